@@ -1,0 +1,23 @@
+// Runs `npm ci` in a folder whose installed packages are not the pinned ones. It runs before anything is
+// installed, so it is plain JavaScript for Node 20.
+import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+
+const folder = resolve(import.meta.dirname, '..', process.argv[2] ?? '.')
+const manifestIn = (path) => JSON.parse(readFileSync(join(path, 'package.json'), 'utf8'))
+
+function isInstalled([name, version]) {
+  try {
+    return manifestIn(join(folder, 'node_modules', name)).version === version.replace(/^npm:.+@/, '')
+  } catch {
+    return false
+  }
+}
+
+const { dependencies, devDependencies, optionalDependencies } = manifestIn(folder)
+if (!Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies }).every(isInstalled)) {
+  const args = ['ci', '--include=dev', '--include=optional', '--loglevel=error', '--prefix', '.']
+  const { status } = spawnSync('npm', args, { cwd: folder, stdio: 'inherit', shell: process.platform === 'win32' })
+  process.exit(status ?? 1)
+}

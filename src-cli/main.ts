@@ -1,0 +1,27 @@
+import { CommanderError } from 'commander'
+import { CallsignError, toFailure } from '../src-shared/errors.ts'
+import { printable } from './output.ts'
+import { buildProgram } from './program.ts'
+
+const EXIT_FAILURE = 1
+const EXIT_USAGE = 2
+
+const argv = process.argv.slice(2)
+const ownArgs = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit())
+
+try {
+  await buildProgram().parseAsync(argv, { from: 'user' })
+} catch (error) {
+  // Commander also throws after it has printed help or the version.
+  if (!(error instanceof CommanderError) || error.exitCode !== 0) {
+    const usage = error instanceof CommanderError && new CallsignError('USAGE', error.message.replace(/^error: /, ''))
+    const failure = toFailure(usage || error)
+    const hint = failure.code === 'USAGE' ? '\nSee `callsign --help`.' : ''
+    if (ownArgs.includes('--json')) console.log(JSON.stringify({ error: failure }))
+    else console.error(`callsign: ${failure.message.split('\n').map(printable).join('\n')}${hint}`)
+    process.exitCode = failure.code === 'USAGE' ? EXIT_USAGE : EXIT_FAILURE
+  }
+}

@@ -1,0 +1,74 @@
+import { homedir } from 'node:os'
+import stringWidth from 'string-width'
+import type { Conversation, Pane, Status } from '../src-shared/model.ts'
+import type { RenameResult } from '../src-shared/names.ts'
+import type { OutputOf } from '../src-shared/operations.ts'
+import { withTilde } from '../src-shared/paths.ts'
+
+/** A folder's name can hold an escape sequence, which must reach the terminal as text. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`)
+}
+
+function table(rows: string[][]): string {
+  const cells = rows.map((row) => row.map(printable))
+  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => stringWidth(row[column] ?? ''))))
+  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))
+  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')
+}
+
+function fields(values: Record<string, string | number | undefined>): string {
+  return table(
+    Object.entries(values).flatMap(([label, value]) => (value === undefined ? [] : [[label, String(value)]])),
+  )
+}
+
+export function describeStatus({ pid, version, home, url }: Status): string {
+  return `Callsign ${version} is running.\n${fields({ Page: url, Data: home, Process: pid })}`
+}
+
+export function summarize({ id, title, kind, state }: Pane): string {
+  return table([[id, title, kind, state]])
+}
+
+export function describeList({ panes }: OutputOf<'list'>): string {
+  if (panes.length === 0) return 'No panes are open. Open one with `callsign spawn claude`.'
+  const rows = panes.map(({ tabId, id, title, kind, state, cwd }, index) => {
+    return [tabId === panes[index - 1]?.tabId ? '' : tabId, id, title, kind, state, withTilde(cwd, homedir())]
+  })
+  return table([['TAB', 'PANE', 'NAME', 'KIND', 'STATE', 'FOLDER'], ...rows])
+}
+
+export function describeShown(shown: Pane | Conversation): string {
+  const origin = shown.name && `${shown.name.source}, revision ${shown.name.revision}`
+  if ('provider' in shown) {
+    const { name, provider, directory, sessionId } = shown
+    return fields({
+      Name: name.text,
+      Source: origin,
+      Kind: provider,
+      State: 'closed',
+      Folder: directory,
+      Session: sessionId,
+    })
+  }
+  return fields({
+    Name: shown.title,
+    Source: origin,
+    Kind: shown.kind,
+    State: shown.state,
+    Folder: shown.cwd,
+    Session: shown.sessionId ?? (shown.sessionUnknown && `unknown. ${shown.sessionUnknown}`),
+    Pane: shown.id,
+    Tab: shown.tabId,
+    Process: shown.pid,
+    'Exit code': shown.exitCode,
+    Error: shown.error,
+  })
+}
+
+export function describeRename({ accepted, name }: RenameResult): string {
+  return accepted
+    ? `Renamed to "${name.text}".`
+    : `Kept "${name.text}": a suggestion does not replace a name from "${name.source}". Use --intent user if the user asked.`
+}

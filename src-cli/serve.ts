@@ -1,0 +1,113 @@
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
+import { once } from 'node:events'
+import { closeSync, mkdirSync, openSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { BUNDLES } from '../src-main/bundles.ts'
+import { homePaths } from '../src-main/home.ts'
+import type { ServeOptions, StartReport } from '../src-main/serve.ts'
+import { CoreClient } from '../src-main/server/client.ts'
+import { isAlive } from '../src-main/terminals/processes.ts'
+import { CallsignError, messageOf, toFailure } from '../src-shared/errors.ts'
+import type { Status } from '../src-shared/model.ts'
+
+/** The SQLite module crashes on Node 20. */
+const CORE_NODE_MAJOR = 24
+/** How long the holder of the data folder gets to finish starting or stopping. */
+const HANDOVER_MS = 8000
+/** A core whose connections have closed is gone; its process id lingers only until its parent collects it. */
+const REAP_MS = 2000
+const CHECK_MS = 25
+
+function coreRuntime(): string {
+  if (Number.parseInt(process.versions.node) >= CORE_NODE_MAJOR) return process.execPath
+  try {
+    const manifest = createRequire(import.meta.url).resolve('node/package.json')
+    return join(dirname(manifest), 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
+  } catch {
+    const message = `The core needs Node ${CORE_NODE_MAJOR}, and the copy that comes with Callsign is missing. Install Callsign again with its optional dependencies.`
+    throw new CallsignError('MISSING_PROGRAM', message)
+  }
+}
+
+export async function statusIfRunning(home: string): Promise<Status | undefined> {
+  const client = await CoreClient.connectIfRunning(home)
+  return client?.call('status', {}).finally(() => client.close())
+}
+
+/** Starts a process that outlives this one, with its output in the data folder's log. */
+export function spawnLogged(
+  home: string,
+  file: string,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+  ...more: 'ipc'[]
+): ChildProcess {
+  let log: number
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 })
+    log = openSync(homePaths(home).log, 'a', 0o600)
+  } catch (error) {
+    throw new CallsignError('STORE_FAILED', `Cannot use the data folder ${home}: ${messageOf(error)}`)
+  }
+  const stdio: StdioOptions = ['ignore', log, log, ...more]
+  const child = spawn(file, args, { cwd: home, env, stdio, detached: true, windowsHide: true })
+  closeSync(log)
+  return child
+}
+
+async function startCoreProcess(home: string, options: ServeOptions): Promise<void> {
+  const args = [BUNDLES.serve, JSON.stringify(options)]
+  const env = { ...process.env, CALLSIGN_HOME: home }
+  const child = options.detach
+    ? spawnLogged(home, coreRuntime(), args, env, 'ipc')
+    : spawn(coreRuntime(), args, { env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] })
+
+  const { error } = await new Promise<StartReport>((resolve, reject) => {
+    const where = options.detach ? ` See ${homePaths(home).log}.` : ''
+    child.once('message', resolve).once('error', reject)
+    child.once('close', (code, signal) => reject(new Error(`The core ended at start (${signal ?? code}).${where}`)))
+  })
+  if (error) throw CallsignError.from(error)
+  if (options.detach) {
+    child.disconnect()
+    child.unref()
+    return
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal))
+  child.once('exit', (code) => (process.exitCode = code ?? 1))
+}
+
+/** With `detach`, a core that is already running is the answer. Otherwise this process lives as long as the core. */
+export async function serve(home: string, options: ServeOptions): Promise<Status> {
+  const deadline = performance.now() + HANDOVER_MS
+  for (let started = false; ;) {
+    const running = await statusIfRunning(home)
+    if (running) {
+      const portMatches = !options.port || new URL(running.url).port === String(options.port)
+      if (started || (options.detach && portMatches)) return running
+      const message = `Callsign is already running for ${home}, as process ${running.pid}. End it with \`callsign stop\`.`
+      throw new CallsignError('ALREADY_RUNNING', message)
+    }
+    if (started) throw new CallsignError('NOT_RUNNING', 'The core stopped just after it started.')
+    try {
+      await startCoreProcess(home, options)
+      started = true
+    } catch (error) {
+      if (toFailure(error).code !== 'ALREADY_RUNNING' || performance.now() > deadline) throw error
+      await sleep(CHECK_MS * 8)
+    }
+  }
+}
+
+export async function stop(home: string): Promise<{ stopped: true }> {
+  const client = await CoreClient.connect(home)
+  const closed = once(client, 'close')
+  const { pid } = await client.call('status', {})
+  await client.call('stop', {})
+  await closed
+  const deadline = performance.now() + REAP_MS
+  while (isAlive(pid) && performance.now() < deadline) await sleep(CHECK_MS)
+  return { stopped: true }
+}

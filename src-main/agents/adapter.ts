@@ -1,0 +1,68 @@
+import type { SavedConversation } from '../names/authority.ts'
+import type { Environment } from '../terminals/environment.ts'
+import type { FlagRules } from './flags.ts'
+
+export type AgentState = 'idle' | 'working' | 'blocked'
+
+/** The conversation on an agent's screen. It has no id on a start page. */
+export interface Shown {
+  sessionId?: string
+  /** The id is only the beginning of one. */
+  partial?: boolean
+}
+
+export interface AgentSignal {
+  shown?: Shown
+  state?: AgentState
+}
+
+/** A signal that came over the socket, where any process with the pane's environment could have sent it. */
+export interface AgentReport extends AgentSignal {
+  /** The agent process that it is about. */
+  pid: number
+  headless: boolean
+}
+
+export interface LaunchRequest {
+  /** The user's own arguments. */
+  args: string[]
+  resumeId?: string
+  cwd: string
+  env: Environment
+  /** A private folder for the files that this agent is given. */
+  folder: string
+}
+
+export interface Integration {
+  /** Added to the user's arguments. If the CLI rejects one, it is started again without any. */
+  flags: string[]
+  env: Environment
+  /** Set when it is already known that this launch cannot prove its conversation. */
+  noProof?: string
+}
+
+/**
+ * All that Callsign knows about one agent. To add an agent, write one of these in a folder of its own, and add
+ * its kind to `AGENT_KINDS` and its row to `ADAPTERS`.
+ */
+export interface AgentAdapter {
+  command: string
+  installCommand: string
+  /** Variables that say where the agent keeps its config and conversations. They are saved with the pane. */
+  configVariables: string[]
+  flagRules: FlagRules
+  /** The `app` in its OSC 7501 status reports, if it sends them. */
+  statusApp?: string
+  /** Matches a dialog that it can show before it reports any state. */
+  startupDialog?: RegExp
+  /** Why a running agent might not say which conversation it shows. */
+  whySilent: string
+
+  /** What makes this one launch report to Callsign. The user's config is never edited. */
+  integrate(request: LaunchRequest): Integration
+  argv(request: LaunchRequest, flags: string[]): string[]
+  readTitle?(title: string): AgentSignal | undefined
+  readReport?(payload: unknown): AgentReport | undefined
+  /** Looks in the agent's own store, read-only. A sub-agent's id gives the conversation that it belongs to. */
+  findSaved(sessionId: string, env: Environment): Promise<SavedConversation | undefined>
+}

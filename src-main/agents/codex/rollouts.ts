@@ -1,0 +1,76 @@
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { isMissing, namesIn } from '../../files.ts'
+import type { SavedConversation } from '../../names/authority.ts'
+import type { Environment } from '../../terminals/environment.ts'
+import { configFolder } from '../config-folder.ts'
+import { jsonLines } from '../json-lines.ts'
+
+const sessionMeta = z.object({
+  type: z.literal('session_meta'),
+  payload: z.object({
+    id: z.string(),
+    cwd: z.string(),
+    thread_source: z.string().nullish(),
+    forked_from_id: z.string().nullish(),
+    parent_thread_id: z.string().nullish(),
+    attached_thread_parent_id: z.string().nullish(),
+  }),
+})
+const userMessage = z.object({
+  type: z.literal('event_msg'),
+  payload: z.union([
+    z.object({ type: z.literal('user_message'), message: z.string() }),
+    z.object({
+      type: z.literal('item_completed'),
+      item: z.object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().optional() })) }),
+    }),
+  ]),
+})
+
+const ROLLOUT_FILE = /rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([0-9a-f-]{36})[^/\\]*\.jsonl(\.zst)?$/
+const DAY_MS = 24 * 60 * 60 * 1000
+
+/** Rollouts are filed by local date. A version 7 UUID begins with its time, which leaves three days to look in. */
+async function candidateFiles(sessions: string, id: string): Promise<string[]> {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
+  if (high === undefined) {
+    const everything = await readdir(sessions, { recursive: true }).catch((error: unknown) => {
+      if (isMissing(error)) return []
+      throw error
+    })
+    return everything.map((name) => join(sessions, name))
+  }
+  const createdAt = Number.parseInt(`${high}${low}`, 16)
+  const days = [-1, 0, 1].map((offset) => new Date(createdAt + offset * DAY_MS).toISOString().slice(0, 10))
+  const folders = days.map((day) => join(sessions, ...day.split('-')))
+  const listed = folders.map(async (folder) => (await namesIn(folder)).map((name) => join(folder, name)))
+  return (await Promise.all(listed)).flat()
+}
+
+/** `id` may be the beginning of an id, if only one conversation has it. */
+export async function findRollout(id: string, env: Environment): Promise<SavedConversation | undefined> {
+  const files = await candidateFiles(join(configFolder(env, 'CODEX_HOME', '.codex'), 'sessions'), id)
+  const matching = files.filter((file) => ROLLOUT_FILE.exec(file)?.[1]?.startsWith(id)).sort()
+  const [sessionId, rival] = new Set(matching.map((file) => ROLLOUT_FILE.exec(file)?.[1]))
+  const [path] = matching
+  if (path === undefined || sessionId === undefined || rival !== undefined) return undefined
+  if (path.endsWith('.zst')) return { sessionId }
+
+  let directory: string | undefined
+  for await (const record of jsonLines(path)) {
+    const meta = directory === undefined ? sessionMeta.safeParse(record).data?.payload : undefined
+    if (meta) {
+      const sideChatOf = meta.thread_source === 'tui_side_chat' ? meta.forked_from_id : undefined
+      const parent = meta.attached_thread_parent_id ?? meta.parent_thread_id ?? sideChatOf
+      if (parent && parent !== sessionId) return findRollout(parent, env)
+      directory = meta.cwd
+    }
+    const said = userMessage.safeParse(record).data?.payload
+    if (!said) continue
+    const firstPrompt = 'message' in said ? said.message : said.item.content.flatMap(({ text }) => text ?? []).join(' ')
+    return { sessionId, directory, firstPrompt }
+  }
+  return directory === undefined ? undefined : { sessionId, directory }
+}

@@ -1,0 +1,50 @@
+export interface FlagRules {
+  /** Flags with no value. Any other is taken to have one, unless a flag follows it. */
+  switches: string[]
+  /** Flags that take every word up to the next flag. */
+  lists: string[]
+  /** Flags that choose, name or prompt a conversation, and so apply to the first launch only. */
+  once: string[]
+  /** Whether a bare word is worth keeping. For most agents it is the first prompt. */
+  keepsWords: boolean
+}
+
+export interface Argument {
+  /** Undefined for a bare word. */
+  flag?: string
+  words: string[]
+}
+
+function flagIn(word: string): string | undefined {
+  return /^(--?[a-z][\w.-]*)(=|$)/i.exec(word)?.[1]
+}
+
+/** Groups each flag with its values, up to a `--`. */
+export function groupArguments(args: string[], rules: FlagRules): Argument[] {
+  const groups: Argument[] = []
+  let room = 0
+  for (const word of args) {
+    if (word === '--') break
+    const flag = flagIn(word)
+    if (flag === undefined && room > 0) {
+      groups.at(-1)?.words.push(word)
+      room--
+      continue
+    }
+    groups.push({ flag, words: [word] })
+    if (flag !== word || rules.switches.includes(word)) room = 0
+    else room = rules.lists.includes(word) ? Infinity : 1
+  }
+  return groups
+}
+
+/** The arguments to start the agent with again: its settings, without the first prompt or choice of conversation. */
+export function reusableArguments(args: string[], rules: FlagRules): string[] {
+  return groupArguments(args, rules)
+    .filter(({ flag }) => (flag === undefined ? rules.keepsWords : !rules.once.includes(flag)))
+    .flatMap(({ words }) => words)
+}
+
+export function firstFlagOf(args: string[], rules: FlagRules, wanted: string[]): string | undefined {
+  return groupArguments(args, rules).find(({ flag }) => flag !== undefined && wanted.includes(flag))?.flag
+}

@@ -1,0 +1,69 @@
+import { createEffect, createRoot, createSignal } from 'solid-js'
+import type { AgentState } from '../adapter.ts'
+import { connectReporter } from '../launch-client.ts'
+import type { PluginReport } from './adapter.ts'
+
+/* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
+
+/** The part of OpenCode's plugin interface that is used here. Reads of `route` and `state` are reactive. */
+interface TuiApi {
+  route: { current: { name: string; params?: { sessionID?: string } } }
+  state: {
+    ready: boolean
+    session: {
+      get(id: string): { parentID?: string } | undefined
+      status(id: string): { type: string } | undefined
+      permission(id: string): readonly unknown[]
+      question(id: string): readonly unknown[]
+    }
+  }
+  event: { on(type: string, listener: (event: { properties: { sessionID: string } }) => void): void }
+  lifecycle: { onDispose(listener: () => void): void }
+}
+
+async function tui(api: TuiApi): Promise<void> {
+  const reporter = await connectReporter().catch(() => undefined)
+  if (!reporter) return
+  const { session } = api.state
+
+  // A sub-agent's question carries its own id, though the dialog is on its parent's screen.
+  const [askers, setAskers] = createSignal<string[]>([])
+  for (const type of ['permission.asked', 'question.asked']) {
+    api.event.on(type, ({ properties }) => setAskers([...new Set([...askers(), properties.sessionID])]))
+  }
+
+  const rootOf = (id: string): string => {
+    const parent = session.get(id)?.parentID
+    return parent === undefined ? id : rootOf(parent)
+  }
+  const stateOf = (root: string): AgentState => {
+    const family = [root, ...askers().filter((id) => rootOf(id) === root)]
+    if (family.some((id) => session.permission(id).length + session.question(id).length > 0)) return 'blocked'
+    return (session.status(root)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
+  }
+  const current = (): PluginReport | undefined => {
+    const { name, params } = api.route.current
+    if (!api.state.ready) return undefined
+    if (name === 'home') return { pid: process.pid, state: 'idle' }
+    const id = params?.sessionID
+    // The route can name a session a moment before it is known, or hold a placeholder.
+    if (name !== 'session' || id === undefined || !session.get(id)) return undefined
+    return { pid: process.pid, sessionId: rootOf(id), state: stateOf(rootOf(id)) }
+  }
+
+  let last = ''
+  createRoot((dispose) => {
+    api.lifecycle.onDispose(() => {
+      dispose()
+      reporter.close()
+    })
+    createEffect(() => {
+      const report = current()
+      if (!report || JSON.stringify(report) === last) return
+      last = JSON.stringify(report)
+      reporter.report(report).catch(() => undefined)
+    })
+  })
+}
+
+export default { id: 'callsign', tui }

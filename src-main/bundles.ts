@@ -1,0 +1,15 @@
+import { join } from 'node:path'
+
+/** Every Node bundle is built into one folder, so each finds the others beside itself. */
+const folder = import.meta.dirname
+
+export const BUNDLES = {
+  cli: join(folder, 'cli.js'),
+  serve: join(folder, 'serve.js'),
+  hook: join(folder, 'hook.js'),
+  screenWorker: join(folder, 'screen-worker.js'),
+  opencodePlugin: join(folder, 'opencode-plugin.js'),
+  preload: join(folder, 'preload.cjs'),
+  renderer: join(folder, '..', 'renderer'),
+  packageRoot: join(folder, '..', '..'),
+}

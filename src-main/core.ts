@@ -1,0 +1,78 @@
+import { chmodSync, mkdirSync } from 'node:fs'
+import { version } from '../package.json'
+import { CallsignError, messageOf } from '../src-shared/errors.ts'
+import type { CoreMessage } from '../src-shared/protocol.ts'
+import { BUNDLES } from './bundles.ts'
+import { writePrivateFile } from './files.ts'
+import { homePaths } from './home.ts'
+import { newSecret } from './ids.ts'
+import type { Services } from './operations/operation.ts'
+import { Supervisor } from './panes/supervisor.ts'
+import { readAddress, type Address } from './server/address.ts'
+import { Connection } from './server/connection.ts'
+import { servePage } from './server/page-server.ts'
+import { listenOnSocket } from './server/socket-server.ts'
+import { lockHome } from './store/lock.ts'
+import { Store } from './store/store.ts'
+import { ScreenThread } from './terminals/screen-thread.ts'
+import { writeShim } from './terminals/shims.ts'
+import { recordsIn } from './workspace/records.ts'
+import { Views } from './workspace/views.ts'
+
+export interface Core {
+  connect(send: (message: CoreMessage) => void): Connection
+  /** Ends the panes' processes and lets go of the data folder. Everything is saved already. */
+  stop(): Promise<void>
+}
+
+export interface CoreOptions {
+  home: string
+  port?: number
+  /** A client has asked the core to stop. The host calls `stop`, then exits. */
+  onStopRequest(): void
+}
+
+export async function startCore({ home, port, onStopRequest }: CoreOptions): Promise<Core> {
+  const cleanups: (() => unknown)[] = []
+  let stopped: Promise<void> | undefined
+  const cleanUp = async (): Promise<void> => {
+    for (const cleanup of cleanups.toReversed()) await cleanup()
+  }
+
+  try {
+    const paths = homePaths(home)
+    mkdirSync(paths.run, { recursive: true, mode: 0o700 })
+    chmodSync(paths.run, 0o700)
+    cleanups.push(lockHome(paths.lock))
+    const records = recordsIn(new Store(paths.database))
+    cleanups.push(() => records.store.close())
+    const screens = new ScreenThread()
+    cleanups.push(() => screens.close())
+    const supervisor = new Supervisor(home, records, screens)
+    cleanups.push(() => supervisor.stop())
+    writeShim(paths.bin, 'callsign', BUNDLES.cli)
+
+    const previous = readAddress(home)
+    const token = previous?.token ?? newSecret()
+    const services: Services = {
+      ...records,
+      home,
+      screens,
+      supervisor,
+      views: new Views(records, supervisor),
+      status: () => ({ pid: process.pid, version, home, url: `http://127.0.0.1:${page.port}/?token=${token}` }),
+      requestStop: onStopRequest,
+    }
+    const page = await servePage(services, token, { required: port, preferred: previous?.port })
+    cleanups.push(() => page.close())
+    const socket = await listenOnSocket(services, token)
+    cleanups.push(() => socket.close())
+    writePrivateFile(paths.address, JSON.stringify({ socket: socket.path, port: page.port, token } satisfies Address))
+
+    return { connect: (send) => new Connection(services, send), stop: () => (stopped ??= cleanUp()) }
+  } catch (error) {
+    await cleanUp()
+    if (error instanceof CallsignError) throw error
+    throw new CallsignError('STORE_FAILED', `Cannot use the data folder ${home}: ${messageOf(error)}`)
+  }
+}

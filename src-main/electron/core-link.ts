@@ -1,0 +1,34 @@
+import { toFailure } from '../../src-shared/errors.ts'
+import type { CoreMessage } from '../../src-shared/protocol.ts'
+import { startCore } from '../core.ts'
+import { CoreClient } from '../server/client.ts'
+
+/** One window's line to the core. */
+export interface Channel {
+  receiveText(json: string): void
+  close(): void
+}
+
+export interface CoreLink {
+  connect(send: (message: CoreMessage) => void, onClose: () => void): Channel
+  stop(): Promise<void>
+}
+
+/** Runs the core in this process. If one already holds the data folder, the app is its client, and Quit leaves it alone. */
+export async function startOrJoinCore(home: string, onStopRequest: () => void): Promise<CoreLink> {
+  try {
+    return await startCore({ home, onStopRequest })
+  } catch (error) {
+    if (toFailure(error).code !== 'ALREADY_RUNNING') throw error
+    return { connect: (send, onClose) => joinOverSocket(home, send, onClose), stop: () => Promise.resolve() }
+  }
+}
+
+function joinOverSocket(home: string, send: (message: CoreMessage) => void, onClose: () => void): Channel {
+  const connecting = CoreClient.connectIfRunning(home)
+  void connecting.then((client) => (client ? client.on('message', send).on('close', onClose) : onClose()))
+  return {
+    receiveText: (json) => void connecting.then((client) => client?.sendText(json)),
+    close: () => void connecting.then((client) => client?.removeAllListeners().close()),
+  }
+}

@@ -1,0 +1,54 @@
+import { ipcMain, type IpcMainEvent, type WebContents } from 'electron'
+import type { Failure } from '../../src-shared/errors.ts'
+import { CHANNELS } from '../../src-shared/ipc-channels.ts'
+import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
+import type { CoreMessage } from '../../src-shared/protocol.ts'
+import type { Channel, CoreLink } from './core-link.ts'
+import { isAppUrl } from './scheme.ts'
+
+function isFromApp({ sender, senderFrame }: IpcMainEvent): boolean {
+  return senderFrame !== null && senderFrame === sender.mainFrame && isAppUrl(senderFrame.url)
+}
+
+function post(contents: WebContents, channel: string, message?: CoreMessage): void {
+  if (!contents.isDestroyed()) contents.send(channel, message)
+}
+
+/** Carries each window's messages to the core and back. The core validates what they say. */
+export function relayIpc(link: CoreLink, openWindow: () => void): void {
+  const channels = new Map<WebContents, Channel>()
+  const listen = (channel: string, handle: (sender: WebContents, payload: unknown) => void): void => {
+    ipcMain.on(channel, (event, payload: unknown) => {
+      if (isFromApp(event)) handle(event.sender, payload)
+    })
+  }
+
+  listen(CHANNELS.connect, (sender) => {
+    // A reloaded page connects again through the same web contents.
+    if (channels.has(sender)) channels.get(sender)?.close()
+    else {
+      sender.once('destroyed', () => {
+        channels.get(sender)?.close()
+        channels.delete(sender)
+      })
+    }
+    const send = (message: CoreMessage): void => post(sender, CHANNELS.message, message)
+    channels.set(
+      sender,
+      link.connect(send, () => post(sender, CHANNELS.closed)),
+    )
+  })
+
+  listen(CHANNELS.message, (sender, json) => {
+    const refuse = (error: Failure): void => post(sender, CHANNELS.message, { type: 'refused', error })
+    if (typeof json !== 'string' || json.includes('\n')) {
+      refuse({ code: 'INVALID_MESSAGE', message: 'A message must be one line of JSON.' })
+    } else if (Buffer.byteLength(json) > MAX_MESSAGE_BYTES) {
+      refuse({ code: 'TOO_LARGE', message: TOO_LARGE_MESSAGE })
+    } else {
+      channels.get(sender)?.receiveText(json)
+    }
+  })
+
+  listen(CHANNELS.openWindow, openWindow)
+}

@@ -1,0 +1,31 @@
+import { BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron'
+import { COMMAND_IDS, COMMANDS, keysOf, type CommandId } from '../../src-shared/commands.ts'
+import { CHANNELS } from '../../src-shared/ipc-channels.ts'
+
+/**
+ * Replaces Electron's default menu, whose roles take Ctrl+R, W, M, Q, Z and A. The page matches keys itself;
+ * the menu only shows them. On macOS every role's key has Cmd in it, and the Edit roles make paste work.
+ */
+export function installMenu(openWindow: () => void): void {
+  const isMac = process.platform === 'darwin'
+  const run = (id: CommandId): void => {
+    const window = BrowserWindow.getFocusedWindow()
+    if (window) window.webContents.send(CHANNELS.command, id)
+    else if (id === 'newWindow' || id === 'newTab') openWindow()
+  }
+  const itemsOf = (menu: string): MenuItemConstructorOptions[] =>
+    COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu).map((id) => ({
+      label: COMMANDS[id].title,
+      accelerator: keysOf(id, isMac)[0],
+      registerAccelerator: false,
+      click: () => run(id),
+    }))
+
+  const quit: MenuItemConstructorOptions[] = [{ type: 'separator' }, { role: 'quit', accelerator: 'Ctrl+Shift+Q' }]
+  const file = { label: 'File', submenu: [...itemsOf('File'), ...(isMac ? [] : quit)] }
+  const view = { label: 'View', submenu: itemsOf('View') }
+  const template: MenuItemConstructorOptions[] = isMac
+    ? [{ role: 'appMenu' }, file, { role: 'editMenu' }, view, { role: 'windowMenu' }]
+    : [file, view]
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template))
+}

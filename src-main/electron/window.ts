@@ -1,0 +1,40 @@
+import { BrowserWindow, nativeTheme, shell } from 'electron'
+import { BUNDLES } from '../bundles.ts'
+import { logError } from '../log.ts'
+import { APP_URL } from './scheme.ts'
+
+export function openWindow(): void {
+  const window = new BrowserWindow({
+    title: 'Callsign',
+    width: 1360,
+    height: 860,
+    minWidth: 640,
+    minHeight: 400,
+    // Shown until the page has drawn.
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e0f12' : '#f3f3f1',
+    webPreferences: {
+      preload: BUNDLES.preload,
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  })
+  window.webContents.on('will-navigate', (event) => event.preventDefault())
+  // A link comes from a program's output, so nothing but a web address goes to the system.
+  window.webContents.setWindowOpenHandler(({ url }) => {
+    if (/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {
+      shell.openExternal(url).catch((error: unknown) => logError('opening a link', error))
+    }
+    return { action: 'deny' }
+  })
+  window.loadURL(APP_URL).catch((error: unknown) => logError('loading the window', error))
+}
+
+/** Brings a window to the front, opening one if there is none. */
+export function showWindow(): void {
+  const [window] = BrowserWindow.getAllWindows()
+  if (!window) return openWindow()
+  if (window.isMinimized()) window.restore()
+  window.focus()
+}

@@ -1,0 +1,42 @@
+import { mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
+
+/** Readable by the user alone, and never seen half written. */
+export function writePrivateFile(path: string, content: string, mode: number = 0o600): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  writeFileSync(`${path}.new`, content, { mode })
+  renameSync(`${path}.new`, path)
+}
+
+export function isMissing(error: unknown): boolean {
+  const code = systemCodeOf(error)
+  return code === 'ENOENT' || code === 'ENOTDIR'
+}
+
+/** Empty when the folder does not exist. Any other failure is thrown: unreadable is not the same as empty. */
+export async function namesIn(folder: string): Promise<string[]> {
+  try {
+    return await readdir(folder)
+  } catch (error) {
+    if (isMissing(error)) return []
+    throw error
+  }
+}
+
+/** A path as a person types it: `~` is their home folder, and so is the base of a relative path. */
+export function expandPath(path: string): string {
+  return resolve(homedir(), /^~([\\/]|$)/.test(path) ? join('.', path.slice(1)) : path)
+}
+
+export function requireFolder(path: string): void {
+  let problem: string | undefined
+  try {
+    if (!statSync(path).isDirectory()) problem = `${path} is a file, not a folder.`
+  } catch (error) {
+    problem = isMissing(error) ? `The folder ${path} does not exist.` : `Cannot open ${path}: ${messageOf(error)}`
+  }
+  if (problem) throw new CallsignError('MISSING_FOLDER', problem)
+}

@@ -1,0 +1,33 @@
+import envPaths from 'env-paths'
+import { createHash } from 'node:crypto'
+import { join, resolve } from 'node:path'
+
+export function resolveHome(env: NodeJS.ProcessEnv = process.env): string {
+  return resolve(env['CALLSIGN_HOME'] || envPaths('callsign', { suffix: '' }).data)
+}
+
+export interface HomePaths {
+  database: string
+  lock: string
+  log: string
+  /** Private to the user. */
+  run: string
+  address: string
+  bin: string
+}
+
+export function homePaths(home: string): HomePaths {
+  const run = join(home, 'run')
+  return {
+    database: join(home, 'callsign.db'),
+    lock: join(home, 'core.lock'),
+    log: join(home, 'core.log'),
+    run,
+    address: join(run, 'address.json'),
+    bin: join(run, 'bin'),
+  }
+}
+
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16)
+}

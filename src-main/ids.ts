@@ -1,0 +1,12 @@
+import { randomBytes } from 'node:crypto'
+
+/** Panes, tabs and splits are few and their ids get typed; conversations pile up for years. */
+const ID_BYTES = { p: 4, t: 4, s: 4, c: 8 }
+
+export function newId(prefix: keyof typeof ID_BYTES): string {
+  return `${prefix}-${randomBytes(ID_BYTES[prefix]).toString('hex')}`
+}
+
+export function newSecret(): string {
+  return randomBytes(24).toString('hex')
+}

@@ -1,0 +1,19 @@
+import { homedir } from 'node:os'
+import { messageOf } from '../../src-shared/errors.ts'
+import { PANE_KINDS } from '../../src-shared/kinds.ts'
+import { findProgramFor } from '../panes/launch-plan.ts'
+import { userEnvironment } from '../terminals/environment.ts'
+import type { Operation } from './operation.ts'
+
+export const launchOptions: Operation<'launchOptions'> = ({ recentFolders }) => {
+  const env = userEnvironment(process.env)
+  const kinds = PANE_KINDS.map((kind) => {
+    try {
+      findProgramFor(kind, homedir(), env)
+      return { kind }
+    } catch (error) {
+      return { kind, problem: messageOf(error) }
+    }
+  })
+  return { kinds, folders: recentFolders.all() }
+}

@@ -1,0 +1,82 @@
+import { CallsignError } from '../../src-shared/errors.ts'
+import { isAgentKind } from '../../src-shared/kinds.ts'
+import type { Placement } from '../../src-shared/layout.ts'
+import type { Pane, Status } from '../../src-shared/model.ts'
+import type { NameSource } from '../../src-shared/names.ts'
+import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
+import type { Destination } from '../../src-shared/tabs.ts'
+import { newId } from '../ids.ts'
+import type { LivePane } from '../panes/live-pane.ts'
+import type { Supervisor } from '../panes/supervisor.ts'
+import type { ScreenThread } from '../terminals/screen-thread.ts'
+import type { Records } from '../workspace/records.ts'
+import { resolveOpen, type OpenTarget, type TargetScope } from '../workspace/targets.ts'
+import type { Views } from '../workspace/views.ts'
+
+export interface Services extends Records {
+  home: string
+  supervisor: Supervisor
+  screens: ScreenThread
+  views: Views
+  status(): Status
+  requestStop(): void
+}
+
+export interface Context extends Services {
+  /** The pane that the client runs in. */
+  caller?: string
+  /** Fires when the client has gone. */
+  signal: AbortSignal
+}
+
+export type Operation<N extends OperationName> = (
+  context: Context,
+  input: InputOf<N>,
+) => OutputOf<N> | Promise<OutputOf<N>>
+
+export function scopeOf({ views, names, caller }: Context): TargetScope {
+  return { workspace: views.workspace(), names, caller }
+}
+
+export function openTarget(context: Context, target: string): OpenTarget {
+  return resolveOpen(scopeOf(context), target)
+}
+
+export function destinationOf(context: Context, { split, down }: { split?: string; down?: boolean }): Destination {
+  if (split === undefined) {
+    if (down) throw new CallsignError('INVALID_INPUT', '`down` needs `split`, the pane to go below.')
+    return { newTabId: newId('t') }
+  }
+  const beside = openTarget(context, split).pane.id
+  return { beside, direction: down ? 'down' : 'right', splitId: newId('s') } satisfies Placement
+}
+
+/** What an agent asks for from its own pane is a suggestion, unless it says that the user asked. */
+export function sourceOf({ panes, caller }: Context, intent: 'user' | 'suggest' | undefined): NameSource {
+  const callerKind = caller === undefined ? undefined : panes.find(caller)?.kind
+  const fromAgent = callerKind !== undefined && isAgentKind(callerKind)
+  return (intent ?? (fromAgent ? 'suggest' : 'user')) === 'user' ? 'user' : 'agent'
+}
+
+/** Runs `wait` with a signal that also fires after `seconds`, with TIMEOUT as its reason. */
+export async function withTimeout(
+  { signal }: Context,
+  seconds: number | undefined,
+  explain: () => string,
+  wait: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  if (seconds === undefined) return wait(signal)
+  const timeout = new AbortController()
+  const expire = (): void => timeout.abort(new CallsignError('TIMEOUT', `Gave up after ${seconds} s: ${explain()}`))
+  const timer = setTimeout(expire, seconds * 1000)
+  try {
+    await wait(AbortSignal.any([signal, timeout.signal]))
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
+/** The pane after a wait. A shell that has exited meanwhile has closed its pane, and is described as it ended. */
+export function paneAfter({ views, panes }: Context, before: Pane, { id, exitCode }: LivePane): Pane {
+  return panes.find(id) ? views.pane(id) : { ...before, state: 'exited', pid: undefined, exitCode }
+}

@@ -1,0 +1,23 @@
+import { applyOffer, parseName, type Name, type RenameResult } from '../../src-shared/names.ts'
+import { labelOf } from '../../src-shared/model.ts'
+import { resolveTarget } from '../workspace/targets.ts'
+import { scopeOf, sourceOf, type Operation } from './operation.ts'
+
+export const rename: Operation<'rename'> = (context, { target, name, intent, ifRevision }) => {
+  const offer = { text: parseName(name), source: sourceOf(context, intent) }
+  const found = resolveTarget(scopeOf(context), target)
+  const relabel = (current: Name, save: (label: Name) => void): RenameResult => {
+    const result = applyOffer(current, offer, ifRevision)
+    if (result.name !== current) save(result.name)
+    return result
+  }
+
+  return context.store.transact(() => {
+    if ('closed' in found) return context.names.offer(found.closed.handle, offer, ifRevision)
+    const { pane, tab } = found
+    if (tab && tab.sourcePaneId === undefined)
+      return relabel(labelOf(tab), (label) => context.tabs.change(tab.id, { label }))
+    if (pane.handle === undefined) return relabel(labelOf(pane), (label) => context.panes.setLabel(pane.id, label))
+    return context.names.offer(pane.handle, offer, ifRevision)
+  })
+}

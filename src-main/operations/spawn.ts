@@ -1,0 +1,84 @@
+import { homedir } from 'node:os'
+import { isAgentCommand } from '../../src-shared/automatic-names.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { isAgentKind } from '../../src-shared/kinds.ts'
+import { parseName, type NameOffer } from '../../src-shared/names.ts'
+import type { InputOf } from '../../src-shared/operations.ts'
+import { addPane } from '../../src-shared/tabs.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import { reusableArguments } from '../agents/flags.ts'
+import { expandPath } from '../files.ts'
+import { newId } from '../ids.ts'
+import type { SavedConversation } from '../names/authority.ts'
+import { planLaunch, requireSaved, type LaunchIntent } from '../panes/launch-plan.ts'
+import type { LivePane } from '../panes/live-pane.ts'
+import { requirePlainText, submit } from '../panes/submit.ts'
+import { userEnvironment } from '../terminals/environment.ts'
+import { holderOf } from '../workspace/holding.ts'
+import { destinationOf, openTarget, sourceOf, type Context, type Operation } from './operation.ts'
+
+export const spawn: Operation<'spawn'> = async (context, input) => {
+  const { kind, prompt, resume, args = [] } = input
+  const name =
+    input.name === undefined ? undefined : { text: parseName(input.name), source: sourceOf(context, input.intent) }
+  if (prompt !== undefined) requirePlainText(prompt)
+  const env = userEnvironment(process.env, input.env)
+
+  let saved: SavedConversation | undefined
+  if (resume !== undefined) {
+    if (!isAgentKind(kind)) throw new CallsignError('INVALID_INPUT', 'A shell has no conversation to resume.')
+    saved = await requireSaved(kind, resume, env)
+    const paneId = holderOf(context, kind, resume)?.id
+    if (paneId)
+      throw new CallsignError('ALREADY_OPEN', `That conversation is already open in pane ${paneId}.`, { paneId })
+  }
+  const destination = destinationOf(context, input)
+  const cwd = saved?.directory ?? chosenFolder(context, input)
+  const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume }
+  const plan = planLaunch(context.home, launch)
+
+  context.store.transact(() => {
+    savePane(context, launch, saved, name, prompt)
+    context.tabs.update((tabs, isAgent) => addPane(tabs, launch.paneId, destination, isAgent))
+    context.recentFolders.note(cwd)
+  })
+
+  const pane = context.supervisor.pane(launch.paneId)
+  pane.callerEnv = input.env
+  context.supervisor.run(pane, plan)
+  if (prompt) void submitFirstPrompt(pane, prompt)
+  return context.views.pane(pane.id)
+}
+
+function chosenFolder(context: Context, { cwd, split }: InputOf<'spawn'>): string {
+  if (cwd !== undefined) return expandPath(cwd)
+  return split === undefined ? homedir() : openTarget(context, split).pane.cwd
+}
+
+function savePane(
+  { names, panes }: Context,
+  { paneId: id, kind, cwd, args, env }: LaunchIntent,
+  saved: SavedConversation | undefined,
+  name: NameOffer | undefined,
+  prompt: string | undefined,
+): void {
+  if (!isAgentKind(kind)) {
+    panes.insert({ id, kind, cwd, args, env: {} })
+    if (name) panes.setLabel(id, { ...name, revision: 1 })
+    return
+  }
+  const { handle } = saved ? names.observe(kind, saved, cwd) : names.createPending(kind, cwd)
+  if (name) names.offer(handle, name)
+  if (prompt !== undefined && !isAgentCommand(prompt)) names.offerPrompt(handle, prompt)
+  const { configVariables, flagRules } = ADAPTERS[kind]
+  const config = Object.fromEntries(Object.entries(env).filter(([key]) => configVariables.includes(key)))
+  panes.insert({ id, kind, cwd, args: reusableArguments(args, flagRules), env: config, handle })
+}
+
+/** It is typed, not passed as an argument, so it is never taken for a flag or a subcommand, or shown by `ps`. */
+async function submitFirstPrompt(pane: LivePane, text: string): Promise<void> {
+  pane.update({ owesFirstPrompt: true })
+  // It fails only when the pane has ended, and the pane's state says so.
+  await submit(pane, { text, wait: false, patient: true }, new AbortController().signal).catch(() => undefined)
+  pane.update({ owesFirstPrompt: false })
+}

@@ -1,0 +1,66 @@
+import type { z } from 'zod'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { operationInputs, type InputOf, type OperationName, type OutputOf } from '../../src-shared/operations.ts'
+import { capture } from './capture.ts'
+import { close } from './close.ts'
+import { completeFolder } from './complete-folder.ts'
+import { focus } from './focus.ts'
+import { launchOptions } from './launch-options.ts'
+import { list } from './list.ts'
+import { move } from './move.ts'
+import type { Context, Operation } from './operation.ts'
+import { rename } from './rename.ts'
+import { report } from './report.ts'
+import { resizeSplit } from './resize-split.ts'
+import { send } from './send.ts'
+import { setColours } from './set-colours.ts'
+import { show } from './show.ts'
+import { spawn } from './spawn.ts'
+import { start } from './start.ts'
+import { status } from './status.ts'
+import { stop } from './stop.ts'
+import { swap } from './swap.ts'
+import { wait } from './wait.ts'
+
+/** To add an operation: give it an input and an output in src-shared/operations.ts, a file here, and a row below. */
+const OPERATIONS: { [N in OperationName]: Operation<N> } = {
+  capture,
+  close,
+  completeFolder,
+  focus,
+  launchOptions,
+  list,
+  move,
+  rename,
+  report,
+  resizeSplit,
+  send,
+  setColours,
+  show,
+  spawn,
+  start,
+  status,
+  stop,
+  swap,
+  wait,
+}
+
+export function describeIssues({ issues }: z.ZodError): string {
+  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ')
+}
+
+function isOperationName(name: string): name is OperationName {
+  return Object.hasOwn(OPERATIONS, name)
+}
+
+async function run<N extends OperationName>(context: Context, name: N, input: unknown): Promise<OutputOf<N>> {
+  const parsed = operationInputs[name].safeParse(input)
+  if (!parsed.success)
+    throw new CallsignError('INVALID_INPUT', `Bad input for ${name}. ${describeIssues(parsed.error)}`)
+  return OPERATIONS[name](context, parsed.data as InputOf<N>)
+}
+
+export async function runOperation(context: Context, name: string, input: unknown): Promise<unknown> {
+  if (!isOperationName(name)) throw new CallsignError('INVALID_MESSAGE', `There is no operation called "${name}".`)
+  return run(context, name, input)
+}

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
+import type { Shown } from '../agents/adapter.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import { logError } from '../log.ts'
+import type { SavedConversation } from '../names/authority.ts'
+import type { Environment } from '../terminals/environment.ts'
+import { conversationOf, holderOf, holdPending, holdSaved } from '../workspace/holding.ts'
+import type { Records } from '../workspace/records.ts'
+
+/** An agent writes its store a little after it reports a turn. These are the waits before each look. */
+const LOOK_AGAIN_MS = [0, 40, 80, 160, 320, 640]
+
+export interface IdentityScope {
+  records: Records
+  paneId: string
+  kind: AgentKind
+  env: Environment
+  isRunning(paneId: string): boolean
+  changed(): void
+}
+
+/** Keeps one running agent's pane on the conversation that the agent says it shows. */
+export class Identity {
+  /** The running pane that already holds the conversation shown here. */
+  contestedBy: string | undefined
+  readonly #scope: IdentityScope
+  #shown: Shown | undefined
+  #switched = false
+  /** Nothing more is to be learned about what is shown: it is saved, held and has had its first prompt. */
+  #settled = false
+  #looking: Promise<void> = Promise.resolve()
+  #lookIsQueued = false
+  #ended = false
+
+  constructor(scope: IdentityScope) {
+    this.#scope = scope
+  }
+
+  get hasSpoken(): boolean {
+    return this.#shown !== undefined
+  }
+
+  /** Why the pane has no session id, while its handle is pending. */
+  get whyPending(): string {
+    const agent = KIND_LABELS[this.#scope.kind]
+    if (this.contestedBy) return `${agent} shows a conversation that is already open in pane ${this.contestedBy}.`
+    return this.hasSpoken
+      ? `${agent} has not saved this conversation yet. It does so at the first prompt.`
+      : `${agent} has not said yet which conversation this is.`
+  }
+
+  show(shown: Shown): void {
+    if (this.#shown && this.#shown.sessionId === shown.sessionId) return
+    this.#switched = this.hasSpoken
+    this.#shown = shown
+    this.#settled = false
+    this.#scope.changed()
+  }
+
+  /** Looks in the agent's store once, after any look that is under way. */
+  look(): Promise<void> {
+    if (this.#lookIsQueued) return this.#looking
+    this.#lookIsQueued = true
+    return (this.#looking = this.#looking.then(() => {
+      this.#lookIsQueued = false
+      return this.#lookNow().catch((error: unknown) => logError('following a conversation', error))
+    }))
+  }
+
+  /** Looks until nothing is left to learn, a bounded number of times. */
+  async lookUntilSettled(): Promise<void> {
+    for (const wait of LOOK_AGAIN_MS) {
+      if (this.#settled || this.#ended || this.#shown?.sessionId === undefined) return
+      await sleep(wait)
+      await this.look()
+    }
+  }
+
+  /** Takes a last look, so that a name given before a turn that was just saved is not left on a pending handle. */
+  async end(): Promise<void> {
+    await this.look()
+    this.#ended = true
+  }
+
+  async #lookNow(): Promise<void> {
+    const shown = this.#shown
+    if (!shown || this.#settled || this.#ended) return
+    const { kind, env, records } = this.#scope
+    const saved =
+      shown.sessionId === undefined
+        ? undefined
+        : await ADAPTERS[kind].findSaved(shown.sessionId, env).catch((error: unknown) => {
+            logError(`reading the store of ${KIND_LABELS[kind]}`, error)
+            return undefined
+          })
+    if (shown !== this.#shown) return this.#lookNow()
+    if (this.#ended) return
+
+    const contestedBefore = this.contestedBy
+    this.contestedBy = records.store.transact(() => this.#hold(shown, saved))
+    this.#settled = saved?.firstPrompt !== undefined && this.contestedBy === undefined
+    if (this.contestedBy !== contestedBefore) this.#scope.changed()
+  }
+
+  /** Returns the pane that stands in the way, if one does. */
+  #hold(shown: Shown, saved: SavedConversation | undefined): string | undefined {
+    const { records, paneId, kind } = this.#scope
+    const pane = records.panes.find(paneId)
+    if (!pane) return undefined
+    if (!saved) {
+      // A store that cannot be read just now does not take away a conversation that was proven before.
+      if (!isShowing(shown, conversationOf(records, pane)?.sessionId)) holdPending(records, pane)
+      return undefined
+    }
+    const holder = holderOf(records, kind, saved.sessionId)
+    if (holder && holder.id !== paneId) {
+      if (this.#scope.isRunning(holder.id)) {
+        holdPending(records, pane)
+        return holder.id
+      }
+      holdPending(records, holder)
+    }
+    holdSaved(records, pane, saved, this.#switched)
+    return undefined
+  }
+}
+
+function isShowing({ sessionId, partial }: Shown, heldId: string | undefined): boolean {
+  if (sessionId === undefined || heldId === undefined) return false
+  return partial ? heldId.startsWith(sessionId) : heldId === sessionId
+}

@@ -1,0 +1,82 @@
+import { join } from 'node:path'
+import { CallsignError, messageOf } from '../../src-shared/errors.ts'
+import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
+import type { Integration } from '../agents/adapter.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import { LAUNCH_VARIABLE } from '../agents/launch-client.ts'
+import { requireFolder } from '../files.ts'
+import { homePaths } from '../home.ts'
+import { newSecret } from '../ids.ts'
+import type { SavedConversation } from '../names/authority.ts'
+import { paneEnvironment, type Environment } from '../terminals/environment.ts'
+import { defaultShell, findProgram } from '../terminals/programs.ts'
+import type { Command } from '../terminals/pty-process.ts'
+
+export interface LaunchIntent {
+  paneId: string
+  kind: PaneKind
+  cwd: string
+  args: string[]
+  /** The user's environment. */
+  env: Environment
+  resumeId?: string
+}
+
+export interface LaunchPlan {
+  command: Command
+  agent?: { kind: AgentKind; launch: string; noProof?: string }
+  /** For a CLI that rejects one of the flags that Callsign added. */
+  fallback?: { flags: string[]; plan: LaunchPlan }
+}
+
+export function findProgramFor(kind: PaneKind, cwd: string, env: Environment, args: string[] = []): string {
+  if (isAgentKind(kind)) {
+    const { command, installCommand } = ADAPTERS[kind]
+    return findProgram(command, cwd, env, `Install ${KIND_LABELS[kind]} with \`${installCommand}\`.`)
+  }
+  const [program] = args
+  if (program !== undefined) return findProgram(program, cwd, env, 'Check its spelling, or give its full path.')
+  return findProgram(defaultShell(env)[0] ?? '', cwd, env, 'Set SHELL to a shell that is installed.')
+}
+
+/** Refuses an id that the agent would not resume. */
+export async function requireSaved(kind: AgentKind, sessionId: string, env: Environment): Promise<SavedConversation> {
+  const saved = await ADAPTERS[kind].findSaved(sessionId, env)
+  if (saved?.sessionId === sessionId) return saved
+  const message = `${KIND_LABELS[kind]} has no saved conversation with the id ${sessionId}.`
+  throw new CallsignError('UNKNOWN_SESSION', message)
+}
+
+/** Checks the folder and the program, and works out the command. Nothing is started. */
+export function planLaunch(home: string, { paneId, kind, cwd, args, env, resumeId }: LaunchIntent): LaunchPlan {
+  requireFolder(cwd)
+  const file = findProgramFor(kind, cwd, env, args)
+  const paths = homePaths(home)
+  const command = (argv: string[], added: Environment): Command => {
+    return { file, args: argv, cwd, env: paneEnvironment(env, { id: paneId, home, bin: paths.bin }, added) }
+  }
+  if (!isAgentKind(kind)) return { command: command((args.length > 0 ? args : defaultShell(env)).slice(1), {}) }
+
+  const adapter = ADAPTERS[kind]
+  const request = { args, resumeId, cwd, env, folder: join(paths.run, kind) }
+  const planWith = ({ flags, env: added, noProof }: Integration): LaunchPlan => {
+    const launch = newSecret()
+    return {
+      command: command(adapter.argv(request, flags), { ...added, [LAUNCH_VARIABLE]: launch }),
+      agent: { kind, launch, noProof },
+    }
+  }
+  let integration: Integration
+  try {
+    integration = adapter.integrate(request)
+  } catch (error) {
+    return planWith({
+      flags: [],
+      env: {},
+      noProof: `Callsign could not set up its link to the agent: ${messageOf(error)}`,
+    })
+  }
+  const noProof = `This version of ${KIND_LABELS[kind]} rejects the flags that make it say which conversation this is.`
+  const flags = integration.flags.flatMap((flag) => /^--?[\w-]+/.exec(flag) ?? [])
+  return { ...planWith(integration), fallback: { flags, plan: planWith({ ...integration, flags: [], noProof }) } }
+}

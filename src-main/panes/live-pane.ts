@@ -1,0 +1,95 @@
+import { EventEmitter } from 'node:events'
+import { toTitle } from '../../src-shared/automatic-names.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { PaneState } from '../../src-shared/model.ts'
+import type { Environment } from '../terminals/environment.ts'
+import type { PtyProcess } from '../terminals/pty-process.ts'
+import type { Screen } from '../terminals/screen.ts'
+import type { AgentWatcher } from './agent-watcher.ts'
+
+/** What a pane has only while the core runs. */
+export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
+  readonly id: string
+  readonly screen: Screen
+  state: PaneState
+  process: PtyProcess | undefined
+  /** Stays after the agent has exited, for what it had found out. */
+  watcher: AgentWatcher | undefined
+  /** The environment of whoever spawned it, for a restart. It can hold secrets, so it is never saved. */
+  callerEnv: Environment | undefined
+  exitCode: number | undefined
+  error: string | undefined
+  programTitle: string | undefined
+  /** Counts each time an agent began to work, so that a turn too short to be seen is not missed. */
+  turns = 0
+  /** Set until the prompt that the pane was spawned with has been taken. */
+  owesFirstPrompt = false
+  screenVersion = 0
+  closed = false
+  #typing: Promise<unknown> = Promise.resolve()
+
+  constructor(id: string, screen: Screen, state: PaneState, showsProgramTitle: boolean) {
+    super()
+    this.setMaxListeners(0)
+    this.id = id
+    this.screen = screen
+    this.state = state
+    screen.on('parsed', () => {
+      this.screenVersion++
+      this.emit('screenChange')
+    })
+    if (showsProgramTitle) screen.on('title', (title) => this.update({ programTitle: toTitle(title) }))
+  }
+
+  /** A pane with its first prompt still to come is not idle, or `wait --state idle` would return before that turn. */
+  get reportedState(): PaneState {
+    return this.owesFirstPrompt && this.state === 'idle' ? 'starting' : this.state
+  }
+
+  update(
+    changes: Partial<Pick<LivePane, 'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'closed'>>,
+  ): void {
+    if (Object.entries(changes).every(([key, value]) => Reflect.get(this, key) === value)) return
+    if (changes.state === 'working' && this.state !== 'working') this.turns++
+    Object.assign(this, changes)
+    this.emit('change')
+  }
+
+  /** Runs one submission at a time, so that two are never interleaved. */
+  inTurn<T>(type: () => Promise<T>): Promise<T> {
+    const result = this.#typing.then(type)
+    this.#typing = result.catch(() => undefined)
+    return result
+  }
+
+  /** Resolves once `isMet`, which may throw to give up. It is asked again whenever the pane or its screen changes. */
+  until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        try {
+          if (this.closed) throw new CallsignError('NOT_FOUND', `The pane ${this.id} was closed.`)
+          if (isMet()) resolve()
+          else if (signal.aborted) throw signal.reason
+          else return
+        } catch (error) {
+          reject(error)
+        }
+        this.off('change', check).off('screenChange', check)
+        signal.removeEventListener('abort', check)
+      }
+      this.on('change', check).on('screenChange', check)
+      signal.addEventListener('abort', check)
+      check()
+    })
+  }
+
+  /** Why a pane that has ended cannot do what was asked. */
+  endedError(): CallsignError {
+    const how =
+      this.error ?? `Its program has exited${this.exitCode === undefined ? '' : ` with code ${this.exitCode}`}.`
+    return new CallsignError(
+      'EXITED',
+      `The pane ${this.id} is not running. ${how} \`callsign start ${this.id}\` starts it again.`,
+    )
+  }
+}

@@ -1,0 +1,68 @@
+import { EventEmitter, once } from 'node:events'
+import { createConnection, type Socket } from 'node:net'
+import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
+import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
+import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
+import type { CoreMessage } from '../../src-shared/protocol.ts'
+import { Requests } from '../../src-shared/requests.ts'
+import { LineReader } from '../line-reader.ts'
+import { readAddress } from './address.ts'
+
+/** A connection to a core's socket. It needs no native module, so it runs on any Node, and inside an agent. */
+export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: [] }> {
+  readonly #socket: Socket
+  readonly #requests = new Requests((message) => this.sendText(JSON.stringify(message)))
+  #lost = new CallsignError('NOT_RUNNING', 'Callsign stopped before it answered.')
+
+  static async connect(home: string): Promise<CoreClient> {
+    const notRunning = `Callsign is not running for ${home}. Start it with \`callsign\` or \`callsign serve --detach\`.`
+    const address = readAddress(home)
+    if (!address) throw new CallsignError('NOT_RUNNING', notRunning)
+    const socket = createConnection(address.socket)
+    await once(socket, 'connect').catch((error: unknown) => {
+      const isAbsent = ['ENOENT', 'ECONNREFUSED'].includes(systemCodeOf(error) ?? '')
+      throw new CallsignError('NOT_RUNNING', isAbsent ? notRunning : `Cannot reach Callsign: ${messageOf(error)}`)
+    })
+    socket.write(`${address.token}\n`)
+    return new CoreClient(socket)
+  }
+
+  /** Undefined when no core is running. */
+  static async connectIfRunning(home: string): Promise<CoreClient | undefined> {
+    return CoreClient.connect(home).catch(() => undefined)
+  }
+
+  private constructor(socket: Socket) {
+    super()
+    this.#socket = socket
+    const reader = new LineReader(Infinity)
+    socket.on('data', (chunk: Buffer) => {
+      for (const line of reader.read(chunk)) if (line) this.#receive(JSON.parse(line) as CoreMessage)
+    })
+    // A close follows every error.
+    socket.on('error', () => undefined)
+    socket.on('close', () => {
+      this.#requests.failAll(this.#lost)
+      this.emit('close')
+    })
+  }
+
+  call<N extends OperationName>(op: N, input: InputOf<N>, caller?: string): Promise<OutputOf<N>> {
+    return this.#socket.destroyed ? Promise.reject(this.#lost) : this.#requests.call(op, input, caller)
+  }
+
+  sendText(line: string): void {
+    if (Buffer.byteLength(line) > MAX_MESSAGE_BYTES) throw new CallsignError('TOO_LARGE', TOO_LARGE_MESSAGE)
+    this.#socket.write(`${line}\n`)
+  }
+
+  close(): void {
+    this.#socket.destroy()
+  }
+
+  #receive(message: CoreMessage): void {
+    if (message.type === 'response') this.#requests.settle(message)
+    if (message.type === 'refused') this.#lost = CallsignError.from(message.error)
+    this.emit('message', message)
+  }
+}

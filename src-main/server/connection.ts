@@ -1,0 +1,106 @@
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
+import type { Workspace } from '../../src-shared/model.ts'
+import { clientMessage, type ClientMessage, type CoreMessage } from '../../src-shared/protocol.ts'
+import { parseJson } from '../line-reader.ts'
+import { logError } from '../log.ts'
+import type { Services } from '../operations/operation.ts'
+import { describeIssues, runOperation } from '../operations/table.ts'
+import type { LivePane } from '../panes/live-pane.ts'
+import { Viewer } from '../terminals/viewer.ts'
+
+/** One client of the core, whichever way it came: the socket, the page's WebSocket or Electron's IPC. */
+export class Connection {
+  readonly #services: Services
+  readonly #send: (message: CoreMessage) => void
+  readonly #gone = new AbortController()
+  readonly #streams = new Map<number, { pane: LivePane; viewer: Viewer }>()
+
+  constructor(services: Services, send: (message: CoreMessage) => void) {
+    this.#services = services
+    this.#send = (message) => {
+      if (!this.#gone.signal.aborted) send(message)
+    }
+  }
+
+  /** `undefined` stands for a message that was over the size limit. */
+  receiveText(text: string | undefined): void {
+    if (text === undefined) return this.#refuse(new CallsignError('TOO_LARGE', TOO_LARGE_MESSAGE))
+    const raw = parseJson(text)
+    if (raw === undefined) return this.#refuse(new CallsignError('INVALID_MESSAGE', 'A message must be JSON.'))
+    const id = typeof raw === 'object' && raw !== null && 'id' in raw && typeof raw.id === 'number' ? raw.id : undefined
+    const parsed = clientMessage.safeParse(raw)
+    try {
+      if (!parsed.success)
+        throw new CallsignError('INVALID_MESSAGE', `Malformed message. ${describeIssues(parsed.error)}`)
+      this.#handle(parsed.data)
+    } catch (error) {
+      this.#refuse(error, id)
+    }
+  }
+
+  close(): void {
+    this.#gone.abort(new CallsignError('NOT_RUNNING', 'The client has gone.'))
+    this.#services.views.off('workspace', this.#sendWorkspace)
+    for (const stream of this.#streams.keys()) this.#detach(stream)
+  }
+
+  #handle(message: ClientMessage): void {
+    const { views, supervisor, panes } = this.#services
+    if (message.type === 'request') return void this.#answer(message)
+    if (message.type === 'watch') {
+      views.off('workspace', this.#sendWorkspace).on('workspace', this.#sendWorkspace)
+      return this.#sendWorkspace(views.workspace())
+    }
+
+    // A pane can close while a message about it is on its way, so an unknown pane or stream is no error.
+    const { stream } = message
+    const attached = this.#streams.get(stream)
+    switch (message.type) {
+      case 'attach': {
+        this.#detach(stream)
+        if (!panes.find(message.paneId)) break
+        const pane = supervisor.pane(message.paneId)
+        this.#streams.set(stream, {
+          pane,
+          viewer: new Viewer(pane.screen, (event) => this.#send({ ...event, stream })),
+        })
+        break
+      }
+      case 'detach':
+        this.#detach(stream)
+        break
+      case 'input':
+        attached?.pane.process?.type(message.binary ? Buffer.from(message.data, 'latin1') : message.data)
+        break
+      case 'drawn':
+        attached?.viewer.drawn(message.length)
+        break
+      case 'fit':
+        attached?.pane.screen.resize(message)
+    }
+  }
+
+  async #answer({ id, op, input, caller }: ClientMessage & { type: 'request' }): Promise<void> {
+    try {
+      const result = await runOperation({ ...this.#services, caller, signal: this.#gone.signal }, op, input)
+      this.#services.views.flush()
+      this.#send({ type: 'response', id, result })
+    } catch (error) {
+      this.#refuse(error, id)
+    }
+  }
+
+  #refuse(cause: unknown, id?: number): void {
+    if (!(cause instanceof CallsignError)) logError('handling a message', cause)
+    const error = toFailure(cause)
+    this.#send(id === undefined ? { type: 'refused', error } : { type: 'response', id, error })
+  }
+
+  #detach(stream: number): void {
+    this.#streams.get(stream)?.viewer.dispose()
+    this.#streams.delete(stream)
+  }
+
+  readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
+}

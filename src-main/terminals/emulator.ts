@@ -1,0 +1,142 @@
+import { SerializeAddon } from '@xterm/addon-serialize'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { Terminal } from '@xterm/headless'
+import { SCROLLBACK_LINES } from '../../src-shared/limits.ts'
+import type { Size } from '../../src-shared/protocol.ts'
+import { unfinishedSequence } from './unfinished-sequence.ts'
+
+/** As `#rrggbb`. */
+export interface Colours {
+  foreground: string
+  background: string
+}
+
+export type EmulatorEvent =
+  /** An answer to the program's query. */
+  | { type: 'reply'; data: string }
+  | { type: 'title'; title: string }
+  /** The body of an OSC 7501 program status report. */
+  | { type: 'status'; report: string }
+
+export interface Snapshot extends Size {
+  data: string
+}
+
+export interface Capture {
+  text: string
+  bracketedPaste: boolean
+}
+
+const OSC_FOREGROUND = 10
+const OSC_BACKGROUND = 11
+const OSC_PROGRAM_STATUS = 7501
+const SGR_MOUSE = 1006
+
+/** A pane's screen with no window: the one party that answers the program's queries. */
+export class Emulator {
+  readonly #terminal: Terminal
+  readonly #serializer = new SerializeAddon()
+  #unfinished = ''
+  #sgrMouse = false
+  #cursorShape = 0
+
+  constructor(size: Size, colours: () => Colours, emit: (event: EmulatorEvent) => void) {
+    const vtExtensions = { colorSchemeQuery: false }
+    this.#terminal = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, vtExtensions })
+    this.#terminal.loadAddon(this.#serializer)
+    this.#terminal.loadAddon(new Unicode11Addon())
+    this.#terminal.unicode.activeVersion = '11'
+    this.#terminal.onData((data) => emit({ type: 'reply', data }))
+    this.#terminal.onTitleChange((title) => emit({ type: 'title', title }))
+
+    const { parser } = this.#terminal
+    const answer = (code: number, body: string): void => emit({ type: 'reply', data: `\x1b]${code};${body}\x1b\\` })
+    for (const [code, key] of [
+      [OSC_FOREGROUND, 'foreground'],
+      [OSC_BACKGROUND, 'background'],
+    ] as const) {
+      parser.registerOscHandler(code, (body) => {
+        if (body === '?') answer(code, toXColour(colours()[key]))
+        return true
+      })
+    }
+    parser.registerOscHandler(OSC_PROGRAM_STATUS, (body) => {
+      if (body === '?') answer(OSC_PROGRAM_STATUS, '?')
+      else emit({ type: 'status', report: body })
+      return true
+    })
+    this.#trackUnserializedModes()
+  }
+
+  write(data: string, parsed: () => void): void {
+    this.#terminal.write(data, () => {
+      this.#unfinished = unfinishedSequence(this.#unfinished, data)
+      parsed()
+    })
+  }
+
+  /** xterm parses later than it is written to, and this runs `read` at the present point in the output. */
+  whenParsed(read: () => void): void {
+    this.#terminal.write('', read)
+  }
+
+  resize({ cols, rows }: Size): void {
+    this.#terminal.resize(cols, rows)
+  }
+
+  snapshot(): Snapshot {
+    const { cols, rows, buffer, modes } = this.#terminal
+    const { cursorX, cursorY } = buffer.active
+    // The serializer can leave the cursor in the wrong place, but only it can restore a pending wrap.
+    const cursor = cursorX < cols && !modes.originMode ? `\x1b[${cursorY + 1};${cursorX + 1}H` : ''
+    const mouse = this.#sgrMouse ? `\x1b[?${SGR_MOUSE}h` : ''
+    const shape = this.#cursorShape > 0 ? `\x1b[${this.#cursorShape} q` : ''
+    return { cols, rows, data: this.#serializer.serialize() + mouse + shape + cursor + this.#unfinished }
+  }
+
+  /** The screen, or the last `lines` lines with scrollback. A wrapped line is one line. */
+  capture(lines?: number): Capture {
+    const buffer = this.#terminal.buffer.active
+    const found: string[] = []
+    let line = ''
+    let continues = false
+    const top = lines === undefined ? buffer.baseY : 0
+    for (let y = buffer.length - 1; y >= top && found.length < (lines ?? Infinity); y--) {
+      const row = buffer.getLine(y)
+      line = (row?.translateToString(true) ?? '') + line
+      continues = (row?.isWrapped ?? false) && y > top
+      if (continues) continue
+      if (found.length > 0 || line.trim() !== '') found.push(line.trimEnd())
+      line = ''
+    }
+    return { text: found.reverse().join('\n'), bracketedPaste: this.#terminal.modes.bracketedPasteMode }
+  }
+
+  dispose(): void {
+    this.#terminal.dispose()
+  }
+
+  /** Each handler returns false so that xterm's own still runs. */
+  #trackUnserializedModes(): void {
+    const { parser } = this.#terminal
+    for (const final of ['h', 'l']) {
+      parser.registerCsiHandler({ prefix: '?', final }, (params) => {
+        if (params.includes(SGR_MOUSE)) this.#sgrMouse = final === 'h'
+        return false
+      })
+    }
+    parser.registerCsiHandler({ intermediates: ' ', final: 'q' }, ([shape]) => {
+      this.#cursorShape = typeof shape === 'number' ? shape : 0
+      return false
+    })
+    parser.registerEscHandler({ final: 'c' }, () => {
+      this.#sgrMouse = false
+      this.#cursorShape = 0
+      return false
+    })
+  }
+}
+
+function toXColour(hex: string): string {
+  return `rgb:${[1, 3, 5].map((at) => hex.slice(at, at + 2).repeat(2)).join('/')}`
+}

@@ -1,0 +1,73 @@
+import { delimiter, dirname, join } from 'node:path'
+import { version } from '../../package.json'
+import { BUNDLES } from '../bundles.ts'
+import { parseJson } from '../line-reader.ts'
+
+export type Environment = Record<string, string>
+
+/** Holds the values that a launch replaced, so that a pane started from inside it gets the user's own again. */
+const REPLACED = 'CALLSIGN_REPLACED'
+
+/** These describe the terminal, agent or launcher that Callsign was started from, and mislead a program in a pane. */
+const NOT_INHERITED = [
+  /^(CALLSIGN_|ELECTRON_|NODE_CHANNEL_)/,
+  /^(npm_|INIT_CWD$|NODE$|COLOR$)/,
+  /^(APPIMAGE|APPDIR|ARGV0|OWD)$/,
+  /^(TMUX|TMUX_PANE|STY|WINDOWID|COLUMNS|LINES|SHLVL|OLDPWD|PWD|_)$/,
+  /^(TERM_(PROGRAM|SESSION_ID)|LC_TERMINAL|ITERM_|KITTY_|WEZTERM_|GHOSTTY_|ZELLIJ|VTE_VERSION$|WT_SESSION$)/,
+  /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(CHILD_SESSION|SESSION_ID|ENTRYPOINT|SSE_PORT|EXECPATH))$/,
+  /^(CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX|SANDBOX_NETWORK_DISABLED)|OPENCODE|OPENCODE_PID)$/,
+]
+
+/** What `npm start` and `npm test` put on the PATH; the first of them holds Callsign's private Node. */
+function addedByNpm(entry: string, env: NodeJS.ProcessEnv): boolean {
+  if (env['npm_config_local_prefix'] !== BUNDLES.packageRoot) return false
+  if (entry.endsWith('node-gyp-bin')) return true
+  for (let folder = BUNDLES.packageRoot; ; folder = dirname(folder)) {
+    if (entry === join(folder, 'node_modules', '.bin')) return true
+    if (folder === dirname(folder)) return false
+  }
+}
+
+function usersOwn(source: NodeJS.ProcessEnv): Environment {
+  const replaced = parseJson(source[REPLACED] ?? '{}') as Record<string, string | null> | undefined
+  const env: Environment = {}
+  for (const [key, value] of Object.entries({ ...source, ...replaced })) {
+    if (typeof value !== 'string' || NOT_INHERITED.some((pattern) => pattern.test(key))) continue
+    // Windows spells it Path.
+    if (key.toUpperCase() !== 'PATH') env[key] = value
+    else env['PATH'] = joinPaths(value.split(delimiter).filter((entry) => !addedByNpm(entry, source)))
+  }
+  return env
+}
+
+function joinPaths(paths: (string | undefined)[]): string {
+  const entries = paths.flatMap((path) => path?.split(delimiter) ?? []).filter((entry) => entry !== '')
+  return [...new Set(entries)].join(delimiter)
+}
+
+/** The user's environment: the core's, and over it that of whoever asked for the pane, which is fresher. */
+export function userEnvironment(core: NodeJS.ProcessEnv, caller: Environment = {}): Environment {
+  const [base, over] = [usersOwn(core), usersOwn(caller)]
+  return { ...base, ...over, PATH: joinPaths([over['PATH'], base['PATH']]) }
+}
+
+export function paneEnvironment(
+  user: Environment,
+  pane: { id: string; home: string; bin: string },
+  launch: Environment,
+): Environment {
+  const replaced = Object.fromEntries(Object.keys(launch).map((key) => [key, user[key] ?? null]))
+  return {
+    ...user,
+    ...launch,
+    [REPLACED]: JSON.stringify(replaced),
+    PATH: joinPaths([pane.bin, user['PATH']]),
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'Callsign',
+    TERM_PROGRAM_VERSION: version,
+    CALLSIGN_HOME: pane.home,
+    CALLSIGN_PANE: pane.id,
+  }
+}

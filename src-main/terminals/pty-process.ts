@@ -1,0 +1,122 @@
+import { spawn, type IPty } from 'node-pty'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { pidtree } from 'pidtree'
+import type { Size } from '../../src-shared/protocol.ts'
+import { isAlive, signalIfAlive } from './processes.ts'
+import type { Screen } from './screen.ts'
+
+/** Unparsed output at which reading stops, so that a flood waits in the kernel, where Ctrl+C can drop it. */
+const PAUSE_BACKLOG = 128 * 1024
+/** node-pty discards unread output 200 ms after an exit, so a paused PTY must notice the exit well before that. */
+const EXIT_CHECK_MS = 50
+/** How long a program has to save its work after the hang-up. */
+const HANG_UP_GRACE_MS = 3000
+const HELPER_CHECK_MS = 25
+
+export interface Command {
+  file: string
+  args: string[]
+  cwd: string
+  env: Record<string, string>
+}
+
+export interface Exit {
+  /** 128 plus the signal's number when one ended it, as a shell reports it. */
+  code: number
+  signalled: boolean
+}
+
+/** A program on a PTY, joined to a screen. */
+export class PtyProcess {
+  readonly pid: number
+  /** Settles once the last output has been parsed. */
+  readonly exited: Promise<Exit>
+  lastOutputAt = performance.now()
+  lastInputAt: number | undefined
+  readonly #pty: IPty
+  readonly #screen: Screen
+  #paused: NodeJS.Timeout | undefined
+  #gone = false
+
+  constructor({ file, args, cwd, env }: Command, screen: Screen) {
+    this.#pty = spawn(file, args, { ...screen.size, cwd, env, name: env['TERM'] })
+    this.#screen = screen
+    this.pid = this.#pty.pid
+    this.#pty.onData((data) => {
+      this.lastOutputAt = performance.now()
+      screen.write(data)
+      if (screen.backlog > PAUSE_BACKLOG) this.#pause()
+    })
+    screen.on('reply', this.#write).on('resize', this.#resize).on('parsed', this.#onParsed)
+    this.exited = new Promise((resolve) => {
+      this.#pty.onExit(({ exitCode, signal = 0 }) => {
+        this.#gone = true
+        clearInterval(this.#paused)
+        screen.off('reply', this.#write).off('resize', this.#resize).off('parsed', this.#onParsed)
+        void screen.capture(1).then(() => resolve({ code: signal ? 128 + signal : exitCode, signalled: signal > 0 }))
+      })
+    })
+  }
+
+  /** The program that has the keyboard. */
+  get foreground(): string {
+    return this.#pty.process
+  }
+
+  type(data: string | Buffer): void {
+    this.lastInputAt = performance.now()
+    this.#write(data)
+  }
+
+  /**
+   * Hangs up as a terminal does, and kills what ignores that. `withHelpers` also ends descendants that left the
+   * process group, which is right for an agent's tools and wrong for a shell's `nohup`.
+   */
+  async end(withHelpers: boolean): Promise<void> {
+    if (this.#gone) return
+    if (process.platform === 'win32') {
+      this.#pty.kill()
+    } else {
+      const helpers = withHelpers ? await pidtree(this.pid).catch((): number[] => []) : []
+      const deadline = performance.now() + HANG_UP_GRACE_MS
+      const leader = (): number[] => (this.#gone ? [] : [-this.pid])
+      for (const pid of [...leader(), ...helpers]) signalIfAlive(pid, 'SIGHUP')
+      const remaining = (): number[] => [...leader(), ...helpers.filter(isAlive)]
+      while (remaining().length > 0 && performance.now() < deadline) await sleep(HELPER_CHECK_MS)
+      for (const pid of remaining()) signalIfAlive(pid, 'SIGKILL')
+    }
+    // A process stuck in the kernel, or owned by another user, must not hold up the core.
+    await Promise.race([this.exited, sleep(HANG_UP_GRACE_MS, undefined, { ref: false })])
+  }
+
+  readonly #write = (data: string | Buffer): void => {
+    if (!this.#gone) this.#pty.write(data)
+  }
+
+  readonly #resize = ({ cols, rows }: Size): void => {
+    try {
+      this.#pty.resize(cols, rows)
+    } catch {
+      // The PTY closes a moment before its exit is reported.
+    }
+  }
+
+  readonly #onParsed = (): void => {
+    if (this.#screen.backlog <= PAUSE_BACKLOG / 2) this.#resume()
+  }
+
+  #pause(): void {
+    if (this.#paused || !isAlive(this.pid)) return
+    this.#pty.pause()
+    this.#paused = setInterval(() => {
+      if (!isAlive(this.pid)) this.#resume()
+    }, EXIT_CHECK_MS)
+  }
+
+  #resume(): void {
+    if (!this.#paused) return
+    clearInterval(this.#paused)
+    this.#paused = undefined
+    this.#pty.resume()
+  }
+}

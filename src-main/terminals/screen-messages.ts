@@ -1,0 +1,17 @@
+import type { Size } from '../../src-shared/protocol.ts'
+import type { Capture, Colours, EmulatorEvent, Snapshot } from './emulator.ts'
+
+export type ScreenCommand =
+  | { type: 'create'; size: Size }
+  | { type: 'write'; data: string }
+  | { type: 'resize'; size: Size }
+  | { type: 'snapshot' }
+  | { type: 'capture'; lines?: number }
+  | { type: 'dispose' }
+
+/** A screen's answers come in the order of its questions. */
+export type ScreenReport =
+  EmulatorEvent | { type: 'parsed'; length: number } | { type: 'answer'; answer: Snapshot | Capture }
+
+export type ToWorker = (ScreenCommand & { screen: number }) | { type: 'colours'; colours: Colours }
+export type FromWorker = ScreenReport & { screen: number }

@@ -1,0 +1,39 @@
+import { parentPort } from 'node:worker_threads'
+import { Emulator, type Colours } from './emulator.ts'
+import type { FromWorker, ScreenReport, ToWorker } from './screen-messages.ts'
+
+/* Parsing and serializing run here, because in Electron the main thread also routes the keyboard. */
+
+const emulators = new Map<number, Emulator>()
+/** Until a window reports its own. */
+let colours: Colours = { foreground: '#ffffff', background: '#000000' }
+
+parentPort?.on('message', (message: ToWorker) => {
+  if (message.type === 'colours') {
+    colours = message.colours
+    return
+  }
+  const { screen } = message
+  const report = (event: ScreenReport): void => parentPort?.postMessage({ ...event, screen } satisfies FromWorker)
+  const emulator = emulators.get(screen)
+  switch (message.type) {
+    case 'create':
+      emulators.set(screen, new Emulator(message.size, () => colours, report))
+      break
+    case 'write':
+      emulator?.write(message.data, () => report({ type: 'parsed', length: message.data.length }))
+      break
+    case 'resize':
+      emulator?.resize(message.size)
+      break
+    case 'snapshot':
+      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.snapshot() }))
+      break
+    case 'capture':
+      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.capture(message.lines) }))
+      break
+    case 'dispose':
+      emulator?.dispose()
+      emulators.delete(screen)
+  }
+})

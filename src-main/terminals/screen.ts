@@ -1,0 +1,89 @@
+import { EventEmitter } from 'node:events'
+import type { Size } from '../../src-shared/protocol.ts'
+import type { Capture, Snapshot } from './emulator.ts'
+import type { ScreenCommand, ScreenReport } from './screen-messages.ts'
+
+interface ScreenEvents {
+  /** Before it is parsed, so that an echo does not wait for the emulator. */
+  output: [data: string]
+  resize: [size: Size]
+  parsed: []
+  reply: [data: string]
+  title: [title: string]
+  status: [report: string]
+}
+
+/** The main thread's handle on one pane's emulator. It outlives the pane's processes. */
+export class Screen extends EventEmitter<ScreenEvents> {
+  size: Size
+  /** Characters written and not yet parsed. */
+  backlog = 0
+  readonly #post: (command: ScreenCommand) => void
+  readonly #waiting: ((answer?: Snapshot | Capture) => void)[] = []
+  #disposed = false
+
+  constructor(size: Size, post: (command: ScreenCommand) => void) {
+    super()
+    this.setMaxListeners(0)
+    this.size = size
+    this.#post = post
+    post({ type: 'create', size })
+  }
+
+  write(data: string): void {
+    this.backlog += data.length
+    this.#post({ type: 'write', data })
+    this.emit('output', data)
+  }
+
+  resize({ cols, rows }: Size): void {
+    if (cols === this.size.cols && rows === this.size.rows) return
+    this.size = { cols, rows }
+    this.#post({ type: 'resize', size: this.size })
+    this.emit('resize', this.size)
+  }
+
+  /** The screen after all that has been written so far, and nothing later. */
+  snapshot(): Promise<Snapshot> {
+    return this.#ask({ type: 'snapshot' }, { ...this.size, data: '' })
+  }
+
+  capture(lines?: number): Promise<Capture> {
+    return this.#ask({ type: 'capture', lines }, { text: '', bracketedPaste: false })
+  }
+
+  receive(report: ScreenReport): void {
+    switch (report.type) {
+      case 'answer':
+        this.#waiting.shift()?.(report.answer)
+        break
+      case 'parsed':
+        this.backlog -= report.length
+        this.emit('parsed')
+        break
+      case 'reply':
+        this.emit('reply', report.data)
+        break
+      case 'title':
+        this.emit('title', report.title)
+        break
+      case 'status':
+        this.emit('status', report.report)
+    }
+  }
+
+  dispose(): void {
+    this.#disposed = true
+    this.#post({ type: 'dispose' })
+    for (const resolve of this.#waiting.splice(0)) resolve()
+    this.removeAllListeners()
+  }
+
+  #ask<T extends Snapshot | Capture>(command: ScreenCommand, onceDisposed: T): Promise<T> {
+    if (this.#disposed) return Promise.resolve(onceDisposed)
+    return new Promise((resolve) => {
+      this.#waiting.push((answer) => resolve((answer ?? onceDisposed) as T))
+      this.#post(command)
+    })
+  }
+}

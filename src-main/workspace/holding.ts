@@ -1,0 +1,34 @@
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { ConversationRecord, SavedConversation } from '../names/authority.ts'
+import type { PaneRecord } from './pane-table.ts'
+import type { Records } from './records.ts'
+
+/* Which conversation each agent pane holds. Call these inside a transaction. */
+
+export function conversationOf({ names }: Records, pane: PaneRecord): ConversationRecord | undefined {
+  return pane.handle === undefined ? undefined : names.get(pane.handle)
+}
+
+export function holderOf({ names, panes }: Records, provider: AgentKind, sessionId: string): PaneRecord | undefined {
+  const conversation = names.findSession(provider, sessionId)
+  return conversation && panes.holding(conversation.handle)
+}
+
+/** The pane shows a conversation that has no id yet. One that is already pending stays, with its name. */
+export function holdPending(records: Records, pane: PaneRecord): void {
+  const current = conversationOf(records, pane)
+  if (current?.sessionId === undefined) return
+  records.panes.setHandle(pane.id, records.names.createPending(current.provider, pane.cwd).handle)
+}
+
+/** The pane shows a saved conversation: a pending handle binds to it, and any other is left behind with its name. */
+export function holdSaved(records: Records, pane: PaneRecord, saved: SavedConversation, switched: boolean): void {
+  const current = conversationOf(records, pane)
+  if (!current) return
+  const { handle } =
+    current.sessionId === undefined
+      ? records.names.bind(current.handle, saved, switched)
+      : records.names.observe(current.provider, saved, pane.cwd)
+  records.panes.setHandle(pane.id, handle)
+  records.names.discardIfPending(current.handle)
+}

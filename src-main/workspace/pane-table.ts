@@ -1,0 +1,94 @@
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { PaneKind } from '../../src-shared/kinds.ts'
+import type { Name } from '../../src-shared/names.ts'
+import type { Store } from '../store/store.ts'
+
+export interface PaneRecord {
+  id: string
+  kind: PaneKind
+  cwd: string
+  /** An agent's arguments as the user gave them; for a plain pane, the program to run instead of a shell. */
+  args: string[]
+  /** The variables that say where the agent keeps its config. */
+  env: Record<string, string>
+  /** The conversation of an agent pane. */
+  handle?: string
+  label?: Name
+  /** Of a program that has ended. */
+  exitCode?: number
+}
+
+interface Row {
+  id: string
+  kind: PaneKind
+  cwd: string
+  args: string
+  env: string
+  handle: string | null
+  label: string | null
+  exit_code: number | null
+}
+
+export class PaneTable {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  all(): PaneRecord[] {
+    return this.#select('1')
+  }
+
+  find(id: string): PaneRecord | undefined {
+    return this.#select('id = ?', id)[0]
+  }
+
+  get(id: string): PaneRecord {
+    const pane = this.find(id)
+    if (!pane) throw new CallsignError('NOT_FOUND', `The pane ${id} has been closed.`)
+    return pane
+  }
+
+  holding(handle: string): PaneRecord | undefined {
+    return this.#select('handle = ?', handle)[0]
+  }
+
+  insert({ id, kind, cwd, args, env, handle }: PaneRecord): void {
+    const sql = 'INSERT INTO panes (id, kind, cwd, args, env, handle) VALUES (?, ?, ?, ?, ?, ?)'
+    this.#store.run(sql, id, kind, cwd, JSON.stringify(args), JSON.stringify(env), handle ?? null)
+  }
+
+  delete(id: string): void {
+    this.#store.run('DELETE FROM panes WHERE id = ?', id)
+  }
+
+  setHandle(id: string, handle: string): void {
+    this.#set(id, 'handle', handle)
+  }
+
+  setLabel(id: string, label: Name): void {
+    this.#set(id, 'label', JSON.stringify(label))
+  }
+
+  setExitCode(id: string, exitCode: number | undefined): void {
+    this.#set(id, 'exit_code', exitCode ?? null)
+  }
+
+  #set(id: string, column: keyof Row, value: string | number | null): void {
+    this.#store.run(`UPDATE panes SET ${column} = ? WHERE id = ? AND ${column} IS NOT ?`, value, id, value)
+  }
+
+  #select(where: string, ...values: string[]): PaneRecord[] {
+    return this.#store.all<Row>(`SELECT * FROM panes WHERE ${where}`, ...values).map((row) => ({
+      id: row.id,
+      kind: row.kind,
+      cwd: row.cwd,
+      args: JSON.parse(row.args) as string[],
+      env: JSON.parse(row.env) as Record<string, string>,
+      handle: row.handle ?? undefined,
+      label: row.label === null ? undefined : (JSON.parse(row.label) as Name),
+      exitCode: row.exit_code ?? undefined,
+    }))
+  }
+}

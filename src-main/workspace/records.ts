@@ -1,0 +1,24 @@
+import { NameAuthority } from '../names/authority.ts'
+import type { Store } from '../store/store.ts'
+import { PaneTable } from './pane-table.ts'
+import { RecentFolders } from './recent-folders.ts'
+import { TabTable } from './tab-table.ts'
+
+/** All that is saved. Whatever changes inside one `store.transact` commits together. */
+export interface Records {
+  store: Store
+  names: NameAuthority
+  panes: PaneTable
+  tabs: TabTable
+  recentFolders: RecentFolders
+}
+
+export function recordsIn(store: Store): Records {
+  return {
+    store,
+    names: new NameAuthority(store),
+    panes: new PaneTable(store),
+    tabs: new TabTable(store),
+    recentFolders: new RecentFolders(store),
+  }
+}

@@ -1,0 +1,68 @@
+import type { Layout } from '../../src-shared/layout.ts'
+import type { Name } from '../../src-shared/names.ts'
+import type { IsAgentPane, TabState } from '../../src-shared/tabs.ts'
+import type { Store } from '../store/store.ts'
+
+interface Row {
+  id: string
+  layout: string
+  source_pane_id: string | null
+  focused_pane_id: string
+  label: string | null
+}
+
+export class TabTable {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  all(): TabState[] {
+    return this.#store.all<Row>('SELECT * FROM tabs ORDER BY position').map((row) => ({
+      id: row.id,
+      layout: JSON.parse(row.layout) as Layout,
+      sourcePaneId: row.source_pane_id ?? undefined,
+      focusedPaneId: row.focused_pane_id,
+      label: row.label === null ? undefined : (JSON.parse(row.label) as Name),
+    }))
+  }
+
+  /** Applies one of the pure tab rules, and writes only the rows that it changed. */
+  update(rule: (tabs: TabState[], isAgent: IsAgentPane) => TabState[]): void {
+    const before = this.all()
+    const agentPanes = this.#store.all<{ id: string }>('SELECT id FROM panes WHERE handle IS NOT NULL')
+    const after = rule(before, (paneId) => agentPanes.some(({ id }) => id === paneId))
+    const kept = new Set(after.map(({ id }) => id))
+    for (const { id } of before) if (!kept.has(id)) this.#store.run('DELETE FROM tabs WHERE id = ?', id)
+    after.forEach((tab, position) => {
+      if (JSON.stringify(tab) !== JSON.stringify(before[position])) this.#save(tab, position)
+    })
+  }
+
+  change(tabId: string, changes: Partial<TabState>): void {
+    this.update((tabs) => tabs.map((tab) => (tab.id === tabId ? { ...tab, ...changes } : tab)))
+  }
+
+  activeId(): string | undefined {
+    return this.#store.all<{ id: string }>('SELECT id FROM tabs WHERE active')[0]?.id
+  }
+
+  activate(tabId: string): void {
+    this.#store.run('UPDATE tabs SET active = (id = ?) WHERE active != (id = ?)', tabId, tabId)
+  }
+
+  #save({ id, layout, sourcePaneId, focusedPaneId, label }: TabState, position: number): void {
+    this.#store.run(
+      `INSERT INTO tabs (id, position, layout, source_pane_id, focused_pane_id, label) VALUES (?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET position = excluded.position, layout = excluded.layout, label = excluded.label,
+         source_pane_id = excluded.source_pane_id, focused_pane_id = excluded.focused_pane_id`,
+      id,
+      position,
+      JSON.stringify(layout),
+      sourcePaneId ?? null,
+      focusedPaneId,
+      label ? JSON.stringify(label) : null,
+    )
+  }
+}

@@ -1,0 +1,95 @@
+import { EventEmitter } from 'node:events'
+import { homedir } from 'node:os'
+import { directoryName, lastSegment, toTitle } from '../../src-shared/automatic-names.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import { paneIdsOf } from '../../src-shared/layout.ts'
+import type { Conversation, Pane, Tab, Workspace } from '../../src-shared/model.ts'
+import { leadPaneOf } from '../../src-shared/tabs.ts'
+import type { ConversationRecord } from '../names/authority.ts'
+import type { PaneStatus, Supervisor } from '../panes/supervisor.ts'
+import { conversationOf } from './holding.ts'
+import type { PaneRecord } from './pane-table.ts'
+import type { Records } from './records.ts'
+
+const NO_TURN_YET = 'This conversation has not been saved by its agent, so there is nothing to resume.'
+
+/** Joins what is saved with what is running, and tells every view when the result changes. */
+export class Views extends EventEmitter<{ workspace: [Workspace] }> {
+  readonly #records: Records
+  readonly #supervisor: Supervisor
+  #revision = 0
+  #current: Workspace | undefined
+  #announcement: NodeJS.Immediate | undefined
+
+  constructor(records: Records, supervisor: Supervisor) {
+    super()
+    this.setMaxListeners(0)
+    this.#records = records
+    this.#supervisor = supervisor
+    records.store.on('commit', () => this.#invalidate())
+    supervisor.on('change', () => this.#invalidate())
+  }
+
+  workspace(): Workspace {
+    return (this.#current ??= this.#build())
+  }
+
+  pane(paneId: string): Pane {
+    const pane = this.workspace().panes.find(({ id }) => id === paneId)
+    if (!pane) throw new CallsignError('NOT_FOUND', `The pane ${paneId} has been closed.`)
+    return pane
+  }
+
+  /** Sends a waiting announcement now, so that a view hears of a change before the answer that depends on it. */
+  flush(): void {
+    if (!this.#announcement) return
+    clearImmediate(this.#announcement)
+    this.#announcement = undefined
+    if (this.listenerCount('workspace') > 0) this.emit('workspace', this.workspace())
+  }
+
+  #invalidate(): void {
+    this.#current = undefined
+    this.#announcement ??= setImmediate(() => this.flush())
+  }
+
+  #build(): Workspace {
+    const records = new Map(this.#records.panes.all().map((pane) => [pane.id, pane]))
+    const panes: Pane[] = []
+    const tabs = this.#records.tabs.all().map((tab): Tab => {
+      const paneIds = paneIdsOf(tab.layout)
+      const own = paneIds.flatMap((id) => records.get(id) ?? []).map((pane) => this.#describe(pane, tab.id))
+      panes.push(...own)
+      return { ...tab, paneIds, title: tab.label?.text ?? own.find(({ id }) => id === leadPaneOf(tab))?.title ?? '' }
+    })
+    const activeTabId = this.#records.tabs.activeId()
+    return { revision: ++this.#revision, tabs, panes, activeTabId, homeDirectory: homedir() }
+  }
+
+  #describe(record: PaneRecord, tabId: string): Pane {
+    const status = this.#supervisor.statusOf(record)
+    const { id, kind, cwd, label } = record
+    const { state, pid, exitCode, error } = status
+    const conversation = conversationOf(this.#records, record)
+    if (!conversation)
+      return { id, tabId, kind, title: plainTitle(record, status), cwd, pid, state, label, exitCode, error }
+
+    const { name, handle, directory = cwd } = conversation
+    const sessionId = status.doubt === undefined ? conversation.sessionId : undefined
+    const sessionUnknown = sessionId === undefined ? (status.doubt ?? status.whyPending ?? NO_TURN_YET) : undefined
+    const identity = { name, handle, sessionId, sessionUnknown, untracked: status.doubt !== undefined || undefined }
+    return { id, tabId, kind, title: name.text, cwd: directory, pid, state, ...identity, exitCode, error }
+  }
+}
+
+function plainTitle({ label, args, cwd }: PaneRecord, { programTitle }: PaneStatus): string {
+  const [program = '', ...rest] = args
+  const command = toTitle([lastSegment(program), ...rest].join(' '))
+  return label?.text ?? programTitle ?? command ?? directoryName(cwd, KIND_LABELS.shell).text
+}
+
+export function describeClosed(record: ConversationRecord): Conversation {
+  const { provider, sessionId = '', name, directory = '', updatedAt } = record
+  return { provider, sessionId, name, directory, project: directory, updatedAt: new Date(updatedAt).toISOString() }
+}

@@ -1,0 +1,20 @@
+import { contextBridge, ipcRenderer } from 'electron'
+import { CHANNELS } from '../src-shared/ipc-channels.ts'
+import type { CoreMessage, DesktopBridge } from '../src-shared/protocol.ts'
+
+/* The page gets these named functions, and never `ipcRenderer` or an IPC event. */
+
+const bridge: DesktopBridge = {
+  connect(onMessage, onClose) {
+    ipcRenderer.removeAllListeners(CHANNELS.message)
+    ipcRenderer.removeAllListeners(CHANNELS.closed)
+    ipcRenderer.on(CHANNELS.message, (_event, message: CoreMessage) => onMessage(message))
+    ipcRenderer.on(CHANNELS.closed, () => onClose())
+    ipcRenderer.send(CHANNELS.connect)
+  },
+  send: (json) => ipcRenderer.send(CHANNELS.message, json),
+  onCommand: (listener) => void ipcRenderer.on(CHANNELS.command, (_event, commandId: string) => listener(commandId)),
+  openWindow: () => ipcRenderer.send(CHANNELS.openWindow),
+}
+
+contextBridge.exposeInMainWorld('callsign', bridge)

@@ -1,0 +1,34 @@
+import { useEffect, type ReactElement } from 'react'
+import { focusedPaneOf, tabById, useWindow } from './core/store.ts'
+import { LauncherDialog } from './launcher/launcher-dialog.tsx'
+import { Welcome } from './launcher/welcome.tsx'
+import { ConfirmClose } from './panes/confirm-close.tsx'
+import { Splits } from './panes/splits.tsx'
+import { Sidebar } from './sidebar/sidebar.tsx'
+import { TabBar } from './tabs/tab-bar.tsx'
+import { Notices } from './ui/notices.tsx'
+
+export function App(): ReactElement {
+  const workspace = useWindow((state) => state.workspace)
+  const sidebarHidden = useWindow((state) => state.sidebarHidden)
+  const tab = useWindow((state) => tabById(state, state.activeTabId))
+  const title = useWindow((state) => focusedPaneOf(state)?.title)
+  useEffect(() => {
+    document.title = title === undefined ? 'Callsign' : `${title} — Callsign`
+  }, [title])
+
+  return (
+    <div className="app">
+      {workspace && !sidebarHidden && <Sidebar workspace={workspace} />}
+      {workspace && (
+        <main className="workspace">
+          <TabBar tabs={workspace.tabs} />
+          <div className="stage">{tab ? <Splits layout={tab.layout} /> : <Welcome />}</div>
+        </main>
+      )}
+      <LauncherDialog />
+      <ConfirmClose />
+      <Notices />
+    </div>
+  )
+}

@@ -1,0 +1,111 @@
+import type { CommandId } from '../../src-shared/commands.ts'
+import { neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
+import type { Pane, Tab } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { goToPane } from '../core/focus.ts'
+import { focusedPaneOf, paneById, showError, tabById, useWindow, type Surface } from '../core/store.ts'
+import { desktop } from '../platform.ts'
+import { startRename } from '../rename/start-rename.ts'
+import { existingTerminal } from '../terminal/terminals.ts'
+
+/** What a command acts on: a pane, and the tab, header or sidebar row through which it was reached. */
+export interface Subject {
+  surface: Surface
+  paneId: string
+}
+
+export interface Place {
+  surface: Surface
+  pane: Pane
+  tab: Tab
+}
+
+interface Action {
+  /** Undefined when there is nothing for the command to do. */
+  (place: Place | undefined): (() => unknown) | undefined
+}
+
+const always =
+  (run: () => unknown): Action =>
+  () =>
+    run
+const onPane = (run: (place: Place) => unknown, applies: (place: Place) => boolean = () => true): Action => {
+  return (place) => (place && applies(place) ? () => run(place) : undefined)
+}
+const hasSiblings = ({ tab }: Place): boolean => tab.paneIds.length > 1
+
+function split(direction: Direction): Action {
+  return onPane(({ pane }) => useWindow.setState({ launcher: { split: { paneId: pane.id, direction } } }))
+}
+
+function focusToward(side: Side): Action {
+  return onPane(({ tab, pane }) => goToPane(neighbourOf(tab.layout, pane.id, side)))
+}
+
+function stepTab(step: number): Action {
+  return always(() => {
+    const state = useWindow.getState()
+    const tabs = state.workspace?.tabs ?? []
+    const next = tabs.at((tabs.findIndex(({ id }) => id === state.activeTabId) + step) % tabs.length)
+    goToPane(focusedPaneOf(state, next?.id)?.id)
+  })
+}
+
+/** Asks first when that would cut an agent off in the middle of a turn. */
+function close(wholeTab: boolean): Action {
+  return onPane(async ({ pane, tab }) => {
+    const panes = wholeTab ? tab.paneIds.flatMap((id) => paneById(useWindow.getState(), id) ?? []) : [pane]
+    const busy = panes.filter(({ state }) => state === 'working' || state === 'blocked').map(({ title }) => title)
+    if (busy.length > 0) useWindow.setState({ closing: { paneId: pane.id, wholeTab, busy } })
+    else await core.call('close', { target: pane.id, wholeTab })
+  })
+}
+
+const selectionIn = ({ pane }: Place): string => existingTerminal(pane.id)?.selection ?? ''
+
+const ACTIONS: Record<CommandId, Action> = {
+  newTab: always(() => useWindow.setState({ launcher: {} })),
+  newWindow: always(() => (desktop ? desktop.openWindow() : window.open(location.href, '_blank', 'noopener'))),
+  splitRight: split('right'),
+  splitDown: split('down'),
+  rename: onPane(startRename),
+  closePane: close(false),
+  closeTab: close(true),
+  toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
+  previousTab: stepTab(-1),
+  nextTab: stepTab(1),
+  focusLeft: focusToward('left'),
+  focusRight: focusToward('right'),
+  focusUp: focusToward('up'),
+  focusDown: focusToward('down'),
+  focusTabs: always(() => document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus()),
+  moveToNewTab: onPane(async ({ pane }) => goToPane((await core.call('move', { target: pane.id })).id), hasSiblings),
+  swapWithNext: onPane(async ({ pane, tab: { paneIds } }) => {
+    const next = paneIds[(paneIds.indexOf(pane.id) + 1) % paneIds.length] ?? pane.id
+    goToPane((await core.call('swap', { target: pane.id, with: next })).id)
+  }, hasSiblings),
+  copy: onPane(
+    (place) => navigator.clipboard.writeText(selectionIn(place)),
+    (place) => selectionIn(place) !== '',
+  ),
+  copySessionId: onPane(
+    ({ pane }) => navigator.clipboard.writeText(pane.sessionId ?? ''),
+    ({ pane }) => pane.sessionId !== undefined,
+  ),
+}
+
+function placeOf(subject: Subject | undefined): Place | undefined {
+  const state = useWindow.getState()
+  const pane = subject ? paneById(state, subject.paneId) : focusedPaneOf(state)
+  const tab = tabById(state, pane?.tabId)
+  return pane && tab && { surface: subject?.surface ?? 'header', pane, tab }
+}
+
+export function canRun(id: CommandId, subject?: Subject): boolean {
+  return ACTIONS[id](placeOf(subject)) !== undefined
+}
+
+/** With no subject, a command acts on the focused pane. */
+export function runCommand(id: CommandId, subject?: Subject): void {
+  Promise.resolve(ACTIONS[id](placeOf(subject))?.()).catch(showError)
+}

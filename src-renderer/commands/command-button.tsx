@@ -1,0 +1,29 @@
+import type { LucideIcon } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
+import { runCommand, type Subject } from './actions.ts'
+import { keyHint } from './keys.ts'
+
+interface Props {
+  command: CommandId
+  icon: LucideIcon
+  subject?: Subject
+}
+
+export function CommandButton({ command, icon: Icon, subject }: Props): ReactElement {
+  const { title } = COMMANDS[command]
+  const key = keyHint(command)
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={title}
+      title={key ? `${title} (${key})` : title}
+      // A click leaves the keyboard in the terminal.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => runCommand(command, subject)}
+    >
+      <Icon size={15} aria-hidden />
+    </button>
+  )
+}

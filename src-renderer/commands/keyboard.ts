@@ -1,0 +1,42 @@
+import { COMMAND_IDS, isCommandId, keysOf } from '../../src-shared/commands.ts'
+import { useWindow } from '../core/store.ts'
+import { desktop, isMac } from '../platform.ts'
+import { runCommand, type Subject } from './actions.ts'
+import { matchesKey } from './keys.ts'
+
+/** The attributes by which a focused tab or row tells a key what to act on. */
+export function subjectAttributes({ surface, paneId }: Subject): Record<string, string> {
+  return { 'data-surface': surface, 'data-pane': paneId }
+}
+
+function focusedSubject(): Subject | undefined {
+  const { surface, pane } = document.activeElement instanceof HTMLElement ? document.activeElement.dataset : {}
+  return pane !== undefined && (surface === 'tab' || surface === 'row') ? { surface, paneId: pane } : undefined
+}
+
+function isBusy(): boolean {
+  const { launcher, closing, editing } = useWindow.getState()
+  return Boolean(launcher ?? closing) || (editing !== undefined && document.activeElement instanceof HTMLInputElement)
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (event.isComposing || event.getModifierState('AltGraph')) return
+  const subject = focusedSubject()
+  const id =
+    subject && matchesKey(event, 'F2')
+      ? 'rename'
+      : COMMAND_IDS.find((command) => keysOf(command, isMac).some((key) => matchesKey(event, key)))
+  if (!id) return
+  // Even when it does nothing: a browser would reload on the rename key.
+  event.preventDefault()
+  event.stopPropagation()
+  if (!isBusy()) runCommand(id, subject)
+}
+
+export function listenForCommands(): void {
+  // In the capture phase, ahead of xterm.
+  window.addEventListener('keydown', onKeyDown, true)
+  desktop?.onCommand((id) => {
+    if (isCommandId(id) && !isBusy()) runCommand(id, focusedSubject())
+  })
+}

@@ -1,0 +1,21 @@
+import { core } from './connection.ts'
+import { focusedPaneOf, paneById, useWindow } from './store.ts'
+
+/** Shows the pane's tab and marks it as focused, leaving the keyboard where it is. */
+export function selectPane(paneId: string | undefined): void {
+  const state = useWindow.getState()
+  const pane = paneById(state, paneId)
+  if (!pane || focusedPaneOf(state) === pane) return
+  useWindow.setState({ activeTabId: pane.tabId, focusedPaneIds: { ...state.focusedPaneIds, [pane.tabId]: pane.id } })
+  // Only the next window's starting place depends on it.
+  core.call('focus', { target: pane.id }).catch(() => undefined)
+}
+
+export function returnKeyboard(): void {
+  useWindow.setState(({ focusRequests }) => ({ focusRequests: focusRequests + 1 }))
+}
+
+export function goToPane(paneId: string | undefined): void {
+  selectPane(paneId)
+  returnKeyboard()
+}

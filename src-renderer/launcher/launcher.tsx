@@ -1,0 +1,103 @@
+import { useEffect, useId, useRef, useState, type ReactElement, type SyntheticEvent } from 'react'
+import { messageOf } from '../../src-shared/errors.ts'
+import { KIND_LABELS, type PaneKind } from '../../src-shared/kinds.ts'
+import type { LaunchOptions } from '../../src-shared/operations.ts'
+import { withTilde } from '../../src-shared/paths.ts'
+import { core } from '../core/connection.ts'
+import { goToPane } from '../core/focus.ts'
+import { focusedPaneOf, paneById, useWindow, type WindowState } from '../core/store.ts'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { Prose } from '../ui/prose.tsx'
+import { FolderField } from './folder-field.tsx'
+import './launcher.css'
+
+const LAST_KIND = 'lastKind'
+
+type Request = NonNullable<WindowState['launcher']>
+
+/** Chooses an agent and a folder. It opens on the last agent and the folder in view, so Enter is often enough. */
+export function Launcher({ split }: Request): ReactElement {
+  const connected = useWindow((state) => state.connected)
+  const [options, setOptions] = useState<LaunchOptions>()
+  useEffect(() => {
+    // The notice about a lost connection covers a failure here.
+    if (connected) core.call('launchOptions', {}).then(setOptions, () => undefined)
+  }, [connected])
+  return options ? <LaunchForm options={options} split={split} /> : <div className="launcher" aria-busy />
+}
+
+function LaunchForm({ options: { kinds, folders }, split }: Request & { options: LaunchOptions }): ReactElement {
+  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const [kind, setKind] = useState<PaneKind>(() => {
+    const usable = kinds.filter(({ problem }) => problem === undefined).map((option) => option.kind)
+    return usable.find((option) => option === localStorage.getItem(LAST_KIND)) ?? usable[0] ?? 'shell'
+  })
+  const [folder, setFolder] = useState(() => {
+    const state = useWindow.getState()
+    const inView = paneById(state, split?.paneId) ?? focusedPaneOf(state)
+    return withTilde(inView?.cwd ?? folders[0] ?? homeDirectory, homeDirectory)
+  })
+  const [name, setName] = useState('')
+  const [error, setError] = useState<string>()
+  const opening = useRef(false)
+  const form = useRef<HTMLFormElement>(null)
+  const nameId = useId()
+  useEffect(() => form.current?.querySelector<HTMLElement>(':checked')?.focus(), [])
+
+  const open = async (event: SyntheticEvent): Promise<void> => {
+    event.preventDefault()
+    if (opening.current) return
+    opening.current = true
+    try {
+      const pane = await core.call('spawn', {
+        kind,
+        cwd: folder.trim() || '~',
+        name: name.trim() || undefined,
+        split: split?.paneId,
+        down: split?.direction === 'down',
+      })
+      localStorage.setItem(LAST_KIND, kind)
+      useWindow.setState({ launcher: undefined })
+      goToPane(pane.id)
+    } catch (failure) {
+      setError(messageOf(failure))
+    }
+    opening.current = false
+  }
+
+  const problem = error ?? kinds.find((option) => option.kind === kind)?.problem
+  return (
+    <form ref={form} className="launcher" onSubmit={(event) => void open(event)} onChange={() => setError(undefined)}>
+      <div className="kinds" role="radiogroup" aria-label="Agent">
+        {kinds.map((option) => (
+          <label key={option.kind} className="kind" data-missing={option.problem !== undefined}>
+            <input type="radio" name="kind" checked={kind === option.kind} onChange={() => setKind(option.kind)} />
+            <KindIcon kind={option.kind} size={20} />
+            {KIND_LABELS[option.kind]}
+            {option.problem !== undefined && <small>Not installed</small>}
+          </label>
+        ))}
+      </div>
+      <FolderField value={folder} recent={folders} homeDirectory={homeDirectory} onChange={setFolder} />
+      <div className="field">
+        <label htmlFor={nameId}>Call it</label>
+        <input
+          id={nameId}
+          dir="auto"
+          autoComplete="off"
+          placeholder="Optional. You can rename it at any time."
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+      </div>
+      <div className="launcher-end">
+        <p className="launcher-problem" role="alert">
+          {problem && <Prose text={problem} />}
+        </p>
+        <button type="submit" className="button button-primary">
+          Open {KIND_LABELS[kind]}
+        </button>
+      </div>
+    </form>
+  )
+}

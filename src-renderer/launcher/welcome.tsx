@@ -1,0 +1,31 @@
+import type { ReactElement } from 'react'
+import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
+import { keyHint } from '../commands/keys.ts'
+import { Launcher } from './launcher.tsx'
+import './welcome.css'
+
+const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename']
+
+export function Welcome(): ReactElement {
+  return (
+    <div className="welcome">
+      <div className="welcome-body">
+        <h2>Start a conversation</h2>
+        <p className="welcome-lead">
+          Pick an agent and a folder. The conversation keeps one name, wherever you see it.
+        </p>
+        <Launcher />
+        <dl className="welcome-keys">
+          {FIRST_KEYS.map((id) => (
+            <div key={id}>
+              <dt>{COMMANDS[id].title}</dt>
+              <dd>
+                <kbd>{keyHint(id)}</kbd>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </div>
+  )
+}

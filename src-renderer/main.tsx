@@ -1,0 +1,22 @@
+import '@fontsource-variable/inter'
+import '@fontsource-variable/jetbrains-mono'
+import '@xterm/xterm/css/xterm.css'
+import './styles/theme.css'
+import './styles/base.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './app.tsx'
+import { listenForCommands } from './commands/keyboard.ts'
+import { core } from './core/connection.ts'
+import { followWorkspace } from './core/store.ts'
+import { manageTerminals } from './terminal/terminals.ts'
+import { loadTerminalFont } from './terminal/theme.ts'
+
+// xterm measures its cells once, so the font must be there first.
+await loadTerminalFont()
+followWorkspace()
+manageTerminals()
+listenForCommands()
+core.connect()
+
+const root = document.getElementById('root')
+if (root) createRoot(root).render(<App />)

@@ -1,0 +1,53 @@
+import { Columns2, Rows2, X } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { Pane } from '../../src-shared/model.ts'
+import { withTilde } from '../../src-shared/paths.ts'
+import { runCommand, type Subject } from '../commands/actions.ts'
+import { CommandButton } from '../commands/command-button.tsx'
+import { CommandMenu } from '../commands/command-menu.tsx'
+import { goToPane } from '../core/focus.ts'
+import { useWindow } from '../core/store.ts'
+import { NameEditorSlot } from '../rename/name-editor.tsx'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { StateMark } from '../ui/state-mark.tsx'
+
+export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
+  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const subject: Subject = { surface: 'header', paneId: pane.id }
+  const session = pane.sessionId === undefined ? pane.sessionUnknown : `Session ${pane.sessionId}`
+  return (
+    <CommandMenu subject={subject}>
+      <header className="pane-header">
+        <div
+          className="pane-about"
+          onClick={() => goToPane(pane.id)}
+          onDoubleClick={() => runCommand('rename', subject)}
+        >
+          <KindIcon kind={pane.kind} />
+          <bdi className="title pane-title" title={pane.title}>
+            {pane.title}
+          </bdi>
+          <span className="pane-kind" title={session}>
+            {KIND_LABELS[pane.kind]}
+          </span>
+          <span className="pane-folder path" title={pane.cwd}>
+            <bdi>{withTilde(pane.cwd, homeDirectory)}</bdi>
+          </span>
+          {pane.untracked && (
+            <span className="pane-untracked" title={pane.sessionUnknown}>
+              Not tracked
+            </span>
+          )}
+          <StateMark state={pane.state} labelled />
+        </div>
+        <div className="pane-actions">
+          <CommandButton command="splitRight" icon={Columns2} subject={subject} />
+          <CommandButton command="splitDown" icon={Rows2} subject={subject} />
+          <CommandButton command="closePane" icon={X} subject={subject} />
+        </div>
+        <NameEditorSlot surface="header" placeId={pane.id} />
+      </header>
+    </CommandMenu>
+  )
+}

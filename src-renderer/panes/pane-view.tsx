@@ -1,0 +1,48 @@
+import { useEffect, useLayoutEffect, useRef, type ReactElement } from 'react'
+import { hasEnded, type Pane } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { selectPane } from '../core/focus.ts'
+import { focusedPaneOf, paneById, useWindow } from '../core/store.ts'
+import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
+import { EndedBar } from './ended-bar.tsx'
+import { PaneHeader } from './pane-header.tsx'
+import './pane.css'
+
+let answeredRequests = 0
+
+export function PaneView({ paneId }: { paneId: string }): ReactElement | null {
+  const pane = useWindow((state) => paneById(state, paneId))
+  return pane ? <OpenPane pane={pane} /> : null
+}
+
+function OpenPane({ pane }: { pane: Pane }): ReactElement {
+  const { id, kind, state } = pane
+  const host = useRef<HTMLDivElement>(null)
+  const isFocused = useWindow((all) => focusedPaneOf(all)?.id === id)
+  const focusRequests = useWindow((all) => all.focusRequests)
+
+  useLayoutEffect(() => (host.current ? showTerminal(id, kind, host.current) : undefined), [id, kind])
+
+  // The focused pane takes the keyboard when asked to, and when a change of layout has left it nowhere.
+  useEffect(() => {
+    const all = useWindow.getState()
+    if (focusedPaneOf(all)?.id !== id) return
+    const isAsked = answeredRequests !== focusRequests
+    answeredRequests = focusRequests
+    if (all.editing ?? all.launcher ?? all.closing) return
+    if (isAsked || document.activeElement === document.body) existingTerminal(id)?.focus()
+  }, [id, focusRequests])
+
+  // Looking at a sleeping pane wakes it. A failure shows on the pane itself.
+  useEffect(() => {
+    if (state === 'asleep') core.call('start', { target: id }).catch(() => undefined)
+  }, [id, state])
+
+  return (
+    <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(id)}>
+      <PaneHeader pane={pane} />
+      <div ref={host} className="pane-screen" />
+      {hasEnded(state) && <EndedBar pane={pane} />}
+    </section>
+  )
+}

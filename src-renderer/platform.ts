@@ -1,0 +1,12 @@
+import type { DesktopBridge } from '../src-shared/protocol.ts'
+
+declare global {
+  interface Window {
+    callsign?: DesktopBridge
+  }
+}
+
+/** Absent in a browser. */
+export const desktop: DesktopBridge | undefined = window.callsign
+
+export const isMac: boolean = navigator.userAgent.includes('Macintosh')

@@ -1,0 +1,91 @@
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
+import { createPortal } from 'react-dom'
+import { returnKeyboard } from '../core/focus.ts'
+import { useWindow, type Editing, type Surface } from '../core/store.ts'
+import './name-editor.css'
+import { saveName, type Refusal } from './save-name.ts'
+
+const MESSAGE_WIDTH = 300
+
+/** The editor, while a rename is open in this place. It covers the title in the nearest positioned element. */
+export function NameEditorSlot({ surface, placeId }: { surface: Surface; placeId: string }): ReactElement | null {
+  const editing = useWindow((state) => state.editing)
+  return editing?.surface === surface && editing.placeId === placeId ? <NameEditor editing={editing} /> : null
+}
+
+function NameEditor({ editing }: { editing: Editing }): ReactElement {
+  const input = useRef<HTMLInputElement>(null)
+  const saving = useRef(false)
+  const [text, setText] = useState(editing.name.text)
+  const [refusal, setRefusal] = useState<Refusal & { below: DOMRect | undefined }>()
+  const messageId = useId()
+
+  useEffect(() => {
+    input.current?.focus()
+    input.current?.select()
+  }, [editing])
+
+  const finish = (): void => {
+    if (useWindow.getState().editing !== editing) return
+    useWindow.setState({ editing: undefined })
+    returnKeyboard()
+  }
+  const save = async (): Promise<void> => {
+    if (saving.current) return
+    saving.current = true
+    const refused = await saveName(editing.target, text, refusal?.current ?? editing.name)
+    saving.current = false
+    if (refused) setRefusal({ ...refused, below: input.current?.getBoundingClientRect() })
+    else finish()
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    event.stopPropagation()
+    // These keys belong to the input method while it offers candidates.
+    if (event.nativeEvent.isComposing) return
+    if (event.key === 'Enter') void save()
+    if (event.key === 'Escape') finish()
+  }
+  // Clicking away saves, but never over a rename that the person has only just been told of.
+  const onBlur = (): void => {
+    if (!document.hasFocus() || useWindow.getState().editing !== editing) return
+    if (text === editing.name.text || text.trim() === '') finish()
+    else if (!refusal) void save()
+  }
+
+  return (
+    <>
+      <input
+        ref={input}
+        className="name-editor"
+        aria-label="Name"
+        aria-invalid={refusal !== undefined}
+        aria-describedby={refusal && messageId}
+        dir="auto"
+        spellCheck={false}
+        autoComplete="off"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+        onBlur={onBlur}
+        onDoubleClick={(event) => event.stopPropagation()}
+        onContextMenu={(event) => event.stopPropagation()}
+      />
+      {refusal?.below &&
+        createPortal(
+          <p
+            id={messageId}
+            role="alert"
+            className="name-editor-message"
+            style={{
+              top: refusal.below.bottom + 6,
+              left: Math.min(refusal.below.left, window.innerWidth - MESSAGE_WIDTH - 8),
+              maxWidth: MESSAGE_WIDTH,
+            }}
+          >
+            {refusal.message}
+          </p>,
+          document.body,
+        )}
+    </>
+  )
+}

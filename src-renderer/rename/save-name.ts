@@ -1,0 +1,25 @@
+import { toFailure } from '../../src-shared/errors.ts'
+import { isChosen, type Name } from '../../src-shared/names.ts'
+import { core } from '../core/connection.ts'
+
+export interface Refusal {
+  message: string
+  /** The name that another try would replace. */
+  current: Name
+}
+
+/** Renames unless someone else has meanwhile. An automatic name that arrived while the person typed is no conflict. */
+export async function saveName(target: string, text: string, seen: Name): Promise<Refusal | undefined> {
+  try {
+    await core.call('rename', { target, name: text, intent: 'user', ifRevision: seen.revision })
+    return undefined
+  } catch (error) {
+    const { message, name: current } = toFailure(error)
+    if (!current) return { message, current: seen }
+    if (!isChosen(current.source) || current.text === seen.text) return saveName(target, text, current)
+    return {
+      message: `It was renamed to “${current.text}” meanwhile. Press Enter to replace that, or Esc to keep it.`,
+      current,
+    }
+  }
+}

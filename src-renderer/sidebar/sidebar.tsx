@@ -1,0 +1,92 @@
+import { memo, type ReactElement } from 'react'
+import icon from '../../resources/icon.svg'
+import { lastSegment } from '../../src-shared/automatic-names.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { Pane, Workspace } from '../../src-shared/model.ts'
+import { withTilde } from '../../src-shared/paths.ts'
+import { runCommand, type Subject } from '../commands/actions.ts'
+import { CommandMenu } from '../commands/command-menu.tsx'
+import { subjectAttributes } from '../commands/keyboard.ts'
+import { goToPane } from '../core/focus.ts'
+import { focusedPaneOf, useWindow } from '../core/store.ts'
+import { NameEditorSlot } from '../rename/name-editor.tsx'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { rove } from '../ui/roving.ts'
+import { stateLabel, StateMark } from '../ui/state-mark.tsx'
+import './sidebar.css'
+
+export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Workspace }): ReactElement {
+  const folders = [...Map.groupBy(panes, ({ cwd }) => withTilde(cwd, homeDirectory))]
+  // A folder goes by its last name, unless another has the same.
+  const headingOf = (folder: string): string => {
+    const short = lastSegment(folder)
+    return short !== '' && folders.every(([other]) => other === folder || lastSegment(other) !== short) ? short : folder
+  }
+  return (
+    <aside className="sidebar" aria-label="Conversations">
+      <h1 className="brand">
+        <img src={icon} alt="" width={18} height={18} />
+        Callsign
+      </h1>
+      <nav
+        className="sidebar-list"
+        aria-label="Open conversations"
+        onKeyDown={(event) => rove(event, '.row-face', ['ArrowUp', 'ArrowDown'])}
+      >
+        {folders.length === 0 && <p className="sidebar-empty">Open conversations appear here, by folder.</p>}
+        {folders.map(([folder, group]) => (
+          <div key={folder} className="sidebar-group">
+            <h2 className="sidebar-folder path" title={folder}>
+              <bdi>{headingOf(folder)}</bdi>
+            </h2>
+            <ul>
+              {group.map((pane) => (
+                <Row key={pane.id} pane={pane} />
+              ))}
+            </ul>
+          </div>
+        ))}
+      </nav>
+      <Tally panes={panes} />
+    </aside>
+  )
+}
+
+const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
+  const isCurrent = useWindow((state) => focusedPaneOf(state)?.id === pane.id)
+  const subject: Subject = { surface: 'row', paneId: pane.id }
+  return (
+    <CommandMenu subject={subject}>
+      <li className="row">
+        <button
+          type="button"
+          className="row-face"
+          aria-label={pane.title}
+          aria-description={`${KIND_LABELS[pane.kind]}, ${stateLabel(pane.state)}`}
+          aria-current={isCurrent}
+          tabIndex={isCurrent ? 0 : -1}
+          title={pane.title}
+          {...subjectAttributes(subject)}
+          onClick={() => goToPane(pane.id)}
+          onDoubleClick={() => runCommand('rename', subject)}
+        >
+          <KindIcon kind={pane.kind} />
+          <bdi className="title">{pane.title}</bdi>
+          <StateMark state={pane.state} />
+        </button>
+        <NameEditorSlot surface="row" placeId={pane.id} />
+      </li>
+    </CommandMenu>
+  )
+})
+
+function Tally({ panes }: { panes: Pane[] }): ReactElement {
+  const count = (wanted: Pane['state']): number => panes.filter(({ state }) => state === wanted).length
+  const [blocked, working] = [count('blocked'), count('working')]
+  return (
+    <p className="sidebar-tally" role="status">
+      {blocked > 0 && <span className="state-blocked">{blocked === 1 ? '1 needs you' : `${blocked} need you`}</span>}
+      {working > 0 && <span>{working} working</span>}
+    </p>
+  )
+}

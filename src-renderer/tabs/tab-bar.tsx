@@ -1,0 +1,97 @@
+import { PanelLeft, Plus, X } from 'lucide-react'
+import { memo, useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import type { Tab } from '../../src-shared/model.ts'
+import { leadPaneOf } from '../../src-shared/tabs.ts'
+import { runCommand, type Subject } from '../commands/actions.ts'
+import { CommandButton } from '../commands/command-button.tsx'
+import { CommandMenu } from '../commands/command-menu.tsx'
+import { subjectAttributes } from '../commands/keyboard.ts'
+import { goToPane, selectPane } from '../core/focus.ts'
+import { paneById, useWindow } from '../core/store.ts'
+import { NameEditorSlot } from '../rename/name-editor.tsx'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { rove } from '../ui/roving.ts'
+import { mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import './tab-bar.css'
+
+const MIDDLE_BUTTON = 1
+
+export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
+  const onKeyDown = (event: KeyboardEvent): void => {
+    selectPane(rove(event, '[role=tab]', ['ArrowLeft', 'ArrowRight'])?.dataset['pane'])
+  }
+  return (
+    <div className="tab-bar">
+      <CommandButton command="toggleSidebar" icon={PanelLeft} />
+      {tabs.length > 0 && (
+        <div
+          className="tab-list"
+          role="tablist"
+          aria-label="Tabs"
+          onKeyDown={onKeyDown}
+          onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}
+        >
+          {tabs.map((tab) => (
+            <TabItem key={tab.id} tab={tab} />
+          ))}
+        </div>
+      )}
+      <CommandButton command="newTab" icon={Plus} />
+    </div>
+  )
+}
+
+const TabItem = memo(function TabItem({ tab }: { tab: Tab }): ReactElement {
+  const element = useRef<HTMLDivElement>(null)
+  const isActive = useWindow((state) => state.activeTabId === tab.id)
+  const paneId = useWindow((state) => state.focusedPaneIds[tab.id] ?? tab.focusedPaneId)
+  const kind = useWindow((state) => paneById(state, leadPaneOf(tab))?.kind ?? 'shell')
+  const state = useWindow((all) => mostPressing(tab.paneIds.flatMap((id) => paneById(all, id)?.state ?? [])))
+  const subject: Subject = { surface: 'tab', paneId }
+
+  useEffect(() => {
+    if (isActive) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }, [isActive])
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Delete') runCommand('closeTab', subject)
+    if (event.key !== 'Enter' && event.key !== ' ') return
+    event.preventDefault()
+    goToPane(paneId)
+  }
+
+  return (
+    <CommandMenu subject={subject}>
+      <div ref={element} className="tab" data-active={isActive}>
+        <div
+          className="tab-face"
+          role="tab"
+          aria-label={tab.title}
+          aria-description={stateLabel(state)}
+          aria-selected={isActive}
+          tabIndex={isActive ? 0 : -1}
+          title={tab.title}
+          {...subjectAttributes(subject)}
+          onClick={() => goToPane(paneId)}
+          onDoubleClick={() => runCommand('rename', subject)}
+          onAuxClick={({ button }) => button === MIDDLE_BUTTON && runCommand('closeTab', subject)}
+          onKeyDown={onKeyDown}
+        >
+          <KindIcon kind={kind} />
+          <bdi className="title">{tab.title}</bdi>
+          <StateMark state={state} />
+        </div>
+        {/* For the mouse alone: a tab list may hold only tabs, and Delete closes a focused one. */}
+        <span
+          className="icon-button tab-close"
+          aria-hidden
+          title="Close Tab"
+          onClick={() => runCommand('closeTab', subject)}
+        >
+          <X size={13} />
+        </span>
+        <NameEditorSlot surface="tab" placeId={tab.id} />
+      </div>
+    </CommandMenu>
+  )
+})

@@ -1,0 +1,117 @@
+import { FitAddon } from '@xterm/addon-fit'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { Terminal } from '@xterm/xterm'
+import { SCROLLBACK_LINES } from '../../src-shared/limits.ts'
+import type { ScreenEvent } from '../../src-shared/protocol.ts'
+import { matchesKey } from '../commands/keys.ts'
+import { core } from '../core/connection.ts'
+import { ignoreQueries } from './queries.ts'
+import { FONT_FAMILY, FONT_SIZE, terminalTheme } from './theme.ts'
+
+/** A long paste goes in pieces, each far under the size limit of a message and none splitting a character. */
+const INPUT_PIECES = /[^]{1,65536}/gu
+/** Every agent takes this as a new line, with no keyboard protocol to negotiate. */
+const AGENT_NEWLINE = '\x1b\r'
+const FULL_RESET = '\x1bc'
+
+let lastStream = 0
+
+/** One pane's xterm. It lives outside React, so that it survives a change of tab or layout. */
+export class TerminalView {
+  stream = 0
+  readonly #paneId: string
+  readonly #element = document.createElement('div')
+  readonly #fitter = new FitAddon()
+  readonly #observer = new ResizeObserver(() => this.#fit())
+  readonly #terminal = new Terminal({
+    allowProposedApi: true,
+    fontFamily: FONT_FAMILY,
+    fontSize: FONT_SIZE,
+    scrollback: SCROLLBACK_LINES,
+    theme: terminalTheme(),
+    minimumContrastRatio: 2.5,
+    macOptionClickForcesSelection: true,
+    vtExtensions: { colorSchemeQuery: false },
+    linkHandler: { activate: (_event, url) => void window.open(url, '_blank', 'noopener,noreferrer') },
+  })
+
+  constructor(paneId: string, isAgent: boolean) {
+    this.#paneId = paneId
+    this.#element.className = 'terminal-view'
+    const terminal = this.#terminal
+    terminal.loadAddon(this.#fitter)
+    terminal.loadAddon(new Unicode11Addon())
+    terminal.unicode.activeVersion = '11'
+    ignoreQueries(terminal)
+    terminal.onData((data) => this.#type(data))
+    terminal.onBinary((data) => core.send({ type: 'input', stream: this.stream, data, binary: true }))
+    terminal.attachCustomKeyEventHandler((event) => {
+      if (!isAgent || event.isComposing || !matchesKey(event, 'Shift+Enter')) return true
+      event.preventDefault()
+      if (event.type === 'keydown') terminal.input(AGENT_NEWLINE)
+      return false
+    })
+    // With two windows of different sizes, the one in use decides.
+    this.#element.addEventListener('focusin', () => this.#fit())
+    this.attach()
+  }
+
+  get isShown(): boolean {
+    return this.#element.isConnected
+  }
+
+  get selection(): string {
+    return this.#terminal.getSelection()
+  }
+
+  /** Asks the core for the screen as it is now, and all that follows. */
+  attach(): void {
+    this.stream = ++lastStream
+    core.send({ type: 'attach', stream: this.stream, paneId: this.#paneId })
+    this.#fit()
+  }
+
+  show(host: HTMLElement): void {
+    host.append(this.#element)
+    if (!this.#terminal.element) this.#terminal.open(this.#element)
+    this.#observer.observe(this.#element)
+    this.#fit()
+  }
+
+  hide(): void {
+    this.#observer.disconnect()
+    this.#element.remove()
+  }
+
+  focus(): void {
+    this.#terminal.focus()
+  }
+
+  applyTheme(): void {
+    this.#terminal.options.theme = terminalTheme()
+  }
+
+  /** The size comes from the core, in order with the output, so that every window wraps lines where the core does. */
+  receive(event: ScreenEvent): void {
+    if (event.type !== 'output') this.#terminal.resize(event.cols, event.rows)
+    if (event.type === 'resized') return
+    const drawn = { type: 'drawn', stream: this.stream, length: event.data.length } as const
+    this.#terminal.write(event.type === 'snapshot' ? FULL_RESET + event.data : event.data, () => core.send(drawn))
+  }
+
+  dispose(): void {
+    core.send({ type: 'detach', stream: this.stream })
+    this.hide()
+    this.#terminal.dispose()
+  }
+
+  #type(text: string): void {
+    for (const [data] of text.matchAll(INPUT_PIECES)) core.send({ type: 'input', stream: this.stream, data })
+  }
+
+  #fit(): void {
+    const { cols = 0, rows = 0 } = (this.#element.clientHeight > 0 && this.#fitter.proposeDimensions()) || {}
+    if (cols > 0 && rows > 0)
+      core.send({ type: 'fit', stream: this.stream, cols: Math.min(cols, 1000), rows: Math.min(rows, 500) })
+  }
+}

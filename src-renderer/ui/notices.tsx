@@ -1,0 +1,36 @@
+import { Unplug, X } from 'lucide-react'
+import { useEffect, type ReactElement } from 'react'
+import { useWindow } from '../core/store.ts'
+import './notices.css'
+
+const NOTICE_MS = 10_000
+
+const dismiss = (): void => useWindow.setState({ notice: undefined })
+
+export function Notices(): ReactElement {
+  const connected = useWindow((state) => state.connected)
+  const notice = useWindow((state) => state.notice)
+  useEffect(() => {
+    const timer = notice && setTimeout(dismiss, NOTICE_MS)
+    return () => clearTimeout(timer)
+  }, [notice])
+
+  return (
+    <div className="notices">
+      {!connected && (
+        <p className="notice" role="alert">
+          <Unplug size={15} aria-hidden />
+          Callsign is not answering. This window reconnects when it is back.
+        </p>
+      )}
+      {notice && (
+        <p className="notice" role="alert">
+          {notice.text}
+          <button type="button" className="icon-button" aria-label="Dismiss" onClick={dismiss}>
+            <X size={14} aria-hidden />
+          </button>
+        </p>
+      )}
+    </div>
+  )
+}

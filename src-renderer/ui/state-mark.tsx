@@ -1,0 +1,35 @@
+import { Circle, CircleDashed, CircleX, LoaderCircle, Moon, Square, TriangleAlert, type LucideIcon } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { PaneState } from '../../src-shared/model.ts'
+import './state-mark.css'
+
+/** Each state has its own shape, so none is told by colour alone. Most pressing first. */
+const MARKS: Record<PaneState, { label: string; icon?: LucideIcon }> = {
+  blocked: { label: 'Needs you', icon: TriangleAlert },
+  failed: { label: 'Failed', icon: CircleX },
+  working: { label: 'Working', icon: LoaderCircle },
+  starting: { label: 'Starting', icon: CircleDashed },
+  idle: { label: 'Idle', icon: Circle },
+  running: { label: 'Running' },
+  exited: { label: 'Exited', icon: Square },
+  asleep: { label: 'Asleep', icon: Moon },
+}
+
+export function stateLabel(state: PaneState): string {
+  return MARKS[state].label
+}
+
+export function mostPressing(states: PaneState[]): PaneState {
+  const order = Object.keys(MARKS)
+  return states.toSorted((a, b) => order.indexOf(a) - order.indexOf(b))[0] ?? 'running'
+}
+
+export function StateMark({ state, labelled = false }: { state: PaneState; labelled?: boolean }): ReactElement {
+  const { label, icon: Icon } = MARKS[state]
+  return (
+    <span className={`state-mark state-${state}`} title={labelled ? undefined : label}>
+      {Icon && <Icon size={12} strokeWidth={2.4} aria-hidden />}
+      {labelled && <span className="state-label">{label}</span>}
+    </span>
+  )
+}

@@ -1,0 +1,79 @@
+export interface CommandInfo {
+  title: string
+  /** The application menu that lists it. */
+  menu?: 'File' | 'View'
+  /**
+   * Keys, spelled as Electron accelerators, on macOS and elsewhere. A second key is for browsers, which keep the
+   * first for themselves. None is a plain Ctrl+letter, Alt+letter or Ctrl+Alt+letter: those belong to the terminal.
+   */
+  mac: string[]
+  other: string[]
+}
+
+const commands = {
+  newTab: { title: 'New Tab', menu: 'File', mac: ['Cmd+T', 'Ctrl+Shift+T'], other: ['Ctrl+Shift+T', 'Alt+Shift+T'] },
+  newWindow: {
+    title: 'New Window',
+    menu: 'File',
+    mac: ['Cmd+N', 'Ctrl+Shift+N'],
+    other: ['Ctrl+Shift+N', 'Alt+Shift+N'],
+  },
+  splitRight: { title: 'Split Right', menu: 'File', mac: ['Cmd+D'], other: ['Ctrl+Shift+D'] },
+  splitDown: { title: 'Split Down', menu: 'File', mac: ['Cmd+Shift+D'], other: ['Ctrl+Shift+S'] },
+  rename: { title: 'Rename', menu: 'File', mac: ['Cmd+R'], other: ['Ctrl+Shift+R'] },
+  closePane: {
+    title: 'Close Pane',
+    menu: 'File',
+    mac: ['Cmd+W', 'Ctrl+Shift+W'],
+    other: ['Ctrl+Shift+W', 'Alt+Shift+W'],
+  },
+  closeTab: { title: 'Close Tab', menu: 'File', mac: [], other: [] },
+  toggleSidebar: { title: 'Toggle Sidebar', menu: 'View', mac: ['Cmd+B'], other: ['Ctrl+Shift+B'] },
+  previousTab: {
+    title: 'Previous Tab',
+    menu: 'View',
+    mac: ['Cmd+Shift+[', 'Ctrl+Shift+['],
+    other: ['Ctrl+PageUp', 'Alt+Shift+PageUp'],
+  },
+  nextTab: {
+    title: 'Next Tab',
+    menu: 'View',
+    mac: ['Cmd+Shift+]', 'Ctrl+Shift+]'],
+    other: ['Ctrl+PageDown', 'Alt+Shift+PageDown'],
+  },
+  focusLeft: {
+    title: 'Focus Pane Left',
+    menu: 'View',
+    mac: ['Alt+Cmd+Left', 'Ctrl+Cmd+Left'],
+    other: ['Alt+Shift+Left'],
+  },
+  focusRight: {
+    title: 'Focus Pane Right',
+    menu: 'View',
+    mac: ['Alt+Cmd+Right', 'Ctrl+Cmd+Right'],
+    other: ['Alt+Shift+Right'],
+  },
+  focusUp: { title: 'Focus Pane Above', menu: 'View', mac: ['Alt+Cmd+Up'], other: ['Alt+Shift+Up'] },
+  focusDown: { title: 'Focus Pane Below', menu: 'View', mac: ['Alt+Cmd+Down'], other: ['Alt+Shift+Down'] },
+  focusTabs: { title: 'Focus Tab Bar', menu: 'View', mac: ['Cmd+Shift+E'], other: ['Ctrl+Shift+E'] },
+  moveToNewTab: { title: 'Move to New Tab', menu: 'View', mac: [], other: [] },
+  swapWithNext: { title: 'Swap with Next Pane', menu: 'View', mac: [], other: [] },
+  // On macOS, Cmd+C is the system's own copy.
+  copy: { title: 'Copy', mac: [], other: ['Ctrl+Shift+C'] },
+  copySessionId: { title: 'Copy Session ID', mac: [], other: [] },
+} satisfies Record<string, CommandInfo>
+
+export type CommandId = keyof typeof commands
+
+/** The one table that feeds the keys, the context menus and the application menu. */
+export const COMMANDS: Record<CommandId, CommandInfo> = commands
+
+export function isCommandId(id: string): id is CommandId {
+  return Object.hasOwn(COMMANDS, id)
+}
+
+export const COMMAND_IDS: CommandId[] = Object.keys(COMMANDS).filter(isCommandId)
+
+export function keysOf(id: CommandId, isMac: boolean): string[] {
+  return isMac ? COMMANDS[id].mac : COMMANDS[id].other
+}

@@ -1,0 +1,62 @@
+import type { Name } from './names.ts'
+
+export type ErrorCode =
+  | 'ALREADY_OPEN'
+  | 'ALREADY_RUNNING'
+  | 'AMBIGUOUS'
+  | 'BLOCKED'
+  | 'CONFLICT'
+  | 'EXITED'
+  | 'INTERNAL'
+  | 'INVALID_INPUT'
+  | 'INVALID_MESSAGE'
+  | 'INVALID_NAME'
+  | 'MISSING_FOLDER'
+  | 'MISSING_PROGRAM'
+  | 'NOT_FOUND'
+  | 'NOT_RUNNING'
+  | 'PORT_UNAVAILABLE'
+  | 'STORE_FAILED'
+  | 'TIMEOUT'
+  | 'TOO_LARGE'
+  | 'UNAUTHORIZED'
+  | 'UNKNOWN_SESSION'
+  | 'USAGE'
+
+/** A failure as plain data, which is how it crosses a socket or Electron's bridge. */
+export interface Failure {
+  code: ErrorCode
+  message: string
+  /** With CONFLICT: the current name. */
+  name?: Name
+  /** With AMBIGUOUS: what the target could mean. */
+  candidates?: { id: string; description: string }[]
+  /** With ALREADY_OPEN: the pane that holds the conversation. */
+  paneId?: string
+}
+
+export class CallsignError extends Error {
+  readonly failure: Failure
+
+  constructor(code: ErrorCode, message: string, details: Partial<Failure> = {}) {
+    super(message)
+    this.failure = { code, message, ...details }
+  }
+
+  static from(failure: Failure): CallsignError {
+    return new CallsignError(failure.code, failure.message, failure)
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+export function toFailure(error: unknown): Failure {
+  return error instanceof CallsignError ? error.failure : { code: 'INTERNAL', message: messageOf(error) }
+}
+
+/** The `code` of a system or SQLite error. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}

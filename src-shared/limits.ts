@@ -1,0 +1,6 @@
+/** The largest message that the core takes, over the socket, the page's WebSocket or Electron's IPC. */
+export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024
+
+export const TOO_LARGE_MESSAGE = `A message to Callsign can be at most ${MAX_MESSAGE_BYTES / 1024 / 1024} MiB.`
+
+export const SCROLLBACK_LINES = 10_000

@@ -1,0 +1,70 @@
+import type { AgentKind, PaneKind } from './kinds.ts'
+import type { Name } from './names.ts'
+import type { TabState } from './tabs.ts'
+
+export const PANE_STATES = ['starting', 'running', 'idle', 'working', 'blocked', 'asleep', 'exited', 'failed'] as const
+export type PaneState = (typeof PANE_STATES)[number]
+
+export interface Pane {
+  id: string
+  tabId: string
+  kind: PaneKind
+  title: string
+  cwd: string
+  pid?: number
+  state: PaneState
+  /** The conversation's name. A plain pane has none. */
+  name?: Name
+  /** Stands for the conversation as a target, before and after it has a session id. */
+  handle?: string
+  /** What a plain pane was renamed to. */
+  label?: Name
+  /** Present only when proven and saved, so it is safe to resume. */
+  sessionId?: string
+  sessionUnknown?: string
+  /** The agent will not say which conversation it shows, so no id is coming. */
+  untracked?: true
+  exitCode?: number
+  error?: string
+}
+
+export interface Tab extends TabState {
+  title: string
+  paneIds: string[]
+}
+
+export interface Conversation {
+  provider: AgentKind
+  sessionId: string
+  name: Name
+  directory: string
+  project: string
+  updatedAt: string
+  paneId?: string
+}
+
+/** All that a view draws. A view keeps the one with the highest revision. */
+export interface Workspace {
+  revision: number
+  tabs: Tab[]
+  panes: Pane[]
+  /** The tab that was chosen last, where a new window opens. */
+  activeTabId?: string
+  homeDirectory: string
+}
+
+export interface Status {
+  pid: number
+  version: string
+  home: string
+  url: string
+}
+
+export function hasEnded(state: PaneState): boolean {
+  return state === 'exited' || state === 'failed'
+}
+
+/** What a rename of a plain pane or tab starts from. Before its first, that is its automatic title, at revision 0. */
+export function labelOf({ label, title }: { label?: Name; title: string }): Name {
+  return label ?? { text: title, source: 'directory', revision: 0 }
+}

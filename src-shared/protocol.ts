@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import type { Failure } from './errors.ts'
+import type { Workspace } from './model.ts'
+
+/** A client numbers each attachment to a screen, so that messages about an earlier one cannot be mistaken for it. */
+const stream = z.int()
+
+export const clientMessage = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: z.literal('request'),
+    id: z.int(),
+    op: z.string(),
+    input: z.unknown(),
+    /** The pane that the client runs in. */
+    caller: z.string().optional(),
+  }),
+  z.strictObject({ type: z.literal('watch') }),
+  z.strictObject({ type: z.literal('attach'), stream, paneId: z.string() }),
+  z.strictObject({ type: z.literal('detach'), stream }),
+  z.strictObject({ type: z.literal('input'), stream, data: z.string(), binary: z.boolean().optional() }),
+  z.strictObject({ type: z.literal('drawn'), stream, length: z.int().nonnegative() }),
+  z.strictObject({ type: z.literal('fit'), stream, cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) }),
+])
+
+export type ClientMessage = z.infer<typeof clientMessage>
+
+export interface Size {
+  cols: number
+  rows: number
+}
+
+export type ScreenEvent =
+  ({ type: 'snapshot'; data: string } & Size) | { type: 'output'; data: string } | ({ type: 'resized' } & Size)
+
+export type Response = { type: 'response'; id: number } & ({ result: unknown } | { error: Failure })
+
+export type CoreMessage =
+  | Response
+  | { type: 'workspace'; workspace: Workspace }
+  | (ScreenEvent & { stream: number })
+  /** About a message that has no id to answer. */
+  | { type: 'refused'; error: Failure }
+
+/** What the preload gives the page, as `window.callsign`. */
+export interface DesktopBridge {
+  connect(onMessage: (message: CoreMessage) => void, onClose: () => void): void
+  /** A `ClientMessage` as JSON, so that the core checks it exactly as it does one from a socket. */
+  send(json: string): void
+  onCommand(listener: (commandId: string) => void): void
+  openWindow(): void
+}

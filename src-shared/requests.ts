@@ -1,0 +1,39 @@
+import { CallsignError } from './errors.ts'
+import type { InputOf, OperationName, OutputOf } from './operations.ts'
+import type { ClientMessage, Response } from './protocol.ts'
+
+interface Waiter {
+  resolve(result: unknown): void
+  reject(error: CallsignError): void
+}
+
+/** Matches responses to requests, for any client on any transport. */
+export class Requests {
+  readonly #waiting = new Map<number, Waiter>()
+  readonly #send: (message: ClientMessage) => void
+  #lastId = 0
+
+  constructor(send: (message: ClientMessage) => void) {
+    this.#send = send
+  }
+
+  call<N extends OperationName>(op: N, input: InputOf<N>, caller?: string): Promise<OutputOf<N>> {
+    return new Promise((resolve, reject) => {
+      const id = ++this.#lastId
+      this.#send({ type: 'request', id, op, input, caller })
+      this.#waiting.set(id, { resolve, reject })
+    })
+  }
+
+  settle(response: Response): void {
+    const waiter = this.#waiting.get(response.id)
+    this.#waiting.delete(response.id)
+    if ('error' in response) waiter?.reject(CallsignError.from(response.error))
+    else waiter?.resolve(response.result)
+  }
+
+  failAll(error: CallsignError): void {
+    for (const waiter of this.#waiting.values()) waiter.reject(error)
+    this.#waiting.clear()
+  }
+}

@@ -1,0 +1,118 @@
+import Database from 'better-sqlite3'
+import { globSync, readFileSync, symlinkSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { Sandbox } from '../support/sandbox.ts'
+
+export const CLIS = join(import.meta.dirname, 'clis', 'node_modules')
+
+/** How to run one real CLI offline, and how to read its own store without Callsign's help. */
+export interface RealAgent {
+  kind: AgentKind
+  executable: string
+  /** Writes its config, with telemetry and updates off, and returns the files that must stay as they are. */
+  configure(box: Sandbox, modelUrl: string): string[]
+  /** The conversations in which the agent saved this prompt. */
+  savedUnder(box: Sandbox, prompt: string): string[]
+  newCommand: string
+  headless(prompt: string): string
+  interruptKeys: string[]
+}
+
+function filesHolding(pattern: string, text: string) {
+  return globSync(pattern).filter((file) => readFileSync(file, 'utf8').includes(text))
+}
+
+export const claude: RealAgent = {
+  kind: 'claude',
+  executable: join(CLIS, '@anthropic-ai/claude-code/bin/claude.exe'),
+  configure(box, modelUrl) {
+    const key = 'stand-in-key-0123456789abcdef'
+    Object.assign(box.env, {
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_API_KEY: key,
+      DISABLE_AUTOUPDATER: '1',
+      DISABLE_TELEMETRY: '1',
+      DISABLE_ERROR_REPORTING: '1',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    })
+    // Claude Code keeps its own state in this file, so it is not among those compared.
+    box.write('home/.claude.json', {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [key.slice(-20)] },
+      projects: { [box.home]: { hasTrustDialogAccepted: true }, [box.project]: { hasTrustDialogAccepted: true } },
+    })
+    return [box.write('home/.claude/settings.json', { permissions: { defaultMode: 'default' } })]
+  },
+  savedUnder: (box, prompt) => filesHolding(`${box.home}/.claude/projects/*/*.jsonl`, prompt).map((file) => basename(file, '.jsonl')),
+  newCommand: '/clear',
+  headless: (prompt) => `claude -p '${prompt}'`,
+  interruptKeys: ['\x1b'],
+}
+
+export const codex: RealAgent = {
+  kind: 'codex',
+  executable: join(CLIS, '@openai/codex/bin/codex.js'),
+  configure(box, modelUrl) {
+    const config = `
+      model = "stand-in"
+      model_provider = "loopback"
+      check_for_update_on_startup = false
+      approval_policy = "on-request"
+      analytics.enabled = false
+      features = { daemon_auto_start = false, plugins = false }
+      model_providers.loopback = { name = "loopback", base_url = "${modelUrl}/v1", wire_api = "responses" }
+      [projects.${JSON.stringify(box.project)}]
+      trust_level = "trusted"
+    `
+    return [box.write('home/.codex/config.toml', config)]
+  },
+  savedUnder: (box, prompt) =>
+    filesHolding(`${box.home}/.codex/sessions/**/*.jsonl`, prompt).map(
+      (file) => JSON.parse(readFileSync(file, 'utf8').split('\n')[0] ?? '').payload.id,
+    ),
+  newCommand: '/new',
+  headless: (prompt) => `codex exec --skip-git-repo-check '${prompt}' </dev/null`,
+  interruptKeys: ['\x1b'],
+}
+
+export const opencode: RealAgent = {
+  kind: 'opencode',
+  executable: join(CLIS, 'opencode-ai/bin/opencode.exe'),
+  configure(box, modelUrl) {
+    for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'SHARE', 'LSP_DOWNLOAD']) box.env[`OPENCODE_DISABLE_${feature}`] = '1'
+    // With these two in place it does not try to install its plugin package.
+    box.folder('home/.config/opencode/node_modules')
+    box.write('home/.config/opencode/package-lock.json', { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } })
+    const options = { baseURL: `${modelUrl}/v1`, apiKey: 'stand-in' }
+    return [
+      box.write('home/.config/opencode/opencode.json', {
+        $schema: 'https://opencode.ai/config.json',
+        autoupdate: false,
+        share: 'disabled',
+        model: 'loopback/stand-in',
+        small_model: 'loopback/stand-in',
+        enabled_providers: ['loopback'],
+        provider: { loopback: { npm: '@ai-sdk/openai-compatible', options, models: { 'stand-in': {}, other: {} } } },
+        permission: { bash: 'ask' },
+      }),
+    ]
+  },
+  savedUnder(box, prompt) {
+    const db = new Database(join(box.home, '.local/share/opencode/opencode.db'), { readonly: true })
+    const ids = db.prepare('SELECT DISTINCT session_id FROM part WHERE instr(data, ?)').pluck().all(prompt)
+    db.close()
+    return ids as string[]
+  },
+  newCommand: '/new',
+  headless: (prompt) => `opencode run '${prompt}' </dev/null`,
+  interruptKeys: ['\x1b', '\x1b'],
+}
+
+export const REAL_AGENTS = [claude, codex, opencode]
+
+/** Puts the CLI on the sandbox's PATH, set up for the stand-in. */
+export function install(agent: RealAgent, box: Sandbox, modelUrl: string) {
+  symlinkSync(agent.executable, join(box.bin, agent.kind))
+  return agent.configure(box, modelUrl)
+}

@@ -1,0 +1,29 @@
+import type { IncomingHttpHeaders } from 'node:http'
+
+/** A request to a model, whichever API it came by. */
+export interface Ask {
+  /** The last thing that the user said. */
+  prompt: string
+  purpose: 'turn' | 'afterTool' | 'title'
+  sessionId?: string
+  model: string
+}
+
+export type Answer = { text: string } | { title: string } | { command: string } | { subAgent: string }
+
+/** One vendor's streaming API, as far as its CLI needs it. */
+export interface Dialect {
+  path: string
+  read(body: any, headers: IncomingHttpHeaders): Ask
+  /** The server-sent events of a whole answer. */
+  write(answer: Answer, id: string): string[]
+}
+
+export function textsOf(content: unknown): string[] {
+  if (typeof content === 'string') return [content]
+  return Array.isArray(content) ? content.flatMap((part) => part.text ?? []) : []
+}
+
+export function namedEvent(event: { type: string } & Record<string, unknown>) {
+  return `event: ${event.type}\ndata: ${JSON.stringify(event)}`
+}

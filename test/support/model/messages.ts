@@ -1,0 +1,47 @@
+import { namedEvent, textsOf, type Answer, type Dialect } from './dialect.ts'
+
+function contentOf(answer: Answer) {
+  if ('command' in answer) return { name: 'Bash', input: { command: answer.command, description: 'Run it' } }
+  if ('subAgent' in answer) {
+    return { name: 'Agent', input: { description: 'Help', prompt: answer.subAgent, subagent_type: 'general-purpose' } }
+  }
+  return 'title' in answer ? JSON.stringify(answer) : answer.text
+}
+
+/** Anthropic's Messages API, for Claude Code. */
+export const messages: Dialect = {
+  path: '/v1/messages',
+
+  read(body, headers) {
+    const { content } = body.messages.findLast(({ role }: any) => role === 'user')
+    const afterTool = Array.isArray(content) && content.some(({ type }) => type === 'tool_result')
+    return {
+      prompt: textsOf(content).findLast((text) => !text.startsWith('<system-reminder>')) ?? '',
+      purpose: body.output_config?.format ? 'title' : afterTool ? 'afterTool' : 'turn',
+      sessionId: String(headers['x-claude-code-session-id']),
+      model: body.model,
+    }
+  },
+
+  write(answer, id) {
+    const content = contentOf(answer)
+    const [block, delta, stop_reason] =
+      typeof content === 'string'
+        ? [{ type: 'text', text: '' }, { type: 'text_delta', text: content }, 'end_turn']
+        : [
+            { type: 'tool_use', id: `toolu_${id}`, name: content.name, input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify(content.input) },
+            'tool_use',
+          ]
+    const usage = { input_tokens: 1, output_tokens: 1 }
+    const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'stand-in', content: [], usage }
+    return [
+      { type: 'message_start', message },
+      { type: 'content_block_start', index: 0, content_block: block },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason }, usage },
+      { type: 'message_stop' },
+    ].map(namedEvent)
+  },
+}

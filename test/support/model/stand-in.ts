@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+import { completions } from './completions.ts'
+import type { Answer, Ask } from './dialect.ts'
+import { messages } from './messages.ts'
+import { responses } from './responses.ts'
+
+type Reply = Answer | { status: number }
+
+/** A model on loopback for the three real CLIs. It repeats the prompt back, unless a test has said otherwise. */
+export class ModelStandIn {
+  readonly asks: Ask[] = []
+  readonly #rules = new Map<string, () => Reply | Promise<Reply>>()
+  readonly #server = createServer((request, response) => void this.#answer(request, response).catch(() => response.destroy()))
+
+  get url() {
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`
+  }
+
+  async listen() {
+    await once(this.#server.listen(0, '127.0.0.1'), 'listening')
+    return this
+  }
+
+  close() {
+    this.#server.close()
+    this.#server.closeAllConnections()
+  }
+
+  /** Answers each turn whose prompt holds `words` with this. */
+  on(words: string, reply: Reply) {
+    this.#rules.set(words, () => reply)
+  }
+
+  /** Keeps such a turn waiting until the returned function is called. */
+  hold(words: string) {
+    const { promise, resolve } = Promise.withResolvers<Reply>()
+    this.#rules.set(words, () => promise)
+    return () => resolve({ text: 'Released.' })
+  }
+
+  turnsWith(words: string) {
+    return this.asks.filter(({ purpose, prompt }) => purpose === 'turn' && prompt.includes(words))
+  }
+
+  async #replyTo({ purpose, prompt }: Ask): Promise<Reply> {
+    if (purpose === 'title') return { title: 'Automatic title' }
+    if (purpose === 'afterTool') return { text: 'The tool has finished.' }
+    const [, rule] = [...this.#rules].find(([words]) => prompt.includes(words)) ?? []
+    return rule ? rule() : { text: `You said: ${prompt.slice(0, 60)}` }
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse) {
+    const dialect = [messages, responses, completions].find(({ path }) => request.url?.split('?')[0] === path)
+    if (!dialect) return void response.writeHead(404).end()
+    const ask = dialect.read(await json(request), request.headers)
+    this.asks.push(ask)
+    const reply = await this.#replyTo(ask)
+    if ('status' in reply) {
+      const error = { type: 'invalid_request_error', message: 'The stand-in refuses.' }
+      response.writeHead(reply.status, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'error', error }))
+    } else {
+      const events = dialect.write(reply, randomUUID().replaceAll('-', ''))
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map((event) => `${event}\n\n`).join(''))
+    }
+  }
+}

@@ -1,0 +1,153 @@
+import { execFile } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Failure } from '../../src-shared/errors.ts'
+import type { Pane, Status } from '../../src-shared/model.ts'
+import type { OutputOf } from '../../src-shared/operations.ts'
+
+export const ROOT = join(import.meta.dirname, '..', '..')
+export const CLI = join(ROOT, 'bin', 'callsign.js')
+
+export interface Run {
+  code: number
+  stdout: string
+  stderr: string
+}
+
+export function isRunning(pid: number) {
+  try {
+    process.kill(pid, 0)
+    // With no init process to collect it, a dead orphan keeps its id.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+  } catch {
+    return false
+  }
+}
+
+/** A scratch HOME, data folder and project, and an environment built from nothing. */
+export class Sandbox {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'callsign-test-')))
+  readonly home = this.folder('home')
+  readonly bin = this.folder('bin')
+  readonly project = this.folder('home/shop')
+  readonly data = join(this.root, 'data')
+  readonly env: Record<string, string> = {
+    HOME: this.home,
+    CALLSIGN_HOME: this.data,
+    TMPDIR: this.folder('tmp'),
+    PATH: [this.bin, '/usr/bin', '/bin'].join(delimiter),
+    SHELL: '/bin/bash',
+    LANG: 'C.UTF-8',
+  }
+
+  constructor() {
+    symlinkSync(process.execPath, join(this.bin, 'node'))
+    for (const rc of ['.bashrc', '.bash_profile']) this.write(`home/${rc}`, "PS1='$ '\n")
+  }
+
+  folder(path: string) {
+    mkdirSync(join(this.root, path), { recursive: true })
+    return join(this.root, path)
+  }
+
+  write(path: string, content: string | object, mode = 0o644) {
+    this.folder(dirname(path))
+    writeFileSync(join(this.root, path), typeof content === 'string' ? content : JSON.stringify(content), { mode })
+    return join(this.root, path)
+  }
+
+  /** Puts a shell script on the PATH. */
+  script(name: string, body: string) {
+    return this.write(`bin/${name}`, `#!/bin/sh\n${body}\n`, 0o755)
+  }
+
+  /** A program under an agent's name that takes lines and reports nothing, which is less than any real one does. */
+  silentAgent(name: string) {
+    this.script(name, `echo "${name} started with: $*"\nwhile read -r line; do echo "heard: $line"; done`)
+  }
+
+  exec(file: string, args: string[], env: Record<string, string> = {}) {
+    return new Promise<Run>((resolve) => {
+      const options = { env: { ...this.env, ...env }, cwd: this.project, maxBuffer: Infinity }
+      const child = execFile(file, args, options, (_error, stdout, stderr) => resolve({ code: child.exitCode ?? -1, stdout, stderr }))
+      child.stdin?.end()
+    })
+  }
+
+  run(args: string[], env?: Record<string, string>) {
+    return this.exec(process.execPath, [CLI, ...args], env)
+  }
+
+  async json<T = any>([command = '', ...args]: string[], env?: Record<string, string>): Promise<T> {
+    const { code, stdout, stderr } = await this.run([command, '--json', ...args], env)
+    if (code !== 0) throw new Error(`callsign ${command} ${args.join(' ')} exited with ${code}: ${stdout}${stderr}`)
+    return JSON.parse(stdout)
+  }
+
+  /** The error of a command that is expected to fail, with its exit code. */
+  async refusal([command = '', ...args]: string[], env?: Record<string, string>): Promise<Failure & { exit: number }> {
+    const { code, stdout } = await this.run([command, '--json', ...args], env)
+    return { ...JSON.parse(stdout).error, exit: code }
+  }
+
+  serve(env?: Record<string, string>) {
+    return this.json<Status>(['serve', '--detach'], env)
+  }
+
+  spawn(...args: string[]) {
+    return this.json<Pane>(['spawn', ...args])
+  }
+
+  show(target: string) {
+    return this.json<Pane>(['show', target])
+  }
+
+  list() {
+    return this.json<OutputOf<'list'>>(['list'])
+  }
+
+  async screen(target: string, ...args: string[]) {
+    return (await this.json<{ text: string }>(['capture', target, ...args])).text
+  }
+
+  waitForText(target: string, pattern: string) {
+    return this.#wait(target, '--text', pattern)
+  }
+
+  waitForState(target: string, states: string) {
+    return this.#wait(target, '--state', states)
+  }
+
+  async restart() {
+    await this.json(['stop'])
+    return this.serve()
+  }
+
+  /** Ends the core with no chance to save, and starts another. */
+  async crash() {
+    const { pid } = await this.json<Status>(['status'])
+    process.kill(pid, 'SIGKILL')
+    while (isRunning(pid)) await sleep(10)
+    return this.serve()
+  }
+
+  /** What the core wrote to its log, which is empty unless something went wrong. */
+  log() {
+    return readFileSync(join(this.data, 'core.log'), { encoding: 'utf8', flag: 'a+' })
+  }
+
+  async dispose() {
+    await this.run(['stop'])
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  async #wait(target: string, ...condition: string[]) {
+    try {
+      return await this.json<Pane>(['wait', target, ...condition, '--timeout', '60'])
+    } catch (cause) {
+      throw new Error(`The screen was:\n${await this.screen(target).catch(() => '(closed)')}`, { cause })
+    }
+  }
+}
