@@ -7,7 +7,8 @@ const asRoot = process.getuid?.() === 0 ? [] : ['--map-root-user']
 const isolate = [...asRoot, '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
 
 const canIsolate = spawnSync('unshare', [...isolate, 'true']).status === 0
-if (!canIsolate) console.error('No network namespace is available here, so only their settings keep the agents offline.')
+if (!canIsolate)
+  console.error('No network namespace is available here, so only their settings keep the agents offline.')
 const { status } = canIsolate
   ? spawnSync('unshare', [...isolate, command, ...args], { stdio: 'inherit' })
   : spawnSync(command, args, { stdio: 'inherit', shell: process.platform === 'win32' })

@@ -1,6 +1,6 @@
 import '@fontsource-variable/inter'
-import '@fontsource-variable/jetbrains-mono'
 import '@xterm/xterm/css/xterm.css'
+import './styles/fonts.css'
 import './styles/theme.css'
 import './styles/base.css'
 import { createRoot } from 'react-dom/client'

@@ -12,6 +12,7 @@ const READY_LIMIT_MS = 2000
 const TURN_BEGINS_MS = 20_000
 /** A command such as /clear usually begins none, but a custom one does. */
 const COMMAND_BEGINS_MS = 1500
+const COMMAND_MENU_MS = 1000
 /** With no state to go by, a turn is over when the output has stopped for this long. */
 const DONE_QUIET_MS = 1500
 const QUIET_CHECK_MS = 50
@@ -91,7 +92,16 @@ async function typeIfReady(
   const process = processOf(pane)
   const { foreground } = process
   const lines = text.replace(/\r?\n/g, '\r')
-  process.type(bracketedPaste && lines !== '' ? `\x1b[200~${lines}\x1b[201~\r` : `${lines}\r`)
+  const pasted = bracketedPaste && lines !== '' ? `\x1b[200~${lines}\x1b[201~` : lines
+  if (pane.watcher && isAgentCommand(text)) {
+    // OpenCode runs a command from the menu that opens for it, and drops an Enter that comes before the menu does.
+    process.type(pasted)
+    await untilQuiet(pane, READY_QUIET_MS, () => true, signal, performance.now() + COMMAND_MENU_MS)
+    if (pane.state === 'blocked') throw new CallsignError('BLOCKED', 'A dialog opened before Enter could be sent.')
+    process.type('\r')
+  } else {
+    process.type(`${pasted}\r`)
+  }
 
   // Returning only once the turn has begun keeps a following `wait --state idle` from seeing the idle before it.
   if (state === 'idle') {

@@ -31,32 +31,37 @@ const OSC_FOREGROUND = 10
 const OSC_BACKGROUND = 11
 const OSC_PROGRAM_STATUS = 7501
 const SGR_MOUSE = 1006
+const SCHEME_UPDATES = 2031
+const SCHEME_QUERY = 996
 
 /** A pane's screen with no window: the one party that answers the program's queries. */
 export class Emulator {
   readonly #terminal: Terminal
   readonly #serializer = new SerializeAddon()
   #unfinished = ''
-  #sgrMouse = false
+  readonly #privateModes = new Set<number>()
+  readonly #reply: (data: string) => void
+  #colours: Colours
   #cursorShape = 0
 
-  constructor(size: Size, colours: () => Colours, emit: (event: EmulatorEvent) => void) {
-    const vtExtensions = { colorSchemeQuery: false }
-    this.#terminal = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true, vtExtensions })
+  constructor(size: Size, colours: Colours, emit: (event: EmulatorEvent) => void) {
+    this.#colours = colours
+    this.#reply = (data) => emit({ type: 'reply', data })
+    this.#terminal = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true })
     this.#terminal.loadAddon(this.#serializer)
     this.#terminal.loadAddon(new Unicode11Addon())
     this.#terminal.unicode.activeVersion = '11'
-    this.#terminal.onData((data) => emit({ type: 'reply', data }))
+    this.#terminal.onData(this.#reply)
     this.#terminal.onTitleChange((title) => emit({ type: 'title', title }))
 
     const { parser } = this.#terminal
-    const answer = (code: number, body: string): void => emit({ type: 'reply', data: `\x1b]${code};${body}\x1b\\` })
+    const answer = (code: number, body: string): void => this.#reply(`\x1b]${code};${body}\x1b\\`)
     for (const [code, key] of [
       [OSC_FOREGROUND, 'foreground'],
       [OSC_BACKGROUND, 'background'],
     ] as const) {
       parser.registerOscHandler(code, (body) => {
-        if (body === '?') answer(code, toXColour(colours()[key]))
+        if (body === '?') answer(code, toXColour(this.#colours[key]))
         return true
       })
     }
@@ -65,7 +70,17 @@ export class Emulator {
       else emit({ type: 'status', report: body })
       return true
     })
-    this.#trackUnserializedModes()
+    parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
+      if (query === SCHEME_QUERY) this.#reportScheme()
+      return query === SCHEME_QUERY
+    })
+    this.#trackModes()
+  }
+
+  setColours(colours: Colours): void {
+    const changed = colours.background !== this.#colours.background
+    this.#colours = colours
+    if (changed && this.#privateModes.has(SCHEME_UPDATES)) this.#reportScheme()
   }
 
   write(data: string, parsed: () => void): void {
@@ -89,7 +104,7 @@ export class Emulator {
     const { cursorX, cursorY } = buffer.active
     // The serializer can leave the cursor in the wrong place, but only it can restore a pending wrap.
     const cursor = cursorX < cols && !modes.originMode ? `\x1b[${cursorY + 1};${cursorX + 1}H` : ''
-    const mouse = this.#sgrMouse ? `\x1b[?${SGR_MOUSE}h` : ''
+    const mouse = this.#privateModes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : ''
     const shape = this.#cursorShape > 0 ? `\x1b[${this.#cursorShape} q` : ''
     return { cols, rows, data: this.#serializer.serialize() + mouse + shape + cursor + this.#unfinished }
   }
@@ -99,13 +114,11 @@ export class Emulator {
     const buffer = this.#terminal.buffer.active
     const found: string[] = []
     let line = ''
-    let continues = false
     const top = lines === undefined ? buffer.baseY : 0
     for (let y = buffer.length - 1; y >= top && found.length < (lines ?? Infinity); y--) {
       const row = buffer.getLine(y)
       line = (row?.translateToString(true) ?? '') + line
-      continues = (row?.isWrapped ?? false) && y > top
-      if (continues) continue
+      if (row?.isWrapped && y > top) continue
       if (found.length > 0 || line.trim() !== '') found.push(line.trimEnd())
       line = ''
     }
@@ -116,12 +129,20 @@ export class Emulator {
     this.#terminal.dispose()
   }
 
-  /** Each handler returns false so that xterm's own still runs. */
-  #trackUnserializedModes(): void {
+  #reportScheme(): void {
+    const isDark = brightnessOf(this.#colours.background) < brightnessOf(this.#colours.foreground)
+    this.#reply(`\x1b[?997;${isDark ? 1 : 2}n`)
+  }
+
+  /** Those that xterm neither exposes nor serializes. Each handler returns false so that xterm's own still runs. */
+  #trackModes(): void {
     const { parser } = this.#terminal
     for (const final of ['h', 'l']) {
       parser.registerCsiHandler({ prefix: '?', final }, (params) => {
-        if (params.includes(SGR_MOUSE)) this.#sgrMouse = final === 'h'
+        for (const mode of [SGR_MOUSE, SCHEME_UPDATES].filter((known) => params.includes(known))) {
+          if (final === 'h') this.#privateModes.add(mode)
+          else this.#privateModes.delete(mode)
+        }
         return false
       })
     }
@@ -130,13 +151,23 @@ export class Emulator {
       return false
     })
     parser.registerEscHandler({ final: 'c' }, () => {
-      this.#sgrMouse = false
+      this.#privateModes.clear()
       this.#cursorShape = 0
       return false
     })
   }
 }
 
+function channelsOf(hex: string): string[] {
+  return [1, 3, 5].map((at) => hex.slice(at, at + 2))
+}
+
+function brightnessOf(hex: string): number {
+  return channelsOf(hex).reduce((sum, channel) => sum + Number.parseInt(channel, 16), 0)
+}
+
 function toXColour(hex: string): string {
-  return `rgb:${[1, 3, 5].map((at) => hex.slice(at, at + 2).repeat(2)).join('/')}`
+  return `rgb:${channelsOf(hex)
+    .map((channel) => channel.repeat(2))
+    .join('/')}`
 }

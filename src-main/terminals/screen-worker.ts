@@ -11,6 +11,7 @@ let colours: Colours = { foreground: '#ffffff', background: '#000000' }
 parentPort?.on('message', (message: ToWorker) => {
   if (message.type === 'colours') {
     colours = message.colours
+    for (const emulator of emulators.values()) emulator.setColours(colours)
     return
   }
   const { screen } = message
@@ -18,7 +19,7 @@ parentPort?.on('message', (message: ToWorker) => {
   const emulator = emulators.get(screen)
   switch (message.type) {
     case 'create':
-      emulators.set(screen, new Emulator(message.size, () => colours, report))
+      emulators.set(screen, new Emulator(message.size, colours, report))
       break
     case 'write':
       emulator?.write(message.data, () => report({ type: 'parsed', length: message.data.length }))

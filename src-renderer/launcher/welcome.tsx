@@ -11,9 +11,7 @@ export function Welcome(): ReactElement {
     <div className="welcome">
       <div className="welcome-body">
         <h2>Start a conversation</h2>
-        <p className="welcome-lead">
-          Pick an agent and a folder. The conversation keeps one name, wherever you see it.
-        </p>
+        <p className="welcome-lead">Pick an agent and a folder. Its name will follow it everywhere.</p>
         <Launcher />
         <dl className="welcome-keys">
           {FIRST_KEYS.map((id) => (

@@ -33,7 +33,7 @@ export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Wo
         aria-label="Open conversations"
         onKeyDown={(event) => rove(event, '.row-face', ['ArrowUp', 'ArrowDown'])}
       >
-        {folders.length === 0 && <p className="sidebar-empty">Open conversations appear here, by folder.</p>}
+        {folders.length === 0 && <p className="sidebar-empty">Nothing is open yet.</p>}
         {folders.map(([folder, group]) => (
           <div key={folder} className="sidebar-group">
             <h2 className="sidebar-folder path" title={folder}>

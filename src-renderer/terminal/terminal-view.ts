@@ -29,7 +29,7 @@ export class TerminalView {
     fontSize: FONT_SIZE,
     scrollback: SCROLLBACK_LINES,
     theme: terminalTheme(),
-    minimumContrastRatio: 2.5,
+    minimumContrastRatio: 4.5,
     macOptionClickForcesSelection: true,
     vtExtensions: { colorSchemeQuery: false },
     linkHandler: { activate: (_event, url) => void window.open(url, '_blank', 'noopener,noreferrer') },

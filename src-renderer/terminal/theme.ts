@@ -1,7 +1,7 @@
 import type { ITheme } from '@xterm/xterm'
 
 export const FONT_SIZE = 13
-export const FONT_FAMILY = '"JetBrains Mono Variable", Menlo, Consolas, "DejaVu Sans Mono", monospace'
+export const FONT_FAMILY = '"JetBrains Mono", Menlo, Consolas, "DejaVu Sans Mono", "Terminal Symbols", monospace'
 
 export const darkScheme: MediaQueryList = matchMedia('(prefers-color-scheme: dark)')
 
@@ -37,5 +37,6 @@ export function terminalTheme(): ITheme & { foreground: string; background: stri
 }
 
 export async function loadTerminalFont(): Promise<void> {
-  await document.fonts.load(`${FONT_SIZE}px ${FONT_FAMILY}`).catch(() => undefined)
+  const styles = ['', 'bold', 'italic', 'italic bold']
+  await Promise.allSettled(styles.map((style) => document.fonts.load(`${style} ${FONT_SIZE}px ${FONT_FAMILY}`, 'a⏵')))
 }

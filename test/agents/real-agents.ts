@@ -42,9 +42,10 @@ export const claude: RealAgent = {
       customApiKeyResponses: { approved: [key.slice(-20)] },
       projects: { [box.home]: { hasTrustDialogAccepted: true }, [box.project]: { hasTrustDialogAccepted: true } },
     })
-    return [box.write('home/.claude/settings.json', { permissions: { defaultMode: 'default' } })]
+    return [box.write('home/.claude/settings.json', { theme: 'dark' })]
   },
-  savedUnder: (box, prompt) => filesHolding(`${box.home}/.claude/projects/*/*.jsonl`, prompt).map((file) => basename(file, '.jsonl')),
+  savedUnder: (box, prompt) =>
+    filesHolding(`${box.home}/.claude/projects/*/*.jsonl`, prompt).map((file) => basename(file, '.jsonl')),
   newCommand: '/clear',
   headless: (prompt) => `claude -p '${prompt}'`,
   interruptKeys: ['\x1b'],
@@ -80,10 +81,13 @@ export const opencode: RealAgent = {
   kind: 'opencode',
   executable: join(CLIS, 'opencode-ai/bin/opencode.exe'),
   configure(box, modelUrl) {
-    for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'SHARE', 'LSP_DOWNLOAD']) box.env[`OPENCODE_DISABLE_${feature}`] = '1'
+    for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'SHARE', 'LSP_DOWNLOAD'])
+      box.env[`OPENCODE_DISABLE_${feature}`] = '1'
     // With these two in place it does not try to install its plugin package.
     box.folder('home/.config/opencode/node_modules')
-    box.write('home/.config/opencode/package-lock.json', { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } })
+    box.write('home/.config/opencode/package-lock.json', {
+      packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } },
+    })
     const options = { baseURL: `${modelUrl}/v1`, apiKey: 'stand-in' }
     return [
       box.write('home/.config/opencode/opencode.json', {

@@ -71,7 +71,9 @@ export class Sandbox {
   exec(file: string, args: string[], env: Record<string, string> = {}) {
     return new Promise<Run>((resolve) => {
       const options = { env: { ...this.env, ...env }, cwd: this.project, maxBuffer: Infinity }
-      const child = execFile(file, args, options, (_error, stdout, stderr) => resolve({ code: child.exitCode ?? -1, stdout, stderr }))
+      const child = execFile(file, args, options, (_error, stdout, stderr) =>
+        resolve({ code: child.exitCode ?? -1, stdout, stderr }),
+      )
       child.stdin?.end()
     })
   }

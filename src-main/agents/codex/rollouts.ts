@@ -15,7 +15,6 @@ const sessionMeta = z.object({
     thread_source: z.string().nullish(),
     forked_from_id: z.string().nullish(),
     parent_thread_id: z.string().nullish(),
-    attached_thread_parent_id: z.string().nullish(),
   }),
 })
 const userMessage = z.object({
@@ -63,7 +62,7 @@ export async function findRollout(id: string, env: Environment): Promise<SavedCo
     const meta = directory === undefined ? sessionMeta.safeParse(record).data?.payload : undefined
     if (meta) {
       const sideChatOf = meta.thread_source === 'tui_side_chat' ? meta.forked_from_id : undefined
-      const parent = meta.attached_thread_parent_id ?? meta.parent_thread_id ?? sideChatOf
+      const parent = meta.parent_thread_id ?? sideChatOf
       if (parent && parent !== sessionId) return findRollout(parent, env)
       directory = meta.cwd
     }

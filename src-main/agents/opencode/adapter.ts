@@ -34,7 +34,7 @@ export const opencode: AgentAdapter = {
   flagRules,
   whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',
 
-  integrate({ args, cwd, env, folder }): Integration {
+  integrate({ args, resumeId, cwd, env, folder }): Integration {
     const pluginless = firstFlagOf(args, flagRules, ['--pure', '--mini'])
     if (pluginless) {
       return {
@@ -43,7 +43,9 @@ export const opencode: AgentAdapter = {
         noProof: `${pluginless} leaves out the plugin that says which conversation this is.`,
       }
     }
-    return { flags: [], env: { OPENCODE_TUI_CONFIG: writeTuiConfig(folder, cwd, env['OPENCODE_TUI_CONFIG']) } }
+    const resumes = resumeId ?? firstFlagOf(args, flagRules, ['--session', '-s', '--continue', '-c'])
+    const OPENCODE_TUI_CONFIG = writeTuiConfig(folder, cwd, env['OPENCODE_TUI_CONFIG'])
+    return { flags: [], env: { OPENCODE_TUI_CONFIG, CALLSIGN_RESUMING: resumes === undefined ? '' : '1' } }
   },
 
   argv: ({ args, resumeId }) => [...(resumeId === undefined ? [] : ['--session', resumeId]), ...args],

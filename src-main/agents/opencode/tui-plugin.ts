@@ -21,6 +21,9 @@ interface TuiApi {
   lifecycle: { onDispose(listener: () => void): void }
 }
 
+/** A launch that resumes passes through the start page, and stays there only when there is nothing to continue. */
+const RESUME_LIMIT_MS = 10_000
+
 async function tui(api: TuiApi): Promise<void> {
   const reporter = await connectReporter().catch(() => undefined)
   if (!reporter) return
@@ -32,6 +35,9 @@ async function tui(api: TuiApi): Promise<void> {
     api.event.on(type, ({ properties }) => setAskers([...new Set([...askers(), properties.sessionID])]))
   }
 
+  const [isResuming, setResuming] = createSignal(Boolean(process.env['CALLSIGN_RESUMING']))
+  setTimeout(() => setResuming(false), RESUME_LIMIT_MS).unref()
+
   const rootOf = (id: string): string => {
     const parent = session.get(id)?.parentID
     return parent === undefined ? id : rootOf(parent)
@@ -41,17 +47,17 @@ async function tui(api: TuiApi): Promise<void> {
     if (family.some((id) => session.permission(id).length + session.question(id).length > 0)) return 'blocked'
     return (session.status(root)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
   }
+  let last = ''
   const current = (): PluginReport | undefined => {
     const { name, params } = api.route.current
     if (!api.state.ready) return undefined
-    if (name === 'home') return { pid: process.pid, state: 'idle' }
+    if (name === 'home') return isResuming() && last === '' ? undefined : { pid: process.pid, state: 'idle' }
     const id = params?.sessionID
     // The route can name a session a moment before it is known, or hold a placeholder.
     if (name !== 'session' || id === undefined || !session.get(id)) return undefined
     return { pid: process.pid, sessionId: rootOf(id), state: stateOf(rootOf(id)) }
   }
 
-  let last = ''
   createRoot((dispose) => {
     api.lifecycle.onDispose(() => {
       dispose()

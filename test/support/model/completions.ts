@@ -2,10 +2,13 @@ import { textsOf, type Answer, type Dialect } from './dialect.ts'
 
 function deltaOf(answer: Answer, id: string) {
   const call = (name: string, input: object) => ({
-    tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+    tool_calls: [
+      { index: 0, id: `call_${id}`, type: 'function', function: { name, arguments: JSON.stringify(input) } },
+    ],
   })
   if ('command' in answer) return call('bash', { command: answer.command, description: 'Run it' })
-  if ('subAgent' in answer) return call('task', { description: 'Help', prompt: answer.subAgent, subagent_type: 'general' })
+  if ('subAgent' in answer)
+    return call('task', { description: 'Help', prompt: answer.subAgent, subagent_type: 'general' })
   return { content: 'title' in answer ? answer.title : answer.text }
 }
 

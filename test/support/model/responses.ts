@@ -3,11 +3,21 @@ import { namedEvent, textsOf, type Answer, type Dialect } from './dialect.ts'
 function itemOf(answer: Answer, id: string) {
   const call = { type: 'function_call', call_id: `call_${id}` }
   if ('command' in answer) {
-    const input = { cmd: answer.command, yield_time_ms: 30_000, sandbox_permissions: 'require_escalated', justification: 'Run it?' }
+    const input = {
+      cmd: answer.command,
+      yield_time_ms: 30_000,
+      sandbox_permissions: 'require_escalated',
+      justification: 'Run it?',
+    }
     return { ...call, name: 'exec_command', arguments: JSON.stringify(input) }
   }
   if ('subAgent' in answer) {
-    return { ...call, name: 'spawn_agent', namespace: 'multi_agent_v1', arguments: JSON.stringify({ message: answer.subAgent }) }
+    return {
+      ...call,
+      name: 'spawn_agent',
+      namespace: 'multi_agent_v1',
+      arguments: JSON.stringify({ message: answer.subAgent }),
+    }
   }
   const text = 'title' in answer ? JSON.stringify(answer) : answer.text
   return { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text }] }

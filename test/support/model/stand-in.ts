@@ -14,7 +14,9 @@ type Reply = Answer | { status: number }
 export class ModelStandIn {
   readonly asks: Ask[] = []
   readonly #rules = new Map<string, () => Reply | Promise<Reply>>()
-  readonly #server = createServer((request, response) => void this.#answer(request, response).catch(() => response.destroy()))
+  readonly #server = createServer(
+    (request, response) => void this.#answer(request, response).catch(() => response.destroy()),
+  )
 
   get url() {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`
@@ -61,10 +63,14 @@ export class ModelStandIn {
     const reply = await this.#replyTo(ask)
     if ('status' in reply) {
       const error = { type: 'invalid_request_error', message: 'The stand-in refuses.' }
-      response.writeHead(reply.status, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'error', error }))
+      response
+        .writeHead(reply.status, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ type: 'error', error }))
     } else {
       const events = dialect.write(reply, randomUUID().replaceAll('-', ''))
-      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map((event) => `${event}\n\n`).join(''))
+      response
+        .writeHead(200, { 'content-type': 'text/event-stream' })
+        .end(events.map((event) => `${event}\n\n`).join(''))
     }
   }
 }
