@@ -7,6 +7,8 @@ import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
 import type { AgentWatcher } from './agent-watcher.ts'
 
+type Announced = 'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'sessionIsGone' | 'closed'
+
 /** What a pane has only while the core runs. */
 export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   readonly id: string
@@ -24,6 +26,8 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   turns = 0
   /** Set until the prompt that the pane was spawned with has been taken. */
   owesFirstPrompt = false
+  /** The agent no longer has the conversation that the pane was to resume. */
+  sessionIsGone = false
   screenVersion = 0
   closed = false
   #typing: Promise<unknown> = Promise.resolve()
@@ -46,9 +50,7 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
     return this.owesFirstPrompt && this.state === 'idle' ? 'starting' : this.state
   }
 
-  update(
-    changes: Partial<Pick<LivePane, 'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'closed'>>,
-  ): void {
+  update(changes: Partial<Pick<LivePane, Announced>>): void {
     if (Object.entries(changes).every(([key, value]) => Reflect.get(this, key) === value)) return
     if (changes.state === 'working' && this.state !== 'working') this.turns++
     Object.assign(this, changes)

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { messageOf } from '../../src-shared/errors.ts'
+import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
@@ -56,7 +56,15 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     if (!pane) return { state: restoredState(record), exitCode: record.exitCode }
     const { reportedState: state, process, exitCode, error, programTitle, watcher } = pane
     const whyPending = process && watcher?.identity.whyPending
-    return { state, pid: process?.pid, exitCode, error, programTitle, doubt: watcher?.doubt, whyPending }
+    return {
+      state,
+      pid: process?.pid,
+      exitCode,
+      error,
+      programTitle,
+      doubt: pane.sessionIsGone ? error : watcher?.doubt,
+      whyPending,
+    }
   }
 
   /** A restored pane gets its screen when one is first needed. */
@@ -83,7 +91,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
   /** Starts a pane that is asleep or has ended. A failure stays on the pane, with its cause. */
   async start(pane: LivePane): Promise<void> {
     if (pane.process || pane.state === 'starting') return
-    pane.update({ state: 'starting', exitCode: undefined, error: undefined })
+    pane.update({ state: 'starting', exitCode: undefined, error: undefined, sessionIsGone: false })
     try {
       const record = this.#records.panes.get(pane.id)
       const { kind, args } = record
@@ -95,7 +103,8 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
       this.#records.store.transact(() => this.#records.panes.setExitCode(pane.id, undefined))
       this.run(pane, plan)
     } catch (error) {
-      pane.update({ state: 'failed', error: messageOf(error) })
+      const { code, message } = toFailure(error)
+      pane.update({ state: 'failed', error: message, sessionIsGone: code === 'UNKNOWN_SESSION' })
     }
   }
 

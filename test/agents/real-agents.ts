@@ -2,6 +2,7 @@ import Database from 'better-sqlite3'
 import { globSync, readFileSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 
 export const CLIS = join(import.meta.dirname, 'clis', 'node_modules')
@@ -17,10 +18,31 @@ export interface RealAgent {
   newCommand: string
   headless(prompt: string): string
   interruptKeys: string[]
+  /** Arguments that choose the model called "other". */
+  otherModel: string[]
+  /** Arguments that make it ask before it runs a command. */
+  askFirst: string[]
+  /** Arguments under which it cannot prove its conversation, and a word from the reason given. */
+  unproven: { args: string[]; reason: string }
+  /** These two act inside the running agent. */
+  resume(driver: Driver, pane: Pane, sessionId: string): Promise<unknown>
+  fork(driver: Driver, pane: Pane): Promise<unknown>
+}
+
+interface Driver {
+  box: Sandbox
+  send(pane: Pane, text: string): Promise<unknown>
+  keys(pane: Pane, bytes: string): Promise<unknown>
 }
 
 function filesHolding(pattern: string, text: string) {
   return globSync(pattern).filter((file) => readFileSync(file, 'utf8').includes(text))
+}
+
+async function pickFirst(driver: Driver, pane: Pane, command: string, listText: string) {
+  await driver.send(pane, command)
+  await driver.box.waitForText(pane.id, listText)
+  await driver.keys(pane, '\r')
 }
 
 export const claude: RealAgent = {
@@ -46,6 +68,11 @@ export const claude: RealAgent = {
   },
   savedUnder: (box, prompt) =>
     filesHolding(`${box.home}/.claude/projects/*/*.jsonl`, prompt).map((file) => basename(file, '.jsonl')),
+  otherModel: ['--model', 'other'],
+  askFirst: ['--permission-mode', 'manual'],
+  unproven: { args: ['--settings', '{"disableAllHooks":true}'], reason: 'disableAllHooks' },
+  resume: (driver, pane, sessionId) => driver.send(pane, `/resume ${sessionId}`),
+  fork: (driver, pane) => driver.send(pane, '/branch'),
   newCommand: '/clear',
   headless: (prompt) => `claude -p '${prompt}'`,
   interruptKeys: ['\x1b'],
@@ -72,6 +99,11 @@ export const codex: RealAgent = {
     filesHolding(`${box.home}/.codex/sessions/**/*.jsonl`, prompt).map(
       (file) => JSON.parse(readFileSync(file, 'utf8').split('\n')[0] ?? '').payload.id,
     ),
+  otherModel: ['-m', 'other'],
+  askFirst: [],
+  unproven: { args: ['-c', 'tui.terminal_title=["project"]'], reason: 'terminal_title' },
+  resume: (driver, pane, sessionId) => driver.send(pane, `/resume ${sessionId}`),
+  fork: (driver, pane) => driver.send(pane, '/fork'),
   newCommand: '/new',
   headless: (prompt) => `codex exec --skip-git-repo-check '${prompt}' </dev/null`,
   interruptKeys: ['\x1b'],
@@ -108,6 +140,11 @@ export const opencode: RealAgent = {
     db.close()
     return ids as string[]
   },
+  otherModel: ['-m', 'loopback/other'],
+  askFirst: [],
+  unproven: { args: ['--pure'], reason: '--pure' },
+  resume: (driver, pane) => pickFirst(driver, pane, '/sessions', 'Sessions[^]*Today'),
+  fork: (driver, pane) => pickFirst(driver, pane, '/fork', 'Full session'),
   newCommand: '/new',
   headless: (prompt) => `opencode run '${prompt}' </dev/null`,
   interruptKeys: ['\x1b', '\x1b'],

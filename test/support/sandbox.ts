@@ -129,9 +129,7 @@ export class Sandbox {
 
   /** Ends the core with no chance to save, and starts another. */
   async crash() {
-    const { pid } = await this.json<Status>(['status'])
-    process.kill(pid, 'SIGKILL')
-    while (isRunning(pid)) await sleep(10)
+    await this.#endCore('SIGKILL')
     return this.serve()
   }
 
@@ -141,8 +139,15 @@ export class Sandbox {
   }
 
   async dispose() {
-    await this.run(['stop'])
+    await this.#endCore('SIGTERM')
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  async #endCore(signal: NodeJS.Signals) {
+    const { pid } = JSON.parse((await this.run(['status', '--json'])).stdout)
+    if (pid === undefined) return
+    process.kill(pid, signal)
+    while (isRunning(pid)) await sleep(10)
   }
 
   async #wait(target: string, ...condition: string[]) {

@@ -1,0 +1,78 @@
+import { expect } from '@playwright/test'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { testWith } from './fixtures.ts'
+import { claude } from './real-agents.ts'
+
+const test = testWith(claude)
+
+test("claude: the user's own hooks run beside Callsign's, from their settings and from --settings", async ({
+  rig,
+  box,
+}) => {
+  const hook = (word: string) => ({
+    hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: `echo ${word} >> hooks-ran` }] }] },
+  })
+  box.write('home/shop/.claude/settings.json', hook('file'))
+  await rig.turn(await rig.open('--', '--settings', JSON.stringify(hook('flag'))), 'hello hooks')
+  expect(readFileSync(join(box.project, 'hooks-ran'), 'utf8').trim().split('\n').sort()).toEqual(['file', 'flag'])
+})
+
+test('claude: behind a wrapper script it is still followed, and a nested run with the very same flags is not', async ({
+  rig,
+  box,
+}) => {
+  rmSync(join(box.bin, 'claude'))
+  box.script('claude', `export PANE_FLAG="$1"; ${claude.executable} "$@"`)
+  const pane = await rig.open('--', ...claude.askFirst)
+  const { sessionId } = await rig.turn(pane, 'the real job')
+  rig.model.on('nest it', { command: `claude "$PANE_FLAG" -p 'the inner job'` })
+  await rig.send(pane, 'nest it', '--wait')
+  expect(await rig.approve(pane)).toMatchObject({ sessionId, title: 'the real job' })
+  expect(rig.model.turnsWith('the inner job')).toHaveLength(1)
+})
+
+test('claude: the left arrow does not move the conversation into the shared daemon', async ({ rig }) => {
+  const pane = await rig.open()
+  const { sessionId } = await rig.turn(pane, 'stay here')
+  await rig.keys(pane, '\x1b[D')
+  expect((await rig.turn(pane, 'still the same')).sessionId).toBe(sessionId)
+})
+
+test('claude: a conversation that is open in one pane is not taken by another until the first lets go', async ({
+  rig,
+  box,
+}) => {
+  const [holder, other] = [await rig.open('--name', 'Held'), await rig.open()]
+  const { sessionId } = await rig.turn(holder, 'the only job')
+  await rig.send(other, `/resume ${sessionId}`)
+  await rig.expectPane(other).toMatchObject({ sessionUnknown: expect.stringContaining(holder.id) })
+  expect((await box.show(sessionId)).id).toBe(holder.id)
+  await box.json(['close', holder.id])
+  await rig.expectPane(other).toMatchObject({ sessionId, title: 'Held' })
+})
+
+test('claude: a first prompt waits out the trust dialog', async ({ rig, box }) => {
+  const pane = await box.spawn('claude', '--cwd', box.folder('untrusted'), '--prompt', 'after the dialog')
+  await box.waitForState(pane.id, 'blocked')
+  await expect(async () => {
+    await rig.keys(pane, '\x1b[B')
+    await box.json(['wait', pane.id, '--text', '❯ Yes', '--timeout', '3'])
+  }).toPass()
+  await rig.keys(pane, '\r')
+  expect(await box.waitForState(pane.id, 'idle')).toMatchObject({
+    sessionId: claude.savedUnder(box, 'after the dialog')[0],
+  })
+})
+
+test('claude: a pane whose transcript has gone is not started on something else', async ({ rig, box }) => {
+  const pane = await rig.open('--name', 'Kept')
+  const { sessionId } = await rig.turn(pane, 'soon gone')
+  await box.restart()
+  rmSync(join(box.home, '.claude', 'projects'), { recursive: true })
+  expect((await box.refusal(['send', pane.id, 'hello'])).message).toContain(
+    `no saved conversation with the id ${sessionId}`,
+  )
+  expect(await box.show(pane.id)).toMatchObject({ state: 'failed', title: 'Kept' })
+  expect(await box.show(pane.id)).not.toHaveProperty('sessionId')
+})

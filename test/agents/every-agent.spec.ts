@@ -1,0 +1,163 @@
+import { expect } from '@playwright/test'
+import { press } from '../support/window-fixtures.ts'
+import { keyboardOf, pane as paneIn } from '../support/window-parts.ts'
+import { testWith } from './fixtures.ts'
+import { REAL_AGENTS } from './real-agents.ts'
+
+for (const agent of REAL_AGENTS) {
+  const test = testWith(agent)
+
+  test.describe(agent.kind, () => {
+    test('a new conversation has its own name, the old one keeps its own, and either can be resumed', async ({
+      rig,
+      box,
+    }) => {
+      const pane = await rig.open()
+      const first = await rig.turn(pane, 'the first job')
+      expect(first.name).toMatchObject({ text: 'the first job', source: 'prompt' })
+      await box.json(['rename', pane.id, 'First'])
+
+      await rig.send(pane, agent.newCommand)
+      await rig.expectPane(pane).toMatchObject({ name: { text: 'shop', source: 'directory' } })
+      expect((await box.show(pane.id)).sessionId).not.toBe(first.sessionId)
+      const second = await rig.turn(pane, 'the second job')
+      expect(second.title).toBe('the second job')
+      expect(await box.show('First')).toMatchObject({
+        provider: agent.kind,
+        sessionId: first.sessionId,
+        directory: box.project,
+      })
+      expect(await box.refusal(['spawn', agent.kind, '--resume', second.sessionId])).toMatchObject({
+        code: 'ALREADY_OPEN',
+        paneId: pane.id,
+      })
+
+      await box.json(['close', pane.id])
+      await box.json(['rename', first.sessionId, 'Renamed while closed'])
+      const resumed = await rig.open('--resume', first.sessionId, '--cwd', box.home)
+      expect(await rig.turn(resumed, 'more of it')).toMatchObject({
+        sessionId: first.sessionId,
+        title: 'Renamed while closed',
+        cwd: box.project,
+      })
+    })
+
+    test('resuming and forking inside the agent move the pane, and a crash brings back the latest', async ({
+      rig,
+      box,
+    }) => {
+      const pane = await rig.open('--name', 'Original')
+      const { sessionId } = await rig.turn(pane, 'the original job')
+      await rig.send(pane, agent.newCommand)
+      await rig.expectPane(pane).toMatchObject({ title: 'shop' })
+
+      await agent.resume(rig, pane, sessionId)
+      await rig.expectPane(pane).toMatchObject({ title: 'Original', sessionId, state: 'idle' })
+      await agent.fork(rig, pane)
+      await rig.expectPane(pane).not.toMatchObject({ title: 'Original' })
+      const fork = await rig.turn(pane, 'another way')
+      expect(fork.sessionId).not.toBe(sessionId)
+      expect(fork.name?.source).toBe('prompt')
+      expect((await box.show(sessionId)).name?.text).toBe('Original')
+
+      await box.crash()
+      expect(await box.show(pane.id)).toMatchObject({ state: 'asleep', sessionId: fork.sessionId, name: fork.name })
+      expect((await rig.turn(pane, 'after the crash')).sessionId).toBe(fork.sessionId)
+    })
+
+    test("a restart keeps the user's flags, repeats no prompt, and starts an unprompted pane clean under its name", async ({
+      rig,
+      box,
+    }) => {
+      const prompted = await rig.open('--prompt', 'only once', '--', ...agent.otherModel)
+      expect(prompted).toMatchObject({ title: 'only once', sessionId: agent.savedUnder(box, 'only once')[0] })
+      const unprompted = await box.spawn(agent.kind, '--name', 'Not begun')
+      await box.restart()
+
+      expect((await rig.turn(prompted, 'once more')).sessionId).toBe(prompted.sessionId)
+      expect(rig.model.turnsWith('once').map(({ model }) => model)).toEqual(['other', 'other'])
+      expect((await rig.turn(unprompted, 'begin now')).name).toEqual(unprompted.name)
+    })
+
+    test('it is working, blocked and idle when it really is', async ({ rig, box, app: { page } }) => {
+      const pane = await rig.open('--name', 'Busy', '--', ...agent.askFirst)
+      const header = paneIn(page, 'Busy').locator('header')
+      const release = rig.model.hold('think hard')
+      expect((await rig.send(pane, 'think hard')).state).toBe('working')
+      await expect(header).toContainText('Working')
+      await press(page, 'closePane')
+      await page.getByRole('dialog').getByRole('button', { name: 'Keep it open' }).click()
+      release()
+      await box.waitForState(pane.id, 'idle')
+
+      rig.model.on('make a file', { command: 'touch made' })
+      expect((await rig.send(pane, 'make a file', '--wait')).state).toBe('blocked')
+      await expect(header).toContainText('Needs you')
+      expect((await box.refusal(['send', pane.id, 'yes'])).code).toBe('BLOCKED')
+      await rig.approve(pane)
+
+      rig.model.hold('never mind')
+      await rig.send(pane, 'never mind')
+      await expect.poll(() => rig.model.turnsWith('never mind')).toHaveLength(1)
+      for (const key of agent.interruptKeys) await rig.keys(pane, key)
+      await box.waitForState(pane.id, 'idle')
+      await expect(header).toContainText('Idle')
+    })
+
+    test('an API error ends the turn, and Shift+Enter makes a new line', async ({ rig, box, app: { page } }) => {
+      const pane = await rig.open('--name', 'Lines')
+      rig.model.on('refuse this', { status: 400 })
+      expect((await rig.send(pane, 'refuse this', '--wait')).state).toBe('idle')
+
+      rig.model.on('line two', { text: 'Two lines.' })
+      await expect(keyboardOf(page, 'Lines')).toBeFocused()
+      await page.keyboard.type('line one')
+      await box.waitForText(pane.id, 'line one')
+      await page.keyboard.press('Shift+Enter')
+      await page.keyboard.type('line two')
+      await box.waitForText(pane.id, 'line one.*\\n.*line two')
+      await page.keyboard.press('Enter')
+      await expect.poll(() => rig.model.turnsWith('line one\nline two')).toHaveLength(1)
+    })
+
+    test('neither a sub-agent nor a nested headless run claims the pane', async ({ rig, box }) => {
+      const pane = await rig.open('--', ...agent.askFirst)
+      const { sessionId, name } = await rig.turn(pane, 'the real job')
+
+      rig.model.on('delegate it', { subAgent: 'the helper job' })
+      await rig.send(pane, 'delegate it', '--wait')
+      await expect.poll(() => rig.model.turnsWith('the helper job')).not.toEqual([])
+      expect(await box.waitForState(pane.id, 'idle')).toMatchObject({ sessionId, name })
+
+      rig.model.on('nest it', { command: agent.headless('the inner job') })
+      await rig.send(pane, 'nest it')
+      await box.waitForState(pane.id, 'blocked')
+      const after = await rig.approve(pane)
+      const inner = rig.model.turnsWith('the inner job').map((turn) => turn.sessionId)
+      expect(inner.filter((id) => id !== sessionId)).toHaveLength(1)
+      expect(after).toMatchObject({ sessionId, name })
+    })
+
+    test('with no proof the pane still works, and its id is absent with a reason', async ({ rig, box }) => {
+      const { id } = await box.spawn(
+        agent.kind,
+        '--name',
+        'Unproven',
+        '--prompt',
+        'are you there',
+        '--',
+        ...agent.unproven.args,
+      )
+      await box.waitForText(id, 'You said: are you there')
+      await expect
+        .poll(() => box.show(id))
+        .toMatchObject({
+          title: 'Unproven',
+          untracked: true,
+          sessionUnknown: expect.stringContaining(agent.unproven.reason),
+        })
+      expect(await box.show(id)).not.toHaveProperty('sessionId')
+      expect(rig.model.turnsWith('are you there')).toHaveLength(1)
+    })
+  })
+}

@@ -1,0 +1,79 @@
+import { expect } from '@playwright/test'
+import { readFileSync } from 'node:fs'
+import type { Pane } from '../../src-shared/model.ts'
+import { ModelStandIn } from '../support/model/stand-in.ts'
+import type { Sandbox } from '../support/sandbox.ts'
+import { test as base } from '../support/window-fixtures.ts'
+import { install, type RealAgent } from './real-agents.ts'
+
+/** A core, one real CLI and the model stand-in. */
+export class Rig {
+  readonly agent: RealAgent
+  readonly box: Sandbox
+  readonly model: ModelStandIn
+
+  constructor(agent: RealAgent, box: Sandbox, model: ModelStandIn) {
+    this.agent = agent
+    this.box = box
+    this.model = model
+  }
+
+  /** Returns once the agent is at its prompt. */
+  async open(...options: string[]) {
+    const { id } = await this.box.spawn(this.agent.kind, ...options)
+    return this.box.waitForState(id, 'idle')
+  }
+
+  async send({ id }: Pane, text: string, ...options: string[]) {
+    try {
+      return await this.box.json<Pane>(['send', id, text, '--timeout', '90', ...options])
+    } catch (cause) {
+      throw new Error(`The screen was:\n${await this.box.screen(id)}`, { cause })
+    }
+  }
+
+  /** Takes a turn, and checks the pane's id against the agent's own store and against what it told the model. */
+  async turn(pane: Pane, prompt: string) {
+    const after = await this.send(pane, prompt, '--wait')
+    expect(after.state).toBe('idle')
+    expect(this.model.turnsWith(prompt).map(({ sessionId }) => sessionId)).toEqual([after.sessionId])
+    await expect.poll(() => this.agent.savedUnder(this.box, prompt)).toEqual([after.sessionId])
+    return after as Pane & { sessionId: string }
+  }
+
+  keys(pane: Pane, bytes: string) {
+    return this.send(pane, bytes, '--raw')
+  }
+
+  /** Accepts the permission dialog, which may ignore keys for its first moment, and waits out the turn. */
+  async approve(pane: Pane) {
+    await expect(async () => {
+      await this.keys(pane, '\r')
+      await this.box.json(['wait', pane.id, '--state', 'working,idle', '--timeout', '3'])
+    }).toPass({ timeout: 60_000 })
+    return this.box.waitForState(pane.id, 'idle')
+  }
+
+  expectPane({ id }: Pane) {
+    return expect.poll(() => this.box.show(id))
+  }
+}
+
+export function testWith(agent: RealAgent) {
+  return base.extend<{ rig: Rig }>({
+    rig: [
+      async ({ box }, use) => {
+        const model = await new ModelStandIn().listen()
+        const configFiles = install(agent, box, model.url)
+        const contents = () => configFiles.map((file) => readFileSync(file, 'utf8'))
+        const before = contents()
+        await box.serve()
+        await use(new Rig(agent, box, model))
+        model.close()
+        expect(contents(), "the user's config").toEqual(before)
+        expect(box.log()).toBe('')
+      },
+      { auto: true },
+    ],
+  })
+}

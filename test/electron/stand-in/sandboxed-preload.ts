@@ -1,0 +1,33 @@
+/**
+ * Runs in the page, ahead of its scripts. The preload can require `electron` alone, and sees none of Node.
+ * Unlike in Electron it shares the page's world, so context isolation itself is not checked.
+ */
+export function installPreload(run: (require: (name: string) => unknown) => void) {
+  const page = window as any
+  const { standInSend, standInOpen } = page
+  const listeners = new Map<string, ((...args: unknown[]) => void)[]>()
+  page.standInReceive = (channel: string, args: unknown[]) =>
+    listeners.get(channel)?.forEach((listener) => listener({}, ...args))
+  page.open = (url: string) => void standInOpen(new URL(url, location.href).href)
+
+  // Across the bridge a function becomes a proxy and everything else a copy.
+  const cross = (value: any): unknown =>
+    typeof value === 'function' ? (...args: unknown[]) => cross(value(...args.map(cross))) : structuredClone(value)
+  const electron = {
+    contextBridge: {
+      exposeInMainWorld(name: string, api: object) {
+        page[name] = Object.freeze(Object.fromEntries(Object.entries(api).map(([key, value]) => [key, cross(value)])))
+      },
+    },
+    ipcRenderer: {
+      send: (channel: string, ...args: unknown[]) => void standInSend(channel, structuredClone(args)),
+      on: (channel: string, listener: () => void) =>
+        void listeners.set(channel, [...(listeners.get(channel) ?? []), listener]),
+      removeAllListeners: (channel: string) => void listeners.delete(channel),
+    },
+  }
+  run((name) => {
+    if (name !== 'electron') throw new Error(`module not found: ${name}`)
+    return electron
+  })
+}

@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync, rmSync } from 'node:fs'
+import { createServer, type AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { CLI, isRunning } from '../support/sandbox.ts'
+import { test } from './fixtures.ts'
+
+test('serve, status and stop', async ({ stopped: box }) => {
+  expect(await box.refusal(['list'])).toMatchObject({
+    code: 'NOT_RUNNING',
+    exit: 1,
+    message: expect.stringContaining('serve'),
+  })
+  const status = await box.serve()
+  expect(status).toEqual({
+    pid: expect.any(Number),
+    version: expect.any(String),
+    home: box.data,
+    url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:/),
+  })
+  expect(await box.json(['status'])).toEqual(status)
+
+  const pane = await box.spawn('shell', '--', 'sh', '-c', 'trap "" HUP; echo deaf; sleep 600')
+  await box.waitForText(pane.id, 'deaf')
+  await box.json(['stop'])
+  expect([status.pid, pane.pid!].filter(isRunning)).toEqual([])
+  expect((await box.refusal(['status'])).code).toBe('NOT_RUNNING')
+})
+
+test('a data folder has one core, however many start at once', async ({ stopped: box }) => {
+  const started = await Promise.all([1, 2, 3, 4].map(() => box.serve()))
+  expect(new Set(started.map(({ pid }) => pid)).size).toBe(1)
+  expect(await box.refusal(['serve'])).toMatchObject({ code: 'ALREADY_RUNNING', exit: 1 })
+})
+
+test('a core that cannot be reached keeps its data folder', async ({ stopped: box }) => {
+  const { pid } = await box.serve()
+  rmSync(join(box.data, 'run', 'core.sock'))
+  expect((await box.refusal(['serve', '--detach'])).code).toBe('ALREADY_RUNNING')
+  expect(isRunning(pid)).toBe(true)
+  process.kill(pid)
+  await expect.poll(() => isRunning(pid)).toBe(false)
+})
+
+test('serve in the foreground prints its address, and an interrupt ends it with the panes kept', async ({
+  stopped: box,
+}) => {
+  const serve = spawn(process.execPath, [CLI, 'serve'], { env: box.env })
+  expect(String(await once(serve.stdout, 'data'))).toContain((await box.json(['status'])).url)
+  const pane = await box.spawn('shell')
+  serve.kill('SIGINT')
+  expect(await once(serve, 'exit')).toEqual([0, null])
+  await box.serve()
+  expect((await box.show(pane.id)).state).toBe('asleep')
+})
+
+test('a busy port and an unusable data folder are named', async ({ stopped: box }) => {
+  const other = createServer().listen(0, '127.0.0.1')
+  await once(other, 'listening')
+  const port = String((other.address() as AddressInfo).port)
+  expect(await box.refusal(['serve', '--detach', '--port', port])).toMatchObject({
+    code: 'PORT_UNAVAILABLE',
+    message: expect.stringContaining(port),
+  })
+  other.close()
+  const file = box.write('a-file', '')
+  expect(await box.refusal(['serve', '--detach'], { CALLSIGN_HOME: file })).toMatchObject({
+    code: 'STORE_FAILED',
+    message: expect.stringContaining(file),
+  })
+})
+
+test('a data folder too deep for a socket, with a space and a quote in it, works', async ({ stopped: box }) => {
+  box.env['CALLSIGN_HOME'] = join(box.root, "it's a folder", 'x'.repeat(120))
+  await box.serve()
+  const pane = await box.spawn('shell', '--', 'sh', '-c', 'callsign rename . Reached')
+  expect(await box.waitForState(pane.id, 'exited')).toMatchObject({ title: 'Reached', exitCode: 0 })
+})
+
+for (const how of ['restart', 'crash'] as const) {
+  test(`tabs, splits, names and the page's address are the same after a ${how}`, async ({ box }) => {
+    const agent = await box.spawn('claude', '--name', 'Login', '--', '--model', 'opus', 'the first prompt')
+    const shell = await box.spawn('shell', '--split', agent.id, '--down', '--name', 'Server')
+    const command = await box.spawn('shell', '--', 'sh', '-c', 'echo ran >> runs; echo done; sleep 600')
+    await box.waitForText(command.id, 'done')
+    await box.json(['rename', command.tabId, 'Jobs'])
+    const [before, { url }] = [await box.list(), await box.json(['status'])]
+
+    expect((await box[how]()).url).toBe(url)
+    const after = await box.list()
+    expect(after.tabs).toEqual(before.tabs)
+    expect(after.panes.map(({ name, title }) => [name, title])).toEqual(
+      before.panes.map(({ name, title }) => [name, title]),
+    )
+    expect(after.panes.map(({ state }) => state)).toEqual(['asleep', 'asleep', 'exited'])
+
+    await box.json(['send', shell.id, 'echo awake in $PWD'])
+    await box.waitForText(shell.id, `awake in ${box.project}`)
+    await box.waitForText(agent.id, 'started with: .* --model opus$')
+    expect((await box.refusal(['send', command.id, 'hello'])).code).toBe('EXITED')
+    expect(readFileSync(join(box.project, 'runs'), 'utf8')).toBe('ran\n')
+  })
+}
+
+test('a pane whose folder has gone stays, says why, and can be tried again', async ({ box }) => {
+  const folder = box.folder('gone')
+  const pane = await box.spawn('codex', '--cwd', folder, '--name', 'Kept')
+  await box.restart()
+  rmSync(folder, { recursive: true })
+  expect((await box.refusal(['start', pane.id])).message).toContain(`${folder} does not exist`)
+  expect(await box.show('Kept')).toMatchObject({ state: 'failed', error: expect.stringContaining(folder) })
+  box.folder('gone')
+  expect(await box.json(['start', 'Kept'])).toMatchObject({ state: 'starting', pid: expect.any(Number) })
+})

@@ -1,0 +1,109 @@
+import { expect } from 'vitest'
+import { test } from './fixtures.ts'
+
+test('a new conversation is named for its folder or its prompt, and can be renamed before any turn', async ({
+  box,
+}) => {
+  const pane = await box.spawn('claude')
+  expect(pane).toMatchObject({
+    title: 'shop',
+    name: { text: 'shop', source: 'directory', revision: 1 },
+    sessionUnknown: expect.any(String),
+  })
+  expect(pane).not.toHaveProperty('sessionId')
+  expect(await box.json(['rename', pane.id, '  Login  '])).toEqual({
+    accepted: true,
+    name: { text: 'Login', source: 'user', revision: 2 },
+  })
+  expect((await box.list()).tabs).toEqual([{ id: pane.tabId, title: 'Login', paneIds: [pane.id] }])
+  expect((await box.spawn('codex', '--prompt', 'fix\nthe build')).name).toMatchObject({
+    text: 'fix the build',
+    source: 'prompt',
+  })
+})
+
+test('a suggestion never replaces a name that a person chose, and the answer says what won', async ({ box }) => {
+  const { id } = await box.spawn('claude')
+  const suggest = (name: string) => box.json(['rename', id, name, '--intent', 'suggest'])
+  expect(await suggest('First idea')).toMatchObject({ accepted: true, name: { source: 'agent' } })
+  expect(await suggest('Second idea')).toMatchObject({ accepted: false, name: { text: 'First idea' } })
+  await box.json(['rename', id, 'Mine'])
+  expect(await suggest('Third idea')).toEqual({ accepted: false, name: { text: 'Mine', source: 'user', revision: 3 } })
+})
+
+test("a rename is a suggestion from an agent's pane, and the user's from a shell", async ({ box }) => {
+  box.script('claude', 'callsign rename . Suggested; sleep 600')
+  const agent = await box.spawn('claude')
+  await box.waitForText(agent.id, 'Renamed')
+  expect((await box.show(agent.id)).name).toMatchObject({ text: 'Suggested', source: 'agent' })
+  const shell = await box.spawn('shell')
+  await box.json(['send', shell.id, 'callsign rename suggested Chosen'])
+  await box.waitForText(shell.id, 'Renamed')
+  expect((await box.show(agent.id)).name).toMatchObject({ text: 'Chosen', source: 'user' })
+})
+
+test('of several renames guarded by one revision, exactly one lands', async ({ box }) => {
+  const { id } = await box.spawn('claude')
+  const runs = await Promise.all(
+    ['a', 'b', 'c', 'd'].map((name) => box.run(['rename', id, name, '--if-revision', '1', '--json'])),
+  )
+  const { name } = await box.show(id)
+  expect(name?.revision).toBe(2)
+  const refused = runs.filter(({ code }) => code === 1).map(({ stdout }) => JSON.parse(stdout).error)
+  expect(refused).toMatchObject([1, 2, 3].map(() => ({ code: 'CONFLICT', name })))
+})
+
+test("a tab is its first agent's conversation, then the next agent's, then plain", async ({ box }) => {
+  const first = await box.spawn('claude', '--name', 'First')
+  await box.spawn('shell', '--split', first.id, '--name', 'Shell')
+  const second = await box.spawn('codex', '--split', 'Shell', '--name', 'Second')
+  const titles = async () => Object.values(await box.list()).flatMap((items) => items.map(({ title }) => title))
+
+  await box.json(['rename', first.tabId, 'Renamed'])
+  expect(await titles()).toEqual(['Renamed', 'Renamed', 'Shell', 'Second'])
+  await box.json(['close', first.id])
+  expect(await titles()).toEqual(['Second', 'Shell', 'Second'])
+  await box.json(['close', second.id])
+  await box.spawn('opencode', '--split', first.tabId, '--name', 'Third')
+  await box.json(['rename', first.tabId, 'Plain'])
+  expect(await titles()).toEqual(['Plain', 'Shell', 'Third'])
+})
+
+test("a plain pane shows its label, else its program's title, else its command; an agent's title is never taken", async ({
+  box,
+}) => {
+  const body = 'read -r go; printf "\\033]0;from the program\\007titled"; sleep 600'
+  box.script('titler', body)
+  box.script('claude', body)
+  const [plain, agent] = [await box.spawn('shell', '--', 'titler', '-v'), await box.spawn('claude')]
+  expect(plain.title).toBe('titler -v')
+  expect(plain).not.toHaveProperty('name')
+  for (const { id } of [plain, agent]) await box.json(['send', id, '\r', '--raw'])
+  expect((await box.waitForText(plain.id, 'titled')).title).toBe('from the program')
+  expect((await box.waitForText(agent.id, 'titled')).title).toBe('shop')
+  await box.json(['rename', plain.id, 'Label'])
+  expect((await box.show(plain.id)).title).toBe('Label')
+})
+
+test('a target is an id, then an exact name, then a name in any case; two matches are listed', async ({ box }) => {
+  const [upper, lower] = [await box.spawn('claude', '--name', 'Straße'), await box.spawn('codex', '--name', 'straße')]
+  await box.spawn('shell', '--name', upper.id)
+  expect((await box.show('straße')).id).toBe(lower.id)
+  expect((await box.show(upper.id)).id).toBe(upper.id)
+  expect((await box.show(lower.tabId)).id).toBe(lower.id)
+  const refusal = await box.refusal(['close', 'STRASSE'])
+  expect(refusal).toMatchObject({ code: 'AMBIGUOUS', candidates: [{ id: upper.id }, { id: lower.id }] })
+  expect(refusal.message).toContain(lower.id)
+  await box.json(['close', lower.id])
+  expect((await box.show('STRASSE')).id).toBe(upper.id)
+})
+
+test('names and folders stay text, and the table lines up', async ({ box }) => {
+  const name = `'); DROP TABLE panes; -- $(id) "日本語"`
+  await box.spawn('claude', '--name', name, '--cwd', box.folder('home/odd\x1b[31m'))
+  await box.spawn('shell', '--name', 'x')
+  expect((await box.show(name)).title).toBe(name)
+  const [, first = '', second = ''] = (await box.run(['list'])).stdout.split('\n')
+  expect(first).toContain('~/odd\\x1b[31m')
+  expect(first.indexOf('claude') + '日本語'.length).toBe(second.indexOf('shell'))
+})

@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { CoreClient } from '../../src-main/server/client.ts'
+import type { CoreMessage } from '../../src-shared/protocol.ts'
+import { isRunning, ROOT } from '../support/sandbox.ts'
+import { test } from './fixtures.ts'
+
+test('send, wait and capture drive a real shell', async ({ box }) => {
+  const { id } = await box.spawn('shell')
+  await box.json(['send', id, 'sleep 2; seq 100', '--wait'])
+  expect(await box.screen(id, '--lines', '3')).toBe('99\n100\n$')
+  expect(await box.screen(id)).not.toMatch(/^1$/m)
+  expect(await box.screen(id, '--lines', '500')).toMatch(/^1$/m)
+
+  await box.json(['send', id, 'echo one\necho $((1 + 1))'])
+  await box.waitForText(id, '^one\\n(.*\\n)*2$')
+  await box.json(['send', id, 'echo started; sleep 600'])
+  await box.waitForText(id, '^started')
+  await box.json(['send', id, '\x03', '--raw'])
+  await box.waitForText(id, '\\^C\\n\\$$')
+})
+
+test('arguments reach the program as they are, through no shell', async ({ box }) => {
+  const { id } = await box.spawn('shell', '--', 'printf', '[%s]', '$HOME', 'a b', '--json', '*')
+  await box.waitForState(id, 'exited')
+  expect(await box.screen(id)).toBe('[$HOME][a b][--json][*]')
+})
+
+test('an exited program stays with its last output; a shell that the user ends closes, and a killed one does not', async ({
+  box,
+}) => {
+  const program = await box.spawn('shell', '--', 'sh', '-c', 'seq 300000; exit 3')
+  expect(await box.waitForState(program.id, 'exited')).toMatchObject({ exitCode: 3 })
+  expect((await box.screen(program.id, '--lines', '9000')).split('\n')).toEqual(
+    Array.from({ length: 9000 }, (_, at) => String(291_001 + at)),
+  )
+  expect(await box.refusal(['wait', program.id, '--text', 'never'])).toMatchObject({
+    code: 'EXITED',
+    message: expect.stringContaining('code 3'),
+  })
+
+  const [ended, killed] = [await box.spawn('shell'), await box.spawn('shell')]
+  await box.json(['send', killed.id, 'true'])
+  await box.json(['send', ended.id, 'exit'])
+  process.kill(killed.pid!, 'SIGHUP')
+  await box.waitForState(killed.id, 'exited')
+  await expect.poll(async () => (await box.list()).panes.map(({ id }) => id)).toEqual([program.id, killed.id])
+})
+
+test("a pane gets the user's variables, and none that describe where Callsign was started", async ({
+  stopped: box,
+}) => {
+  const privateBin = join(ROOT, 'node_modules', '.bin')
+  const leaks = {
+    CLAUDECODE: '1',
+    CLAUDE_CODE_CHILD_SESSION: '1',
+    TMUX: 'x',
+    ELECTRON_RUN_AS_NODE: '1',
+    npm_config_local_prefix: ROOT,
+  }
+  await box.serve({ ...leaks, SSH_AUTH_SOCK: '/agent', PATH: `${privateBin}:${box.env['PATH']}` })
+  const { id } = await box.json(['spawn', 'shell', '--', 'sh', '-c', 'env > seen'], { CLAUDE_CONFIG_DIR: '/other' })
+  await box.waitForState(id, 'exited')
+  const lines = readFileSync(join(box.project, 'seen'), 'utf8').split('\n')
+  const seen = Object.fromEntries(lines.map((line) => line.split('=')))
+  expect(seen).toMatchObject({
+    SSH_AUTH_SOCK: '/agent',
+    CLAUDE_CONFIG_DIR: '/other',
+    CALLSIGN_PANE: id,
+    CALLSIGN_HOME: box.data,
+  })
+  expect(Object.keys(leaks).filter((key) => key in seen)).toEqual([])
+  expect(seen.PATH).toBe(`${box.data}/run/bin:${box.env['PATH']}`)
+})
+
+test("an agent's config folder is kept for a restart, and its secrets are not saved", async ({ box }) => {
+  box.script('claude', 'echo "config=$CLAUDE_CONFIG_DIR key=$ANTHROPIC_API_KEY."; sleep 600')
+  const { id } = await box.json(['spawn', 'claude'], {
+    CLAUDE_CONFIG_DIR: '/work-account',
+    ANTHROPIC_API_KEY: 'secret-key',
+  })
+  await box.waitForText(id, 'key=secret-key')
+  await box.restart()
+  await box.waitForText(id, 'config=/work-account key=\\.')
+  expect(readFileSync(join(box.data, 'callsign.db'), 'latin1')).not.toContain('secret-key')
+})
+
+test("closing an agent's pane ends a helper that left its process group", async ({ box }) => {
+  box.script(
+    'claude',
+    `node -e "console.log('helper', child_process.spawn('sleep', ['600'], { detached: true }).pid + '')"`,
+  )
+  const { id, pid } = await box.spawn('claude')
+  await box.waitForText(id, 'helper \\d+')
+  const helper = Number(/\d+/.exec(await box.screen(id)))
+  expect(isRunning(helper)).toBe(true)
+  await box.json(['close', id])
+  expect([pid!, helper].filter(isRunning)).toEqual([])
+})
+
+test('a view that draws nothing does not hold up the program, and is caught up by a snapshot', async ({ box }) => {
+  const { id } = await box.spawn('shell', '--', 'sh', '-c', 'read -r go; seq 1000000; echo finished; sleep 600')
+  const view = await CoreClient.connect(box.data)
+  const seen: CoreMessage[] = []
+  view.on('message', (message) => seen.push(message))
+  view.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId: id }))
+  await expect.poll(() => seen[0]?.type).toBe('snapshot')
+  await box.json(['send', id, 'go'])
+  await box.waitForText(id, 'finished')
+
+  const length = seen.reduce((sum, message) => sum + ('data' in message ? message.data.length : 0), 0)
+  expect(length).toBeLessThan(1_000_000)
+  view.sendText(JSON.stringify({ type: 'drawn', stream: 1, length }))
+  await expect
+    .poll(() => seen.at(-1))
+    .toMatchObject({ type: 'snapshot', data: expect.stringContaining('1000000\r\nfinished') })
+  view.close()
+})

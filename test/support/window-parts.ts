@@ -1,0 +1,19 @@
+import { expect, type Page } from '@playwright/test'
+
+export const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true })
+export const pane = (page: Page, name: string) => page.getByRole('region', { name, exact: true })
+export const header = (page: Page, name: string) => pane(page, name).locator('header').getByText(name, { exact: true })
+export const row = (page: Page, name: string) => page.getByRole('navigation').getByRole('button', { name, exact: true })
+export const editor = (page: Page) => page.getByRole('textbox', { name: 'Name', exact: true })
+export const keyboardOf = (page: Page, name: string) =>
+  pane(page, name).getByRole('textbox', { name: 'Terminal input' })
+
+export async function typeLine(page: Page, text: string) {
+  await page.keyboard.type(text)
+  await page.keyboard.press('Enter')
+}
+
+/** For the conversation that names the open tab. */
+export async function expectNamedEverywhere(page: Page, name: string) {
+  for (const part of [tab, header, row]) await expect(part(page, name)).toHaveText(name)
+}

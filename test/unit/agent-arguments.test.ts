@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest'
+import { ADAPTERS } from '../../src-main/agents/adapters.ts'
+import { reusableArguments } from '../../src-main/agents/flags.ts'
+import { ProgramStatus } from '../../src-main/agents/program-status.ts'
+
+test.each([
+  ['claude', ['--model', 'opus', 'fix the login'], ['--model', 'opus']],
+  [
+    'claude',
+    ['--verbose', 'fix it', '--add-dir', 'a', 'b', '--model=opus'],
+    ['--verbose', '--add-dir', 'a', 'b', '--model=opus'],
+  ],
+  ['claude', ['--resume', 'id', '--fork-session', '-n', 'Name', '-w', '--ide', '--', '--prompt-like'], ['--ide']],
+  ['claude', ['--append-system-prompt', '- be brief'], ['--append-system-prompt', '- be brief']],
+  ['codex', ['-c', 'model="x"', 'resume', '--last', '--search', 'go on'], ['-c', 'model="x"', '--search']],
+  [
+    'opencode',
+    ['web', '-m', 'a/b', '--prompt', 'hello', '-s', 'ses_1', '--fork', '--pure'],
+    ['web', '-m', 'a/b', '--pure'],
+  ],
+] as const)('%s started with %j starts again with %j', (kind, args, kept) => {
+  expect(reusableArguments([...args], ADAPTERS[kind].flagRules)).toEqual(kept)
+})
+
+test("Codex gets Callsign's flags after a subcommand, and before the user's own", () => {
+  const argv = (...args: string[]) => ADAPTERS.codex.argv({ args, cwd: '/', env: {}, folder: '/' }, ['--ours'])
+  expect(argv('-m', 'fork', 'a prompt')).toEqual(['--ours', '-m', 'fork', 'a prompt'])
+  expect(argv('-m', 'x', 'fork', 'id')).toEqual(['fork', '--ours', '-m', 'x', 'id'])
+})
+
+test("another app's status, and a part of the app that is only working, do not set the state", () => {
+  const status = new ProgramStatus('codex')
+  const reports = [
+    'blocked:app=codex:id=startup/trust',
+    'idle:app=codex',
+    'clear:id=startup/trust',
+    'working:app=claude-code',
+    'working:app=codex:id=child',
+  ]
+  expect(reports.map((report) => status.read(`state=${report}`))).toEqual([
+    'blocked',
+    'blocked',
+    'idle',
+    undefined,
+    'idle',
+  ])
+})

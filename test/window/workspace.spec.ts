@@ -1,0 +1,158 @@
+import { AxeBuilder } from '@axe-core/playwright'
+import { expect, type Page } from '@playwright/test'
+import { press, test } from '../support/window-fixtures.ts'
+import { header, keyboardOf, pane, row, tab, typeLine } from '../support/window-parts.ts'
+
+const widthOf = async (page: Page, name: string) => Math.round((await pane(page, name).boundingBox())?.width ?? 0)
+
+async function launchShell(page: Page, name: string) {
+  await page.getByRole('radio', { name: 'Shell' }).check()
+  await page.getByLabel('Call it').fill(name)
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, name)).toBeFocused()
+}
+
+test('the empty window launches a pane in a completed folder, and explains one that is missing', async ({
+  box,
+  app: { page },
+}) => {
+  await expect(page.getByRole('heading', { name: 'Start a conversation' })).toBeVisible()
+  await page.getByRole('radio', { name: 'Shell' }).check()
+  const folder = page.getByRole('combobox', { name: 'Folder' })
+  await folder.fill('~/nowhere')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('nowhere does not exist')
+
+  await folder.fill('~/sh')
+  await expect(page.getByRole('option', { name: '~/shop' })).toBeVisible()
+  await page.keyboard.press('Tab')
+  await expect(folder).toHaveValue('~/shop/')
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'shop')).toBeFocused()
+  await typeLine(page, 'echo "in $PWD"')
+  await expect(pane(page, 'shop')).toContainText(`in ${box.project}`)
+  await expect(pane(page, 'shop').locator('header')).toContainText(/Shell.*~\/shop.*Running/)
+})
+
+test('tabs and nested splits are made, walked and closed by keyboard', async ({ box, app: { page } }) => {
+  await launchShell(page, 'Left')
+  await press(page, 'splitRight')
+  await launchShell(page, 'Top')
+  await press(page, 'splitDown')
+  await launchShell(page, 'Bottom')
+  await press(page, 'newTab')
+  await launchShell(page, 'Other')
+  expect((await box.list()).tabs.map(({ paneIds }) => paneIds.length)).toEqual([3, 1])
+
+  const moves = [
+    ['previousTab', 'Bottom'],
+    ['focusUp', 'Top'],
+    ['focusLeft', 'Left'],
+    ['nextTab', 'Other'],
+    ['closePane', 'Left'],
+    ['closePane', 'Top'],
+  ] as const
+  for (const [command, focused] of moves) {
+    await press(page, command)
+    await expect(keyboardOf(page, focused)).toBeFocused()
+  }
+  await typeLine(page, 'exit')
+  await expect(keyboardOf(page, 'Bottom')).toBeFocused()
+  await press(page, 'closePane')
+  await expect(page.getByRole('heading', { name: 'Start a conversation' })).toBeVisible()
+})
+
+test('a dragged divider resizes the program, and a reload or a second window shows the same screens', async ({
+  box,
+  app,
+}) => {
+  const { page } = app
+  await box.spawn('shell', '--name', 'Left')
+  await box.spawn('shell', '--name', 'Right', '--split', 'Left')
+  await expect(pane(page, 'Right')).toContainText('$')
+  const columns = async (label: string) => {
+    await box.json(['send', 'Left', `echo ${label}=$(stty size)`])
+    await box.waitForText('Left', `${label}=\\d+ \\d+`)
+    return Number(new RegExp(`${label}=\\d+ (\\d+)`).exec(await box.screen('Left'))?.[1])
+  }
+  const [width, before] = [await widthOf(page, 'Left'), await columns('before')]
+
+  const divider = (await page.getByRole('separator').boundingBox())!
+  await page.mouse.move(divider.x, divider.y + 200)
+  await page.mouse.down()
+  await page.mouse.move(divider.x + 200, divider.y + 200, { steps: 5 })
+  await page.mouse.up()
+  await expect.poll(() => widthOf(page, 'Left')).toBeGreaterThan(width + 150)
+  expect(await columns('after')).toBeGreaterThan(before + 15)
+
+  const dragged = await widthOf(page, 'Left')
+  await page.reload()
+  await expect(pane(page, 'Left')).toBeVisible()
+  const second = await app.newWindow()
+  for (const window of [page, second]) {
+    await expect(pane(window, 'Left')).toContainText(/before=\d+.*after=\d+/)
+    expect(await widthOf(window, 'Left')).toBeCloseTo(dragged, -1)
+  }
+  await page.getByRole('separator').dblclick()
+  await expect.poll(() => widthOf(second, 'Left')).toBeCloseTo(width, -1)
+})
+
+test("a tab keeps its conversation's name through a swap, and passes it on when that pane moves out", async ({
+  box,
+  app: { page },
+}) => {
+  box.silentAgent('codex')
+  const first = await box.spawn('codex', '--name', 'First')
+  const second = await box.spawn('codex', '--name', 'Second', '--split', 'First')
+  const choose = async (command: string) => {
+    await header(page, 'First').click({ button: 'right' })
+    await page.getByRole('menuitem', { name: command }).click()
+  }
+  await choose('Swap with Next Pane')
+  await expect
+    .poll(async () => (await box.list()).tabs)
+    .toMatchObject([{ title: 'First', paneIds: [second.id, first.id] }])
+  await choose('Move to New Tab')
+  await expect(page.getByRole('tab')).toHaveText(['Second', 'First'])
+  await expect(pane(page, 'First')).toContainText('codex started')
+  await row(page, 'Second').click()
+  await expect(tab(page, 'Second')).toHaveAttribute('aria-selected', 'true')
+})
+
+test('an exited program says how it ended, and can be started again', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'Job', '--', 'sh', '-c', 'echo >> runs; echo run $(wc -l < runs); exit 4')
+  await expect(pane(page, 'Job')).toContainText(/run 1.*exited with code 4/)
+  await page.getByRole('button', { name: 'Start again' }).click()
+  await expect(pane(page, 'Job')).toContainText('run 2')
+})
+
+test('a page says when the core has gone, and finds the next one by itself', async ({ host, box, app: { page } }) => {
+  test.skip(host === 'desktop', 'The desktop app is the core, and ends with it.')
+  await launchShell(page, 'Kept')
+  await box.json(['stop'])
+  await expect(page.getByRole('alert')).toContainText('not answering')
+  await box.serve()
+  await expect(page.getByRole('alert')).toBeHidden()
+  await expect.poll(async () => (await box.show('Kept')).state).toBe('running')
+  await typeLine(page, 'echo $((6 * 7))')
+  await expect(pane(page, 'Kept')).toContainText('42')
+})
+
+for (const colorScheme of ['dark', 'light'] as const) {
+  test(`axe finds no serious fault in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
+    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
+    const faults = async () => {
+      const { violations } = await new AxeBuilder({ page }).exclude('.xterm-screen').analyze()
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .map(({ id, nodes }) => [id, nodes[0]?.html])
+    }
+    await page.emulateMedia({ colorScheme })
+    await expect(page.getByRole('radio', { name: 'Shell' })).toBeVisible()
+    expect(await faults()).toEqual([])
+    await launchShell(page, 'One')
+    await box.spawn('shell', '--split', 'One', '--', 'false')
+    await expect(page.getByRole('button', { name: 'Start again' })).toBeVisible()
+    expect(await faults()).toEqual([])
+  })
+}
