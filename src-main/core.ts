@@ -29,7 +29,7 @@ export interface CoreOptions {
   home: string
   port?: number
   /** A client has asked the core to stop. The host calls `stop`, then exits. */
-  onStopRequest(): void
+  onStopRequest: () => void
 }
 
 export async function startCore({ home, port, onStopRequest }: CoreOptions): Promise<Core> {

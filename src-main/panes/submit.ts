@@ -12,7 +12,8 @@ const READY_LIMIT_MS = 2000
 const TURN_BEGINS_MS = 20_000
 /** A command such as /clear usually begins none, but a custom one does. */
 const COMMAND_BEGINS_MS = 1500
-const COMMAND_MENU_MS = 1000
+/** The longest wait for a paste to be drawn, where Enter has to follow that. */
+const PASTE_DRAWN_MS = 1000
 /** With no state to go by, a turn is over when the output has stopped for this long. */
 const DONE_QUIET_MS = 1500
 const QUIET_CHECK_MS = 50
@@ -93,10 +94,10 @@ async function typeIfReady(
   const { foreground } = process
   const lines = text.replace(/\r?\n/g, '\r')
   const pasted = bracketedPaste && lines !== '' ? `\x1b[200~${lines}\x1b[201~` : lines
-  if (pane.watcher && isAgentCommand(text)) {
-    // OpenCode runs a command from the menu that opens for it, and drops an Enter that comes before the menu does.
+  if (pane.watcher && (state === 'running' || isAgentCommand(text))) {
+    // An Enter that comes with the paste is dropped by older CLIs, and by OpenCode until a command's menu has opened.
     process.type(pasted)
-    await untilQuiet(pane, READY_QUIET_MS, () => true, signal, performance.now() + COMMAND_MENU_MS)
+    await untilQuiet(pane, READY_QUIET_MS, () => true, signal, performance.now() + PASTE_DRAWN_MS)
     if (pane.state === 'blocked') throw new CallsignError('BLOCKED', 'A dialog opened before Enter could be sent.')
     process.type('\r')
   } else {

@@ -21,9 +21,13 @@ export function FolderField({ value, recent, homeDirectory, onChange }: Props): 
   useEffect(() => {
     if (query === undefined) return undefined
     let isCurrent = true
-    const take = ({ folders }: { folders: string[] }): void => void (isCurrent && setCompletions(folders))
+    const take = ({ folders }: { folders: string[] }): void => {
+      if (isCurrent) setCompletions(folders)
+    }
     core.call('completeFolder', { path: query }).then(take, () => take({ folders: [] }))
-    return () => void (isCurrent = false)
+    return () => {
+      isCurrent = false
+    }
   }, [query])
 
   const shorten = (folder: string): string => withTilde(folder, homeDirectory)

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
 import { press } from '../support/window-fixtures.ts'
-import { keyboardOf, pane as paneIn } from '../support/window-parts.ts'
+import { keyboardOf, pane as paneIn, paste } from '../support/window-parts.ts'
 import { testWith } from './fixtures.ts'
 import { REAL_AGENTS } from './real-agents.ts'
 
@@ -111,10 +111,10 @@ for (const agent of REAL_AGENTS) {
 
       rig.model.on('line two', { text: 'Two lines.' })
       await expect(keyboardOf(page, 'Lines')).toBeFocused()
-      await page.keyboard.type('line one')
+      await paste(page, 'Lines', 'line one')
       await box.waitForText(pane.id, 'line one')
       await page.keyboard.press('Shift+Enter')
-      await page.keyboard.type('line two')
+      await paste(page, 'Lines', 'line two')
       await box.waitForText(pane.id, 'line one.*\\n.*line two')
       await page.keyboard.press('Enter')
       await expect.poll(() => rig.model.turnsWith('line one\nline two')).toHaveLength(1)

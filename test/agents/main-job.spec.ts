@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import { press } from '../support/window-fixtures.ts'
-import { editor, expectNamedEverywhere, keyboardOf, pane, row, typeLine } from '../support/window-parts.ts'
+import { editor, expectNamedEverywhere, keyboardOf, pane, paste, row, typeLine } from '../support/window-parts.ts'
 import { testWith } from './fixtures.ts'
 import { REAL_AGENTS } from './real-agents.ts'
 
@@ -30,7 +30,7 @@ for (const agent of REAL_AGENTS) {
       expect(unprompted).not.toHaveProperty('sessionId')
     }
 
-    await page.keyboard.type('mend the login')
+    await paste(page, 'Login', 'mend the login')
     await expect(pane(page, 'Login')).toContainText('mend the login')
     await page.keyboard.press('Enter')
     const { sessionId: billingId } = await rig.turn(billing, 'mend the billing')

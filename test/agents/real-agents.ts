@@ -88,6 +88,8 @@ export const codex: RealAgent = {
       check_for_update_on_startup = false
       approval_policy = "on-request"
       analytics.enabled = false
+      # Codex itself writes to this file until these two are set.
+      tui = { screen_reader_detection_done = true, show_tooltips = false }
       features = { daemon_auto_start = false, plugins = false }
       model_providers.loopback = { name = "loopback", base_url = "${modelUrl}/v1", wire_api = "responses" }
       [projects.${JSON.stringify(box.project)}]
@@ -105,7 +107,7 @@ export const codex: RealAgent = {
   resume: (driver, pane, sessionId) => driver.send(pane, `/resume ${sessionId}`),
   fork: (driver, pane) => driver.send(pane, '/fork'),
   newCommand: '/new',
-  headless: (prompt) => `codex exec --skip-git-repo-check '${prompt}' </dev/null`,
+  headless: (prompt) => `${process.execPath} ${codex.executable} exec --skip-git-repo-check '${prompt}' </dev/null`,
   interruptKeys: ['\x1b'],
 }
 

@@ -17,3 +17,12 @@ export async function typeLine(page: Page, text: string) {
 export async function expectNamedEverywhere(page: Page, name: string) {
   for (const part of [tab, header, row]) await expect(part(page, name)).toHaveText(name)
 }
+
+/** Also the way to enter a prompt: Codex takes keys at a machine's speed, and the Enter after them, for a paste. */
+export function paste(page: Page, name: string, text: string) {
+  return keyboardOf(page, name).evaluate((input, pasted) => {
+    const clipboardData = new DataTransfer()
+    clipboardData.setData('text/plain', pasted)
+    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
+  }, text)
+}

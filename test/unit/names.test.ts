@@ -11,8 +11,8 @@ const offers = fc.array(offer, { maxLength: 20 })
 const fold = (all: NameOffer[]) => all.reduce((name, next) => applyOffer(name, next).name, START)
 
 describe('the rank ladder', () => {
-  test("the name is the user's last, or else the first offer of the highest rank", () => {
-    fc.assert(
+  test("the name is the user's last, or else the first offer of the highest rank", async () => {
+    await fc.assert(
       fc.property(offers, (all) => {
         const firstOfEachRank = LADDER.map((rank) => [START, ...all].find(({ source }) => source === rank))
         const winner = all.findLast(({ source }) => source === 'user') ?? firstOfEachRank.find(Boolean)
@@ -21,8 +21,8 @@ describe('the rank ladder', () => {
     )
   })
 
-  test('the revision rises by one exactly when the name changes, and a repeat changes nothing', () => {
-    fc.assert(
+  test('the revision rises by one exactly when the name changes, and a repeat changes nothing', async () => {
+    await fc.assert(
       fc.property(offers, offer, (earlier, next) => {
         const before = fold(earlier)
         const { name, accepted } = applyOffer(before, next)
@@ -34,8 +34,8 @@ describe('the rank ladder', () => {
     )
   })
 
-  test('a guarded rename lands only on the revision that it names', () => {
-    fc.assert(
+  test('a guarded rename lands only on the revision that it names', async () => {
+    await fc.assert(
       fc.property(offers, offer, fc.nat(6), (earlier, next, revision) => {
         const name = fold(earlier)
         const guarded = () => applyOffer(name, next, revision)
@@ -72,8 +72,8 @@ describe('what a name can be', () => {
 })
 
 describe('automatic names', () => {
-  test('any text gives a valid name or none', () => {
-    fc.assert(
+  test('any text gives a valid name or none', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'binary', maxLength: 400, size: 'max' }), (text) => {
         const title = toTitle(text)
         expect(title === undefined ? undefined : nameProblem(title)).toBeUndefined()

@@ -62,9 +62,9 @@ test("a program learns the window's colours, and of a change if it asked to", as
   expect(replies()).toEqual(['\x1b]11;rgb:1616/1818/1d1d\x1b\\', '\x1b[?997;1n', '\x1b[?997;2n'])
 })
 
-test('lines come out whole however the bytes are cut, and one over the limit is reported once', () => {
+test('lines come out whole however the bytes are cut, and one over the limit is reported once', async () => {
   const line = fc.string({ unit: fc.constantFrom('a', 'é', '😀'), maxLength: 8 })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.integer({ min: 1, max: 9 }), (lines, size) => {
       const bytes = Buffer.from(lines.map((text) => `${text}\n`).join(''))
       const reader = new LineReader(12)

@@ -30,7 +30,7 @@ function apply(tabs: TabState[], { type, kind, direction, ...picks }: Step, seri
 }
 
 function afterEachStep(check: (before: TabState[], after: TabState[], open: string[]) => void) {
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(step, { minLength: 1, maxLength: 40, size: 'max' }), (steps) => {
       steps.reduce<TabState[]>((before, next, serial) => {
         const [after, open] = apply(before, next, serial)
@@ -42,15 +42,15 @@ function afterEachStep(check: (before: TabState[], after: TabState[], open: stri
   )
 }
 
-test('under any splits, swaps, moves and closes, each open pane is in exactly one tab, which has a focus', () => {
-  afterEachStep((_before, after, open) => {
+test('under any splits, swaps, moves and closes, each open pane is in exactly one tab, which has a focus', async () => {
+  await afterEachStep((_before, after, open) => {
     expect(panesOf(after).sort()).toEqual(open.toSorted())
     expect(after.filter((tab) => !paneIdsOf(tab.layout).includes(tab.focusedPaneId))).toEqual([])
   })
 })
 
-test('a tab keeps its source pane while it holds it, then passes to its first agent, and a plain tab stays plain', () => {
-  afterEachStep((before, after) => {
+test('a tab keeps its source pane while it holds it, then passes to its first agent, and a plain tab stays plain', async () => {
+  await afterEachStep((before, after) => {
     const expected = after.map(({ id, layout }) => {
       const [paneIds, old] = [paneIdsOf(layout), before.find((tab) => tab.id === id)]
       if (old && old.sourcePaneId === undefined) return undefined

@@ -3,14 +3,14 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Sandbox } from '../support/sandbox.ts'
 import { test } from '../support/window-fixtures.ts'
-import { keyboardOf, pane, typeLine } from '../support/window-parts.ts'
+import { keyboardOf, pane, paste, typeLine } from '../support/window-parts.ts'
 
 /** A program that prints `output` once it gets a line, and then writes down every byte it is sent. */
 async function recorder(box: Sandbox, output = '') {
   const script = `read -r go; stty raw -echo; : > got; printf '${output}listening'; exec cat >> got`
   await box.spawn('shell', '--name', 'Recorder', '--', 'sh', '-c', script)
   return {
-    async begin() {
+    begin: async () => {
       await box.json(['send', 'Recorder', '\r', '--raw'])
       await box.waitForText('Recorder', 'listening')
     },
@@ -58,11 +58,7 @@ test('after a reload a full-screen program still gets the mouse, and a long past
   await expect.poll(got).toBe(click)
 
   const text = 'é😀x'.repeat(50_000)
-  await keyboardOf(page, 'Recorder').evaluate((input, pasted) => {
-    const clipboardData = new DataTransfer()
-    clipboardData.setData('text/plain', pasted)
-    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
-  }, text)
+  await paste(page, 'Recorder', text)
   await expect.poll(() => got() === `${click}\x1b[200~${text}\x1b[201~`).toBe(true)
 })
 

@@ -1,0 +1,28 @@
+import { expect } from '@playwright/test'
+import { join } from 'node:path'
+import { testWith } from './fixtures.ts'
+import { claude, CLIS, codex } from './real-agents.ts'
+
+const OLDER = [
+  { ...claude, executable: join(CLIS, 'older-claude/cli.js') },
+  { ...codex, executable: join(CLIS, 'older-codex/bin/codex.js') },
+]
+
+for (const agent of OLDER) {
+  const test = testWith(agent)
+
+  test(`${agent.kind}: a version from before it could say its id still takes a turn under its name`, async ({
+    box,
+  }) => {
+    const { id } = await box.spawn(agent.kind, '--name', 'Older', '--prompt', 'hello there')
+    await box.waitForText(id, 'You said: hello there')
+    await expect
+      .poll(() => box.show(id))
+      .toMatchObject({
+        title: 'Older',
+        state: 'running',
+        sessionUnknown: expect.stringMatching(/too old|This version/),
+      })
+    expect(await box.show(id)).not.toHaveProperty('sessionId')
+  })
+}
