@@ -9,7 +9,7 @@ const manifestIn = (path) => JSON.parse(readFileSync(join(path, 'package.json'),
 
 function isInstalled([name, version]) {
   try {
-    return manifestIn(join(folder, 'node_modules', name)).version === version.replace(/^npm:.+@/, '')
+    return manifestIn(join(folder, 'node_modules', name)).version === version
   } catch {
     return false
   }

@@ -1,11 +1,12 @@
 import { expect } from '@playwright/test'
 import { join } from 'node:path'
 import { testWith } from './fixtures.ts'
-import { claude, CLIS, codex } from './real-agents.ts'
+import { claude, codex } from './real-agents.ts'
 
+const OLDER_CLIS = join(import.meta.dirname, 'clis', 'older', 'node_modules')
 const OLDER = [
-  { ...claude, executable: join(CLIS, 'older-claude/cli.js') },
-  { ...codex, executable: join(CLIS, 'older-codex/bin/codex.js') },
+  { ...claude, executable: join(OLDER_CLIS, '@anthropic-ai/claude-code/cli.js') },
+  { ...codex, executable: join(OLDER_CLIS, '@openai/codex/bin/codex.js') },
 ]
 
 for (const agent of OLDER) {
