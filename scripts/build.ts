@@ -12,6 +12,7 @@ const NODE_BUNDLES: Record<string, string> = {
   'serve.js': 'src-main/serve.ts',
   'screen-worker.js': 'src-main/terminals/screen-worker.ts',
   'hook.js': 'src-main/agents/claude/hook.ts',
+  'tether.js': 'src-main/agents/tether.ts',
   'opencode-plugin.js': 'src-main/agents/opencode/tui-plugin.ts',
   'electron-main.js': 'src-main/electron/main.ts',
   // A sandboxed preload cannot be an ES module.

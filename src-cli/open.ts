@@ -9,6 +9,8 @@ import { serve, spawnLogged, statusIfRunning } from './serve.ts'
 
 /** Electron that cannot run here, for want of a library or a sandbox, has exited by then. */
 const ELECTRON_SETTLES_MS = 1500
+/** How long an app that is already open gets to start its core. */
+const HANDOVER_MS = 8000
 const CHECK_MS = 100
 
 export interface Opened {
@@ -36,10 +38,11 @@ async function openDesktop(home: string, binary: string): Promise<Status | undef
   let exitCode: number | undefined
   child.once('error', () => (exitCode = 1)).once('exit', (code) => (exitCode = code ?? 1))
   child.unref()
+  const handedOverBy = performance.now() + HANDOVER_MS
   for (await sleep(ELECTRON_SETTLES_MS); ; await sleep(CHECK_MS)) {
     if (exitCode) return undefined
     const status = await statusIfRunning(home)
-    if (status || exitCode === 0) return status
+    if (status || (exitCode === 0 && performance.now() > handedOverBy)) return status
   }
 }
 

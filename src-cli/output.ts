@@ -2,7 +2,7 @@ import { homedir } from 'node:os'
 import stringWidth from 'string-width'
 import type { Conversation, Pane, Status } from '../src-shared/model.ts'
 import type { RenameResult } from '../src-shared/names.ts'
-import type { OutputOf } from '../src-shared/operations.ts'
+import type { ImportOffer, ImportReport, OutputOf } from '../src-shared/operations.ts'
 import { withTilde } from '../src-shared/paths.ts'
 
 /** A folder's name can hold an escape sequence, which must reach the terminal as text. */
@@ -41,11 +41,13 @@ export function describeList({ panes }: OutputOf<'list'>): string {
 
 export function describeShown(shown: Pane | Conversation): string {
   const origin = shown.name && `${shown.name.source}, revision ${shown.name.revision}`
+  const sync = shown.name?.sync && [shown.name.sync, shown.name.syncReason].filter(Boolean).join('. ')
   if ('provider' in shown) {
     const { name, provider, directory, sessionId } = shown
     return fields({
       Name: name.text,
       Source: origin,
+      'In agent': sync,
       Kind: provider,
       State: 'closed',
       Folder: directory,
@@ -55,6 +57,7 @@ export function describeShown(shown: Pane | Conversation): string {
   return fields({
     Name: shown.title,
     Source: origin,
+    'In agent': sync,
     Kind: shown.kind,
     State: shown.state,
     Folder: shown.cwd,
@@ -71,4 +74,18 @@ export function describeRename({ accepted, name }: RenameResult): string {
   return accepted
     ? `Renamed to "${name.text}".`
     : `Kept "${name.text}": a suggestion does not replace a name from "${name.source}". Use --intent user if the user asked.`
+}
+
+export function describeImport({ taken, kept, unreadable, problems, backups }: ImportReport): string {
+  const lines = problems.map(({ where, problem }) => printable(`  ${where}: ${problem}`))
+  return [
+    `${taken} taken, ${kept} kept as they were, ${unreadable} unreadable.`,
+    ...lines,
+    `Backup: ${backups.map(printable).join(', ')}`,
+  ].join('\n')
+}
+
+export function describeOffer({ files, conversations }: ImportOffer): string {
+  const command = printable(`callsign import ${files.map((file) => withTilde(file, homedir())).join(' ')}`)
+  return `\nFreshell has names for ${conversations} of your conversations. To take them in:\n  ${command}`
 }

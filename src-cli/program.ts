@@ -7,7 +7,15 @@ import { PANE_KINDS, type PaneKind } from '../src-shared/kinds.ts'
 import type { InputOf } from '../src-shared/operations.ts'
 import { call } from './call.ts'
 import { openApp } from './open.ts'
-import { describeList, describeRename, describeShown, describeStatus, summarize } from './output.ts'
+import {
+  describeImport,
+  describeList,
+  describeOffer,
+  describeRename,
+  describeShown,
+  describeStatus,
+  summarize,
+} from './output.ts'
 import { serve, stop } from './serve.ts'
 import { parseSeconds, parseStates, wholeNumber } from './values.ts'
 
@@ -47,9 +55,11 @@ export function buildProgram(): Command {
   command('serve', 'run the core with no window')
     .option('--port <number>', "the page's port on 127.0.0.1", wholeNumber(0, 65_535))
     .option('--detach', 'run in the background, and return once it is ready')
-    .action(async (options: { port?: number; detach?: boolean }) =>
-      print(await serve(resolveHome(), options), describeStatus),
-    )
+    .action(async (options: { port?: number; detach?: boolean }) => {
+      print(await serve(resolveHome(), options), describeStatus)
+      const { offer } = program.opts()['json'] ? {} : await call('importOffer', {})
+      if (offer) console.log(describeOffer(offer))
+    })
 
   command('status', "show the running core, and its page's address").action(async () =>
     print(await call('status', {}), describeStatus),
@@ -120,6 +130,18 @@ export function buildProgram(): Command {
   command('close <target>', 'close a pane; its conversation keeps its name').action(async (target: string) =>
     print(await call('close', { target }), ({ closed }) => `Closed ${closed.join(', ')}.`),
   )
+
+  command('import <files...>', "take in names from Callsign's JSON or CSV, or from Freshell's files").action(
+    async (files: string[]) =>
+      print(await call('import', { files: files.map((file) => resolve(file)) }), describeImport),
+  )
+
+  command('export', "print every conversation's name")
+    .addOption(new Option('--format <format>').choices(['json', 'csv']).default('json'))
+    .action(async ({ format }: InputOf<'export'>) => {
+      const { text } = await call('export', { format })
+      process.stdout.write(format === 'csv' && program.opts()['json'] ? `${JSON.stringify({ text })}\n` : text)
+    })
 
   return program
 }

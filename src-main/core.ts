@@ -6,12 +6,15 @@ import { BUNDLES } from './bundles.ts'
 import { writePrivateFile } from './files.ts'
 import { homePaths } from './home.ts'
 import { newSecret } from './ids.ts'
+import { startNaming } from './names/naming.ts'
 import type { Services } from './operations/operation.ts'
+import { Agents } from './panes/agent-link.ts'
 import { Supervisor } from './panes/supervisor.ts'
 import { readAddress, type Address } from './server/address.ts'
 import { Connection } from './server/connection.ts'
 import { servePage } from './server/page-server.ts'
 import { listenOnSocket } from './server/socket-server.ts'
+import { Settings } from './settings.ts'
 import { lockHome } from './store/lock.ts'
 import { Store } from './store/store.ts'
 import { ScreenThread } from './terminals/screen-thread.ts'
@@ -48,8 +51,12 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     cleanups.push(() => records.store.close())
     const screens = new ScreenThread()
     cleanups.push(() => screens.close())
-    const supervisor = new Supervisor(home, records, screens)
-    cleanups.push(() => supervisor.stop())
+    const settings = new Settings(paths.settings)
+    const agents = new Agents(home, (handle) => supervisor.paneHolding(handle))
+    cleanups.push(() => agents.close())
+    const naming = startNaming(records.store, records.names, agents, () => settings.read().generateNames)
+    const supervisor: Supervisor = new Supervisor(home, records, screens, naming)
+    cleanups.push(() => Promise.all([naming.stop(), supervisor.stop()]))
     writeShim(paths.bin, 'callsign', BUNDLES.cli)
 
     const previous = readAddress(home)
@@ -57,6 +64,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     const services: Services = {
       ...records,
       home,
+      naming,
       screens,
       supervisor,
       views: new Views(records, supervisor),

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path'
 import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
 
 /** Readable by the user alone, and never seen half written. */
-export function writePrivateFile(path: string, content: string, mode: number = 0o600): void {
+export function writePrivateFile(path: string, content: string | Buffer, mode: number = 0o600): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   writeFileSync(`${path}.new`, content, { mode })
   renameSync(`${path}.new`, path)
@@ -31,12 +31,12 @@ export function expandPath(path: string): string {
   return resolve(homedir(), /^~([\\/]|$)/.test(path) ? join('.', path.slice(1)) : path)
 }
 
-export function requireFolder(path: string): void {
+export function requireFolder(path: string, remedy: string): void {
   let problem: string | undefined
   try {
     if (!statSync(path).isDirectory()) problem = `${path} is a file, not a folder.`
   } catch (error) {
     problem = isMissing(error) ? `The folder ${path} does not exist.` : `Cannot open ${path}: ${messageOf(error)}`
   }
-  if (problem) throw new CallsignError('MISSING_FOLDER', problem)
+  if (problem) throw new CallsignError('MISSING_FOLDER', problem + remedy)
 }

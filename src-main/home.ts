@@ -8,6 +8,8 @@ export function resolveHome(env: NodeJS.ProcessEnv = process.env): string {
 
 export interface HomePaths {
   database: string
+  settings: string
+  imports: string
   lock: string
   log: string
   /** Private to the user. */
@@ -20,6 +22,8 @@ export function homePaths(home: string): HomePaths {
   const run = join(home, 'run')
   return {
     database: join(home, 'callsign.db'),
+    settings: join(home, 'settings.json'),
+    imports: join(home, 'imports'),
     lock: join(home, 'core.lock'),
     log: join(home, 'core.log'),
     run,

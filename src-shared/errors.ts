@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'CONFLICT'
   | 'EXITED'
   | 'INTERNAL'
+  | 'INVALID_FILE'
   | 'INVALID_INPUT'
   | 'INVALID_MESSAGE'
   | 'INVALID_NAME'

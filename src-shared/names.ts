@@ -9,8 +9,13 @@ export interface NameOffer {
   source: NameSource
 }
 
+export type SyncState = 'pending' | 'synced' | 'unsynced' | 'unsupported'
+
 export interface Name extends NameOffer {
   revision: number
+  /** Whether the agent has this name too. Only a name that is written back has a state. */
+  sync?: SyncState
+  syncReason?: string
 }
 
 export interface RenameResult {
@@ -28,6 +33,10 @@ export function rankOf(source: NameSource): number {
 /** Whether a person chose this name, here or in another tool. */
 export function isChosen(source: NameSource): boolean {
   return rankOf(source) >= rankOf('imported')
+}
+
+export function isWrittenBack(source: NameSource): boolean {
+  return source === 'user' || source === 'generated'
 }
 
 /** Why `text`, once trimmed, cannot be a name; undefined when it can. */
@@ -73,12 +82,8 @@ export interface DatedName {
   renamedAt: number
 }
 
-/**
- * Whether a pending handle's name replaces that of the conversation it binds to: rank decides, then the later rename.
- * After a switch inside the agent the person has asked for that other conversation, so a name chosen for it stays.
- */
-export function pendingNameWins(pending: DatedName, saved: DatedName, switched: boolean): boolean {
-  if (switched && isChosen(saved.name.source)) return false
+/** Whether a pending handle's name replaces that of the conversation it binds to: rank decides, then the later rename. */
+export function pendingNameWins(pending: DatedName, saved: DatedName): boolean {
   const lead = rankOf(pending.name.source) - rankOf(saved.name.source)
   return lead > 0 || (lead === 0 && pending.name.source === 'user' && pending.renamedAt > saved.renamedAt)
 }

@@ -57,7 +57,11 @@ export const operationInputs = {
   launchOptions: z.strictObject({}),
   completeFolder: z.strictObject({ path: systemText }),
   setColours: z.strictObject({ foreground: colour, background: colour }),
+  import: z.strictObject({ files: z.array(systemText.min(1)).min(1) }),
+  importOffer: z.strictObject({ decline: z.boolean().optional() }),
+  export: z.strictObject({ format: z.enum(['json', 'csv']).optional() }),
   report: z.strictObject({ launch: z.string(), payload: z.unknown() }),
+  nextRename: z.strictObject({ launch: z.string() }),
 }
 
 export interface LaunchOptions {
@@ -65,6 +69,27 @@ export interface LaunchOptions {
   kinds: { kind: PaneKind; problem?: string }[]
   /** Most recently used first. */
   folders: string[]
+}
+
+export interface ImportReport {
+  /** Rows whose name is now the conversation's. */
+  taken: number
+  /** Rows that lost to the name that the conversation has, or repeat it. */
+  kept: number
+  unreadable: number
+  problems: { where: string; problem: string }[]
+  /** The copies of the files as they came. */
+  backups: string[]
+}
+
+export interface ImportOffer {
+  files: string[]
+  conversations: number
+}
+
+export interface Rename {
+  sessionId: string
+  title: string
 }
 
 type Nothing = Record<string, never>
@@ -88,7 +113,11 @@ export interface OperationOutputs {
   launchOptions: LaunchOptions
   completeFolder: { folders: string[] }
   setColours: Nothing
-  report: Nothing
+  import: ImportReport
+  importOffer: { offer?: ImportOffer }
+  export: { text: string }
+  report: { title?: string }
+  nextRename: Rename
 }
 
 export type OperationName = keyof typeof operationInputs

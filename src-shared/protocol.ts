@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Failure } from './errors.ts'
+import { MAX_SIZE } from './limits.ts'
 import type { Workspace } from './model.ts'
 
 /** A client numbers each attachment to a screen, so that messages about an earlier one cannot be mistaken for it. */
@@ -19,7 +20,12 @@ export const clientMessage = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('detach'), stream }),
   z.strictObject({ type: z.literal('input'), stream, data: z.string(), binary: z.boolean().optional() }),
   z.strictObject({ type: z.literal('drawn'), stream, length: z.int().nonnegative() }),
-  z.strictObject({ type: z.literal('fit'), stream, cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) }),
+  z.strictObject({
+    type: z.literal('fit'),
+    stream,
+    cols: z.int().min(2).max(MAX_SIZE.cols),
+    rows: z.int().min(1).max(MAX_SIZE.rows),
+  }),
 ])
 
 export type ClientMessage = z.infer<typeof clientMessage>

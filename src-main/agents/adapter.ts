@@ -1,6 +1,8 @@
+import type { Rename } from '../../src-shared/operations.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { FlagRules } from './flags.ts'
+import type { AgentNaming } from './naming.ts'
 
 export type AgentState = 'idle' | 'working' | 'blocked'
 
@@ -9,11 +11,19 @@ export interface Shown {
   sessionId?: string
   /** The id is only the beginning of one. */
   partial?: boolean
+  /** It began on the start page that was shown before it, and so is no switch. */
+  isNew?: boolean
+  /** Where the agent is working. A change is a reason to read the conversation's record again. */
+  cwd?: string
 }
 
 export interface AgentSignal {
   shown?: Shown
   state?: AgentState
+  /** The title that it draws, which may be cut short. */
+  drawnTitle?: string
+  /** A picker has the keyboard, though the agent is idle. */
+  menuOpen?: boolean
 }
 
 /** A signal that came over the socket, where any process with the pane's environment could have sent it. */
@@ -21,6 +31,12 @@ export interface AgentReport extends AgentSignal {
   /** The agent process that it is about. */
   pid: number
   headless: boolean
+  /** Where it really keeps its config, which a wrapper script may have changed. */
+  config?: Record<string, string | null>
+  /** A person is renaming this conversation in the agent's UI. */
+  typed?: Rename
+  /** The reporter can set the conversation's title, which is now `title`. */
+  canRetitle?: { at: 'start' | 'prompt'; title?: string }
 }
 
 export interface LaunchRequest {
@@ -51,10 +67,13 @@ export interface AgentAdapter {
   /** Variables that say where the agent keeps its config and conversations. They are saved with the pane. */
   configVariables: string[]
   flagRules: FlagRules
+  naming: AgentNaming
   /** The `app` in its OSC 7501 status reports, if it sends them. */
   statusApp?: string
   /** Matches a dialog that it can show before it reports any state. */
   startupDialog?: RegExp
+  /** Matches the last lines of the screen while one of its pickers is open. */
+  menuFooter?: RegExp
   /** Why a running agent might not say which conversation it shows. */
   whySilent: string
 

@@ -5,8 +5,10 @@ export interface FlagRules {
   lists: string[]
   /** Flags that choose, name or prompt a conversation, and so apply to the first launch only. */
   once: string[]
-  /** Whether a bare word is worth keeping. For most agents it is the first prompt. */
-  keepsWords: boolean
+  /** Flags that choose the folder to work in, which a resumed conversation has already. */
+  folder: string[]
+  /** Whether a bare word is that folder. For most agents it is the first prompt. */
+  wordIsFolder: boolean
 }
 
 export interface Argument {
@@ -41,10 +43,19 @@ export function groupArguments(args: string[], rules: FlagRules): Argument[] {
 /** The arguments to start the agent with again: its settings, without the first prompt or choice of conversation. */
 export function reusableArguments(args: string[], rules: FlagRules): string[] {
   return groupArguments(args, rules)
-    .filter(({ flag }) => (flag === undefined ? rules.keepsWords : !rules.once.includes(flag)))
+    .filter(({ flag }) => (flag === undefined ? rules.wordIsFolder : !rules.once.includes(flag)))
     .flatMap(({ words }) => words)
 }
 
-export function firstFlagOf(args: string[], rules: FlagRules, wanted: string[]): string | undefined {
-  return groupArguments(args, rules).find(({ flag }) => flag !== undefined && wanted.includes(flag))?.flag
+export function withoutFolder(args: string[], rules: FlagRules): string[] {
+  const isFolder = ({ flag }: Argument): boolean =>
+    flag === undefined ? rules.wordIsFolder : rules.folder.includes(flag)
+  const groups = groupArguments(args, rules)
+  const afterFlags = args.slice(groups.flatMap(({ words }) => words).length)
+  return [...groups.flatMap((group) => (isFolder(group) ? [] : group.words)), ...afterFlags]
+}
+
+/** The wanted flags, with their values. */
+export function pickFlags(args: string[], rules: FlagRules, wanted: string[]): string[] {
+  return groupArguments(args, rules).flatMap(({ flag = '', words }) => (wanted.includes(flag) ? words : []))
 }

@@ -1,3 +1,4 @@
+import type { Rename } from '../../src-shared/operations.ts'
 import { resolveHome } from '../home.ts'
 import { CoreClient } from '../server/client.ts'
 
@@ -5,7 +6,8 @@ import { CoreClient } from '../server/client.ts'
 export const LAUNCH_VARIABLE = 'CALLSIGN_LAUNCH'
 
 export interface Reporter {
-  report(payload: unknown): Promise<unknown>
+  report(payload: unknown): Promise<{ title?: string }>
+  nextRename(): Promise<Rename>
   close(): void
 }
 
@@ -13,5 +15,9 @@ export interface Reporter {
 export async function connectReporter(): Promise<Reporter> {
   const launch = process.env[LAUNCH_VARIABLE] ?? ''
   const client = await CoreClient.connect(resolveHome())
-  return { report: (payload) => client.call('report', { launch, payload }), close: () => client.close() }
+  return {
+    report: (payload) => client.call('report', { launch, payload }),
+    nextRename: () => client.call('nextRename', { launch }),
+    close: () => client.close(),
+  }
 }

@@ -1,6 +1,6 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
-import { startCore } from '../core.ts'
+import { startCore, type Core } from '../core.ts'
 import { CoreClient } from '../server/client.ts'
 
 /** One window's line to the core. */
@@ -11,16 +11,26 @@ export interface Channel {
 
 export interface CoreLink {
   connect(send: (message: CoreMessage) => void, onClose: () => void): Channel
+  /** Takes over the data folder if the core that was joined has gone. */
+  revive: () => Promise<void>
   stop(): Promise<void>
 }
 
 /** Runs the core in this process. If one already holds the data folder, the app is its client, and Quit leaves it alone. */
 export async function startOrJoinCore(home: string, onStopRequest: () => void): Promise<CoreLink> {
-  try {
-    return await startCore({ home, onStopRequest })
-  } catch (error) {
-    if (toFailure(error).code !== 'ALREADY_RUNNING') throw error
-    return { connect: (send, onClose) => joinOverSocket(home, send, onClose), stop: () => Promise.resolve() }
+  let own: Core | undefined
+  const revive = async (): Promise<void> => {
+    try {
+      own ??= await startCore({ home, onStopRequest })
+    } catch (error) {
+      if (toFailure(error).code !== 'ALREADY_RUNNING') throw error
+    }
+  }
+  await revive()
+  return {
+    revive,
+    connect: (send, onClose) => own?.connect(send) ?? joinOverSocket(home, send, onClose),
+    stop: async () => own?.stop(),
   }
 }
 

@@ -1,4 +1,5 @@
 import { app, dialog } from 'electron'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../src-shared/errors.ts'
 import { resolveHome } from '../home.ts'
@@ -29,14 +30,21 @@ async function run(home: string): Promise<void> {
   link = await startOrJoinCore(home, () => app.quit())
   serveScheme()
   relayIpc(link, openWindow)
-  app.on('second-instance', showWindow)
-  app.on('activate', showWindow)
+  const { revive } = link
+  const reopen = (): void => {
+    revive().catch((error: unknown) => logError('starting the core', error))
+    showWindow()
+  }
+  app.on('second-instance', reopen)
+  app.on('activate', reopen)
   openWindow()
 }
 
 const home = resolveHome()
 // The single-instance lock is per userData folder, so this makes it one app for each data folder.
-app.setPath('userData', join(home, 'electron'))
+const userData = join(home, 'electron')
+mkdirSync(userData, { recursive: true, mode: 0o700 })
+app.setPath('userData', userData)
 // Electron's default is a modal dialog, which would freeze every pane.
 process.on('uncaughtException', (error) => logError('running', error))
 

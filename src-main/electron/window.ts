@@ -21,6 +21,10 @@ export function openWindow(): void {
     },
   })
   window.webContents.on('will-navigate', (event) => event.preventDefault())
+  // The core holds every screen, so a page that has crashed loses nothing by loading again.
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit' && reason !== 'launch-failed') window.webContents.reload()
+  })
   // A link comes from a program's output, so nothing but a web address goes to the system.
   window.webContents.setWindowOpenHandler(({ url }) => {
     if (/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {

@@ -4,41 +4,27 @@ import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import {
   applyOffer,
   foldName,
+  isWrittenBack,
   pendingNameWins,
   type DatedName,
   type NameOffer,
-  type NameSource,
   type RenameResult,
 } from '../../src-shared/names.ts'
 import { newId } from '../ids.ts'
 import type { Store } from '../store/store.ts'
-
-export interface ConversationRecord extends DatedName {
-  handle: string
-  provider: AgentKind
-  /** Absent while pending. */
-  sessionId?: string
-  directory?: string
-  updatedAt: number
-}
+import {
+  selectConversations,
+  updateConversation,
+  type AgentSetup,
+  type ConversationRecord,
+  type ConversationRow,
+} from './conversations.ts'
 
 /** A conversation as its agent's own store describes it. */
 export interface SavedConversation {
   sessionId: string
   directory?: string
   firstPrompt?: string
-}
-
-interface Row {
-  handle: string
-  provider: AgentKind
-  session_id: string | null
-  directory: string | null
-  name: string
-  name_source: NameSource
-  name_revision: number
-  renamed_at: number
-  updated_at: number
 }
 
 /** The one place where a conversation's name is stored and changed. It knows nothing of panes or terminals. */
@@ -51,7 +37,7 @@ export class NameAuthority {
 
   find(handle: string): ConversationRecord | undefined {
     const where = 'handle = coalesce((SELECT handle FROM merged_handles WHERE merged = ?), ?)'
-    return this.#select(where, handle, handle)[0]
+    return selectConversations(this.#store, where, handle, handle)[0]
   }
 
   get(handle: string): ConversationRecord {
@@ -61,17 +47,22 @@ export class NameAuthority {
   }
 
   findSession(provider: AgentKind, sessionId: string): ConversationRecord | undefined {
-    return this.#select('session_id = ? AND provider = ?', sessionId, provider)[0]
+    return selectConversations(this.#store, 'session_id = ? AND provider = ?', sessionId, provider)[0]
   }
 
   /** Of any agent. */
   withSessionId(sessionId: string): ConversationRecord[] {
-    return this.#select('session_id = ?', sessionId)
+    return selectConversations(this.#store, 'session_id = ?', sessionId)
   }
 
   /** Ignoring case. */
   withName(text: string): ConversationRecord[] {
-    return this.#select('name_folded = ?', foldName(text))
+    return selectConversations(this.#store, 'name_folded = ?', foldName(text))
+  }
+
+  /** All but the pending ones. */
+  saved(): ConversationRecord[] {
+    return selectConversations(this.#store, 'session_id IS NOT NULL ORDER BY provider, session_id')
   }
 
   createPending(provider: AgentKind, folder: string): ConversationRecord {
@@ -99,9 +90,10 @@ export class NameAuthority {
 
   offer(handle: string, offer: NameOffer, ifRevision?: number): RenameResult {
     const record = this.get(handle)
-    const result = applyOffer(record.name, offer, ifRevision)
-    if (result.name !== record.name) this.#saveName(record.handle, { name: result.name, renamedAt: Date.now() })
-    return result
+    const { accepted, name } = applyOffer(record.name, offer, ifRevision)
+    // Later than the name that it replaces even if the clock has gone back, or that one could return.
+    if (name !== record.name) this.#saveName(record, { name, renamedAt: Math.max(Date.now(), record.renamedAt + 1) })
+    return { accepted, name: this.get(handle).name }
   }
 
   offerPrompt(handle: string, prompt: string): void {
@@ -109,75 +101,86 @@ export class NameAuthority {
     if (offer) this.offer(handle, offer)
   }
 
-  /** Takes in what the agent's store says of a conversation, and creates its record at first sight. */
-  observe(provider: AgentKind, saved: SavedConversation, provisionalFolder: string): ConversationRecord {
-    const { handle } =
-      this.findSession(provider, saved.sessionId) ?? this.createPending(provider, saved.directory ?? provisionalFolder)
-    return this.#describe(handle, saved)
+  /** A person's rename that was made elsewhere, and is heard of late. It loses to any that they have made since. */
+  renameAsOf(handle: string, text: string, renamedAt: number): void {
+    const record = this.get(handle)
+    if (record.name.source === 'user' && renamedAt <= record.renamedAt) return
+    const { name } = applyOffer(record.name, { text, source: 'user' })
+    if (name !== record.name) this.#saveName(record, { name, renamedAt })
   }
 
-  /** Joins a pending handle to the conversation that its agent has saved. See `pendingNameWins` for `switched`. */
-  bind(pendingHandle: string, saved: SavedConversation, switched: boolean): ConversationRecord {
+  /** For a name that has won by the rules of import, which are not the ladder's. */
+  takeFromFile(record: ConversationRecord, offer: NameOffer, renamedAt: number): void {
+    this.#saveName(record, { name: { ...offer, revision: record.name.revision + 1 }, renamedAt }, true)
+  }
+
+  /** Takes in what the agent's store says of a conversation, and creates its record at first sight. */
+  observe(provider: AgentKind, saved: SavedConversation, provisionalFolder: string): ConversationRecord {
+    const known = this.findSession(provider, saved.sessionId)
+    return this.#describe(known ?? this.createPending(provider, saved.directory ?? provisionalFolder), saved)
+  }
+
+  /** Joins a pending handle to the conversation that its agent has saved. */
+  bind(pendingHandle: string, saved: SavedConversation): ConversationRecord {
     const pending = this.get(pendingHandle)
     const known = this.findSession(pending.provider, saved.sessionId)
-    if (!known) {
-      if (saved.directory !== undefined) this.#correctDirectoryName(pending, saved.directory)
-      return this.#describe(pending.handle, saved)
-    }
+    if (!known) return this.#describe(pending, saved)
 
-    const record = this.#describe(known.handle, saved)
-    const winner = pendingNameWins(pending, record, switched) ? pending : record
+    const record = this.#describe(known, saved)
     // Past both, so that a revision read through either handle cannot match a name that it never saw.
     const revision = Math.max(pending.name.revision, record.name.revision) + 1
-    this.#saveName(record.handle, { name: { ...winner.name, revision }, renamedAt: winner.renamedAt })
+    if (pendingNameWins(pending, record)) {
+      this.#saveName(record, { name: { ...pending.name, revision }, renamedAt: pending.renamedAt })
+    }
+    const { title } = record.title.starts > 0 || record.title.dueAt !== undefined ? record : pending
+    this.#update(record.handle, {
+      name_revision: revision,
+      title_starts: record.title.starts + pending.title.starts,
+      title_prompt: title.prompt ?? null,
+      title_due_at: title.dueAt ?? null,
+    })
     this.#store.run('INSERT INTO merged_handles (merged, handle) VALUES (?, ?)', pending.handle, record.handle)
     return this.get(record.handle)
   }
 
+  noteSetup(handle: string, { args, env }: AgentSetup): void {
+    this.#update(handle, { setup: JSON.stringify({ args, env }) })
+  }
+
   noteActivity(handle: string): void {
-    this.#store.run('UPDATE conversations SET updated_at = ? WHERE handle = ?', Date.now(), handle)
+    this.#update(handle, { updated_at: Date.now() })
   }
 
-  /** The pane's folder was only a stand-in for the conversation's own. */
-  #correctDirectoryName({ handle, provider, name, renamedAt }: ConversationRecord, directory: string): void {
-    const { text } = directoryName(directory, KIND_LABELS[provider])
-    if (name.source !== 'directory' || name.text === text) return
-    this.#saveName(handle, { name: { ...name, text, revision: name.revision + 1 }, renamedAt })
-  }
-
-  #describe(handle: string, saved: SavedConversation): ConversationRecord {
-    const record = this.get(handle)
-    const directory = saved.directory ?? record.directory
-    if (record.sessionId !== saved.sessionId || record.directory !== directory) {
-      const sql = 'UPDATE conversations SET session_id = ?, directory = ? WHERE handle = ?'
-      this.#store.run(sql, saved.sessionId, directory ?? null, handle)
+  #describe(record: ConversationRecord, { sessionId, directory, firstPrompt }: SavedConversation): ConversationRecord {
+    const { handle, provider, name, renamedAt } = record
+    this.#update(handle, { session_id: sessionId, directory: directory ?? record.directory ?? null })
+    // The pane's folder was only a stand-in for the conversation's own.
+    const text = directory === undefined ? name.text : directoryName(directory, KIND_LABELS[provider]).text
+    if (name.source === 'directory' && name.text !== text) {
+      this.#saveName(record, { name: { ...name, text, revision: name.revision + 1 }, renamedAt })
     }
-    if (saved.firstPrompt !== undefined) this.offerPrompt(handle, saved.firstPrompt)
+    if (firstPrompt !== undefined) this.offerPrompt(handle, firstPrompt)
     return this.get(handle)
   }
 
-  #saveName(handle: string, { name, renamedAt }: DatedName): void {
-    this.#store.run(
-      `UPDATE conversations SET name = ?, name_folded = ?, name_source = ?, name_revision = ?, renamed_at = ?
-       WHERE handle = ?`,
-      name.text,
-      foldName(name.text),
-      name.source,
-      name.revision,
-      renamedAt,
-      handle,
-    )
+  /** A new name replaces whatever writing was queued for the old one. */
+  #saveName({ handle }: ConversationRecord, { name, renamedAt }: DatedName, fromFile: boolean = false): void {
+    const isOwed = isWrittenBack(name.source)
+    this.#update(handle, {
+      name: name.text,
+      name_folded: foldName(name.text),
+      name_source: name.source,
+      name_revision: name.revision,
+      renamed_at: renamedAt,
+      from_file: Number(fromFile),
+      sync: isOwed ? 'pending' : null,
+      sync_reason: null,
+      sync_cycles: 0,
+      sync_due_at: isOwed ? Date.now() : null,
+    })
   }
 
-  #select(where: string, ...values: string[]): ConversationRecord[] {
-    return this.#store.all<Row>(`SELECT * FROM conversations WHERE ${where}`, ...values).map((row) => ({
-      handle: row.handle,
-      provider: row.provider,
-      sessionId: row.session_id ?? undefined,
-      directory: row.directory ?? undefined,
-      name: { text: row.name, source: row.name_source, revision: row.name_revision },
-      renamedAt: row.renamed_at,
-      updatedAt: row.updated_at,
-    }))
+  #update(handle: string, changes: Partial<ConversationRow>): void {
+    updateConversation(this.#store, handle, changes)
   }
 }

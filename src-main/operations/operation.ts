@@ -6,6 +6,7 @@ import type { NameSource } from '../../src-shared/names.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
 import type { Destination } from '../../src-shared/tabs.ts'
 import { newId } from '../ids.ts'
+import type { Naming } from '../names/naming.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import type { Supervisor } from '../panes/supervisor.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
@@ -15,6 +16,7 @@ import type { Views } from '../workspace/views.ts'
 
 export interface Services extends Records {
   home: string
+  naming: Naming
   supervisor: Supervisor
   screens: ScreenThread
   views: Views

@@ -1,11 +1,11 @@
 import { applyOffer, parseName, type Name, type RenameResult } from '../../src-shared/names.ts'
 import { labelOf } from '../../src-shared/model.ts'
-import { resolveTarget } from '../workspace/targets.ts'
-import { scopeOf, sourceOf, type Operation } from './operation.ts'
+import { sourceOf, type Operation } from './operation.ts'
+import { anyTarget } from './outside.ts'
 
-export const rename: Operation<'rename'> = (context, { target, name, intent, ifRevision }) => {
+export const rename: Operation<'rename'> = async (context, { target, name, intent, ifRevision }) => {
   const offer = { text: parseName(name), source: sourceOf(context, intent) }
-  const found = resolveTarget(scopeOf(context), target)
+  const found = await anyTarget(context, target)
   const relabel = (current: Name, save: (label: Name) => void): RenameResult => {
     const result = applyOffer(current, offer, ifRevision)
     if (result.name !== current) save(result.name)

@@ -1,10 +1,8 @@
-import { CallsignError } from '../../src-shared/errors.ts'
 import type { Operation } from './operation.ts'
 
-/** What an agent's hook or plugin says about itself. */
+/** What an agent's hook or plugin says about itself. A hook that can set the title is answered with one that is owed. */
 export const report: Operation<'report'> = async ({ supervisor }, { launch, payload }) => {
-  const watcher = supervisor.watcherOf(launch)
-  if (!watcher) throw new CallsignError('NOT_FOUND', 'That launch of an agent is not running.')
-  await watcher.report(payload)
-  return {}
+  const agent = supervisor.agentOf(launch)
+  const believed = await agent.watcher.report(payload)
+  return { title: believed && (await agent.names.answer(believed)) }
 }

@@ -1,8 +1,8 @@
-import { resolveTarget } from '../workspace/targets.ts'
 import { describeClosed } from '../workspace/views.ts'
-import { scopeOf, type Operation } from './operation.ts'
+import type { Operation } from './operation.ts'
+import { anyTarget } from './outside.ts'
 
-export const show: Operation<'show'> = (context, { target }) => {
-  const found = resolveTarget(scopeOf(context), target)
+export const show: Operation<'show'> = async (context, { target }) => {
+  const found = await anyTarget(context, target)
   return 'pane' in found ? found.pane : describeClosed(found.closed)
 }

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { CallsignError } from '../../src-shared/errors.ts'
+import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { parseName, type NameOffer } from '../../src-shared/names.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
@@ -46,7 +46,7 @@ export const spawn: Operation<'spawn'> = async (context, input) => {
   const pane = context.supervisor.pane(launch.paneId)
   pane.callerEnv = input.env
   context.supervisor.run(pane, plan)
-  if (prompt) void submitFirstPrompt(pane, prompt)
+  if (prompt) void submitFirstPrompt(context, pane, prompt)
   return context.views.pane(pane.id)
 }
 
@@ -71,14 +71,22 @@ function savePane(
   if (name) names.offer(handle, name)
   if (prompt !== undefined && !isAgentCommand(prompt)) names.offerPrompt(handle, prompt)
   const { configVariables, flagRules } = ADAPTERS[kind]
-  const config = Object.fromEntries(Object.entries(env).filter(([key]) => configVariables.includes(key)))
-  panes.insert({ id, kind, cwd, args: reusableArguments(args, flagRules), env: config, handle })
+  const config = Object.fromEntries(configVariables.map((key) => [key, env[key] ?? null]))
+  const setup = { args: reusableArguments(args, flagRules), env: config }
+  names.noteSetup(handle, setup)
+  panes.insert({ id, kind, cwd, ...setup, handle })
 }
 
 /** It is typed, not passed as an argument, so it is never taken for a flag or a subcommand, or shown by `ps`. */
-async function submitFirstPrompt(pane: LivePane, text: string): Promise<void> {
+async function submitFirstPrompt({ naming, panes }: Context, pane: LivePane, text: string): Promise<void> {
   pane.update({ owesFirstPrompt: true })
-  // It fails only when the pane has ended, and the pane's state says so.
-  await submit(pane, { text, wait: false, patient: true }, new AbortController().signal).catch(() => undefined)
+  try {
+    await submit(pane, { text, wait: false, patient: true }, new AbortController().signal)
+    // An agent that is followed gives its first prompt through its own store.
+    const handle = pane.watcher?.identity.hasSpoken || isAgentCommand(text) ? undefined : panes.find(pane.id)?.handle
+    if (handle !== undefined) naming.generation.request(handle, text)
+  } catch (error) {
+    if (pane.process) pane.update({ error: `The first prompt was not taken. ${messageOf(error)}` })
+  }
   pane.update({ owesFirstPrompt: false })
 }

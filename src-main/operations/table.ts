@@ -4,10 +4,14 @@ import { operationInputs, type InputOf, type OperationName, type OutputOf } from
 import { capture } from './capture.ts'
 import { close } from './close.ts'
 import { completeFolder } from './complete-folder.ts'
+import { exportNames } from './export.ts'
 import { focus } from './focus.ts'
+import { importOffer } from './import-offer.ts'
+import { importNames } from './import.ts'
 import { launchOptions } from './launch-options.ts'
 import { list } from './list.ts'
 import { move } from './move.ts'
+import { nextRename } from './next-rename.ts'
 import type { Context, Operation } from './operation.ts'
 import { rename } from './rename.ts'
 import { report } from './report.ts'
@@ -27,10 +31,14 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   capture,
   close,
   completeFolder,
+  export: exportNames,
   focus,
+  import: importNames,
+  importOffer,
   launchOptions,
   list,
   move,
+  nextRename,
   rename,
   report,
   resizeSplit,

@@ -1,18 +1,24 @@
-import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import type { AgentAdapter, AgentSignal, AgentState } from '../agents/adapter.ts'
+import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
+import type { AgentAdapter, AgentReport, AgentSignal, AgentState } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { ProgramStatus } from '../agents/program-status.ts'
-import { isAlive } from '../terminals/processes.ts'
+import { isAlive, signalIfAlive } from '../terminals/processes.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
 import { Identity, type IdentityScope } from './identity.ts'
 
 /** An agent that has drawn something and then been still this long is up, whether or not it says so. */
 const QUIET_MS = 3000
+/** Output from a program that has not set up the terminal may be a wrapper's banner, with the agent still to come. */
+const BANNER_QUIET_MS = 10_000
 /** One that draws nothing, or never stops drawing, is taken to be up after this. */
 const STARTUP_LIMIT_MS = 30_000
 /** Identity comes by another road than state, and can be this much later on a busy machine. */
 const PROOF_GRACE_MS = 4000
+
+/** The time that an agent takes to put the terminal back before it waits to be continued. */
+const CONTINUE_AFTER_MS = [300, 1500]
+const SUSPEND_KEY = '\x1a'
 
 export interface WatcherScope extends IdentityScope {
   process: PtyProcess
@@ -23,6 +29,7 @@ export interface WatcherScope extends IdentityScope {
 
 /** Turns what one running agent says, through its terminal and the socket, into its pane's state and conversation. */
 export class AgentWatcher {
+  readonly kind: AgentKind
   readonly identity: Identity
   /** Why the conversation that the pane was started on may not be the one it shows. */
   doubt: string | undefined
@@ -32,6 +39,8 @@ export class AgentWatcher {
   readonly #startedAt = performance.now()
   #state: AgentState | undefined
   #agentPid: number | undefined
+  #drawnTitle = ''
+  #menuOpen = false
   #published: Promise<void> = Promise.resolve()
   #screenTimer: NodeJS.Timeout | undefined
   #proofTimer: NodeJS.Timeout | undefined
@@ -39,6 +48,8 @@ export class AgentWatcher {
 
   constructor(scope: WatcherScope) {
     this.#scope = scope
+    this.kind = scope.kind
+    scope.process.on('key', this.#undoSuspend)
     this.#adapter = ADAPTERS[scope.kind]
     this.#status = new ProgramStatus(this.#adapter.statusApp)
     this.identity = new Identity(scope)
@@ -51,17 +62,30 @@ export class AgentWatcher {
     return this.#state !== undefined || this.identity.hasSpoken
   }
 
+  /** Whether the running agent shows this name, as far as it has room. */
+  drawsTitle(text: string): boolean {
+    const drawn = this.#drawnTitle.replace(/(\.\.\.|…)$/, '')
+    return drawn === this.#drawnTitle ? drawn === text : text.startsWith(drawn)
+  }
+
+  /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
+  showsMenu(lastLines: string): boolean {
+    return this.#menuOpen || (this.#adapter.menuFooter?.test(lastLines) ?? false)
+  }
+
   /** A nested run inherits the pane's environment, so only the pane's own agent process is believed. */
-  async report(payload: unknown): Promise<void> {
+  async report(payload: unknown): Promise<AgentReport | undefined> {
     const report = this.#adapter.readReport?.(payload)
-    if (!report || this.#scope.noProof !== undefined) return
+    if (!report || this.#scope.noProof !== undefined) return undefined
     if (report.pid !== this.#agentPid) {
       // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.
       const isFirst = !report.headless && (this.#agentPid === undefined || !isAlive(this.#agentPid))
-      if (report.pid !== this.#scope.process.pid && !isFirst) return
+      if (report.pid !== this.#scope.process.pid && !isFirst) return undefined
       this.#agentPid = report.pid
     }
+    if (report.config && !this.#ended) this.identity.useConfig(report.config)
     await this.#take(report)
+    return report
   }
 
   async end(): Promise<void> {
@@ -70,6 +94,13 @@ export class AgentWatcher {
     clearTimeout(this.#proofTimer)
     this.#scope.screen.off('title', this.#onTitle).off('status', this.#onStatus).off('output', this.#watchScreen)
     await this.identity.end()
+  }
+
+  /** After Ctrl+Z an agent waits for `fg`, and a pane has no shell behind it to run that. */
+  readonly #undoSuspend = (keys: string): void => {
+    if (process.platform === 'win32' || !keys.includes(SUSPEND_KEY)) return
+    const resume = (): void => (this.#ended ? undefined : signalIfAlive(-this.#scope.process.pid, 'SIGCONT'))
+    for (const delay of CONTINUE_AFTER_MS) setTimeout(resume, delay).unref()
   }
 
   readonly #onTitle = (title: string): void => {
@@ -81,8 +112,10 @@ export class AgentWatcher {
   }
 
   /** Any signal may mean that the agent has saved its conversation, so each is a reason to look. */
-  #take({ shown, state }: AgentSignal): Promise<void> {
+  #take({ shown, state, drawnTitle, menuOpen }: AgentSignal): Promise<void> {
     if (this.#ended) return Promise.resolve()
+    this.#drawnTitle = drawnTitle ?? this.#drawnTitle
+    this.#menuOpen = menuOpen ?? this.#menuOpen
     const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
     if (shown) {
       this.doubt = undefined
@@ -119,11 +152,12 @@ export class AgentWatcher {
   }
 
   async #judgeScreen(): Promise<void> {
-    const { text } = await this.#scope.screen.capture()
+    const { text, bracketedPaste } = await this.#scope.screen.capture()
     this.#screenTimer = undefined
     if (this.#state !== undefined || this.#ended) return
     const now = performance.now()
-    const isQuiet = text !== '' && now - this.#scope.process.lastOutputAt >= QUIET_MS
+    const isQuiet =
+      text !== '' && now - this.#scope.process.lastOutputAt >= (bracketedPaste ? QUIET_MS : BANNER_QUIET_MS)
     const inDialog = this.#adapter.startupDialog?.test(text) ?? false
     if (inDialog) {
       this.#publish('blocked')

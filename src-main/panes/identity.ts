@@ -4,7 +4,7 @@ import type { Shown } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { logError } from '../log.ts'
 import type { SavedConversation } from '../names/authority.ts'
-import type { Environment } from '../terminals/environment.ts'
+import { withConfig, type Environment } from '../terminals/environment.ts'
 import { conversationOf, holderOf, holdPending, holdSaved } from '../workspace/holding.ts'
 import type { Records } from '../workspace/records.ts'
 
@@ -18,6 +18,8 @@ export interface IdentityScope {
   env: Environment
   isRunning(paneId: string): boolean
   changed(): void
+  /** The pane has been found to hold this saved conversation. */
+  held(handle: string, firstPrompt: string | undefined): void
 }
 
 /** Keeps one running agent's pane on the conversation that the agent says it shows. */
@@ -26,7 +28,9 @@ export class Identity {
   contestedBy: string | undefined
   readonly #scope: IdentityScope
   #shown: Shown | undefined
+  /** What is shown was there before the agent turned to it, so the pane's pending name is not meant for it. */
   #switched = false
+  #env: Environment
   /** Nothing more is to be learned about what is shown: it is saved, held and has had its first prompt. */
   #settled = false
   #looking: Promise<void> = Promise.resolve()
@@ -35,6 +39,7 @@ export class Identity {
 
   constructor(scope: IdentityScope) {
     this.#scope = scope
+    this.#env = scope.env
   }
 
   get hasSpoken(): boolean {
@@ -51,11 +56,27 @@ export class Identity {
   }
 
   show(shown: Shown): void {
-    if (this.#shown && this.#shown.sessionId === shown.sessionId) return
-    this.#switched = this.hasSpoken
+    const isSame = this.#shown !== undefined && this.#shown.sessionId === shown.sessionId
+    if (isSame && this.#shown?.cwd === shown.cwd) return
+    if (!isSame) this.#switched = this.hasSpoken && !shown.isNew
     this.#shown = shown
     this.#settled = false
     this.#scope.changed()
+  }
+
+  /** Whether the conversation on screen is this one itself, and not a side chat or sub-agent of it. */
+  isShowing(heldId: string | undefined): boolean {
+    const { sessionId, partial } = this.#shown ?? {}
+    if (sessionId === undefined || heldId === undefined) return false
+    return partial ? heldId.startsWith(sessionId) : heldId === sessionId
+  }
+
+  /** Follows the agent to where it says that it keeps its config, now and at its next start. */
+  useConfig(config: Record<string, string | null>): void {
+    const { records, paneId } = this.#scope
+    const pane = records.panes.find(paneId)
+    this.#env = withConfig(this.#env, config)
+    if (pane) records.store.transact(() => records.panes.setEnv(paneId, { ...pane.env, ...config }))
   }
 
   /** Looks in the agent's store once, after any look that is under way. */
@@ -86,31 +107,36 @@ export class Identity {
   async #lookNow(): Promise<void> {
     const shown = this.#shown
     if (!shown || this.#settled || this.#ended) return
-    const { kind, env, records } = this.#scope
+    const { kind, records, paneId } = this.#scope
     const saved =
       shown.sessionId === undefined
         ? undefined
-        : await ADAPTERS[kind].findSaved(shown.sessionId, env).catch((error: unknown) => {
+        : await ADAPTERS[kind].findSaved(shown.sessionId, this.#env).catch((error: unknown) => {
             logError(`reading the store of ${KIND_LABELS[kind]}`, error)
             return undefined
           })
     if (shown !== this.#shown) return this.#lookNow()
     if (this.#ended) return
 
+    // A conversation that has had no prompt is a new one, as after /clear, and the pending name goes with it.
+    if (saved?.firstPrompt === undefined && !(saved && records.names.findSession(kind, saved.sessionId)))
+      this.#switched = false
     const contestedBefore = this.contestedBy
-    this.contestedBy = records.store.transact(() => this.#hold(shown, saved))
+    this.contestedBy = records.store.transact(() => this.#hold(saved))
+    const handle = saved && !this.contestedBy ? records.panes.find(paneId)?.handle : undefined
+    if (handle !== undefined) this.#scope.held(handle, saved?.firstPrompt)
     this.#settled = saved?.firstPrompt !== undefined && this.contestedBy === undefined
     if (this.contestedBy !== contestedBefore) this.#scope.changed()
   }
 
   /** Returns the pane that stands in the way, if one does. */
-  #hold(shown: Shown, saved: SavedConversation | undefined): string | undefined {
+  #hold(saved: SavedConversation | undefined): string | undefined {
     const { records, paneId, kind } = this.#scope
     const pane = records.panes.find(paneId)
     if (!pane) return undefined
     if (!saved) {
       // A store that cannot be read just now does not take away a conversation that was proven before.
-      if (!isShowing(shown, conversationOf(records, pane)?.sessionId)) holdPending(records, pane)
+      if (!this.isShowing(conversationOf(records, pane)?.sessionId)) holdPending(records, pane)
       return undefined
     }
     const holder = holderOf(records, kind, saved.sessionId)
@@ -124,9 +150,4 @@ export class Identity {
     holdSaved(records, pane, saved, this.#switched)
     return undefined
   }
-}
-
-function isShowing({ sessionId, partial }: Shown, heldId: string | undefined): boolean {
-  if (sessionId === undefined || heldId === undefined) return false
-  return partial ? heldId.startsWith(sessionId) : heldId === sessionId
 }

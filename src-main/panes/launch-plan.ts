@@ -3,6 +3,7 @@ import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import type { Integration } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
+import { withoutFolder } from '../agents/flags.ts'
 import { LAUNCH_VARIABLE } from '../agents/launch-client.ts'
 import { requireFolder } from '../files.ts'
 import { homePaths } from '../home.ts'
@@ -49,7 +50,10 @@ export async function requireSaved(kind: AgentKind, sessionId: string, env: Envi
 
 /** Checks the folder and the program, and works out the command. Nothing is started. */
 export function planLaunch(home: string, { paneId, kind, cwd, args, env, resumeId }: LaunchIntent): LaunchPlan {
-  requireFolder(cwd)
+  requireFolder(
+    cwd,
+    resumeId === undefined ? '' : ' The conversation belongs there: put the folder back, or make it again.',
+  )
   const file = findProgramFor(kind, cwd, env, args)
   const paths = homePaths(home)
   const command = (argv: string[], added: Environment): Command => {
@@ -58,7 +62,13 @@ export function planLaunch(home: string, { paneId, kind, cwd, args, env, resumeI
   if (!isAgentKind(kind)) return { command: command((args.length > 0 ? args : defaultShell(env)).slice(1), {}) }
 
   const adapter = ADAPTERS[kind]
-  const request = { args, resumeId, cwd, env, folder: join(paths.run, kind) }
+  const request = {
+    args: resumeId === undefined ? args : withoutFolder(args, adapter.flagRules),
+    resumeId,
+    cwd,
+    env,
+    folder: join(paths.run, kind),
+  }
   const planWith = ({ flags, env: added, noProof }: Integration): LaunchPlan => {
     const launch = newSecret()
     return {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { hasEnded, type PaneState } from '../../src-shared/model.ts'
+import { bracketed } from '../terminals/keys.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { LivePane } from './live-pane.ts'
 
@@ -17,6 +18,7 @@ const PASTE_DRAWN_MS = 1000
 /** With no state to go by, a turn is over when the output has stopped for this long. */
 const DONE_QUIET_MS = 1500
 const QUIET_CHECK_MS = 50
+const FOOTER_LINES = 2
 
 export interface Submission {
   text: string
@@ -45,15 +47,15 @@ export function untilState(pane: LivePane, isMet: (state: PaneState) => boolean,
   }, signal)
 }
 
+function blockedError({ id }: LivePane): CallsignError {
+  const message = `The pane ${id} is waiting for an answer, and the text would land in its dialog. Nothing was sent. Answer in the window, or with \`send --raw\`.`
+  return new CallsignError('BLOCKED', message)
+}
+
 /** Types the text and Enter once the program is ready for them. */
 export async function submit(pane: LivePane, submission: Submission, signal: AbortSignal): Promise<void> {
-  const refuseDialog = (): void => {
-    if (pane.state !== 'blocked' || submission.patient) return
-    const message = `The pane ${pane.id} is waiting for an answer, and the text would land in its dialog. Nothing was sent. Answer in the window, or with \`send --raw\`.`
-    throw new CallsignError('BLOCKED', message)
-  }
   const isReady = (state: PaneState): boolean => {
-    refuseDialog()
+    if (state === 'blocked' && !submission.patient) throw blockedError(pane)
     return state === 'idle' || state === 'running' || (state === 'working' && !submission.wait)
   }
 
@@ -77,7 +79,7 @@ interface Typed {
 
 async function typeIfReady(
   pane: LivePane,
-  { text, wait }: Submission,
+  { text, patient }: Submission,
   isReady: (state: PaneState) => boolean,
   signal: AbortSignal,
 ): Promise<Typed | undefined> {
@@ -85,15 +87,20 @@ async function typeIfReady(
     const limit = performance.now() + READY_LIMIT_MS
     await untilQuiet(pane, READY_QUIET_MS, () => true, signal, limit)
   }
-  const { bracketedPaste } = await pane.screen.capture(1)
+  const { bracketedPaste, text: footer } = await pane.screen.capture(FOOTER_LINES)
   signal.throwIfAborted()
   const { state, turns } = pane
   if (!isReady(state)) return undefined
+  if (state === 'idle' && pane.watcher?.showsMenu(footer)) {
+    if (!patient) throw blockedError(pane)
+    await sleep(READY_QUIET_MS)
+    return undefined
+  }
 
   const process = processOf(pane)
   const { foreground } = process
   const lines = text.replace(/\r?\n/g, '\r')
-  const pasted = bracketedPaste && lines !== '' ? `\x1b[200~${lines}\x1b[201~` : lines
+  const pasted = bracketedPaste && lines !== '' ? bracketed(lines) : lines
   if (pane.watcher && (state === 'running' || isAgentCommand(text))) {
     // An Enter that comes with the paste is dropped by older CLIs, and by OpenCode until a command's menu has opened.
     process.type(pasted)
@@ -111,7 +118,7 @@ async function typeIfReady(
     const hasBegun = (): boolean => pane.turns > turns || pane.state !== 'idle'
     await pane.until(hasBegun, AbortSignal.any([signal, limit])).catch((error: unknown) => {
       if (error !== limit.reason) throw error
-      if (!expectsTurn || !wait) return
+      if (!expectsTurn) return
       throw new CallsignError(
         'TIMEOUT',
         `The text was typed, but the agent began no turn. See \`callsign capture ${pane.id}\`.`,

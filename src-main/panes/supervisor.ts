@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events'
-import { messageOf, toFailure } from '../../src-shared/errors.ts'
+import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { closePane } from '../../src-shared/tabs.ts'
 import { logError } from '../log.ts'
-import { userEnvironment } from '../terminals/environment.ts'
+import type { Naming } from '../names/naming.ts'
+import { userEnvironment, withConfig } from '../terminals/environment.ts'
 import { PtyProcess, type Exit } from '../terminals/pty-process.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
 import { conversationOf } from '../workspace/holding.ts'
@@ -15,6 +16,7 @@ import { AgentWatcher } from './agent-watcher.ts'
 import { endedByUser, rejectsFlag } from './exits.ts'
 import { planLaunch, requireSaved, type LaunchPlan } from './launch-plan.ts'
 import { LivePane } from './live-pane.ts'
+import { PaneNames } from './pane-names.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
@@ -39,12 +41,14 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
   readonly #records: Records
   readonly #screens: ScreenThread
   readonly #panes = new Map<string, LivePane>()
-  readonly #launches = new Map<string, AgentWatcher>()
+  readonly #naming: Naming
+  readonly #launches = new Map<string, { watcher: AgentWatcher; names: PaneNames }>()
   readonly #endings = new Set<Promise<void>>()
   #stopping = false
 
-  constructor(home: string, records: Records, screens: ScreenThread) {
+  constructor(home: string, records: Records, screens: ScreenThread, naming: Naming) {
     super()
+    this.#naming = naming
     this.#home = home
     this.#records = records
     this.#screens = screens
@@ -84,8 +88,14 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     return pane
   }
 
-  watcherOf(launch: string): AgentWatcher | undefined {
-    return this.#launches.get(launch)
+  paneHolding(handle: string): LivePane | undefined {
+    return this.#panes.get(this.#records.panes.holding(handle)?.id ?? '')
+  }
+
+  agentOf(launch: string): { watcher: AgentWatcher; names: PaneNames } {
+    const agent = this.#launches.get(launch)
+    if (!agent) throw new CallsignError('NOT_FOUND', 'That launch of an agent is not running.')
+    return agent
   }
 
   /** Starts a pane that is asleep or has ended. A failure stays on the pane, with its cause. */
@@ -95,7 +105,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     try {
       const record = this.#records.panes.get(pane.id)
       const { kind, args } = record
-      const env = { ...userEnvironment(process.env, pane.callerEnv), ...record.env }
+      const env = withConfig(userEnvironment(process.env, pane.callerEnv), record.env)
       const { sessionId: resumeId, directory: cwd = record.cwd } = conversationOf(this.#records, record) ?? {}
       const plan = planLaunch(this.#home, { paneId: pane.id, kind, cwd, args, env, resumeId })
       if (isAgentKind(kind) && resumeId !== undefined) await requireSaved(kind, resumeId, env)
@@ -123,7 +133,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
       return
     }
     if (plan.agent) {
-      pane.watcher = new AgentWatcher({
+      const watcher = new AgentWatcher({
         ...plan.agent,
         process,
         records: this.#records,
@@ -132,12 +142,15 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
         env: plan.command.env,
         isRunning: (paneId) => this.#isRunning(paneId),
         changed: () => this.emit('change'),
+        held: (handle, firstPrompt) => names.held(handle, firstPrompt),
         setState: (state) => {
           pane.update({ state })
-          if (state === 'working') this.#noteActivity(pane.id)
+          if (state === 'working') names.turnBegan()
         },
       })
-      this.#launches.set(plan.agent.launch, pane.watcher)
+      const names: PaneNames = new PaneNames({ records: this.#records, naming: this.#naming, pane, process, watcher })
+      Object.assign(pane, { watcher, names })
+      this.#launches.set(plan.agent.launch, { watcher, names })
     }
     pane.update({ state: plan.agent ? 'starting' : 'running', programTitle: undefined })
     this.emit('change')
@@ -178,13 +191,15 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     return ending
   }
 
-  async #end({ watcher, process }: LivePane): Promise<void> {
+  async #end({ watcher, names, process }: LivePane): Promise<void> {
+    names?.end()
     await watcher?.end()
     await process?.end(watcher !== undefined)
   }
 
   async #onExit(pane: LivePane, process: PtyProcess, plan: LaunchPlan, exit: Exit): Promise<void> {
     if (plan.agent) this.#launches.delete(plan.agent.launch)
+    pane.names?.end()
     await pane.watcher?.end()
     const { text } = await pane.screen.capture()
     if (pane.closed || this.#stopping) return
@@ -209,17 +224,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
 
   /** A pane that shows a conversation held by another takes it once the other lets go. */
   #settleContests(): void {
-    for (const { identity } of this.#launches.values()) if (identity.contestedBy) void identity.look()
-  }
-
-  #noteActivity(paneId: string): void {
-    const { store, panes, names } = this.#records
-    try {
-      const handle = panes.find(paneId)?.handle
-      if (handle !== undefined) store.transact(() => names.noteActivity(handle))
-    } catch (error) {
-      logError('noting the time of a turn', error)
-    }
+    for (const { watcher } of this.#launches.values()) if (watcher.identity.contestedBy) void watcher.identity.look()
   }
 }
 

@@ -9,15 +9,37 @@ export const MIGRATIONS: string[] = [
     provider      TEXT NOT NULL,
     session_id    TEXT,             -- NULL while pending
     directory     TEXT,             -- from the agent's own record only
+    setup         TEXT NOT NULL DEFAULT '{"args":[],"env":{}}',
     name          TEXT NOT NULL,
     name_folded   TEXT NOT NULL,
     name_source   TEXT NOT NULL,
     name_revision INTEGER NOT NULL,
-    renamed_at    INTEGER NOT NULL,
+    renamed_at    INTEGER NOT NULL, -- 0 for an imported name of unknown date
+    from_file     INTEGER NOT NULL DEFAULT 0,
     updated_at    INTEGER NOT NULL,
+    title_starts  INTEGER NOT NULL DEFAULT 0,
+    title_prompt  TEXT,             -- only while a start is still to come
+    title_due_at  INTEGER,
+    sync          TEXT,
+    sync_reason   TEXT,
+    sync_cycles   INTEGER NOT NULL DEFAULT 0,
+    sync_due_at   INTEGER,
     UNIQUE (session_id, provider)
   ) STRICT;
   CREATE INDEX conversations_by_name ON conversations (name_folded);
+  CREATE INDEX titles_due ON conversations (title_due_at) WHERE title_due_at IS NOT NULL;
+  CREATE INDEX writes_due ON conversations (sync_due_at) WHERE sync_due_at IS NOT NULL;
+
+  -- Who was about to give an agent a title, for the stores that do not record it.
+  CREATE TABLE title_marks (
+    handle TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    text   TEXT NOT NULL,
+    at     INTEGER NOT NULL,
+    by     TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX title_marks_by_handle ON title_marks (handle);
+
+  CREATE TABLE answered_offers (offer TEXT PRIMARY KEY) STRICT;
 
   -- Pending handles that were bound to a conversation that already had one.
   CREATE TABLE merged_handles (

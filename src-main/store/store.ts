@@ -13,6 +13,7 @@ export class Store extends EventEmitter<{ commit: [] }> {
 
   constructor(path: string, migrations: string[] = MIGRATIONS) {
     super()
+    this.setMaxListeners(0)
     this.#db = open(path, migrations)
   }
 

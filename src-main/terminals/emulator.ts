@@ -3,6 +3,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import { SCROLLBACK_LINES } from '../../src-shared/limits.ts'
 import type { Size } from '../../src-shared/protocol.ts'
+import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { unfinishedSequence } from './unfinished-sequence.ts'
 
 /** As `#rrggbb`. */
@@ -25,6 +26,8 @@ export interface Snapshot extends Size {
 export interface Capture {
   text: string
   bracketedPaste: boolean
+  /** When the cursor stands on dim text, as on an empty input box's placeholder: what comes before it on its row. */
+  placeholderAfter?: string
 }
 
 const OSC_FOREGROUND = 10
@@ -75,6 +78,7 @@ export class Emulator {
       return query === SCHEME_QUERY
     })
     this.#trackModes()
+    ignoreRunawaySequences(parser)
   }
 
   setColours(colours: Colours): void {
@@ -122,7 +126,12 @@ export class Emulator {
       if (found.length > 0 || line.trim() !== '') found.push(line.trimEnd())
       line = ''
     }
-    return { text: found.reverse().join('\n'), bracketedPaste: this.#terminal.modes.bracketedPasteMode }
+    const { bracketedPasteMode: bracketedPaste, showCursor } = this.#terminal.modes
+    const cursorRow = buffer.getLine(buffer.baseY + buffer.cursorY)
+    const cell = cursorRow?.getCell(buffer.cursorX)
+    const onPlaceholder = showCursor && cell?.isDim() && cell.getChars().trim() !== ''
+    const placeholderAfter = onPlaceholder ? cursorRow?.translateToString(false, 0, buffer.cursorX) : undefined
+    return { text: found.reverse().join('\n'), bracketedPaste, placeholderAfter }
   }
 
   dispose(): void {

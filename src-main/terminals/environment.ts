@@ -11,13 +11,18 @@ const REPLACED = 'CALLSIGN_REPLACED'
 /** These describe the terminal, agent or launcher that Callsign was started from, and mislead a program in a pane. */
 const NOT_INHERITED = [
   /^(CALLSIGN_|ELECTRON_|NODE_CHANNEL_)/,
-  /^(npm_|INIT_CWD$|NODE$|COLOR$)/,
   /^(APPIMAGE|APPDIR|ARGV0|OWD)$/,
   /^(TMUX|TMUX_PANE|STY|WINDOWID|COLUMNS|LINES|SHLVL|OLDPWD|PWD|_)$/,
   /^(TERM_(PROGRAM|SESSION_ID)|LC_TERMINAL|ITERM_|KITTY_|WEZTERM_|GHOSTTY_|ZELLIJ|VTE_VERSION$|WT_SESSION$)/,
   /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(CHILD_SESSION|SESSION_ID|ENTRYPOINT|SSE_PORT|EXECPATH))$/,
   /^(CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX|SANDBOX_NETWORK_DISABLED)|OPENCODE|OPENCODE_PID)$/,
 ]
+
+/** npm also sets EDITOR, to vi, for a user who has none. */
+function setByNpm(key: string, env: NodeJS.ProcessEnv): boolean {
+  if (env['npm_execpath'] === undefined) return false
+  return /^(npm_|INIT_CWD$|NODE$|COLOR$)/.test(key) || (key === 'EDITOR' && env[key] === 'vi')
+}
 
 /** What `npm start` and `npm test` put on the PATH; the first of them holds Callsign's private Node. */
 function addedByNpm(entry: string, env: NodeJS.ProcessEnv): boolean {
@@ -33,7 +38,8 @@ function usersOwn(source: NodeJS.ProcessEnv): Environment {
   const replaced = parseJson(source[REPLACED] ?? '{}') as Record<string, string | null> | undefined
   const env: Environment = {}
   for (const [key, value] of Object.entries({ ...source, ...replaced })) {
-    if (typeof value !== 'string' || NOT_INHERITED.some((pattern) => pattern.test(key))) continue
+    if (typeof value !== 'string' || setByNpm(key, source) || NOT_INHERITED.some((pattern) => pattern.test(key)))
+      continue
     // Windows spells it Path.
     if (key.toUpperCase() !== 'PATH') env[key] = value
     else env['PATH'] = joinPaths(value.split(delimiter).filter((entry) => !addedByNpm(entry, source)))
@@ -50,6 +56,12 @@ function joinPaths(paths: (string | undefined)[]): string {
 export function userEnvironment(core: NodeJS.ProcessEnv, caller: Environment = {}): Environment {
   const [base, over] = [usersOwn(core), usersOwn(caller)]
   return { ...base, ...over, PATH: joinPaths([over['PATH'], base['PATH']]) }
+}
+
+/** Puts an agent's config back where it was, which for a null is wherever it goes by default. */
+export function withConfig(env: Environment, config: Record<string, string | null>): Environment {
+  const entries = Object.entries({ ...env, ...config })
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== null))
 }
 
 export function paneEnvironment(

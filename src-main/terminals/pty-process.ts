@@ -1,7 +1,9 @@
 import { spawn, type IPty } from 'node-pty'
+import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { pidtree } from 'pidtree'
 import type { Size } from '../../src-shared/protocol.ts'
+import { withoutPassiveReports } from './keys.ts'
 import { isAlive, signalIfAlive } from './processes.ts'
 import type { Screen } from './screen.ts'
 
@@ -27,8 +29,9 @@ export interface Exit {
 }
 
 /** A program on a PTY, joined to a screen. */
-export class PtyProcess {
+export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   readonly pid: number
+  readonly cwd: string
   /** Settles once the last output has been parsed. */
   readonly exited: Promise<Exit>
   lastOutputAt = performance.now()
@@ -39,6 +42,8 @@ export class PtyProcess {
   #gone = false
 
   constructor({ file, args, cwd, env }: Command, screen: Screen) {
+    super()
+    this.cwd = cwd
     this.#pty = spawn(file, args, { ...screen.size, cwd, env, name: env['TERM'] })
     this.#screen = screen
     this.pid = this.#pty.pid
@@ -47,12 +52,12 @@ export class PtyProcess {
       screen.write(data)
       if (screen.backlog > PAUSE_BACKLOG) this.#pause()
     })
-    screen.on('reply', this.#write).on('resize', this.#resize).on('parsed', this.#onParsed)
+    screen.on('reply', this.write).on('resize', this.#resize).on('parsed', this.#onParsed)
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal = 0 }) => {
         this.#gone = true
         clearInterval(this.#paused)
-        screen.off('reply', this.#write).off('resize', this.#resize).off('parsed', this.#onParsed)
+        screen.off('reply', this.write).off('resize', this.#resize).off('parsed', this.#onParsed)
         void screen.capture(1).then(() => resolve({ code: signal ? 128 + signal : exitCode, signalled: signal > 0 }))
       })
     })
@@ -63,9 +68,12 @@ export class PtyProcess {
     return this.#pty.process
   }
 
+  /** Input from a person, or from a script that acts for one. */
   type(data: string | Buffer): void {
     this.lastInputAt = performance.now()
-    this.#write(data)
+    const keys = withoutPassiveReports(data.toString())
+    if (keys !== '') this.emit('key', keys)
+    this.write(data)
   }
 
   /**
@@ -89,7 +97,8 @@ export class PtyProcess {
     await Promise.race([this.exited, sleep(HANG_UP_GRACE_MS, undefined, { ref: false })])
   }
 
-  readonly #write = (data: string | Buffer): void => {
+  /** Input from Callsign itself. */
+  readonly write = (data: string | Buffer): void => {
     if (!this.#gone) this.#pty.write(data)
   }
 

@@ -1,19 +1,16 @@
 import { Worker } from 'node:worker_threads'
 import type { Size } from '../../src-shared/protocol.ts'
 import { BUNDLES } from '../bundles.ts'
+import { logError } from '../log.ts'
 import type { Colours } from './emulator.ts'
 import type { FromWorker, ToWorker } from './screen-messages.ts'
 import { Screen } from './screen.ts'
 
 /** The worker thread that holds every pane's emulator. */
 export class ScreenThread {
-  readonly #worker = new Worker(BUNDLES.screenWorker)
+  #worker = this.#startWorker()
   readonly #screens = new Map<number, Screen>()
   #lastId = 0
-
-  constructor() {
-    this.#worker.on('message', (message: FromWorker) => this.#screens.get(message.screen)?.receive(message))
-  }
 
   create(size: Size): Screen {
     const id = ++this.#lastId
@@ -31,6 +28,22 @@ export class ScreenThread {
 
   async close(): Promise<void> {
     await this.#worker.terminate()
+  }
+
+  /** If it dies the screens start blank, and the programs behind them carry on. */
+  #startWorker(): Worker {
+    let hasAnswered = false
+    return new Worker(BUNDLES.screenWorker)
+      .on('message', (message: FromWorker) => {
+        hasAnswered = true
+        this.#screens.get(message.screen)?.receive(message)
+      })
+      .on('error', (error) => {
+        logError('drawing the screens', error)
+        if (!hasAnswered) return
+        this.#worker = this.#startWorker()
+        for (const screen of this.#screens.values()) screen.recreate()
+      })
   }
 
   #post(message: ToWorker): void {

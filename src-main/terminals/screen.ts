@@ -72,6 +72,13 @@ export class Screen extends EventEmitter<ScreenEvents> {
     }
   }
 
+  /** In a new worker, which has none of the old one's text or questions. */
+  recreate(): void {
+    this.#post({ type: 'create', size: this.size })
+    for (const resolve of this.#waiting.splice(0)) resolve()
+    this.receive({ type: 'parsed', length: this.backlog })
+  }
+
   dispose(): void {
     this.#disposed = true
     this.#post({ type: 'dispose' })
@@ -79,10 +86,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
     this.removeAllListeners()
   }
 
-  #ask<T extends Snapshot | Capture>(command: ScreenCommand, onceDisposed: T): Promise<T> {
-    if (this.#disposed) return Promise.resolve(onceDisposed)
+  #ask<T extends Snapshot | Capture>(command: ScreenCommand, withNoScreen: T): Promise<T> {
+    if (this.#disposed) return Promise.resolve(withNoScreen)
     return new Promise((resolve) => {
-      this.#waiting.push((answer) => resolve((answer ?? onceDisposed) as T))
+      this.#waiting.push((answer) => resolve((answer ?? withNoScreen) as T))
       this.#post(command)
     })
   }

@@ -1,5 +1,6 @@
 import type { AgentKind } from '../../src-shared/kinds.ts'
-import type { ConversationRecord, SavedConversation } from '../names/authority.ts'
+import type { SavedConversation } from '../names/authority.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 
@@ -21,14 +22,14 @@ export function holdPending(records: Records, pane: PaneRecord): void {
   records.panes.setHandle(pane.id, records.names.createPending(current.provider, pane.cwd).handle)
 }
 
-/** The pane shows a saved conversation: a pending handle binds to it, and any other is left behind with its name. */
+/** The pane shows a saved conversation. Its pending handle binds to it, unless the agent `switched` to it from that one. */
 export function holdSaved(records: Records, pane: PaneRecord, saved: SavedConversation, switched: boolean): void {
-  const current = conversationOf(records, pane)
-  if (!current) return
+  const current = records.names.get(pane.handle ?? '')
   const { handle } =
-    current.sessionId === undefined
-      ? records.names.bind(current.handle, saved, switched)
+    current.sessionId === undefined && !switched
+      ? records.names.bind(current.handle, saved)
       : records.names.observe(current.provider, saved, pane.cwd)
   records.panes.setHandle(pane.id, handle)
+  records.names.noteSetup(handle, pane)
   records.names.discardIfPending(current.handle)
 }

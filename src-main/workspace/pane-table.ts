@@ -1,6 +1,7 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { PaneKind } from '../../src-shared/kinds.ts'
 import type { Name } from '../../src-shared/names.ts'
+import type { AgentSetup } from '../names/conversations.ts'
 import type { Store } from '../store/store.ts'
 
 export interface PaneRecord {
@@ -9,8 +10,7 @@ export interface PaneRecord {
   cwd: string
   /** An agent's arguments as the user gave them; for a plain pane, the program to run instead of a shell. */
   args: string[]
-  /** The variables that say where the agent keeps its config. */
-  env: Record<string, string>
+  env: AgentSetup['env']
   /** The conversation of an agent pane. */
   handle?: string
   label?: Name
@@ -67,6 +67,10 @@ export class PaneTable {
     this.#set(id, 'handle', handle)
   }
 
+  setEnv(id: string, env: PaneRecord['env']): void {
+    this.#set(id, 'env', JSON.stringify(env))
+  }
+
   setLabel(id: string, label: Name): void {
     this.#set(id, 'label', JSON.stringify(label))
   }
@@ -85,7 +89,7 @@ export class PaneTable {
       kind: row.kind,
       cwd: row.cwd,
       args: JSON.parse(row.args) as string[],
-      env: JSON.parse(row.env) as Record<string, string>,
+      env: JSON.parse(row.env) as PaneRecord['env'],
       handle: row.handle ?? undefined,
       label: row.label === null ? undefined : (JSON.parse(row.label) as Name),
       exitCode: row.exit_code ?? undefined,

@@ -3,7 +3,8 @@ import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane, Tab, Workspace } from '../../src-shared/model.ts'
 import { foldName } from '../../src-shared/names.ts'
 import { leadPaneOf } from '../../src-shared/tabs.ts'
-import type { ConversationRecord, NameAuthority } from '../names/authority.ts'
+import type { NameAuthority } from '../names/authority.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 
 /** `tab` is set when the target named a tab, and `pane` is then the pane that the tab stands for. */
 export type OpenTarget = { pane: Pane; tab?: Tab }

@@ -5,8 +5,9 @@ import { CallsignError } from '../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import { paneIdsOf } from '../../src-shared/layout.ts'
 import type { Conversation, Pane, Tab, Workspace } from '../../src-shared/model.ts'
+import type { Name } from '../../src-shared/names.ts'
 import { leadPaneOf } from '../../src-shared/tabs.ts'
-import type { ConversationRecord } from '../names/authority.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 import type { PaneStatus, Supervisor } from '../panes/supervisor.ts'
 import { conversationOf } from './holding.ts'
 import type { PaneRecord } from './pane-table.ts'
@@ -75,12 +76,21 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
     if (!conversation)
       return { id, tabId, kind, title: plainTitle(record, status), cwd, pid, state, label, exitCode, error }
 
-    const { name, handle, directory = cwd } = conversation
+    const { handle, directory = cwd } = conversation
     const sessionId = status.doubt === undefined ? conversation.sessionId : undefined
     const sessionUnknown = sessionId === undefined ? (status.doubt ?? status.whyPending ?? NO_TURN_YET) : undefined
+    const name = withReason(conversation, status)
     const identity = { name, handle, sessionId, sessionUnknown, untracked: status.doubt !== undefined || undefined }
     return { id, tabId, kind, title: name.text, cwd: directory, pid, state, ...identity, exitCode, error }
   }
+}
+
+/** A name cannot be written to a conversation that has no id, and the pane knows why it has none. */
+function withReason({ name, sessionId }: ConversationRecord, { doubt }: PaneStatus): Name {
+  if (name.sync === undefined || sessionId !== undefined) return name
+  return doubt === undefined
+    ? { ...name, syncReason: 'It is written once the agent has saved the conversation.' }
+    : { ...name, sync: 'unsupported', syncReason: doubt }
 }
 
 function plainTitle({ label, args, cwd }: PaneRecord, { programTitle }: PaneStatus): string {

@@ -4,6 +4,9 @@ import { desktop, isMac } from '../platform.ts'
 import { runCommand, type Subject } from './actions.ts'
 import { matchesKey } from './keys.ts'
 
+/** A held key walks on, but must not close pane after pane. */
+const REPEATS = /^(focus|previous|next)/
+
 /** The attributes by which a focused tab or row tells a key what to act on. */
 export function subjectAttributes({ surface, paneId }: Subject): Record<string, string> {
   return { 'data-surface': surface, 'data-pane': paneId }
@@ -30,7 +33,7 @@ function onKeyDown(event: KeyboardEvent): void {
   // Even when it does nothing: a browser would reload on the rename key.
   event.preventDefault()
   event.stopPropagation()
-  if (!isBusy()) runCommand(id, subject)
+  if (!isBusy() && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)
 }
 
 export function listenForCommands(): void {

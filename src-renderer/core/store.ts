@@ -26,6 +26,8 @@ export interface WindowState {
   focusRequests: number
   sidebarHidden: boolean
   editing?: Editing
+  /** What has been typed in the editor, which a change of layout draws anew. */
+  typedName?: string
   launcher?: { split?: { paneId: string; direction: Direction } }
   closing?: { paneId: string; wholeTab: boolean; busy: string[] }
   notice?: { text: string }

@@ -11,6 +11,7 @@ import { useWindow } from '../core/store.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
   const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
@@ -28,6 +29,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           <bdi className="title pane-title" title={pane.title}>
             {pane.title}
           </bdi>
+          {pane.name && <SyncMark name={pane.name} agent={KIND_LABELS[pane.kind]} />}
           <span className="pane-kind" title={session}>
             {KIND_LABELS[pane.kind]}
           </span>

@@ -29,7 +29,7 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
     if (focusedPaneOf(all)?.id !== id) return
     const isAsked = answeredRequests !== focusRequests
     answeredRequests = focusRequests
-    if (all.editing ?? all.launcher ?? all.closing) return
+    if (all.launcher ?? all.closing ?? document.querySelector('.name-editor')) return
     if (isAsked || document.activeElement === document.body) existingTerminal(id)?.focus()
   }, [id, focusRequests])
 

@@ -1,7 +1,7 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { createPortal } from 'react-dom'
 import { returnKeyboard } from '../core/focus.ts'
-import { useWindow, type Editing, type Surface } from '../core/store.ts'
+import { showError, useWindow, type Editing, type Surface } from '../core/store.ts'
 import './name-editor.css'
 import { saveName, type Refusal } from './save-name.ts'
 
@@ -16,13 +16,13 @@ export function NameEditorSlot({ surface, placeId }: { surface: Surface; placeId
 function NameEditor({ editing }: { editing: Editing }): ReactElement {
   const input = useRef<HTMLInputElement>(null)
   const saving = useRef(false)
-  const [text, setText] = useState(editing.name.text)
+  const text = useWindow((state) => state.typedName ?? editing.name.text)
   const [refusal, setRefusal] = useState<Refusal & { below: DOMRect | undefined }>()
   const messageId = useId()
 
   useEffect(() => {
     input.current?.focus()
-    input.current?.select()
+    if (useWindow.getState().typedName === undefined) input.current?.select()
   }, [editing])
 
   const finish = (): void => {
@@ -35,8 +35,9 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
     saving.current = true
     const refused = await saveName(editing.target, text, refusal?.current ?? editing.name)
     saving.current = false
-    if (refused) setRefusal({ ...refused, below: input.current?.getBoundingClientRect() })
-    else finish()
+    if (refused && input.current) return setRefusal({ ...refused, below: input.current.getBoundingClientRect() })
+    if (refused) showError(`“${text}” was not saved. ${refused.reason}`)
+    finish()
   }
   const onKeyDown = (event: KeyboardEvent): void => {
     event.stopPropagation()
@@ -64,7 +65,7 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
         spellCheck={false}
         autoComplete="off"
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => useWindow.setState({ typedName: event.target.value })}
         onKeyDown={onKeyDown}
         onBlur={onBlur}
         onDoubleClick={(event) => event.stopPropagation()}
@@ -82,7 +83,7 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
               maxWidth: MESSAGE_WIDTH,
             }}
           >
-            {refusal.message}
+            {refusal.reason} {refusal.current !== editing.name && 'Press Enter to replace that, or Esc to keep it.'}
           </p>,
           document.body,
         )}

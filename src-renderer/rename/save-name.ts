@@ -3,7 +3,7 @@ import { isChosen, type Name } from '../../src-shared/names.ts'
 import { core } from '../core/connection.ts'
 
 export interface Refusal {
-  message: string
+  reason: string
   /** The name that another try would replace. */
   current: Name
 }
@@ -15,10 +15,10 @@ export async function saveName(target: string, text: string, seen: Name): Promis
     return undefined
   } catch (error) {
     const { message, name: current } = toFailure(error)
-    if (!current) return { message, current: seen }
+    if (!current) return { reason: message, current: seen }
     if (!isChosen(current.source) || current.text === seen.text) return saveName(target, text, current)
     return {
-      message: `It was renamed to “${current.text}” meanwhile. Press Enter to replace that, or Esc to keep it.`,
+      reason: `It was renamed to “${current.text}” meanwhile.`,
       current,
     }
   }

@@ -7,5 +7,8 @@ export function startRename({ surface, pane, tab }: Place): void {
   const named = surface === 'tab' ? paneById(useWindow.getState(), tab.sourcePaneId) : pane
   const placeId = surface === 'tab' ? tab.id : pane.id
   const target = named ? (named.handle ?? named.id) : tab.id
-  useWindow.setState({ editing: { surface, placeId, target, name: named?.name ?? labelOf(named ?? tab) } })
+  useWindow.setState({
+    editing: { surface, placeId, target, name: named?.name ?? labelOf(named ?? tab) },
+    typedName: undefined,
+  })
 }

@@ -54,7 +54,7 @@ const TabItem = memo(function TabItem({ tab }: { tab: Tab }): ReactElement {
   }, [isActive])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Delete') runCommand('closeTab', subject)
+    if (event.key === 'Delete' && !event.repeat) runCommand('closeTab', subject)
     if (event.key !== 'Enter' && event.key !== ' ') return
     event.preventDefault()
     goToPane(paneId)

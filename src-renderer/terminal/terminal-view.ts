@@ -1,8 +1,9 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/xterm'
-import { SCROLLBACK_LINES } from '../../src-shared/limits.ts'
-import type { ScreenEvent } from '../../src-shared/protocol.ts'
+import { MAX_SIZE, SCROLLBACK_LINES } from '../../src-shared/limits.ts'
+import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
+import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { matchesKey } from '../commands/keys.ts'
 import { core } from '../core/connection.ts'
 import { ignoreQueries } from './queries.ts'
@@ -20,6 +21,7 @@ let lastStream = 0
 export class TerminalView {
   stream = 0
   readonly #paneId: string
+  #fitted: Size = { cols: 0, rows: 0 }
   readonly #element = document.createElement('div')
   readonly #fitter = new FitAddon()
   readonly #observer = new ResizeObserver(() => this.#fit())
@@ -43,6 +45,8 @@ export class TerminalView {
     terminal.loadAddon(new Unicode11Addon())
     terminal.unicode.activeVersion = '11'
     ignoreQueries(terminal)
+    ignoreRunawaySequences(terminal.parser)
+    terminal.onKey(() => this.#fitIfOff())
     terminal.onData((data) => this.#type(data))
     terminal.onBinary((data) => core.send({ type: 'input', stream: this.stream, data, binary: true }))
     terminal.attachCustomKeyEventHandler((event) => {
@@ -109,9 +113,14 @@ export class TerminalView {
     for (const [data] of text.matchAll(INPUT_PIECES)) core.send({ type: 'input', stream: this.stream, data })
   }
 
+  #fitIfOff(): void {
+    if (this.#fitted.cols !== this.#terminal.cols || this.#fitted.rows !== this.#terminal.rows) this.#fit()
+  }
+
   #fit(): void {
     const { cols = 0, rows = 0 } = (this.#element.clientHeight > 0 && this.#fitter.proposeDimensions()) || {}
-    if (cols > 0 && rows > 0)
-      core.send({ type: 'fit', stream: this.stream, cols: Math.min(cols, 1000), rows: Math.min(rows, 500) })
+    if (!(cols > 0 && rows > 0)) return
+    this.#fitted = { cols: Math.min(cols, MAX_SIZE.cols), rows: Math.min(rows, MAX_SIZE.rows) }
+    core.send({ type: 'fit', stream: this.stream, ...this.#fitted })
   }
 }

@@ -1,6 +1,7 @@
 import { Unplug, X } from 'lucide-react'
 import { useEffect, type ReactElement } from 'react'
 import { useWindow } from '../core/store.ts'
+import { ImportOfferNotice } from '../rename/import-offer.tsx'
 import './notices.css'
 
 const NOTICE_MS = 10_000
@@ -17,6 +18,7 @@ export function Notices(): ReactElement {
 
   return (
     <div className="notices">
+      {connected && <ImportOfferNotice />}
       {!connected && (
         <p className="notice" role="alert">
           <Unplug size={15} aria-hidden />

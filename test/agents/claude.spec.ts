@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { readFileSync, rmSync } from 'node:fs'
+import { copyFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { testWith } from './fixtures.ts'
 import { claude } from './real-agents.ts'
@@ -75,4 +75,27 @@ test('claude: a pane whose transcript has gone is not started on something else'
   )
   expect(await box.show(pane.id)).toMatchObject({ state: 'failed', title: 'Kept' })
   expect(await box.show(pane.id)).not.toHaveProperty('sessionId')
+})
+
+test('claude: /cd moves the conversation, and a restart resumes it in the new folder', async ({ rig, box }) => {
+  const web = box.folder('home/shop/web')
+  const pane = await rig.open()
+  const { sessionId } = await rig.turn(pane, 'before the move')
+  await rig.send(pane, '/cd web')
+  await rig.turn(pane, 'after the move')
+  await rig.expectPane(pane).toMatchObject({ sessionId, cwd: web, title: 'before the move' })
+  await box.restart()
+  expect(await rig.turn(pane, 'after the restart')).toMatchObject({ sessionId, cwd: web })
+})
+
+test('claude: a slow wrapper that prints a banner and picks its own config folder loses neither prompt nor id', async ({
+  rig,
+  box,
+}) => {
+  const config = box.folder('work-account')
+  copyFileSync(join(box.home, '.claude.json'), join(config, '.claude.json'))
+  rmSync(join(box.bin, 'claude'))
+  box.script('claude', `echo Loading; sleep 5; CLAUDE_CONFIG_DIR=${config} exec ${claude.executable} "$@"`)
+  const { sessionId } = await rig.open('--prompt', 'hello wrapper')
+  expect(rig.model.turnsWith('hello wrapper')).toMatchObject([{ sessionId }])
 })

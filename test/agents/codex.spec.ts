@@ -36,3 +36,11 @@ test("codex: the user's own `resume --last` binds the pane to that conversation"
   await box.json(['close', pane.id])
   expect(await rig.open('--', 'resume', '--last')).toMatchObject({ sessionId, title: 'Earlier' })
 })
+
+test('codex: a pane started with a relative -C resumes in that folder', async ({ rig, box }) => {
+  const web = box.folder('home/shop/web')
+  const pane = await rig.open('--', '-C', 'web')
+  const { sessionId } = await rig.turn(pane, 'in the subfolder')
+  await box.restart()
+  expect(await rig.turn(pane, 'after the restart')).toMatchObject({ sessionId, cwd: web })
+})

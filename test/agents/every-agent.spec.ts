@@ -51,6 +51,7 @@ for (const agent of REAL_AGENTS) {
       await rig.send(pane, agent.newCommand)
       await rig.expectPane(pane).toMatchObject({ title: 'shop' })
 
+      await box.json(['rename', pane.id, 'Meant for new work'])
       await agent.resume(rig, pane, sessionId)
       await rig.expectPane(pane).toMatchObject({ title: 'Original', sessionId, state: 'idle' })
       await agent.fork(rig, pane)
@@ -76,7 +77,10 @@ for (const agent of REAL_AGENTS) {
 
       expect((await rig.turn(prompted, 'once more')).sessionId).toBe(prompted.sessionId)
       expect(rig.model.turnsWith('once').map(({ model }) => model)).toEqual(['other', 'other'])
-      expect((await rig.turn(unprompted, 'begin now')).name).toEqual(unprompted.name)
+      expect((await rig.turn(unprompted, 'begin now')).name).toMatchObject({
+        text: 'Not begun',
+        revision: unprompted.name?.revision,
+      })
     })
 
     test('it is working, blocked and idle when it really is', async ({ rig, box, app: { page } }) => {
@@ -136,6 +140,18 @@ for (const agent of REAL_AGENTS) {
       const inner = rig.model.turnsWith('the inner job').map((turn) => turn.sessionId)
       expect(inner.filter((id) => id !== sessionId)).toHaveLength(1)
       expect(after).toMatchObject({ sessionId, name })
+    })
+
+    test('Ctrl+Z does not freeze it, and a prompt is not typed into one of its pickers', async ({ rig, box }) => {
+      const pane = await rig.open()
+      await rig.keys(pane, '\x1a')
+      await expect(async () => {
+        await box.json(['send', pane.id, 'still alive', '--wait', '--timeout', '8'])
+      }).toPass()
+      await rig.send(pane, agent.picker.command)
+      await box.waitForText(pane.id, agent.picker.text)
+      await box.waitForState(pane.id, 'idle,blocked')
+      expect((await box.refusal(['send', pane.id, 'not a choice'])).code).toBe('BLOCKED')
     })
 
     test('with no proof the pane still works, and its id is absent with a reason', async ({ rig, box }) => {

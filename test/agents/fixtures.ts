@@ -54,12 +54,22 @@ export class Rig {
     return this.box.waitForState(pane.id, 'idle')
   }
 
+  /** Leaves each conversation under its prompt, for a test that is not about titles. */
+  withoutTitles() {
+    this.generateNames(false)
+    this.model.titles.title = { status: 400 }
+  }
+
+  generateNames(generate: boolean) {
+    this.box.write('data/settings.json', { naming: { generate } })
+  }
+
   expectPane({ id }: Pane) {
     return expect.poll(() => this.box.show(id))
   }
 }
 
-export function testWith(agent: RealAgent) {
+export function testWith(agent: RealAgent, { titles = false } = {}) {
   return base.extend<{ rig: Rig }>({
     rig: [
       async ({ box }, use) => {
@@ -68,7 +78,9 @@ export function testWith(agent: RealAgent) {
         const contents = () => configFiles.map((file) => readFileSync(file, 'utf8'))
         const before = contents()
         await box.serve()
-        await use(new Rig(agent, box, model))
+        const rig = new Rig(agent, box, model)
+        if (!titles) rig.withoutTitles()
+        await use(rig)
         model.close()
         expect(contents(), "the user's config").toEqual(before)
         expect(box.log()).toBe('')

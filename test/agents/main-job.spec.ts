@@ -6,7 +6,7 @@ import { testWith } from './fixtures.ts'
 import { REAL_AGENTS } from './real-agents.ts'
 
 for (const agent of REAL_AGENTS) {
-  const test = testWith(agent)
+  const test = testWith(agent, { titles: true })
 
   test(`${agent.kind}: two panes in one folder keep their own ids and names, everywhere and through a restart`, async ({
     rig,

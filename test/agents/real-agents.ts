@@ -24,6 +24,7 @@ export interface RealAgent {
   askFirst: string[]
   /** Arguments under which it cannot prove its conversation, and a word from the reason given. */
   unproven: { args: string[]; reason: string }
+  picker: { command: string; text: string }
   /** These two act inside the running agent. */
   resume(driver: Driver, pane: Pane, sessionId: string): Promise<unknown>
   fork(driver: Driver, pane: Pane): Promise<unknown>
@@ -73,6 +74,7 @@ export const claude: RealAgent = {
   unproven: { args: ['--settings', '{"disableAllHooks":true}'], reason: 'disableAllHooks' },
   resume: (driver, pane, sessionId) => driver.send(pane, `/resume ${sessionId}`),
   fork: (driver, pane) => driver.send(pane, '/branch'),
+  picker: { command: '/model', text: 'Select model' },
   newCommand: '/clear',
   headless: (prompt) => `claude -p '${prompt}'`,
   interruptKeys: ['\x1b'],
@@ -106,6 +108,7 @@ export const codex: RealAgent = {
   unproven: { args: ['-c', 'tui.terminal_title=["project"]'], reason: 'terminal_title' },
   resume: (driver, pane, sessionId) => driver.send(pane, `/resume ${sessionId}`),
   fork: (driver, pane) => driver.send(pane, '/fork'),
+  picker: { command: '/model', text: 'Select Model' },
   newCommand: '/new',
   headless: (prompt) => `${process.execPath} ${codex.executable} exec --skip-git-repo-check '${prompt}' </dev/null`,
   interruptKeys: ['\x1b'],
@@ -147,6 +150,7 @@ export const opencode: RealAgent = {
   unproven: { args: ['--pure'], reason: '--pure' },
   resume: (driver, pane) => pickFirst(driver, pane, '/sessions', 'Sessions[^]*Today'),
   fork: (driver, pane) => pickFirst(driver, pane, '/fork', 'Full session'),
+  picker: { command: '/models', text: 'Select model' },
   newCommand: '/new',
   headless: (prompt) => `opencode run '${prompt}' </dev/null`,
   interruptKeys: ['\x1b', '\x1b'],

@@ -151,6 +151,18 @@ test('the app joins a core that is already running, and Quit leaves it alone', a
   expect((await box.show('Remote')).state).toBe('running')
 })
 
+test('when the core that it joined has stopped, opening the app again starts its own', async ({ box, context }) => {
+  await box.serve()
+  const electron = new ElectronStandIn(box, context)
+  const { page } = await windowOf(electron)
+  await box.json(['stop'])
+  await expect(page.getByRole('alert')).toContainText('not answering')
+  await new ElectronStandIn(box, context).exited
+  await expect(page.getByText('not answering')).toBeHidden()
+  expect((await box.json(['status'])).pid).toBe(electron.process.pid)
+  await electron.quit()
+})
+
 test('a data folder that cannot be opened is reported, and no window opens', async ({ box, context }) => {
   box.write('data/callsign.db', 'not a database '.repeat(100))
   const electron = new ElectronStandIn(box, context)

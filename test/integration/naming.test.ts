@@ -11,7 +11,7 @@ test('a new conversation is named for its folder or its prompt, and can be renam
     sessionUnknown: expect.any(String),
   })
   expect(pane).not.toHaveProperty('sessionId')
-  expect(await box.json(['rename', pane.id, '  Login  '])).toEqual({
+  expect(await box.json(['rename', pane.id, '  Login  '])).toMatchObject({
     accepted: true,
     name: { text: 'Login', source: 'user', revision: 2 },
   })
@@ -28,7 +28,10 @@ test('a suggestion never replaces a name that a person chose, and the answer say
   expect(await suggest('First idea')).toMatchObject({ accepted: true, name: { source: 'agent' } })
   expect(await suggest('Second idea')).toMatchObject({ accepted: false, name: { text: 'First idea' } })
   await box.json(['rename', id, 'Mine'])
-  expect(await suggest('Third idea')).toEqual({ accepted: false, name: { text: 'Mine', source: 'user', revision: 3 } })
+  expect(await suggest('Third idea')).toMatchObject({
+    accepted: false,
+    name: { text: 'Mine', source: 'user', revision: 3 },
+  })
 })
 
 test("a rename is a suggestion from an agent's pane, and the user's from a shell", async ({ box }) => {
@@ -50,7 +53,7 @@ test('of several renames guarded by one revision, exactly one lands', async ({ b
   const { name } = await box.show(id)
   expect(name?.revision).toBe(2)
   const refused = runs.filter(({ code }) => code === 1).map(({ stdout }) => JSON.parse(stdout).error)
-  expect(refused).toMatchObject([1, 2, 3].map(() => ({ code: 'CONFLICT', name })))
+  expect(refused).toMatchObject([1, 2, 3].map(() => ({ code: 'CONFLICT', name: { text: name?.text, revision: 2 } })))
 })
 
 test("a tab is its first agent's conversation, then the next agent's, then plain", async ({ box }) => {

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { CoreClient } from '../../src-main/server/client.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import { isRunning, ROOT } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
@@ -58,6 +57,8 @@ test("a pane gets the user's variables, and none that describe where Callsign wa
     TMUX: 'x',
     ELECTRON_RUN_AS_NODE: '1',
     npm_config_local_prefix: ROOT,
+    npm_execpath: 'npm',
+    EDITOR: 'vi',
   }
   await box.serve({ ...leaks, SSH_AUTH_SOCK: '/agent', PATH: `${privateBin}:${box.env['PATH']}` })
   const { id } = await box.json(['spawn', 'shell', '--', 'sh', '-c', 'env > seen'], { CLAUDE_CONFIG_DIR: '/other' })
@@ -101,7 +102,7 @@ test("closing an agent's pane ends a helper that left its process group", async 
 
 test('a view that draws nothing does not hold up the program, and is caught up by a snapshot', async ({ box }) => {
   const { id } = await box.spawn('shell', '--', 'sh', '-c', 'read -r go; seq 1000000; echo finished; sleep 600')
-  const view = await CoreClient.connect(box.data)
+  const view = await box.connect()
   const seen: CoreMessage[] = []
   view.on('message', (message) => seen.push(message))
   view.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId: id }))
@@ -116,4 +117,19 @@ test('a view that draws nothing does not hold up the program, and is caught up b
     .poll(() => seen.at(-1))
     .toMatchObject({ type: 'snapshot', data: expect.stringContaining('1000000\r\nfinished') })
   view.close()
+})
+
+test('a pane made with no config folder set gets none from a later core', async ({ box }) => {
+  box.script('claude', 'echo "config=$CLAUDE_CONFIG_DIR."; sleep 600')
+  const { id } = await box.spawn('claude')
+  await box.json(['stop'])
+  await box.serve({ CLAUDE_CONFIG_DIR: '/another-account' })
+  await box.waitForText(id, 'config=')
+  expect(await box.screen(id)).toBe('config=.')
+})
+
+test('a sequence with a runaway count does not stall the screens', async ({ box }) => {
+  const { id } = await box.spawn('shell', '--', 'printf', 'a\\033[2000000000b\\033[2000000000S\\033[2000000000L b')
+  await box.waitForState(id, 'exited')
+  expect(await box.screen(id)).toBe('a b')
 })

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { CoreClient } from '../../src-main/server/client.ts'
 import type { Failure } from '../../src-shared/errors.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
 import type { OutputOf } from '../../src-shared/operations.ts'
@@ -120,6 +121,11 @@ export class Sandbox {
 
   waitForState(target: string, states: string) {
     return this.#wait(target, '--state', states)
+  }
+
+  /** It closes when the core does. */
+  connect() {
+    return CoreClient.connect(this.data)
   }
 
   async restart() {

@@ -83,7 +83,7 @@ describe('the store', () => {
 })
 
 describe('binding', () => {
-  const bind = (handle: string, switched = false) => store.transact(() => names.bind(handle, saved, switched))
+  const bind = (handle: string) => store.transact(() => names.bind(handle, saved))
 
   test('a name given while pending stays, at its revision', () => {
     const handle = pending()
@@ -94,37 +94,30 @@ describe('binding', () => {
   })
 
   test('an unusable first prompt leaves the folder as the name', () => {
-    const bound = store.transact(() =>
-      names.bind(pending(), { ...saved, directory: '/work/api', firstPrompt: '\x07' }, false),
-    )
+    const bound = store.transact(() => names.bind(pending(), { ...saved, directory: '/work/api', firstPrompt: '\x07' }))
     expect(bound.name).toMatchObject({ text: 'api', source: 'directory' })
   })
 
   test.each([
-    { renames: [], switched: false, winner: 'fix the login' },
-    { renames: ['pending'], switched: false, winner: 'pending' },
-    { renames: ['known'], switched: false, winner: 'known' },
-    { renames: ['known', 'pending'], switched: false, winner: 'pending' },
-    { renames: ['pending', 'known'], switched: false, winner: 'known' },
-    { renames: ['pending'], switched: true, winner: 'pending' },
-    { renames: ['known', 'pending'], switched: true, winner: 'known' },
-  ])(
-    'after renames of $renames, with switched $switched, both handles give "$winner"',
-    ({ renames, switched, winner }) => {
-      vi.useFakeTimers()
-      const known = store.transact(() => names.observe('claude', saved, '/')).handle
-      const fresh = pending()
-      for (const which of renames) {
-        vi.advanceTimersByTime(1)
-        rename(which === 'known' ? known : fresh, which)
-      }
-      const seen = [known, fresh].map((handle) => names.get(handle).name.revision)
-      const bound = bind(fresh, switched)
-      store.transact(() => names.discardIfPending(fresh))
+    { renames: [], winner: 'fix the login' },
+    { renames: ['pending'], winner: 'pending' },
+    { renames: ['known'], winner: 'known' },
+    { renames: ['known', 'pending'], winner: 'pending' },
+    { renames: ['pending', 'known'], winner: 'known' },
+  ])('after renames of $renames, both handles give "$winner"', ({ renames, winner }) => {
+    vi.useFakeTimers()
+    const known = store.transact(() => names.observe('claude', saved, '/')).handle
+    const fresh = pending()
+    for (const which of renames) {
+      vi.advanceTimersByTime(1000)
+      rename(which === 'known' ? known : fresh, which)
+    }
+    const seen = [known, fresh].map((handle) => names.get(handle).name.revision)
+    const bound = bind(fresh)
+    store.transact(() => names.discardIfPending(fresh))
 
-      expect(bound.name.text).toBe(winner)
-      expect([names.get(fresh), names.get(known)]).toEqual([bound, bound])
-      expect(bound.name.revision).toBeGreaterThan(Math.max(...seen))
-    },
-  )
+    expect(bound.name.text).toBe(winner)
+    expect([names.get(fresh), names.get(known)]).toEqual([bound, bound])
+    expect(bound.name.revision).toBeGreaterThan(Math.max(...seen))
+  })
 })

@@ -130,3 +130,20 @@ test("renaming a tab renames the pane that names it, whichever has the focus; a 
   }
   expect((await box.list()).panes.map(({ title }) => title)).toEqual(['shop tab', 'Beside', 'Shell'])
 })
+
+test('a split made meanwhile keeps what was typed, and a name that is refused after a click away is reported', async ({
+  box,
+  app: { page },
+}) => {
+  await box.spawn('shell', '--name', 'Other')
+  await press(page, 'rename')
+  await editor(page).fill('Half typed')
+  await box.spawn('shell', '--split', 'shop', '--name', 'Beside')
+  await expect(pane(page, 'Beside')).toBeVisible()
+  await expect(editor(page)).toHaveValue('Half typed')
+
+  await editor(page).fill('x'.repeat(201))
+  await tab(page, 'Other').click()
+  await expect(page.getByRole('alert')).toContainText('at most 200')
+  await expect(keyboardOf(page, 'Other')).toBeFocused()
+})

@@ -156,3 +156,27 @@ for (const colorScheme of ['dark', 'light'] as const) {
     expect(await faults()).toEqual([])
   })
 }
+
+test('a held close key closes one pane', async ({ box, app: { page } }) => {
+  test.skip(process.platform === 'darwin', 'The keys held here are those of Linux and Windows.')
+  for (const name of ['One', 'Two']) await box.spawn('shell', '--name', name)
+  await expect(tab(page, 'Two')).toBeVisible()
+  for (const key of ['Alt', 'Shift', 'W']) await page.keyboard.down(key)
+  await expect(keyboardOf(page, 'Two')).toBeFocused()
+  await page.keyboard.down('W')
+  for (const key of ['Alt', 'Shift', 'W']) await page.keyboard.up(key)
+  await typeLine(page, 'echo $((6 * 7))')
+  await expect(pane(page, 'Two')).toContainText('42')
+})
+
+test("Freshell's names are offered until they are taken or declined", async ({ box, app: { page } }) => {
+  box.write('home/.freshell/config.json', { sessionOverrides: { 'claude:abc': { titleOverride: 'From Freshell' } } })
+  await page.reload()
+  await page.getByRole('button', { name: 'Import' }).click()
+  await expect(page.getByRole('alert')).toContainText('1 taken')
+  expect((await box.show('From Freshell')).name?.source).toBe('imported')
+  await box.spawn('shell', '--name', 'After')
+  await page.reload()
+  await expect(pane(page, 'After')).toContainText('$')
+  await expect(page.getByRole('button', { name: 'Import' })).toBeHidden()
+})

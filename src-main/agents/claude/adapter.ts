@@ -4,39 +4,26 @@ import { BUNDLES } from '../../bundles.ts'
 import { writePrivateFile } from '../../files.ts'
 import { quoteForShell, writeShim } from '../../terminals/shims.ts'
 import type { AgentAdapter } from '../adapter.ts'
-import { firstFlagOf, type FlagRules } from '../flags.ts'
+import { pickFlags } from '../flags.ts'
+import { flagRules } from './flags.ts'
+import { claudeNaming } from './naming.ts'
 import { findTranscript } from './transcripts.ts'
 
 const hookReport = z.object({
-  sessionId: z.string(),
-  subAgent: z.boolean(),
+  event: z.object({
+    session_id: z.string(),
+    hook_event_name: z.string(),
+    cwd: z.string().optional(),
+    agent_id: z.string().optional(),
+    session_title: z.string().optional(),
+  }),
+  configFolder: z.string().optional(),
   pid: z.int(),
   entrypoint: z.string().optional(),
 })
 export type HookReport = z.infer<typeof hookReport>
 
 const HOOK_TIMEOUT_SECONDS = 10
-
-// prettier-ignore
-const flagRules: FlagRules = {
-  switches: [
-    '--allow-account-switch', '--allow-dangerously-skip-permissions', '--ax-screen-reader', '--background', '--bare',
-    '--bg', '--brief', '--chrome', '--continue', '-c', '--dangerously-skip-permissions', '--desktop',
-    '--disable-slash-commands', '--exclude-dynamic-system-prompt-sections', '--fork-session',
-    '--forward-subagent-text', '--ide', '--include-hook-events', '--include-partial-messages', '--no-chrome',
-    '--no-session-persistence', '--print', '-p', '--replay-user-messages', '--restricted', '--safe-mode',
-    '--strict-mcp-config', '--tmux', '--verbose',
-  ],
-  lists: [
-    '--add-dir', '--allowedTools', '--allowed-tools', '--betas', '--disallowedTools', '--disallowed-tools', '--file',
-    '--mcp-config', '--tools',
-  ],
-  once: [
-    '--background', '--bg', '--cloud', '--continue', '-c', '--file', '--fork-session', '--from-pr', '--name', '-n',
-    '--print', '-p', '--resume', '-r', '--session-id', '--teleport', '--tmux', '--worktree', '-w',
-  ],
-  keepsWords: false,
-}
 
 /** Hooks come as a plugin because only the last `--settings` counts, and that one is the user's. */
 function writePlugin(folder: string): string {
@@ -56,12 +43,14 @@ export const claude: AgentAdapter = {
   installCommand: 'npm install -g @anthropic-ai/claude-code',
   configVariables: ['CLAUDE_CONFIG_DIR'],
   flagRules,
+  naming: claudeNaming,
   statusApp: 'claude-code',
   startupDialog: /Enter to confirm|Press Enter to continue|Choose the text style|Select login method/i,
+  menuFooter: /\besc to (cancel|close|decline|exit|go back)\b/i,
   whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
 
   integrate({ args, folder }) {
-    const hookless = firstFlagOf(args, flagRules, ['--bare', '--safe-mode'])
+    const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
     return {
       flags: [`--plugin-dir=${writePlugin(folder)}`],
       // The agent view moves a conversation into a daemon that all panes share, under a new id.
@@ -74,8 +63,15 @@ export const claude: AgentAdapter = {
 
   readReport(payload) {
     const { data } = hookReport.safeParse(payload)
-    if (!data || data.subAgent) return undefined
-    return { pid: data.pid, headless: data.entrypoint !== 'cli', shown: { sessionId: data.sessionId } }
+    if (!data || data.event.agent_id !== undefined) return undefined
+    const { event, pid, entrypoint, configFolder } = data
+    return {
+      pid,
+      headless: entrypoint !== 'cli',
+      shown: { sessionId: event.session_id, cwd: event.cwd },
+      config: { CLAUDE_CONFIG_DIR: configFolder ?? null },
+      canRetitle: { at: event.hook_event_name === 'SessionStart' ? 'start' : 'prompt', title: event.session_title },
+    }
   },
 
   findSaved: findTranscript,

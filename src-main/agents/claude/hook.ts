@@ -1,18 +1,23 @@
+import { writeSync } from 'node:fs'
 import { json } from 'node:stream/consumers'
 import { connectReporter } from '../launch-client.ts'
 import type { HookReport } from './adapter.ts'
 
-/* Claude Code runs this as a hook. It prints nothing and exits 0 whatever happens, or the user would see an error. */
+/* Claude Code runs this as a hook. It exits 0 whatever happens, or the user would see an error. */
 
 try {
-  const event = (await json(process.stdin)) as { session_id: string; agent_id?: string }
+  const event = (await json(process.stdin)) as HookReport['event']
+  const { session_id, hook_event_name, cwd, agent_id, session_title } = event
+  const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT: entrypoint, CLAUDE_CONFIG_DIR: configFolder } = process.env
   const reporter = await connectReporter()
-  await reporter.report({
-    sessionId: event.session_id,
-    subAgent: event.agent_id !== undefined,
-    pid: Number(process.env['CLAUDE_PID']),
-    entrypoint: process.env['CLAUDE_CODE_ENTRYPOINT'],
+  const { title: sessionTitle } = await reporter.report({
+    event: { session_id, hook_event_name, cwd, agent_id, session_title },
+    pid: Number(CLAUDE_PID),
+    entrypoint,
+    configFolder,
   } satisfies HookReport)
+  const hookSpecificOutput = { hookEventName: hook_event_name, sessionTitle }
+  if (sessionTitle !== undefined) writeSync(1, JSON.stringify({ hookSpecificOutput }))
 } finally {
   process.exit(0)
 }

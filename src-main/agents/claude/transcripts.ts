@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
@@ -28,25 +28,39 @@ function promptIn(record: z.infer<typeof entry>): string | undefined {
   return texts.find((text) => !MACHINE_TEXT.test(text))?.replace(/<\/?pasted_content[^>]*>/g, '')
 }
 
+export function claudeFolder(env: Environment): string {
+  return configFolder(env, 'CLAUDE_CONFIG_DIR', '.claude')
+}
+
+/** Whether Claude Code files the conversations of `cwd` in this project folder. It cuts a name at 200 characters. */
+function isFiledUnder(cwd: string, project: string): boolean {
+  return cwd.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200) === project.slice(0, 200)
+}
+
 /** The folder's name is a lossy form of the directory, and `/cd` moves the file, so every project is looked in. */
-async function locate(sessionId: string, env: Environment): Promise<string | undefined> {
+export async function locateTranscript(sessionId: string, env: Environment): Promise<string | undefined> {
   if (!/^[\w-]+$/.test(sessionId)) return undefined
-  const projects = join(configFolder(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects')
+  const projects = join(claudeFolder(env), 'projects')
   const paths = (await namesIn(projects)).map((project) => join(projects, project, `${sessionId}.jsonl`))
   const found = await Promise.allSettled(paths.map((path) => stat(path)))
   return paths.find((_, index) => found[index]?.status === 'fulfilled')
 }
 
 export async function findTranscript(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {
-  const path = await locate(sessionId, env)
+  const path = await locateTranscript(sessionId, env)
   if (path === undefined) return undefined
   let directory: string | undefined
   let firstPrompt: string | undefined
+  let isHome = false
   for await (const line of jsonLines(path)) {
     const { data: record } = entry.safeParse(line)
-    directory ??= record?.cwd
-    firstPrompt = record && promptIn(record)
-    if (firstPrompt !== undefined) break
+    // After `/cd` the first directory is no longer the one that the transcript is filed under.
+    if (record?.cwd !== undefined && !isHome) {
+      isHome = isFiledUnder(record.cwd, basename(dirname(path)))
+      if (isHome || directory === undefined) directory = record.cwd
+    }
+    firstPrompt ??= record && promptIn(record)
+    if (firstPrompt !== undefined && isHome) break
   }
   // Only messages carry a directory, and a transcript with none cannot be resumed.
   return directory === undefined ? undefined : { sessionId, directory, firstPrompt }

@@ -1,21 +1,11 @@
 import type { AgentAdapter } from '../adapter.ts'
-import { firstFlagOf, groupArguments, type FlagRules } from '../flags.ts'
-import { findRollout } from './rollouts.ts'
-
-// prettier-ignore
-const flagRules: FlagRules = {
-  switches: [
-    '--all', '--approve-for-me', '--cloud', '--dangerously-bypass-approvals-and-sandbox',
-    '--dangerously-bypass-hook-trust', '--full-auto', '--include-non-interactive', '--last', '--no-alt-screen',
-    '--no-daemon', '--oss', '--search', '--strict-config', '--worktree', '--yolo',
-  ],
-  lists: ['--image', '-i'],
-  once: ['--all', '--image', '-i', '--include-non-interactive', '--last', '--worktree'],
-  keepsWords: false,
-}
+import { pickFlags, groupArguments } from '../flags.ts'
+import { flagRules } from './flags.ts'
+import { codexNaming } from './naming.ts'
+import { readRollout } from './rollouts.ts'
 
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
-const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.)?(?: \| |$)/
+const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.)?(?: \| (.*)|$)/
 
 /**
  * The terminal title says which conversation is shown, and OSC 7501 gives the state. Both come through the pane's
@@ -26,13 +16,15 @@ export const codex: AgentAdapter = {
   installCommand: 'npm install -g @openai/codex',
   configVariables: ['CODEX_HOME'],
   flagRules,
+  naming: codexNaming,
   statusApp: 'codex',
   startupDialog: /Press enter to (continue|confirm)|enter continue/i,
+  menuFooter: /\besc (to )?(back|cancel|dismiss|exit|go back)\b/i,
   whySilent: 'Its terminal title may have been changed (tui.terminal_title), or it may be too old.',
 
   integrate({ args }) {
     // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
-    const embedded = firstFlagOf(args, flagRules, ['--no-daemon', '--remote']) ? [] : ['--no-daemon']
+    const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
     return { flags: [...embedded, '-c', 'tui.terminal_title=["thread-id","thread-name"]'], env: {} }
   },
 
@@ -48,9 +40,9 @@ export const codex: AgentAdapter = {
   },
 
   readTitle(title) {
-    const [, sessionId, cut] = THREAD_IN_TITLE.exec(title) ?? []
-    return sessionId === undefined ? undefined : { shown: { sessionId, partial: cut !== undefined } }
+    const [, sessionId, cut, drawnTitle = ''] = THREAD_IN_TITLE.exec(title) ?? []
+    return sessionId === undefined ? undefined : { shown: { sessionId, partial: cut !== undefined }, drawnTitle }
   },
 
-  findSaved: findRollout,
+  findSaved: readRollout,
 }

@@ -19,6 +19,7 @@ const sessionMeta = z.object({
 })
 const userMessage = z.object({
   type: z.literal('event_msg'),
+  timestamp: z.string(),
   payload: z.union([
     z.object({ type: z.literal('user_message'), message: z.string() }),
     z.object({
@@ -31,45 +32,58 @@ const userMessage = z.object({
 const ROLLOUT_FILE = /rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([0-9a-f-]{36})[^/\\]*\.jsonl(\.zst)?$/
 const DAY_MS = 24 * 60 * 60 * 1000
 
-/** Rollouts are filed by local date. A version 7 UUID begins with its time, which leaves three days to look in. */
-async function candidateFiles(sessions: string, id: string): Promise<string[]> {
-  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
-  if (high === undefined) {
-    const everything = await readdir(sessions, { recursive: true }).catch((error: unknown) => {
-      if (isMissing(error)) return []
-      throw error
-    })
-    return everything.map((name) => join(sessions, name))
-  }
-  const createdAt = Number.parseInt(`${high}${low}`, 16)
-  const days = [-1, 0, 1].map((offset) => new Date(createdAt + offset * DAY_MS).toISOString().slice(0, 10))
-  const folders = days.map((day) => join(sessions, ...day.split('-')))
+export interface Rollout extends SavedConversation {
+  path: string
+  forkedFrom?: string
+  promptedAt?: number
+}
+
+export function codexFolder(env: Environment): string {
+  return configFolder(env, 'CODEX_HOME', '.codex')
+}
+
+/** Rollouts are filed by the local date on which they began, so a moment leaves three days to look in. */
+export async function rolloutsAround(time: number, env: Environment): Promise<string[]> {
+  const days = [-1, 0, 1].map((offset) => new Date(time + offset * DAY_MS).toISOString().slice(0, 10))
+  const folders = days.map((day) => join(codexFolder(env), 'sessions', ...day.split('-')))
   const listed = folders.map(async (folder) => (await namesIn(folder)).map((name) => join(folder, name)))
   return (await Promise.all(listed)).flat()
 }
 
+/** A version 7 UUID begins with its time. Any other id could be anywhere. */
+async function candidateFiles(id: string, env: Environment): Promise<string[]> {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
+  if (high !== undefined) return rolloutsAround(Number.parseInt(`${high}${low}`, 16), env)
+  if (!/^[0-9a-f]{8}-/.test(id)) return []
+  const sessions = join(codexFolder(env), 'sessions')
+  const everything = await readdir(sessions, { recursive: true }).catch((error: unknown) => {
+    if (isMissing(error)) return []
+    throw error
+  })
+  return everything.map((name) => join(sessions, name))
+}
+
 /** `id` may be the beginning of an id, if only one conversation has it. */
-export async function findRollout(id: string, env: Environment): Promise<SavedConversation | undefined> {
-  const files = await candidateFiles(join(configFolder(env, 'CODEX_HOME', '.codex'), 'sessions'), id)
-  const matching = files.filter((file) => ROLLOUT_FILE.exec(file)?.[1]?.startsWith(id)).sort()
+export async function readRollout(id: string, env: Environment): Promise<Rollout | undefined> {
+  const matching = (await candidateFiles(id, env)).filter((file) => ROLLOUT_FILE.exec(file)?.[1]?.startsWith(id)).sort()
   const [sessionId, rival] = new Set(matching.map((file) => ROLLOUT_FILE.exec(file)?.[1]))
   const [path] = matching
   if (path === undefined || sessionId === undefined || rival !== undefined) return undefined
-  if (path.endsWith('.zst')) return { sessionId }
+  if (path.endsWith('.zst')) return { sessionId, path }
 
-  let directory: string | undefined
+  let rollout: Rollout | undefined
   for await (const record of jsonLines(path)) {
-    const meta = directory === undefined ? sessionMeta.safeParse(record).data?.payload : undefined
+    const meta = rollout ? undefined : sessionMeta.safeParse(record).data?.payload
     if (meta) {
       const sideChatOf = meta.thread_source === 'tui_side_chat' ? meta.forked_from_id : undefined
       const parent = meta.parent_thread_id ?? sideChatOf
-      if (parent && parent !== sessionId) return findRollout(parent, env)
-      directory = meta.cwd
+      if (parent && parent !== sessionId) return readRollout(parent, env)
+      rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forked_from_id ?? undefined }
     }
-    const said = userMessage.safeParse(record).data?.payload
-    if (!said) continue
+    const { payload: said, timestamp = '' } = userMessage.safeParse(record).data ?? {}
+    if (!said || !rollout) continue
     const firstPrompt = 'message' in said ? said.message : said.item.content.flatMap(({ text }) => text ?? []).join(' ')
-    return { sessionId, directory, firstPrompt }
+    return { ...rollout, firstPrompt, promptedAt: Date.parse(timestamp) }
   }
-  return directory === undefined ? undefined : { sessionId, directory }
+  return rollout
 }

@@ -1,23 +1,20 @@
 import { z } from 'zod'
 import type { AgentAdapter, Integration } from '../adapter.ts'
-import { firstFlagOf, type FlagRules } from '../flags.ts'
+import { pickFlags } from '../flags.ts'
+import { flagRules } from './flags.ts'
+import { opencodeNaming } from './naming.ts'
 import { findSession } from './database.ts'
 import { writeTuiConfig } from './tui-config.ts'
 
 const pluginReport = z.object({
   pid: z.int(),
   sessionId: z.string().optional(),
+  isNew: z.boolean().optional(),
   state: z.enum(['idle', 'working', 'blocked']),
+  menuOpen: z.boolean(),
+  typed: z.object({ sessionId: z.string(), title: z.string() }).optional(),
 })
 export type PluginReport = z.infer<typeof pluginReport>
-
-const flagRules: FlagRules = {
-  switches: ['--auto', '--continue', '-c', '--fork', '--mdns', '--mini', '--no-replay', '--print-logs', '--pure'],
-  lists: ['--cors'],
-  once: ['--continue', '-c', '--fork', '--prompt', '--session', '-s'],
-  // The word is the project's folder.
-  keepsWords: true,
-}
 
 /** A plugin in its terminal UI says which conversation is shown, and in what state. */
 export const opencode: AgentAdapter = {
@@ -32,10 +29,11 @@ export const opencode: AgentAdapter = {
     'XDG_DATA_HOME',
   ],
   flagRules,
+  naming: opencodeNaming,
   whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',
 
   integrate({ args, resumeId, cwd, env, folder }): Integration {
-    const pluginless = firstFlagOf(args, flagRules, ['--pure', '--mini'])
+    const pluginless = pickFlags(args, flagRules, ['--pure', '--mini'])[0]
     if (pluginless) {
       return {
         flags: [],
@@ -43,7 +41,7 @@ export const opencode: AgentAdapter = {
         noProof: `${pluginless} leaves out the plugin that says which conversation this is.`,
       }
     }
-    const resumes = resumeId ?? firstFlagOf(args, flagRules, ['--session', '-s', '--continue', '-c'])
+    const resumes = resumeId ?? pickFlags(args, flagRules, ['--session', '-s', '--continue', '-c'])[0]
     const OPENCODE_TUI_CONFIG = writeTuiConfig(folder, cwd, env['OPENCODE_TUI_CONFIG'])
     return { flags: [], env: { OPENCODE_TUI_CONFIG, CALLSIGN_RESUMING: resumes === undefined ? '' : '1' } }
   },
@@ -52,7 +50,9 @@ export const opencode: AgentAdapter = {
 
   readReport(payload) {
     const { data } = pluginReport.safeParse(payload)
-    return data && { pid: data.pid, headless: false, shown: { sessionId: data.sessionId }, state: data.state }
+    if (!data) return undefined
+    const { sessionId, isNew, ...report } = data
+    return { ...report, headless: false, shown: { sessionId, isNew } }
   },
 
   findSaved: findSession,

@@ -1,6 +1,5 @@
 import Database from 'better-sqlite3'
-import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
@@ -22,27 +21,43 @@ const FIRST_PROMPT = `
 /** This runs on the main thread, and in WAL a reader waits only for a recovery. */
 const BUSY_TIMEOUT_MS = 100
 
-/** Each release channel has its own file. */
-async function databaseFiles(env: Environment): Promise<string[]> {
-  const folder = join(configFolder(env, 'XDG_DATA_HOME', '.local', 'share'), 'opencode')
-  const chosen = env['OPENCODE_DB']
-  if (chosen) return [resolve(folder, chosen)].filter((path) => existsSync(path))
-  return (await namesIn(folder)).filter((name) => /^opencode(-.+)?\.db$/.test(name)).map((name) => join(folder, name))
+export function databaseFolder(env: Environment): string {
+  const usual = join(configFolder(env, 'XDG_DATA_HOME', '.local', 'share'), 'opencode')
+  return env['OPENCODE_DB'] ? dirname(resolve(usual, env['OPENCODE_DB'])) : usual
 }
 
-export async function findSession(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {
-  for (const path of await databaseFiles(env)) {
-    const db = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS })
+/** Gives the first answer that `query` has in any of its databases. Each release channel has its own. */
+export async function queryDatabases<T>(
+  env: Environment,
+  query: (db: Database.Database) => T | undefined,
+): Promise<T | undefined> {
+  const [folder, chosen] = [databaseFolder(env), env['OPENCODE_DB']]
+  for (const name of await namesIn(folder)) {
+    if (chosen ? name !== basename(chosen) : !/^opencode(-.+)?\.db$/.test(name)) continue
+    const db = new Database(join(folder, name), { readonly: true, timeout: BUSY_TIMEOUT_MS })
     try {
-      const root = db.prepare<[string], SavedConversation>(ROOT_SESSION).get(sessionId)
-      if (!root) continue
-      return {
-        ...root,
-        firstPrompt: db.prepare<[string], string | null>(FIRST_PROMPT).pluck().get(root.sessionId) ?? undefined,
-      }
+      // The file is there a moment before its tables are.
+      const answer = db.prepare("SELECT 1 FROM sqlite_master WHERE name = 'session'").get() ? query(db) : undefined
+      if (answer !== undefined) return answer
     } finally {
       db.close()
     }
   }
   return undefined
+}
+
+export function findSession(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {
+  return queryDatabases(env, (db) => {
+    const root = db.prepare<[string], SavedConversation>(ROOT_SESSION).get(sessionId)
+    const firstPrompt = root && db.prepare<[string], string | null>(FIRST_PROMPT).pluck().get(root.sessionId)
+    return root && { ...root, firstPrompt: firstPrompt ?? undefined }
+  })
+}
+
+/** As `provider/model`. */
+export function modelOf(sessionId: string, env: Environment): Promise<string | undefined> {
+  const sql = `
+    SELECT (data ->> '$.model.providerID') || '/' || (data ->> '$.model.modelID') FROM message
+    WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1`
+  return queryDatabases(env, (db) => db.prepare<[string], string | null>(sql).pluck().get(sessionId) ?? undefined)
 }

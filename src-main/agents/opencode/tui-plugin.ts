@@ -1,11 +1,11 @@
 import { createEffect, createRoot, createSignal } from 'solid-js'
 import type { AgentState } from '../adapter.ts'
-import { connectReporter } from '../launch-client.ts'
+import { connectReporter, type Reporter } from '../launch-client.ts'
 import type { PluginReport } from './adapter.ts'
 
 /* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
 
-/** The part of OpenCode's plugin interface that is used here. Reads of `route` and `state` are reactive. */
+/** The part of OpenCode's plugin interface that is used here. Reads of `route`, `state` and `ui` are reactive. */
 interface TuiApi {
   route: { current: { name: string; params?: { sessionID?: string } } }
   state: {
@@ -17,12 +17,38 @@ interface TuiApi {
       question(id: string): readonly unknown[]
     }
   }
+  ui: { dialog: { open: boolean } }
+  client: { session: { update(change: { sessionID: string; title?: string }, ...more: unknown[]): Promise<unknown> } }
   event: { on(type: string, listener: (event: { properties: { sessionID: string } }) => void): void }
   lifecycle: { onDispose(listener: () => void): void }
 }
 
 /** A launch that resumes passes through the start page, and stays there only when there is nothing to continue. */
 const RESUME_LIMIT_MS = 10_000
+
+/** The UI renames through this same client, which is the only evidence that a person typed a title. */
+function relayRenames(
+  { client: { session } }: TuiApi,
+  reporter: Reporter,
+  current: () => PluginReport | undefined,
+): void {
+  const update = session.update.bind(session)
+  session.update = async (change, ...more) => {
+    const { sessionID: sessionId, title } = change
+    const report = title === undefined ? undefined : current()
+    // Sent first and not waited for: the user's rename must not depend on Callsign.
+    if (report) reporter.report({ ...report, typed: { sessionId, title } }).catch(() => undefined)
+    return update(change, ...more)
+  }
+  const takeRenames = async (): Promise<never> => {
+    for (;;) {
+      const { sessionId: sessionID, title } = await reporter.nextRename()
+      // Callsign reads the title back, and learns of a failure that way.
+      await update({ sessionID, title }).catch(() => undefined)
+    }
+  }
+  takeRenames().catch(() => undefined)
+}
 
 async function tui(api: TuiApi): Promise<void> {
   const reporter = await connectReporter().catch(() => undefined)
@@ -34,6 +60,9 @@ async function tui(api: TuiApi): Promise<void> {
   for (const type of ['permission.asked', 'question.asked']) {
     api.event.on(type, ({ properties }) => setAskers([...new Set([...askers(), properties.sessionID])]))
   }
+
+  const [createdHere, setCreatedHere] = createSignal('')
+  api.event.on('session.created', ({ properties }) => setCreatedHere(properties.sessionID))
 
   const [isResuming, setResuming] = createSignal(Boolean(process.env['CALLSIGN_RESUMING']))
   setTimeout(() => setResuming(false), RESUME_LIMIT_MS).unref()
@@ -51,13 +80,15 @@ async function tui(api: TuiApi): Promise<void> {
   const current = (): PluginReport | undefined => {
     const { name, params } = api.route.current
     if (!api.state.ready) return undefined
-    if (name === 'home') return isResuming() && last === '' ? undefined : { pid: process.pid, state: 'idle' }
+    const about = { pid: process.pid, menuOpen: api.ui.dialog.open }
+    if (name === 'home') return isResuming() && last === '' ? undefined : { ...about, state: 'idle' }
     const id = params?.sessionID
     // The route can name a session a moment before it is known, or hold a placeholder.
     if (name !== 'session' || id === undefined || !session.get(id)) return undefined
-    return { pid: process.pid, sessionId: rootOf(id), state: stateOf(rootOf(id)) }
+    return { ...about, sessionId: rootOf(id), isNew: id === createdHere(), state: stateOf(rootOf(id)) }
   }
 
+  relayRenames(api, reporter, current)
   createRoot((dispose) => {
     api.lifecycle.onDispose(() => {
       dispose()

@@ -1,6 +1,6 @@
 import type * as Real from 'electron'
 import { EventEmitter } from 'node:events'
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { FromMain, MainCalls, MenuEntry } from './wire.ts'
 
@@ -46,6 +46,7 @@ class App
   exit = (code?: number) => process.exit(code)
 
   setPath(name: string, path: string) {
+    if (!existsSync(path)) throw new Error(`Failed to set path: ${path} does not exist`)
     if (name === 'userData') this.#userData = path
   }
 

@@ -7,6 +7,7 @@ function deltaOf(answer: Answer, id: string) {
     ],
   })
   if ('command' in answer) return call('bash', { command: answer.command, description: 'Run it' })
+  if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer)
     return call('task', { description: 'Help', prompt: answer.subAgent, subagent_type: 'general' })
   return { content: 'title' in answer ? answer.title : answer.text }

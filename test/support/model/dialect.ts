@@ -4,12 +4,19 @@ import type { IncomingHttpHeaders } from 'node:http'
 export interface Ask {
   /** The last thing that the user said. */
   prompt: string
-  purpose: 'turn' | 'afterTool' | 'title'
+  /** `title` is the agent's own, and `name` is one that Callsign asked for. */
+  purpose: 'turn' | 'afterTool' | 'title' | 'name'
+  tools?: number
   sessionId?: string
   model: string
 }
 
-export type Answer = { text: string } | { title: string } | { command: string } | { subAgent: string }
+export type Answer =
+  | { text: string }
+  | { title: string }
+  | { command: string }
+  | { retitle: { title: string; threadId?: string } }
+  | { subAgent: string }
 
 /** One vendor's streaming API, as far as its CLI needs it. */
 export interface Dialect {

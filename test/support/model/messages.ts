@@ -2,6 +2,7 @@ import { namedEvent, textsOf, type Answer, type Dialect } from './dialect.ts'
 
 function contentOf(answer: Answer) {
   if ('command' in answer) return { name: 'Bash', input: { command: answer.command, description: 'Run it' } }
+  if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer) {
     return { name: 'Agent', input: { description: 'Help', prompt: answer.subAgent, subagent_type: 'general-purpose' } }
   }

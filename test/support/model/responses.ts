@@ -11,6 +11,9 @@ function itemOf(answer: Answer, id: string) {
     }
     return { ...call, name: 'exec_command', arguments: JSON.stringify(input) }
   }
+  if ('retitle' in answer) {
+    return { ...call, name: 'set_thread_title', namespace: 'mcp__codex_tui', arguments: JSON.stringify(answer.retitle) }
+  }
   if ('subAgent' in answer) {
     return {
       ...call,

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { completions } from './completions.ts'
 import type { Answer, Ask } from './dialect.ts'
 import { messages } from './messages.ts'
@@ -13,6 +14,11 @@ type Reply = Answer | { status: number }
 /** A model on loopback for the three real CLIs. It repeats the prompt back, unless a test has said otherwise. */
 export class ModelStandIn {
   readonly asks: Ask[] = []
+  /** What a request for a title gets. A promise keeps it waiting. */
+  titles: Record<'title' | 'name', Reply | Promise<Reply>> = {
+    title: { title: 'Automatic title' },
+    name: { text: '"Generated name."' },
+  }
   readonly #rules = new Map<string, () => Reply | Promise<Reply>>()
   readonly #server = createServer(
     (request, response) => void this.#answer(request, response).catch(() => response.destroy()),
@@ -44,12 +50,23 @@ export class ModelStandIn {
     return () => resolve({ text: 'Released.' })
   }
 
+  /** Keeps requests for a title waiting until the returned function gives one. */
+  holdTitles(purpose: 'title' | 'name') {
+    const { promise, resolve } = Promise.withResolvers<Reply>()
+    this.titles[purpose] = promise
+    return (title: string) => resolve({ title })
+  }
+
+  asked(wanted: Ask['purpose']) {
+    return this.asks.filter(({ purpose }) => purpose === wanted)
+  }
+
   turnsWith(words: string) {
     return this.asks.filter(({ purpose, prompt }) => purpose === 'turn' && prompt.includes(words))
   }
 
   async #replyTo({ purpose, prompt }: Ask): Promise<Reply> {
-    if (purpose === 'title') return { title: 'Automatic title' }
+    if (purpose === 'title' || purpose === 'name') return this.titles[purpose]
     if (purpose === 'afterTool') return { text: 'The tool has finished.' }
     const [, rule] = [...this.#rules].find(([words]) => prompt.includes(words)) ?? []
     return rule ? rule() : { text: `You said: ${prompt.slice(0, 60)}` }
@@ -58,7 +75,9 @@ export class ModelStandIn {
   async #answer(request: IncomingMessage, response: ServerResponse) {
     const dialect = [messages, responses, completions].find(({ path }) => request.url?.split('?')[0] === path)
     if (!dialect) return void response.writeHead(404).end()
-    const ask = dialect.read(await json(request), request.headers)
+    const body: any = await json(request)
+    const ask = { ...dialect.read(body, request.headers), tools: body.tools?.length ?? 0 }
+    if (JSON.stringify(body).includes(TITLE_INSTRUCTIONS)) ask.purpose = 'name'
     this.asks.push(ask)
     const reply = await this.#replyTo(ask)
     if ('status' in reply) {

@@ -1,0 +1,23 @@
+import type { FlagRules } from '../flags.ts'
+
+// prettier-ignore
+export const flagRules: FlagRules = {
+  switches: [
+    '--allow-account-switch', '--allow-dangerously-skip-permissions', '--ax-screen-reader', '--background', '--bare',
+    '--bg', '--brief', '--chrome', '--continue', '-c', '--dangerously-skip-permissions', '--desktop',
+    '--disable-slash-commands', '--exclude-dynamic-system-prompt-sections', '--fork-session',
+    '--forward-subagent-text', '--ide', '--include-hook-events', '--include-partial-messages', '--no-chrome',
+    '--no-session-persistence', '--print', '-p', '--replay-user-messages', '--restricted', '--safe-mode',
+    '--strict-mcp-config', '--tmux', '--verbose',
+  ],
+  lists: [
+    '--add-dir', '--allowedTools', '--allowed-tools', '--betas', '--disallowedTools', '--disallowed-tools', '--file',
+    '--mcp-config', '--tools',
+  ],
+  once: [
+    '--background', '--bg', '--cloud', '--continue', '-c', '--file', '--fork-session', '--from-pr', '--name', '-n',
+    '--print', '-p', '--resume', '-r', '--session-id', '--teleport', '--tmux', '--worktree', '-w',
+  ],
+  folder: [],
+  wordIsFolder: false,
+}

@@ -1,0 +1,56 @@
+import { open } from 'node:fs/promises'
+import { z } from 'zod'
+import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
+import { writePrivateFile } from '../../files.ts'
+import { parseJson } from '../../line-reader.ts'
+import { pickFlags } from '../flags.ts'
+import type { AgentNaming } from '../naming.ts'
+import { asRequest, runCli } from '../run-cli.ts'
+import { flagRules } from './flags.ts'
+import { ClaudeTitles, sidecarOf } from './titles.ts'
+import { locateTranscript } from './transcripts.ts'
+
+const answer = z.object({ result: z.string(), is_error: z.literal(false) })
+
+/** `--safe-mode` leaves out hooks and plugins and keeps the login, which `--bare` would not read. */
+// prettier-ignore
+const ONE_SHOT = [
+  '-p', '--model', 'haiku', '--no-session-persistence', '--safe-mode', '--tools', '', '--strict-mcp-config',
+  '--disable-slash-commands', '--system-prompt', TITLE_INSTRUCTIONS, '--output-format', 'json',
+]
+
+export const claudeNaming: AgentNaming = {
+  async generate(run, prompt) {
+    const provider = pickFlags(run.args, flagRules, ['--settings', '--setting-sources'])
+    return answer.parse(parseJson(await runCli(run, [...provider, ...ONE_SHOT], asRequest(prompt)))).result
+  },
+
+  openTitles: (env, onChange) => new ClaudeTitles(env, onChange),
+
+  writesByCli: false,
+
+  /** Appends the records that `/rename` does. The command itself would add to the chat and move it up the picker. */
+  async writeTitle({ env }, sessionId, text) {
+    const path = await locateTranscript(sessionId, env)
+    if (path === undefined) throw new Error('Its transcript has gone.')
+    const records = [
+      { type: 'custom-title', customTitle: text, sessionId },
+      { type: 'agent-name', agentName: text, sessionId },
+    ]
+    // The sidecar first, as Claude Code does: a title that it does not account for reads as a stranger's.
+    writePrivateFile(sidecarOf(path), JSON.stringify({ customTitle: text, by: 'hook', at: new Date().toISOString() }))
+    const transcript = await open(path, 'a+')
+    try {
+      const { size, atimeMs, mtimeMs } = await transcript.stat()
+      const { buffer: last } = await transcript.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1))
+      const lines =
+        (last.toString() === '\n' ? '' : '\n') + records.map((record) => `${JSON.stringify(record)}\n`).join('')
+      await transcript.appendFile(lines)
+      // The picker sorts by this time. It stays if Claude Code has written meanwhile.
+      const isOursAlone = (await transcript.stat()).size === size + Buffer.byteLength(lines)
+      if (isOursAlone) await transcript.utimes(atimeMs / 1000, mtimeMs / 1000)
+    } finally {
+      await transcript.close()
+    }
+  },
+}

@@ -1,0 +1,148 @@
+import { readFile, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
+import { namesIn } from '../../files.ts'
+import { parseJson } from '../../line-reader.ts'
+import type { AgentTitle, TitleAuthor, TitleLog } from '../../names/agent-link.ts'
+import type { Environment } from '../../terminals/environment.ts'
+import { FolderWatch } from '../folder-watch.ts'
+import { LogTail } from '../log-tail.ts'
+import type { OnTitleChange, TitleStore } from '../naming.ts'
+import { claudeFolder, locateTranscript } from './transcripts.ts'
+
+const time = z.string().transform(Date.parse).pipe(z.number())
+const titleRecord = z.union([
+  z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
+  z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
+  z.object({
+    type: z.literal('system'),
+    commandRun: z.object({ command: z.literal('rename'), args: z.string().trim().min(1) }),
+  }),
+])
+const message = z.object({ session_id: z.string() })
+/** Beside the transcript: the latest custom title, and who set it. */
+const sidecar = z.object({ customTitle: z.string(), by: z.string(), at: time })
+const liveSession = z.object({ sessionId: z.string(), name: z.string() })
+
+interface Recorded {
+  automatic?: string
+  /** Each change of the custom title, oldest first. */
+  customs: string[]
+  /** In a fork: the titles that it began with. */
+  carried?: (string | undefined)[]
+  /** The last `/rename`, as it was typed. */
+  typed?: string
+}
+
+/** Claude Code writes the sidecar at once, and the transcript within this. */
+const FLUSH_MS = 1000
+
+const isTranscript = (name: string): boolean => name.endsWith('.jsonl')
+
+export function sidecarOf(transcript: string): string {
+  return join(transcript.replace(/\.jsonl$/, ''), 'custom-title.json')
+}
+
+async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  return schema.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data
+}
+
+function fold(recorded: Recorded, line: unknown, sessionId: string): void {
+  const isCopied = (message.safeParse(line).data?.session_id ?? sessionId) !== sessionId
+  if (isCopied) recorded.carried ??= [recorded.automatic, recorded.customs.at(-1)]
+  const { data: record } = titleRecord.safeParse(line)
+  if (record?.type === 'custom-title' && record.customTitle !== recorded.customs.at(-1))
+    recorded.customs.push(record.customTitle)
+  if (record?.type === 'ai-title') recorded.automatic = record.aiTitle
+  if (record?.type === 'system') recorded.typed = record.commandRun.args
+}
+
+function authorOf({ by, customTitle }: z.infer<typeof sidecar>): TitleAuthor {
+  // `command` is a /rename given to a headless run.
+  if (by === 'user' || by === 'command') return 'person'
+  return by === 'carried' || / \(Branch( \d+)?\)$/.test(customTitle) ? 'nobody' : 'agent'
+}
+
+export class ClaudeTitles implements TitleStore {
+  readonly #env: Environment
+  readonly #projects: string
+  readonly #onChange: OnTitleChange
+  readonly #tails = new Map<string, LogTail<Recorded>>()
+  readonly #scanned = new Set<string>()
+  readonly #watch = new FolderWatch((names) => this.#changed(names))
+
+  constructor(env: Environment, onChange: OnTitleChange) {
+    this.#env = env
+    this.#projects = join(claudeFolder(env), 'projects')
+    this.#onChange = onChange
+  }
+
+  async read(sessionId: string): Promise<TitleLog | undefined> {
+    const path = await locateTranscript(sessionId, this.#env)
+    if (path === undefined) return undefined
+    this.#watch.add(dirname(path), isTranscript)
+    // A fork's copied messages keep their parent's id in `session_id`.
+    const wanted = new RegExp(`-title"|"commandRun"|"session_id":"(?!${sessionId})`)
+    const tail =
+      this.#tails.get(path) ??
+      new LogTail<Recorded>(
+        path,
+        wanted,
+        () => ({ customs: [] }),
+        (recorded, line) => fold(recorded, line, sessionId),
+      )
+    this.#tails.set(path, tail)
+    const { mtimeMs } = await stat(path)
+    const { automatic, customs, carried = [], typed } = await tail.read()
+    const latest = await readJson(sidecarOf(path), sidecar)
+
+    const titles: AgentTitle[] =
+      automatic === undefined || carried.includes(automatic) ? [] : [{ text: automatic, at: 0, by: 'agent' }]
+    if (latest) {
+      const text = await this.#withoutSuffix(sessionId, latest.customTitle, typed)
+      titles.push({ text, at: latest.at, by: authorOf(latest) })
+    }
+    // A title that the sidecar does not account for, unless the transcript has yet to catch up with the sidecar.
+    const custom = customs.at(-1)
+    const isUnexplained = custom !== latest?.customTitle && (!latest || mtimeMs > latest.at + FLUSH_MS)
+    if (custom !== undefined && isUnexplained) {
+      const isRepeat = carried.includes(custom) || customs.indexOf(custom) < customs.length - 1
+      titles.push({ text: custom, at: 0, by: isRepeat ? 'nobody' : 'stranger' })
+    }
+    return { titles, shown: custom ?? automatic }
+  }
+
+  watch(): void {
+    if (this.#watch.add(this.#projects, () => true)) this.#watch.note('')
+  }
+
+  close(): void {
+    this.#watch.close()
+  }
+
+  /** A name that another running session has becomes `name-snoopy-goose`, and is saved so, as the user's. */
+  async #withoutSuffix(sessionId: string, title: string, typed: string | undefined): Promise<string> {
+    const base = /^(.+)-[a-z]+-[a-z]+$/.exec(title)?.[1]
+    if (base === undefined || title === typed) return title
+    if (base === typed) return base
+    const registry = join(claudeFolder(this.#env), 'sessions')
+    const live = await Promise.all((await namesIn(registry)).map((name) => readJson(join(registry, name), liveSession)))
+    return live.some((other) => other?.name === base && other.sessionId !== sessionId) ? base : title
+  }
+
+  async #changed(names: string[]): Promise<void> {
+    for (const name of names.filter(isTranscript)) this.#onChange(basename(name, '.jsonl'))
+    if (names.every(isTranscript)) return
+    for (const project of await namesIn(this.#projects)) {
+      if (this.#scanned.has(project)) continue
+      this.#scanned.add(project)
+      const folder = join(this.#projects, project)
+      this.#watch.add(folder, isTranscript)
+      // Sidecars are small, so these find the renames that were missed without a read of every transcript.
+      for (const sessionId of (await namesIn(folder)).filter((name) => !name.includes('.'))) {
+        const latest = await readJson(sidecarOf(join(folder, sessionId)), sidecar)
+        if (latest && authorOf(latest) === 'person') this.#onChange(sessionId, latest.customTitle)
+      }
+    }
+  }
+}

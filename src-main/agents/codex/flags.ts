@@ -1,0 +1,14 @@
+import type { FlagRules } from '../flags.ts'
+
+// prettier-ignore
+export const flagRules: FlagRules = {
+  switches: [
+    '--all', '--approve-for-me', '--cloud', '--dangerously-bypass-approvals-and-sandbox',
+    '--dangerously-bypass-hook-trust', '--full-auto', '--include-non-interactive', '--last', '--no-alt-screen',
+    '--no-daemon', '--oss', '--search', '--strict-config', '--worktree', '--yolo',
+  ],
+  lists: ['--image', '-i'],
+  once: ['--all', '--image', '-i', '--include-non-interactive', '--last', '--worktree'],
+  folder: ['--cd', '-C'],
+  wordIsFolder: false,
+}

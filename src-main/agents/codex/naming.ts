@@ -1,0 +1,82 @@
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { z } from 'zod'
+import { version } from '../../../package.json'
+import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
+import { writePrivateFile } from '../../files.ts'
+import { parseJson } from '../../line-reader.ts'
+import { pickFlags } from '../flags.ts'
+import type { AgentNaming } from '../naming.ts'
+import { asRequest, runCli, withCli } from '../run-cli.ts'
+import { flagRules } from './flags.ts'
+import { CodexTitles } from './titles.ts'
+
+const CONFIG_FLAGS = ['-c', '--config']
+const PROVIDER_FLAGS = [...CONFIG_FLAGS, '-m', '--model', '-p', '--profile', '--oss', '--local-provider']
+
+/** `codex exec` has no switch for "no tools", so each source of them is turned off. */
+// prettier-ignore
+const TOOL_FEATURES = [
+  'apps', 'browser_use', 'computer_use', 'goals', 'hooks', 'image_generation', 'memories', 'multi_agent', 'plugins',
+  'shell_tool', 'tool_suggest', 'unified_exec', 'view_image',
+]
+const BARE_SETTINGS = [
+  ...TOOL_FEATURES.map((feature) => `features.${feature}=false`),
+  'tools.experimental_request_user_input.enabled=false',
+  'web_search="disabled"',
+  'notify=[]',
+  'project_doc_max_bytes=0',
+]
+
+const ONE_SHOT = ['exec', '--ephemeral', '--skip-git-repo-check', '--sandbox', 'read-only']
+const TITLE_SCHEMA = {
+  type: 'object',
+  properties: { title: { type: 'string' } },
+  required: ['title'],
+  additionalProperties: false,
+}
+const mcpServers = z.array(z.object({ name: z.string() }))
+const rpcReply = z.object({ id: z.number(), error: z.object({ message: z.string() }).optional() })
+
+export const codexNaming: AgentNaming = {
+  async generate(run, prompt) {
+    const listed = await runCli(run, ['mcp', 'list', '--json', ...pickFlags(run.args, flagRules, CONFIG_FLAGS)])
+    const serversOff = mcpServers.parse(parseJson(listed)).map(({ name }) => `mcp_servers.${name}.enabled=false`)
+    const schema = join(run.folder, 'title-schema.json')
+    writePrivateFile(schema, JSON.stringify(TITLE_SCHEMA))
+    const args = [
+      ...ONE_SHOT,
+      `--output-schema=${schema}`,
+      ...pickFlags(run.args, flagRules, PROVIDER_FLAGS),
+      ...[...BARE_SETTINGS, ...serversOff].flatMap((setting) => ['-c', setting]),
+    ]
+    return runCli(run, [...args, '-'], `${TITLE_INSTRUCTIONS}\n\n${asRequest(prompt)}`)
+  },
+
+  openTitles: (env, onChange) => new CodexTitles(env, onChange),
+
+  writesByCli: true,
+
+  async writeTitle(run, threadId, name) {
+    await withCli(run, ['app-server', ...pickFlags(run.args, flagRules, CONFIG_FLAGS)], async (server) => {
+      const send = (message: object): unknown => server.stdin.write(`${JSON.stringify(message)}\n`)
+      send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'callsign', version } } })
+      for await (const line of createInterface(server.stdout)) {
+        const { data: reply } = rpcReply.safeParse(parseJson(line))
+        if (reply?.error) throw new Error(reply.error.message)
+        if (reply?.id === 2) return true
+        if (reply?.id !== 1) continue
+        send({ method: 'initialized' })
+        send({ id: 2, method: 'thread/name/set', params: { threadId, name } })
+      }
+      return undefined
+    })
+  },
+
+  typedRename: {
+    // These two open a completion menu, which would take the Enter.
+    commandFor: (text) => (/[@$]/.test(text) ? undefined : `/rename ${text}`),
+    prompt: '› ',
+    titleIn: (line, previousLine) => (previousLine === '/rename' ? line : /^\/rename\s+(.+)/.exec(line)?.[1]),
+  },
+}

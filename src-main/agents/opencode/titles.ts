@@ -1,0 +1,86 @@
+import type Database from 'better-sqlite3'
+import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
+import type { Environment } from '../../terminals/environment.ts'
+import { FolderWatch } from '../folder-watch.ts'
+import type { OnTitleChange, TitleStore } from '../naming.ts'
+import { databaseFolder, queryDatabases } from './database.ts'
+
+const DEFAULT_TITLE = /^(New|Child) session - \d{4}-[\d\-T:.]+Z$/
+const FORK_TITLE = / \(fork #\d+\)$/
+/** Its own title overwrites any that was set while the model was making it, and a model can be this slow. */
+const OVERWRITES_FOR_MS = 2 * 60_000
+
+const TITLE_EVENTS = `
+  SELECT id, data ->> '$.info.title' AS title FROM event
+  WHERE aggregate_id = ? AND (type LIKE 'session.created%' OR type LIKE 'session.updated%') AND title IS NOT NULL
+  ORDER BY seq`
+
+/** An event's id begins with the low 36 bits of its time in milliseconds. They wrap every two years. */
+function timeOf(eventId: string, now: number): number {
+  const period = 2 ** 36
+  const low = Number.parseInt(eventId.slice('evt_'.length).slice(0, 9), 16)
+  const latest = now + OVERWRITES_FOR_MS
+  return Number.isNaN(low) ? 0 : latest - ((latest - low) % period)
+}
+
+function readLog(db: Database.Database, sessionId: string): TitleLog | undefined {
+  const sql = 'SELECT title, time_created AS createdAt FROM session WHERE id = ?'
+  const session = db.prepare<[string], { title: string; createdAt: number }>(sql).get(sessionId)
+  if (!session) return undefined
+  const hasEvents = db.prepare("SELECT 1 FROM sqlite_master WHERE name = 'event'").get() !== undefined
+  const events = hasEvents ? db.prepare<[string], { id: string; title: string }>(TITLE_EVENTS).all(sessionId) : []
+
+  const changes = events.filter(({ title }, index) => title !== events[index - 1]?.title)
+  const titles = changes.map(({ id, title: text }, index): AgentTitle => {
+    // A conversation that was created with a title is a fork, or some program's.
+    const by = index > 0 ? 'unknown' : FORK_TITLE.test(text) ? 'nobody' : 'stranger'
+    return { text, at: timeOf(id, Date.now()), by }
+  })
+  // With no event for it, nothing says where a title came from.
+  if (session.title !== changes.at(-1)?.title) titles.push({ text: session.title, at: 0, by: 'agent' })
+  const asks = DEFAULT_TITLE.test(titles[0]?.text ?? '')
+  return {
+    titles: titles.filter(({ text }) => !DEFAULT_TITLE.test(text.replace(FORK_TITLE, ''))),
+    shown: DEFAULT_TITLE.test(session.title) ? undefined : session.title,
+    askedAt: asks ? session.createdAt : undefined,
+    overwritesForMs: OVERWRITES_FOR_MS,
+  }
+}
+
+export class OpenCodeTitles implements TitleStore {
+  readonly #env: Environment
+  readonly #onChange: OnTitleChange
+  readonly #reported = new Map<string, string>()
+  readonly #watch = new FolderWatch(() => this.#changed())
+
+  constructor(env: Environment, onChange: OnTitleChange) {
+    this.#env = env
+    this.#onChange = onChange
+  }
+
+  read(sessionId: string): Promise<TitleLog | undefined> {
+    return queryDatabases(this.#env, (db) => db.transaction(() => readLog(db, sessionId))())
+  }
+
+  watch(): void {
+    if (this.#watch.add(databaseFolder(this.#env), (name) => name.endsWith('-wal'))) this.#watch.note('')
+  }
+
+  close(): void {
+    this.#watch.close()
+  }
+
+  /** A rename does not change a session's time, so the titles themselves are compared. */
+  async #changed(): Promise<void> {
+    await queryDatabases(this.#env, (db) => {
+      const sessions = db.prepare<[], { id: string; title: string }>(
+        'SELECT id, title FROM session WHERE parent_id IS NULL',
+      )
+      for (const { id, title } of sessions.all()) {
+        if (this.#reported.get(id) !== title) this.#onChange(id, title)
+        this.#reported.set(id, title)
+      }
+      return undefined
+    })
+  }
+}

@@ -1,0 +1,56 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
+import { once } from 'node:events'
+import { toTitle } from '../../src-shared/automatic-names.ts'
+import { signalIfAlive } from '../terminals/processes.ts'
+import type { OneShot } from './naming.ts'
+
+/** More than any title, or any list of settings that is asked for. */
+const MAX_OUTPUT_LENGTH = 1024 * 1024
+
+/**
+ * Starts the CLI, and ends it, with all that it started, once `talk` has finished or the signal fires.
+ * If it exits first, that fails with its last words.
+ */
+export async function withCli<T>(
+  { file, cwd, env, signal }: OneShot,
+  args: string[],
+  talk: (child: ChildProcessWithoutNullStreams) => Promise<T | undefined>,
+): Promise<T> {
+  signal.throwIfAborted()
+  const child = spawn(file, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
+  let stderr = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-4096)))
+  child.stdin.on('error', () => undefined)
+  const closed = once(child, 'close', { signal })
+  const fail = async (): Promise<never> => {
+    const [code] = (await closed) as [number | null]
+    throw new Error(`It exited with code ${code}. ${toTitle(stderr.trim().split('\n').at(-1) ?? '') ?? ''}`.trim())
+  }
+  const interrupted = closed.then(() => new Promise<never>(() => undefined))
+  try {
+    return (await Promise.race([talk(child), interrupted])) ?? (await fail())
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error
+  } finally {
+    if (process.platform === 'win32') child.kill()
+    else if (child.pid !== undefined) signalIfAlive(-child.pid, signal.aborted ? 'SIGKILL' : 'SIGTERM')
+  }
+}
+
+/** Runs the CLI to its end. The input goes on stdin, where it can be neither a flag nor seen by `ps`. */
+export function runCli(run: OneShot, args: string[], input: string = ''): Promise<string> {
+  return withCli(run, args, async (child) => {
+    let stdout = ''
+    child.stdout
+      .setEncoding('utf8')
+      .on('data', (text: string) => (stdout = (stdout + text).slice(0, MAX_OUTPUT_LENGTH)))
+    child.stdin.end(input)
+    const [code] = (await once(child, 'close')) as [number | null]
+    return code === 0 ? stdout : undefined
+  })
+}
+
+/** Fenced, so that a small model titles the request and does not obey it. */
+export function asRequest(prompt: string): string {
+  return `<request>\n${prompt}\n</request>`
+}

@@ -1,0 +1,80 @@
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { DatedName, NameSource, SyncState } from '../../src-shared/names.ts'
+import type { Store } from '../store/store.ts'
+
+/** How a conversation's agent was last started: enough to find its store, and to reach the same model provider. */
+export interface AgentSetup {
+  args: string[]
+  /** The variables that say where the agent keeps its config. Null means that it was not set. */
+  env: Record<string, string | null>
+}
+
+export interface ConversationRecord extends DatedName {
+  handle: string
+  provider: AgentKind
+  /** Absent while pending. */
+  sessionId?: string
+  directory?: string
+  setup: AgentSetup
+  /** The name came from an imported file. */
+  fromFile: boolean
+  updatedAt: number
+  /** The work of generating a title. */
+  title: { starts: number; prompt?: string; dueAt?: number }
+  /** The work of writing this name to the agent. Its state is in `name`. */
+  write: { cycles: number; dueAt?: number }
+}
+
+export interface ConversationRow {
+  handle: string
+  provider: AgentKind
+  session_id: string | null
+  directory: string | null
+  setup: string
+  name: string
+  name_folded: string
+  name_source: NameSource
+  name_revision: number
+  renamed_at: number
+  from_file: number
+  updated_at: number
+  title_starts: number
+  title_prompt: string | null
+  title_due_at: number | null
+  sync: SyncState | null
+  sync_reason: string | null
+  sync_cycles: number
+  sync_due_at: number | null
+}
+
+/** `where` is SQL written in this folder, never a user's text. */
+export function selectConversations(store: Store, where: string, ...values: (string | number)[]): ConversationRecord[] {
+  return store.all<ConversationRow>(`SELECT * FROM conversations WHERE ${where}`, ...values).map((row) => ({
+    handle: row.handle,
+    provider: row.provider,
+    sessionId: row.session_id ?? undefined,
+    directory: row.directory ?? undefined,
+    setup: JSON.parse(row.setup) as AgentSetup,
+    name: {
+      text: row.name,
+      source: row.name_source,
+      revision: row.name_revision,
+      sync: row.sync ?? undefined,
+      syncReason: row.sync_reason ?? undefined,
+    },
+    renamedAt: row.renamed_at,
+    fromFile: row.from_file === 1,
+    updatedAt: row.updated_at,
+    title: { starts: row.title_starts, prompt: row.title_prompt ?? undefined, dueAt: row.title_due_at ?? undefined },
+    write: { cycles: row.sync_cycles, dueAt: row.sync_due_at ?? undefined },
+  }))
+}
+
+/** Writes nothing when the row already has these values. */
+export function updateConversation(store: Store, handle: string, changes: Partial<ConversationRow>): void {
+  const columns = Object.keys(changes).join(', ')
+  const values = Object.values(changes)
+  const slots = values.map(() => '?').join(', ')
+  const sql = `UPDATE conversations SET (${columns}) = (${slots}) WHERE handle = ? AND (${columns}) IS NOT (${slots})`
+  store.run(sql, ...values, handle, ...values)
+}

@@ -1,0 +1,95 @@
+import { messageOf } from '../../src-shared/errors.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { SyncState } from '../../src-shared/names.ts'
+import type { Store } from '../store/store.ts'
+import type { AgentLink, TitleLog } from './agent-link.ts'
+import type { NameAuthority } from './authority.ts'
+import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
+import { setSync, type Incoming } from './incoming.ts'
+import { withinLimit, type Work } from './lane.ts'
+
+/** The waits after the first and the second failed cycle. A name gets no fourth. */
+const RETRY_AFTER_MS = [5000, 30_000]
+const WRITE_LIMIT_MS = 30_000
+/** A write waits this long for a title that the agent is making, so that the two neither race nor get mixed up. */
+const OWN_TITLE_WAIT_MS = 8000
+
+const QUEUED = 'sync_due_at IS NOT NULL AND session_id IS NOT NULL'
+
+/** Writes `user` and `generated` names to the agents. A failure never changes the name. */
+export class WriteBack implements Work<ConversationRecord> {
+  readonly what = 'writing a name to its agent'
+  readonly #store: Store
+  readonly #names: NameAuthority
+  readonly #link: AgentLink
+  readonly #incoming: Incoming
+
+  constructor(store: Store, names: NameAuthority, link: AgentLink, incoming: Incoming) {
+    this.#store = store
+    this.#names = names
+    this.#link = link
+    this.#incoming = incoming
+  }
+
+  /** For a conversation that has just been opened: what kept a name from being tried at all may have passed. */
+  reconsider(handle: string): void {
+    const { name, write } = this.#names.get(handle)
+    if (name.sync === 'unsynced' && write.cycles === 0) setSync(this.#store, handle, 'pending', undefined, Date.now())
+  }
+
+  next(now: number): { job: ConversationRecord } | { at: number } | undefined {
+    // A person's own rename goes first, and one that they are waiting for goes before a file of imported ones.
+    const urgent = `${QUEUED} AND sync_due_at <= ? ORDER BY from_file, name_source != 'user', sync_due_at LIMIT 1`
+    const [job] = selectConversations(this.#store, urgent, now)
+    if (job) return { job }
+    const at = selectConversations(this.#store, `${QUEUED} ORDER BY sync_due_at LIMIT 1`)[0]?.write.dueAt
+    return at === undefined ? undefined : { at }
+  }
+
+  async run(record: ConversationRecord, signal: AbortSignal): Promise<void> {
+    const { handle, name, write } = record
+    const agent = KIND_LABELS[record.provider]
+    // Reading the agent's titles can settle the matter, and a newer name has work of its own.
+    const isOwed = (): boolean => {
+      const current = this.#names.get(handle).name
+      return current.revision === name.revision && current.sync === 'pending'
+    }
+    const conclude = (sync: SyncState, reason: string, dueAt?: number): void => {
+      if (isOwed()) setSync(this.#store, handle, sync, reason, dueAt)
+    }
+
+    let log: TitleLog | undefined
+    let writeTitle: ReturnType<AgentLink['titleWriter']>
+    try {
+      // First, so that a rename typed in the agent a moment ago is not written over.
+      log = await this.#incoming.check(handle)
+      if (!isOwed()) return
+      if (!log) throw new Error(`${agent} has no saved conversation with this id.`)
+      if (write.cycles > RETRY_AFTER_MS.length) throw new Error(name.syncReason ?? `${agent} did not keep the name.`)
+      writeTitle = this.#link.titleWriter(record)
+    } catch (error) {
+      return conclude('unsynced', messageOf(error))
+    }
+    const ownTitleBy = log.shown === undefined && log.askedAt !== undefined ? log.askedAt + OWN_TITLE_WAIT_MS : 0
+    if (Date.now() < ownTitleBy) return conclude('pending', `${agent} is making a title of its own first.`, ownTitleBy)
+
+    // The cycle is saved before it is made. If the core dies during the last, the next core still reads it back.
+    const retryAfter = RETRY_AFTER_MS[write.cycles]
+    this.#store.transact(() => {
+      updateConversation(this.#store, handle, {
+        sync_cycles: write.cycles + 1,
+        sync_due_at: Date.now() + (retryAfter ?? 0),
+      })
+      this.#incoming.mark(handle, name.text, 'callsign')
+    })
+    let reason = `${agent} did not keep the name.`
+    try {
+      await withinLimit(WRITE_LIMIT_MS, signal, (limited) => writeTitle(name.text, limited))
+      await this.#incoming.check(handle)
+    } catch (error) {
+      reason = `${agent} did not take the name. ${messageOf(error)}`
+    }
+    if (retryAfter === undefined) conclude('unsynced', reason)
+    else conclude('pending', reason, Date.now() + retryAfter)
+  }
+}

@@ -1,0 +1,14 @@
+import { writeCsv } from '../names/files/csv.ts'
+import { OWN_FORMAT } from '../names/files/json-formats.ts'
+import type { Operation } from './operation.ts'
+
+export const exportNames: Operation<'export'> = (context, { format = 'json' }) => {
+  const names = context.names.saved().map(({ provider, sessionId, name, renamedAt }) => ({
+    provider,
+    sessionId,
+    name: name.text,
+    source: name.source,
+    renamedAt: renamedAt > 0 ? new Date(renamedAt).toISOString() : undefined,
+  }))
+  return { text: format === 'csv' ? writeCsv(names) : `${JSON.stringify({ ...OWN_FORMAT, names }, undefined, 2)}\n` }
+}

@@ -1,0 +1,106 @@
+import type { AgentNaming } from '../agents/naming.ts'
+import { logError } from '../log.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
+import { bracketed, SubmittedLines } from '../terminals/keys.ts'
+import type { LivePane } from './live-pane.ts'
+import type { Naming } from '../names/naming.ts'
+import type { PtyProcess } from '../terminals/pty-process.ts'
+import type { Records } from '../workspace/records.ts'
+import type { AgentWatcher } from './agent-watcher.ts'
+
+/** A key this recent may not have been drawn yet, and the person may be about to press another. */
+const HANDS_OFF_MS = 1000
+const LOOK_AFTER_MS = 300
+
+type Rules = NonNullable<AgentNaming['typedRename']>
+
+export interface RunningAgent {
+  records: Records
+  naming: Naming
+  pane: LivePane
+  process: PtyProcess
+  watcher: AgentWatcher
+}
+
+/**
+ * For an agent whose running UI changes its title only by a typed command. It notes when a person types that
+ * command, and types it itself, but only into an input box that the screen shows to be empty.
+ */
+export class TypedRenames {
+  readonly #agent: RunningAgent
+  readonly #rules: Rules
+  readonly #conversation: () => ConversationRecord | undefined
+  readonly #lines = new SubmittedLines()
+  #previousLine = ''
+  #lastKeyAt = -Infinity
+  /** The handle and revision of the name that was typed last. Each is typed once. */
+  #typed = ''
+  #isOwed = false
+  #timer: NodeJS.Timeout | undefined
+  #ended = false
+
+  constructor(agent: RunningAgent, rules: Rules, conversation: () => ConversationRecord | undefined) {
+    this.#agent = agent
+    this.#rules = rules
+    this.#conversation = conversation
+    agent.records.store.on('commit', this.#lookSoon)
+    agent.pane.on('change', this.#lookSoon).on('screenChange', this.#onScreen)
+    agent.process.on('key', this.#onKey)
+  }
+
+  end(): void {
+    this.#ended = true
+    clearTimeout(this.#timer)
+    this.#agent.records.store.off('commit', this.#lookSoon)
+    this.#agent.pane.off('change', this.#lookSoon).off('screenChange', this.#onScreen)
+  }
+
+  readonly #onKey = (keys: string): void => {
+    this.#lastKeyAt = performance.now()
+    for (const line of this.#lines.read(keys)) {
+      const title = this.#rules.titleIn(line, this.#previousLine)
+      const handle = title ? this.#conversation()?.handle : undefined
+      if (title && handle !== undefined) this.#agent.naming.incoming.mark(handle, title, 'person')
+      this.#previousLine = line
+    }
+  }
+
+  readonly #onScreen = (): void => {
+    if (this.#isOwed) this.#lookSoon()
+  }
+
+  readonly #lookSoon = (): void => {
+    if (this.#ended) return
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      this.#agent.pane.inTurn(() => this.#redraw()).catch((error: unknown) => logError('redrawing a name', error))
+    }, LOOK_AFTER_MS)
+  }
+
+  /** Only a name that the agent's store already has, so that this can never undo a later one. */
+  #owed(): { handle: string; text: string; key: string; command: string } | undefined {
+    const { pane, watcher } = this.#agent
+    const { handle = '', sessionId, name } = (this.#ended ? undefined : this.#conversation()) ?? {}
+    if (name?.sync !== 'synced' || pane.state !== 'idle' || !watcher.identity.isShowing(sessionId)) return undefined
+    const [key, command] = [`${handle} ${name.revision}`, this.#rules.commandFor(name.text)]
+    const isDrawn = key === this.#typed || watcher.drawsTitle(name.text)
+    return isDrawn || command === undefined ? undefined : { handle, text: name.text, key, command }
+  }
+
+  async #redraw(): Promise<void> {
+    const { pane, process, naming } = this.#agent
+    const owed = this.#owed()
+    this.#isOwed = owed !== undefined
+    if (!owed) return
+    await naming.incoming.check(owed.handle)
+    const { placeholderAfter } = await pane.screen.capture(1)
+    if (performance.now() - this.#lastKeyAt < HANDS_OFF_MS) return this.#lookSoon()
+    const isDrawnUpToDate = process.lastOutputAt > this.#lastKeyAt && pane.screen.backlog === 0
+    if (!isDrawnUpToDate || placeholderAfter !== this.#rules.prompt || this.#owed()?.key !== owed.key) return
+
+    this.#typed = owed.key
+    naming.incoming.mark(owed.handle, owed.text, 'callsign')
+    // One write, so that no key of the person's can come between the command and its Enter.
+    process.write(`${bracketed(owed.command)}\r`)
+  }
+}

@@ -1,0 +1,263 @@
+import { expect } from '@playwright/test'
+import type { Pane } from '../../src-shared/model.ts'
+import { pane as paneIn } from '../support/window-parts.ts'
+import { AGENT_TITLES } from './agent-titles.ts'
+import { testWith, type Rig } from './fixtures.ts'
+import { claude, codex, opencode, REAL_AGENTS } from './real-agents.ts'
+
+/** Waits until Callsign and the agent's own store agree on this name. */
+async function expectAgreed({ box, agent }: Rig, sessionId: string, text: string, source: string) {
+  await expect
+    .poll(() => box.show(sessionId), { timeout: 60_000 })
+    .toMatchObject({ name: { text, source, sync: 'synced' } })
+  expect(AGENT_TITLES[agent.kind].stored(box, sessionId).title).toBe(text)
+}
+
+/** Every name that the pane has from now on, as a window sees them. */
+async function watchNames(rig: Rig, { id }: Pane) {
+  const client = await rig.box.connect()
+  const seen = new Set<string>()
+  client.on('message', (message) => {
+    const name = message.type === 'workspace' ? message.workspace.panes.find((pane) => pane.id === id)?.name : undefined
+    if (name) seen.add(`${name.source}: ${name.text}`)
+  })
+  client.sendText('{"type":"watch"}')
+  return () => [...seen]
+}
+
+async function withOwnTitle(rig: Rig, prompt = 'mend the login redirect') {
+  rig.generateNames(false)
+  const pane = await rig.turn(await rig.open(), prompt)
+  await rig.expectPane(pane).toMatchObject({ name: { text: 'Automatic title', source: 'agent' } })
+  return pane
+}
+
+for (const agent of REAL_AGENTS) {
+  const test = testWith(agent, { titles: true })
+  const { stored, renameInside, renameOutside, picker } = AGENT_TITLES[agent.kind]
+
+  test.describe(agent.kind, () => {
+    test('with no window open, its own CLI makes one title, with no tools and no saved conversation', async ({
+      rig,
+      box,
+    }) => {
+      const [giveOwn, giveName] = [rig.model.holdTitles('title'), rig.model.holdTitles('name')]
+      const pane = await rig.turn(await rig.open(), 'répare la connexion au site')
+      expect(pane.name).toMatchObject({ text: 'répare la connexion au site', source: 'prompt' })
+      giveOwn('Automatic title')
+      await rig.expectPane(pane).toMatchObject({ name: { text: 'Automatic title', source: 'agent' } })
+      giveName('**Connexion au site.**')
+      await expectAgreed(rig, pane.sessionId, 'Connexion au site', 'generated')
+
+      await rig.turn(pane, 'and the next thing')
+      await expectAgreed(rig, pane.sessionId, 'Connexion au site', 'generated')
+      expect(rig.model.asked('name')).toMatchObject([
+        { tools: 0, prompt: expect.stringContaining('répare la connexion') },
+      ])
+      expect(agent.savedUnder(box, 'répare la connexion')).toEqual([pane.sessionId])
+    })
+
+    test('a rename typed while both titles are being made beats them', async ({ rig }) => {
+      const [giveOwn, giveName] = [rig.model.holdTitles('title'), rig.model.holdTitles('name')]
+      const pane = await rig.turn(await rig.open(), 'mend the login redirect')
+      const seen = await watchNames(rig, pane)
+      await expect.poll(() => rig.model.asked('name')).toHaveLength(1)
+      await renameInside(rig, pane, 'Typed by me')
+      await expectAgreed(rig, pane.sessionId, 'Typed by me', 'user')
+      giveOwn('Late title')
+      giveName('Late name')
+      await rig.turn(pane, 'and the next thing')
+      await expectAgreed(rig, pane.sessionId, 'Typed by me', 'user')
+      expect(seen()).toEqual(['prompt: mend the login redirect', 'user: Typed by me'])
+    })
+
+    test('a title that is made after a switch lands on the conversation that it was for', async ({ rig, box }) => {
+      const giveName = rig.model.holdTitles('name')
+      const pane = await rig.turn(await rig.open(), 'mend the login redirect')
+      await expect.poll(() => rig.model.asked('name')).toHaveLength(1)
+      await rig.send(pane, agent.newCommand)
+      await rig.expectPane(pane).toMatchObject({ title: 'shop' })
+      giveName('Login redirect')
+      await expectAgreed(rig, pane.sessionId, 'Login redirect', 'generated')
+      expect((await box.show(pane.id)).title).toBe('shop')
+    })
+
+    test('the last rename wins, wherever it was typed, and no fork or new conversation inherits it', async ({
+      rig,
+      box,
+      app: { page },
+    }) => {
+      const pane = await withOwnTitle(rig)
+      const { sessionId } = pane
+      await box.json(['rename', pane.id, 'From Callsign'])
+      await expectAgreed(rig, sessionId, 'From Callsign', 'user')
+      await expect(paneIn(page, 'From Callsign').getByRole('img', { name: /has this name too/ })).toBeVisible()
+      await renameInside(rig, pane, 'From inside')
+      await expectAgreed(rig, sessionId, 'From inside', 'user')
+
+      const seen = await watchNames(rig, pane)
+      for (const name of ['Quick one', 'Quick two']) await box.json(['rename', pane.id, name])
+      await expectAgreed(rig, sessionId, 'Quick two', 'user')
+      await rig.turn(pane, 'and the next thing')
+      await agent.fork(rig, pane)
+      await rig.expectPane(pane).not.toMatchObject({ sessionId })
+      await rig.turn(pane, 'in the fork')
+      await rig.send(pane, agent.newCommand)
+      await rig.expectPane(pane).toMatchObject({ title: 'shop' })
+      await rig.turn(pane, 'in a new one')
+      expect(seen().filter((name) => /^(user|imported)|Quick/.test(name))).toEqual([
+        'user: From inside',
+        'user: Quick one',
+        'user: Quick two',
+      ])
+      await expectAgreed(rig, sessionId, 'Quick two', 'user')
+    })
+
+    test('a rename leaves a draft alone and starts no turn, and the agent redraws when that is safe', async ({
+      rig,
+      box,
+    }) => {
+      const pane = await withOwnTitle(rig)
+      await rig.keys(pane, '\x1b[200~half a thought\x1b[201~')
+      await box.waitForText(pane.id, 'half a thought')
+      await rig.keys(pane, '\x01')
+      await box.json(['rename', pane.id, 'Redrawn name'])
+      await expectAgreed(rig, pane.sessionId, 'Redrawn name', 'user')
+      // Longer than any wait of Callsign's before it would type.
+      expect((await box.refusal(['wait', pane.id, '--text', '/rename', '--timeout', '3'])).code).toBe('TIMEOUT')
+
+      await rig.keys(pane, '\r')
+      await box.waitForText(pane.id, 'You said: half a thought')
+      // OpenCode has room for the title only on a wide screen.
+      const view = await box.connect()
+      for (const message of [
+        { type: 'attach', paneId: pane.id },
+        { type: 'fit', cols: 180, rows: 40 },
+      ])
+        view.sendText(JSON.stringify({ ...message, stream: 1 }))
+      await box.waitForText(pane.id, 'Redrawn name')
+      expect(rig.model.asked('turn').map(({ prompt }) => prompt.trim())).toEqual([
+        'mend the login redirect',
+        'half a thought',
+      ])
+      expect((await box.show(pane.id)).name).toMatchObject({ text: 'Redrawn name', source: 'user' })
+    })
+
+    test("a closed conversation's name reaches its picker without moving it up, and renames made outside come in", async ({
+      rig,
+      box,
+    }) => {
+      const { id, sessionId } = await withOwnTitle(rig)
+      await box.json(['close', id])
+      const { sortedBy } = stored(box, sessionId)
+      await box.json(['rename', sessionId, 'Closed "one" $HOME'])
+      await expectAgreed(rig, sessionId, 'Closed "one" $HOME', 'user')
+      expect(stored(box, sessionId).sortedBy).toBe(sortedBy)
+      const list = await box.spawn('shell', '--', ...picker)
+      await box.waitForText(list.id, 'Closed "one" \\$HOME')
+      await box.json(['close', list.id])
+
+      await renameOutside(box, sessionId, 'While it ran')
+      await expectAgreed(rig, sessionId, 'While it ran', 'user')
+      await box.json(['stop'])
+      await renameOutside(box, sessionId, 'While it was stopped')
+      await box.serve()
+      await expectAgreed(rig, sessionId, 'While it was stopped', 'user')
+      expect(rig.model.asked('turn')).toHaveLength(1)
+    })
+
+    test('a write that a crash cuts short is finished by the next core', async ({ rig, box }) => {
+      const { id, sessionId } = await withOwnTitle(rig)
+      await box.json(['close', id])
+      const client = await box.connect()
+      await client.call('rename', { target: sessionId, name: 'Before the crash' })
+      await box.crash()
+      await box.json(['rename', sessionId, 'After the crash'])
+      await box.crash()
+      await expectAgreed(rig, sessionId, 'After the crash', 'user')
+    })
+
+    test('a conversation made outside Callsign is found by its id, and nothing is generated for it', async ({
+      rig,
+      box,
+    }) => {
+      await box.exec('sh', ['-c', agent.headless('an outside job')])
+      const [sessionId = ''] = agent.savedUnder(box, 'an outside job')
+      expect(await box.show(sessionId)).toMatchObject({ provider: agent.kind, directory: box.project })
+      await box.json(['rename', sessionId, 'Adopted'])
+      await expectAgreed(rig, sessionId, 'Adopted', 'user')
+      expect(rig.model.asked('name')).toEqual([])
+    })
+  })
+}
+
+for (const agent of [codex, opencode]) {
+  testWith(agent, { titles: true })(
+    `${agent.kind}: its own title, coming after ours was written, never becomes the name`,
+    async ({ rig }) => {
+      const giveOwn = rig.model.holdTitles('title')
+      const pane = await rig.turn(await rig.open('--name', 'Ours'), 'mend the login redirect')
+      const seen = await watchNames(rig, pane)
+      await expectAgreed(rig, pane.sessionId, 'Ours', 'user')
+      giveOwn('Late title')
+      await rig.turn(pane, 'and the next thing')
+      await expectAgreed(rig, pane.sessionId, 'Ours', 'user')
+      expect(seen()).toEqual(['user: Ours'])
+    },
+  )
+}
+
+testWith(codex, { titles: true })(
+  "codex: a title that the model sets, on its own conversation or another, is never the user's",
+  async ({ rig }) => {
+    const [other, pane] = [await withOwnTitle(rig, 'another job'), await withOwnTitle(rig)]
+    await rig.box.json(['rename', pane.id, 'Mine'])
+    await expectAgreed(rig, pane.sessionId, 'Mine', 'user')
+    const seen = [await watchNames(rig, pane), await watchNames(rig, other)]
+
+    for (const [prompt, threadId] of [
+      ['retitle yourself', undefined],
+      ['retitle the other', other.sessionId],
+    ] as const) {
+      rig.model.on(prompt, { retitle: { title: `By the model: ${prompt}`, threadId } })
+      if ((await rig.send(pane, prompt, '--wait')).state === 'blocked') await rig.approve(pane)
+    }
+    await expect
+      .poll(() => AGENT_TITLES.codex.stored(rig.box, other.sessionId).title)
+      .toBe('By the model: retitle the other')
+    await rig.turn(other, 'and the next thing')
+    await expectAgreed(rig, pane.sessionId, 'Mine', 'user')
+    expect(seen.map((names) => names())).toEqual([['user: Mine'], ['agent: Automatic title']])
+  },
+)
+
+const withClaude = testWith(claude, { titles: true })
+
+withClaude('claude: the suffix that it adds to a name in use never becomes part of ours', async ({ rig, box }) => {
+  const panes = [await withOwnTitle(rig, 'the first job here'), await withOwnTitle(rig, 'the second job here')]
+  const seen = await watchNames(rig, panes[1]!)
+  for (const pane of panes) {
+    await rig.send(pane, '/rename Same')
+    await rig.expectPane(pane).toMatchObject({ name: { text: 'Same', source: 'user' } })
+  }
+  await box.waitForText(panes[1]!.id, 'Same-\\w+-\\w+')
+  await rig.turn(panes[1]!, 'and the next thing')
+  await expectAgreed(rig, panes[1]!.sessionId, 'Same', 'user')
+  expect(seen()).toEqual(['agent: Automatic title', 'user: Same'])
+})
+
+withClaude("claude: a fork made by flag does not take its parent's name", async ({ rig, box }) => {
+  const { id, sessionId } = await withOwnTitle(rig)
+  await box.json(['rename', id, 'Parent'])
+  await expectAgreed(rig, sessionId, 'Parent', 'user')
+  await box.json(['close', id])
+  const fork = await rig.turn(await rig.open('--', '--resume', sessionId, '--fork-session'), 'in the fork')
+  rig.generateNames(true)
+  await rig.turn(fork, 'and the next thing')
+  await expectAgreed(rig, fork.sessionId, 'Generated name', 'generated')
+})
+
+withClaude('claude: a name given at the start is drawn at the start', async ({ rig, box }) => {
+  const { id } = await rig.open('--name', 'From the start')
+  expect((await box.waitForText(id, 'From the start')).name).toMatchObject({ source: 'user', revision: 2 })
+})

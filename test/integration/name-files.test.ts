@@ -1,0 +1,77 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { test } from './fixtures.ts'
+
+const CSV =
+  'provider,sessionId,name,source,renamedAt\nclaude,a,=1+1,user,2025-01-02T03:04:05.000Z\ncodex,b,"日本; ""x""",generated,\ngemini,c,Other,,\n'
+
+test('an import reports its rows, backs the file up once, and is a no-op the second time', async ({ box }) => {
+  const file = box.write('names.csv', CSV)
+  const report = await box.json(['import', file])
+  expect(report).toMatchObject({ taken: 2, kept: 0, unreadable: 1, problems: [{ where: 'line 4' }] })
+  expect([readFileSync(report.backups[0], 'utf8'), statSync(report.backups[0]).mode & 0o077]).toEqual([CSV, 0])
+  expect(await box.show('=1+1')).toMatchObject({ provider: 'claude', sessionId: 'a', name: { source: 'user' } })
+
+  await box.json(['rename', 'b', 'Mine'])
+  expect((await box.run(['import', file])).stdout).toMatch(
+    /^0 taken, 2 kept as they were, 1 unreadable\.\n {2}line 4: /,
+  )
+  expect(readdirSync(join(box.data, 'imports'))).toHaveLength(1)
+  expect(readFileSync(file, 'utf8')).toBe(CSV)
+  await expect
+    .poll(() => box.show('b'))
+    .toMatchObject({
+      name: { text: 'Mine', sync: 'unsynced', syncReason: expect.stringContaining('no saved conversation') },
+    })
+})
+
+for (const format of ['json', 'csv']) {
+  test(`an export as ${format} comes back the same in another data folder`, async ({ box }) => {
+    await box.json(['import', box.write('names.csv', CSV)])
+    const exported = (await box.run(['export', '--format', format])).stdout
+    expect(exported).toContain(format === 'csv' ? "claude,a,'=1+1,user,2025-01-02T03:04:05.000Z\r\n" : '"name": "=1+1"')
+    await box.json(['stop'])
+
+    box.env['CALLSIGN_HOME'] = join(box.root, 'another')
+    await box.serve()
+    expect(await box.json(['import', box.write('exported', exported)])).toMatchObject({ taken: 2, unreadable: 0 })
+    expect((await box.run(['export', '--format', format])).stdout).toBe(exported)
+  })
+}
+
+test('a corrupt file is refused with its cause, and nothing changes, even for a good file beside it', async ({
+  box,
+}) => {
+  const good = box.write('good.csv', CSV)
+  const corrupt: [content: string | Buffer, cause: string][] = [
+    ['{"sessionOverrides": {"claude:a": {"titleOverride": "cut', 'not valid JSON'],
+    ['{"version": 2, "records": {}}', 'version 2'],
+    ['{"some": "other file"}', 'neither Callsign'],
+    ['provider,sessionId,name\nclaude,a,Fine\nclaude,b,"cut', 'Quote Not Closed'],
+    ['provider,sessionId,name,Name\n', 'two columns called name'],
+    ['just some notes', 'the columns provider, sessionId, name'],
+    [Buffer.from('provider,sessionId,name\nclaude,a,Café', 'latin1'), 'CSV UTF-8'],
+    ['', 'empty'],
+  ]
+  const path = join(box.root, 'corrupt')
+  expect((await box.refusal(['import', path])).message).toContain('does not exist')
+  for (const [content, cause] of corrupt) {
+    writeFileSync(path, content)
+    expect
+      .soft(await box.refusal(['import', good, path]))
+      .toMatchObject({ code: 'INVALID_FILE', exit: 1, message: expect.stringContaining(cause) })
+  }
+  expect((await box.json(['export'])).names).toEqual([])
+  expect(existsSync(join(box.data, 'imports'))).toBe(false)
+})
+
+test("a first serve offers Freshell's names, and takes none unasked", async ({ stopped: box }) => {
+  const config = box.write('home/.freshell/config.json', {
+    sessionOverrides: { 'claude:a': { titleOverride: 'Theirs' } },
+  })
+  expect((await box.run(['serve', '--detach'])).stdout).toContain('callsign import ~/.freshell/config.json')
+  expect((await box.json(['export'])).names).toEqual([])
+  await box.json(['import', config])
+  expect((await box.run(['serve', '--detach'])).stdout).not.toContain('Freshell')
+})
