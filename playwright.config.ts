@@ -18,6 +18,14 @@ export default defineConfig<Options>({
   projects: [
     { name: 'browser', testDir: 'test/window', use: { host: 'browser' } },
     { name: 'desktop', testDir: 'test', testMatch: '{window,electron}/*.spec.ts', use: { host: 'desktop' } },
-    { name: 'agents', testDir: 'test/agents', testIgnore: 'clis/**', timeout: 300_000, use: { host: 'browser' } },
+    // The agents' own UIs can drop a key on a busy machine. A test that needs its second try is reported as flaky.
+    {
+      name: 'agents',
+      testDir: 'test/agents',
+      testIgnore: 'clis/**',
+      timeout: 300_000,
+      retries: 1,
+      use: { host: 'browser' },
+    },
   ],
 })

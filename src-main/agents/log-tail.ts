@@ -1,7 +1,7 @@
-import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { LineReader, parseJson } from '../line-reader.ts'
 import { isMissing } from '../files.ts'
+import { logBytes } from './json-lines.ts'
 
 /** The records looked for here are short. A long line holds an image or a tool's output. */
 const MAX_LINE_BYTES = 256 * 1024
@@ -41,12 +41,14 @@ export class LogTail<State> {
     }
     const position = this.#position
     if (stats.size === position.offset) return position.state
-    for await (const chunk of createReadStream(this.#path, { start: position.offset }) as AsyncIterable<Buffer>) {
+    for await (const chunk of logBytes(this.#path, position.offset)) {
       position.offset += chunk.length
       for (const line of position.reader.read(chunk)) {
         if (line !== undefined && this.#wanted.test(line)) this.#fold(position.state, parseJson(line))
       }
     }
+    // The bytes of a compressed log are not those that were counted.
+    if (this.#path.endsWith('.zst')) position.offset = stats.size
     return position.state
   }
 }

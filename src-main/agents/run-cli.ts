@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { toTitle } from '../../src-shared/automatic-names.ts'
+import { BUNDLES } from '../bundles.ts'
 import { signalIfAlive } from '../terminals/processes.ts'
 import type { OneShot } from './naming.ts'
 
@@ -8,7 +9,7 @@ import type { OneShot } from './naming.ts'
 const MAX_OUTPUT_LENGTH = 1024 * 1024
 
 /**
- * Starts the CLI, and ends it, with all that it started, once `talk` has finished or the signal fires.
+ * Starts the CLI, and ends it and all that it started once `talk` has finished, the signal fires or the core dies.
  * If it exits first, that fails with its last words.
  */
 export async function withCli<T>(
@@ -17,7 +18,13 @@ export async function withCli<T>(
   talk: (child: ChildProcessWithoutNullStreams) => Promise<T | undefined>,
 ): Promise<T> {
   signal.throwIfAborted()
-  const child = spawn(file, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
+  const child = spawn(process.execPath, [BUNDLES.tether, file, ...args], {
+    cwd,
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams
   let stderr = ''
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-4096)))
   child.stdin.on('error', () => undefined)

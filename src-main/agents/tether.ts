@@ -1,13 +1,15 @@
 import { spawn } from 'node:child_process'
 
-/* Runs a server that would otherwise outlive a killed core. The end of stdin is how the core's death arrives here. */
+/* Runs a CLI that would otherwise outlive a killed core. The core's death arrives here as the end of the IPC channel. */
 
 const [file = '', ...args] = process.argv.slice(2)
-const child = spawn(file, args, {
-  stdio: ['ignore', 'inherit', 'inherit'],
-  env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
-})
+const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+const child = spawn(file, args, { stdio: 'inherit', env, windowsHide: true })
 child.on('exit', (code) => process.exit(code ?? 1))
-process.stdin
-  .resume()
-  .on('end', () => (process.platform === 'win32' ? child.kill() : process.kill(-process.pid, 'SIGKILL')))
+
+function endAll(): void {
+  if (process.platform === 'win32') child.kill()
+  else process.kill(-process.pid, 'SIGKILL')
+}
+process.on('disconnect', endAll)
+if (!process.connected) endAll()

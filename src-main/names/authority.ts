@@ -12,6 +12,7 @@ import {
 } from '../../src-shared/names.ts'
 import { newId } from '../ids.ts'
 import type { Store } from '../store/store.ts'
+import { saveMark } from './authorship.ts'
 import {
   selectConversations,
   updateConversation,
@@ -93,6 +94,9 @@ export class NameAuthority {
     const { accepted, name } = applyOffer(record.name, offer, ifRevision)
     // Later than the name that it replaces even if the clock has gone back, or that one could return.
     if (name !== record.name) this.#saveName(record, { name, renamedAt: Math.max(Date.now(), record.renamedAt + 1) })
+    // Saying an imported name again makes it a rename of the person's own, which no later file replaces.
+    else if (offer.source === 'user' && record.fromFile)
+      this.#update(record.handle, { from_file: 0, renamed_at: Date.now() })
     return { accepted, name: this.get(handle).name }
   }
 
@@ -106,12 +110,23 @@ export class NameAuthority {
     const record = this.get(handle)
     if (record.name.source === 'user' && renamedAt <= record.renamedAt) return
     const { name } = applyOffer(record.name, { text, source: 'user' })
-    if (name !== record.name) this.#saveName(record, { name, renamedAt })
+    // One that is older than the import was not made in Callsign either, so later files still compete with it by time.
+    if (name !== record.name)
+      this.#saveName(record, { name, renamedAt }, record.fromFile && renamedAt < record.updatedAt)
+  }
+
+  /** A custom title of unknown author. It follows that title when it changes, which the ladder alone would not. */
+  takeFromAgentStore(handle: string, text: string): void {
+    const { name, fromFile, ...record } = this.get(handle)
+    const follows = name.source === 'imported' && !fromFile && name.text !== text
+    if (follows) this.#saveName(record, { name: { ...name, text, revision: name.revision + 1 }, renamedAt: Date.now() })
+    else this.offer(handle, { text, source: 'imported' })
   }
 
   /** For a name that has won by the rules of import, which are not the ladder's. */
   takeFromFile(record: ConversationRecord, offer: NameOffer, renamedAt: number): void {
     this.#saveName(record, { name: { ...offer, revision: record.name.revision + 1 }, renamedAt }, true)
+    if (offer.source !== 'user') saveMark(this.#store, record.handle, offer.text, 'file')
   }
 
   /** Takes in what the agent's store says of a conversation, and creates its record at first sight. */
@@ -164,7 +179,7 @@ export class NameAuthority {
   }
 
   /** A new name replaces whatever writing was queued for the old one. */
-  #saveName({ handle }: ConversationRecord, { name, renamedAt }: DatedName, fromFile: boolean = false): void {
+  #saveName({ handle }: { handle: string }, { name, renamedAt }: DatedName, fromFile: boolean = false): void {
     const isOwed = isWrittenBack(name.source)
     this.#update(handle, {
       name: name.text,

@@ -1,11 +1,13 @@
 import { toTitle } from '../../src-shared/automatic-names.ts'
+import type { Store } from '../store/store.ts'
 import type { AgentTitle, TitleLog } from './agent-link.ts'
 
 /** Evidence of who was about to give an agent a title: Callsign itself, or a person in one of its panes. */
 export interface TitleMark {
   text: string
   at: number
-  by: 'callsign' | 'person'
+  /** `file` looks back: an imported file says that no person typed this text, whenever the agent got it. */
+  by: 'callsign' | 'person' | 'file'
 }
 
 /** A title can be stored this long after its mark: a CLI has to start, on a machine that may be busy. */
@@ -23,7 +25,7 @@ export function isSameTitle(one: string | undefined, other: string | undefined):
  * once, the first title after it asked for one is its own, and every other is a person's.
  */
 export function attribute({ titles, askedAt, overwritesForMs = 0 }: TitleLog, marks: TitleMark[]): AgentTitle[] {
-  const unused = marks.toSorted((a, b) => Number(b.by === 'person') - Number(a.by === 'person'))
+  const unused = ['person', 'callsign'].flatMap((author) => marks.filter(({ by }) => by === author))
   let isAnswerDue = askedAt !== undefined
   return titles.map((title, index): AgentTitle => {
     if (title.by !== 'unknown') return title
@@ -37,9 +39,17 @@ export function attribute({ titles, askedAt, overwritesForMs = 0 }: TitleLog, ma
     })
     const [mark] = at === -1 ? [] : unused.splice(at, 1)
     if (mark) return { ...title, by: mark.by === 'person' ? 'person' : 'nobody' }
-    if (isSameTitle(title.text, titles[index - 1]?.text)) return { ...title, by: 'nobody' }
+    const isFromFile = marks.some(
+      (other) => other.by === 'file' && title.at < other.at && isSameTitle(other.text, title.text),
+    )
+    if (isFromFile || isSameTitle(title.text, titles[index - 1]?.text)) return { ...title, by: 'nobody' }
     const isAnswer = isAnswerDue && (index === 0 || title.at - (askedAt ?? 0) < overwritesForMs)
     isAnswerDue = false
     return { ...title, by: isAnswer ? 'agent' : 'person' }
   })
+}
+
+export function saveMark(store: Store, handle: string, text: string, by: TitleMark['by']): void {
+  const sql = 'INSERT INTO title_marks (handle, text, at, by) VALUES (?, ?, ?, ?)'
+  store.transact(() => store.run(sql, handle, text, Date.now(), by))
 }

@@ -5,7 +5,7 @@ import { logError } from '../log.ts'
 import type { Store } from '../store/store.ts'
 import type { AgentLink, AgentTitle, TitleLog } from './agent-link.ts'
 import type { NameAuthority } from './authority.ts'
-import { attribute, isSameTitle, type TitleMark } from './authorship.ts'
+import { attribute, isSameTitle, saveMark, type TitleMark } from './authorship.ts'
 import { updateConversation, type AgentSetup, type ConversationRecord } from './conversations.ts'
 
 export function setSync(store: Store, handle: string, sync: SyncState, reason?: string, dueAt?: number): void {
@@ -38,8 +38,7 @@ export class Incoming {
   }
 
   mark(handle: string, text: string, by: TitleMark['by']): void {
-    const sql = 'INSERT INTO title_marks (handle, text, at, by) VALUES (?, ?, ?, ?)'
-    this.#store.transact(() => this.#store.run(sql, handle, text, Date.now(), by))
+    saveMark(this.#store, handle, text, by)
   }
 
   /** Reads the agent's titles now. Reading them again changes nothing, so no record of what was read is needed. */
@@ -94,7 +93,7 @@ export class Incoming {
     const typed = titles.findLast(({ by }) => by === 'person')
     if (typed) this.#names.renameAsOf(handle, typed.text, typed.at)
     const foreign = titles.findLast(({ by }) => by === 'stranger')
-    if (foreign) this.#names.offer(handle, { text: foreign.text, source: 'imported' })
+    if (foreign) this.#names.takeFromAgentStore(handle, foreign.text)
     const automatic = titles.find(({ by }) => by === 'agent')
     if (automatic) this.#names.offer(handle, { text: automatic.text, source: 'agent' })
     this.#compare(this.#names.get(handle), log.shown, titles.at(-1))

@@ -91,7 +91,7 @@ function LaunchForm({ options: { kinds, folders }, split }: Request & { options:
         />
       </div>
       <div className="launcher-end">
-        <p className="launcher-problem" role="alert">
+        <p className="launcher-problem" role={problem && 'alert'}>
           {problem && <Prose text={problem} />}
         </p>
         <button type="submit" className="button button-primary">

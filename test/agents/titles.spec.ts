@@ -1,4 +1,6 @@
 import { expect } from '@playwright/test'
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { zstdCompressSync } from 'node:zlib'
 import type { Pane } from '../../src-shared/model.ts'
 import { pane as paneIn } from '../support/window-parts.ts'
 import { AGENT_TITLES } from './agent-titles.ts'
@@ -207,7 +209,9 @@ for (const agent of [codex, opencode]) {
   )
 }
 
-testWith(codex, { titles: true })(
+const withCodex = testWith(codex, { titles: true })
+
+withCodex(
   "codex: a title that the model sets, on its own conversation or another, is never the user's",
   async ({ rig }) => {
     const [other, pane] = [await withOwnTitle(rig, 'another job'), await withOwnTitle(rig)]
@@ -228,6 +232,50 @@ testWith(codex, { titles: true })(
     await rig.turn(other, 'and the next thing')
     await expectAgreed(rig, pane.sessionId, 'Mine', 'user')
     expect(seen.map((names) => names())).toEqual([['user: Mine'], ['agent: Automatic title']])
+  },
+)
+
+withCodex('codex: the prompt that it falls back on for a title does not replace the name', async ({ rig }) => {
+  rig.model.titles.title = { status: 400 }
+  const pane = await rig.turn(
+    await rig.open('--name', 'Mine'),
+    'please mend the login bug in the checkout page of the shop, and add a test',
+  )
+  await expectAgreed(rig, pane.sessionId, 'Mine', 'user')
+  expect(readFileSync(`${rig.box.home}/.codex/session_index.jsonl`, 'utf8')).toContain('please mend the login')
+})
+
+withCodex(
+  "codex: a /rename that was completed with Tab is the user's, even as the first title",
+  async ({ rig, box }) => {
+    rig.model.holdTitles('title')
+    rig.generateNames(false)
+    const pane = await rig.turn(await rig.open(), 'mend the login redirect')
+    await rig.keys(pane, '/ren')
+    await box.waitForText(pane.id, 'rename the current')
+    await rig.keys(pane, '\t')
+    await box.waitForText(pane.id, '^› /rename$')
+    await rig.keys(pane, '\x1b[200~Typed by me\x1b[201~\r')
+    await expectAgreed(rig, pane.sessionId, 'Typed by me', 'user')
+  },
+)
+
+withCodex(
+  'codex: a generated name stays generated when its rollout is compressed, and through an export',
+  async ({ rig, box }) => {
+    const { id, sessionId } = await rig.turn(await rig.open(), 'mend the login redirect')
+    await expectAgreed(rig, sessionId, 'Generated name', 'generated')
+    await box.json(['close', id])
+    const exported = box.write('names.json', await box.json(['export']))
+    await box.json(['stop'])
+    const [rollout = ''] = globSync(`${box.home}/.codex/sessions/**/*.jsonl`)
+    writeFileSync(`${rollout}.zst`, zstdCompressSync(readFileSync(rollout)))
+    rmSync(rollout)
+
+    box.env['CALLSIGN_HOME'] = box.folder('another')
+    await box.serve()
+    await box.json(['import', exported])
+    await expectAgreed(rig, sessionId, 'Generated name', 'generated')
   },
 )
 
@@ -260,4 +308,13 @@ withClaude("claude: a fork made by flag does not take its parent's name", async 
 withClaude('claude: a name given at the start is drawn at the start', async ({ rig, box }) => {
   const { id } = await rig.open('--name', 'From the start')
   expect((await box.waitForText(id, 'From the start')).name).toMatchObject({ source: 'user', revision: 2 })
+})
+
+withClaude('claude: a title of unknown author is imported, and followed when it changes', async ({ rig, box }) => {
+  const { id, sessionId } = await withOwnTitle(rig)
+  await box.json(['close', id])
+  for (const text of ['One', 'Two']) {
+    await box.exec(claude.executable, ['-p', '--resume', sessionId, '-n', text, 'hello'])
+    await expect.poll(() => box.show(sessionId)).toMatchObject({ name: { text, source: 'imported' } })
+  }
 })

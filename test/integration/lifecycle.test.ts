@@ -114,3 +114,13 @@ test('a pane whose folder has gone stays, says why, and can be tried again', asy
   box.folder('gone')
   expect(await box.json(['start', 'Kept'])).toMatchObject({ state: 'starting', pid: expect.any(Number) })
 })
+
+test('a request for a title does not outlive a killed core', async ({ box }) => {
+  box.script('claude', `case "$*" in *haiku*) echo $$ > asking; exec sleep 600;; esac; printf '\\033[?2004hready'; cat`)
+  await box.spawn('claude', '--prompt', 'mend the login')
+  const asking = () => Number(readFileSync(join(box.project, 'asking'), 'utf8'))
+  await expect.poll(asking).toBeGreaterThan(0)
+  const pid = asking()
+  await box.crash()
+  await expect.poll(() => isRunning(pid)).toBe(false)
+})

@@ -75,3 +75,14 @@ test("a first serve offers Freshell's names, and takes none unasked", async ({ s
   await box.json(['import', config])
   expect((await box.run(['serve', '--detach'])).stdout).not.toContain('Freshell')
 })
+
+test('renaming to the text that an import gave still protects it from a later file', async ({ box }) => {
+  const take = (name: string, day: string) =>
+    box.json([
+      'import',
+      box.write('names.csv', `provider,sessionId,name,source,renamedAt\nclaude,a,${name},user,${day}T00:00Z`),
+    ])
+  await take('First', '2025-01-01')
+  expect((await box.json(['rename', 'a', 'First'])).name.revision).toBe(2)
+  expect(await take('Second', '2025-02-01')).toMatchObject({ taken: 0, kept: 1 })
+})

@@ -77,6 +77,7 @@ export const codexNaming: AgentNaming = {
     // These two open a completion menu, which would take the Enter.
     commandFor: (text) => (/[@$]/.test(text) ? undefined : `/rename ${text}`),
     prompt: '› ',
-    titleIn: (line, previousLine) => (previousLine === '/rename' ? line : /^\/rename\s+(.+)/.exec(line)?.[1]),
+    // The command may have been completed from its first letters. Too loose a match is harmless: no title follows it.
+    titleIn: (line, previousLine) => (/^\/r\w*$/.test(previousLine) ? line : /^\/r\w*\s+(.+)/.exec(line)?.[1]),
   },
 }

@@ -69,7 +69,6 @@ export async function readRollout(id: string, env: Environment): Promise<Rollout
   const [sessionId, rival] = new Set(matching.map((file) => ROLLOUT_FILE.exec(file)?.[1]))
   const [path] = matching
   if (path === undefined || sessionId === undefined || rival !== undefined) return undefined
-  if (path.endsWith('.zst')) return { sessionId, path }
 
   let rollout: Rollout | undefined
   for await (const record of jsonLines(path)) {

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { toTitle } from '../../../src-shared/automatic-names.ts'
 import { parseJson } from '../../line-reader.ts'
 import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
 import { isSameTitle } from '../../names/authorship.ts'
@@ -12,8 +13,6 @@ import { codexFolder, readRollout, rolloutsAround } from './rollouts.ts'
 
 /** Codex appends a line here for every name that a conversation is given, by anyone. */
 const INDEX = 'session_index.jsonl'
-/** A longer title is not one that Codex made. */
-const MAX_OWN_TITLE_LENGTH = 36
 /** How long before a title the call that set it can have been recorded. */
 const TOOL_CALL_LEAD_MS = 10 * 60_000
 
@@ -47,6 +46,12 @@ function foldCall(calls: Calls, line: unknown): void {
   if (call) calls.push({ text: call.payload.arguments.title, at: call.timestamp })
 }
 
+/** When its model gives no title, Codex uses the prompt itself, cut short. */
+function isCutFrom(prompt: string | undefined, title: string): boolean {
+  const [whole, start] = [toTitle(prompt ?? ''), title.replace(/\s*…$/, '')]
+  return whole !== undefined && (whole === title || (start !== title && whole.startsWith(start)))
+}
+
 export class CodexTitles implements TitleStore {
   readonly #env: Environment
   readonly #onChange: OnTitleChange
@@ -68,8 +73,8 @@ export class CodexTitles implements TitleStore {
     const inherited = index.get(rollout.forkedFrom ?? '') ?? []
     const titles: AgentTitle[] = []
     for (const title of index.get(sessionId) ?? []) {
-      if (titles.length === 0 && inherited.some(({ text }) => text === title.text))
-        titles.push({ ...title, by: 'nobody' })
+      const isCarried = inherited.some(({ text }) => text === title.text) || isCutFrom(rollout.firstPrompt, title.text)
+      if (titles.length === 0 && isCarried) titles.push({ ...title, by: 'nobody' })
       else if (title.at > since && (await this.#wasSetByModel(title, rollout.path)))
         titles.push({ ...title, by: 'agent' })
       else titles.push(title)
@@ -77,9 +82,7 @@ export class CodexTitles implements TitleStore {
     // It asks for a title at a prompt, and only while the conversation has none.
     const [first] = titles
     const { promptedAt } = rollout
-    const asks =
-      promptedAt !== undefined &&
-      (!first || (first.at >= promptedAt && Array.from(first.text).length <= MAX_OWN_TITLE_LENGTH))
+    const asks = promptedAt !== undefined && (!first || first.at >= promptedAt)
     return { titles, shown: titles.at(-1)?.text, askedAt: asks ? promptedAt : undefined }
   }
 
@@ -95,7 +98,7 @@ export class CodexTitles implements TitleStore {
   async #wasSetByModel({ text, at }: AgentTitle, ownRollout: string): Promise<boolean> {
     for (const path of new Set([ownRollout, ...this.#calls.keys(), ...(await rolloutsAround(at, this.#env))])) {
       const changedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0
-      if (!path.endsWith('.jsonl') || changedAt < at - TOOL_CALL_LEAD_MS) continue
+      if (changedAt < at - TOOL_CALL_LEAD_MS) continue
       const tail = this.#calls.get(path) ?? new LogTail<Calls>(path, /set_thread_title/, () => [], foldCall)
       this.#calls.set(path, tail)
       const isCause = (call: Calls[number]): boolean =>

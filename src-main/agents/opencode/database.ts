@@ -13,7 +13,7 @@ const ROOT_SESSION = `
 
 /** Attachments and shell commands add synthetic text, which can come first. */
 const FIRST_PROMPT = `
-  SELECT p.data ->> 'text' FROM message m JOIN part p ON p.message_id = m.id
+  SELECT p.data ->> 'text' AS text, m.time_created AS at FROM message m JOIN part p ON p.message_id = m.id
   WHERE m.session_id = ? AND m.data ->> 'role' = 'user' AND p.data ->> 'type' = 'text'
     AND NOT coalesce(p.data ->> 'synthetic', 0) AND NOT coalesce(p.data ->> 'ignored', 0)
   ORDER BY m.time_created, m.id, p.id LIMIT 1`
@@ -46,11 +46,17 @@ export async function queryDatabases<T>(
   return undefined
 }
 
+export function firstPromptOf(
+  db: Database.Database,
+  sessionId: string,
+): { text: string | null; at: number } | undefined {
+  return db.prepare<[string], { text: string | null; at: number }>(FIRST_PROMPT).get(sessionId)
+}
+
 export function findSession(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {
   return queryDatabases(env, (db) => {
     const root = db.prepare<[string], SavedConversation>(ROOT_SESSION).get(sessionId)
-    const firstPrompt = root && db.prepare<[string], string | null>(FIRST_PROMPT).pluck().get(root.sessionId)
-    return root && { ...root, firstPrompt: firstPrompt ?? undefined }
+    return root && { ...root, firstPrompt: firstPromptOf(db, root.sessionId)?.text ?? undefined }
   })
 }
 

@@ -1,7 +1,6 @@
 import { parse } from 'jsonc-parser'
 import { createInterface } from 'node:readline'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
-import { BUNDLES } from '../../bundles.ts'
 import { newSecret } from '../../ids.ts'
 import { pickFlags } from '../flags.ts'
 import type { AgentNaming } from '../naming.ts'
@@ -37,13 +36,13 @@ export const opencodeNaming: AgentNaming = {
 
   writesByCli: true,
 
-  /** Its CLI cannot rename, so this starts its server for a moment, tethered in case the core dies meanwhile. */
+  /** Its CLI cannot rename, so this starts its server for a moment. */
   async writeTitle(run, sessionId, title) {
     const password = newSecret()
     const login = { OPENCODE_SERVER_USERNAME: 'callsign', OPENCODE_SERVER_PASSWORD: password }
-    const tethered = { ...run, file: process.execPath, env: { ...run.env, ...login, ELECTRON_RUN_AS_NODE: '1' } }
+
     const serve = ['serve', '--pure', '--hostname', '127.0.0.1', '--port', '0', '--mdns=false']
-    await withCli(tethered, [BUNDLES.tether, run.file, ...serve], async (server) => {
+    await withCli({ ...run, env: { ...run.env, ...login } }, serve, async (server) => {
       for await (const line of createInterface(server.stdout)) {
         const address = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1]
         if (address === undefined) continue

@@ -1,14 +1,17 @@
 import type Database from 'better-sqlite3'
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { namesIn } from '../../files.ts'
 import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { FolderWatch } from '../folder-watch.ts'
 import type { OnTitleChange, TitleStore } from '../naming.ts'
-import { databaseFolder, queryDatabases } from './database.ts'
+import { databaseFolder, firstPromptOf, queryDatabases } from './database.ts'
 
 const DEFAULT_TITLE = /^(New|Child) session - \d{4}-[\d\-T:.]+Z$/
 const FORK_TITLE = / \(fork #\d+\)$/
 /** Its own title overwrites any that was set while the model was making it, and a model can be this slow. */
-const OVERWRITES_FOR_MS = 2 * 60_000
+const OVERWRITES_FOR_MS = 10 * 60_000
 
 const TITLE_EVENTS = `
   SELECT id, data ->> '$.info.title' AS title FROM event
@@ -19,7 +22,7 @@ const TITLE_EVENTS = `
 function timeOf(eventId: string, now: number): number {
   const period = 2 ** 36
   const low = Number.parseInt(eventId.slice('evt_'.length).slice(0, 9), 16)
-  const latest = now + OVERWRITES_FOR_MS
+  const latest = now + period / 1000
   return Number.isNaN(low) ? 0 : latest - ((latest - low) % period)
 }
 
@@ -38,19 +41,25 @@ function readLog(db: Database.Database, sessionId: string): TitleLog | undefined
   })
   // With no event for it, nothing says where a title came from.
   if (session.title !== changes.at(-1)?.title) titles.push({ text: session.title, at: 0, by: 'agent' })
-  const asks = DEFAULT_TITLE.test(titles[0]?.text ?? '')
+  // It asks at the first prompt, if the title is still the default. That prompt is saved a moment after the session.
+  const promptedAt = firstPromptOf(db, sessionId)?.at
+  const titleThen = titles.findLast(({ at }, index) => index === 0 || at < (promptedAt ?? Infinity))
+  const asks = DEFAULT_TITLE.test(titleThen?.text ?? '')
   return {
     titles: titles.filter(({ text }) => !DEFAULT_TITLE.test(text.replace(FORK_TITLE, ''))),
     shown: DEFAULT_TITLE.test(session.title) ? undefined : session.title,
-    askedAt: asks ? session.createdAt : undefined,
+    askedAt: asks ? (promptedAt ?? session.createdAt) : undefined,
     overwritesForMs: OVERWRITES_FOR_MS,
   }
 }
+
+const isLog = (name: string): boolean => name.endsWith('-wal')
 
 export class OpenCodeTitles implements TitleStore {
   readonly #env: Environment
   readonly #onChange: OnTitleChange
   readonly #reported = new Map<string, string>()
+  #version: string | undefined
   readonly #watch = new FolderWatch(() => this.#changed())
 
   constructor(env: Environment, onChange: OnTitleChange) {
@@ -63,7 +72,7 @@ export class OpenCodeTitles implements TitleStore {
   }
 
   watch(): void {
-    if (this.#watch.add(databaseFolder(this.#env), (name) => name.endsWith('-wal'))) this.#watch.note('')
+    if (this.#watch.add(databaseFolder(this.#env), isLog)) this.#watch.note('')
   }
 
   close(): void {
@@ -72,6 +81,14 @@ export class OpenCodeTitles implements TitleStore {
 
   /** A rename does not change a session's time, so the titles themselves are compared. */
   async #changed(): Promise<void> {
+    // Run as root, SQLite changes the owner of the -wal file at each open, and that too is an event.
+    const folder = databaseFolder(this.#env)
+    const logs = (await namesIn(folder))
+      .filter(isLog)
+      .map((name) => statSync(join(folder, name), { throwIfNoEntry: false }))
+    const version = logs.map((stats) => `${stats?.size} ${stats?.mtimeMs}`).join()
+    if (version === this.#version) return
+    this.#version = version
     await queryDatabases(this.#env, (db) => {
       const sessions = db.prepare<[], { id: string; title: string }>(
         'SELECT id, title FROM session WHERE parent_id IS NULL',

@@ -11,7 +11,7 @@ interface TuiApi {
   state: {
     ready: boolean
     session: {
-      get(id: string): { parentID?: string } | undefined
+      get(id: string): { parentID?: string; time: { created: number } } | undefined
       status(id: string): { type: string } | undefined
       permission(id: string): readonly unknown[]
       question(id: string): readonly unknown[]
@@ -61,9 +61,6 @@ async function tui(api: TuiApi): Promise<void> {
     api.event.on(type, ({ properties }) => setAskers([...new Set([...askers(), properties.sessionID])]))
   }
 
-  const [createdHere, setCreatedHere] = createSignal('')
-  api.event.on('session.created', ({ properties }) => setCreatedHere(properties.sessionID))
-
   const [isResuming, setResuming] = createSignal(Boolean(process.env['CALLSIGN_RESUMING']))
   setTimeout(() => setResuming(false), RESUME_LIMIT_MS).unref()
 
@@ -77,15 +74,19 @@ async function tui(api: TuiApi): Promise<void> {
     return (session.status(root)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
   }
   let last = ''
+  let startPage = { isShown: true, since: Date.now() }
   const current = (): PluginReport | undefined => {
     const { name, params } = api.route.current
     if (!api.state.ready) return undefined
     const about = { pid: process.pid, menuOpen: api.ui.dialog.open }
+    if (name === 'home' && !startPage.isShown) startPage = { isShown: true, since: Date.now() }
     if (name === 'home') return isResuming() && last === '' ? undefined : { ...about, state: 'idle' }
     const id = params?.sessionID
     // The route can name a session a moment before it is known, or hold a placeholder.
     if (name !== 'session' || id === undefined || !session.get(id)) return undefined
-    return { ...about, sessionId: rootOf(id), isNew: id === createdHere(), state: stateOf(rootOf(id)) }
+    startPage.isShown = false
+    const isNew = (session.get(id)?.time.created ?? 0) >= startPage.since
+    return { ...about, sessionId: rootOf(id), isNew, state: stateOf(rootOf(id)) }
   }
 
   relayRenames(api, reporter, current)

@@ -18,7 +18,8 @@ export const messages: Dialect = {
     const afterTool = Array.isArray(content) && content.some(({ type }) => type === 'tool_result')
     return {
       prompt: textsOf(content).findLast((text) => !text.startsWith('<system-reminder>')) ?? '',
-      purpose: body.output_config?.format ? 'title' : afterTool ? 'afterTool' : 'turn',
+      // A title that is refused is asked for again with no schema, but never with tools.
+      purpose: !body.tools?.length ? 'title' : afterTool ? 'afterTool' : 'turn',
       sessionId: String(headers['x-claude-code-session-id']),
       model: body.model,
     }
