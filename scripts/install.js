@@ -1,7 +1,7 @@
-// Runs `npm ci` in a folder whose installed packages are not the pinned ones. It runs before anything is
+// Installs a folder's packages unless the pinned ones are there already. It runs before anything is
 // installed, so it is plain JavaScript for Node 20.
 import { spawnSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 
 const folder = resolve(import.meta.dirname, '..', process.argv[2] ?? '.')
@@ -17,7 +17,9 @@ function isInstalled([name, version]) {
 
 const { dependencies, devDependencies, optionalDependencies } = manifestIn(folder)
 if (!Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies }).every(isInstalled)) {
-  const args = ['ci', '--include=dev', '--include=optional', '--loglevel=error', '--prefix', '.']
+  // The agent CLIs have no lock file: each is pinned, and pins its own binary for every platform.
+  const install = existsSync(join(folder, 'package-lock.json')) ? ['ci'] : ['install', '--no-package-lock']
+  const args = [...install, '--include=dev', '--include=optional', '--loglevel=error', '--prefix', '.']
   const { status } = spawnSync('npm', args, { cwd: folder, stdio: 'inherit', shell: process.platform === 'win32' })
   process.exit(status ?? 1)
 }

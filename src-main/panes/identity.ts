@@ -108,19 +108,21 @@ export class Identity {
     const shown = this.#shown
     if (!shown || this.#settled || this.#ended) return
     const { kind, records, paneId } = this.#scope
+    let wasRead = true
     const saved =
       shown.sessionId === undefined
         ? undefined
         : await ADAPTERS[kind].findSaved(shown.sessionId, this.#env).catch((error: unknown) => {
             logError(`reading the store of ${KIND_LABELS[kind]}`, error)
+            wasRead = false
             return undefined
           })
     if (shown !== this.#shown) return this.#lookNow()
     if (this.#ended) return
 
     // A conversation that has had no prompt is a new one, as after /clear, and the pending name goes with it.
-    if (saved?.firstPrompt === undefined && !(saved && records.names.findSession(kind, saved.sessionId)))
-      this.#switched = false
+    const isUsed = saved && (saved.firstPrompt ?? records.names.findSession(kind, saved.sessionId)) !== undefined
+    if (wasRead && !isUsed) this.#switched = false
     const contestedBefore = this.contestedBy
     this.contestedBy = records.store.transact(() => this.#hold(saved))
     const handle = saved && !this.contestedBy ? records.panes.find(paneId)?.handle : undefined
