@@ -5,18 +5,22 @@ import { userEnvironment } from '../terminals/environment.ts'
 import { resolveTarget, type Target } from '../workspace/targets.ts'
 import { scopeOf, type Context } from './operation.ts'
 
-function isDescribed(context: Context, target: string): boolean {
+/** Undefined for an unknown target, and for an imported name whose conversation has not been looked up yet. */
+function describedTarget(context: Context, target: string): Target | undefined {
   try {
     const found = resolveTarget(scopeOf(context), target)
-    return 'pane' in found || found.closed.directory !== undefined
+    return 'pane' in found || found.closed.directory !== undefined ? found : undefined
   } catch (error) {
-    return toFailure(error).code !== 'NOT_FOUND'
+    if (toFailure(error).code !== 'NOT_FOUND') throw error
+    return undefined
   }
 }
 
 /** As `resolveTarget`, and the id of a conversation that was made outside Callsign finds it in its agent's store. */
 export async function anyTarget(context: Context, target: string): Promise<Target> {
-  for (const kind of isDescribed(context, target) ? [] : AGENT_KINDS) {
+  const known = describedTarget(context, target)
+  if (known) return known
+  for (const kind of AGENT_KINDS) {
     const saved = await ADAPTERS[kind].findSaved(target, userEnvironment(process.env)).catch(() => undefined)
     if (saved?.sessionId !== target) continue
     const { handle } = context.store.transact(() => context.names.observe(kind, saved, ''))

@@ -87,16 +87,25 @@ export class TypedRenames {
     return isDrawn || command === undefined ? undefined : { handle, text: name.text, key, command }
   }
 
+  async #isInputEmpty(): Promise<boolean> {
+    const { pane, process } = this.#agent
+    const { placeholderAfter } = await pane.screen.capture(1)
+    if (performance.now() - this.#lastKeyAt < HANDS_OFF_MS) {
+      this.#lookSoon()
+      return false
+    }
+    const isDrawnUpToDate = process.lastOutputAt > this.#lastKeyAt && pane.screen.backlog === 0
+    return isDrawnUpToDate && placeholderAfter === this.#rules.prompt
+  }
+
   async #redraw(): Promise<void> {
-    const { pane, process, naming } = this.#agent
+    const { process, naming } = this.#agent
     const owed = this.#owed()
     this.#isOwed = owed !== undefined
-    if (!owed) return
+    // The screen first, so that a person's typing does not have the agent's store read again and again.
+    if (!owed || !(await this.#isInputEmpty())) return
     await naming.incoming.check(owed.handle)
-    const { placeholderAfter } = await pane.screen.capture(1)
-    if (performance.now() - this.#lastKeyAt < HANDS_OFF_MS) return this.#lookSoon()
-    const isDrawnUpToDate = process.lastOutputAt > this.#lastKeyAt && pane.screen.backlog === 0
-    if (!isDrawnUpToDate || placeholderAfter !== this.#rules.prompt || this.#owed()?.key !== owed.key) return
+    if (!(await this.#isInputEmpty()) || this.#owed()?.key !== owed.key) return
 
     this.#typed = owed.key
     naming.incoming.mark(owed.handle, owed.text, 'callsign')

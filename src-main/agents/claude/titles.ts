@@ -6,11 +6,11 @@ import { parseJson } from '../../line-reader.ts'
 import type { AgentTitle, TitleAuthor, TitleLog } from '../../names/agent-link.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { FolderWatch } from '../folder-watch.ts'
+import { recordTime } from '../json-lines.ts'
 import { LogTail } from '../log-tail.ts'
 import type { OnTitleChange, TitleStore } from '../naming.ts'
 import { claudeFolder, locateTranscript } from './transcripts.ts'
 
-const time = z.string().transform(Date.parse).pipe(z.number())
 const titleRecord = z.union([
   z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
   z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
@@ -21,7 +21,7 @@ const titleRecord = z.union([
 ])
 const message = z.object({ session_id: z.string() })
 /** Beside the transcript: the latest custom title, and who set it. */
-const sidecar = z.object({ customTitle: z.string(), by: z.string(), at: time })
+const sidecar = z.object({ customTitle: z.string(), by: z.string(), at: recordTime })
 const liveSession = z.object({ sessionId: z.string(), name: z.string() })
 
 interface Recorded {

@@ -7,6 +7,7 @@ import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
 import { isSameTitle } from '../../names/authorship.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { FolderWatch } from '../folder-watch.ts'
+import { recordTime } from '../json-lines.ts'
 import { LogTail } from '../log-tail.ts'
 import type { OnTitleChange, TitleStore } from '../naming.ts'
 import { codexFolder, readRollout, rolloutsAround } from './rollouts.ts'
@@ -16,10 +17,9 @@ const INDEX = 'session_index.jsonl'
 /** How long before a title the call that set it can have been recorded. */
 const TOOL_CALL_LEAD_MS = 10 * 60_000
 
-const time = z.string().transform(Date.parse).pipe(z.number())
-const indexEntry = z.object({ id: z.string(), thread_name: z.string(), updated_at: time })
+const indexEntry = z.object({ id: z.string(), thread_name: z.string(), updated_at: recordTime })
 const titleCall = z.object({
-  timestamp: time,
+  timestamp: recordTime,
   payload: z.object({
     name: z.string().endsWith('set_thread_title'),
     arguments: z

@@ -26,6 +26,10 @@ export function databaseFolder(env: Environment): string {
   return env['OPENCODE_DB'] ? dirname(resolve(usual, env['OPENCODE_DB'])) : usual
 }
 
+export function hasTable(db: Database.Database, name: string): boolean {
+  return db.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(name) !== undefined
+}
+
 /** Gives the first answer that `query` has in any of its databases. Each release channel has its own. */
 export async function queryDatabases<T>(
   env: Environment,
@@ -37,7 +41,7 @@ export async function queryDatabases<T>(
     const db = new Database(join(folder, name), { readonly: true, timeout: BUSY_TIMEOUT_MS })
     try {
       // The file is there a moment before its tables are.
-      const answer = db.prepare("SELECT 1 FROM sqlite_master WHERE name = 'session'").get() ? query(db) : undefined
+      const answer = hasTable(db, 'session') ? query(db) : undefined
       if (answer !== undefined) return answer
     } finally {
       db.close()

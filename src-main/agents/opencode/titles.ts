@@ -6,7 +6,7 @@ import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { FolderWatch } from '../folder-watch.ts'
 import type { OnTitleChange, TitleStore } from '../naming.ts'
-import { databaseFolder, firstPromptOf, queryDatabases } from './database.ts'
+import { databaseFolder, firstPromptOf, hasTable, queryDatabases } from './database.ts'
 
 const DEFAULT_TITLE = /^(New|Child) session - \d{4}-[\d\-T:.]+Z$/
 const FORK_TITLE = / \(fork #\d+\)$/
@@ -30,7 +30,7 @@ function readLog(db: Database.Database, sessionId: string): TitleLog | undefined
   const sql = 'SELECT title, time_created AS createdAt FROM session WHERE id = ?'
   const session = db.prepare<[string], { title: string; createdAt: number }>(sql).get(sessionId)
   if (!session) return undefined
-  const hasEvents = db.prepare("SELECT 1 FROM sqlite_master WHERE name = 'event'").get() !== undefined
+  const hasEvents = hasTable(db, 'event')
   const events = hasEvents ? db.prepare<[string], { id: string; title: string }>(TITLE_EVENTS).all(sessionId) : []
 
   const changes = events.filter(({ title }, index) => title !== events[index - 1]?.title)

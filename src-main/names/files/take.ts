@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { rankOf } from '../../../src-shared/names.ts'
 import type { ImportReport } from '../../../src-shared/operations.ts'
 import { writePrivateFile } from '../../files.ts'
+import { shortHash } from '../../home.ts'
 import type { NameAuthority } from '../authority.ts'
 import type { ConversationRecord } from '../conversations.ts'
 import type { NamesFile } from './read.ts'
@@ -22,7 +22,7 @@ function replaces(imported: ImportedName, { name, renamedAt, fromFile }: Convers
 
 /** Keeps a private copy of the file as it came, once for each content. */
 export function backUp(folder: string, { path, bytes }: NamesFile): string {
-  const copy = join(folder, createHash('sha256').update(bytes).digest('hex').slice(0, 16) + extname(path))
+  const copy = join(folder, shortHash(bytes) + extname(path))
   if (!existsSync(copy)) writePrivateFile(copy, bytes)
   return copy
 }
