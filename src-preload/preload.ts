@@ -1,6 +1,7 @@
 import { contextBridge, ipcRenderer } from 'electron'
+import type { DesktopBridge } from '../src-shared/desktop-bridge.ts'
 import { CHANNELS } from '../src-shared/ipc-channels.ts'
-import type { CoreMessage, DesktopBridge } from '../src-shared/protocol.ts'
+import type { CoreMessage } from '../src-shared/protocol.ts'
 
 /* The page gets these named functions, and never `ipcRenderer` or an IPC event. */
 

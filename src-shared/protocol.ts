@@ -46,12 +46,3 @@ export type CoreMessage =
   | (ScreenEvent & { stream: number })
   /** About a message that has no id to answer. */
   | { type: 'refused'; error: Failure }
-
-/** What the preload gives the page, as `window.callsign`. */
-export interface DesktopBridge {
-  connect(onMessage: (message: CoreMessage) => void, onClose: () => void): void
-  /** A `ClientMessage` as JSON, so that the core checks it exactly as it does one from a socket. */
-  send(json: string): void
-  onCommand(listener: (commandId: string) => void): void
-  openWindow(): void
-}

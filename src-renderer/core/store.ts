@@ -9,8 +9,8 @@ export type Surface = 'tab' | 'header' | 'row'
 
 /** A rename in progress. It keeps the target and the name that it was opened on, whatever happens to the pane. */
 export interface Editing {
-  surface: Surface
-  /** The tab or pane in whose place the editor stands. */
+  surface: Surface | 'history' | 'preview'
+  /** The tab, pane or past conversation in whose place the editor stands. */
   placeId: string
   target: string
   name: Name
@@ -82,13 +82,14 @@ function withWorkspace(state: WindowState, next: Workspace): Partial<WindowState
     tab.paneIds.find((id) => id === state.focusedPaneIds[tab.id]) ?? tab.focusedPaneId
   const focusMoved = (activeTab && focusIn(activeTab)) !== focusedPaneOf(state)?.id
   const isOpen = (id: string | undefined): boolean => [...tabs, ...panes].some((item) => item.id === id)
+  const isInHistory = state.editing?.surface === 'history' || state.editing?.surface === 'preview'
   return {
     workspace,
     connected: true,
     activeTabId: activeTab?.id,
     focusedPaneIds: Object.fromEntries(tabs.map((tab) => [tab.id, focusIn(tab)])),
     focusRequests: state.focusRequests + (focusMoved ? 1 : 0),
-    editing: isOpen(state.editing?.placeId) ? state.editing : undefined,
+    editing: isInHistory || isOpen(state.editing?.placeId) ? state.editing : undefined,
     closing: isOpen(state.closing?.paneId) ? state.closing : undefined,
   }
 }

@@ -1,14 +1,14 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { createPortal } from 'react-dom'
 import { returnKeyboard } from '../core/focus.ts'
-import { showError, useWindow, type Editing, type Surface } from '../core/store.ts'
+import { showError, useWindow, type Editing } from '../core/store.ts'
 import './name-editor.css'
 import { saveName, type Refusal } from './save-name.ts'
 
 const MESSAGE_WIDTH = 300
 
 /** The editor, while a rename is open in this place. It covers the title in the nearest positioned element. */
-export function NameEditorSlot({ surface, placeId }: { surface: Surface; placeId: string }): ReactElement | null {
+export function NameEditorSlot({ surface, placeId }: Pick<Editing, 'surface' | 'placeId'>): ReactElement | null {
   const editing = useWindow((state) => state.editing)
   return editing?.surface === surface && editing.placeId === placeId ? <NameEditor editing={editing} /> : null
 }
