@@ -1,12 +1,33 @@
+import { version } from '../package.json'
 import { resolveHome } from '../src-main/home.ts'
 import { CoreClient } from '../src-main/server/client.ts'
+import { CallsignError, toFailure, type ErrorCode } from '../src-shared/errors.ts'
 import type { InputOf, OperationName, OutputOf } from '../src-shared/operations.ts'
+
+/** How a core refuses an operation, or an input, that it does not know. */
+const NOT_UNDERSTOOD: ErrorCode[] = ['INVALID_MESSAGE', 'INVALID_INPUT']
+
+/** The core is asked for its version only after such a refusal, so that a call which works costs nothing more. */
+async function explained(error: unknown, client: CoreClient): Promise<unknown> {
+  const failure = toFailure(error)
+  if (!NOT_UNDERSTOOD.includes(failure.code)) return error
+  const core = await client.call('status', {}).catch(() => undefined)
+  if (!core || core.version === version) return error
+  const message = [
+    failure.message,
+    `This command is Callsign ${version}, and the running core is ${core.version}, which may not know this request.`,
+    'Your agents are still running. Once they are done, run `callsign stop` and start Callsign again.',
+  ].join('\n')
+  return CallsignError.from({ ...failure, message })
+}
 
 /** Runs one operation on the core of this data folder. */
 export async function call<N extends OperationName>(op: N, input: InputOf<N>): Promise<OutputOf<N>> {
   const client = await CoreClient.connect(resolveHome())
   try {
     return await client.call(op, input, process.env['CALLSIGN_PANE'])
+  } catch (error) {
+    throw await explained(error, client)
   } finally {
     client.close()
   }

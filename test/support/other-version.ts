@@ -1,0 +1,42 @@
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Status } from '../../src-shared/model.ts'
+import { ROOT, type Sandbox } from './sandbox.ts'
+
+export const VERSION: string = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version
+export const OTHER_VERSION = '0.0.7'
+
+function replaceIn(file: string, from: string | RegExp, to: string) {
+  const text = readFileSync(file, 'utf8')
+  const changed = text.replaceAll(from, to)
+  if (changed === text) throw new Error(`${file} does not hold ${from}`)
+  writeFileSync(file, changed)
+}
+
+/**
+ * Starts a real core from a copy of the build that has another version, no `export` operation and no `lines` input
+ * to `capture`. With `stalePage` it still serves this version's page, as after an upgrade under a running core.
+ */
+export async function serveOtherVersion(box: Sandbox, { stalePage = false } = {}): Promise<Status> {
+  const out = box.folder('other/out')
+  cpSync(join(ROOT, 'out'), out, { recursive: true })
+  box.write('other/package.json', { type: 'module' })
+  symlinkSync(join(ROOT, 'node_modules'), join(out, 'node_modules'), 'junction')
+
+  const core = join(out, 'node/serve.js')
+  const quotedVersion = new RegExp(`["'\`]${RegExp.escape(VERSION)}["'\`]`, 'g')
+  replaceIn(core, quotedVersion, `"${OTHER_VERSION}"`)
+  replaceIn(core, 'export: exportNames,', '')
+  replaceIn(core, /\blines: [\w$.]*int\(\)/g, 'other$&')
+  if (!stalePage) {
+    const assets = join(out, 'renderer/assets')
+    const script = readdirSync(assets).find((name) => /^index-.*\.js$/.test(name))!
+    replaceIn(join(assets, script), quotedVersion, `"${OTHER_VERSION}"`)
+    // A build names a script after its content.
+    cpSync(join(assets, script), join(assets, 'index-other.js'))
+    rmSync(join(assets, script))
+    replaceIn(join(out, 'renderer/index.html'), script, 'index-other.js')
+  }
+  const { stdout } = await box.exec(process.execPath, [join(out, 'node/cli.js'), 'serve', '--detach', '--json'])
+  return JSON.parse(stdout)
+}
