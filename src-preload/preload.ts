@@ -16,6 +16,8 @@ const bridge: DesktopBridge = {
   send: (json) => ipcRenderer.send(CHANNELS.message, json),
   onCommand: (listener) => void ipcRenderer.on(CHANNELS.command, (_event, commandId: string) => listener(commandId)),
   openWindow: () => ipcRenderer.send(CHANNELS.openWindow),
+  loadView: () => ipcRenderer.invoke(CHANNELS.loadView),
+  saveView: (view) => ipcRenderer.send(CHANNELS.saveView, view),
 }
 
 contextBridge.exposeInMainWorld('callsign', bridge)

@@ -7,13 +7,18 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app.tsx'
 import { listenForCommands } from './commands/keyboard.ts'
 import { core } from './core/connection.ts'
+import { restoreView } from './core/saved-view.ts'
 import { followWorkspace } from './core/store.ts'
+import { followCoreVersion } from './core/version.ts'
+import { desktop } from './platform.ts'
 import { manageTerminals } from './terminal/terminals.ts'
 import { loadTerminalFont } from './terminal/theme.ts'
 
 // xterm measures its cells once, so the font must be there first.
 await loadTerminalFont()
+await restoreView()
 followWorkspace()
+if (!desktop) followCoreVersion()
 manageTerminals()
 listenForCommands()
 core.connect()

@@ -1,4 +1,5 @@
 import type { CoreMessage } from './protocol.ts'
+import type { WindowView } from './window-view.ts'
 
 /** What the preload gives the page, as `window.callsign`. */
 export interface DesktopBridge {
@@ -7,4 +8,7 @@ export interface DesktopBridge {
   send(json: string): void
   onCommand(listener: (commandId: string) => void): void
   openWindow(): void
+  /** The main process keeps each window's view, because Chromium writes its own storage too late for a crash. */
+  loadView(): Promise<WindowView | undefined>
+  saveView(view: WindowView): void
 }

@@ -4,4 +4,6 @@ export const CHANNELS = {
   closed: 'callsign:closed',
   command: 'callsign:command',
   openWindow: 'callsign:open-window',
+  loadView: 'callsign:load-view',
+  saveView: 'callsign:save-view',
 } as const

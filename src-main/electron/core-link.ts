@@ -13,6 +13,8 @@ export interface CoreLink {
   connect(send: (message: CoreMessage) => void, onClose: () => void): Channel
   /** Takes over the data folder if the core that was joined has gone. */
   revive: () => Promise<void>
+  /** Whether `stop` would end the panes. */
+  ownsCore(): boolean
   stop(): Promise<void>
 }
 
@@ -30,6 +32,7 @@ export async function startOrJoinCore(home: string, onStopRequest: () => void): 
   return {
     revive,
     connect: (send, onClose) => own?.connect(send) ?? joinOverSocket(home, send, onClose),
+    ownsCore: () => own !== undefined,
     stop: async () => own?.stop(),
   }
 }

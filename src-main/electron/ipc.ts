@@ -1,12 +1,14 @@
-import { ipcMain, type IpcMainEvent, type WebContents } from 'electron'
+import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent, type WebContents } from 'electron'
 import type { Failure } from '../../src-shared/errors.ts'
 import { CHANNELS } from '../../src-shared/ipc-channels.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
+import { toWindowView } from '../../src-shared/window-view.ts'
 import type { Channel, CoreLink } from './core-link.ts'
 import { isAppUrl } from './scheme.ts'
+import type { Windows } from './windows.ts'
 
-function isFromApp({ sender, senderFrame }: IpcMainEvent): boolean {
+function isFromApp({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean {
   return senderFrame !== null && senderFrame === sender.mainFrame && isAppUrl(senderFrame.url)
 }
 
@@ -15,7 +17,7 @@ function post(contents: WebContents, channel: string, message?: CoreMessage): vo
 }
 
 /** Carries each window's messages to the core and back. The core validates what they say. */
-export function relayIpc(link: CoreLink, openWindow: () => void): void {
+export function relayIpc(link: CoreLink, windows: Windows, openWindow: () => void): void {
   const channels = new Map<WebContents, Channel>()
   const listen = (channel: string, handle: (sender: WebContents, payload: unknown) => void): void => {
     ipcMain.on(channel, (event, payload: unknown) => {
@@ -51,4 +53,6 @@ export function relayIpc(link: CoreLink, openWindow: () => void): void {
   })
 
   listen(CHANNELS.openWindow, openWindow)
+  listen(CHANNELS.saveView, (sender, view) => windows.setView(sender, toWindowView(view)))
+  ipcMain.handle(CHANNELS.loadView, (event) => (isFromApp(event) ? windows.viewOf(event.sender) : undefined))
 }

@@ -4,40 +4,49 @@ import { join } from 'node:path'
 import { messageOf } from '../../src-shared/errors.ts'
 import { resolveHome } from '../home.ts'
 import { logError } from '../log.ts'
-import { startOrJoinCore, type CoreLink } from './core-link.ts'
+import { startOrJoinCore } from './core-link.ts'
+import { CoreWatch } from './core-watch.ts'
 import { relayIpc } from './ipc.ts'
 import { installMenu } from './menu.ts'
+import { mismatchExplainer } from './mismatch.ts'
+import { showPresence } from './presence.ts'
+import { Quitter } from './quit.ts'
 import { registerScheme, serveScheme } from './scheme.ts'
-import { openWindow, showWindow } from './window.ts'
+import { WindowFile } from './window-file.ts'
+import { Windows } from './windows.ts'
 
-async function run(home: string): Promise<void> {
-  let link: CoreLink | undefined
-  let mayQuit = false
-  app.on('before-quit', (event) => {
-    if (mayQuit || !link) return
-    event.preventDefault()
-    void link.stop().finally(() => {
-      mayQuit = true
-      app.quit()
-    })
-  })
+async function run(home: string, userData: string): Promise<void> {
   // Without a listener Electron quits with the last window, and would end every agent.
   app.on('window-all-closed', () => undefined)
   registerScheme()
-  installMenu(openWindow)
+  // The menu is set before there is a core for a window to show.
+  let newWindow: (() => void) | undefined
+  installMenu(() => newWindow?.())
 
   await app.whenReady()
-  link = await startOrJoinCore(home, () => app.quit())
-  serveScheme()
-  relayIpc(link, openWindow)
-  const { revive } = link
-  const reopen = (): void => {
-    revive().catch((error: unknown) => logError('starting the core', error))
-    showWindow()
+  const link = await startOrJoinCore(home, () => quitter.quitNow())
+  const watch = new CoreWatch(link)
+  const windows = new Windows(new WindowFile(join(userData, 'windows.json')))
+  const quitter: Quitter = new Quitter(link, watch, windows)
+  const explainMismatch = mismatchExplainer()
+
+  const comeBack = (bringWindow: () => void): void => {
+    if (quitter.isQuitting) return
+    link.revive().catch((error: unknown) => logError('starting the core', error))
+    bringWindow()
+    explainMismatch(watch.status, windows.front)
   }
-  app.on('second-instance', reopen)
-  app.on('activate', reopen)
-  openWindow()
+  const show = (): void => comeBack(() => windows.show())
+  newWindow = () => comeBack(() => windows.open())
+
+  serveScheme()
+  relayIpc(link, windows, newWindow)
+  app.on('second-instance', show)
+  app.on('activate', show)
+  windows.restore()
+  showPresence(watch, { show, newWindow })
+  watch.on('change', () => explainMismatch(watch.status, windows.front))
+  watch.connect()
 }
 
 const home = resolveHome()
@@ -50,7 +59,7 @@ process.on('uncaughtException', (error) => logError('running', error))
 
 if (app.requestSingleInstanceLock()) {
   // Not awaited: Electron becomes ready only after this module has finished loading.
-  run(home).catch((error: unknown) => {
+  run(home, userData).catch((error: unknown) => {
     dialog.showErrorBox('Callsign could not start', messageOf(error))
     app.exit(1)
   })

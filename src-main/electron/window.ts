@@ -1,13 +1,14 @@
-import { BrowserWindow, nativeTheme, shell } from 'electron'
+import { BrowserWindow, nativeTheme, shell, type Rectangle } from 'electron'
 import { BUNDLES } from '../bundles.ts'
 import { logError } from '../log.ts'
+import { ICONS } from './icons.ts'
 import { APP_URL } from './scheme.ts'
 
-export function openWindow(): void {
+export function createWindow(bounds: Rectangle): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Callsign',
-    width: 1360,
-    height: 860,
+    icon: ICONS.app,
+    ...bounds,
     minWidth: 640,
     minHeight: 400,
     // Shown until the page has drawn.
@@ -33,12 +34,5 @@ export function openWindow(): void {
     return { action: 'deny' }
   })
   window.loadURL(APP_URL).catch((error: unknown) => logError('loading the window', error))
-}
-
-/** Brings a window to the front, opening one if there is none. */
-export function showWindow(): void {
-  const [window] = BrowserWindow.getAllWindows()
-  if (!window) return openWindow()
-  if (window.isMinimized()) window.restore()
-  window.focus()
+  return window
 }

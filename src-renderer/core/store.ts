@@ -33,15 +33,11 @@ export interface WindowState {
   notice?: { text: string }
 }
 
-const ACTIVE_TAB = 'activeTab'
-const SIDEBAR_HIDDEN = 'sidebarHidden'
-
 export const useWindow = create<WindowState>(() => ({
   connected: true,
-  activeTabId: sessionStorage.getItem(ACTIVE_TAB) ?? undefined,
   focusedPaneIds: {},
   focusRequests: 0,
-  sidebarHidden: localStorage.getItem(SIDEBAR_HIDDEN) === 'true',
+  sidebarHidden: false,
 }))
 
 export function paneById({ workspace }: WindowState, paneId: string | undefined): Pane | undefined {
@@ -107,9 +103,5 @@ export function followWorkspace(): void {
       revision = event.workspace.revision
       useWindow.setState((state) => withWorkspace(state, event.workspace))
     }
-  })
-  useWindow.subscribe(({ activeTabId, sidebarHidden }, before) => {
-    if (activeTabId !== before.activeTabId) sessionStorage.setItem(ACTIVE_TAB, activeTabId ?? '')
-    if (sidebarHidden !== before.sidebarHidden) localStorage.setItem(SIDEBAR_HIDDEN, String(sidebarHidden))
   })
 }

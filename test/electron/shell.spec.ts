@@ -1,31 +1,16 @@
 import { expect } from '@playwright/test'
+import Database from 'better-sqlite3'
 import { join } from 'node:path'
 import { CHANNELS } from '../../src-shared/ipc-channels.ts'
 import { MAX_MESSAGE_BYTES } from '../../src-shared/limits.ts'
 import { isRunning, ROOT } from '../support/sandbox.ts'
-import { test as base } from '../support/window-fixtures.ts'
 import { editor, keyboardOf, pane, typeLine } from '../support/window-parts.ts'
+import { test, windowOf } from './fixtures.ts'
 import { ElectronStandIn } from './stand-in/chromium-side.ts'
 
 /* The built main and preload bundles against the stand-in, which lets a test act as Chromium or the system. */
 
 const APP = 'app://callsign/'
-
-async function windowOf(electron: ElectronStandIn, index = 0) {
-  await expect.poll(() => electron.windows.length).toBeGreaterThan(index)
-  const window = electron.windows[index]!
-  await expect(window.page.getByRole('main')).toBeVisible()
-  return window
-}
-
-const test = base.extend<{ electron: ElectronStandIn }>({
-  electron: async ({ box, context }, use) => {
-    const electron = new ElectronStandIn(box, context)
-    await use(electron)
-    await electron.quit()
-    expect(electron.stderr).toBe('')
-  },
-})
 
 test("the stand-in agrees with Electron's own types", async ({ box }) => {
   const check = await box.exec(join(ROOT, 'node_modules/.bin/tsc'), ['-p', join(import.meta.dirname, 'stand-in')])
@@ -44,6 +29,8 @@ test('the core runs in the main process, and the page is sandboxed behind named 
     'send',
     'onCommand',
     'openWindow',
+    'loadView',
+    'saveView',
   ])
 })
 
@@ -66,6 +53,7 @@ test("IPC is taken from the app's main frame alone, and validated", async ({ box
     { url: 'app://other/', isMain: true },
   ]
   for (const frame of strangers) await electron.call('ipc', id, frame, CHANNELS.message, [spawn('Stranger')])
+  for (const frame of strangers) expect(await electron.call('invoke', id, frame, CHANNELS.loadView, [])).toBeUndefined()
 
   const send = (payload: unknown) => electron.call('ipc', id, { url: APP, isMain: true }, CHANNELS.message, [payload])
   const refusals = [
@@ -164,7 +152,9 @@ test('when the core that it joined has stopped, opening the app again starts its
 })
 
 test('a data folder that cannot be opened is reported, and no window opens', async ({ box, context }) => {
-  box.write('data/callsign.db', 'not a database '.repeat(100))
+  const fromTheFuture = new Database(join(box.folder('data'), 'callsign.db'))
+  fromTheFuture.pragma('user_version = 999')
+  fromTheFuture.close()
   const electron = new ElectronStandIn(box, context)
   expect(await electron.exited).toEqual([1, null])
   await expect.poll(() => electron.stderr).toContain('Callsign could not start Cannot open')

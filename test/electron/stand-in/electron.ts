@@ -2,27 +2,25 @@ import type * as Real from 'electron'
 import { EventEmitter } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { FromMain, MainCalls, MenuEntry } from './wire.ts'
+import { Dock, dialog, Menu, menus, powerMonitor, screen, systemCalls, Tray } from './system.ts'
+import { machine, readiness, requireReady, tell } from './state.ts'
+import type { Frame, MainCalls, MenuEntry } from './wire.ts'
+
+export { dialog, Menu, powerMonitor, screen, Tray }
 
 /*
  * The parts of Electron's main-process module that Callsign uses, checked against electron.d.ts. Each refuses what
  * Electron refuses. The windows are Chromium pages, driven by chromium-side.ts.
  */
 
-const tell = (message: FromMain) => void process.send?.(message)
 const ready = Promise.withResolvers<void>()
 const windows = new Map<number, BrowserWindow>()
 const privilegedSchemes = new Set<string>()
 const schemeHandlers = new Map<string, Parameters<Real.Protocol['handle']>[1]>()
-let isReady = false
+const invokeHandlers = new Map<string, Parameters<Real.IpcMain['handle']>[1]>()
 let lastWindowId = 0
-let menuItems: Real.MenuItemConstructorOptions[] = [{ role: 'reload' }]
 let checkPermission: Parameters<Real.Session['setPermissionCheckHandler']>[0] = null
 let requestPermission: Parameters<Real.Session['setPermissionRequestHandler']>[0] = null
-
-function requireReady(what: string) {
-  if (!isReady) throw new Error(`${what} can be used only once the app is ready`)
-}
 
 /** Returns whether no listener prevented it. */
 function emitPreventable(emitter: EventEmitter, name: string, details = {}) {
@@ -32,7 +30,11 @@ function emitPreventable(emitter: EventEmitter, name: string, details = {}) {
 }
 
 export function becomeReady() {
-  isReady = true
+  // Electron sets its own handlers as it starts, over any that the app had set. One set later replaces them in turn.
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+    process.removeAllListeners(signal).on(signal, () => process.listenerCount(signal) === 1 && app.quit())
+  }
+  readiness.isReady = true
   ready.resolve()
 }
 
@@ -41,6 +43,7 @@ class App
   implements Pick<Real.App, 'whenReady' | 'setPath' | 'requestSingleInstanceLock' | 'quit' | 'exit'>
 {
   #userData = join(process.env['HOME'] ?? '', '.config', 'app')
+  readonly dock = machine.hasDock ? new Dock() : undefined
 
   whenReady = () => ready.promise
   exit = (code?: number) => process.exit(code)
@@ -64,7 +67,9 @@ class App
   }
 
   quit() {
-    if (emitPreventable(this, 'before-quit')) setImmediate(() => this.exit(0))
+    if (!emitPreventable(this, 'before-quit')) return
+    for (const window of windows.values()) window.close()
+    setImmediate(() => this.exit(0))
   }
 }
 
@@ -88,24 +93,79 @@ class WebContents
   }
 }
 
-export class BrowserWindow implements Pick<Real.BrowserWindow, 'loadURL' | 'isMinimized' | 'focus'> {
-  static getAllWindows = () => [...windows.values()]
+type WindowMethod =
+  | 'close'
+  | 'getNormalBounds'
+  | 'isMaximized'
+  | 'isMinimized'
+  | 'loadURL'
+  | 'maximize'
+  | 'restore'
+  | 'setFullScreen'
+  | 'show'
+
+export class BrowserWindow extends EventEmitter implements Pick<Real.BrowserWindow, WindowMethod> {
   static getFocusedWindow = () => [...windows.values()].at(-1) ?? null
 
-  readonly webContents = new WebContents()
+  readonly #contents = new WebContents()
   readonly #preferences: Real.WebPreferences
+  readonly #frame: Frame
 
-  constructor(options: Real.BrowserWindowConstructorOptions) {
+  constructor({ x = 0, y = 0, width = 800, height = 600, webPreferences = {} }: Real.BrowserWindowConstructorOptions) {
     requireReady('BrowserWindow')
-    this.#preferences = options.webPreferences ?? {}
-    windows.set(this.webContents.id, this)
+    super()
+    const { id } = this.#contents
+    this.#preferences = webPreferences
+    this.#frame = { id, bounds: { x, y, width, height }, maximized: false, fullScreen: false, minimized: false }
+    windows.set(id, this)
+    app.emit('browser-window-created', {}, this)
   }
 
-  isMinimized = () => false
+  get frame() {
+    if (this.#contents.isDestroyed()) throw new TypeError('Object has been destroyed')
+    return this.#frame
+  }
 
-  focus() {
-    windows.delete(this.webContents.id)
-    windows.set(this.webContents.id, this)
+  get webContents() {
+    return this.frame && this.#contents
+  }
+
+  getNormalBounds = () => ({ ...this.frame.bounds })
+  isMinimized = () => this.frame.minimized
+  // As on Windows, where a window is in one of these states at a time.
+  isMaximized = () => this.frame.maximized && !this.frame.minimized && !this.frame.fullScreen
+  maximize = () => this.#askWindowManager({ maximized: true })
+  restore = () => this.#askWindowManager({ minimized: false })
+  setFullScreen = (fullScreen: boolean) => this.#askWindowManager({ fullScreen })
+
+  show() {
+    windows.delete(this.frame.id)
+    windows.set(this.#frame.id, this)
+    this.emit('focus')
+  }
+
+  close() {
+    if (!emitPreventable(this, 'close')) return
+    windows.delete(this.frame.id)
+    tell({ type: 'closed', window: this.#frame.id })
+    this.#contents.emit('destroyed')
+    this.emit('closed')
+  }
+
+  /** What the window manager does, for the person or for the app. */
+  arrange(change: Partial<Frame>) {
+    Object.assign(this.frame, change)
+    const { fullScreen, maximized } = change
+    if (fullScreen !== undefined) this.emit(fullScreen ? 'enter-full-screen' : 'leave-full-screen')
+    if (maximized !== undefined) this.emit(maximized ? 'maximize' : 'unmaximize')
+    this.emit('move')
+    this.emit('resize')
+  }
+
+  /** It takes effect later, as on Linux and macOS. */
+  #askWindowManager(change: Partial<Frame>) {
+    const { id } = this.frame
+    setImmediate(() => windows.get(id)?.arrange(change))
   }
 
   async loadURL(url: string) {
@@ -116,14 +176,16 @@ export class BrowserWindow implements Pick<Real.BrowserWindow, 'loadURL' | 'isMi
 }
 
 export const app = new App()
-export const ipcMain: Pick<Real.IpcMain, 'on'> & EventEmitter = new EventEmitter() as Real.IpcMain
+export const ipcMain: Pick<Real.IpcMain, 'on' | 'handle'> & EventEmitter = Object.assign(
+  new EventEmitter() as Real.IpcMain,
+  { handle: (channel, handler) => void invokeHandlers.set(channel, handler) } satisfies Partial<Real.IpcMain>,
+)
 export const nativeTheme = { shouldUseDarkColors: false } satisfies Partial<Real.NativeTheme>
-export const dialog = { showErrorBox: (title, content) => console.error(title, content) } satisfies Partial<Real.Dialog>
 export const shell = { openExternal: async (url) => tell({ type: 'external', url }) } satisfies Partial<Real.Shell>
 
 export const protocol = {
   registerSchemesAsPrivileged(schemes) {
-    if (isReady) throw new Error('registerSchemesAsPrivileged should be called before app is ready')
+    if (readiness.isReady) throw new Error('registerSchemesAsPrivileged should be called before app is ready')
     for (const { scheme, privileges } of schemes)
       if (privileges?.standard && privileges.secure) privilegedSchemes.add(scheme)
   },
@@ -143,26 +205,28 @@ export const session = {
   },
 }
 
-export const Menu = {
-  buildFromTemplate: (template: Real.MenuItemConstructorOptions[]) => ({ template }),
-  setApplicationMenu({ template }: { template: Real.MenuItemConstructorOptions[] }) {
-    menuItems = template.flatMap((item) => [item, ...(Array.isArray(item.submenu) ? item.submenu : [])])
-  },
-} satisfies Partial<Record<keyof typeof Real.Menu, unknown>>
-
 const contentsOf = (id: number) => windows.get(id)?.webContents
 
+function ipcEvent(id: number, frame: Parameters<MainCalls['ipc']>[1]) {
+  const sender = contentsOf(id)
+  if (!sender) return undefined
+  const senderFrame = frame && (frame.isMain ? Object.assign(sender.mainFrame, { url: frame.url }) : { url: frame.url })
+  return { sender, senderFrame }
+}
+
 const calls: MainCalls = {
+  ...systemCalls(() => app.emit('activate')),
   async fetch(url) {
     const response = await schemeHandlers.get(new URL(url).protocol.slice(0, -1))!(new Request(url))
     return { status: response.status, headers: Object.fromEntries(response.headers), body: await response.bytes() }
   },
   ipc(id, frame, channel, args) {
-    const sender = contentsOf(id)
-    if (!sender) return
-    const senderFrame =
-      frame && (frame.isMain ? Object.assign(sender.mainFrame, { url: frame.url }) : { url: frame.url })
-    ipcMain.emit(channel, { sender, senderFrame }, ...args)
+    const event = ipcEvent(id, frame)
+    if (event) ipcMain.emit(channel, event, ...args)
+  },
+  invoke(id, frame, channel, args) {
+    const event = ipcEvent(id, frame)
+    return event && Reflect.apply(invokeHandlers.get(channel)!, undefined, [event, ...args])
   },
   mayNavigate: (id, url) => emitPreventable(contentsOf(id)!, 'will-navigate', { url }),
   mayOpenWindow: (id, url) => contentsOf(id)!.openHandler({ url } as Real.HandlerDetails).action === 'allow',
@@ -175,23 +239,28 @@ const calls: MainCalls = {
     return [checkPermission?.(contents, name, requestingUrl, details) ?? true, await requested]
   },
   closeWindow(id) {
-    const contents = contentsOf(id)
-    windows.delete(id)
-    contents?.emit('destroyed')
+    if (!windows.has(id)) return
+    windows.get(id)?.close()
     if (windows.size === 0 && !app.emit('window-all-closed')) app.quit()
   },
   menu: () =>
-    menuItems.map(({ label, role, accelerator, registerAccelerator }): MenuEntry => ({
+    menus.application.map(({ label, role, accelerator, registerAccelerator }): MenuEntry => ({
       label,
       role,
       accelerator,
       registerAccelerator,
     })),
-  clickMenu: (label) => Reflect.apply(menuItems.find((item) => item.label === label)!.click!, undefined, []),
+  clickMenu: (label) => Reflect.apply(menus.application.find((item) => item.label === label)!.click!, undefined, []),
+  frames: () => [...windows.values()].map(({ frame }) => frame),
+  arrange: (id, change) => windows.get(id)!.arrange(change),
+  focusWindow: (id) => windows.get(id)!.show(),
+  quit: () => app.quit(),
+  endSession(how) {
+    if (how === 'shutdown') powerMonitor.emit(how)
+    else for (const window of windows.values()) window.emit(how)
+  },
 }
 
 process.on('message', ({ id, name, args }: { id: number; name: keyof MainCalls; args: unknown[] }) => {
   void Promise.resolve(Reflect.apply(calls[name], calls, args)).then((value) => tell({ type: 'answer', id, value }))
 })
-// Electron on Linux and macOS quits on this signal.
-process.on('SIGTERM', () => app.quit())

@@ -4,15 +4,17 @@
  */
 export function installPreload(run: (require: (name: string) => unknown) => void) {
   const page = window as any
-  const { standInSend, standInOpen } = page
+  const { standInSend, standInInvoke, standInOpen } = page
   const listeners = new Map<string, ((...args: unknown[]) => void)[]>()
   page.standInReceive = (channel: string, args: unknown[]) =>
     listeners.get(channel)?.forEach((listener) => listener({}, ...args))
   page.open = (url: string) => void standInOpen(new URL(url, location.href).href)
 
-  // Across the bridge a function becomes a proxy and everything else a copy.
-  const cross = (value: any): unknown =>
-    typeof value === 'function' ? (...args: unknown[]) => cross(value(...args.map(cross))) : structuredClone(value)
+  // Across the bridge a function or a promise becomes a proxy, and everything else a copy.
+  const cross = (value: any): unknown => {
+    if (typeof value === 'function') return (...args: unknown[]) => cross(value(...args.map(cross)))
+    return value instanceof Promise ? value.then(cross) : structuredClone(value)
+  }
   const electron = {
     contextBridge: {
       exposeInMainWorld(name: string, api: object) {
@@ -21,6 +23,7 @@ export function installPreload(run: (require: (name: string) => unknown) => void
     },
     ipcRenderer: {
       send: (channel: string, ...args: unknown[]) => void standInSend(channel, structuredClone(args)),
+      invoke: (channel: string, ...args: unknown[]) => standInInvoke(channel, structuredClone(args)),
       on: (channel: string, listener: () => void) =>
         void listeners.set(channel, [...(listeners.get(channel) ?? []), listener]),
       removeAllListeners: (channel: string) => void listeners.delete(channel),

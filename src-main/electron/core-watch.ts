@@ -1,0 +1,40 @@
+import { EventEmitter } from 'node:events'
+import type { Pane, Status } from '../../src-shared/model.ts'
+import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
+import type { CoreLink } from './core-link.ts'
+
+const RECONNECT_MS = 1000
+
+/** The main process's own view of the core, which it needs with no window open. Both fields are unset without one. */
+export class CoreWatch extends EventEmitter<{ change: [] }> {
+  status: Status | undefined
+  /** The agents that are in the middle of a turn. */
+  busy: Pane[] | undefined
+  readonly #link: CoreLink
+
+  constructor(link: CoreLink) {
+    super()
+    this.#link = link
+  }
+
+  connect(): void {
+    const channel = this.#link.connect(
+      (message) => this.#receive(message),
+      () => {
+        this.status = this.busy = undefined
+        this.emit('change')
+        setTimeout(() => this.connect(), RECONNECT_MS)
+      },
+    )
+    const opening: ClientMessage[] = [{ type: 'request', id: 0, op: 'status', input: {} }, { type: 'watch' }]
+    for (const message of opening) channel.receiveText(JSON.stringify(message))
+  }
+
+  #receive(message: CoreMessage): void {
+    if (message.type === 'response' && 'result' in message) this.status = message.result as Status
+    if (message.type === 'workspace') {
+      this.busy = message.workspace.panes.filter(({ state }) => state === 'working' || state === 'blocked')
+    }
+    this.emit('change')
+  }
+}

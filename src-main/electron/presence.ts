@@ -1,0 +1,73 @@
+import { app, Menu, Tray, type Dock, type MenuItemConstructorOptions } from 'electron'
+import { COMMANDS } from '../../src-shared/commands.ts'
+import type { Pane } from '../../src-shared/model.ts'
+import { logError } from '../log.ts'
+import type { CoreWatch } from './core-watch.ts'
+import { ICONS } from './icons.ts'
+
+export interface PresenceActions {
+  show: () => void
+  newWindow: () => void
+}
+
+type Draw = (summary: string, blocked: number) => void
+
+function summarize(busy: Pane[] | undefined, blocked: number): string {
+  if (!busy) return 'The core is not running'
+  const working = busy.length - blocked
+  const agents = (count: number): string => (count === 1 ? '1 agent' : `${count} agents`)
+  const parts = [
+    ...(blocked > 0 ? [`${agents(blocked)} ${blocked === 1 ? 'needs' : 'need'} you`] : []),
+    ...(working > 0 ? [`${agents(working)} working`] : []),
+  ]
+  return parts.join(', ') || 'No agent is working'
+}
+
+function menuOf(summary: string, items: MenuItemConstructorOptions[]): Menu {
+  return Menu.buildFromTemplate([{ label: summary, enabled: false }, { type: 'separator' }, ...items])
+}
+
+/** The system adds Show and Quit to this menu, and a click on the icon arrives as `activate`. */
+function inDock(dock: Dock, { newWindow }: PresenceActions): Draw {
+  dock.setIcon(ICONS.dock)
+  return (summary, blocked) => {
+    dock.setMenu(menuOf(summary, [{ label: COMMANDS.newWindow.title, click: newWindow }]))
+    dock.setBadge(blocked > 0 ? String(blocked) : '')
+  }
+}
+
+function inTray({ show, newWindow }: PresenceActions): Draw {
+  const tray = new Tray(ICONS.tray)
+  tray.on('click', show)
+  return (summary, blocked) => {
+    tray.setImage(blocked > 0 ? ICONS.trayNeedsYou : ICONS.tray)
+    tray.setToolTip(`Callsign: ${summary}`)
+    // Many Linux trays show no tooltip and pass on no click, so the menu has both.
+    tray.setContextMenu(
+      menuOf(summary, [
+        { label: 'Show Callsign', click: show },
+        { label: COMMANDS.newWindow.title, click: newWindow },
+        { type: 'separator' },
+        { label: 'Quit', click: () => app.quit() },
+      ]),
+    )
+  }
+}
+
+/** Keeps the app in sight with no window open: in the Dock on macOS, and in the tray elsewhere. */
+export function showPresence(watch: CoreWatch, actions: PresenceActions): void {
+  try {
+    const draw = app.dock ? inDock(app.dock, actions) : inTray(actions)
+    let drawn: string | undefined
+    watch.on('change', () => {
+      const blocked = watch.busy?.filter(({ state }) => state === 'blocked').length ?? 0
+      const summary = summarize(watch.busy, blocked)
+      // Most changes leave it as it is, and setting a menu again can close it under the pointer.
+      if (summary !== drawn) draw(summary, blocked)
+      drawn = summary
+    })
+  } catch (error) {
+    // Launching the app again brings a window back too.
+    logError('adding the tray or Dock icon', error)
+  }
+}

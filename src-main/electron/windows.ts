@@ -1,0 +1,138 @@
+import { screen, type BrowserWindow, type Rectangle, type WebContents } from 'electron'
+import { toWindowView, type WindowView } from '../../src-shared/window-view.ts'
+import { placeOnScreen } from './placement.ts'
+import type { SavedWindow, WindowFile } from './window-file.ts'
+import { createWindow } from './window.ts'
+
+const FIRST_SIZE = { width: 1360, height: 860 }
+/** A new window stands this far from the front one, so that both can be seen. */
+const CASCADE = 28
+/** A drag reports every step, and is saved at most this often. */
+const SAVE_BOUNDS_MS = 200
+
+/** The primary display's comes first. */
+function workAreas(): Rectangle[] {
+  const primary = screen.getPrimaryDisplay()
+  return [primary, ...screen.getAllDisplays().filter(({ id }) => id !== primary.id)].map(({ workArea }) => workArea)
+}
+
+function centred(): Rectangle {
+  const { x, y, width, height } = screen.getPrimaryDisplay().workArea
+  const margin = (room: number, taken: number): number => Math.max(Math.round((room - taken) / 2), 0)
+  return {
+    x: x + margin(width, FIRST_SIZE.width),
+    y: y + margin(height, FIRST_SIZE.height),
+    width: Math.min(width, FIRST_SIZE.width),
+    height: Math.min(height, FIRST_SIZE.height),
+  }
+}
+
+function newWindowBeside(front: SavedWindow | undefined): SavedWindow {
+  return {
+    bounds: front ? { ...front.bounds, x: front.bounds.x + CASCADE, y: front.bounds.y + CASCADE } : centred(),
+    maximized: false,
+    fullScreen: false,
+    view: toWindowView({ sidebarHidden: front?.view.sidebarHidden }),
+  }
+}
+
+/** The app's windows, saved as they change so that they return however the app ends. */
+export class Windows {
+  readonly #file: WindowFile
+  /** The front one last. */
+  readonly #open = new Map<BrowserWindow, SavedWindow>()
+  #lastClosed: SavedWindow | undefined
+  #saveTimer: NodeJS.Timeout | undefined
+  #isFrozen = false
+
+  constructor(file: WindowFile) {
+    this.#file = file
+  }
+
+  get front(): BrowserWindow | undefined {
+    return [...this.#open.keys()].at(-1)
+  }
+
+  restore(): void {
+    for (const saved of this.#file.read()) this.#create(saved)
+    if (!this.front) this.open()
+  }
+
+  /** With no window open, it is the last one closed that comes back. */
+  open(): BrowserWindow {
+    const front = [...this.#open.values()].at(-1)
+    return this.#create((front ? undefined : this.#lastClosed) ?? newWindowBeside(front))
+  }
+
+  /** Brings a window to the front, opening one if there is none. */
+  show(): BrowserWindow {
+    const window = this.front ?? this.open()
+    if (window.isMinimized()) window.restore()
+    window.show()
+    return window
+  }
+
+  viewOf(contents: WebContents): WindowView | undefined {
+    return this.#savedFor(contents)?.view
+  }
+
+  setView(contents: WebContents, view: WindowView): void {
+    const saved = this.#savedFor(contents)
+    if (saved) saved.view = view
+    this.#save()
+  }
+
+  /** Saves for the last time: quitting closes every window, and the user has closed none of them. */
+  freeze(): void {
+    this.#save()
+    this.#isFrozen = true
+  }
+
+  #savedFor(contents: WebContents): SavedWindow | undefined {
+    return [...this.#open].find(([window]) => window.webContents === contents)?.[1]
+  }
+
+  #create(from: SavedWindow): BrowserWindow {
+    const saved = { ...from, bounds: placeOnScreen(from.bounds, workAreas()) }
+    const window = createWindow(saved.bounds)
+    this.#open.set(window, saved)
+    if (saved.maximized) window.maximize()
+    if (saved.fullScreen) window.setFullScreen(true)
+
+    const measure = (): void => {
+      // A minimised or full-screen window no longer says what it will go back to.
+      if (window.isMinimized()) return
+      saved.bounds = window.getNormalBounds()
+      if (!saved.fullScreen) saved.maximized = window.isMaximized()
+      this.#saveSoon()
+    }
+    const setFullScreen = (fullScreen: boolean): void => {
+      saved.fullScreen = fullScreen
+      this.#saveSoon()
+    }
+    window.on('move', measure).on('resize', measure).on('maximize', measure).on('unmaximize', measure)
+    window.on('enter-full-screen', () => setFullScreen(true)).on('leave-full-screen', () => setFullScreen(false))
+    window.on('focus', () => {
+      if (this.#open.delete(window)) this.#open.set(window, saved)
+      this.#saveSoon()
+    })
+    window.on('closed', () => {
+      this.#open.delete(window)
+      this.#lastClosed = saved
+      this.#save()
+    })
+    this.#saveSoon()
+    return window
+  }
+
+  #saveSoon(): void {
+    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_BOUNDS_MS)
+  }
+
+  #save(): void {
+    clearTimeout(this.#saveTimer)
+    this.#saveTimer = undefined
+    if (this.#isFrozen) return
+    this.#file.write(this.#open.size === 0 && this.#lastClosed ? [this.#lastClosed] : [...this.#open.values()])
+  }
+}

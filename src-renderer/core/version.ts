@@ -1,0 +1,29 @@
+import { version } from '../../package.json'
+import { core } from './connection.ts'
+import { recall, remember } from './storage.ts'
+import { showError } from './store.ts'
+
+const RELOADED_FOR = 'reloadedForVersion'
+
+function meet(coreVersion: string): void {
+  if (coreVersion === version) return void remember('sessionStorage', RELOADED_FOR, null)
+  // A core serves the files on disk, which an upgrade may have replaced under it, so one reload is all that is tried.
+  const hasTried = recall('sessionStorage', RELOADED_FOR) === coreVersion
+  if (!hasTried && remember('sessionStorage', RELOADED_FOR, coreVersion)) return location.reload()
+  showError(
+    `This page is Callsign ${version}, and the running core is ${coreVersion}. ` +
+      'If something fails, run `callsign stop` once your agents are done, and start Callsign again.',
+  )
+}
+
+/** For a browser, where the page comes from the core, and so a reload brings the one that matches it. */
+export function followCoreVersion(): void {
+  core.listen(({ type }) => {
+    if (type !== 'opened') return
+    core.call('status', {}).then(
+      (status) => meet(status.version),
+      // The next connection asks again.
+      () => undefined,
+    )
+  })
+}

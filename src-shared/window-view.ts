@@ -1,0 +1,22 @@
+/** What one window shows of the workspace that all windows share. */
+export interface WindowView {
+  activeTabId?: string
+  /** By tab. */
+  focusedPaneIds: Record<string, string>
+  sidebarHidden: boolean
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' && value !== null ? { ...value } : {}
+}
+
+/** Keeps what is usable of a saved view. An id that names nothing is harmless: the window falls back on the core's. */
+export function toWindowView(saved: unknown): WindowView {
+  const { activeTabId, focusedPaneIds, sidebarHidden } = fieldsOf(saved)
+  const focus = Object.entries(fieldsOf(focusedPaneIds))
+  return {
+    activeTabId: typeof activeTabId === 'string' ? activeTabId : undefined,
+    focusedPaneIds: Object.fromEntries(focus.filter((pair): pair is [string, string] => typeof pair[1] === 'string')),
+    sidebarHidden: sidebarHidden === true,
+  }
+}
