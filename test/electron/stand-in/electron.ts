@@ -264,3 +264,5 @@ const calls: MainCalls = {
 process.on('message', ({ id, name, args }: { id: number; name: keyof MainCalls; args: unknown[] }) => {
   void Promise.resolve(Reflect.apply(calls[name], calls, args)).then((value) => tell({ type: 'answer', id, value }))
 })
+// A test that fails while the app waits for an answer must not leave it running.
+process.on('disconnect', () => process.exit(1))
