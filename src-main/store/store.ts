@@ -2,19 +2,30 @@ import Database from 'better-sqlite3'
 import { EventEmitter } from 'node:events'
 import { closeSync, openSync } from 'node:fs'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
+import { backUp } from './backups.ts'
 import { MIGRATIONS } from './migrations.ts'
+import { isDamage, recover } from './recovery.ts'
 
 type Value = string | number | null
 
-export class Store extends EventEmitter<{ commit: [] }> {
+const WRITTEN_TABLE = /\b(?:INTO|UPDATE(?: OR \w+)?|FROM) (\w+)/
+
+export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] }> {
+  /** What the user must be told, when the database was lost and had to be replaced. */
+  readonly recovery: string | undefined
   readonly #db: Database.Database
   readonly #statements = new Map<string, Database.Statement<Value[]>>()
-  #changed = false
+  #changed = new Set<string>()
 
   constructor(path: string, migrations: string[] = MIGRATIONS) {
     super()
     this.setMaxListeners(0)
-    this.#db = open(path, migrations)
+    try {
+      this.recovery = recover(path, migrations.length)
+      this.#db = open(path, migrations)
+    } catch (error) {
+      throw new CallsignError('STORE_FAILED', `Cannot open ${path}: ${messageOf(error)}. It was left as it is.`)
+    }
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -23,22 +34,28 @@ export class Store extends EventEmitter<{ commit: [] }> {
 
   run(sql: string, ...values: Value[]): void {
     if (!this.#db.inTransaction) throw new Error('The store is written only inside transact().')
-    if (this.#prepare(sql).run(...values).changes > 0) this.#changed = true
+    if (this.#prepare(sql).run(...values).changes > 0) this.#changed.add(WRITTEN_TABLE.exec(sql)?.[1] ?? '')
   }
 
   /** Commits all of `work` or none of it, then announces the commit if it changed anything. Calls may nest. */
   transact<T>(work: () => T): T {
     if (this.#db.inTransaction) return work()
-    this.#changed = false
+    const changed = (this.#changed = new Set())
     let result: T
     try {
       result = this.#db.transaction(work).immediate()
     } catch (error) {
       if (!(error instanceof Database.SqliteError)) throw error
-      throw new CallsignError('STORE_FAILED', `Could not save to ${this.#db.name}: ${error.message}. Nothing changed.`)
+      const remedy = isDamage(error) ? ' Restart Callsign to open its latest backup.' : ''
+      const message = `Could not save to ${this.#db.name}: ${error.message}. Nothing changed.${remedy}`
+      throw new CallsignError('STORE_FAILED', message)
     }
-    if (this.#changed) this.emit('commit')
+    if (changed.size > 0) this.emit('commit', changed)
     return result
+  }
+
+  backUp(): void {
+    backUp(this.#db)
   }
 
   close(): void {
@@ -53,15 +70,12 @@ export class Store extends EventEmitter<{ commit: [] }> {
 }
 
 function open(path: string, migrations: string[]): Database.Database {
-  let db: Database.Database | undefined
+  // SQLite gives its -wal and -shm files the mode of this one. Closing any handle on a file drops the process's
+  // locks on it, so this comes first.
+  closeSync(openSync(path, 'a', 0o600))
+  const db = new Database(path)
   try {
-    // SQLite gives its -wal and -shm files the mode of this one.
-    closeSync(openSync(path, 'a', 0o600))
-    db = new Database(path)
     const format = db.pragma('user_version', { simple: true }) as number
-    if (format > migrations.length) {
-      throw new Error(`a newer Callsign wrote it in format ${format}, and this one reads up to ${migrations.length}`)
-    }
     db.pragma('journal_mode = WAL')
     // Not remembered in the file, and this build's default for WAL is NORMAL.
     db.pragma('synchronous = FULL')
@@ -69,12 +83,13 @@ function open(path: string, migrations: string[]): Database.Database {
     if (format < migrations.length) migrate(db, migrations, format)
     return db
   } catch (error) {
-    db?.close()
-    throw new CallsignError('STORE_FAILED', `Cannot open ${path}: ${messageOf(error)}. It was left as it is.`)
+    db.close()
+    throw error
   }
 }
 
 function migrate(db: Database.Database, migrations: string[], format: number): void {
+  if (format > 0) backUp(db, format)
   db.transaction(() => {
     for (const migration of migrations.slice(format)) db.exec(migration)
     db.pragma(`user_version = ${migrations.length}`)

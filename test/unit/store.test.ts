@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
@@ -67,7 +67,7 @@ describe('the store', () => {
     expect(store.all('PRAGMA user_version')).toEqual([{ user_version: MIGRATIONS.length + 1 }])
   })
 
-  test('a newer format, or a file that is no database, is refused untouched', () => {
+  test('a newer format is refused untouched', () => {
     store.close()
     const newer = new Database(path)
     newer.pragma('user_version = 999')
@@ -75,10 +75,6 @@ describe('the store', () => {
     const before = readFileSync(path)
     expect(() => new Store(path)).toThrow('a newer Callsign wrote it in format 999')
     expect(readFileSync(path).equals(before)).toBe(true)
-
-    writeFileSync(path, 'notes '.repeat(100))
-    expect(() => new Store(path)).toThrow('not a database')
-    expect(readFileSync(path, 'utf8')).toBe('notes '.repeat(100))
   })
 })
 
