@@ -11,6 +11,7 @@ const NODE_BUNDLES: Record<string, string> = {
   'cli.js': 'src-cli/main.ts',
   'serve.js': 'src-main/serve.ts',
   'screen-worker.js': 'src-main/terminals/screen-worker.ts',
+  'history-worker.js': 'src-main/history/worker.ts',
   'hook.js': 'src-main/agents/claude/hook.ts',
   'tether.js': 'src-main/agents/tether.ts',
   'opencode-plugin.js': 'src-main/agents/opencode/tui-plugin.ts',

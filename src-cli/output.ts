@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import stringWidth from 'string-width'
-import type { Conversation, Pane, Status } from '../src-shared/model.ts'
+import { summarizeRestore, type Conversation, type Pane, type Status } from '../src-shared/model.ts'
 import type { RenameResult } from '../src-shared/names.ts'
 import type { ImportOffer, ImportReport, OutputOf } from '../src-shared/operations.ts'
 import { withTilde } from '../src-shared/paths.ts'
@@ -10,7 +10,7 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`)
 }
 
-function table(rows: string[][]): string {
+export function table(rows: string[][]): string {
   const cells = rows.map((row) => row.map(printable))
   const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => stringWidth(row[column] ?? ''))))
   const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))
@@ -23,8 +23,16 @@ function fields(values: Record<string, string | number | undefined>): string {
   )
 }
 
-export function describeStatus({ pid, version, home, url }: Status): string {
-  return `Callsign ${version} is running.\n${fields({ Page: url, Data: home, Process: pid })}`
+/** What the core has to say about its start, as lines to follow others. */
+export function describeStart({ recovery, restore }: Status): string {
+  const failures = restore?.failed.map(({ paneId, title, error }) => `  ${paneId}  ${title}: ${error}`) ?? []
+  const lines = [recovery ?? [], restore ? summarizeRestore(restore) : [], failures].flat()
+  return lines.map((line) => `\n${printable(line)}`).join('')
+}
+
+export function describeStatus(status: Status): string {
+  const { pid, version, home, url } = status
+  return `Callsign ${version} is running.\n${fields({ Page: url, Data: home, Process: pid })}${describeStart(status)}`
 }
 
 export function summarize({ id, title, kind, state }: Pane): string {
@@ -49,7 +57,7 @@ export function describeShown(shown: Pane | Conversation): string {
       Source: origin,
       'In agent': sync,
       Kind: provider,
-      State: 'closed',
+      State: shown.gone ? 'closed; its log has gone' : shown.archived ? 'archived' : 'closed',
       Folder: directory,
       Session: sessionId,
     })

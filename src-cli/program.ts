@@ -6,6 +6,7 @@ import { CallsignError } from '../src-shared/errors.ts'
 import { PANE_KINDS, type PaneKind } from '../src-shared/kinds.ts'
 import type { InputOf } from '../src-shared/operations.ts'
 import { call } from './call.ts'
+import { describeHistory, describePreview } from './history-output.ts'
 import { openApp } from './open.ts'
 import {
   describeImport,
@@ -13,6 +14,7 @@ import {
   describeOffer,
   describeRename,
   describeShown,
+  describeStart,
   describeStatus,
   summarize,
 } from './output.ts'
@@ -49,7 +51,9 @@ export function buildProgram(): Command {
     const [unknown] = program.args
     if (unknown !== undefined) throw new CallsignError('USAGE', `unknown command '${unknown}'`)
     const { status, where } = await openApp(resolveHome(), browser)
-    print(status, ({ url }) => (where === 'desktop' ? '' : `Callsign is at ${url}\nIt runs until \`callsign stop\`.`))
+    print(status, ({ url }) =>
+      where === 'desktop' ? '' : `Callsign is at ${url}\nIt runs until \`callsign stop\`.${describeStart(status)}`,
+    )
   })
 
   command('serve', 'run the core with no window')
@@ -130,6 +134,28 @@ export function buildProgram(): Command {
   command('close <target>', 'close a pane; its conversation keeps its name').action(async (target: string) =>
     print(await call('close', { target }), ({ closed }) => `Closed ${closed.join(', ')}.`),
   )
+
+  command('reopen', 'bring back the tab or pane that was closed last').action(async () =>
+    print(await call('reopen', {}), summarize),
+  )
+
+  command('history [query...]', 'list every conversation on this machine, or search their names and what was said')
+    .option('--limit <number>', 'at most this many (default: 50)', wholeNumber(1))
+    .option('--offset <number>', 'after skipping this many', wholeNumber(0))
+    .option('--project <folder>', 'only those in or under this folder')
+    .action(async (words: string[], { project, ...page }: { project?: string; limit?: number; offset?: number }) => {
+      const [query, folder] = [words.join(' '), project === undefined ? undefined : resolve(project)]
+      const env = process.env as Record<string, string>
+      const found = await call('history', { ...page, query, folder, env, catchUp: true })
+      print(found, () => describeHistory(found, query))
+    })
+
+  command('preview <target>', 'print what was said in a conversation: its last messages, unless told otherwise')
+    .option('--query <text>', 'the messages around the best match')
+    .option('--from <number>', 'the messages from this place on, counting from 0', wholeNumber(0))
+    .action(async (target: string, options: Omit<InputOf<'preview'>, 'target'>) =>
+      print(await call('preview', { ...options, target }), describePreview),
+    )
 
   command('import <files...>', "take in names from Callsign's JSON or CSV, or from Freshell's files").action(
     async (files: string[]) =>

@@ -9,6 +9,7 @@ export const BUNDLES = {
   hook: join(folder, 'hook.js'),
   tether: join(folder, 'tether.js'),
   screenWorker: join(folder, 'screen-worker.js'),
+  historyWorker: join(folder, 'history-worker.js'),
   opencodePlugin: join(folder, 'opencode-plugin.js'),
   preload: join(folder, 'preload.cjs'),
   renderer: join(folder, '..', 'renderer'),

@@ -4,17 +4,20 @@ import { CallsignError, messageOf } from '../src-shared/errors.ts'
 import type { CoreMessage } from '../src-shared/protocol.ts'
 import { BUNDLES } from './bundles.ts'
 import { writePrivateFile } from './files.ts'
+import { History } from './history/history.ts'
 import { homePaths } from './home.ts'
 import { newSecret } from './ids.ts'
-import { startNaming } from './names/naming.ts'
+import { startNaming, type Naming } from './names/naming.ts'
 import type { Services } from './operations/operation.ts'
 import { Agents } from './panes/agent-link.ts'
+import { Restore } from './panes/restore.ts'
 import { Supervisor } from './panes/supervisor.ts'
 import { readAddress, type Address } from './server/address.ts'
 import { Connection } from './server/connection.ts'
 import { servePage } from './server/page-server.ts'
 import { listenOnSocket } from './server/socket-server.ts'
 import { Settings } from './settings.ts'
+import { keepBackups } from './store/backup-schedule.ts'
 import { lockHome } from './store/lock.ts'
 import { Store } from './store/store.ts'
 import { ScreenThread } from './terminals/screen-thread.ts'
@@ -48,26 +51,33 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     chmodSync(paths.run, 0o700)
     cleanups.push(lockHome(paths.lock))
     const records = recordsIn(new Store(paths.database))
-    cleanups.push(() => records.store.close())
+    cleanups.push(() => records.store.close(), keepBackups(records.store))
     const screens = new ScreenThread()
     cleanups.push(() => screens.close())
     const settings = new Settings(paths.settings)
-    const agents = new Agents(home, (handle) => supervisor.paneHolding(handle))
-    cleanups.push(() => agents.close())
-    const naming = startNaming(records.store, records.names, agents, () => settings.read().generateNames)
+    const history = new History(paths, records, {
+      offerToPanes: (sessionIds) => supervisor.lookAgainAt(sessionIds),
+      takeTitles: (handle, titles) => naming.incoming.take(handle, titles),
+    })
+    cleanups.push(() => history.close())
+    const agents = new Agents(home, history, (handle) => supervisor.paneHolding(handle))
+    const naming: Naming = startNaming(records.store, records.names, agents, () => settings.read().generateNames)
     const supervisor: Supervisor = new Supervisor(home, records, screens, naming)
     cleanups.push(() => Promise.all([naming.stop(), supervisor.stop()]))
     writeShim(paths.bin, 'callsign', BUNDLES.cli)
 
+    const restore = new Restore(records, supervisor)
     const previous = readAddress(home)
     const token = previous?.token ?? newSecret()
     const services: Services = {
       ...records,
       home,
+      history,
       naming,
+      restore,
       screens,
       supervisor,
-      views: new Views(records, supervisor),
+      views: new Views(records, supervisor, restore),
       status: () => ({ pid: process.pid, version, home, url: `http://127.0.0.1:${page.port}/?token=${token}` }),
       requestStop: onStopRequest,
     }

@@ -8,6 +8,8 @@ export function resolveHome(env: NodeJS.ProcessEnv = process.env): string {
 
 export interface HomePaths {
   database: string
+  historyIndex: string
+  screens: string
   settings: string
   imports: string
   lock: string
@@ -22,6 +24,8 @@ export function homePaths(home: string): HomePaths {
   const run = join(home, 'run')
   return {
     database: join(home, 'callsign.db'),
+    historyIndex: join(home, 'history.db'),
+    screens: join(home, 'screens'),
     settings: join(home, 'settings.json'),
     imports: join(home, 'imports'),
     lock: join(home, 'core.lock'),

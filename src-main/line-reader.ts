@@ -10,6 +10,16 @@ export class LineReader {
     this.#maxBytes = maxBytes
   }
 
+  /** Of the line that has not ended yet. */
+  get heldBytes(): number {
+    return this.#length
+  }
+
+  /** The line that has not ended yet, or nothing once it is over the limit. */
+  held(): string {
+    return (this.#parts.length === 1 ? (this.#parts[0] ?? '') : Buffer.concat(this.#parts)).toString()
+  }
+
   /** Yields each line that `chunk` completes, and `undefined` once for each line that outgrows the limit. */
   *read(chunk: Buffer): Generator<string | undefined> {
     for (let start = 0; start < chunk.length;) {
@@ -24,7 +34,7 @@ export class LineReader {
         yield undefined
       }
       if (newline === -1) return
-      const line = this.#length <= this.#maxBytes ? Buffer.concat(this.#parts).toString() : undefined
+      const line = this.#length <= this.#maxBytes ? this.held() : undefined
       this.#parts = []
       this.#length = 0
       start = newline + 1

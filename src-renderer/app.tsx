@@ -1,5 +1,6 @@
 import { useEffect, type ReactElement } from 'react'
 import { focusedPaneOf, tabById, useWindow } from './core/store.ts'
+import { HistoryPreview } from './history/preview.tsx'
 import { LauncherDialog } from './launcher/launcher-dialog.tsx'
 import { Welcome } from './launcher/welcome.tsx'
 import { ConfirmClose } from './panes/confirm-close.tsx'
@@ -23,7 +24,10 @@ export function App(): ReactElement {
       {workspace && (
         <main className="workspace">
           <TabBar tabs={workspace.tabs} />
-          <div className="stage">{tab ? <Splits layout={tab.layout} /> : <Welcome />}</div>
+          <div className="stage">
+            {tab ? <Splits layout={tab.layout} /> : <Welcome />}
+            {!sidebarHidden && <HistoryPreview />}
+          </div>
         </main>
       )}
       <LauncherDialog />

@@ -11,6 +11,7 @@ import { restoreView } from './core/saved-view.ts'
 import { followWorkspace } from './core/store.ts'
 import { followCoreVersion } from './core/version.ts'
 import { desktop } from './platform.ts'
+import { followHistory } from './history/store.ts'
 import { manageTerminals } from './terminal/terminals.ts'
 import { loadTerminalFont } from './terminal/theme.ts'
 
@@ -19,6 +20,7 @@ await loadTerminalFont()
 await restoreView()
 followWorkspace()
 if (!desktop) followCoreVersion()
+followHistory()
 manageTerminals()
 listenForCommands()
 core.connect()

@@ -21,10 +21,12 @@ export function toTitle(text: string, length: number = MAX_NAME_LENGTH): string 
   return nameProblem(title) ? undefined : title
 }
 
+let graphemes: Intl.Segmenter | undefined
+
 function shorten(line: string, length: number): string {
   if (Array.from(line).length <= length) return line
   let kept = ''
-  for (const { segment } of new Intl.Segmenter().segment(line)) {
+  for (const { segment } of (graphemes ??= new Intl.Segmenter()).segment(line)) {
     if (Array.from(kept + segment).length >= length) break
     kept += segment
   }

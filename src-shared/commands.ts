@@ -28,6 +28,13 @@ const commands = {
     other: ['Ctrl+Shift+W', 'Alt+Shift+W'],
   },
   closeTab: { title: 'Close Tab', menu: 'File', mac: [], other: [] },
+  reopenTab: {
+    title: 'Reopen Closed Tab',
+    menu: 'File',
+    mac: ['Cmd+Shift+T', 'Ctrl+Shift+O'],
+    other: ['Ctrl+Shift+O'],
+  },
+  searchHistory: { title: 'Search History', menu: 'View', mac: ['Cmd+Y', 'Ctrl+Shift+H'], other: ['Ctrl+Shift+H'] },
   toggleSidebar: { title: 'Toggle Sidebar', menu: 'View', mac: ['Cmd+B'], other: ['Ctrl+Shift+B'] },
   previousTab: {
     title: 'Previous Tab',

@@ -36,24 +36,51 @@ export interface Tab extends TabState {
 export interface Conversation {
   provider: AgentKind
   sessionId: string
+  handle: string
   name: Name
   directory: string
   project: string
   updatedAt: string
   paneId?: string
+  archived?: true
+  /** Its agent no longer has its log, so it cannot be resumed. */
+  gone?: true
+  /** In a search: what was said that matches. */
+  snippet?: string
+  /** In a search: the earlier name that matches. */
+  formerName?: string
+}
+
+export interface RestoreReport {
+  restored: number
+  total: number
+  failed: { paneId: string; title: string; error: string }[]
+}
+
+/** What a core has to say about its start. */
+export interface StartNotices {
+  /** The database was lost, and this says what took its place. */
+  recovery?: string
+  restore?: RestoreReport
+}
+export type StartNotice = keyof StartNotices
+
+export function summarizeRestore({ restored, total }: RestoreReport): string {
+  return `${restored} of ${total} restored.`
 }
 
 /** All that a view draws. A view keeps the one with the highest revision. */
-export interface Workspace {
+export interface Workspace extends StartNotices {
   revision: number
   tabs: Tab[]
   panes: Pane[]
   /** The tab that was chosen last, where a new window opens. */
   activeTabId?: string
   homeDirectory: string
+  canReopen: boolean
 }
 
-export interface Status {
+export interface Status extends StartNotices {
   pid: number
   version: string
   home: string

@@ -1,10 +1,12 @@
 import { z } from 'zod'
+import type { HistoryPage, Preview, Project } from './history.ts'
 import { PANE_KINDS, type PaneKind } from './kinds.ts'
 import { PANE_STATES, type Conversation, type Pane, type Status, type Tab } from './model.ts'
 import type { RenameResult } from './names.ts'
 
 /** The system cuts an argument, path or variable short at a NUL. */
 const systemText = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
+const environment = z.record(systemText, systemText)
 const target = z.string().min(1)
 const intent = z.enum(['user', 'suggest'])
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
@@ -26,7 +28,7 @@ export const operationInputs = {
     split: target.optional(),
     down: z.boolean().optional(),
     args: z.array(systemText).optional(),
-    env: z.record(systemText, systemText).optional(),
+    env: environment.optional(),
   }),
   rename: z.strictObject({
     target,
@@ -49,7 +51,24 @@ export const operationInputs = {
     timeout: timeoutSeconds.optional(),
   }),
   close: z.strictObject({ target, wholeTab: z.boolean().optional() }),
+  reopen: z.strictObject({}),
+  dismiss: z.strictObject({ notice: z.enum(['recovery', 'restore']) }),
   start: z.strictObject({ target }),
+  history: z.strictObject({
+    query: z.string().optional(),
+    /** Exactly this project. */
+    project: systemText.optional(),
+    /** Every project in or under this folder. */
+    folder: systemText.min(1).optional(),
+    offset: z.int().nonnegative().optional(),
+    limit: z.int().positive().optional(),
+    /** The caller's variables, which can name stores that the core's do not. */
+    env: environment.optional(),
+    /** Waits a moment for what the agents have just written. */
+    catchUp: z.boolean().optional(),
+  }),
+  projects: z.strictObject({}),
+  preview: z.strictObject({ target, query: z.string().optional(), from: z.int().nonnegative().optional() }),
   focus: z.strictObject({ target }),
   move: z.strictObject({ target, split: target.optional(), down: z.boolean().optional() }),
   swap: z.strictObject({ target, with: target }),
@@ -105,7 +124,12 @@ export interface OperationOutputs {
   capture: { text: string }
   wait: Pane
   close: { closed: string[] }
+  reopen: Pane
+  dismiss: Nothing
   start: Pane
+  history: HistoryPage
+  projects: { projects: Project[] }
+  preview: Preview
   focus: Pane
   move: Pane
   swap: Pane

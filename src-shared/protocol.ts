@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Failure } from './errors.ts'
+import type { IndexState } from './history.ts'
 import { MAX_SIZE } from './limits.ts'
 import type { Workspace } from './model.ts'
 
@@ -43,6 +44,8 @@ export type Response = { type: 'response'; id: number } & ({ result: unknown } |
 export type CoreMessage =
   | Response
   | { type: 'workspace'; workspace: Workspace }
+  /** History has changed, or its indexing has. */
+  | { type: 'history'; state: IndexState }
   | (ScreenEvent & { stream: number })
   /** About a message that has no id to answer. */
   | { type: 'refused'; error: Failure }

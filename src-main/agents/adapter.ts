@@ -3,6 +3,7 @@ import type { SavedConversation } from '../names/authority.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { FlagRules } from './flags.ts'
 import type { AgentNaming } from './naming.ts'
+import type { AgentHistory } from './store.ts'
 
 export type AgentState = 'idle' | 'working' | 'blocked'
 
@@ -68,6 +69,7 @@ export interface AgentAdapter {
   configVariables: string[]
   flagRules: FlagRules
   naming: AgentNaming
+  history: AgentHistory
   /** The `app` in its OSC 7501 status reports, if it sends them. */
   statusApp?: string
   /** Matches a dialog that it can show before it reports any state. */

@@ -1,54 +1,69 @@
-import { watch, type FSWatcher } from 'node:fs'
-import { isMissing } from '../files.ts'
-import { logError } from '../log.ts'
+import { statSync, watch, type FSWatcher } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { messageOf } from '../../src-shared/errors.ts'
+import type { HistoryProblem } from '../../src-shared/history.ts'
 
-/** An agent writes in bursts, and a title's record can be a moment ahead of the one that explains it. */
-const SETTLE_MS = 200
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory()
+  } catch {
+    return false
+  }
+}
 
-/** Watches folders, not their subfolders, and reports the names that changed in each burst. */
+/** Watches folders, not their subfolders, and reports each path in them that changes. */
 export class FolderWatch {
-  readonly #watchers = new Map<string, FSWatcher>()
-  readonly #changed = new Set<string>()
-  readonly #onChange: (names: string[]) => Promise<void>
-  #timer: NodeJS.Timeout | undefined
+  readonly #watchers = new Map<string, FSWatcher | HistoryProblem>()
+  readonly #onChange: (path: string) => void
   #closed = false
 
-  constructor(onChange: (names: string[]) => Promise<void>) {
+  constructor(onChange: (path: string) => void) {
     this.#onChange = onChange
   }
 
-  /** Returns whether the folder has only now come under watch. One that does not exist yet is left for a later call. */
-  add(folder: string, isWanted: (name: string) => boolean): boolean {
-    if (this.#closed || this.#watchers.has(folder)) return false
-    try {
-      const watcher = watch(folder, { persistent: false }, (_event, name) => {
-        if (name !== null && isWanted(name)) this.note(name)
-      })
-      this.#watchers.set(
-        folder,
-        watcher.on('error', () => this.#watchers.delete(folder)),
-      )
-      return true
-    } catch (error) {
-      if (!isMissing(error)) logError(`watching ${folder}`, error)
-      return false
-    }
+  get problems(): HistoryProblem[] {
+    return [...this.#watchers.values()].filter((watcher) => 'problem' in watcher)
   }
 
-  note(name: string): void {
-    if (this.#closed) return
-    this.#changed.add(name)
-    this.#timer ??= setTimeout(() => {
-      const names = [...this.#changed]
-      this.#changed.clear()
-      this.#timer = undefined
-      this.#onChange(names).catch((error: unknown) => logError("reading an agent's store", error))
-    }, SETTLE_MS)
+  /** A folder that is watched already is watched anew, since it may have been replaced. */
+  add(folder: string): void {
+    this.#watch(folder, folder, (name) => this.#onChange(name === null ? folder : join(folder, name)))
+  }
+
+  /** Reports `path` itself when it, or the nearest folder on the way to it, comes or goes. */
+  addWayTo(path: string): void {
+    let child = path
+    while (!isFolder(dirname(child)) && dirname(child) !== child) child = dirname(child)
+    const parent = dirname(child)
+    this.#watch(`to ${path}`, parent, (name) => {
+      // A watched folder that is moved or removed reports its own name.
+      if (name === null || name === basename(child) || name === basename(parent)) this.#onChange(path)
+    })
+    // It was made between the look and the watch.
+    if (child !== path && isFolder(child)) this.addWayTo(path)
+  }
+
+  remove(key: string): void {
+    const watcher = this.#watchers.get(key)
+    if (watcher && 'close' in watcher) watcher.close()
+    this.#watchers.delete(key)
   }
 
   close(): void {
     this.#closed = true
-    clearTimeout(this.#timer)
-    for (const watcher of this.#watchers.values()) watcher.close()
+    for (const key of this.#watchers.keys()) this.remove(key)
+  }
+
+  #watch(key: string, folder: string, onEvent: (name: string | null) => void): void {
+    if (this.#closed) return
+    this.remove(key)
+    try {
+      const watcher = watch(folder, { persistent: false }, (_event, name) => onEvent(name))
+      watcher.on('error', () => onEvent(null))
+      this.#watchers.set(key, watcher)
+    } catch (error) {
+      if (!isFolder(folder)) return
+      this.#watchers.set(key, { path: folder, problem: `Its changes are seen late. ${messageOf(error)}` })
+    }
   }
 }

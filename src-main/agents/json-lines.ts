@@ -1,28 +1,93 @@
-import { createReadStream } from 'node:fs'
+import { open, type FileHandle } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { z } from 'zod'
+import { shortHash } from '../home.ts'
 import { LineReader, parseJson } from '../line-reader.ts'
 
 /** Longer than any prompt; such a line holds an image or a tool's output. */
-const MAX_LINE_BYTES = 16 * 1024 * 1024
+export const MAX_LINE_BYTES = 16 * 1024 * 1024
+/** Reads start small, since a log's beginning is often all that is wanted. */
+const CHUNK_BYTES = { first: 64 * 1024, most: 1024 * 1024 }
+const FINGERPRINT_BYTES = 512
 
 /** A record's timestamp, read as milliseconds. */
 export const recordTime = z.string().transform(Date.parse).pipe(z.number())
 
-/** An agent may compress a log once it is old, and nothing is added to it after that. */
-export function logBytes(path: string, start: number = 0): AsyncIterable<Buffer> {
-  const file = createReadStream(path, { start })
-  // A failure of either stream reaches the reader through the last.
-  return path.endsWith('.zst') ? pipeline(file, createZstdDecompress(), () => undefined) : file
+/** The end of a line, with a hash of the bytes before it, by which a log that has been rewritten is told. */
+export interface LogPosition {
+  offset: number
+  fingerprint: string
 }
 
-/** The records of a log, read as far as the caller goes. A torn or oversized line is passed over. */
+export interface LogPiece {
+  lines: string[]
+  /** These are the log's first lines, so whatever was read of it before no longer holds. */
+  isStart: boolean
+  /** Where to go on from, once the lines have been read. A compressed log can only be read from its start. */
+  position(): Promise<LogPosition | undefined>
+}
+
+/** An agent may compress a log once it is old, and nothing is added to it after that. */
+export function isCompressed(path: string): boolean {
+  return path.endsWith('.zst')
+}
+
+async function bytesAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
+  return buffer.subarray(0, bytesRead)
+}
+
+async function fingerprintAt(file: FileHandle, offset: number): Promise<string> {
+  const length = Math.min(offset, FINGERPRINT_BYTES)
+  return shortHash(await bytesAt(file, offset - length, length))
+}
+
+async function* chunksOf(file: FileHandle, start: number): AsyncGenerator<Buffer> {
+  const { size } = await file.stat()
+  for (let at = start, length = CHUNK_BYTES.first; at < size; length = Math.min(length * 2, CHUNK_BYTES.most)) {
+    const chunk = await bytesAt(file, at, Math.min(length, size - at))
+    if (chunk.length === 0) return
+    at += chunk.length
+    yield chunk
+  }
+}
+
+/** The lines of a log that follow `from`. An oversized one is passed over, and a torn last one is left for later. */
+export async function* logPieces(path: string, maxLineBytes: number, from?: LogPosition): AsyncGenerator<LogPiece> {
+  const file = await open(path)
+  try {
+    const isSame = from !== undefined && (await fingerprintAt(file, from.offset)) === from.fingerprint
+    let end = isSame ? from.offset : 0
+    const chunks: AsyncIterable<Buffer> = isCompressed(path)
+      ? // A failure of either stream reaches the reader through the last.
+        pipeline(chunksOf(file, 0), createZstdDecompress({ chunkSize: CHUNK_BYTES.first }), () => undefined)
+      : chunksOf(file, end)
+    const reader = new LineReader(maxLineBytes)
+    const positionAt = async (offset: number): Promise<LogPosition | undefined> =>
+      isCompressed(path) ? undefined : { offset, fingerprint: await fingerprintAt(file, offset) }
+
+    let isStart = !isSame
+    for await (const chunk of chunks) {
+      end += chunk.length
+      const lines = [...reader.read(chunk)].filter((line) => line !== undefined)
+      yield { lines, isStart, position: () => positionAt(end - reader.heldBytes) }
+      isStart = false
+    }
+    // A whole record may lack only its line end.
+    const last = reader.held()
+    const isWhole = last.endsWith('}') && parseJson(last) !== undefined
+    if (isWhole || isStart) yield { lines: isWhole ? [last] : [], isStart, position: () => positionAt(end) }
+  } finally {
+    await file.close()
+  }
+}
+
+/** The records of a log, read as far as the caller goes. */
 export async function* jsonLines(path: string): AsyncGenerator {
-  const reader = new LineReader(MAX_LINE_BYTES)
-  for await (const chunk of logBytes(path)) {
-    for (const line of reader.read(chunk)) {
-      const record = line === undefined ? undefined : parseJson(line)
+  for await (const { lines } of logPieces(path, MAX_LINE_BYTES)) {
+    for (const line of lines) {
+      const record = parseJson(line)
       if (record !== undefined) yield record
     }
   }

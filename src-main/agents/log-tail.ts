@@ -1,54 +1,62 @@
 import { stat } from 'node:fs/promises'
-import { LineReader, parseJson } from '../line-reader.ts'
 import { isMissing } from '../files.ts'
-import { logBytes } from './json-lines.ts'
+import { parseJson } from '../line-reader.ts'
+import { logPieces, type LogPosition } from './json-lines.ts'
+import type { Checkpoints } from './store.ts'
 
 /** The records looked for here are short. A long line holds an image or a tool's output. */
 const MAX_LINE_BYTES = 256 * 1024
 
-/** Folds the records of a growing log into a state, reading each byte once. */
-export class LogTail<State> {
-  readonly #path: string
-  readonly #wanted: RegExp
-  readonly #begin: () => State
-  readonly #fold: (state: State, record: unknown) => void
-  #position: { inode: number; offset: number; reader: LineReader; state: State } | undefined
-  #reading: Promise<unknown> = Promise.resolve()
+export interface Fold<State> {
+  /** Only lines that match are parsed. */
+  wanted: RegExp
+  begin(): State
+  step(state: State, record: unknown): void
+}
 
-  /** Only lines that match `wanted` are parsed. */
-  constructor(path: string, wanted: RegExp, begin: () => State, fold: (state: State, record: unknown) => void) {
-    this.#path = path
-    this.#wanted = wanted
-    this.#begin = begin
-    this.#fold = fold
+interface Checkpoint<State> {
+  version?: string
+  position?: LogPosition
+  state: State
+}
+
+/** Folds the records of growing logs into a state for each, reading every byte once. */
+export class LogTails<State> {
+  readonly #checkpoints: Checkpoints
+  readonly #reading = new Map<string, Promise<State>>()
+
+  constructor(checkpoints: Checkpoints) {
+    this.#checkpoints = checkpoints
   }
 
   /** A missing file has no records. */
-  read(): Promise<State> {
-    const result = this.#reading.then(() => this.#readNew())
-    this.#reading = result.catch(() => undefined)
-    return result
+  async read(path: string, fold: Fold<State>): Promise<State> {
+    const readNew = (): Promise<State> => this.#readNew(path, fold)
+    const reading = this.#reading.get(path)?.then(readNew, readNew) ?? readNew()
+    this.#reading.set(path, reading)
+    try {
+      return await reading
+    } finally {
+      if (this.#reading.get(path) === reading) this.#reading.delete(path)
+    }
   }
 
-  async #readNew(): Promise<State> {
-    const stats = await stat(this.#path).catch((error: unknown) => {
+  async #readNew(path: string, fold: Fold<State>): Promise<State> {
+    const stats = await stat(path).catch((error: unknown) => {
       if (!isMissing(error)) throw error
     })
-    if (!stats) return this.#begin()
-    // The file was replaced or cut short.
-    if (this.#position?.inode !== stats.ino || stats.size < this.#position.offset) {
-      this.#position = { inode: stats.ino, offset: 0, reader: new LineReader(MAX_LINE_BYTES), state: this.#begin() }
+    if (!stats) return fold.begin()
+    const version = `${stats.size} ${stats.ctimeMs}`
+    const saved = this.#checkpoints.get(path) as Checkpoint<State> | undefined
+    if (saved?.version === version) return saved.state
+
+    const now: Checkpoint<State> = saved ?? { state: fold.begin() }
+    for await (const piece of logPieces(path, MAX_LINE_BYTES, now.position)) {
+      if (piece.isStart) now.state = fold.begin()
+      for (const line of piece.lines) if (fold.wanted.test(line)) fold.step(now.state, parseJson(line))
+      now.position = await piece.position()
     }
-    const position = this.#position
-    if (stats.size === position.offset) return position.state
-    for await (const chunk of logBytes(this.#path, position.offset)) {
-      position.offset += chunk.length
-      for (const line of position.reader.read(chunk)) {
-        if (line !== undefined && this.#wanted.test(line)) this.#fold(position.state, parseJson(line))
-      }
-    }
-    // The bytes of a compressed log are not those that were counted.
-    if (this.#path.endsWith('.zst')) position.offset = stats.size
-    return position.state
+    this.#checkpoints.set(path, { ...now, version })
+    return now.state
   }
 }

@@ -1,4 +1,3 @@
-import type { TitleLog } from '../names/agent-link.ts'
 import type { Environment } from '../terminals/environment.ts'
 
 /** All that it takes to run an agent's CLI once, for one conversation. */
@@ -13,22 +12,9 @@ export interface OneShot {
   signal: AbortSignal
 }
 
-export type OnTitleChange = (sessionId: string, title?: string) => void
-
-/** The titles in one of an agent's stores, read-only. */
-export interface TitleStore {
-  /** See `AgentLink.readTitles`. */
-  read(sessionId: string, since: number): Promise<TitleLog | undefined>
-  /** Watches whatever of the store exists by now. It may be called again. */
-  watch(): void
-  close(): void
-}
-
 export interface AgentNaming {
   /** Asks the user's own model provider, with no tools, and saves no conversation. Returns its answer as it came. */
   generate(run: OneShot, prompt: string, sessionId: string | undefined): Promise<string>
-  /** `onChange` is first called for what is already there. */
-  openTitles(env: Environment, onChange: OnTitleChange): TitleStore
   /** Sets a stored title, open or closed, without a turn and without making the conversation look newer. */
   writeTitle(run: OneShot, sessionId: string, text: string): Promise<void>
   /** Whether `writeTitle` runs the CLI. */

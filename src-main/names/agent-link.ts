@@ -1,5 +1,4 @@
-import type { AgentKind } from '../../src-shared/kinds.ts'
-import type { AgentSetup, ConversationRecord } from './conversations.ts'
+import type { ConversationRecord } from './conversations.ts'
 
 export type TitleAuthor =
   | 'person'
@@ -38,6 +37,4 @@ export interface AgentLink {
   titleWriter(conversation: ConversationRecord): (text: string, signal: AbortSignal) => Promise<void>
   /** Undefined when the agent has no such conversation. Titles from before `since` need no true author. */
   readTitles(conversation: ConversationRecord, since: number): Promise<TitleLog | undefined>
-  /** Reports each conversation of that store whose title may have changed, with the title where that is known. */
-  watchTitles(provider: AgentKind, setup: AgentSetup, onChange: (sessionId: string, title?: string) => void): void
 }

@@ -117,7 +117,8 @@ export class NameAuthority {
 
   /** A custom title of unknown author. It follows that title when it changes, which the ladder alone would not. */
   takeFromAgentStore(handle: string, text: string): void {
-    const { name, fromFile, ...record } = this.get(handle)
+    const record = this.get(handle)
+    const { name, fromFile } = record
     const follows = name.source === 'imported' && !fromFile && name.text !== text
     if (follows) this.#saveName(record, { name: { ...name, text, revision: name.revision + 1 }, renamedAt: Date.now() })
     else this.offer(handle, { text, source: 'imported' })
@@ -146,7 +147,10 @@ export class NameAuthority {
     const revision = Math.max(pending.name.revision, record.name.revision) + 1
     if (pendingNameWins(pending, record)) {
       this.#saveName(record, { name: { ...pending.name, revision }, renamedAt: pending.renamedAt })
+    } else if (pending.name.text !== record.name.text) {
+      this.#keepFormerName(record.handle, pending.name)
     }
+    this.#store.run('UPDATE OR IGNORE former_names SET handle = ? WHERE handle = ?', record.handle, pending.handle)
     const { title } = record.title.starts > 0 || record.title.dueAt !== undefined ? record : pending
     this.#update(record.handle, {
       name_revision: revision,
@@ -179,7 +183,9 @@ export class NameAuthority {
   }
 
   /** A new name replaces whatever writing was queued for the old one. */
-  #saveName({ handle }: { handle: string }, { name, renamedAt }: DatedName, fromFile: boolean = false): void {
+  #saveName(record: ConversationRecord, { name, renamedAt }: DatedName, fromFile: boolean = false): void {
+    const { handle } = record
+    if (record.name.text !== name.text) this.#keepFormerName(handle, record.name)
     const isOwed = isWrittenBack(name.source)
     this.#update(handle, {
       name: name.text,
@@ -193,6 +199,13 @@ export class NameAuthority {
       sync_cycles: 0,
       sync_due_at: isOwed ? Date.now() : null,
     })
+  }
+
+  /** History finds a conversation by any name that it has had. */
+  #keepFormerName(handle: string, { text, source }: NameOffer): void {
+    if (source === 'directory') return
+    const sql = 'INSERT OR IGNORE INTO former_names (handle, name, name_folded) VALUES (?, ?, ?)'
+    this.#store.run(sql, handle, text, foldName(text))
   }
 
   #update(handle: string, changes: Partial<ConversationRow>): void {

@@ -9,6 +9,9 @@ export interface AgentSetup {
   env: Record<string, string | null>
 }
 
+/** Whether its agent has the conversation's log. */
+export type Presence = 'stored' | 'archived' | 'gone'
+
 export interface ConversationRecord extends DatedName {
   handle: string
   provider: AgentKind
@@ -19,6 +22,10 @@ export interface ConversationRecord extends DatedName {
   /** The name came from an imported file. */
   fromFile: boolean
   updatedAt: number
+  /** When something was last said, by the agent's own record. */
+  activeAt?: number
+  /** Absent until history has seen it. */
+  presence?: Presence
   /** The work of generating a title. */
   title: { starts: number; prompt?: string; dueAt?: number }
   /** The work of writing this name to the agent. Its state is in `name`. */
@@ -38,6 +45,8 @@ export interface ConversationRow {
   renamed_at: number
   from_file: number
   updated_at: number
+  active_at: number | null
+  presence: Presence | null
   title_starts: number
   title_prompt: string | null
   title_due_at: number | null
@@ -47,7 +56,7 @@ export interface ConversationRow {
   sync_due_at: number | null
 }
 
-/** `where` is SQL written in this folder, never a user's text. */
+/** `where` is SQL written in Callsign, never a user's text. */
 export function selectConversations(store: Store, where: string, ...values: (string | number)[]): ConversationRecord[] {
   return store.all<ConversationRow>(`SELECT * FROM conversations WHERE ${where}`, ...values).map((row) => ({
     handle: row.handle,
@@ -65,6 +74,8 @@ export function selectConversations(store: Store, where: string, ...values: (str
     renamedAt: row.renamed_at,
     fromFile: row.from_file === 1,
     updatedAt: row.updated_at,
+    activeAt: row.active_at ?? undefined,
+    presence: row.presence ?? undefined,
     title: { starts: row.title_starts, prompt: row.title_prompt ?? undefined, dueAt: row.title_due_at ?? undefined },
     write: { cycles: row.sync_cycles, dueAt: row.sync_due_at ?? undefined },
   }))

@@ -1,12 +1,10 @@
 import { toTitle } from '../../src-shared/automatic-names.ts'
-import type { AgentKind } from '../../src-shared/kinds.ts'
 import { nameProblem, type SyncState } from '../../src-shared/names.ts'
-import { logError } from '../log.ts'
 import type { Store } from '../store/store.ts'
 import type { AgentLink, AgentTitle, TitleLog } from './agent-link.ts'
 import type { NameAuthority } from './authority.ts'
 import { attribute, isSameTitle, saveMark, type TitleMark } from './authorship.ts'
-import { updateConversation, type AgentSetup, type ConversationRecord } from './conversations.ts'
+import { updateConversation, type ConversationRecord } from './conversations.ts'
 
 export function setSync(store: Store, handle: string, sync: SyncState, reason?: string, dueAt?: number): void {
   store.transact(() =>
@@ -19,22 +17,16 @@ export class Incoming {
   readonly #store: Store
   readonly #names: NameAuthority
   readonly #link: AgentLink
-  readonly #changed = new Set<string>()
-  #draining: Promise<void> | undefined
+  /** When this data folder began to follow the agents' stores. */
+  readonly #followedSince: number
   #stopped = false
 
   constructor(store: Store, names: NameAuthority, link: AgentLink) {
     this.#store = store
     this.#names = names
     this.#link = link
-  }
-
-  /** Watches every store that holds a known conversation, which also finds what changed while no core ran. */
-  watchAll(): void {
-    const sql = "SELECT DISTINCT provider, setup -> 'env' AS env FROM conversations WHERE session_id IS NOT NULL"
-    for (const { provider, env } of this.#store.all<{ provider: AgentKind; env: string }>(sql)) {
-      this.#watch(provider, { args: [], env: JSON.parse(env) as AgentSetup['env'] })
-    }
+    store.transact(() => store.run("INSERT OR IGNORE INTO milestones (name, at) VALUES ('titles', ?)", Date.now()))
+    this.#followedSince = store.all<{ at: number }>("SELECT at FROM milestones WHERE name = 'titles'")[0]?.at ?? 0
   }
 
   mark(handle: string, text: string, by: TitleMark['by']): void {
@@ -45,50 +37,29 @@ export class Incoming {
   async check(handle: string): Promise<TitleLog | undefined> {
     const before = this.#names.find(handle)
     if (before?.sessionId === undefined) return undefined
-    this.#watch(before.provider, before.setup)
     const log = await this.#link.readTitles(before, before.name.source === 'user' ? before.renamedAt : 0)
-    if (log && !this.#stopped) this.#store.transact(() => this.#take(before.handle, log))
+    if (log && !this.#stopped) this.#store.transact(() => this.take(before.handle, log))
     return log
   }
 
-  /** As `check`, in the background and one at a time. */
-  checkSoon(handle: string): void {
-    if (this.#stopped) return
-    this.#changed.add(handle)
-    this.#draining ??= this.#drain()
-  }
-
-  async stop(): Promise<void> {
+  stop(): void {
     this.#stopped = true
-    this.#changed.clear()
-    await this.#draining
   }
 
-  #watch(provider: AgentKind, setup: AgentSetup): void {
-    this.#link.watchTitles(provider, setup, (sessionId, title) => {
-      const record = this.#stopped ? undefined : this.#names.findSession(provider, sessionId)
-      if (!record) return
-      const isSettled = record.name.source === 'user' && record.name.sync === 'synced' && title === record.name.text
-      if (!isSettled) this.checkSoon(record.handle)
-    })
-  }
-
-  async #drain(): Promise<void> {
-    for (const handle of this.#changed) {
-      this.#changed.delete(handle)
-      await this.check(handle).catch((error: unknown) => logError("reading an agent's titles", error))
-    }
-    this.#draining = undefined
-  }
-
-  #take(handle: string, log: TitleLog): void {
+  /** Call this inside a transaction. */
+  take(handle: string, log: TitleLog): void {
+    // A title from before Callsign came, with no author, may as well be another tool's as a person's.
+    const takesOld = this.#names.get(handle).name.source !== 'user'
+    const isOld = (title: AgentTitle | undefined): boolean =>
+      takesOld && title?.by === 'unknown' && title.at < this.#followedSince
     const marks = this.#store.all<TitleMark>(
       'SELECT text, at, by FROM title_marks WHERE handle = ? ORDER BY at',
       handle,
     )
-    const titles = attribute(log, marks).flatMap((title) => {
+    const titles = attribute(log, marks).flatMap((title, index): AgentTitle[] => {
       const text = nameProblem(title.text) ? toTitle(title.text) : title.text.trim()
-      return text === undefined ? [] : [{ ...title, text }]
+      const by = title.by === 'person' && isOld(log.titles[index]) ? 'stranger' : title.by
+      return text === undefined ? [] : [{ ...title, text, by }]
     })
     const typed = titles.findLast(({ by }) => by === 'person')
     if (typed) this.#names.renameAsOf(handle, typed.text, typed.at)

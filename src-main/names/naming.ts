@@ -23,9 +23,9 @@ export function startNaming(store: Store, names: NameAuthority, link: AgentLink,
   const wake = (): void => lanes.forEach((lane) => lane.wake())
   store.on('commit', wake)
   wake()
-  incoming.watchAll()
   const stop = async (): Promise<void> => {
-    await Promise.all([incoming.stop(), ...lanes.map((lane) => lane.stop())])
+    incoming.stop()
+    await Promise.all(lanes.map((lane) => lane.stop()))
   }
   return { generation, incoming, writeBack, stop }
 }

@@ -5,9 +5,11 @@ import type { Pane, Status } from '../../src-shared/model.ts'
 import type { NameSource } from '../../src-shared/names.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
 import type { Destination } from '../../src-shared/tabs.ts'
+import type { History } from '../history/history.ts'
 import { newId } from '../ids.ts'
 import type { Naming } from '../names/naming.ts'
 import type { LivePane } from '../panes/live-pane.ts'
+import type { Restore } from '../panes/restore.ts'
 import type { Supervisor } from '../panes/supervisor.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
 import type { Records } from '../workspace/records.ts'
@@ -16,7 +18,9 @@ import type { Views } from '../workspace/views.ts'
 
 export interface Services extends Records {
   home: string
+  history: History
   naming: Naming
+  restore: Restore
   supervisor: Supervisor
   screens: ScreenThread
   views: Views

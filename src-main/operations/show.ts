@@ -1,8 +1,8 @@
-import { describeClosed } from '../workspace/views.ts'
+import { describeConversation } from '../workspace/views.ts'
 import type { Operation } from './operation.ts'
 import { anyTarget } from './outside.ts'
 
 export const show: Operation<'show'> = async (context, { target }) => {
   const found = await anyTarget(context, target)
-  return 'pane' in found ? found.pane : describeClosed(found.closed)
+  return 'pane' in found ? found.pane : describeConversation(context, found.closed)
 }

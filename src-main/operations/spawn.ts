@@ -1,37 +1,29 @@
 import { homedir } from 'node:os'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { CallsignError, messageOf } from '../../src-shared/errors.ts'
+import { messageOf } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { parseName, type NameOffer } from '../../src-shared/names.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
 import { addPane } from '../../src-shared/tabs.ts'
-import { ADAPTERS } from '../agents/adapters.ts'
+import { ADAPTERS, configOf } from '../agents/adapters.ts'
 import { reusableArguments } from '../agents/flags.ts'
 import { expandPath } from '../files.ts'
 import { newId } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
-import { planLaunch, requireSaved, type LaunchIntent } from '../panes/launch-plan.ts'
+import { planLaunch, type LaunchIntent } from '../panes/launch-plan.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import { requirePlainText, submit } from '../panes/submit.ts'
 import { userEnvironment } from '../terminals/environment.ts'
-import { holderOf } from '../workspace/holding.ts'
 import { destinationOf, openTarget, sourceOf, type Context, type Operation } from './operation.ts'
+import { findResumable, refuseIfOpen } from './resumable.ts'
 
 export const spawn: Operation<'spawn'> = async (context, input) => {
   const { kind, prompt, resume, args = [] } = input
   const name =
     input.name === undefined ? undefined : { text: parseName(input.name), source: sourceOf(context, input.intent) }
   if (prompt !== undefined) requirePlainText(prompt)
-  const env = userEnvironment(process.env, input.env)
-
-  let saved: SavedConversation | undefined
-  if (resume !== undefined) {
-    if (!isAgentKind(kind)) throw new CallsignError('INVALID_INPUT', 'A shell has no conversation to resume.')
-    saved = await requireSaved(kind, resume, env)
-    const paneId = holderOf(context, kind, resume)?.id
-    if (paneId)
-      throw new CallsignError('ALREADY_OPEN', `That conversation is already open in pane ${paneId}.`, { paneId })
-  }
+  const { saved, env } = await findResumable(context, kind, resume, userEnvironment(process.env, input.env))
+  refuseIfOpen(context, kind, resume)
   const destination = destinationOf(context, input)
   const cwd = saved?.directory ?? chosenFolder(context, input)
   const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume }
@@ -63,16 +55,13 @@ function savePane(
   prompt: string | undefined,
 ): void {
   if (!isAgentKind(kind)) {
-    panes.insert({ id, kind, cwd, args, env: {} })
-    if (name) panes.setLabel(id, { ...name, revision: 1 })
+    panes.insert({ id, kind, cwd, args, env: {}, label: name && { ...name, revision: 1 } })
     return
   }
   const { handle } = saved ? names.observe(kind, saved, cwd) : names.createPending(kind, cwd)
   if (name) names.offer(handle, name)
   if (prompt !== undefined && !isAgentCommand(prompt)) names.offerPrompt(handle, prompt)
-  const { configVariables, flagRules } = ADAPTERS[kind]
-  const config = Object.fromEntries(configVariables.map((key) => [key, env[key] ?? null]))
-  const setup = { args: reusableArguments(args, flagRules), env: config }
+  const setup = { args: reusableArguments(args, ADAPTERS[kind].flagRules), env: configOf(kind, env) }
   names.noteSetup(handle, setup)
   panes.insert({ id, kind, cwd, ...setup, handle })
 }

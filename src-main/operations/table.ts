@@ -4,8 +4,10 @@ import { operationInputs, type InputOf, type OperationName, type OutputOf } from
 import { capture } from './capture.ts'
 import { close } from './close.ts'
 import { completeFolder } from './complete-folder.ts'
+import { dismiss } from './dismiss.ts'
 import { exportNames } from './export.ts'
 import { focus } from './focus.ts'
+import { history } from './history.ts'
 import { importOffer } from './import-offer.ts'
 import { importNames } from './import.ts'
 import { launchOptions } from './launch-options.ts'
@@ -13,7 +15,10 @@ import { list } from './list.ts'
 import { move } from './move.ts'
 import { nextRename } from './next-rename.ts'
 import type { Context, Operation } from './operation.ts'
+import { preview } from './preview.ts'
+import { projects } from './projects.ts'
 import { rename } from './rename.ts'
+import { reopen } from './reopen.ts'
 import { report } from './report.ts'
 import { resizeSplit } from './resize-split.ts'
 import { send } from './send.ts'
@@ -31,15 +36,20 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   capture,
   close,
   completeFolder,
+  dismiss,
   export: exportNames,
   focus,
+  history,
   import: importNames,
   importOffer,
   launchOptions,
   list,
   move,
   nextRename,
+  preview,
+  projects,
   rename,
+  reopen,
   report,
   resizeSplit,
   send,

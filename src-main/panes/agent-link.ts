@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { AgentKind } from '../../src-shared/kinds.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
-import type { OneShot, OnTitleChange, TitleStore } from '../agents/naming.ts'
+import type { OneShot } from '../agents/naming.ts'
+import type { History } from '../history/history.ts'
 import { homePaths } from '../home.ts'
 import type { AgentLink, TitleLog } from '../names/agent-link.ts'
-import type { AgentSetup, ConversationRecord } from '../names/conversations.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 import { userEnvironment, withConfig } from '../terminals/environment.ts'
 import { findProgramFor } from './launch-plan.ts'
 import type { LivePane } from './live-pane.ts'
@@ -15,10 +15,11 @@ import type { LivePane } from './live-pane.ts'
 export class Agents implements AgentLink {
   readonly #home: string
   readonly #paneOf: (handle: string) => LivePane | undefined
-  readonly #stores = new Map<string, { titles: TitleStore; onChange?: OnTitleChange }>()
+  readonly #history: History
 
-  constructor(home: string, paneOf: (handle: string) => LivePane | undefined) {
+  constructor(home: string, history: History, paneOf: (handle: string) => LivePane | undefined) {
     this.#home = home
+    this.#history = history
     this.#paneOf = paneOf
   }
 
@@ -39,28 +40,7 @@ export class Agents implements AgentLink {
   }
 
   readTitles({ provider, setup, sessionId = '' }: ConversationRecord, since: number): Promise<TitleLog | undefined> {
-    return this.#storeOf(provider, setup).titles.read(sessionId, since)
-  }
-
-  watchTitles(provider: AgentKind, setup: AgentSetup, onChange: OnTitleChange): void {
-    const store = this.#storeOf(provider, setup)
-    store.onChange = onChange
-    store.titles.watch()
-  }
-
-  close(): void {
-    for (const { titles } of this.#stores.values()) titles.close()
-  }
-
-  #storeOf(provider: AgentKind, setup: AgentSetup): { titles: TitleStore; onChange?: OnTitleChange } {
-    const { naming, configVariables } = ADAPTERS[provider]
-    const env = withConfig(userEnvironment(process.env), setup.env)
-    const key = JSON.stringify([provider, ...configVariables.map((variable) => env[variable])])
-    const store = this.#stores.get(key) ?? {
-      titles: naming.openTitles(env, (sessionId, title) => this.#stores.get(key)?.onChange?.(sessionId, title)),
-    }
-    this.#stores.set(key, store)
-    return store
+    return this.#history.readTitles(provider, setup, sessionId, since)
   }
 
   /** In the conversation's own folder and with its pane's environment, so that the same login and provider apply. */

@@ -1,12 +1,25 @@
+import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Exit } from '../terminals/pty-process.ts'
+import type { PaneRecord } from '../workspace/pane-table.ts'
 
-/** `exit` and Ctrl+D pass on the last command's code, so a failing exit is the user's when it follows a key this closely. */
-const EXIT_AFTER_INPUT_MS = 2000
+/**
+ * An exit is the user's when it follows a key this closely. Its code says little: `exit` and Ctrl+D pass on the last
+ * command's, and some shells exit with 0 when the machine shuts down.
+ */
+const EXIT_AFTER_INPUT_MS = { failing: 2000, clean: 5000 }
+
+export function isShell({ kind, args }: PaneRecord): boolean {
+  return !isAgentKind(kind) && args.length === 0
+}
+
+export function isCommand({ kind, args }: PaneRecord): boolean {
+  return !isAgentKind(kind) && args.length > 0
+}
 
 /** Whether a person ended their shell, as against a broken rc file, a signal or the machine shutting down. */
 export function endedByUser({ code, signalled }: Exit, lastInputAt: number | undefined): boolean {
   if (signalled || lastInputAt === undefined) return false
-  return code === 0 || performance.now() - lastInputAt < EXIT_AFTER_INPUT_MS
+  return performance.now() - lastInputAt < EXIT_AFTER_INPUT_MS[code === 0 ? 'clean' : 'failing']
 }
 
 /** Whether a CLI's last words were a complaint about one of these flags. */

@@ -42,19 +42,25 @@ export function findProgramFor(kind: PaneKind, cwd: string, env: Environment, ar
 
 /** Refuses an id that the agent would not resume. */
 export async function requireSaved(kind: AgentKind, sessionId: string, env: Environment): Promise<SavedConversation> {
-  const saved = await ADAPTERS[kind].findSaved(sessionId, env)
+  const saved = await ADAPTERS[kind].findSaved(sessionId, env).catch((error: unknown) => {
+    throw new CallsignError('STORE_FAILED', `${KIND_LABELS[kind]}'s conversations cannot be read. ${messageOf(error)}`)
+  })
   if (saved?.sessionId === sessionId) return saved
   const message = `${KIND_LABELS[kind]} has no saved conversation with the id ${sessionId}.`
   throw new CallsignError('UNKNOWN_SESSION', message)
 }
 
-/** Checks the folder and the program, and works out the command. Nothing is started. */
-export function planLaunch(home: string, { paneId, kind, cwd, args, env, resumeId }: LaunchIntent): LaunchPlan {
-  requireFolder(
-    cwd,
-    resumeId === undefined ? '' : ' The conversation belongs there: put the folder back, or make it again.',
-  )
-  const file = findProgramFor(kind, cwd, env, args)
+/** Checks the folder, and returns the program. */
+export function requireLaunchable({ kind, cwd, args, env, resumeId }: LaunchIntent): string {
+  const remedy = resumeId === undefined ? '' : ' The conversation belongs there: put the folder back, or make it again.'
+  requireFolder(cwd, remedy)
+  return findProgramFor(kind, cwd, env, args)
+}
+
+/** Works out the command, or throws why there is none. Nothing is started. */
+export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
+  const { paneId, kind, cwd, args, env, resumeId } = intent
+  const file = requireLaunchable(intent)
   const paths = homePaths(home)
   const command = (argv: string[], added: Environment): Command => {
     return { file, args: argv, cwd, env: paneEnvironment(env, { id: paneId, home, bin: paths.bin }, added) }

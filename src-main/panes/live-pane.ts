@@ -6,6 +6,7 @@ import type { Environment } from '../terminals/environment.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
 import type { AgentWatcher } from './agent-watcher.ts'
+import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 
 type Announced = 'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'sessionIsGone' | 'closed'
@@ -19,6 +20,7 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   /** Stays after the agent has exited, for what it had found out. */
   watcher: AgentWatcher | undefined
   names: PaneNames | undefined
+  memory: PaneMemory | undefined
   /** The environment of whoever spawned it, for a restart. It can hold secrets, so it is never saved. */
   callerEnv: Environment | undefined
   exitCode: number | undefined

@@ -3,20 +3,22 @@ import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
-import { closePane } from '../../src-shared/tabs.ts'
+import { homePaths } from '../home.ts'
 import { logError } from '../log.ts'
 import type { Naming } from '../names/naming.ts'
-import { userEnvironment, withConfig } from '../terminals/environment.ts'
 import { PtyProcess, type Exit } from '../terminals/pty-process.ts'
+import { SavedScreens } from '../terminals/saved-screens.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
-import { conversationOf } from '../workspace/holding.ts'
+import { closedPaneIds, rememberClosed, removePanes } from '../workspace/closed-tabs.ts'
 import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { AgentWatcher } from './agent-watcher.ts'
-import { endedByUser, rejectsFlag } from './exits.ts'
-import { planLaunch, requireSaved, type LaunchPlan } from './launch-plan.ts'
+import { endedByUser, isCommand, isShell, rejectsFlag } from './exits.ts'
+import { planLaunch, type LaunchPlan } from './launch-plan.ts'
 import { LivePane } from './live-pane.ts'
+import { PaneMemory } from './pane-memory.ts'
 import { PaneNames } from './pane-names.ts'
+import { relaunchOf, underEarlierText } from './relaunch.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
@@ -40,10 +42,11 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
   readonly #home: string
   readonly #records: Records
   readonly #screens: ScreenThread
+  readonly #saved: SavedScreens
   readonly #panes = new Map<string, LivePane>()
   readonly #naming: Naming
   readonly #launches = new Map<string, { watcher: AgentWatcher; names: PaneNames }>()
-  readonly #endings = new Set<Promise<void>>()
+  readonly #endings = new Map<string, Promise<void>>()
   #stopping = false
 
   constructor(home: string, records: Records, screens: ScreenThread, naming: Naming) {
@@ -52,6 +55,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     this.#home = home
     this.#records = records
     this.#screens = screens
+    this.#saved = new SavedScreens(homePaths(home).screens)
     records.store.on('commit', () => this.#settleContests())
   }
 
@@ -76,12 +80,10 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     const known = this.#panes.get(paneId)
     if (known) return known
     const record = this.#records.panes.get(paneId)
-    const pane = new LivePane(
-      paneId,
-      this.#screens.create(INITIAL_SIZE),
-      restoredState(record),
-      !isAgentKind(record.kind),
-    )
+    const { text, ...size } = this.#saved.load(paneId) ?? { ...INITIAL_SIZE, text: '' }
+    const pane = new LivePane(paneId, this.#screens.create(size), restoredState(record), !isAgentKind(record.kind))
+    pane.screen.write(text)
+    pane.memory = new PaneMemory(pane, record, this.#records, this.#saved)
     pane.exitCode = record.exitCode
     pane.on('change', () => this.emit('change'))
     this.#panes.set(paneId, pane)
@@ -98,33 +100,52 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     return agent
   }
 
+  /** These conversations have just been saved, which an agent that shows one may not have said. */
+  async lookAgainAt(sessionIds: string[]): Promise<void> {
+    const identities = [...this.#launches.values()].map(({ watcher }) => watcher.identity)
+    const showing = identities.filter((identity) => sessionIds.some((id) => identity.isShowing(id)))
+    await Promise.all(showing.map((identity) => identity.look()))
+  }
+
   /** Starts a pane that is asleep or has ended. A failure stays on the pane, with its cause. */
   async start(pane: LivePane): Promise<void> {
     if (pane.process || pane.state === 'starting') return
     pane.update({ state: 'starting', exitCode: undefined, error: undefined, sessionIsGone: false })
     try {
       const record = this.#records.panes.get(pane.id)
-      const { kind, args } = record
-      const env = withConfig(userEnvironment(process.env, pane.callerEnv), record.env)
-      const { sessionId: resumeId, directory: cwd = record.cwd } = conversationOf(this.#records, record) ?? {}
-      const plan = planLaunch(this.#home, { paneId: pane.id, kind, cwd, args, env, resumeId })
-      if (isAgentKind(kind) && resumeId !== undefined) await requireSaved(kind, resumeId, env)
+      const intent = await relaunchOf(this.#records, record, pane.callerEnv)
+      const above = isShell(record) ? underEarlierText(await pane.screen.lastLines(), record, intent) : ''
+      // A tab that was reopened at once may still have its last agent shutting down.
+      await this.#endings.get(pane.id)
       if (pane.closed || this.#stopping) return
+      const plan = planLaunch(this.#home, intent)
       this.#records.store.transact(() => this.#records.panes.setExitCode(pane.id, undefined))
-      this.run(pane, plan)
+      this.run(pane, plan, above)
     } catch (error) {
-      const { code, message } = toFailure(error)
-      pane.update({ state: 'failed', error: message, sessionIsGone: code === 'UNKNOWN_SESSION' })
+      this.#fail(pane, error)
     }
+  }
+
+  /** Marks a sleeping pane as failed if it could not be started now. */
+  async check(paneId: string): Promise<void> {
+    const sleeping = (): PaneRecord | undefined => {
+      const record = this.#stopping ? undefined : this.#records.panes.find(paneId)
+      return record && this.statusOf(record).state === 'asleep' ? record : undefined
+    }
+    const record = sleeping()
+    if (record)
+      await relaunchOf(this.#records, record).catch(
+        (error: unknown) => sleeping() && this.#fail(this.pane(paneId), error),
+      )
   }
 
   async wake(pane: LivePane): Promise<void> {
     if (pane.state === 'asleep') await this.start(pane)
   }
 
-  run(pane: LivePane, plan: LaunchPlan): void {
+  run(pane: LivePane, plan: LaunchPlan, textAbove: string = ''): void {
     if (this.#stopping) return
-    pane.screen.write(FULL_RESET)
+    pane.screen.write(FULL_RESET + textAbove)
     let process: PtyProcess
     try {
       process = pane.process = new PtyProcess(plan.command, pane.screen)
@@ -159,41 +180,47 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
       .catch((error: unknown) => logError('noting the exit of a pane', error))
   }
 
-  /** Removes the panes in one transaction, then ends their processes. */
-  async close(paneIds: string[]): Promise<void> {
-    const live = paneIds.flatMap((id) => this.#panes.get(id) ?? [])
-    await Promise.all(live.flatMap(({ watcher }) => watcher?.identity.look() ?? []))
-    const { store, tabs, panes, names } = this.#records
+  /** Removes panes of one tab in one transaction, then ends their processes. */
+  async close(paneIds: string[], mayReopen: boolean = true): Promise<void> {
+    const live = (): LivePane[] => paneIds.flatMap((id) => this.#panes.get(id) ?? [])
+    await Promise.all(live().map(({ watcher, memory }) => Promise.all([watcher?.identity.look(), memory?.flush()])))
+    const { store, panes } = this.#records
     store.transact(() => {
-      for (const { id, handle } of paneIds.flatMap((paneId) => panes.find(paneId) ?? [])) {
-        tabs.update((all, isAgent) => closePane(all, id, isAgent))
-        panes.delete(id)
-        if (handle !== undefined) names.discardIfPending(handle)
-      }
+      const closing = paneIds.flatMap((paneId) => panes.find(paneId) ?? [])
+      if (mayReopen) rememberClosed(this.#records, closing)
+      removePanes(this.#records, closing)
     })
-    await Promise.all(paneIds.flatMap((id) => this.#panes.get(id) ?? []).map((pane) => this.#dispose(pane)))
+    await Promise.all(live().map((pane) => this.#dispose(pane)))
+    const stillNeeded = (): string[] => [...panes.all().map(({ id }) => id), ...closedPaneIds(this.#records)]
+    if (this.#stopping) return
+    await this.#saved.keepOnly(stillNeeded).catch((error: unknown) => logError('removing old screens', error))
   }
 
   /** Ends every process and leaves the saved panes as they are. */
   async stop(): Promise<void> {
     this.#stopping = true
-    await Promise.all([...this.#endings, ...[...this.#panes.values()].map((pane) => this.#end(pane))])
+    await Promise.all([...this.#endings.values(), ...[...this.#panes.values()].map((pane) => this.#end(pane))])
+  }
+
+  #fail(pane: LivePane, cause: unknown): void {
+    const { code, message } = toFailure(cause)
+    pane.update({ state: 'failed', error: message, sessionIsGone: code === 'UNKNOWN_SESSION' })
   }
 
   #dispose(pane: LivePane): Promise<void> {
     this.#panes.delete(pane.id)
     pane.update({ closed: true })
-    const ending = this.#end(pane).finally(() => {
+    const ending: Promise<void> = Promise.all([this.#endings.get(pane.id), this.#end(pane)]).then(() => {
       pane.screen.dispose()
-      this.#endings.delete(ending)
+      if (this.#endings.get(pane.id) === ending) this.#endings.delete(pane.id)
     })
-    this.#endings.add(ending)
+    this.#endings.set(pane.id, ending)
     return ending
   }
 
-  async #end({ watcher, names, process }: LivePane): Promise<void> {
+  async #end({ watcher, names, memory, process }: LivePane): Promise<void> {
     names?.end()
-    await watcher?.end()
+    await Promise.all([watcher?.end(), memory?.end()])
     await process?.end(watcher !== undefined)
   }
 
@@ -214,7 +241,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     const { store, panes } = this.#records
     const record = panes.get(pane.id)
     if (isCommand(record)) store.transact(() => panes.setExitCode(pane.id, exit.code))
-    else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id])
+    else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id], false)
   }
 
   #isRunning(paneId: string): boolean {
@@ -226,10 +253,6 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
   #settleContests(): void {
     for (const { watcher } of this.#launches.values()) if (watcher.identity.contestedBy) void watcher.identity.look()
   }
-}
-
-function isCommand({ kind, args }: PaneRecord): boolean {
-  return !isAgentKind(kind) && args.length > 0
 }
 
 /** A program that was given as a command is never run again unasked. */

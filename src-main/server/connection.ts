@@ -42,15 +42,18 @@ export class Connection {
   close(): void {
     this.#gone.abort(new CallsignError('NOT_RUNNING', 'The client has gone.'))
     this.#services.views.off('workspace', this.#sendWorkspace)
+    this.#services.history.off('change', this.#sendHistory)
     for (const stream of this.#streams.keys()) this.#detach(stream)
   }
 
   #handle(message: ClientMessage): void {
-    const { views, supervisor, panes } = this.#services
+    const { views, history, supervisor, panes } = this.#services
     if (message.type === 'request') return void this.#answer(message)
     if (message.type === 'watch') {
       views.off('workspace', this.#sendWorkspace).on('workspace', this.#sendWorkspace)
-      return this.#sendWorkspace(views.workspace())
+      history.off('change', this.#sendHistory).on('change', this.#sendHistory)
+      this.#sendWorkspace(views.workspace())
+      return this.#sendHistory()
     }
 
     // A pane can close while a message about it is on its way, so an unknown pane or stream is no error.
@@ -103,4 +106,5 @@ export class Connection {
   }
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
+  readonly #sendHistory = (): void => this.#send({ type: 'history', state: this.#services.history.state })
 }

@@ -73,4 +73,44 @@ export const MIGRATIONS: string[] = [
     used_at INTEGER NOT NULL
   ) STRICT;
   `,
+  `
+  -- When something was last said in it, by its agent's own record.
+  ALTER TABLE conversations ADD COLUMN active_at INTEGER;
+  -- 'stored', 'archived' or 'gone'; NULL until it has been seen in its agent's store.
+  ALTER TABLE conversations ADD COLUMN presence TEXT;
+  -- A conversation whose log has gone stays in history only under a name that a person chose.
+  ALTER TABLE conversations ADD COLUMN listed INTEGER
+    AS (presence IS NOT NULL AND (presence != 'gone' OR name_source IN ('user', 'imported')));
+  CREATE INDEX history_by_time ON conversations (active_at) WHERE listed;
+  CREATE INDEX history_by_directory ON conversations (directory, active_at) WHERE listed;
+
+  -- Each log that history has taken in, and a hash of what it said then.
+  CREATE TABLE sightings (
+    store     TEXT NOT NULL,
+    log       TEXT NOT NULL,
+    handle    TEXT NOT NULL REFERENCES conversations,
+    stamp     TEXT NOT NULL,
+    active_at INTEGER NOT NULL,
+    archived  INTEGER NOT NULL,
+    PRIMARY KEY (store, log)
+  ) STRICT;
+  CREATE INDEX sightings_by_handle ON sightings (handle);
+
+  CREATE TABLE former_names (
+    handle      TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    name        TEXT NOT NULL,
+    name_folded TEXT NOT NULL,
+    PRIMARY KEY (handle, name)
+  ) STRICT;
+
+  CREATE TABLE milestones (name TEXT PRIMARY KEY, at INTEGER NOT NULL) STRICT;
+
+  -- Where a shell has gone since it was opened.
+  ALTER TABLE panes ADD COLUMN last_cwd TEXT;
+
+  CREATE TABLE closed_tabs (
+    id  INTEGER PRIMARY KEY,
+    tab TEXT NOT NULL               -- JSON ClosedTab
+  ) STRICT;
+  `,
 ]

@@ -30,6 +30,8 @@ export interface Capture {
   placeholderAfter?: string
 }
 
+const SAVED_LINES = 2000
+
 const OSC_FOREGROUND = 10
 const OSC_BACKGROUND = 11
 const OSC_PROGRAM_STATUS = 7501
@@ -111,6 +113,16 @@ export class Emulator {
     const mouse = this.#privateModes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : ''
     const shape = this.#cursorShape > 0 ? `\x1b[${this.#cursorShape} q` : ''
     return { cols, rows, data: this.#serializer.serialize() + mouse + shape + cursor + this.#unfinished }
+  }
+
+  /** The end of the main screen's text, with its colours and none of the program's modes. */
+  lastLines(): string {
+    const buffer = this.#terminal.buffer.normal
+    let end = buffer.length - 1
+    while (end >= 0 && buffer.getLine(end)?.translateToString(true).trim() === '') end--
+    if (end < 0) return ''
+    const range = { start: Math.max(0, end + 1 - SAVED_LINES), end }
+    return this.#serializer.serialize({ range, excludeModes: true, excludeAltBuffer: true })
   }
 
   /** The screen, or the last `lines` lines with scrollback. A wrapped line is one line. */

@@ -7,11 +7,13 @@ export type ScreenCommand =
   | { type: 'resize'; size: Size }
   | { type: 'snapshot' }
   | { type: 'capture'; lines?: number }
+  | { type: 'lastLines' }
   | { type: 'dispose' }
 
+export type Answer = Snapshot | Capture | string
+
 /** A screen's answers come in the order of its questions. */
-export type ScreenReport =
-  EmulatorEvent | { type: 'parsed'; length: number } | { type: 'answer'; answer: Snapshot | Capture }
+export type ScreenReport = EmulatorEvent | { type: 'parsed'; length: number } | { type: 'answer'; answer: Answer }
 
 export type ToWorker = (ScreenCommand & { screen: number }) | { type: 'colours'; colours: Colours }
 export type FromWorker = ScreenReport & { screen: number }

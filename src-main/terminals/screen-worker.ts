@@ -33,6 +33,9 @@ parentPort?.on('message', (message: ToWorker) => {
     case 'capture':
       emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.capture(message.lines) }))
       break
+    case 'lastLines':
+      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.lastLines() }))
+      break
     case 'dispose':
       emulator?.dispose()
       emulators.delete(screen)

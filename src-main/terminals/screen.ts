@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { Size } from '../../src-shared/protocol.ts'
 import type { Capture, Snapshot } from './emulator.ts'
-import type { ScreenCommand, ScreenReport } from './screen-messages.ts'
+import type { Answer, ScreenCommand, ScreenReport } from './screen-messages.ts'
 
 interface ScreenEvents {
   /** Before it is parsed, so that an echo does not wait for the emulator. */
@@ -19,7 +19,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
   /** Characters written and not yet parsed. */
   backlog = 0
   readonly #post: (command: ScreenCommand) => void
-  readonly #waiting: ((answer?: Snapshot | Capture) => void)[] = []
+  readonly #waiting: ((answer?: Answer) => void)[] = []
   #disposed = false
 
   constructor(size: Size, post: (command: ScreenCommand) => void) {
@@ -50,6 +50,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   capture(lines?: number): Promise<Capture> {
     return this.#ask({ type: 'capture', lines }, { text: '', bracketedPaste: false })
+  }
+
+  lastLines(): Promise<string> {
+    return this.#ask<string>({ type: 'lastLines' }, '')
   }
 
   receive(report: ScreenReport): void {
@@ -86,7 +90,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
     this.removeAllListeners()
   }
 
-  #ask<T extends Snapshot | Capture>(command: ScreenCommand, withNoScreen: T): Promise<T> {
+  #ask<T extends Answer>(command: ScreenCommand, withNoScreen: T): Promise<T> {
     if (this.#disposed) return Promise.resolve(withNoScreen)
     return new Promise((resolve) => {
       this.#waiting.push((answer) => resolve((answer ?? withNoScreen) as T))

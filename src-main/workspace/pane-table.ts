@@ -8,6 +8,8 @@ export interface PaneRecord {
   id: string
   kind: PaneKind
   cwd: string
+  /** Where a shell has gone since. */
+  lastCwd?: string
   /** An agent's arguments as the user gave them; for a plain pane, the program to run instead of a shell. */
   args: string[]
   env: AgentSetup['env']
@@ -22,6 +24,7 @@ interface Row {
   id: string
   kind: PaneKind
   cwd: string
+  last_cwd: string | null
   args: string
   env: string
   handle: string | null
@@ -54,9 +57,11 @@ export class PaneTable {
     return this.#select('handle = ?', handle)[0]
   }
 
-  insert({ id, kind, cwd, args, env, handle }: PaneRecord): void {
-    const sql = 'INSERT INTO panes (id, kind, cwd, args, env, handle) VALUES (?, ?, ?, ?, ?, ?)'
-    this.#store.run(sql, id, kind, cwd, JSON.stringify(args), JSON.stringify(env), handle ?? null)
+  insert({ id, kind, cwd, lastCwd, args, env, handle, label, exitCode }: PaneRecord): void {
+    const sql = 'INSERT INTO panes (id, kind, cwd, last_cwd, args, env, handle) VALUES (?, ?, ?, ?, ?, ?, ?)'
+    this.#store.run(sql, id, kind, cwd, lastCwd ?? null, JSON.stringify(args), JSON.stringify(env), handle ?? null)
+    if (label) this.setLabel(id, label)
+    this.setExitCode(id, exitCode)
   }
 
   delete(id: string): void {
@@ -65,6 +70,10 @@ export class PaneTable {
 
   setHandle(id: string, handle: string): void {
     this.#set(id, 'handle', handle)
+  }
+
+  setLastCwd(id: string, folder: string): void {
+    this.#set(id, 'last_cwd', folder)
   }
 
   setEnv(id: string, env: PaneRecord['env']): void {
@@ -88,6 +97,7 @@ export class PaneTable {
       id: row.id,
       kind: row.kind,
       cwd: row.cwd,
+      lastCwd: row.last_cwd ?? undefined,
       args: JSON.parse(row.args) as string[],
       env: JSON.parse(row.env) as PaneRecord['env'],
       handle: row.handle ?? undefined,

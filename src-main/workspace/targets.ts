@@ -6,6 +6,8 @@ import { leadPaneOf } from '../../src-shared/tabs.ts'
 import type { NameAuthority } from '../names/authority.ts'
 import type { ConversationRecord } from '../names/conversations.ts'
 
+const LISTED_CANDIDATES = 20
+
 /** `tab` is set when the target named a tab, and `pane` is then the pane that the tab stands for. */
 export type OpenTarget = { pane: Pane; tab?: Tab }
 export type Target = OpenTarget | { closed: ConversationRecord }
@@ -75,12 +77,13 @@ function matches({ workspace, names, caller }: TargetScope, text: string): Targe
 function onlyOne<T extends Target>(text: string, found: T[]): T {
   const [first, second] = found
   if (!first) {
-    const message = `No pane, tab or conversation is called "${text}". \`callsign list\` shows what is open.`
+    const message = `No pane, tab or conversation is called "${text}". \`callsign list\` shows what is open, and \`callsign history\` the rest.`
     throw new CallsignError('NOT_FOUND', message)
   }
   if (!second) return first
   const candidates = found.map(describe)
-  const lines = candidates.map(({ id, description }) => `  ${id}  ${description}`)
+  const lines = candidates.slice(0, LISTED_CANDIDATES).map(({ id, description }) => `  ${id}  ${description}`)
+  if (found.length > lines.length) lines.push(`  and ${found.length - lines.length} more`)
   throw new CallsignError('AMBIGUOUS', [`"${text}" could mean any of these. Use an id:`, ...lines].join('\n'), {
     candidates,
   })

@@ -4,11 +4,13 @@ import { directoryName, lastSegment, toTitle } from '../../src-shared/automatic-
 import { CallsignError } from '../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import { paneIdsOf } from '../../src-shared/layout.ts'
-import type { Conversation, Pane, Tab, Workspace } from '../../src-shared/model.ts'
+import type { Conversation, Pane, StartNotice, Tab, Workspace } from '../../src-shared/model.ts'
 import type { Name } from '../../src-shared/names.ts'
 import { leadPaneOf } from '../../src-shared/tabs.ts'
 import type { ConversationRecord } from '../names/conversations.ts'
+import type { Restore } from '../panes/restore.ts'
 import type { PaneStatus, Supervisor } from '../panes/supervisor.ts'
+import { hasClosedTabs } from './closed-tabs.ts'
 import { conversationOf } from './holding.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
@@ -19,15 +21,19 @@ const NO_TURN_YET = 'This conversation has not been saved by its agent, so there
 export class Views extends EventEmitter<{ workspace: [Workspace] }> {
   readonly #records: Records
   readonly #supervisor: Supervisor
+  readonly #restore: Restore
+  readonly #dismissed = new Set<StartNotice>()
   #revision = 0
   #current: Workspace | undefined
   #announcement: NodeJS.Immediate | undefined
 
-  constructor(records: Records, supervisor: Supervisor) {
+  constructor(records: Records, supervisor: Supervisor, restore: Restore) {
     super()
     this.setMaxListeners(0)
     this.#records = records
     this.#supervisor = supervisor
+    this.#restore = restore
+    void restore.checked.then(() => this.#invalidate())
     records.store.on('commit', () => this.#invalidate())
     supervisor.on('change', () => this.#invalidate())
   }
@@ -40,6 +46,11 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
     const pane = this.workspace().panes.find(({ id }) => id === paneId)
     if (!pane) throw new CallsignError('NOT_FOUND', `The pane ${paneId} has been closed.`)
     return pane
+  }
+
+  dismiss(notice: StartNotice): void {
+    this.#dismissed.add(notice)
+    this.#invalidate()
   }
 
   /** Sends a waiting announcement now, so that a view hears of a change before the answer that depends on it. */
@@ -65,12 +76,21 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
       return { ...tab, paneIds, title: tab.label?.text ?? own.find(({ id }) => id === leadPaneOf(tab))?.title ?? '' }
     })
     const activeTabId = this.#records.tabs.activeId()
-    return { revision: ++this.#revision, tabs, panes, activeTabId, homeDirectory: homedir() }
+    return {
+      revision: ++this.#revision,
+      tabs,
+      panes,
+      activeTabId,
+      homeDirectory: homedir(),
+      canReopen: hasClosedTabs(this.#records),
+      recovery: this.#dismissed.has('recovery') ? undefined : this.#records.store.recovery,
+      restore: this.#dismissed.has('restore') ? undefined : this.#restore.reportOn(panes),
+    }
   }
 
   #describe(record: PaneRecord, tabId: string): Pane {
     const status = this.#supervisor.statusOf(record)
-    const { id, kind, cwd, label } = record
+    const { id, kind, lastCwd: cwd = record.cwd, label } = record
     const { state, pid, exitCode, error } = status
     const conversation = conversationOf(this.#records, record)
     if (!conversation)
@@ -93,13 +113,16 @@ function withReason({ name, sessionId }: ConversationRecord, { doubt }: PaneStat
     : { ...name, sync: 'unsupported', syncReason: doubt }
 }
 
-function plainTitle({ label, args, cwd }: PaneRecord, { programTitle }: PaneStatus): string {
+function plainTitle({ label, args, cwd, lastCwd = cwd }: PaneRecord, { programTitle }: PaneStatus): string {
   const [program = '', ...rest] = args
   const command = toTitle([lastSegment(program), ...rest].join(' '))
-  return label?.text ?? programTitle ?? command ?? directoryName(cwd, KIND_LABELS.shell).text
+  return label?.text ?? programTitle ?? command ?? directoryName(lastCwd, KIND_LABELS.shell).text
 }
 
-export function describeClosed(record: ConversationRecord): Conversation {
-  const { provider, sessionId = '', name, directory = '', updatedAt } = record
-  return { provider, sessionId, name, directory, project: directory, updatedAt: new Date(updatedAt).toISOString() }
+export function describeConversation({ panes }: Records, record: ConversationRecord): Conversation {
+  const { provider, sessionId = '', handle, name, directory = '', presence } = record
+  const updatedAt = new Date(record.activeAt ?? record.updatedAt).toISOString()
+  const marks = { archived: presence === 'archived' || undefined, gone: presence === 'gone' || undefined }
+  const paneId = panes.holding(handle)?.id
+  return { provider, sessionId, handle, name, directory, project: directory, updatedAt, paneId, ...marks }
 }

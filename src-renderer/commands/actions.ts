@@ -4,6 +4,8 @@ import type { Pane, Tab } from '../../src-shared/model.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
 import { focusedPaneOf, paneById, showError, tabById, useWindow, type Surface } from '../core/store.ts'
+import { renameInHistory, startSearch } from '../history/actions.ts'
+import { useHistory } from '../history/store.ts'
 import { desktop } from '../platform.ts'
 import { startRename } from '../rename/start-rename.ts'
 import { existingTerminal } from '../terminal/terminals.ts'
@@ -68,9 +70,15 @@ const ACTIONS: Record<CommandId, Action> = {
   newWindow: always(() => (desktop ? desktop.openWindow() : window.open(location.href, '_blank', 'noopener'))),
   splitRight: split('right'),
   splitDown: split('down'),
-  rename: onPane(startRename),
+  rename: (place) => {
+    const { previewed } = useHistory.getState()
+    return previewed ? () => renameInHistory(previewed, 'preview') : onPane(startRename)(place)
+  },
   closePane: close(false),
   closeTab: close(true),
+  reopenTab: () =>
+    useWindow.getState().workspace?.canReopen ? async () => goToPane((await core.call('reopen', {})).id) : undefined,
+  searchHistory: always(startSearch),
   toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
   previousTab: stepTab(-1),
   nextTab: stepTab(1),

@@ -11,7 +11,7 @@ const PANE_GROUPS: CommandId[][] = [
   ['splitRight', 'splitDown', 'swapWithNext', 'moveToNewTab'],
   ['closePane'],
 ]
-const TAB_GROUPS: CommandId[][] = [['rename'], ['splitRight', 'splitDown'], ['closeTab']]
+const TAB_GROUPS: CommandId[][] = [['rename'], ['splitRight', 'splitDown'], ['closeTab', 'reopenTab']]
 
 /** Gives its child the context menu of a tab, header or row. */
 export function CommandMenu({ subject, children }: { subject: Subject; children: ReactElement }): ReactElement {

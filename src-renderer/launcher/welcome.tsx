@@ -4,7 +4,7 @@ import { keyHint } from '../commands/keys.ts'
 import { Launcher } from './launcher.tsx'
 import './welcome.css'
 
-const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename']
+const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename', 'searchHistory']
 
 export function Welcome(): ReactElement {
   return (

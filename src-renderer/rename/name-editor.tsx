@@ -2,6 +2,7 @@ import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactEleme
 import { createPortal } from 'react-dom'
 import { returnKeyboard } from '../core/focus.ts'
 import { showError, useWindow, type Editing } from '../core/store.ts'
+import { focusSearch } from '../history/actions.ts'
 import './name-editor.css'
 import { saveName, type Refusal } from './save-name.ts'
 
@@ -28,7 +29,8 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
   const finish = (): void => {
     if (useWindow.getState().editing !== editing) return
     useWindow.setState({ editing: undefined })
-    returnKeyboard()
+    if (editing.surface === 'history' || editing.surface === 'preview') focusSearch()
+    else returnKeyboard()
   }
   const save = async (): Promise<void> => {
     if (saving.current) return

@@ -1,14 +1,14 @@
 import { memo, type ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
-import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane, Workspace } from '../../src-shared/model.ts'
-import { withTilde } from '../../src-shared/paths.ts'
+import { shortFolderNames } from '../../src-shared/paths.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
 import { goToPane } from '../core/focus.ts'
 import { focusedPaneOf, useWindow } from '../core/store.ts'
+import { HistorySection } from '../history/section.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
@@ -16,12 +16,11 @@ import { stateLabel, StateMark } from '../ui/state-mark.tsx'
 import './sidebar.css'
 
 export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Workspace }): ReactElement {
-  const folders = [...Map.groupBy(panes, ({ cwd }) => withTilde(cwd, homeDirectory))]
-  // A folder goes by its last name, unless another has the same.
-  const headingOf = (folder: string): string => {
-    const short = lastSegment(folder)
-    return short !== '' && folders.every(([other]) => other === folder || lastSegment(other) !== short) ? short : folder
-  }
+  const folders = [...Map.groupBy(panes, ({ cwd }) => cwd)]
+  const headings = shortFolderNames(
+    folders.map(([folder]) => folder),
+    homeDirectory,
+  )
   return (
     <aside className="sidebar" aria-label="Conversations">
       <h1 className="brand">
@@ -37,7 +36,7 @@ export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Wo
         {folders.map(([folder, group]) => (
           <div key={folder} className="sidebar-group">
             <h2 className="sidebar-folder path" title={folder}>
-              <bdi>{headingOf(folder)}</bdi>
+              <bdi>{headings.get(folder)}</bdi>
             </h2>
             <ul>
               {group.map((pane) => (
@@ -47,6 +46,7 @@ export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Wo
           </div>
         ))}
       </nav>
+      <HistorySection />
       <Tally panes={panes} />
     </aside>
   )

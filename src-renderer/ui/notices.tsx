@@ -1,8 +1,10 @@
-import { Unplug, X } from 'lucide-react'
+import { Unplug } from 'lucide-react'
 import { useEffect, type ReactElement } from 'react'
 import { useWindow } from '../core/store.ts'
 import { ImportOfferNotice } from '../rename/import-offer.tsx'
 import './notices.css'
+import { Prose } from './prose.tsx'
+import { DismissButton, StartNotices } from './start-notices.tsx'
 
 const NOTICE_MS = 10_000
 
@@ -18,6 +20,7 @@ export function Notices(): ReactElement {
 
   return (
     <div className="notices">
+      {connected && <StartNotices />}
       {connected && <ImportOfferNotice />}
       {!connected && (
         <p className="notice" role="alert">
@@ -27,10 +30,10 @@ export function Notices(): ReactElement {
       )}
       {notice && (
         <p className="notice" role="alert">
-          {notice.text}
-          <button type="button" className="icon-button" aria-label="Dismiss" onClick={dismiss}>
-            <X size={14} aria-hidden />
-          </button>
+          <span>
+            <Prose text={notice.text} />
+          </span>
+          <DismissButton onClick={dismiss} />
         </p>
       )}
     </div>

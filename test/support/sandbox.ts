@@ -111,6 +111,14 @@ export class Sandbox {
     return this.json<OutputOf<'list'>>(['list'])
   }
 
+  /** Once indexing has ended. */
+  async history(...args: string[]) {
+    for (;;) {
+      const page = await this.json<OutputOf<'history'>>(['history', ...args])
+      if (!page.indexing) return page
+    }
+  }
+
   async screen(target: string, ...args: string[]) {
     return (await this.json<{ text: string }>(['capture', target, ...args])).text
   }

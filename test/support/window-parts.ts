@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Page } from '@playwright/test'
 
 export const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true })
@@ -25,4 +26,11 @@ export function paste(page: Page, name: string, text: string) {
     clipboardData.setData('text/plain', pasted)
     input.dispatchEvent(new ClipboardEvent('paste', { clipboardData }))
   }, text)
+}
+
+export async function seriousFaults(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).exclude('.xterm-screen').analyze()
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => [id, nodes[0]?.html])
 }

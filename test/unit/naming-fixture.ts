@@ -93,7 +93,6 @@ export class NamingWorld {
     const link: AgentLink = {
       titleMaker: () => record(this.generations),
       titleWriter: ({ sessionId = '' }) => record(this.writes, (text) => this.retitle(sessionId, text)),
-      watchTitles: () => undefined,
       readTitles: async ({ sessionId = '' }) => {
         const titles = this.titles.get(sessionId)
         return (

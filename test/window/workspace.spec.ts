@@ -1,7 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Page } from '@playwright/test'
 import { press, test } from '../support/window-fixtures.ts'
-import { header, keyboardOf, pane, row, tab, typeLine } from '../support/window-parts.ts'
+import { header, keyboardOf, pane, row, seriousFaults, tab, typeLine } from '../support/window-parts.ts'
 
 const widthOf = async (page: Page, name: string) => Math.round((await pane(page, name).boundingBox())?.width ?? 0)
 
@@ -141,19 +140,13 @@ test('a page says when the core has gone, and finds the next one by itself', asy
 for (const colorScheme of ['dark', 'light'] as const) {
   test(`axe finds no serious fault in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
     test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
-    const faults = async () => {
-      const { violations } = await new AxeBuilder({ page }).exclude('.xterm-screen').analyze()
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .map(({ id, nodes }) => [id, nodes[0]?.html])
-    }
     await page.emulateMedia({ colorScheme })
     await expect(page.getByRole('radio', { name: 'Shell' })).toBeVisible()
-    expect(await faults()).toEqual([])
+    expect(await seriousFaults(page)).toEqual([])
     await launchShell(page, 'One')
     await box.spawn('shell', '--split', 'One', '--', 'false')
     await expect(page.getByRole('button', { name: 'Start again' })).toBeVisible()
-    expect(await faults()).toEqual([])
+    expect(await seriousFaults(page)).toEqual([])
   })
 }
 

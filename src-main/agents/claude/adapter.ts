@@ -7,6 +7,7 @@ import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { flagRules } from './flags.ts'
 import { claudeNaming } from './naming.ts'
+import { claudeHistory } from './store.ts'
 import { findTranscript } from './transcripts.ts'
 
 const hookReport = z.object({
@@ -44,6 +45,7 @@ export const claude: AgentAdapter = {
   configVariables: ['CLAUDE_CONFIG_DIR'],
   flagRules,
   naming: claudeNaming,
+  history: claudeHistory,
   statusApp: 'claude-code',
   startupDialog: /Enter to confirm|Press Enter to continue|Choose the text style|Select login method/i,
   menuFooter: /\besc to (cancel|close|decline|exit|go back)\b/i,

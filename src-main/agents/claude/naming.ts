@@ -7,7 +7,7 @@ import { pickFlags } from '../flags.ts'
 import type { AgentNaming } from '../naming.ts'
 import { asRequest, runCli } from '../run-cli.ts'
 import { flagRules } from './flags.ts'
-import { ClaudeTitles, sidecarOf } from './titles.ts'
+import { sidecarOf } from './titles.ts'
 import { locateTranscript } from './transcripts.ts'
 
 const answer = z.object({ result: z.string(), is_error: z.literal(false) })
@@ -24,8 +24,6 @@ export const claudeNaming: AgentNaming = {
     const provider = pickFlags(run.args, flagRules, ['--settings', '--setting-sources'])
     return answer.parse(parseJson(await runCli(run, [...provider, ...ONE_SHOT], asRequest(prompt)))).result
   },
-
-  openTitles: (env, onChange) => new ClaudeTitles(env, onChange),
 
   writesByCli: false,
 

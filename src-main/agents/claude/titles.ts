@@ -1,14 +1,13 @@
 import { readFile, stat } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { namesIn } from '../../files.ts'
 import { parseJson } from '../../line-reader.ts'
 import type { AgentTitle, TitleAuthor, TitleLog } from '../../names/agent-link.ts'
 import type { Environment } from '../../terminals/environment.ts'
-import { FolderWatch } from '../folder-watch.ts'
 import { recordTime } from '../json-lines.ts'
-import { LogTail } from '../log-tail.ts'
-import type { OnTitleChange, TitleStore } from '../naming.ts'
+import { LogTails } from '../log-tail.ts'
+import type { Checkpoints } from '../store.ts'
 import { claudeFolder, locateTranscript } from './transcripts.ts'
 
 const titleRecord = z.union([
@@ -37,8 +36,6 @@ interface Recorded {
 /** Claude Code writes the sidecar at once, and the transcript within this. */
 const FLUSH_MS = 1000
 
-const isTranscript = (name: string): boolean => name.endsWith('.jsonl')
-
 export function sidecarOf(transcript: string): string {
   return join(transcript.replace(/\.jsonl$/, ''), 'custom-title.json')
 }
@@ -63,37 +60,30 @@ function authorOf({ by, customTitle }: z.infer<typeof sidecar>): TitleAuthor {
   return by === 'carried' || / \(Branch( \d+)?\)$/.test(customTitle) ? 'nobody' : 'agent'
 }
 
-export class ClaudeTitles implements TitleStore {
+export class ClaudeTitles {
   readonly #env: Environment
-  readonly #projects: string
-  readonly #onChange: OnTitleChange
-  readonly #tails = new Map<string, LogTail<Recorded>>()
-  readonly #scanned = new Set<string>()
-  readonly #watch = new FolderWatch((names) => this.#changed(names))
+  readonly #tails: LogTails<Recorded>
 
-  constructor(env: Environment, onChange: OnTitleChange) {
+  constructor(env: Environment, checkpoints: Checkpoints) {
     this.#env = env
-    this.#projects = join(claudeFolder(env), 'projects')
-    this.#onChange = onChange
+    this.#tails = new LogTails(checkpoints)
   }
 
-  async read(sessionId: string): Promise<TitleLog | undefined> {
-    const path = await locateTranscript(sessionId, this.#env)
+  async read(sessionId: string, knownPath?: string): Promise<TitleLog | undefined> {
+    const path = knownPath ?? (await locateTranscript(sessionId, this.#env))
     if (path === undefined) return undefined
-    this.#watch.add(dirname(path), isTranscript)
-    // A fork's copied messages keep their parent's id in `session_id`.
-    const wanted = new RegExp(`-title"|"commandRun"|"session_id":"(?!${sessionId})`)
-    const tail =
-      this.#tails.get(path) ??
-      new LogTail<Recorded>(
-        path,
-        wanted,
-        () => ({ customs: [] }),
-        (recorded, line) => fold(recorded, line, sessionId),
-      )
-    this.#tails.set(path, tail)
     const { mtimeMs } = await stat(path)
-    const { automatic, customs, carried = [], typed } = await tail.read()
+    const {
+      automatic,
+      customs,
+      carried = [],
+      typed,
+    } = await this.#tails.read(path, {
+      // A fork's copied messages keep their parent's id in `session_id`.
+      wanted: new RegExp(`-title"|"commandRun"|"session_id":"(?!${sessionId})`),
+      begin: () => ({ customs: [] }),
+      step: (recorded, line) => fold(recorded, line, sessionId),
+    })
     const latest = await readJson(sidecarOf(path), sidecar)
 
     const titles: AgentTitle[] =
@@ -112,14 +102,6 @@ export class ClaudeTitles implements TitleStore {
     return { titles, shown: custom ?? automatic }
   }
 
-  watch(): void {
-    if (this.#watch.add(this.#projects, () => true)) this.#watch.note('')
-  }
-
-  close(): void {
-    this.#watch.close()
-  }
-
   /** A name that another running session has becomes `name-snoopy-goose`, and is saved so, as the user's. */
   async #withoutSuffix(sessionId: string, title: string, typed: string | undefined): Promise<string> {
     const base = /^(.+)-[a-z]+-[a-z]+$/.exec(title)?.[1]
@@ -128,21 +110,5 @@ export class ClaudeTitles implements TitleStore {
     const registry = join(claudeFolder(this.#env), 'sessions')
     const live = await Promise.all((await namesIn(registry)).map((name) => readJson(join(registry, name), liveSession)))
     return live.some((other) => other?.name === base && other.sessionId !== sessionId) ? base : title
-  }
-
-  async #changed(names: string[]): Promise<void> {
-    for (const name of names.filter(isTranscript)) this.#onChange(basename(name, '.jsonl'))
-    if (names.every(isTranscript)) return
-    for (const project of await namesIn(this.#projects)) {
-      if (this.#scanned.has(project)) continue
-      this.#scanned.add(project)
-      const folder = join(this.#projects, project)
-      this.#watch.add(folder, isTranscript)
-      // Sidecars are small, so these find the renames that were missed without a read of every transcript.
-      for (const sessionId of (await namesIn(folder)).filter((name) => !name.includes('.'))) {
-        const latest = await readJson(sidecarOf(join(folder, sessionId)), sidecar)
-        if (latest && authorOf(latest) === 'person') this.#onChange(sessionId, latest.customTitle)
-      }
-    }
   }
 }

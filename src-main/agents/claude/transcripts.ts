@@ -1,31 +1,38 @@
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
+import type { Said } from '../../../src-shared/history.ts'
 import { namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { configFolder } from '../config-folder.ts'
-import { jsonLines } from '../json-lines.ts'
+import { jsonLines, recordTime } from '../json-lines.ts'
 
 const block = z.object({ type: z.string(), text: z.string().optional() })
-const entry = z.object({
+export const transcriptEntry = z.object({
   type: z.string(),
+  timestamp: recordTime.optional().catch(undefined),
   cwd: z.string().optional(),
   isMeta: z.boolean().optional(),
   isSidechain: z.boolean().optional(),
   isCompactSummary: z.boolean().optional(),
   origin: z.object({ kind: z.string() }).nullish(),
-  message: z.object({ content: z.union([z.string(), z.array(block)]) }).optional(),
+  message: z.object({ model: z.string().optional(), content: z.union([z.string(), z.array(block)]) }).optional(),
 })
 
 const MACHINE_TEXT = /^\s*(<(command-|local-command-|bash-|system-reminder>|task-notification>)|\[Request interrupted)/
 
-function promptIn(record: z.infer<typeof entry>): string | undefined {
-  if (record.type !== 'user' || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
-  if (record.origin && record.origin.kind !== 'human') return undefined
-  const content = record.message?.content ?? []
-  const texts = typeof content === 'string' ? [content] : content.flatMap(({ text }) => text ?? [])
-  return texts.find((text) => !MACHINE_TEXT.test(text))?.replace(/<\/?pasted_content[^>]*>/g, '')
+export function saidIn(record: z.infer<typeof transcriptEntry>): Said | undefined {
+  const { type, message, timestamp: at } = record
+  if (!message || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
+  const texts =
+    typeof message.content === 'string' ? [message.content] : message.content.flatMap(({ text }) => text ?? [])
+  // A synthetic reply is Claude Code's own filler, such as the one that it adds on a resume.
+  if (type === 'assistant')
+    return message.model === '<synthetic>' ? undefined : { by: 'agent', text: texts.join('\n\n'), at }
+  const typed = texts.filter((text) => !MACHINE_TEXT.test(text))
+  if (type !== 'user' || typed.length === 0 || (record.origin && record.origin.kind !== 'human')) return undefined
+  return { by: 'user', text: typed.join('\n\n').replace(/<\/?pasted_content[^>]*>/g, ''), at }
 }
 
 export function claudeFolder(env: Environment): string {
@@ -35,6 +42,19 @@ export function claudeFolder(env: Environment): string {
 /** Whether Claude Code files the conversations of `cwd` in this project folder. It cuts a name at 200 characters. */
 function isFiledUnder(cwd: string, project: string): boolean {
   return cwd.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200) === project.slice(0, 200)
+}
+
+export interface Home {
+  directory: string
+  /** The transcript is filed under that directory, so no later record can change it. */
+  isFiled: boolean
+}
+
+/** After `/cd` the first directory is no longer the one that the transcript is filed under. */
+export function noteDirectory(home: Partial<Home>, cwd: string | undefined, project: string): void {
+  if (cwd === undefined || home.isFiled) return
+  home.isFiled = isFiledUnder(cwd, project)
+  if (home.isFiled || home.directory === undefined) home.directory = cwd
 }
 
 /** The folder's name is a lossy form of the directory, and `/cd` moves the file, so every project is looked in. */
@@ -49,19 +69,15 @@ export async function locateTranscript(sessionId: string, env: Environment): Pro
 export async function findTranscript(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {
   const path = await locateTranscript(sessionId, env)
   if (path === undefined) return undefined
-  let directory: string | undefined
+  const home: Partial<Home> = {}
   let firstPrompt: string | undefined
-  let isHome = false
   for await (const line of jsonLines(path)) {
-    const { data: record } = entry.safeParse(line)
-    // After `/cd` the first directory is no longer the one that the transcript is filed under.
-    if (record?.cwd !== undefined && !isHome) {
-      isHome = isFiledUnder(record.cwd, basename(dirname(path)))
-      if (isHome || directory === undefined) directory = record.cwd
-    }
-    firstPrompt ??= record && promptIn(record)
-    if (firstPrompt !== undefined && isHome) break
+    const { data: record } = transcriptEntry.safeParse(line)
+    noteDirectory(home, record?.cwd, basename(dirname(path)))
+    const said = record && saidIn(record)
+    if (said?.by === 'user') firstPrompt ??= said.text
+    if (firstPrompt !== undefined && home.isFiled) break
   }
   // Only messages carry a directory, and a transcript with none cannot be resumed.
-  return directory === undefined ? undefined : { sessionId, directory, firstPrompt }
+  return home.directory === undefined ? undefined : { sessionId, directory: home.directory, firstPrompt }
 }

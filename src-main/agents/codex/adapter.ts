@@ -2,6 +2,7 @@ import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags, groupArguments } from '../flags.ts'
 import { flagRules } from './flags.ts'
 import { codexNaming } from './naming.ts'
+import { codexHistory } from './store.ts'
 import { readRollout } from './rollouts.ts'
 
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
@@ -17,6 +18,7 @@ export const codex: AgentAdapter = {
   configVariables: ['CODEX_HOME'],
   flagRules,
   naming: codexNaming,
+  history: codexHistory,
   statusApp: 'codex',
   startupDialog: /Press enter to (continue|confirm)|enter continue/i,
   menuFooter: /\besc (to )?(back|cancel|dismiss|exit|go back)\b/i,

@@ -9,7 +9,6 @@ import { pickFlags } from '../flags.ts'
 import type { AgentNaming } from '../naming.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'
 import { flagRules } from './flags.ts'
-import { CodexTitles } from './titles.ts'
 
 const CONFIG_FLAGS = ['-c', '--config']
 const PROVIDER_FLAGS = [...CONFIG_FLAGS, '-m', '--model', '-p', '--profile', '--oss', '--local-provider']
@@ -52,8 +51,6 @@ export const codexNaming: AgentNaming = {
     ]
     return runCli(run, [...args, '-'], `${TITLE_INSTRUCTIONS}\n\n${asRequest(prompt)}`)
   },
-
-  openTitles: (env, onChange) => new CodexTitles(env, onChange),
 
   writesByCli: true,
 

@@ -1,35 +1,13 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { z } from 'zod'
 import { isMissing, namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { configFolder } from '../config-folder.ts'
 import { jsonLines } from '../json-lines.ts'
+import { metaIn, saidIn } from './records.ts'
 
-const sessionMeta = z.object({
-  type: z.literal('session_meta'),
-  payload: z.object({
-    id: z.string(),
-    cwd: z.string(),
-    thread_source: z.string().nullish(),
-    forked_from_id: z.string().nullish(),
-    parent_thread_id: z.string().nullish(),
-  }),
-})
-const userMessage = z.object({
-  type: z.literal('event_msg'),
-  timestamp: z.string(),
-  payload: z.union([
-    z.object({ type: z.literal('user_message'), message: z.string() }),
-    z.object({
-      type: z.literal('item_completed'),
-      item: z.object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().optional() })) }),
-    }),
-  ]),
-})
-
-const ROLLOUT_FILE = /rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([0-9a-f-]{36})[^/\\]*\.jsonl(\.zst)?$/
+export const ROLLOUT_FILE = /rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([0-9a-f-]{36})[^/\\]*\.jsonl(\.zst)?$/
 const DAY_MS = 24 * 60 * 60 * 1000
 
 export interface Rollout extends SavedConversation {
@@ -68,21 +46,18 @@ export async function readRollout(id: string, env: Environment): Promise<Rollout
   const matching = (await candidateFiles(id, env)).filter((file) => ROLLOUT_FILE.exec(file)?.[1]?.startsWith(id)).sort()
   const [sessionId, rival] = new Set(matching.map((file) => ROLLOUT_FILE.exec(file)?.[1]))
   const [path] = matching
-  if (path === undefined || sessionId === undefined || rival !== undefined) return undefined
+  const isOne = path !== undefined && sessionId !== undefined && rival === undefined
+  return isOne ? readRolloutAt(path, sessionId, env) : undefined
+}
 
+export async function readRolloutAt(path: string, sessionId: string, env: Environment): Promise<Rollout | undefined> {
   let rollout: Rollout | undefined
   for await (const record of jsonLines(path)) {
-    const meta = rollout ? undefined : sessionMeta.safeParse(record).data?.payload
-    if (meta) {
-      const sideChatOf = meta.thread_source === 'tui_side_chat' ? meta.forked_from_id : undefined
-      const parent = meta.parent_thread_id ?? sideChatOf
-      if (parent && parent !== sessionId) return readRollout(parent, env)
-      rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forked_from_id ?? undefined }
-    }
-    const { payload: said, timestamp = '' } = userMessage.safeParse(record).data ?? {}
-    if (!said || !rollout) continue
-    const firstPrompt = 'message' in said ? said.message : said.item.content.flatMap(({ text }) => text ?? []).join(' ')
-    return { ...rollout, firstPrompt, promptedAt: Date.parse(timestamp) }
+    const meta = rollout ? undefined : metaIn(record)
+    if (meta?.parent !== undefined && meta.parent !== sessionId) return readRollout(meta.parent, env)
+    if (meta) rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forkedFrom }
+    const said = saidIn(record)
+    if (rollout && said?.by === 'user') return { ...rollout, firstPrompt: said.text, promptedAt: said.at }
   }
   return rollout
 }

@@ -6,11 +6,10 @@ import { parseJson } from '../../line-reader.ts'
 import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
 import { isSameTitle } from '../../names/authorship.ts'
 import type { Environment } from '../../terminals/environment.ts'
-import { FolderWatch } from '../folder-watch.ts'
 import { recordTime } from '../json-lines.ts'
-import { LogTail } from '../log-tail.ts'
-import type { OnTitleChange, TitleStore } from '../naming.ts'
-import { codexFolder, readRollout, rolloutsAround } from './rollouts.ts'
+import { LogTails, type Fold } from '../log-tail.ts'
+import type { Checkpoints } from '../store.ts'
+import { codexFolder, readRollout, readRolloutAt, rolloutsAround } from './rollouts.ts'
 
 /** Codex appends a line here for every name that a conversation is given, by anyone. */
 const INDEX = 'session_index.jsonl'
@@ -32,18 +31,24 @@ const titleCall = z.object({
 type Index = Map<string, AgentTitle[]>
 type Calls = { text: string; at: number }[]
 
-function foldEntry(index: Index, line: unknown): void {
-  const { data: entry } = indexEntry.safeParse(line)
-  if (entry)
-    index.set(entry.id, [
-      ...(index.get(entry.id) ?? []),
-      { text: entry.thread_name, at: entry.updated_at, by: 'unknown' },
-    ])
+const everyTitle: Fold<Index> = {
+  wanted: /./,
+  begin: () => new Map(),
+  step(index, line) {
+    const { data: entry } = indexEntry.safeParse(line)
+    if (!entry) return
+    const title: AgentTitle = { text: entry.thread_name, at: entry.updated_at, by: 'unknown' }
+    index.set(entry.id, [...(index.get(entry.id) ?? []), title])
+  },
 }
 
-function foldCall(calls: Calls, line: unknown): void {
-  const { data: call } = titleCall.safeParse(line)
-  if (call) calls.push({ text: call.payload.arguments.title, at: call.timestamp })
+const everyCall: Fold<Calls> = {
+  wanted: /set_thread_title/,
+  begin: () => [],
+  step(calls, line) {
+    const { data: call } = titleCall.safeParse(line)
+    if (call) calls.push({ text: call.payload.arguments.title, at: call.timestamp })
+  },
 }
 
 /** When its model gives no title, Codex uses the prompt itself, cut short. */
@@ -52,68 +57,61 @@ function isCutFrom(prompt: string | undefined, title: string): boolean {
   return whole !== undefined && (whole === title || (start !== title && whole.startsWith(start)))
 }
 
-export class CodexTitles implements TitleStore {
+export class CodexTitles {
+  readonly indexPath: string
   readonly #env: Environment
-  readonly #onChange: OnTitleChange
-  readonly #index: LogTail<Index>
-  readonly #calls = new Map<string, LogTail<Calls>>()
-  readonly #reported = new WeakSet<AgentTitle>()
-  readonly #watch = new FolderWatch(() => this.#changed())
+  /** It is small, and is read afresh in each run. */
+  readonly #index = new LogTails<Index>(new Map())
+  readonly #calls: LogTails<Calls>
+  /** The rollouts that have changed during this run, however long ago they began. */
+  readonly #active = new Set<string>()
 
-  constructor(env: Environment, onChange: OnTitleChange) {
+  constructor(env: Environment, checkpoints: Checkpoints) {
     this.#env = env
-    this.#onChange = onChange
-    this.#index = new LogTail<Index>(join(codexFolder(env), INDEX), /./, () => new Map(), foldEntry)
+    this.indexPath = join(codexFolder(env), INDEX)
+    this.#calls = new LogTails(checkpoints)
   }
 
-  async read(sessionId: string, since: number): Promise<TitleLog | undefined> {
-    const rollout = await readRollout(sessionId, this.#env)
+  index(): Promise<Index> {
+    return this.#index.read(this.indexPath, everyTitle)
+  }
+
+  async read(sessionId: string, since: number, path?: string): Promise<TitleLog | undefined> {
+    const rollout = await (path ? readRolloutAt(path, sessionId, this.#env) : readRollout(sessionId, this.#env))
     if (rollout?.sessionId !== sessionId) return undefined
-    const index = await this.#index.read()
-    const inherited = index.get(rollout.forkedFrom ?? '') ?? []
+    const index = await this.index()
+    const [own, inherited] = [index.get(sessionId) ?? [], index.get(rollout.forkedFrom ?? '') ?? []]
+    // It asks for a title at a prompt, and only while the conversation has none.
+    const { promptedAt } = rollout
+    const asks = promptedAt !== undefined && (!own[0] || own[0].at >= promptedAt)
+    // Then a lone title is the agent's whichever way it came, which spares most of history a search for calls.
+    const isOwnAnswer = asks && own.length === 1
+
     const titles: AgentTitle[] = []
-    for (const title of index.get(sessionId) ?? []) {
+    for (const title of own) {
       const isCarried = inherited.some(({ text }) => text === title.text) || isCutFrom(rollout.firstPrompt, title.text)
       if (titles.length === 0 && isCarried) titles.push({ ...title, by: 'nobody' })
-      else if (title.at > since && (await this.#wasSetByModel(title, rollout.path)))
+      else if (!isOwnAnswer && title.at > since && (await this.#wasSetByModel(title, rollout.path)))
         titles.push({ ...title, by: 'agent' })
       else titles.push(title)
     }
-    // It asks for a title at a prompt, and only while the conversation has none.
-    const [first] = titles
-    const { promptedAt } = rollout
-    const asks = promptedAt !== undefined && (!first || first.at >= promptedAt)
     return { titles, shown: titles.at(-1)?.text, askedAt: asks ? promptedAt : undefined }
   }
 
-  watch(): void {
-    if (this.#watch.add(codexFolder(this.#env), (name) => name === INDEX)) this.#watch.note(INDEX)
-  }
-
-  close(): void {
-    this.#watch.close()
+  noteActive(path: string): void {
+    this.#active.add(path)
   }
 
   /** The model has a tool that renames its own conversation or another, and the call is in the caller's rollout. */
   async #wasSetByModel({ text, at }: AgentTitle, ownRollout: string): Promise<boolean> {
-    for (const path of new Set([ownRollout, ...this.#calls.keys(), ...(await rolloutsAround(at, this.#env))])) {
+    const isCause = (call: Calls[number]): boolean =>
+      Math.abs(at - call.at) < TOOL_CALL_LEAD_MS && isSameTitle(call.text, text)
+    for (const path of new Set([ownRollout, ...this.#active, ...(await rolloutsAround(at, this.#env))])) {
       const changedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0
       if (changedAt < at - TOOL_CALL_LEAD_MS) continue
-      const tail = this.#calls.get(path) ?? new LogTail<Calls>(path, /set_thread_title/, () => [], foldCall)
-      this.#calls.set(path, tail)
-      const isCause = (call: Calls[number]): boolean =>
-        Math.abs(at - call.at) < TOOL_CALL_LEAD_MS && isSameTitle(call.text, text)
-      if ((await tail.read()).some(isCause)) return true
+      // A neighbour's damaged log is its own problem.
+      if ((await this.#calls.read(path, everyCall).catch(() => [])).some(isCause)) return true
     }
     return false
-  }
-
-  async #changed(): Promise<void> {
-    for (const [sessionId, titles] of await this.#index.read()) {
-      const last = titles.at(-1)
-      if (!last || this.#reported.has(last)) continue
-      this.#reported.add(last)
-      this.#onChange(sessionId, last.text)
-    }
   }
 }

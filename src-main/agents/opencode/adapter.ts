@@ -3,6 +3,7 @@ import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { flagRules } from './flags.ts'
 import { opencodeNaming } from './naming.ts'
+import { opencodeHistory } from './store.ts'
 import { findSession } from './database.ts'
 import { writeTuiConfig } from './tui-config.ts'
 
@@ -30,6 +31,7 @@ export const opencode: AgentAdapter = {
   ],
   flagRules,
   naming: opencodeNaming,
+  history: opencodeHistory,
   whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',
 
   integrate({ args, resumeId, cwd, env, folder }): Integration {

@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3'
 import { basename, dirname, join, resolve } from 'node:path'
+import { messageOf } from '../../../src-shared/errors.ts'
 import { namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
@@ -18,7 +19,7 @@ const FIRST_PROMPT = `
     AND NOT coalesce(p.data ->> 'synthetic', 0) AND NOT coalesce(p.data ->> 'ignored', 0)
   ORDER BY m.time_created, m.id, p.id LIMIT 1`
 
-/** This runs on the main thread, and in WAL a reader waits only for a recovery. */
+/** This can run on the main thread, and in WAL a reader waits only for a recovery. */
 const BUSY_TIMEOUT_MS = 100
 
 export function databaseFolder(env: Environment): string {
@@ -30,23 +31,38 @@ export function hasTable(db: Database.Database, name: string): boolean {
   return db.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(name) !== undefined
 }
 
-/** Gives the first answer that `query` has in any of its databases. Each release channel has its own. */
+/** Each release channel has its own. */
+export async function databasesIn(env: Environment): Promise<string[]> {
+  const [folder, chosen] = [databaseFolder(env), env['OPENCODE_DB']]
+  const isDatabase = (name: string): boolean => (chosen ? name === basename(chosen) : /^opencode(-.+)?\.db$/.test(name))
+  return (await namesIn(folder)).filter(isDatabase).map((name) => join(folder, name))
+}
+
+export function queryDatabase<T>(path: string, query: (db: Database.Database) => T): T | undefined {
+  const db = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS })
+  try {
+    // The file is there a moment before its tables are.
+    return hasTable(db, 'session') ? query(db) : undefined
+  } finally {
+    db.close()
+  }
+}
+
+/** Gives the first answer that `query` has in any of its databases. One that cannot be read matters only if none has. */
 export async function queryDatabases<T>(
   env: Environment,
   query: (db: Database.Database) => T | undefined,
 ): Promise<T | undefined> {
-  const [folder, chosen] = [databaseFolder(env), env['OPENCODE_DB']]
-  for (const name of await namesIn(folder)) {
-    if (chosen ? name !== basename(chosen) : !/^opencode(-.+)?\.db$/.test(name)) continue
-    const db = new Database(join(folder, name), { readonly: true, timeout: BUSY_TIMEOUT_MS })
+  let failure: unknown
+  for (const path of await databasesIn(env)) {
     try {
-      // The file is there a moment before its tables are.
-      const answer = hasTable(db, 'session') ? query(db) : undefined
+      const answer = queryDatabase(path, query)
       if (answer !== undefined) return answer
-    } finally {
-      db.close()
+    } catch (error) {
+      failure = new Error(`Cannot read ${path}: ${messageOf(error)}`)
     }
   }
+  if (failure) throw failure
   return undefined
 }
 

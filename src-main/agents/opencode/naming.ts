@@ -7,7 +7,6 @@ import type { AgentNaming } from '../naming.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'
 import { modelOf } from './database.ts'
 import { flagRules } from './flags.ts'
-import { OpenCodeTitles } from './titles.ts'
 
 const NAMER = 'callsign-namer'
 
@@ -31,8 +30,6 @@ export const opencodeNaming: AgentNaming = {
     // `--title` keeps it from asking for a title for this run as well.
     return runCli({ ...run, env }, ['run', '--agent', NAMER, '--title', NAMER, ...model], asRequest(prompt))
   },
-
-  openTitles: (env, onChange) => new OpenCodeTitles(env, onChange),
 
   writesByCli: true,
 

@@ -1,12 +1,6 @@
 import type Database from 'better-sqlite3'
-import { statSync } from 'node:fs'
-import { join } from 'node:path'
-import { namesIn } from '../../files.ts'
 import type { AgentTitle, TitleLog } from '../../names/agent-link.ts'
-import type { Environment } from '../../terminals/environment.ts'
-import { FolderWatch } from '../folder-watch.ts'
-import type { OnTitleChange, TitleStore } from '../naming.ts'
-import { databaseFolder, firstPromptOf, hasTable, queryDatabases } from './database.ts'
+import { firstPromptOf, hasTable } from './database.ts'
 
 const DEFAULT_TITLE = /^(New|Child) session - \d{4}-[\d\-T:.]+Z$/
 const FORK_TITLE = / \(fork #\d+\)$/
@@ -26,7 +20,7 @@ function timeOf(eventId: string, now: number): number {
   return Number.isNaN(low) ? 0 : latest - ((latest - low) % period)
 }
 
-function readLog(db: Database.Database, sessionId: string): TitleLog | undefined {
+export function readTitles(db: Database.Database, sessionId: string): TitleLog | undefined {
   const sql = 'SELECT title, time_created AS createdAt FROM session WHERE id = ?'
   const session = db.prepare<[string], { title: string; createdAt: number }>(sql).get(sessionId)
   if (!session) return undefined
@@ -50,54 +44,5 @@ function readLog(db: Database.Database, sessionId: string): TitleLog | undefined
     shown: DEFAULT_TITLE.test(session.title) ? undefined : session.title,
     askedAt: asks ? (promptedAt ?? session.createdAt) : undefined,
     overwritesForMs: OVERWRITES_FOR_MS,
-  }
-}
-
-const isLog = (name: string): boolean => name.endsWith('-wal')
-
-export class OpenCodeTitles implements TitleStore {
-  readonly #env: Environment
-  readonly #onChange: OnTitleChange
-  readonly #reported = new Map<string, string>()
-  #version: string | undefined
-  readonly #watch = new FolderWatch(() => this.#changed())
-
-  constructor(env: Environment, onChange: OnTitleChange) {
-    this.#env = env
-    this.#onChange = onChange
-  }
-
-  read(sessionId: string): Promise<TitleLog | undefined> {
-    return queryDatabases(this.#env, (db) => db.transaction(() => readLog(db, sessionId))())
-  }
-
-  watch(): void {
-    if (this.#watch.add(databaseFolder(this.#env), isLog)) this.#watch.note('')
-  }
-
-  close(): void {
-    this.#watch.close()
-  }
-
-  /** A rename does not change a session's time, so the titles themselves are compared. */
-  async #changed(): Promise<void> {
-    // Run as root, SQLite changes the owner of the -wal file at each open, and that too is an event.
-    const folder = databaseFolder(this.#env)
-    const logs = (await namesIn(folder))
-      .filter(isLog)
-      .map((name) => statSync(join(folder, name), { throwIfNoEntry: false }))
-    const version = logs.map((stats) => `${stats?.size} ${stats?.mtimeMs}`).join()
-    if (version === this.#version) return
-    this.#version = version
-    await queryDatabases(this.#env, (db) => {
-      const sessions = db.prepare<[], { id: string; title: string }>(
-        'SELECT id, title FROM session WHERE parent_id IS NULL',
-      )
-      for (const { id, title } of sessions.all()) {
-        if (this.#reported.get(id) !== title) this.#onChange(id, title)
-        this.#reported.set(id, title)
-      }
-      return undefined
-    })
   }
 }

@@ -1,0 +1,60 @@
+import { homedir } from 'node:os'
+import { ageOf } from '../src-shared/ages.ts'
+import type { HistoryPage, Preview } from '../src-shared/history.ts'
+import { KIND_LABELS } from '../src-shared/kinds.ts'
+import type { Conversation } from '../src-shared/model.ts'
+import { withTilde } from '../src-shared/paths.ts'
+import { printable, table } from './output.ts'
+
+function noteOn({ paneId, archived, gone }: Conversation): string {
+  return paneId === undefined ? (gone ? 'log gone' : archived ? 'archived' : '') : `open in ${paneId}`
+}
+
+/** One line for each, and under it why it matched. */
+function linesOf(conversations: Conversation[], withProject: boolean): string[] {
+  const rows = conversations.map((conversation) => {
+    const { name, provider, updatedAt, project, sessionId } = conversation
+    const place = withProject ? [withTilde(project, homedir())] : []
+    return [name.text, provider, ageOf(updatedAt, Date.now()), ...place, sessionId, noteOn(conversation)]
+  })
+  const lines = table(rows).split('\n')
+  return conversations.map(({ formerName, snippet }, index) => {
+    const why = [formerName && `Formerly "${formerName}"`, snippet].flatMap((text) =>
+      text ? `    ${printable(text)}` : [],
+    )
+    return [lines[index], ...why].join('\n')
+  })
+}
+
+function byProject(conversations: Conversation[]): string[] {
+  const lines = linesOf(conversations, false)
+  const projects = [...new Set(conversations.map(({ project }) => project))]
+  return projects.map((project) => {
+    const own = lines.filter((_, index) => conversations[index]?.project === project)
+    return [printable(withTilde(project, homedir())), ...own].join('\n  ')
+  })
+}
+
+export function describeHistory(
+  { conversations, total, indexing, progress = 0, problems }: HistoryPage,
+  query: string,
+): string {
+  const isSearch = query.trim() !== ''
+  const list = isSearch ? [linesOf(conversations, true).join('\n')] : byProject(conversations)
+  const notes = [
+    total === 0 && (isSearch ? 'Nothing matches.' : 'No conversations were found.'),
+    total > conversations.length && `${conversations.length} of ${total}. --limit shows more.`,
+    indexing && `Still indexing (${Math.round(progress * 100)}%), so there may be more.`,
+    ...problems.map(({ path, problem }) => printable(`${path}: ${problem}`)),
+  ]
+  return [...list, notes.filter(Boolean).join('\n')].filter(Boolean).join('\n\n')
+}
+
+export function describePreview({ conversation, said, from, total }: Preview): string {
+  const messages = said.map(({ by, text }) => {
+    const lines = text.split(/\r?\n/).map((line) => printable(line.replaceAll('\t', '  ')))
+    return [by === 'user' ? 'You' : KIND_LABELS[conversation.provider], ...lines].join('\n  ')
+  })
+  const place = said.length === 0 ? 'no messages' : `messages ${from + 1} to ${from + said.length} of ${total}`
+  return [`${printable(conversation.name.text)} (${place})`, ...messages].join('\n\n')
+}

@@ -1,0 +1,126 @@
+import type Database from 'better-sqlite3'
+import { statSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { z } from 'zod'
+import { messageOf } from '../../../src-shared/errors.ts'
+import type { Said } from '../../../src-shared/history.ts'
+import { parseJson } from '../../line-reader.ts'
+import { FolderWatch } from '../folder-watch.ts'
+import { MAX_LINE_BYTES } from '../json-lines.ts'
+import { noteSaid, type AgentHistory, type Listing, type LogEntry, type Progress, type Reading } from '../store.ts'
+import { databaseFolder, databasesIn, queryDatabase, queryDatabases } from './database.ts'
+import { readTitles } from './titles.ts'
+
+/** A rename does not change a session's time, and a reply that is still coming changes only its message's. */
+const SESSIONS = `
+  SELECT id, time_updated AS changedAt, time_archived IS NOT NULL AS archived, json_array(
+    time_updated, time_archived, title, directory,
+    (SELECT id || time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 1)
+  ) AS version
+  FROM session s WHERE parent_id IS NULL`
+const MESSAGES = 'SELECT id, time_created AS at FROM message WHERE session_id = ? ORDER BY time_created, id'
+const ROLE = "SELECT iif(json_valid(data), data ->> 'role', NULL) FROM message WHERE id = ?"
+const PARTS = `SELECT data FROM part WHERE message_id = ? AND octet_length(data) <= ${MAX_LINE_BYTES} ORDER BY id`
+
+const MESSAGES_AT_ONCE = 200
+
+/** Attachments and shell commands add text that nobody said. */
+const textPart = z
+  .object({
+    type: z.literal('text'),
+    text: z.string(),
+    synthetic: z.unknown().optional(),
+    ignored: z.unknown().optional(),
+  })
+  .refine(({ synthetic, ignored }) => !synthetic && !ignored)
+
+/** The last prompt and its replies can still grow, so each reading goes back to where that prompt begins. */
+type OwnProgress = Progress & { again?: { index: number; id: string; count: number } }
+
+function saidIn(db: Database.Database): (message: { id: string; at: number }) => Said {
+  const [role, parts] = [db.prepare<[string], string | null>(ROLE).pluck(), db.prepare<[string], string>(PARTS).pluck()]
+  return ({ id, at }) => {
+    const texts = Array.from(parts.iterate(id), (data) => textPart.safeParse(parseJson(data)).data?.text ?? [])
+    return { by: role.get(id) === 'user' ? 'user' : 'agent', text: texts.flat().join('\n\n'), at }
+  }
+}
+
+/** The database is closed between pieces, so that OpenCode's log is never held open for long. */
+function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgress | undefined): Generator<Reading> {
+  const path = key.slice(0, -sessionId.length - 1)
+  const { messages = [], directory } =
+    queryDatabase(path, (db) => ({
+      messages: db.prepare<[string], { id: string; at: number }>(MESSAGES).all(sessionId),
+      directory: db.prepare<[string], string>('SELECT directory FROM session WHERE id = ?').pluck().get(sessionId),
+    })) ?? {}
+  // An undo takes messages away.
+  const again = before?.again && messages[before.again.index]?.id === before.again.id ? before.again : undefined
+  const firstPrompt = again?.count ? before?.firstPrompt : undefined
+  const progress: OwnProgress = { count: again?.count ?? 0, bytes: 0, directory, firstPrompt, again }
+
+  let index = again?.index ?? 0
+  do {
+    const piece = messages.slice(index, index + MESSAGES_AT_ONCE)
+    const said = (queryDatabase(path, (db) => piece.map(saidIn(db))) ?? []).flatMap((message, offset) => {
+      const place = { index: index + offset, id: piece[offset]?.id ?? '', count: progress.count }
+      if (!/\S/.test(message.text)) return []
+      if (message.by === 'user') progress.again = place
+      return noteSaid(progress, message)
+    })
+    yield { progress: { ...progress, activeAt: changedAt }, said }
+    index += MESSAGES_AT_ONCE
+  } while (index < messages.length)
+}
+
+function sessionsIn(path: string): LogEntry[] {
+  type Row = { id: string; changedAt: number; archived: number; version: string }
+  const rows = queryDatabase(path, (db) => db.prepare<[], Row>(SESSIONS).all()) ?? []
+  return rows.map(({ id, archived, ...row }) => {
+    return { ...row, key: `${path}#${id}`, sessionId: id, size: 0, archived: archived === 1 }
+  })
+}
+
+/** Run as root, SQLite changes the owner of the -wal file at each open, and that too is an event. */
+function versionOf(databases: string[]): string {
+  const files = databases.flatMap((path) => [path, `${path}-wal`])
+  const stats = files.map((path) => statSync(path, { throwIfNoEntry: false }))
+  return stats.map((file) => `${file?.size} ${file?.mtimeMs} ${file?.mode}`).join()
+}
+
+export const opencodeHistory: AgentHistory = {
+  locate: (env) => join(databaseFolder(env), basename(env['OPENCODE_DB'] ?? '')),
+  open({ env, changed }) {
+    const folder = databaseFolder(env)
+    let isWatched = false
+    let last: { version: string; listing: Listing } | undefined
+    const watch = new FolderWatch((path) => {
+      if (path === folder) isWatched = false
+      if (!path.endsWith('-shm')) changed()
+    })
+    return {
+      async list(afresh) {
+        if (afresh || !isWatched) {
+          isWatched = true
+          watch.addWayTo(folder)
+          watch.add(folder)
+        }
+        const databases = await databasesIn(env)
+        const version = versionOf(databases)
+        if (!afresh && last?.version === version) return last.listing
+        const listing: Listing = { entries: [], unreadable: [], unwatched: watch.problems }
+        for (const path of databases) {
+          try {
+            listing.entries = listing.entries.concat(sessionsIn(path))
+          } catch (error) {
+            listing.unreadable.push({ path, problem: messageOf(error) })
+          }
+        }
+        last = { version, listing }
+        return listing
+      },
+      read: readSession,
+      titles: (sessionId) => queryDatabases(env, (db) => db.transaction(() => readTitles(db, sessionId))()),
+      close: () => watch.close(),
+    }
+  },
+}

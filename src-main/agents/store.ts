@@ -1,0 +1,86 @@
+import type { HistoryProblem, Said } from '../../src-shared/history.ts'
+import type { TitleLog } from '../names/agent-link.ts'
+import type { Environment } from '../terminals/environment.ts'
+
+/** One conversation's log, as far as can be told without reading it. */
+export interface LogEntry {
+  /** Begins with the path of the file that holds it. */
+  key: string
+  sessionId: string
+  /** Differs whenever what was said, or a title, may have changed. */
+  version: string
+  changedAt: number
+  /** In bytes. */
+  size: number
+  archived: boolean
+}
+
+export interface Listing {
+  entries: LogEntry[]
+  /** Nothing is known about the logs whose keys begin with one of these paths. */
+  unreadable: HistoryProblem[]
+  /** Folders that could be read, and whose changes will not be heard of. */
+  unwatched: HistoryProblem[]
+}
+
+/** All that is known of a log so far. It is saved as JSON, and given back to go on from. */
+export interface Progress {
+  /** How many messages have been read. */
+  count: number
+  bytes: number
+  directory?: string
+  firstPrompt?: string
+  activeAt?: number
+  /** A sub-agent's log or a side chat, of which no more is read. */
+  isNested?: boolean
+}
+
+export interface Reading {
+  progress: Progress
+  /** The last of the `count` messages. They replace any that were read in their place before. */
+  said: Said[]
+}
+
+/** Small states that last from one run to the next. Any may be lost. */
+export interface Checkpoints {
+  get(key: string): unknown
+  set(key: string, value: unknown): void
+}
+
+export interface StoreHost {
+  env: Environment
+  checkpoints: Checkpoints
+  /** The next listing may differ. */
+  changed: () => void
+}
+
+/** One place where an agent keeps its conversations. It is only ever read, and in the history thread. */
+export interface AgentStore {
+  /** Also watches what it lists. Unless `afresh`, it looks again only where something has changed. */
+  list(afresh: boolean): Promise<Listing>
+  /** Reads on from `before`, a bounded piece at a time. */
+  read(entry: LogEntry, before: Progress | undefined): AsyncIterable<Reading> | Iterable<Reading>
+  /** See `AgentLink.readTitles`. The key saves a search for the log. */
+  titles(sessionId: string, since: number, key?: string): Promise<TitleLog | undefined>
+  close(): void
+}
+
+export interface AgentHistory {
+  /** The same for two environments that lead to the same store. */
+  locate(env: Environment): string
+  open(host: StoreHost): AgentStore
+}
+
+/** Past this a message is a pasted file, and its beginning finds it. */
+const MAX_SAID_LENGTH = 256 * 1024
+/** No name is made from more. */
+const MAX_PROMPT_LENGTH = 4096
+
+/** Counts a message into `progress`, and returns it as it is to be kept. */
+export function noteSaid(progress: Progress, { by, text: whole, at }: Said): Said {
+  const text = whole.trim().slice(0, MAX_SAID_LENGTH).toWellFormed()
+  progress.count++
+  if (at !== undefined) progress.activeAt = Math.max(at, progress.activeAt ?? 0)
+  if (by === 'user') progress.firstPrompt ??= text.slice(0, MAX_PROMPT_LENGTH)
+  return { by, text, at }
+}

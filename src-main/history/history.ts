@@ -1,0 +1,109 @@
+import { EventEmitter } from 'node:events'
+import type { IndexState } from '../../src-shared/history.ts'
+import { AGENT_KINDS, type AgentKind } from '../../src-shared/kinds.ts'
+import { ADAPTERS, configOf } from '../agents/adapters.ts'
+import type { HomePaths } from '../home.ts'
+import type { TitleLog } from '../names/agent-link.ts'
+import type { AgentSetup } from '../names/conversations.ts'
+import { userEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
+import type { Records } from '../workspace/records.ts'
+import { saveSighting, type StoreOrigin } from './sightings.ts'
+import type { Sighting, StoreAddress } from './thread-calls.ts'
+import { HistoryThread } from './thread.ts'
+
+const KNOWN_SETUPS = 'SELECT DISTINCT provider, setup FROM conversations WHERE session_id IS NOT NULL'
+
+export interface HistoryLinks {
+  /** Lets a pane that shows one of these claim it first, so that the pane's handle and revision carry on unmerged. */
+  offerToPanes(sessionIds: string[]): Promise<void>
+  takeTitles(handle: string, titles: TitleLog): void
+}
+
+/** Follows every store that an agent is known to use, and gives each conversation there a record and a name. */
+export class History extends EventEmitter<{ change: [] }> {
+  state: IndexState = { indexing: true, progress: 0, problems: [] }
+  readonly #records: Records
+  readonly thread: HistoryThread
+  readonly #links: HistoryLinks
+  readonly #env = userEnvironment(process.env)
+  readonly #stores = new Map<string, StoreOrigin & { address: StoreAddress }>()
+  #announcement: NodeJS.Immediate | undefined
+
+  constructor(paths: HomePaths, records: Records, links: HistoryLinks) {
+    super()
+    this.setMaxListeners(0)
+    this.#records = records
+    this.#links = links
+    this.thread = new HistoryThread(
+      { database: paths.database, index: paths.historyIndex },
+      { take: (sightings) => this.#take(sightings), announce: (state) => this.#setState(state) },
+    )
+    this.thread.on('restart', () => this.#stores.forEach(({ address }) => this.#startFollowing(address)))
+    records.store.on('commit', (tables) => tables.has('conversations') && this.#announce())
+
+    this.followStoresOf(this.#env)
+    for (const { provider, setup } of records.store.all<{ provider: AgentKind; setup: string }>(KNOWN_SETUPS)) {
+      this.#follow(provider, withConfig(this.#env, (JSON.parse(setup) as AgentSetup).env))
+    }
+  }
+
+  followStoresOf(env: Environment): void {
+    for (const provider of AGENT_KINDS) this.#follow(provider, env)
+  }
+
+  /** Its store is followed from then on. */
+  readTitles(provider: AgentKind, setup: AgentSetup, sessionId: string, since: number): Promise<TitleLog | undefined> {
+    const store = this.#follow(provider, withConfig(this.#env, setup.env))
+    return this.thread.ask((calls) => calls.titles(store, sessionId, since))
+  }
+
+  async catchUp(limitMs: number): Promise<void> {
+    // The list does not need the thread.
+    await this.thread.ask(async (calls) => this.#setState(await calls.catchUp(limitMs))).catch(() => undefined)
+  }
+
+  async close(): Promise<void> {
+    await this.thread.close()
+    clearImmediate(this.#announcement)
+  }
+
+  #follow(provider: AgentKind, env: Environment): StoreAddress {
+    const id = `${provider} ${ADAPTERS[provider].history.locate(env)}`
+    const known = this.#stores.get(id)
+    if (known) return known.address
+    const address = { id, provider, env }
+    this.#stores.set(id, { address, provider, config: configOf(provider, env) })
+    this.#startFollowing(address)
+    return address
+  }
+
+  #startFollowing(address: StoreAddress): void {
+    this.#setState({ ...this.state, indexing: true })
+    // The next thread is told of every store.
+    this.thread.ask((calls) => calls.follow(address)).catch(() => undefined)
+  }
+
+  async #take(sightings: Sighting[]): Promise<void> {
+    await this.#links.offerToPanes(sightings.map(({ sessionId }) => sessionId))
+    this.#records.store.transact(() => {
+      for (const sighting of sightings) {
+        const origin = this.#stores.get(sighting.store)
+        const handle = origin && saveSighting(this.#records, origin, sighting)
+        if (handle !== undefined && sighting.titles) this.#links.takeTitles(handle, sighting.titles)
+      }
+    })
+  }
+
+  #setState(state: IndexState): void {
+    if (JSON.stringify(state) === JSON.stringify(this.state)) return
+    this.state = state
+    this.#announce()
+  }
+
+  #announce(): void {
+    this.#announcement ??= setImmediate(() => {
+      this.#announcement = undefined
+      this.emit('change')
+    })
+  }
+}

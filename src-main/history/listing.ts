@@ -1,0 +1,39 @@
+import { sep } from 'node:path'
+import type { Project } from '../../src-shared/history.ts'
+import { selectConversations, type ConversationRecord } from '../names/conversations.ts'
+import type { Store } from '../store/store.ts'
+
+/** Which conversations are wanted, and which page of them. */
+export interface Scope {
+  /** A project, or with `within` any folder that holds projects. */
+  project?: string
+  within?: boolean
+  offset: number
+  limit: number
+}
+
+/** A condition on the `conversations` table, and its values. */
+export function whereIn({ project, within }: Scope): [sql: string, ...values: string[]] {
+  if (project === undefined) return ['listed']
+  if (!within) return ['listed AND directory = ?', project]
+  const prefix = project.endsWith(sep) ? project : project + sep
+  return ['listed AND (directory = ? OR instr(directory, ?) = 1)', project, prefix]
+}
+
+export function newestIn(store: Store, scope: Scope): { records: ConversationRecord[]; total: number } {
+  const [where, ...values] = whereIn(scope)
+  const page = `${where} ORDER BY active_at DESC, rowid DESC LIMIT ? OFFSET ?`
+  const [counted] = store.all<{ total: number }>(
+    `SELECT count(*) AS total FROM conversations WHERE ${where}`,
+    ...values,
+  )
+  return { records: selectConversations(store, page, ...values, scope.limit, scope.offset), total: counted?.total ?? 0 }
+}
+
+/** The one that was worked in last comes first. */
+export function projectsIn(store: Store): Project[] {
+  return store.all(
+    `SELECT directory AS project, count(*) AS total FROM conversations WHERE listed
+     GROUP BY directory ORDER BY max(active_at) DESC`,
+  )
+}

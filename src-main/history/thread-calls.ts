@@ -1,0 +1,56 @@
+import type { IndexState, Preview } from '../../src-shared/history.ts'
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { TitleLog } from '../names/agent-link.ts'
+import type { Environment } from '../terminals/environment.ts'
+import type { Scope } from './listing.ts'
+
+export interface ThreadData {
+  /** The history thread only reads this one. */
+  database: string
+  index: string
+}
+
+/** One place where an agent keeps conversations. */
+export interface StoreAddress {
+  id: string
+  provider: AgentKind
+  env: Environment
+}
+
+/** What a log was found to hold. */
+export interface Sighting {
+  store: string
+  key: string
+  sessionId: string
+  /** Absent when the log has gone, or nothing has been said in it. */
+  found?: { stamp: string; directory: string; firstPrompt?: string; activeAt: number; archived: boolean }
+  /** Once the whole log has been read. */
+  titles?: TitleLog
+}
+
+export interface Hit {
+  handle: string
+  snippet?: string
+  formerName?: string
+}
+
+export interface SessionRef {
+  provider: AgentKind
+  sessionId: string
+}
+
+export interface ThreadCalls {
+  follow(store: StoreAddress): void
+  titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
+  /** Takes in what has just changed, and answers when that is done or after `limitMs`. */
+  catchUp(limitMs: number): Promise<IndexState>
+  search(query: string, scope: Scope): { hits: Hit[]; total: number }
+  preview(session: SessionRef, query: string, from: number | undefined): Omit<Preview, 'conversation'>
+  close(): Promise<void>
+}
+
+export interface CoreCalls {
+  /** Answers once they are committed, which paces the history thread. */
+  take(sightings: Sighting[]): Promise<void>
+  announce(state: IndexState): void
+}

@@ -1,0 +1,41 @@
+import { realpath } from 'node:fs/promises'
+import type { Conversation } from '../../src-shared/model.ts'
+import { termsOf } from '../../src-shared/search-terms.ts'
+import { expandPath } from '../files.ts'
+import { newestIn, type Scope } from '../history/listing.ts'
+import { userEnvironment } from '../terminals/environment.ts'
+import { describeConversation } from '../workspace/views.ts'
+import type { Context, Operation } from './operation.ts'
+
+const DEFAULT_LIMIT = 50
+/** Long enough to take in a turn that has just ended. A first indexing goes on behind the answer. */
+const CATCH_UP_MS = 600
+
+export const history: Operation<'history'> = async (context, input) => {
+  const { query = '', project, folder, offset = 0, limit = DEFAULT_LIMIT, env, catchUp } = input
+  if (env) context.history.followStoresOf(userEnvironment(process.env, env))
+  if (catchUp) await context.history.catchUp(CATCH_UP_MS)
+  const where = folder === undefined ? { project } : { project: await asAgentsRecordIt(folder), within: true }
+  const scope = { ...where, offset, limit }
+  const before = context.history.state
+  const page = termsOf(query).length > 0 ? await found(context, query, scope) : newest(context, scope)
+  // An answer is complete only if indexing was over both before and after it was made.
+  return { ...page, ...(before.indexing ? before : context.history.state) }
+}
+
+function asAgentsRecordIt(folder: string): Promise<string> {
+  return realpath(expandPath(folder)).catch(() => expandPath(folder))
+}
+
+function newest(context: Context, scope: Scope): { conversations: Conversation[]; total: number } {
+  const { records, total } = newestIn(context.store, scope)
+  return { conversations: records.map((record) => describeConversation(context, record)), total }
+}
+
+async function found(context: Context, query: string, scope: Scope): Promise<ReturnType<typeof newest>> {
+  const { hits, total } = await context.history.thread.ask((calls) => calls.search(query, scope))
+  const conversations = hits.map(({ handle, ...why }) => {
+    return { ...describeConversation(context, context.names.get(handle)), ...why }
+  })
+  return { conversations, total }
+}

@@ -1,0 +1,46 @@
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
+import type { SavedConversation } from '../names/authority.ts'
+import { requireSaved } from '../panes/launch-plan.ts'
+import { withConfig, type Environment } from '../terminals/environment.ts'
+import { holderOf } from '../workspace/holding.ts'
+import type { Records } from '../workspace/records.ts'
+
+export function refuseIfOpen(records: Records, kind: PaneKind, sessionId: string | undefined): void {
+  const paneId = sessionId !== undefined && isAgentKind(kind) ? holderOf(records, kind, sessionId)?.id : undefined
+  if (paneId === undefined) return
+  throw new CallsignError('ALREADY_OPEN', `That conversation is already open in pane ${paneId}.`, { paneId })
+}
+
+/** Looks in the caller's store, then in the one where the conversation was last seen, and gives the environment that found it. */
+export async function findResumable(
+  records: Records,
+  kind: PaneKind,
+  sessionId: string | undefined,
+  callers: Environment,
+): Promise<{ saved?: SavedConversation; env: Environment }> {
+  if (sessionId === undefined) return { env: callers }
+  if (!isAgentKind(kind)) throw new CallsignError('INVALID_INPUT', 'A shell has no conversation to resume.')
+  refuseIfOpen(records, kind, sessionId)
+  const find = async (env: Environment): ReturnType<typeof findResumable> => {
+    return { saved: await requireSaved(kind, sessionId, env), env }
+  }
+  const known = records.names.findSession(kind, sessionId)
+  try {
+    return await find(callers).catch((error: unknown) =>
+      known ? find(withConfig(callers, known.setup.env)) : Promise.reject(error),
+    )
+  } catch (error) {
+    const { code, message } = toFailure(error)
+    throw code === 'UNKNOWN_SESSION' ? new CallsignError(code, message + whyNot(records, kind, sessionId)) : error
+  }
+}
+
+function whyNot({ names }: Records, kind: AgentKind, sessionId: string): string {
+  const known = names.withSessionId(sessionId)
+  const own = known.find(({ provider }) => provider === kind)
+  if (own?.presence === 'archived') return ` It is archived: \`${kind} unarchive ${sessionId}\` brings it back.`
+  if (own?.presence === 'gone') return ' Its log has been deleted, and only its name is left.'
+  const other = own ? undefined : known[0]?.provider
+  return other ? ` It is ${KIND_LABELS[other]}'s: use \`callsign spawn ${other} --resume ${sessionId}\`.` : ''
+}

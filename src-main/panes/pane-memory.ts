@@ -1,0 +1,68 @@
+import { logError } from '../log.ts'
+import { folderOf } from '../terminals/processes.ts'
+import type { SavedScreens } from '../terminals/saved-screens.ts'
+import type { PaneRecord } from '../workspace/pane-table.ts'
+import type { Records } from '../workspace/records.ts'
+import { isShell } from './exits.ts'
+import type { LivePane } from './live-pane.ts'
+
+/** A pane is saved once it has been still this long, or after `BUSY_MS` if it never is. */
+const QUIET_MS = 400
+const BUSY_MS = 10_000
+
+/** Keeps what a pane needs to look the same after a restart: its size, a plain pane's text, and a shell's folder. */
+export class PaneMemory {
+  readonly #pane: LivePane
+  readonly #record: PaneRecord
+  readonly #records: Records
+  readonly #screens: SavedScreens
+  #timers: { quiet: NodeJS.Timeout; busy: NodeJS.Timeout } | undefined
+  #saving: Promise<void> = Promise.resolve()
+  #hasFailed = false
+
+  constructor(pane: LivePane, record: PaneRecord, records: Records, screens: SavedScreens) {
+    this.#pane = pane
+    this.#record = record
+    this.#records = records
+    this.#screens = screens
+    pane.screen.on('resize', this.#onChange)
+    if (record.handle === undefined) pane.screen.on('output', this.#onChange)
+  }
+
+  /** Saves what is waiting, and nothing that comes later. */
+  end(): Promise<void> {
+    this.#pane.screen.off('resize', this.#onChange).off('output', this.#onChange)
+    return this.flush()
+  }
+
+  readonly flush = (): Promise<void> => {
+    if (!this.#timers) return this.#saving
+    for (const timer of Object.values(this.#timers)) clearTimeout(timer)
+    this.#timers = undefined
+    return (this.#saving = this.#saving.then(() => this.#save()))
+  }
+
+  readonly #onChange = (): void => {
+    const flush = (): void => void this.flush()
+    if (this.#timers) this.#timers.quiet.refresh()
+    else this.#timers = { quiet: setTimeout(flush, QUIET_MS), busy: setTimeout(flush, BUSY_MS) }
+  }
+
+  async #save(): Promise<void> {
+    const { id, screen, process } = this.#pane
+    const { store, panes } = this.#records
+    try {
+      const [text, folder] = await Promise.all([
+        this.#record.handle === undefined ? screen.lastLines() : '',
+        process && isShell(this.#record) ? folderOf(process.pid) : undefined,
+      ])
+      if (folder !== undefined) store.transact(() => panes.setLastCwd(id, folder))
+      await this.#screens.save(id, { ...screen.size, text })
+      this.#hasFailed = false
+    } catch (error) {
+      // On a full disk every line of output would add a line to the log.
+      if (!this.#hasFailed) logError("saving a pane's screen", error)
+      this.#hasFailed = true
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { flushSync } from 'react-dom'
+import { toFailure } from '../../src-shared/errors.ts'
+import type { Conversation } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { goToPane, returnKeyboard } from '../core/focus.ts'
+import { showError, useWindow } from '../core/store.ts'
+import { choose, setQuery, useHistory } from './store.ts'
+
+export const SEARCH_FIELD = 'history-search'
+
+export function focusSearch(): void {
+  document.getElementById(SEARCH_FIELD)?.focus()
+}
+
+export function startSearch(): void {
+  flushSync(() => useWindow.setState({ sidebarHidden: false }))
+  const field = document.getElementById(SEARCH_FIELD)
+  field?.focus()
+  if (field instanceof HTMLInputElement) field.select()
+}
+
+export function leaveHistory(): void {
+  choose(undefined)
+  setQuery('')
+  // With no pane open, nothing else would take the keyboard.
+  document.getElementById(SEARCH_FIELD)?.blur()
+  returnKeyboard()
+}
+
+/** Goes to its pane if it has one. */
+export async function resume({ provider, sessionId }: Conversation): Promise<void> {
+  try {
+    const paneId = await core.call('spawn', { kind: provider, resume: sessionId }).then(
+      ({ id }) => id,
+      (error: unknown) => toFailure(error).paneId ?? Promise.reject(error),
+    )
+    goToPane(paneId)
+    leaveHistory()
+  } catch (error) {
+    showError(error)
+  }
+}
+
+export function renameInHistory({ handle, name }: Conversation, surface: 'history' | 'preview'): void {
+  useWindow.setState({ editing: { surface, placeId: handle, target: handle, name }, typedName: undefined })
+}
+
+export function toggleProject(project: string): void {
+  const expanded = new Set(useHistory.getState().expanded)
+  if (!expanded.delete(project)) expanded.add(project)
+  useHistory.setState({ expanded })
+}

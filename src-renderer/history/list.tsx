@@ -1,0 +1,110 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { useCallback, useEffect, useMemo, useRef, useState, type MouseEvent, type ReactElement } from 'react'
+import { shortFolderNames } from '../../src-shared/paths.ts'
+import { useWindow } from '../core/store.ts'
+import { focusSearch } from './actions.ts'
+import { conversationAt, idOf, keyOf, type Item } from './items.ts'
+import { RowMenu } from './row-menu.tsx'
+import { ConversationRow, Heading, MoreRow } from './rows.tsx'
+import { setInSight, useHistory } from './store.ts'
+
+export const LIST_ID = 'history-list'
+const HEIGHTS = { heading: 32, row: 29, result: 66 }
+const MINUTE_MS = 60_000
+
+function useMinute(): number {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), MINUTE_MS)
+    return () => clearInterval(timer)
+  }, [])
+  return now
+}
+
+/** The search field keeps the keyboard, so a row can scroll out of the page without taking the focus with it. */
+function keepKeyboard(event: MouseEvent): void {
+  if (event.target instanceof HTMLInputElement || !event.currentTarget.contains(event.target as Node)) return
+  event.preventDefault()
+  focusSearch()
+}
+
+/** Only the rows in sight are in the page, and only their pages are fetched. */
+export function HistoryList({ items }: { items: Item[] }): ReactElement {
+  const { query, projects, pages } = useHistory((state) => state.shown)
+  const cursor = useHistory((state) => state.cursor)
+  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const scroller = useRef<HTMLDivElement>(null)
+  const refreshedAt = useHistory((state) => state.refreshedAt)
+  const now = Math.max(useMinute(), refreshedAt)
+  const headings = useMemo(
+    () =>
+      shortFolderNames(
+        projects.map(({ project }) => project),
+        homeDirectory,
+      ),
+    [projects, homeDirectory],
+  )
+  const heightOf = useCallback(
+    (index: number) => HEIGHTS[query ? 'result' : items[index]?.type === 'heading' ? 'heading' : 'row'],
+    [items, query],
+  )
+  // The rule is about the React Compiler, which this build does not use.
+  // oxlint-disable-next-line react/incompatible-library
+  const virtualizer = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: heightOf,
+    // A new function makes it lay the rows out again.
+    getItemKey: useCallback((index: number) => `${index} ${heightOf(index)}`, [heightOf]),
+    overscan: 12,
+  })
+  const rows = virtualizer.getVirtualItems()
+  const [first = 0, last = -1] = [rows[0]?.index, rows.at(-1)?.index]
+
+  useEffect(() => {
+    const addresses = items.slice(first, last + 1).filter((item) => item.type === 'conversation')
+    setInSight([...new Map(addresses.map((address) => [keyOf(address), address])).values()])
+  }, [items, first, last])
+  useEffect(() => () => setInSight(undefined), [])
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 })
+  }, [query])
+
+  // Only when the cursor moves: a refresh must not pull the list back from where it has been scrolled to.
+  const scrolledFor = useRef<string>(undefined)
+  useEffect(() => {
+    if (scrolledFor.current === cursor) return
+    scrolledFor.current = cursor
+    const index = cursor === undefined ? -1 : items.findIndex((item) => idOf(item, pages) === cursor)
+    if (index !== -1) virtualizer.scrollToIndex(index <= 1 ? 0 : index)
+  })
+
+  const drawn = new Set<string>()
+  return (
+    <div ref={scroller} className="history-scroller" tabIndex={-1} onMouseDown={keepKeyboard}>
+      <div id={LIST_ID} role="listbox" aria-label="History" style={{ height: virtualizer.getTotalSize() }}>
+        {rows.map(({ index, start, size }) => {
+          const item = items[index]
+          const id = item?.type === 'heading' ? `heading ${item.project}` : idOf(item, pages)
+          // Two pages that were fetched a moment apart can both hold a row that has moved.
+          if (!item || id === undefined || drawn.has(id)) return null
+          drawn.add(id)
+          const place = { className: 'history-item', style: { top: start, height: size } }
+          const conversation = conversationAt(item, pages)
+          return conversation ? (
+            <RowMenu key={id} conversation={conversation}>
+              <div {...place}>
+                <ConversationRow conversation={conversation} query={query} now={now} />
+              </div>
+            </RowMenu>
+          ) : (
+            <div key={id} {...place}>
+              {item.type === 'heading' && <Heading item={item} text={headings.get(item.project) ?? item.project} />}
+              {item.type === 'more' && <MoreRow item={item} id={id} />}
+            </div>
+          )
+        })}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,158 @@
+import { Pencil, X } from 'lucide-react'
+import { useEffect, useLayoutEffect, useRef, useState, type ReactElement } from 'react'
+import { messageOf } from '../../src-shared/errors.ts'
+import { PREVIEW_MESSAGES, type Preview } from '../../src-shared/history.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { Conversation } from '../../src-shared/model.ts'
+import { withTilde } from '../../src-shared/paths.ts'
+import { core } from '../core/connection.ts'
+import { useWindow } from '../core/store.ts'
+import { NameEditorSlot } from '../rename/name-editor.tsx'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { leaveHistory, renameInHistory, resume } from './actions.ts'
+import { Marked } from './marked.tsx'
+import './preview.css'
+import { useIsOpen } from './rows.tsx'
+import { choose, useHistory } from './store.ts'
+
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+/** It lies over the panes, and gives way as soon as the person turns to anything but history. */
+export function HistoryPreview(): ReactElement | null {
+  const conversation = useHistory((state) => state.previewed)
+  const query = useHistory((state) => state.shown.query)
+  useEffect(() => {
+    const closeIfOutside = ({ target }: Event): void => {
+      const isOpen = useHistory.getState().cursor !== undefined || useHistory.getState().previewed !== undefined
+      // While a menu is open, a click anywhere else lands on the page itself and only closes the menu.
+      const isInside =
+        target instanceof Element && (target.matches('html') || target.closest('.history, .preview, .menu'))
+      if (isOpen && !isInside) choose(undefined)
+    }
+    for (const type of ['pointerdown', 'focusin']) document.addEventListener(type, closeIfOutside)
+    return () => ['pointerdown', 'focusin'].forEach((type) => document.removeEventListener(type, closeIfOutside))
+  }, [])
+  return conversation ? <Panel key={conversation.handle} listed={conversation} query={query} /> : null
+}
+
+function Panel({ listed, query }: { listed: Conversation; query: string }): ReactElement {
+  const refreshedAt = useHistory((state) => state.refreshedAt)
+  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const [page, setPage] = useState<{ query: string; from: number }>()
+  const [answer, setAnswer] = useState<{ preview?: Preview; error?: string; query: string }>()
+  const from = page?.query === query ? page.from : undefined
+  useEffect(() => {
+    let isWanted = true
+    core.call('preview', { target: listed.handle, query, from }).then(
+      (preview) => isWanted && setAnswer({ preview, query }),
+      (error: unknown) => isWanted && setAnswer({ error: messageOf(error), query }),
+    )
+    return () => void (isWanted = false)
+  }, [listed.handle, query, from, refreshedAt])
+
+  const conversation = answer?.preview?.conversation ?? listed
+  const { name, provider, directory, updatedAt, handle, gone, archived } = conversation
+  const isOpen = useIsOpen(conversation)
+  const about = [KIND_LABELS[provider], TIME.format(new Date(updatedAt)), archived && 'Archived'].filter(Boolean)
+  return (
+    <aside
+      className="preview"
+      aria-label={`Preview of ${name.text}`}
+      tabIndex={-1}
+      onKeyDown={({ key }) => key === 'Escape' && leaveHistory()}
+    >
+      <header className="preview-header">
+        <div className="preview-name" onDoubleClick={() => renameInHistory(conversation, 'preview')}>
+          <KindIcon kind={provider} />
+          <bdi className="title">{name.text}</bdi>
+          <button
+            type="button"
+            className="icon-button"
+            aria-label="Rename"
+            title="Rename (F2)"
+            onClick={() => renameInHistory(conversation, 'preview')}
+          >
+            <Pencil size={13} aria-hidden />
+          </button>
+          <NameEditorSlot surface="preview" placeId={handle} />
+        </div>
+        {(isOpen || !gone) && (
+          <button
+            type="button"
+            className="button button-primary"
+            title="Enter"
+            onClick={() => void resume(conversation)}
+          >
+            {isOpen ? 'Go to Pane' : 'Resume'}
+          </button>
+        )}
+        <button
+          type="button"
+          className="icon-button"
+          aria-label="Close Preview"
+          title="Close (Esc)"
+          onClick={leaveHistory}
+        >
+          <X size={15} aria-hidden />
+        </button>
+        <p className="preview-about">
+          <span>{about.join(' · ')} ·</span>
+          <span className="path" title={directory}>
+            <bdi>{withTilde(directory, homeDirectory)}</bdi>
+          </span>
+        </p>
+      </header>
+      {answer?.error !== undefined && <p className="preview-empty">{answer.error}</p>}
+      {gone && (
+        <p className="preview-empty">{KIND_LABELS[provider]} no longer has this conversation. Only its name is left.</p>
+      )}
+      {answer?.preview && !gone && (
+        <Messages preview={answer.preview} query={answer.query} goTo={(start) => setPage({ query, from: start })} />
+      )}
+    </aside>
+  )
+}
+
+interface MessagesProps {
+  preview: Preview
+  query: string
+  goTo: (from: number) => void
+}
+
+function Messages({ preview: { conversation, said, from, total, match }, query, goTo }: MessagesProps): ReactElement {
+  const scroller = useRef<HTMLDivElement>(null)
+  const isGoingOn = useRef(false)
+  const turn = (start: number): void => {
+    isGoingOn.current = start > from
+    goTo(start)
+  }
+  useLayoutEffect(() => {
+    const found = scroller.current?.querySelector('[data-match=true]')
+    if (found) (found.querySelector('mark') ?? found).scrollIntoView({ block: 'center' })
+    else scroller.current?.scrollTo({ top: isGoingOn.current ? 0 : scroller.current.scrollHeight })
+  }, [from, match, query])
+
+  const later = total - from - said.length
+  return (
+    <div ref={scroller} className="preview-messages" role="log" aria-live="off" aria-label="Messages" tabIndex={0}>
+      {from > 0 && (
+        <button type="button" className="preview-turn" onClick={() => turn(Math.max(0, from - PREVIEW_MESSAGES))}>
+          {from.toLocaleString('en')} earlier
+        </button>
+      )}
+      {said.map(({ by, text }, index) => (
+        <div key={from + index} className={`said said-by-${by}`} data-match={from + index === match}>
+          <p className="said-by">{by === 'user' ? 'You' : KIND_LABELS[conversation.provider]}</p>
+          <p className="said-text" dir="auto">
+            <Marked text={text} query={query} />
+          </p>
+        </div>
+      ))}
+      {later > 0 && (
+        <button type="button" className="preview-turn" onClick={() => turn(from + said.length)}>
+          {later.toLocaleString('en')} later
+        </button>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,92 @@
+import { ChevronRight } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { ageOf } from '../../src-shared/ages.ts'
+import { lastSegment } from '../../src-shared/automatic-names.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { Conversation } from '../../src-shared/model.ts'
+import { useWindow } from '../core/store.ts'
+import { NameEditorSlot } from '../rename/name-editor.tsx'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { renameInHistory, toggleProject } from './actions.ts'
+import type { Item } from './items.ts'
+import { Marked } from './marked.tsx'
+import { choose, useHistory } from './store.ts'
+
+export function elementIdOf(rowId: string): string {
+  return `history-${encodeURIComponent(rowId)}`
+}
+
+export function useIsOpen({ handle }: Conversation): boolean {
+  return useWindow((state) => state.workspace?.panes.some((pane) => pane.handle === handle) ?? false)
+}
+
+export function Heading({ item, text }: { item: Item & { type: 'heading' }; text: string }): ReactElement {
+  const { project, canExpand, isExpanded } = item
+  return (
+    <div className="history-heading" aria-hidden title={project} onClick={() => canExpand && toggleProject(project)}>
+      <span className="path">
+        <bdi>{text}</bdi>
+      </span>
+      {canExpand && <ChevronRight size={12} data-expanded={isExpanded} />}
+    </div>
+  )
+}
+
+export function MoreRow({ item, id }: { item: Item & { type: 'more' }; id: string }): ReactElement {
+  const isChosen = useHistory((state) => state.cursor === id)
+  return (
+    <div
+      id={elementIdOf(id)}
+      className="history-row history-more"
+      role="option"
+      aria-selected={isChosen}
+      aria-description={item.project}
+      onClick={() => toggleProject(item.project)}
+    >
+      {item.hidden.toLocaleString('en')} more
+    </div>
+  )
+}
+
+interface RowProps {
+  conversation: Conversation
+  query: string
+  now: number
+}
+
+export function ConversationRow({ conversation, query, now }: RowProps): ReactElement {
+  const { handle, name, provider, project, updatedAt, snippet, formerName, gone, archived } = conversation
+  const isChosen = useHistory((state) => state.cursor === handle)
+  const note = useIsOpen(conversation) ? 'open' : ageOf(updatedAt, now)
+  const why = formerName === undefined ? snippet : `Formerly “${formerName}”`
+  return (
+    <div
+      id={elementIdOf(handle)}
+      className="history-row"
+      role="option"
+      aria-description={[KIND_LABELS[provider], project, note, why].filter(Boolean).join(', ')}
+      aria-selected={isChosen}
+      data-faded={gone ?? archived}
+      onClick={() => choose(conversation)}
+      onContextMenu={() => choose(conversation)}
+      onDoubleClick={() => renameInHistory(conversation, 'history')}
+    >
+      <div className="history-line">
+        <KindIcon kind={provider} />
+        <bdi className="title" title={name.text}>
+          <Marked text={name.text} query={query} />
+        </bdi>
+        <span className="history-age" aria-hidden>
+          {note}
+        </span>
+        <NameEditorSlot surface="history" placeId={handle} />
+      </div>
+      {query && (
+        <p className="history-why" aria-hidden>
+          <bdi className="history-project">{lastSegment(project) || project}</bdi>
+          {why && <Marked text={` · ${why}`} query={query} />}
+        </p>
+      )}
+    </div>
+  )
+}

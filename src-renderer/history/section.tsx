@@ -1,0 +1,114 @@
+import { Search, TriangleAlert } from 'lucide-react'
+import { useMemo, type KeyboardEvent, type ReactElement } from 'react'
+import { withTilde } from '../../src-shared/paths.ts'
+import { keyHint } from '../commands/keys.ts'
+import { useWindow } from '../core/store.ts'
+import { leaveHistory, renameInHistory, resume, SEARCH_FIELD, toggleProject } from './actions.ts'
+import './history.css'
+import { conversationAt, groupedItems, idOf, resultItems, type Item } from './items.ts'
+import { HistoryList, LIST_ID } from './list.tsx'
+import { elementIdOf } from './rows.tsx'
+import { setQuery, useHistory } from './store.ts'
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 }
+
+function onKeyDown(event: KeyboardEvent, items: Item[]): void {
+  if (event.nativeEvent.isComposing) return
+  const { cursor, shown } = useHistory.getState()
+  const choosable = items.filter((item) => idOf(item, shown.pages) !== undefined)
+  const at = choosable.findIndex((item) => idOf(item, shown.pages) === cursor)
+  const [item, step] = [choosable[at], STEPS[event.key]]
+  const conversation = conversationAt(item, shown.pages)
+  if (step !== undefined) {
+    const next = choosable[Math.max(0, Math.min(choosable.length - 1, at + step))]
+    useHistory.setState({ cursor: idOf(next, shown.pages), previewed: conversationAt(next, shown.pages) })
+  } else if (event.key === 'Enter' && item?.type === 'more') {
+    toggleProject(item.project)
+    useHistory.setState({ cursor: idOf(choosable[at - 1], shown.pages) })
+  } else if (event.key === 'Enter' && conversation) {
+    void resume(conversation)
+  } else if (event.key === 'F2' && conversation) {
+    renameInHistory(conversation, 'history')
+  } else if (event.key === 'Escape') {
+    leaveHistory()
+  } else {
+    return
+  }
+  event.preventDefault()
+}
+
+export function HistorySection(): ReactElement {
+  const query = useHistory((state) => state.query)
+  const cursor = useHistory((state) => state.cursor)
+  const { query: searched, projects, total } = useHistory((state) => state.shown)
+  const expanded = useHistory((state) => state.expanded)
+  const items = useMemo(
+    () => (searched ? resultItems(total) : groupedItems(projects, expanded)),
+    [searched, total, projects, expanded],
+  )
+  return (
+    <div className="history" role="search" aria-label="History">
+      <label className="history-field" title={`Search History (${keyHint('searchHistory')})`}>
+        <Search size={14} aria-hidden />
+        <input
+          id={SEARCH_FIELD}
+          type="search"
+          aria-label="Search history"
+          aria-controls={LIST_ID}
+          aria-activedescendant={cursor && elementIdOf(cursor)}
+          placeholder="Search history"
+          dir="auto"
+          spellCheck={false}
+          autoComplete="off"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+          onKeyDown={(event) => onKeyDown(event, items)}
+        />
+        <IndexProgress />
+      </label>
+      <Summary />
+      <HistoryList items={items} />
+      <Problems />
+    </div>
+  )
+}
+
+function IndexProgress(): ReactElement | null {
+  const { indexing, progress = 0 } = useHistory((state) => state.index)
+  return indexing ? <progress className="history-progress" aria-label="Indexing history" value={progress} /> : null
+}
+
+function Summary(): ReactElement | null {
+  const { query, total, error } = useHistory((state) => state.shown)
+  const { indexing, progress = 0 } = useHistory((state) => state.index)
+  const connected = useWindow((state) => state.connected)
+  const found = total === 0 ? 'Nothing matches' : `${total.toLocaleString('en')} found`
+  const text = [
+    query && found,
+    !query && !indexing && total === 0 && 'Your past conversations appear here, from every agent.',
+    indexing && (query || total === 0) && `Indexing ${Math.round(progress * 100)}%`,
+  ]
+  const line = (connected && error) || text.filter(Boolean).join(' · ')
+  return line ? <p className="history-summary">{line}</p> : null
+}
+
+function Problems(): ReactElement | null {
+  const problems = useHistory((state) => state.index.problems)
+  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  if (problems.length === 0) return null
+  return (
+    <details className="history-problems">
+      <summary>
+        <TriangleAlert size={13} aria-hidden />
+        Some history could not be read
+      </summary>
+      <ul tabIndex={0}>
+        {problems.map(({ path, problem }) => (
+          <li key={path}>
+            <code>{withTilde(path, homeDirectory)}</code> {problem}
+          </li>
+        ))}
+      </ul>
+    </details>
+  )
+}

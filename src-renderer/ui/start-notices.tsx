@@ -1,0 +1,75 @@
+import { TriangleAlert, X } from 'lucide-react'
+import { useEffect, type ReactElement } from 'react'
+import { summarizeRestore, type RestoreReport, type StartNotice } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { goToPane } from '../core/focus.ts'
+import { useWindow } from '../core/store.ts'
+
+const ALL_WELL_MS = 4000
+const NAMED_FAILURES = 3
+
+function dismiss(notice: StartNotice): void {
+  core.call('dismiss', { notice }).catch(() => undefined)
+}
+
+export function DismissButton({ onClick }: { onClick: () => void }): ReactElement {
+  return (
+    <button type="button" className="icon-button" aria-label="Dismiss" onClick={onClick}>
+      <X size={14} aria-hidden />
+    </button>
+  )
+}
+
+/** What the core has to say about its start. Bad news stays until it is dismissed. */
+export function StartNotices(): ReactElement {
+  const recovery = useWindow((state) => state.workspace?.recovery)
+  const restore = useWindow((state) => state.workspace?.restore)
+  return (
+    <>
+      {recovery && (
+        <p className="notice" role="alert">
+          <TriangleAlert size={15} aria-hidden />
+          {recovery}
+          <DismissButton onClick={() => dismiss('recovery')} />
+        </p>
+      )}
+      {restore && <RestoreNotice report={restore} />}
+    </>
+  )
+}
+
+function RestoreNotice({ report }: { report: RestoreReport }): ReactElement {
+  const { failed } = report
+  const isAllWell = failed.length === 0
+  useEffect(() => {
+    const timer = isAllWell ? setTimeout(() => dismiss('restore'), ALL_WELL_MS) : undefined
+    return () => clearTimeout(timer)
+  }, [isAllWell])
+  // A pane that fails again says why itself.
+  const retry = (): void => void Promise.allSettled(failed.map(({ paneId }) => core.call('start', { target: paneId })))
+
+  return (
+    <p className="notice" role="status" data-passing={isAllWell}>
+      {!isAllWell && <TriangleAlert size={15} aria-hidden />}
+      <span>
+        {summarizeRestore(report)}
+        {!isAllWell && ' Could not return: '}
+        {failed.slice(0, NAMED_FAILURES).map(({ paneId, title, error }, index) => (
+          <span key={paneId}>
+            {index > 0 && ', '}
+            <button type="button" className="notice-link" title={error} onClick={() => goToPane(paneId)}>
+              <bdi>{title}</bdi>
+            </button>
+          </span>
+        ))}
+        {failed.length > NAMED_FAILURES && ` and ${failed.length - NAMED_FAILURES} more`}
+      </span>
+      {failed.length > 1 && (
+        <button type="button" className="button" onClick={retry}>
+          Retry all
+        </button>
+      )}
+      {!isAllWell && <DismissButton onClick={() => dismiss('restore')} />}
+    </p>
+  )
+}

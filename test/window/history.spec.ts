@@ -1,0 +1,154 @@
+import { expect, type Page } from '@playwright/test'
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { write } from '../support/agent-stores.ts'
+import { press, test } from '../support/window-fixtures.ts'
+import { editor, expectNamedEverywhere, keyboardOf, pane, seriousFaults, tab } from '../support/window-parts.ts'
+
+const HOUR = 60 * 60_000
+
+const list = (page: Page) => page.getByRole('listbox', { name: 'History' })
+const past = (page: Page, name: string) => list(page).getByRole('option', { name, exact: true })
+const search = (page: Page) => page.getByRole('searchbox', { name: 'Search history' })
+const preview = (page: Page) => page.getByRole('complementary', { name: /^Preview/ })
+
+test('history is grouped by project, live, and a row is previewed, renamed and resumed', async ({
+  box,
+  app: { page },
+}) => {
+  box.silentAgent('claude')
+  write.codex(box, {
+    said: ['add limits', 'done'],
+    title: 'Rate limits',
+    cwd: box.folder('api'),
+    at: Date.now() - HOUR,
+  })
+  const login = write.claude(box, {
+    said: ['why <b>the</b> loop', 'cookies'],
+    title: 'Login',
+    at: Date.now() - 2 * HOUR,
+  })
+  await expect(list(page)).toHaveText(/^api\s*Rate limits\s*1h\s*shop\s*Login\s*2h$/)
+
+  await past(page, 'Login').click()
+  await expect(preview(page)).toContainText('why <b>the</b> loop')
+  login.say('and now', 'mended')
+  await expect(list(page)).toHaveText(/^shop\s*Login\s*now\s*api/)
+  await expect(preview(page)).toContainText('mended')
+
+  await page.keyboard.press('F2')
+  await editor(page).fill('Redirect loop')
+  await page.keyboard.press('Enter')
+  await expect(past(page, 'Redirect loop')).toHaveAttribute('aria-selected', 'true')
+  await expect(search(page)).toBeFocused()
+  await preview(page).getByRole('button', { name: 'Resume' }).click()
+  await expectNamedEverywhere(page, 'Redirect loop')
+  await expect(pane(page, 'Redirect loop')).toContainText(login.sessionId)
+  await expect(preview(page)).toBeHidden()
+
+  await box.spawn('shell', '--name', 'Other')
+  await tab(page, 'Other').click()
+  await past(page, 'Redirect loop').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'Resume' }).click()
+  await expect(keyboardOf(page, 'Redirect loop')).toBeFocused()
+  await expect(page.getByRole('tab')).toHaveCount(2)
+})
+
+test('a search is made from the keyboard, marks its matches, and gives the keyboard back', async ({
+  box,
+  app: { page },
+}) => {
+  await box.spawn('shell', '--name', 'Work')
+  write.claude(box, { said: ['first', 'the session cookie expires'], title: 'Checkout' })
+  write.opencode(box, { said: ['second', 'no'], title: 'Cookie banner' })
+  write.codex(box, { said: ['third', 'no'], title: 'Unrelated', cwd: join(box.root, 'nowhere') })
+  await expect(list(page).getByRole('option')).toHaveCount(3)
+  await press(page, 'toggleSidebar')
+
+  await press(page, 'searchHistory')
+  await page.keyboard.type('cookie')
+  await expect(list(page).getByRole('option')).toHaveText([/^Cookie banner/, /^Checkout.*session cookie expires/])
+  await page.keyboard.press('ArrowDown')
+  await expect(preview(page).locator('mark')).toHaveText('cookie')
+  await search(page).fill('"(')
+  await expect(page.getByText('Nothing matches')).toBeVisible()
+  await search(page).fill('third')
+  await expect(past(page, 'Unrelated')).toHaveAttribute('aria-selected', 'true')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('nowhere does not exist')
+
+  await page.keyboard.press('Escape')
+  await expect(keyboardOf(page, 'Work')).toBeFocused()
+  await expect(preview(page)).toBeHidden()
+  await expect(list(page).getByRole('option')).toHaveCount(3)
+})
+
+test('a long history puts only the rows in sight into the page', async ({ box, app: { page } }) => {
+  for (let age = 0; age < 600; age++) write.claude(box, { said: [`number ${age}`, 'yes'], at: Date.now() - age * HOUR })
+  await box.history()
+  await past(page, '596 more').click()
+  await expect(past(page, 'number 20')).toBeVisible()
+  await list(page).evaluate(({ parentElement }) => (parentElement!.scrollTop = parentElement!.scrollHeight))
+  await past(page, 'number 599').click()
+  await page.keyboard.press('PageUp')
+  await expect(preview(page)).toContainText('number 591')
+  expect(await list(page).getByRole('option').count()).toBeLessThan(80)
+
+  await search(page).fill('number')
+  await expect(page.getByText('600 found')).toBeVisible()
+  await expect(past(page, 'number 0')).toBeInViewport()
+  await list(page).evaluate(({ parentElement }) => (parentElement!.scrollTop = parentElement!.scrollHeight))
+  await expect(past(page, 'number 599')).toBeInViewport()
+})
+
+test('a closed tab is reopened by its key', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'Closed by mistake')
+  await expect(keyboardOf(page, 'Closed by mistake')).toBeFocused()
+  await press(page, 'closePane')
+  await expect(page.getByRole('tab')).toHaveCount(0)
+  await press(page, 'reopenTab')
+  await expect(keyboardOf(page, 'Closed by mistake')).toBeFocused()
+})
+
+test('the window says which backup opened and which pane could not return', async ({ host, box, app: { page } }) => {
+  test.skip(host === 'desktop', 'Stopping the core there quits the app, and the page is the same.')
+  await box.spawn('shell', '--name', 'Well')
+  await box.spawn('shell', '--name', 'Homeless', '--cwd', box.folder('gone'))
+  await box.json(['stop'])
+  rmSync(join(box.root, 'gone'), { recursive: true })
+  writeFileSync(join(box.data, 'callsign.db'), 'ruined '.repeat(100))
+  await box.serve()
+
+  const recovery = page.getByRole('alert').filter({ hasText: 'was damaged' })
+  await expect(recovery).toContainText(join(box.data, 'backups'))
+  await recovery.getByRole('button', { name: 'Dismiss' }).click()
+  await expect(recovery).toBeHidden()
+  await page
+    .getByRole('status')
+    .filter({ hasText: '1 of 2 restored' })
+    .getByRole('button', { name: 'Homeless' })
+    .click()
+  await expect(pane(page, 'Homeless')).toContainText('gone does not exist')
+  box.folder('gone')
+  await page.getByRole('button', { name: 'Retry' }).click()
+  await expect(pane(page, 'Homeless')).toContainText('Running')
+  await expect(page.getByText('restored')).toBeHidden()
+})
+
+for (const colorScheme of ['dark', 'light'] as const) {
+  test(`axe finds no serious fault in history in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
+    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
+    await page.emulateMedia({ colorScheme })
+    for (let index = 0; index < 7; index++) write.claude(box, { said: [`number ${index}`, 'the zebra'] })
+    box.write('home/.local/share/opencode/opencode.db', 'not a database '.repeat(100))
+    await page.getByText('Some history could not be read').click()
+    await expect(page.getByText('file is not a database')).toBeVisible()
+    for (const query of ['', 'zebra']) {
+      await search(page).fill(query)
+      await expect(list(page).getByRole('option')).toHaveCount(query ? 7 : 5)
+      await page.keyboard.press('ArrowDown')
+      await expect(preview(page)).toContainText('the zebra')
+      expect(await seriousFaults(page)).toEqual([])
+    }
+  })
+}
