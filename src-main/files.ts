@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
@@ -14,6 +14,22 @@ export function writePrivateFile(path: string, content: string | Buffer, mode: n
 export function isMissing(error: unknown): boolean {
   const code = systemCodeOf(error)
   return code === 'ENOENT' || code === 'ENOTDIR'
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory()
+  } catch {
+    return false
+  }
+}
+
+/** A link on the way to `path` that leads nowhere, as one to a disk that is not mounted does. */
+export function brokenLinkTo(path: string): string | undefined {
+  for (let step = path; !existsSync(step) && dirname(step) !== step; step = dirname(step)) {
+    if (lstatSync(step, { throwIfNoEntry: false })?.isSymbolicLink()) return step
+  }
+  return undefined
 }
 
 /** Empty when the folder does not exist. Any other failure is thrown: unreadable is not the same as empty. */

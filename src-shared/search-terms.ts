@@ -3,8 +3,8 @@ const MAX_TERMS = 24
 const MAX_TERM_LENGTH = 200
 
 const WORD = /[\p{L}\p{N}]+/gu
-/** Latin letters with accents, and the full-width forms of ASCII. */
-const DECORATED = /[\u00c0-\u024f\u1e00-\u1eff\uff01-\uff5e]/g
+/** Latin, Greek and Cyrillic letters, which may have accents, and the full-width forms of ASCII. */
+const DECORATED = /[\u00c0-\u024f\u0386-\u04ff\u1e00-\u1eff\uff01-\uff5e]/g
 
 export type Span = [start: number, end: number]
 

@@ -71,6 +71,7 @@ export async function* logPieces(path: string, maxLineBytes: number, from?: LogP
     for await (const chunk of chunks) {
       end += chunk.length
       const lines = [...reader.read(chunk)].filter((line) => line !== undefined)
+      if (isStart && lines[0]) lines[0] = lines[0].replace(/^\uFEFF/, '')
       yield { lines, isStart, position: () => positionAt(end - reader.heldBytes) }
       isStart = false
     }

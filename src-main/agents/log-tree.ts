@@ -2,7 +2,8 @@ import { readdirSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../src-shared/history.ts'
-import { FolderWatch } from './folder-watch.ts'
+import { brokenLinkTo } from '../files.ts'
+import { FolderWatch } from '../folder-watch.ts'
 import type { Listing, LogEntry } from './store.ts'
 
 export interface LogLayout {
@@ -77,9 +78,13 @@ export class LogTree {
         for (const name of readdirSync(path)) this.#visit(join(path, name), level + 1)
       }
     } catch (error) {
-      if (systemCodeOf(error) === 'ENOENT') return
+      const link = systemCodeOf(error) === 'ENOENT' && brokenLinkTo(path)
+      if (link === undefined) return
       this.#watch.remove(path)
-      this.#unreadable.set(path, { path, problem: messageOf(error) })
+      this.#unreadable.set(path, {
+        path,
+        problem: link ? `${link} is a link to something that is not there.` : messageOf(error),
+      })
     }
   }
 

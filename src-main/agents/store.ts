@@ -67,7 +67,9 @@ export interface AgentStore {
 
 export interface AgentHistory {
   /** The same for two environments that lead to the same store. */
-  locate(env: Environment): string
+  locate: (env: Environment) => string
+  /** Variables that lead to that store from any home folder. */
+  pin: (env: Environment) => Environment
   open(host: StoreHost): AgentStore
 }
 
@@ -75,12 +77,14 @@ export interface AgentHistory {
 const MAX_SAID_LENGTH = 256 * 1024
 /** No name is made from more. */
 const MAX_PROMPT_LENGTH = 4096
+const CLOCK_SKEW_MS = 24 * 60 * 60_000
 
 /** Counts a message into `progress`, and returns it as it is to be kept. */
 export function noteSaid(progress: Progress, { by, text: whole, at }: Said): Said {
   const text = whole.trim().slice(0, MAX_SAID_LENGTH).toWellFormed()
   progress.count++
-  if (at !== undefined) progress.activeAt = Math.max(at, progress.activeAt ?? 0)
+  // A time from a wrong clock would hold the conversation at the top for good.
+  if (at !== undefined && at < Date.now() + CLOCK_SKEW_MS) progress.activeAt = Math.max(at, progress.activeAt ?? 0)
   if (by === 'user') progress.firstPrompt ??= text.slice(0, MAX_PROMPT_LENGTH)
   return { by, text, at }
 }

@@ -4,7 +4,7 @@ import { PLACES, type TextIndex } from './text-index.ts'
 import { TextSearch } from './text-search.ts'
 import type { SessionRef } from './thread-calls.ts'
 
-const EXCERPT = { length: 4000, lead: 1000 }
+const EXCERPT = { length: 20_000, lead: 4000 }
 const BEFORE_MATCH = 2
 
 /** A run of a conversation's messages: from `start`, else around the query's best match, else its last. */

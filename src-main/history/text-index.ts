@@ -36,10 +36,12 @@ const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/gu
 /** FTS5 takes a symbol that its Unicode tables lack, such as a newer emoji, for a letter. */
 const SYMBOL = /[^\p{ASCII}\p{L}\p{N}\p{M}]/gu
+/** FTS5 drops only Latin accents. These are also those of Greek and Cyrillic, and the vowel marks of Hebrew and Arabic. */
+const ACCENT = /[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]/g
 
 export function asWords(text: string): string {
   if (!/\P{ASCII}/u.test(text)) return text
-  return text.replace(SYMBOL, ' ').normalize('NFKC').replace(UNSPACED, ' $& ')
+  return text.replace(SYMBOL, ' ').normalize('NFKD').replace(ACCENT, '').normalize('NFC').replace(UNSPACED, ' $& ')
 }
 
 export interface IndexedLog {

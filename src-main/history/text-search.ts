@@ -23,8 +23,8 @@ function phraseOf(text: string): string {
 
 /** A word finds its longer forms, so that results come while it is being typed. A number finds only itself. */
 function looseFormOf(term: string): string {
-  const word = wordsIn(asWords(term)).at(-1) ?? ''
-  return phraseOf(term) + (word.length >= MIN_PREFIX_LENGTH && /\p{L}$/u.test(term) ? '*' : '')
+  const isWord = wordsIn(term).join('').length >= MIN_PREFIX_LENGTH && /\p{L}$/u.test(term)
+  return phraseOf(term) + (isWord ? '*' : '')
 }
 
 /** Finds terms in what was said, in all logs or in one. */

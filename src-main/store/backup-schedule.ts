@@ -8,7 +8,7 @@ const WAIT_MS = { first: 2000, most: 10 * 60_000 }
 export function keepBackups(store: Store): () => void {
   let owed: NodeJS.Timeout | undefined
   let waitMs = WAIT_MS.first
-  const backUp = (): void => {
+  const backUp = (isLast: boolean = false): void => {
     if (!owed) return
     clearTimeout(owed)
     owed = undefined
@@ -17,14 +17,16 @@ export function keepBackups(store: Store): () => void {
       store.backUp()
     } catch (error) {
       logError('backing up the database', error)
+      if (!isLast) onCommit()
     }
   }
   const onCommit = (): void => {
     owed ??= setTimeout(backUp, waitMs)
   }
   store.on('commit', onCommit)
+  if (store.isAheadOfBackups) onCommit()
   return () => {
     store.off('commit', onCommit)
-    backUp()
+    backUp(true)
   }
 }

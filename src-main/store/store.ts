@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3'
 import { EventEmitter } from 'node:events'
-import { closeSync, openSync } from 'node:fs'
+import { closeSync, openSync, statSync } from 'node:fs'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { backUp } from './backups.ts'
 import { MIGRATIONS } from './migrations.ts'
@@ -13,6 +13,8 @@ const WRITTEN_TABLE = /\b(?:INTO|UPDATE(?: OR \w+)?|FROM) (\w+)/
 export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] }> {
   /** What the user must be told, when the database was lost and had to be replaced. */
   readonly recovery: string | undefined
+  /** The last core was killed, so it took no backup of its last changes. */
+  readonly isAheadOfBackups: boolean
   readonly #db: Database.Database
   readonly #statements = new Map<string, Database.Statement<Value[]>>()
   #changed = new Set<string>()
@@ -22,6 +24,8 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
     this.setMaxListeners(0)
     try {
       this.recovery = recover(path, migrations.length)
+      // A clean close folds the log into the database.
+      this.isAheadOfBackups = Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size)
       this.#db = open(path, migrations)
     } catch (error) {
       throw new CallsignError('STORE_FAILED', `Cannot open ${path}: ${messageOf(error)}. It was left as it is.`)

@@ -1,8 +1,9 @@
 import { expect } from '@playwright/test'
+import type { Preview } from '../../src-shared/history.ts'
 import { press } from '../support/window-fixtures.ts'
 import { keyboardOf } from '../support/window-parts.ts'
 import { testWith } from './fixtures.ts'
-import { codex, REAL_AGENTS } from './real-agents.ts'
+import { claude, codex, REAL_AGENTS } from './real-agents.ts'
 
 for (const agent of REAL_AGENTS) {
   const test = testWith(agent)
@@ -60,5 +61,22 @@ testWith(codex)(
     const { message } = await box.refusal(['spawn', 'codex', '--resume', sessionId])
     expect(await box.exec('sh', ['-c', /`(.+)`/.exec(message)![1]!])).toMatchObject({ code: 0 })
     expect(await rig.open('--resume', sessionId)).toMatchObject({ title: 'Shelved', sessionId })
+  },
+)
+
+testWith(claude)(
+  "claude: a custom command's words, and a prompt typed during a turn, are in history",
+  async ({ rig, box }) => {
+    box.write('home/.claude/commands/fix.md', 'Take this on: $ARGUMENTS')
+    const pane = await rig.open()
+    rig.model.on('the pangolin', { command: 'sleep 4' })
+    await rig.send(pane, '/fix the pangolin bug')
+    await box.waitForState(pane.id, 'working')
+    await rig.send(pane, 'also the okapi')
+    const typed = async () => {
+      const { said } = await box.json<Preview>(['preview', pane.id]).catch(() => ({ said: [] }))
+      return said.filter(({ by }) => by === 'user').map(({ text }) => text)
+    }
+    await expect.poll(typed).toEqual(['/fix the pangolin bug', 'also the okapi'])
   },
 )

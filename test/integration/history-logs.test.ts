@@ -1,4 +1,13 @@
-import { appendFileSync, globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  globSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { expect } from 'vitest'
@@ -157,3 +166,33 @@ test.skipIf(process.platform !== 'linux')(
     expect(await names(box, 'zebra')).toEqual(['Long', 'Long too'])
   },
 )
+
+test('a store behind a link to a missing disk is not an empty one', async ({ stopped: box }) => {
+  const disk = box.folder('disk')
+  write.claude(box, { said: ['on the disk', 'the zebra'], store: disk })
+  symlinkSync(disk, join(box.home, '.claude'))
+  await box.serve()
+  await box.history()
+  renameSync(disk, `${disk}.away`)
+  await box.restart()
+  expect(await box.history('zebra')).toMatchObject({
+    total: 1,
+    problems: [{ problem: expect.stringContaining('a link') }],
+  })
+  renameSync(`${disk}.away`, disk)
+  await expect.poll(() => box.history('zebra')).toMatchObject({ total: 1, problems: [] })
+})
+
+test("a byte order mark, a wrong clock and Codex's unreadable titles hide nothing", async ({ stopped: box }) => {
+  const { path } = write.codex(box, { said: ['marked', 'yes'], at: Date.now() - 60_000 })
+  writeFileSync(path, `\uFEFF${readFileSync(path, 'utf8')}`)
+  box.folder('home/.codex/session_index.jsonl')
+  write.claude(box, { said: ['from the future', 'yes'], at: Date.UTC(2099, 0) }).say('and today', 'yes')
+  await box.serve()
+  const { conversations, problems } = await box.history()
+  expect(conversations.map(({ name, updatedAt }) => [name.text, Date.parse(updatedAt) <= Date.now()])).toEqual([
+    ['from the future', true],
+    ['marked', true],
+  ])
+  expect(problems[0]?.path).toContain('session_index.jsonl')
+})

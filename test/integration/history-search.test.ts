@@ -44,7 +44,7 @@ test('CJK, accents, numbers and punctuation find what they say', async ({ box })
     One: ['ログイン画面の認証を直して', '修复登录问题 and 로그인을 고쳐'],
     Two: ['port it to C++ with --force', 'use a => b, foo.bar() and 100% done🥳'],
     Three: ['a C compiler, force it, foo and bar', 'ticket 1234 at the cafe\u0301 NEAR here'],
-    Éclair: ['ticket 123', 'yes'],
+    Éclair: ['ticket 123', 'Καλημέρα ёлка in node.js'],
   })
   const expected = {
     認証: ['One'],
@@ -62,6 +62,9 @@ test('CJK, accents, numbers and punctuation find what they say', async ({ box })
     'compiler?': ['Three'],
     café: ['Three'],
     NEAR: ['Three'],
+    καλημερα: ['Éclair'],
+    елка: ['Éclair'],
+    'node.j': ['Éclair'],
     eclair: ['Éclair'],
     123: ['Éclair'],
     _: [],

@@ -11,7 +11,7 @@ const TRANSCRIPT_FILE = /^(?!agent-)([\w-]+)\.jsonl$/
 function formatOf(path: string): LogFormat<Home> {
   const project = basename(dirname(path))
   return {
-    wanted: /"type": ?"(user|assistant)"/,
+    wanted: /"type": ?"(user|assistant|queued_command)"/,
     step(progress, line) {
       const { data: record } = transcriptEntry.safeParse(line)
       if (!record) return undefined
@@ -23,6 +23,7 @@ function formatOf(path: string): LogFormat<Home> {
 
 export const claudeHistory: AgentHistory = {
   locate: claudeFolder,
+  pin: (env) => ({ CLAUDE_CONFIG_DIR: claudeFolder(env) }),
   open({ env, checkpoints, changed }) {
     const root = join(claudeFolder(env), 'projects')
     const sessionIdOf = (name: string): string | undefined => TRANSCRIPT_FILE.exec(name)?.[1]

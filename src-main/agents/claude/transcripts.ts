@@ -9,6 +9,8 @@ import { configFolder } from '../config-folder.ts'
 import { jsonLines, recordTime } from '../json-lines.ts'
 
 const block = z.object({ type: z.string(), text: z.string().optional() })
+const content = z.union([z.string(), z.array(block)])
+const origin = z.object({ kind: z.string() }).nullish()
 export const transcriptEntry = z.object({
   type: z.string(),
   timestamp: recordTime.optional().catch(undefined),
@@ -16,23 +18,37 @@ export const transcriptEntry = z.object({
   isMeta: z.boolean().optional(),
   isSidechain: z.boolean().optional(),
   isCompactSummary: z.boolean().optional(),
-  origin: z.object({ kind: z.string() }).nullish(),
-  message: z.object({ model: z.string().optional(), content: z.union([z.string(), z.array(block)]) }).optional(),
+  origin,
+  message: z.object({ model: z.string().optional(), content }).optional(),
+  /** A prompt that is typed during a turn is saved only as this. */
+  attachment: z
+    .object({ type: z.literal('queued_command'), commandMode: z.literal('prompt'), prompt: content, origin })
+    .optional()
+    .catch(undefined),
 })
 
 const MACHINE_TEXT = /^\s*(<(command-|local-command-|bash-|system-reminder>|task-notification>)|\[Request interrupted)/
+/** A command that goes to the model begins with its message, and one of Claude Code's own with its name. */
+const CUSTOM_COMMAND =
+  /^<command-message>[^<]*<\/command-message>\s*<command-name>([^<]+)<\/command-name>(?:\s*<command-args>([^]*)<\/command-args>)?/
+
+function asTyped(text: string): string[] {
+  const [, command, args = ''] = CUSTOM_COMMAND.exec(text) ?? []
+  if (command !== undefined) return args.trim() === '' ? [] : [`${command} ${args}`]
+  return MACHINE_TEXT.test(text) ? [] : [text.replace(/<\/?pasted_content[^>]*>/g, '')]
+}
 
 export function saidIn(record: z.infer<typeof transcriptEntry>): Said | undefined {
-  const { type, message, timestamp: at } = record
-  if (!message || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
-  const texts =
-    typeof message.content === 'string' ? [message.content] : message.content.flatMap(({ text }) => text ?? [])
+  const { type, message, attachment, timestamp: at } = record
+  const said = attachment?.prompt ?? message?.content
+  if (said === undefined || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
+  const texts = typeof said === 'string' ? [said] : said.flatMap(({ text }) => text ?? [])
   // A synthetic reply is Claude Code's own filler, such as the one that it adds on a resume.
   if (type === 'assistant')
-    return message.model === '<synthetic>' ? undefined : { by: 'agent', text: texts.join('\n\n'), at }
-  const typed = texts.filter((text) => !MACHINE_TEXT.test(text))
-  if (type !== 'user' || typed.length === 0 || (record.origin && record.origin.kind !== 'human')) return undefined
-  return { by: 'user', text: typed.join('\n\n').replace(/<\/?pasted_content[^>]*>/g, ''), at }
+    return message?.model === '<synthetic>' ? undefined : { by: 'agent', text: texts.join('\n\n'), at }
+  const isHuman = (type === 'user' || attachment) && ((attachment ?? record).origin?.kind ?? 'human') === 'human'
+  const typed = isHuman ? texts.flatMap(asTyped) : []
+  return typed.length === 0 ? undefined : { by: 'user', text: typed.join('\n\n'), at }
 }
 
 export function claudeFolder(env: Environment): string {
@@ -62,8 +78,17 @@ export async function locateTranscript(sessionId: string, env: Environment): Pro
   if (!/^[\w-]+$/.test(sessionId)) return undefined
   const projects = join(claudeFolder(env), 'projects')
   const paths = (await namesIn(projects)).map((project) => join(projects, project, `${sessionId}.jsonl`))
-  const found = await Promise.allSettled(paths.map((path) => stat(path)))
-  return paths.find((_, index) => found[index]?.status === 'fulfilled')
+  const times = await Promise.all(
+    paths.map((path) =>
+      stat(path).then(
+        ({ mtimeMs }) => mtimeMs,
+        () => -Infinity,
+      ),
+    ),
+  )
+  // A project that was renamed can leave an older copy behind.
+  const latest = Math.max(...times)
+  return latest === -Infinity ? undefined : paths[times.indexOf(latest)]
 }
 
 export async function findTranscript(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
+import { messageOf } from '../../../src-shared/errors.ts'
+import type { HistoryProblem } from '../../../src-shared/history.ts'
 import { shortHash } from '../../home.ts'
-import { FolderWatch } from '../folder-watch.ts'
+import { FolderWatch } from '../../folder-watch.ts'
 import { readLog, type LogFormat } from '../log-reading.ts'
 import { LogTree } from '../log-tree.ts'
 import type { AgentHistory } from '../store.ts'
@@ -24,6 +26,7 @@ const format: LogFormat<{ lastReply: string }> = {
 
 export const codexHistory: AgentHistory = {
   locate: codexFolder,
+  pin: (env) => ({ CODEX_HOME: codexFolder(env) }),
   open({ env, checkpoints, changed }) {
     const sessionIdOf = (name: string): string | undefined => ROLLOUT_FILE.exec(name)?.[1]
     const trees = ['sessions', 'archived_sessions'].map((name, index) => {
@@ -35,13 +38,16 @@ export const codexHistory: AgentHistory = {
     return {
       async list(afresh) {
         watch.addWayTo(titles.indexPath)
-        const index = await titles.index()
+        const faults: HistoryProblem[] = []
+        const index = await titles.index().catch((error: unknown) => {
+          faults.push({ path: titles.indexPath, problem: messageOf(error) })
+        })
         const listings = trees.map((tree) => tree.list(afresh))
         return {
           entries: listings
             .flatMap(({ entries }) => entries)
-            .map((entry) => ({ ...entry, version: `${entry.version} ${index.get(entry.sessionId)?.length ?? 0}` })),
-          unreadable: listings.flatMap(({ unreadable }) => unreadable),
+            .map((entry) => ({ ...entry, version: `${entry.version} ${index?.get(entry.sessionId)?.length ?? 0}` })),
+          unreadable: [...faults, ...listings.flatMap(({ unreadable }) => unreadable)],
           unwatched: listings.flatMap(({ unwatched }) => unwatched),
         }
       },

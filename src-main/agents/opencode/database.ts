@@ -22,8 +22,12 @@ const FIRST_PROMPT = `
 /** This can run on the main thread, and in WAL a reader waits only for a recovery. */
 const BUSY_TIMEOUT_MS = 100
 
+export function dataFolder(env: Environment): string {
+  return configFolder(env, 'XDG_DATA_HOME', '.local', 'share')
+}
+
 export function databaseFolder(env: Environment): string {
-  const usual = join(configFolder(env, 'XDG_DATA_HOME', '.local', 'share'), 'opencode')
+  const usual = join(dataFolder(env), 'opencode')
   return env['OPENCODE_DB'] ? dirname(resolve(usual, env['OPENCODE_DB'])) : usual
 }
 

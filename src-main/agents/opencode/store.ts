@@ -4,11 +4,12 @@ import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { Said } from '../../../src-shared/history.ts'
+import { brokenLinkTo } from '../../files.ts'
 import { parseJson } from '../../line-reader.ts'
-import { FolderWatch } from '../folder-watch.ts'
+import { FolderWatch } from '../../folder-watch.ts'
 import { MAX_LINE_BYTES } from '../json-lines.ts'
 import { noteSaid, type AgentHistory, type Listing, type LogEntry, type Progress, type Reading } from '../store.ts'
-import { databaseFolder, databasesIn, queryDatabase, queryDatabases } from './database.ts'
+import { databaseFolder, dataFolder, databasesIn, queryDatabase, queryDatabases } from './database.ts'
 import { readTitles } from './titles.ts'
 
 /** A rename does not change a session's time, and a reply that is still coming changes only its message's. */
@@ -22,7 +23,9 @@ const MESSAGES = 'SELECT id, time_created AS at FROM message WHERE session_id = 
 const ROLE = "SELECT iif(json_valid(data), data ->> 'role', NULL) FROM message WHERE id = ?"
 const PARTS = `SELECT data FROM part WHERE message_id = ? AND octet_length(data) <= ${MAX_LINE_BYTES} ORDER BY id`
 
-const MESSAGES_AT_ONCE = 200
+/** A piece ends after this much text, and a message with none still counts for some. */
+const PIECE_LENGTH = 2 * 1024 * 1024
+const MESSAGE_WEIGHT = 10_000
 
 /** Attachments and shell commands add text that nobody said. */
 const textPart = z
@@ -60,15 +63,21 @@ function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgre
 
   let index = again?.index ?? 0
   do {
-    const piece = messages.slice(index, index + MESSAGES_AT_ONCE)
-    const said = (queryDatabase(path, (db) => piece.map(saidIn(db))) ?? []).flatMap((message, offset) => {
-      const place = { index: index + offset, id: piece[offset]?.id ?? '', count: progress.count }
-      if (!/\S/.test(message.text)) return []
-      if (message.by === 'user') progress.again = place
-      return noteSaid(progress, message)
-    })
+    const said: Said[] = []
+    const readPiece = (db: Database.Database): true => {
+      const read = saidIn(db)
+      for (let length = 0; length < PIECE_LENGTH && index < messages.length; index++) {
+        const { id = '', at = 0 } = messages[index] ?? {}
+        const message = read({ id, at })
+        length += message.text.length + MESSAGE_WEIGHT
+        if (!/\S/.test(message.text)) continue
+        if (message.by === 'user') progress.again = { index, id, count: progress.count }
+        said.push(noteSaid(progress, message))
+      }
+      return true
+    }
+    if (!queryDatabase(path, readPiece)) return
     yield { progress: { ...progress, activeAt: changedAt }, said }
-    index += MESSAGES_AT_ONCE
   } while (index < messages.length)
 }
 
@@ -89,6 +98,7 @@ function versionOf(databases: string[]): string {
 
 export const opencodeHistory: AgentHistory = {
   locate: (env) => join(databaseFolder(env), basename(env['OPENCODE_DB'] ?? '')),
+  pin: (env) => ({ XDG_DATA_HOME: dataFolder(env) }),
   open({ env, changed }) {
     const folder = databaseFolder(env)
     let isWatched = false
@@ -104,6 +114,8 @@ export const opencodeHistory: AgentHistory = {
           watch.addWayTo(folder)
           watch.add(folder)
         }
+        const link = brokenLinkTo(folder)
+        if (link) throw new Error(`${link} is a link to something that is not there.`)
         const databases = await databasesIn(env)
         const version = versionOf(databases)
         if (!afresh && last?.version === version) return last.listing

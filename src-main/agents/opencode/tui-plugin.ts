@@ -61,6 +61,10 @@ async function tui(api: TuiApi): Promise<void> {
     api.event.on(type, ({ properties }) => setAskers([...new Set([...askers(), properties.sessionID])]))
   }
 
+  // On a busy machine a short first turn can be over before its conversation is on the screen.
+  const unshownTurns = new Set<string>()
+  api.event.on('session.status', ({ properties }) => startPage.isShown && unshownTurns.add(properties.sessionID))
+
   const [isResuming, setResuming] = createSignal(Boolean(process.env['CALLSIGN_RESUMING']))
   setTimeout(() => setResuming(false), RESUME_LIMIT_MS).unref()
 
@@ -99,6 +103,8 @@ async function tui(api: TuiApi): Promise<void> {
       const report = current()
       if (!report || JSON.stringify(report) === last) return
       last = JSON.stringify(report)
+      const hasWorked = unshownTurns.delete(report.sessionId ?? '') && report.isNew && report.state === 'idle'
+      if (hasWorked) reporter.report({ ...report, state: 'working' }).catch(() => undefined)
       reporter.report(report).catch(() => undefined)
     })
   })
