@@ -4,6 +4,7 @@ import { summarizeRestore, type Conversation, type Pane, type Status } from '../
 import type { RenameResult } from '../src-shared/names.ts'
 import type { ImportOffer, ImportReport, OutputOf } from '../src-shared/operations.ts'
 import { withTilde } from '../src-shared/paths.ts'
+import { branchLabel, SETUP_FILE } from '../src-shared/worktrees.ts'
 
 /** A folder's name can hold an escape sequence, which must reach the terminal as text. */
 export function printable(text: string): string {
@@ -39,6 +40,12 @@ export function summarize({ id, title, kind, state }: Pane): string {
   return table([[id, title, kind, state]])
 }
 
+export function describeSpawn({ setupSkipped, ...pane }: OutputOf<'spawn'>): string {
+  if (setupSkipped === undefined) return summarize(pane)
+  const note = `The repository's ${SETUP_FILE} was not run. To agree to it for the next worktree, add --trust-setup. It says:`
+  return [summarize(pane), note, ...setupSkipped.split('\n').map((line) => `  ${printable(line)}`)].join('\n')
+}
+
 export function describeList({ panes }: OutputOf<'list'>): string {
   if (panes.length === 0) return 'No panes are open. Open one with `callsign spawn claude`.'
   const rows = panes.map(({ tabId, id, title, kind, state, cwd }, index) => {
@@ -68,7 +75,8 @@ export function describeShown(shown: Pane | Conversation): string {
     'In agent': sync,
     Kind: shown.kind,
     State: shown.state,
-    Folder: shown.cwd,
+    Folder: shown.cwd + (shown.cwdProvisional ? ' (until the agent has saved the conversation)' : ''),
+    Branch: shown.worktree && branchLabel(shown.worktree) + (shown.worktree.gone ? ' (its worktree has gone)' : ''),
     Session: shown.sessionId ?? (shown.sessionUnknown && `unknown. ${shown.sessionUnknown}`),
     Pane: shown.id,
     Tab: shown.tabId,

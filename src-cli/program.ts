@@ -5,6 +5,7 @@ import { resolveHome } from '../src-main/home.ts'
 import { CallsignError } from '../src-shared/errors.ts'
 import { PANE_KINDS, type PaneKind } from '../src-shared/kinds.ts'
 import type { InputOf } from '../src-shared/operations.ts'
+import { SETUP_FILE } from '../src-shared/worktrees.ts'
 import { call } from './call.ts'
 import { describeHistory, describePreview } from './history-output.ts'
 import { openApp } from './open.ts'
@@ -14,12 +15,14 @@ import {
   describeOffer,
   describeRename,
   describeShown,
+  describeSpawn,
   describeStart,
   describeStatus,
   summarize,
 } from './output.ts'
 import { serve, stop } from './serve.ts'
 import { parseSeconds, parseStates, wholeNumber } from './values.ts'
+import { addWorktreeCommands } from './worktree-commands.ts'
 
 const TARGET_HELP = `
 A TARGET is a pane id, a tab id, a session id, or a name (exact, then ignoring case).
@@ -81,12 +84,17 @@ export function buildProgram(): Command {
     .addOption(intentOption())
     .option('--prompt <text>', 'submit this once it is ready')
     .option('--resume <id>', 'continue a saved conversation, in its own folder')
+    .option('--recreate', 'with --resume: first make its worktree again, if that has gone')
+    .option('--worktree <branch>', "run in this branch's worktree, making either if need be")
+    .option('--base <commit>', 'where a new branch starts (default: what is checked out here)')
+    .option('--setup <command>', 'run this in a new worktree first')
+    .option('--trust-setup', `agree to run the repository's ${SETUP_FILE}, as it is now`)
     .option('--split <target>', 'open to the right of this pane, not in a new tab')
     .option('--down', 'with --split: below it')
     .action(async (kind: PaneKind, args: string[], options: Omit<InputOf<'spawn'>, 'kind'>) => {
       if (options.down && options.split === undefined) throw new CallsignError('USAGE', '--down needs --split')
       const env = process.env as Record<string, string>
-      print(await call('spawn', { ...options, kind, args, env, cwd: resolve(options.cwd ?? '.') }), summarize)
+      print(await call('spawn', { ...options, kind, args, env, cwd: resolve(options.cwd ?? '.') }), describeSpawn)
     })
 
   command('list', 'list the tabs and panes').action(async () => print(await call('list', {}), describeList))
@@ -156,6 +164,8 @@ export function buildProgram(): Command {
     .action(async (target: string, options: Omit<InputOf<'preview'>, 'target'>) =>
       print(await call('preview', { ...options, target }), describePreview),
     )
+
+  addWorktreeCommands(program, print)
 
   command('import <files...>', "take in names from Callsign's JSON or CSV, or from Freshell's files").action(
     async (files: string[]) =>

@@ -24,6 +24,7 @@ import { ScreenThread } from './terminals/screen-thread.ts'
 import { writeShim } from './terminals/shims.ts'
 import { recordsIn } from './workspace/records.ts'
 import { Views } from './workspace/views.ts'
+import { Checkouts } from './worktrees/checkouts.ts'
 
 export interface Core {
   connect(send: (message: CoreMessage) => void): Connection
@@ -55,6 +56,8 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     const screens = new ScreenThread()
     cleanups.push(() => screens.close())
     const settings = new Settings(paths.settings)
+    const checkouts = new Checkouts(records)
+    cleanups.push(() => checkouts.close())
     const history = new History(paths, records, {
       offerToPanes: (sessionIds) => supervisor.lookAgainAt(sessionIds),
       takeTitles: (handle, titles) => naming.incoming.take(handle, titles),
@@ -72,15 +75,21 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     const services: Services = {
       ...records,
       home,
+      checkouts,
       history,
+      settings,
       naming,
       restore,
       screens,
       supervisor,
-      views: new Views(records, supervisor, restore),
+      views: new Views(records, supervisor, restore, checkouts),
       status: () => ({ pid: process.pid, version, home, url: `http://127.0.0.1:${page.port}/?token=${token}` }),
       requestStop: onStopRequest,
     }
+    supervisor.on('rest', (paneId) => {
+      const pane = services.views.workspace().panes.find(({ id }) => id === paneId)
+      if (pane) checkouts.noteRest(pane.cwd)
+    })
     const page = await servePage(services, token, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())
     const socket = await listenOnSocket(services, token)

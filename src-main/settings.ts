@@ -12,16 +12,23 @@ const FIRST_FILE = `// Callsign's settings. Comments are allowed, and a change a
     // This is one small request on your own plan or API key, and at most three if it fails.
     "generate": true,
   },
+  "worktrees": {
+    // Where new worktrees go. Without this, each repository's are in a folder beside it.
+    // "folder": "~/worktrees",
+  },
 }
 `
 
 const file = z.object({
   naming: z.object({ generate: z.boolean().optional() }).optional(),
   'naming.generate': z.boolean().optional(),
+  worktrees: z.object({ folder: z.string().min(1).optional() }).optional(),
+  'worktrees.folder': z.string().min(1).optional(),
 })
 
 export interface SettingValues {
   generateNames: boolean
+  worktreeFolder?: string
 }
 
 /** `settings.json`, read when a value is needed. */
@@ -45,7 +52,10 @@ export class Settings {
   read(): SettingValues {
     try {
       const values = parseSettings(readFileSync(this.#path, 'utf8'))
-      this.#lastGood = { generateNames: values['naming.generate'] ?? values.naming?.generate ?? true }
+      this.#lastGood = {
+        generateNames: values['naming.generate'] ?? values.naming?.generate ?? true,
+        worktreeFolder: values['worktrees.folder'] ?? values.worktrees?.folder,
+      }
       this.#lastProblem = undefined
     } catch (error) {
       if (isMissing(error)) return (this.#lastGood = { generateNames: true })

@@ -8,6 +8,7 @@ import { Splits } from './panes/splits.tsx'
 import { Sidebar } from './sidebar/sidebar.tsx'
 import { TabBar } from './tabs/tab-bar.tsx'
 import { Notices } from './ui/notices.tsx'
+import { WorktreeDialogs } from './worktrees/dialogs.tsx'
 
 export function App(): ReactElement {
   const workspace = useWindow((state) => state.workspace)
@@ -32,6 +33,7 @@ export function App(): ReactElement {
       )}
       <LauncherDialog />
       <ConfirmClose />
+      <WorktreeDialogs />
       <Notices />
     </div>
   )

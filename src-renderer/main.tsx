@@ -14,6 +14,7 @@ import { desktop } from './platform.ts'
 import { followHistory } from './history/store.ts'
 import { manageTerminals } from './terminal/terminals.ts'
 import { loadTerminalFont } from './terminal/theme.ts'
+import { followShownChanges } from './worktrees/shown-changes.ts'
 
 // xterm measures its cells once, so the font must be there first.
 await loadTerminalFont()
@@ -21,6 +22,7 @@ await restoreView()
 followWorkspace()
 if (!desktop) followCoreVersion()
 followHistory()
+followShownChanges()
 manageTerminals()
 listenForCommands()
 core.connect()

@@ -35,6 +35,8 @@ const commands = {
     other: ['Ctrl+Shift+O'],
   },
   searchHistory: { title: 'Search History', menu: 'View', mac: ['Cmd+Y', 'Ctrl+Shift+H'], other: ['Ctrl+Shift+H'] },
+  worktrees: { title: 'Worktrees…', menu: 'File', mac: ['Cmd+Shift+G'], other: ['Ctrl+Shift+G'] },
+  removeWorktree: { title: 'Remove Worktree…', menu: 'File', mac: [], other: [] },
   toggleSidebar: { title: 'Toggle Sidebar', menu: 'View', mac: ['Cmd+B'], other: ['Ctrl+Shift+B'] },
   previousTab: {
     title: 'Previous Tab',

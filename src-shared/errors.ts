@@ -1,19 +1,25 @@
 import type { Name } from './names.ts'
+import type { Loss } from './worktrees.ts'
 
 export type ErrorCode =
   | 'ALREADY_OPEN'
   | 'ALREADY_RUNNING'
   | 'AMBIGUOUS'
   | 'BLOCKED'
+  | 'BRANCH_CLASH'
+  | 'CANNOT_REMOVE'
   | 'CONFLICT'
   | 'EXITED'
+  | 'GIT_FAILED'
   | 'INTERNAL'
+  | 'INVALID_BRANCH'
   | 'INVALID_FILE'
   | 'INVALID_INPUT'
   | 'INVALID_MESSAGE'
   | 'INVALID_NAME'
   | 'MISSING_FOLDER'
   | 'MISSING_PROGRAM'
+  | 'NOT_A_REPOSITORY'
   | 'NOT_FOUND'
   | 'NOT_RUNNING'
   | 'PORT_UNAVAILABLE'
@@ -23,6 +29,7 @@ export type ErrorCode =
   | 'UNAUTHORIZED'
   | 'UNKNOWN_SESSION'
   | 'USAGE'
+  | 'WOULD_LOSE_WORK'
 
 /** A failure as plain data, which is how it crosses a socket or Electron's bridge. */
 export interface Failure {
@@ -34,6 +41,10 @@ export interface Failure {
   candidates?: { id: string; description: string }[]
   /** With ALREADY_OPEN: the pane that holds the conversation. */
   paneId?: string
+  /** With WOULD_LOSE_WORK. */
+  losses?: Loss[]
+  /** With MISSING_FOLDER, when the folder was in a worktree that can be made again. */
+  goneWorktree?: { branch: string; path: string; project: string }
 }
 
 export class CallsignError extends Error {

@@ -1,6 +1,7 @@
 import type { AgentKind, PaneKind } from './kinds.ts'
 import type { Name } from './names.ts'
 import type { TabState } from './tabs.ts'
+import type { PaneWorktree } from './worktrees.ts'
 
 export const PANE_STATES = ['starting', 'running', 'idle', 'working', 'blocked', 'asleep', 'exited', 'failed'] as const
 export type PaneState = (typeof PANE_STATES)[number]
@@ -11,6 +12,11 @@ export interface Pane {
   kind: PaneKind
   title: string
   cwd: string
+  /** The agent has not saved the conversation yet, so `cwd` is only where the pane was opened. */
+  cwdProvisional?: true
+  /** The main checkout of its repository, else `cwd`. */
+  project: string
+  worktree?: PaneWorktree
   pid?: number
   state: PaneState
   /** The conversation's name. A plain pane has none. */

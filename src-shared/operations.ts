@@ -3,10 +3,12 @@ import type { HistoryPage, Preview, Project } from './history.ts'
 import { PANE_KINDS, type PaneKind } from './kinds.ts'
 import { PANE_STATES, type Conversation, type Pane, type Status, type Tab } from './model.ts'
 import type { RenameResult } from './names.ts'
+import type { Removal, WorktreeList, WorktreeOptions } from './worktrees.ts'
 
 /** The system cuts an argument, path or variable short at a NUL. */
 const systemText = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
 const environment = z.record(systemText, systemText)
+const folder = systemText.min(1)
 const target = z.string().min(1)
 const intent = z.enum(['user', 'suggest'])
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
@@ -25,6 +27,14 @@ export const operationInputs = {
     intent: intent.optional(),
     prompt: z.string().optional(),
     resume: systemText.min(1).optional(),
+    /** With `resume`: first make its worktree again, if that has gone. */
+    recreate: z.boolean().optional(),
+    worktree: systemText.optional(),
+    base: systemText.min(1).optional(),
+    /** The user's own set-up command. An empty one means none, not even the repository's. */
+    setup: systemText.optional(),
+    /** The user agrees to the repository's set-up command: to this text of it, or to whatever it is. */
+    trustSetup: z.union([z.literal(true), z.string()]).optional(),
     split: target.optional(),
     down: z.boolean().optional(),
     args: z.array(systemText).optional(),
@@ -69,6 +79,21 @@ export const operationInputs = {
   }),
   projects: z.strictObject({}),
   preview: z.strictObject({ target, query: z.string().optional(), from: z.int().nonnegative().optional() }),
+  worktreeList: z.strictObject({ cwd: folder }),
+  worktreeOptions: z.strictObject({ cwd: folder }),
+  worktreeRemove: z.strictObject({
+    cwd: folder,
+    branch: systemText.min(1),
+    force: z.boolean().optional(),
+    dryRun: z.boolean().optional(),
+  }),
+  worktreeRestore: z.strictObject({
+    cwd: folder,
+    branch: systemText.min(1),
+    base: systemText.min(1).optional(),
+    env: environment.optional(),
+  }),
+  showChanges: z.strictObject({ paths: z.array(z.string()) }),
   focus: z.strictObject({ target }),
   move: z.strictObject({ target, split: target.optional(), down: z.boolean().optional() }),
   swap: z.strictObject({ target, with: target }),
@@ -118,7 +143,7 @@ export interface OperationOutputs {
   stop: Nothing
   list: { tabs: Pick<Tab, 'id' | 'title' | 'paneIds'>[]; panes: Pane[] }
   show: Pane | Conversation
-  spawn: Pane
+  spawn: Pane & { setupSkipped?: string }
   rename: RenameResult
   send: Pane
   capture: { text: string }
@@ -130,6 +155,11 @@ export interface OperationOutputs {
   history: HistoryPage
   projects: { projects: Project[] }
   preview: Preview
+  worktreeList: WorktreeList
+  worktreeOptions: { options?: WorktreeOptions }
+  worktreeRemove: Removal
+  worktreeRestore: { branch?: string; path: string; note?: string }
+  showChanges: Nothing
   focus: Pane
   move: Pane
   swap: Pane

@@ -11,7 +11,10 @@ import { saveSighting, type StoreOrigin } from './sightings.ts'
 import type { Sighting, StoreAddress } from './thread-calls.ts'
 import { HistoryThread } from './thread.ts'
 
-const KNOWN_SETUPS = 'SELECT DISTINCT provider, setup FROM conversations WHERE session_id IS NOT NULL'
+/** A conversation that history has yet to see, as after an upgrade, has only its own setup to go by. */
+const KNOWN_STORES = `
+  SELECT provider, config FROM agent_stores
+  UNION SELECT provider, setup -> 'env' FROM conversations WHERE presence IS NULL AND session_id IS NOT NULL`
 
 export interface HistoryLinks {
   /** Lets a pane that shows one of these claim it first, so that the pane's handle and revision carry on unmerged. */
@@ -42,8 +45,8 @@ export class History extends EventEmitter<{ change: [] }> {
     records.store.on('commit', (tables) => tables.has('conversations') && this.#announce())
 
     this.followStoresOf(this.#env)
-    for (const { provider, setup } of records.store.all<{ provider: AgentKind; setup: string }>(KNOWN_SETUPS)) {
-      this.#follow(provider, withConfig(this.#env, (JSON.parse(setup) as AgentSetup).env))
+    for (const { provider, config } of records.store.all<{ provider: AgentKind; config: string }>(KNOWN_STORES)) {
+      this.#follow(provider, withConfig(this.#env, JSON.parse(config) as AgentSetup['env']))
     }
   }
 
@@ -57,9 +60,9 @@ export class History extends EventEmitter<{ change: [] }> {
     return this.thread.ask((calls) => calls.titles(store, sessionId, since))
   }
 
-  async catchUp(limitMs: number): Promise<void> {
+  async catchUp(limitMs: number, retries: boolean): Promise<void> {
     // The list does not need the thread.
-    await this.thread.ask(async (calls) => this.#setState(await calls.catchUp(limitMs))).catch(() => undefined)
+    await this.thread.ask(async (calls) => this.#setState(await calls.catchUp(limitMs, retries))).catch(() => undefined)
   }
 
   async close(): Promise<void> {
@@ -68,11 +71,15 @@ export class History extends EventEmitter<{ change: [] }> {
   }
 
   #follow(provider: AgentKind, env: Environment): StoreAddress {
-    const id = `${provider} ${ADAPTERS[provider].history.locate(env)}`
+    const { locate, pin } = ADAPTERS[provider].history
+    const id = `${provider} ${locate(env)}`
     const known = this.#stores.get(id)
     if (known) return known.address
     const address = { id, provider, env }
-    this.#stores.set(id, { address, provider, config: configOf(provider, env) })
+    const config = configOf(provider, env)
+    // A caller with another home folder has stores that the core's own defaults do not lead to.
+    const isFound = (variables: AgentSetup['env']): boolean => locate(withConfig(this.#env, variables)) === locate(env)
+    this.#stores.set(id, { address, provider, config: isFound(config) ? config : { ...config, ...pin(env) } })
     this.#startFollowing(address)
     return address
   }

@@ -76,10 +76,10 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     return store
   }
 
-  async catchUp(limitMs: number): Promise<IndexState> {
+  async catchUp(limitMs: number, retries: boolean): Promise<IndexState> {
     // The system may have news that has not been delivered yet.
     await yieldToEvents()
-    if (this.#retry && !this.#running) this.#startAfresh()
+    if (retries && this.#retry && !this.#running) this.#startAfresh()
     else if (this.#settling) this.#wake()
     if (this.#running) await once(this, 'idle', { signal: AbortSignal.timeout(limitMs) }).catch(() => undefined)
     return this.state

@@ -5,7 +5,7 @@ import type { Store } from '../store/store.ts'
 
 /** Which conversations are wanted, and which page of them. */
 export interface Scope {
-  /** A project, or with `within` any folder that holds projects. */
+  /** A project, or with `within` any folder that holds projects or conversations' own directories. */
   project?: string
   within?: boolean
   offset: number
@@ -15,9 +15,10 @@ export interface Scope {
 /** A condition on the `conversations` table, and its values. */
 export function whereIn({ project, within }: Scope): [sql: string, ...values: string[]] {
   if (project === undefined) return ['listed']
-  if (!within) return ['listed AND directory = ?', project]
+  if (!within) return ['listed AND project = ?', project]
   const prefix = project.endsWith(sep) ? project : project + sep
-  return ['listed AND (directory = ? OR instr(directory, ?) = 1)', project, prefix]
+  const isIn = (column: string): string => `${column} = ? OR instr(${column}, ?) = 1`
+  return [`listed AND (${isIn('project')} OR ${isIn('directory')})`, project, prefix, project, prefix]
 }
 
 export function newestIn(store: Store, scope: Scope): { records: ConversationRecord[]; total: number } {
@@ -33,7 +34,7 @@ export function newestIn(store: Store, scope: Scope): { records: ConversationRec
 /** The one that was worked in last comes first. */
 export function projectsIn(store: Store): Project[] {
   return store.all(
-    `SELECT directory AS project, count(*) AS total FROM conversations WHERE listed
-     GROUP BY directory ORDER BY max(active_at) DESC`,
+    `SELECT project, count(*) AS total FROM conversations WHERE listed
+     GROUP BY project ORDER BY max(active_at) DESC`,
   )
 }

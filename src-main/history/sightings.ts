@@ -9,44 +9,64 @@ export interface StoreOrigin {
   config: AgentSetup['env']
 }
 
+interface Row {
+  store: string
+  config: string
+  activeAt: number
+  archived: number
+  directory: string
+}
+
 /** Saves what a log holds, or that it has gone, and returns its conversation's handle. Call it inside a transaction. */
-export function saveSighting({ store, names }: Records, origin: StoreOrigin, sighting: Sighting): string | undefined {
+export function saveSighting(records: Records, origin: StoreOrigin, sighting: Sighting): string | undefined {
+  const { store, names } = records
   const { store: storeId, key, sessionId, found } = sighting
-  const where = 'store = ? AND log = ?'
   if (!found) {
+    const where = 'store = ? AND log = ?'
     const [before] = store.all<{ handle: string }>(`SELECT handle FROM sightings WHERE ${where}`, storeId, key)
     store.run(`DELETE FROM sightings WHERE ${where}`, storeId, key)
-    if (before) summarize(store, before.handle)
+    if (before) summarize(records, before.handle, storeId)
     return names.findSession(origin.provider, sessionId)?.handle
   }
 
   const { directory, firstPrompt, stamp, activeAt, archived } = found
-  const { handle, setup, presence } = names.observe(origin.provider, { sessionId, directory, firstPrompt }, directory)
-  // So that it is resumed and renamed in the store where it is, whatever the core's own variables become.
-  if (Object.keys(setup.env).length === 0 || presence === 'gone')
-    names.noteSetup(handle, { ...setup, env: origin.config })
+  const { handle, presence } = names.observe(origin.provider, { sessionId, firstPrompt }, directory)
   store.run(
-    'INSERT OR REPLACE INTO sightings (store, log, handle, stamp, active_at, archived) VALUES (?, ?, ?, ?, ?, ?)',
+    'INSERT OR IGNORE INTO agent_stores VALUES (?, ?, ?)',
+    storeId,
+    origin.provider,
+    JSON.stringify(origin.config),
+  )
+  store.run(
+    'INSERT OR REPLACE INTO sightings (store, log, handle, stamp, active_at, archived, directory) VALUES (?, ?, ?, ?, ?, ?, ?)',
     storeId,
     key,
     handle,
     stamp,
     new Date(activeAt).getTime() || 0,
     Number(archived),
+    directory,
   )
-  summarize(store, handle)
+  summarize(records, handle, presence === 'gone' ? '' : undefined)
   return handle
 }
 
-/** A conversation can have several logs: after a revert, or in a copied store. */
-function summarize(store: Records['store'], handle: string): void {
-  const [{ activeAt, archived } = {}] = store.all<{ activeAt?: number | null; archived?: number }>(
-    'SELECT max(active_at) AS activeAt, min(archived) AS archived FROM sightings WHERE handle = ?',
+/** A conversation can have several logs, after a revert or a copy, and the latest speaks for it. */
+function summarize({ store, names }: Records, handle: string, storeThatLostIt: string | undefined): void {
+  const rows = store.all<Row>(
+    `SELECT store, config, active_at AS activeAt, archived, directory FROM sightings JOIN agent_stores ON id = store
+     WHERE handle = ? ORDER BY active_at DESC`,
     handle,
   )
-  const changes =
-    typeof activeAt === 'number'
-      ? ({ active_at: activeAt, presence: archived ? 'archived' : 'stored' } as const)
-      : ({ presence: 'gone' } as const)
-  updateConversation(store, handle, changes)
+  const [latest] = rows
+  if (!latest) return updateConversation(store, handle, { presence: 'gone' })
+  const { provider, sessionId = '', setup } = names.get(handle)
+  names.observe(provider, { sessionId, directory: latest.directory }, latest.directory)
+  const presence = rows.every(({ archived }) => archived) ? 'archived' : 'stored'
+  updateConversation(store, handle, { active_at: latest.activeAt, presence })
+  // So that it is resumed and renamed in a store that has it, whatever the core's own variables become.
+  const hasMoved = storeThatLostIt !== undefined && rows.every((row) => row.store !== storeThatLostIt)
+  if (hasMoved || Object.keys(setup.env).length === 0) {
+    names.noteSetup(handle, { ...setup, env: JSON.parse(latest.config) as AgentSetup['env'] })
+  }
 }

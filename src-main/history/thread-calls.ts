@@ -42,8 +42,8 @@ export interface SessionRef {
 export interface ThreadCalls {
   follow(store: StoreAddress): void
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
-  /** Takes in what has just changed, and answers when that is done or after `limitMs`. */
-  catchUp(limitMs: number): Promise<IndexState>
+  /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
+  catchUp(limitMs: number, retries: boolean): Promise<IndexState>
   search(query: string, scope: Scope): { hits: Hit[]; total: number }
   preview(session: SessionRef, query: string, from: number | undefined): Omit<Preview, 'conversation'>
   close(): Promise<void>

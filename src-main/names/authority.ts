@@ -66,9 +66,9 @@ export class NameAuthority {
     return selectConversations(this.#store, 'session_id IS NOT NULL ORDER BY provider, session_id')
   }
 
-  createPending(provider: AgentKind, folder: string): ConversationRecord {
+  createPending(provider: AgentKind, folder: string, firstPrompt: string = ''): ConversationRecord {
     const handle = newId('c')
-    const { text, source } = directoryName(folder, KIND_LABELS[provider])
+    const { text, source } = promptName(firstPrompt) ?? directoryName(folder, KIND_LABELS[provider])
     const now = Date.now()
     this.#store.run(
       `INSERT INTO conversations (handle, provider, name, name_folded, name_source, name_revision, renamed_at, updated_at)
@@ -133,7 +133,10 @@ export class NameAuthority {
   /** Takes in what the agent's store says of a conversation, and creates its record at first sight. */
   observe(provider: AgentKind, saved: SavedConversation, provisionalFolder: string): ConversationRecord {
     const known = this.findSession(provider, saved.sessionId)
-    return this.#describe(known ?? this.createPending(provider, saved.directory ?? provisionalFolder), saved)
+    return this.#describe(
+      known ?? this.createPending(provider, saved.directory ?? provisionalFolder, saved.firstPrompt),
+      saved,
+    )
   }
 
   /** Joins a pending handle to the conversation that its agent has saved. */
@@ -143,9 +146,10 @@ export class NameAuthority {
     if (!known) return this.#describe(pending, saved)
 
     const record = this.#describe(known, saved)
-    // Past both, so that a revision read through either handle cannot match a name that it never saw.
-    const revision = Math.max(pending.name.revision, record.name.revision) + 1
-    if (pendingNameWins(pending, record)) {
+    const wins = pendingNameWins(pending, record)
+    // A revision read through either handle must never match a name that it did not see.
+    const revision = Math.max(pending.name.revision + (wins ? 0 : 1), record.name.revision + 1)
+    if (wins) {
       this.#saveName(record, { name: { ...pending.name, revision }, renamedAt: pending.renamedAt })
     } else if (pending.name.text !== record.name.text) {
       this.#keepFormerName(record.handle, pending.name)
@@ -173,6 +177,7 @@ export class NameAuthority {
   #describe(record: ConversationRecord, { sessionId, directory, firstPrompt }: SavedConversation): ConversationRecord {
     const { handle, provider, name, renamedAt } = record
     this.#update(handle, { session_id: sessionId, directory: directory ?? record.directory ?? null })
+    if (directory !== undefined && directory !== record.directory) this.#update(handle, { repository: null })
     // The pane's folder was only a stand-in for the conversation's own.
     const text = directory === undefined ? name.text : directoryName(directory, KIND_LABELS[provider]).text
     if (name.source === 'directory' && name.text !== text) {

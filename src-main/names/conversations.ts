@@ -18,6 +18,8 @@ export interface ConversationRecord extends DatedName {
   /** Absent while pending. */
   sessionId?: string
   directory?: string
+  /** Its directory's repository, which groups it and is never where it runs. */
+  project?: string
   setup: AgentSetup
   /** The name came from an imported file. */
   fromFile: boolean
@@ -37,6 +39,7 @@ export interface ConversationRow {
   provider: AgentKind
   session_id: string | null
   directory: string | null
+  repository: string | null
   setup: string
   name: string
   name_folded: string
@@ -63,6 +66,7 @@ export function selectConversations(store: Store, where: string, ...values: (str
     provider: row.provider,
     sessionId: row.session_id ?? undefined,
     directory: row.directory ?? undefined,
+    project: row.repository ?? row.directory ?? undefined,
     setup: JSON.parse(row.setup) as AgentSetup,
     name: {
       text: row.name,

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Conversation } from '../../src-shared/model.ts'
 import { termsOf } from '../../src-shared/search-terms.ts'
 import { expandPath } from '../files.ts'
@@ -14,10 +15,15 @@ const CATCH_UP_MS = 600
 export const history: Operation<'history'> = async (context, input) => {
   const { query = '', project, folder, offset = 0, limit = DEFAULT_LIMIT, env, catchUp } = input
   if (env) context.history.followStoresOf(userEnvironment(process.env, env))
-  if (catchUp) await context.history.catchUp(CATCH_UP_MS)
+  const { ownership } = context.checkouts
+  if (catchUp) {
+    const limit = sleep(CATCH_UP_MS, undefined, { ref: false })
+    await context.history.catchUp(CATCH_UP_MS, true)
+    await Promise.race([ownership.working, limit])
+  }
   const where = folder === undefined ? { project } : { project: await asAgentsRecordIt(folder), within: true }
   const scope = { ...where, offset, limit }
-  const before = context.history.state
+  const before = ownership.working ? { ...context.history.state, indexing: true } : context.history.state
   const page = termsOf(query).length > 0 ? await found(context, query, scope) : newest(context, scope)
   // An answer is complete only if indexing was over both before and after it was made.
   return { ...page, ...(before.indexing ? before : context.history.state) }

@@ -11,14 +11,18 @@ import type { Naming } from '../names/naming.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import type { Restore } from '../panes/restore.ts'
 import type { Supervisor } from '../panes/supervisor.ts'
+import type { Settings } from '../settings.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
 import type { Records } from '../workspace/records.ts'
 import { resolveOpen, type OpenTarget, type TargetScope } from '../workspace/targets.ts'
 import type { Views } from '../workspace/views.ts'
+import type { Checkouts } from '../worktrees/checkouts.ts'
 
 export interface Services extends Records {
   home: string
+  checkouts: Checkouts
   history: History
+  settings: Settings
   naming: Naming
   restore: Restore
   supervisor: Supervisor

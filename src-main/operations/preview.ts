@@ -15,7 +15,7 @@ export const preview: Operation<'preview'> = async (context, { target, query = '
       `"${target}" has no saved conversation. \`callsign capture\` shows its screen.`,
     )
   }
-  if (!context.history.state.indexing) await context.history.catchUp(CATCH_UP_MS)
+  if (!context.history.state.indexing) await context.history.catchUp(CATCH_UP_MS, false)
   const messages = await context.history.thread.ask((calls) => calls.preview({ provider, sessionId }, query, from))
   return { conversation: describeConversation(context, context.names.get(handle)), ...messages }
 }

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { messageOf } from '../../src-shared/errors.ts'
+import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { parseName, type NameOffer } from '../../src-shared/names.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
@@ -10,36 +10,61 @@ import { reusableArguments } from '../agents/flags.ts'
 import { expandPath } from '../files.ts'
 import { newId } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
-import { planLaunch, type LaunchIntent } from '../panes/launch-plan.ts'
+import { findProgramFor, requireConversationFolder, type LaunchIntent } from '../panes/launch-plan.ts'
 import type { LivePane } from '../panes/live-pane.ts'
+import { withSetup } from '../panes/setup-plan.ts'
 import { requirePlainText, submit } from '../panes/submit.ts'
 import { userEnvironment } from '../terminals/environment.ts'
 import { destinationOf, openTarget, sourceOf, type Context, type Operation } from './operation.ts'
+import { explainMissing } from './repository.ts'
 import { findResumable, refuseIfOpen } from './resumable.ts'
+import { prepareWorktree, refuseStrayOptions, type Prepared } from './spawn-worktree.ts'
+import { worktreeRestore } from './worktree-restore.ts'
 
 export const spawn: Operation<'spawn'> = async (context, input) => {
-  const { kind, prompt, resume, args = [] } = input
+  const { kind, prompt, resume, worktree, args = [] } = input
   const name =
     input.name === undefined ? undefined : { text: parseName(input.name), source: sourceOf(context, input.intent) }
   if (prompt !== undefined) requirePlainText(prompt)
+  refuseStrayOptions(input)
   const { saved, env } = await findResumable(context, kind, resume, userEnvironment(process.env, input.env))
+  const folder = saved?.directory ?? chosenFolder(context, input)
+  // What can be refused is refused before a worktree is made for it.
+  destinationOf(context, input)
+  if (worktree !== undefined && (isAgentKind(kind) || !/[\\/]/.test(args[0] ?? '')))
+    findProgramFor(kind, folder, env, args)
+  if (saved) await requireOwnFolder(context, folder, input)
+  const { cwd, setup, setupSkipped }: Prepared =
+    worktree === undefined ? { cwd: folder } : await prepareWorktree(context, folder, worktree, input)
+
   refuseIfOpen(context, kind, resume)
   const destination = destinationOf(context, input)
-  const cwd = saved?.directory ?? chosenFolder(context, input)
   const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume }
-  const plan = planLaunch(context.home, launch)
+  const plan = withSetup(context.home, launch, setup)
 
   context.store.transact(() => {
     savePane(context, launch, saved, name, prompt)
     context.tabs.update((tabs, isAgent) => addPane(tabs, launch.paneId, destination, isAgent))
-    context.recentFolders.note(cwd)
+    context.recentFolders.note(folder)
   })
 
   const pane = context.supervisor.pane(launch.paneId)
   pane.callerEnv = input.env
   context.supervisor.run(pane, plan)
   if (prompt) void submitFirstPrompt(context, pane, prompt)
-  return context.views.pane(pane.id)
+  return { ...context.views.pane(pane.id), setupSkipped }
+}
+
+/** A conversation is never resumed anywhere else. */
+async function requireOwnFolder(context: Context, folder: string, { recreate, env }: InputOf<'spawn'>): Promise<void> {
+  try {
+    requireConversationFolder(folder)
+  } catch (cause) {
+    const error = await explainMissing(context, folder, cause)
+    const gone = toFailure(error).goneWorktree
+    if (!gone || !recreate) throw error
+    await worktreeRestore(context, { cwd: gone.project, branch: gone.path, env })
+  }
 }
 
 function chosenFolder(context: Context, { cwd, split }: InputOf<'spawn'>): string {
@@ -55,7 +80,14 @@ function savePane(
   prompt: string | undefined,
 ): void {
   if (!isAgentKind(kind)) {
-    panes.insert({ id, kind, cwd, args, env: {}, label: name && { ...name, revision: 1 } })
+    panes.insert({
+      id,
+      kind,
+      cwd,
+      args,
+      env: args.length === 0 && env['SHELL'] ? { SHELL: env['SHELL'] } : {},
+      label: name && { ...name, revision: 1 },
+    })
     return
   }
   const { handle } = saved ? names.observe(kind, saved, cwd) : names.createPending(kind, cwd)
@@ -69,8 +101,11 @@ function savePane(
 /** It is typed, not passed as an argument, so it is never taken for a flag or a subcommand, or shown by `ps`. */
 async function submitFirstPrompt({ naming, panes }: Context, pane: LivePane, text: string): Promise<void> {
   pane.update({ owesFirstPrompt: true })
+  const { signal } = new AbortController()
   try {
-    await submit(pane, { text, wait: false, patient: true }, new AbortController().signal)
+    // It outlasts a set-up that fails, and goes in after the Retry.
+    await pane.until(() => !pane.inSetup, signal)
+    await submit(pane, { text, wait: false, patient: true }, signal)
     // An agent that is followed gives its first prompt through its own store.
     const handle = pane.watcher?.identity.hasSpoken || isAgentCommand(text) ? undefined : panes.find(pane.id)?.handle
     if (handle !== undefined) naming.generation.request(handle, text)

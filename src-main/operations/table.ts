@@ -23,6 +23,7 @@ import { report } from './report.ts'
 import { resizeSplit } from './resize-split.ts'
 import { send } from './send.ts'
 import { setColours } from './set-colours.ts'
+import { showChanges } from './show-changes.ts'
 import { show } from './show.ts'
 import { spawn } from './spawn.ts'
 import { start } from './start.ts'
@@ -30,6 +31,10 @@ import { status } from './status.ts'
 import { stop } from './stop.ts'
 import { swap } from './swap.ts'
 import { wait } from './wait.ts'
+import { worktreeList } from './worktree-list.ts'
+import { worktreeOptions } from './worktree-options.ts'
+import { worktreeRemove } from './worktree-remove.ts'
+import { worktreeRestore } from './worktree-restore.ts'
 
 /** To add an operation: give it an input and an output in src-shared/operations.ts, a file here, and a row below. */
 const OPERATIONS: { [N in OperationName]: Operation<N> } = {
@@ -55,12 +60,17 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   send,
   setColours,
   show,
+  showChanges,
   spawn,
   start,
   status,
   stop,
   swap,
   wait,
+  worktreeList,
+  worktreeOptions,
+  worktreeRemove,
+  worktreeRestore,
 }
 
 export function describeIssues({ issues }: z.ZodError): string {

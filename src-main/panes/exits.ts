@@ -8,7 +8,7 @@ import type { PaneRecord } from '../workspace/pane-table.ts'
  */
 const EXIT_AFTER_INPUT_MS = { failing: 2000, clean: 5000 }
 
-export function isShell({ kind, args }: PaneRecord): boolean {
+export function isShell({ kind, args }: Pick<PaneRecord, 'kind' | 'args'>): boolean {
   return !isAgentKind(kind) && args.length === 0
 }
 

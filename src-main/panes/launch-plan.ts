@@ -26,6 +26,8 @@ export interface LaunchIntent {
 export interface LaunchPlan {
   command: Command
   agent?: { kind: AgentKind; launch: string; noProof?: string }
+  /** When this is a set-up command: the pane's own program, which comes after it. */
+  afterSetup?: LaunchIntent
   /** For a CLI that rejects one of the flags that Callsign added. */
   fallback?: { flags: string[]; plan: LaunchPlan }
 }
@@ -50,10 +52,14 @@ export async function requireSaved(kind: AgentKind, sessionId: string, env: Envi
   throw new CallsignError('UNKNOWN_SESSION', message)
 }
 
+export function requireConversationFolder(folder: string): void {
+  requireFolder(folder, ' The conversation belongs there: put the folder back, or make it again.')
+}
+
 /** Checks the folder, and returns the program. */
 export function requireLaunchable({ kind, cwd, args, env, resumeId }: LaunchIntent): string {
-  const remedy = resumeId === undefined ? '' : ' The conversation belongs there: put the folder back, or make it again.'
-  requireFolder(cwd, remedy)
+  if (resumeId === undefined) requireFolder(cwd, '')
+  else requireConversationFolder(cwd)
   return findProgramFor(kind, cwd, env, args)
 }
 

@@ -9,7 +9,8 @@ import type { AgentWatcher } from './agent-watcher.ts'
 import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 
-type Announced = 'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'sessionIsGone' | 'closed'
+type Announced =
+  'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'inSetup' | 'sessionIsGone' | 'closed'
 
 /** What a pane has only while the core runs. */
 export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
@@ -30,6 +31,8 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   turns = 0
   /** Set until the prompt that the pane was spawned with has been taken. */
   owesFirstPrompt = false
+  /** Set while a set-up command, running or failed, stands before the pane's own program. */
+  inSetup = false
   /** The agent no longer has the conversation that the pane was to resume. */
   sessionIsGone = false
   screenVersion = 0

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs'
 import { isAgentKind } from '../../src-shared/kinds.ts'
+import { isFolder } from '../files.ts'
 import { userEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
 import { conversationOf } from '../workspace/holding.ts'
 import type { PaneRecord } from '../workspace/pane-table.ts'
@@ -12,16 +12,18 @@ export async function relaunchOf(records: Records, record: PaneRecord, callerEnv
   const env = withConfig(userEnvironment(process.env, callerEnv), record.env)
   const { sessionId: resumeId, directory } = conversationOf(records, record) ?? {}
   // A shell that had wandered into a folder that has since gone returns where it was opened.
-  const cwd = directory ?? (lastCwd !== undefined && existsSync(lastCwd) ? lastCwd : record.cwd)
+  const cwd = directory ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : record.cwd)
   const intent = { paneId, kind, cwd, args, env, resumeId }
   requireLaunchable(intent)
   if (isAgentKind(kind) && resumeId !== undefined) await requireSaved(kind, resumeId, env)
   return intent
 }
 
-/** What a shell starts under: its earlier text, and a line that says where that ends. */
-export function underEarlierText(text: string, { lastCwd }: PaneRecord, { cwd }: LaunchIntent): string {
-  if (text === '') return ''
-  const note = lastCwd === undefined || lastCwd === cwd ? 'New shell' : 'New shell. The last folder has gone'
-  return `${text}\x1b[0m\r\n\x1b[2m── ${note} ──\x1b[0m\r\n`
+/** What a program starts under: the pane's earlier text, and a line that says where that ends. */
+export function underText(text: string, note: string): string {
+  return text === '' ? '' : `${text}\x1b[0m\r\n\x1b[2m── ${note} ──\x1b[0m\r\n`
+}
+
+export function newShellNote({ lastCwd }: PaneRecord, { cwd }: LaunchIntent): string {
+  return lastCwd === undefined || lastCwd === cwd ? 'New shell' : 'New shell. The last folder has gone'
 }

@@ -14,17 +14,20 @@ import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { AgentWatcher } from './agent-watcher.ts'
 import { endedByUser, isCommand, isShell, rejectsFlag } from './exits.ts'
-import { planLaunch, type LaunchPlan } from './launch-plan.ts'
+import { planLaunch, type LaunchIntent, type LaunchPlan } from './launch-plan.ts'
 import { LivePane } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
 import { PaneNames } from './pane-names.ts'
-import { relaunchOf, underEarlierText } from './relaunch.ts'
+import { newShellNote, relaunchOf, underText } from './relaunch.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
 const FULL_RESET = '\x1bc'
 /** A dead program's mouse tracking would keep a person from selecting what it left on the screen. */
 const MODES_OFF = '\x1b[?1000;1002;1003;1004;1006;2004;2026;25l'
+
+/** A command typed into a shell has most often done its work by then. */
+const COMMAND_MS = 700
 
 export interface PaneStatus {
   state: PaneState
@@ -38,7 +41,7 @@ export interface PaneStatus {
 }
 
 /** Starts, watches and ends the panes' processes. */
-export class Supervisor extends EventEmitter<{ change: [] }> {
+export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string] }> {
   readonly #home: string
   readonly #records: Records
   readonly #screens: ScreenThread
@@ -114,7 +117,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     try {
       const record = this.#records.panes.get(pane.id)
       const intent = await relaunchOf(this.#records, record, pane.callerEnv)
-      const above = isShell(record) ? underEarlierText(await pane.screen.lastLines(), record, intent) : ''
+      const above = isShell(record) ? underText(await pane.screen.lastLines(), newShellNote(record, intent)) : ''
       // A tab that was reopened at once may still have its last agent shutting down.
       await this.#endings.get(pane.id)
       if (pane.closed || this.#stopping) return
@@ -167,13 +170,18 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
         setState: (state) => {
           pane.update({ state })
           if (state === 'working') names.turnBegan()
+          else this.emit('rest', pane.id)
         },
       })
       const names: PaneNames = new PaneNames({ records: this.#records, naming: this.#naming, pane, process, watcher })
       Object.assign(pane, { watcher, names })
       this.#launches.set(plan.agent.launch, { watcher, names })
+    } else {
+      const rest = (): unknown => this.#stopping || this.emit('rest', pane.id)
+      process.on('key', (keys) => keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
     }
-    pane.update({ state: plan.agent ? 'starting' : 'running', programTitle: undefined })
+    const inSetup = plan.afterSetup !== undefined
+    pane.update({ state: plan.agent || inSetup ? 'starting' : 'running', programTitle: undefined, inSetup })
     this.emit('change')
     process.exited
       .then((exit) => this.#onExit(pane, process, plan, exit))
@@ -231,6 +239,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     const { text } = await pane.screen.capture()
     if (pane.closed || this.#stopping) return
     pane.process = undefined
+    if (plan.afterSetup) return this.#afterSetup(pane, plan.afterSetup, exit)
     if (plan.fallback && exit.code !== 0 && !pane.watcher?.hasReported && rejectsFlag(text, plan.fallback.flags)) {
       return this.run(pane, plan.fallback.plan)
     }
@@ -242,6 +251,19 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     const record = panes.get(pane.id)
     if (isCommand(record)) store.transact(() => panes.setExitCode(pane.id, exit.code))
     else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id], false)
+  }
+
+  /** After a failure a shell is the best place to be, and an agent would only work in a broken checkout. */
+  async #afterSetup(pane: LivePane, intent: LaunchIntent, { code }: Exit): Promise<void> {
+    const outcome = code === 0 ? 'Set-up has finished' : `The set-up command exited with code ${code}`
+    const above = underText(await pane.screen.lastLines(), outcome)
+    if (pane.closed || this.#stopping) return
+    try {
+      if (code !== 0 && !isShell(intent)) throw new Error(`${outcome}. A retry starts the pane without it.`)
+      this.run(pane, planLaunch(this.#home, intent), above)
+    } catch (error) {
+      this.#fail(pane, error)
+    }
   }
 
   #isRunning(paneId: string): boolean {

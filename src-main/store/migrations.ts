@@ -81,8 +81,20 @@ export const MIGRATIONS: string[] = [
   -- A conversation whose log has gone stays in history only under a name that a person chose.
   ALTER TABLE conversations ADD COLUMN listed INTEGER
     AS (presence IS NOT NULL AND (presence != 'gone' OR name_source IN ('user', 'imported')));
+  -- The main checkout of the repository that its directory is in, or that directory; NULL until git has said.
+  ALTER TABLE conversations ADD COLUMN repository TEXT;
+  ALTER TABLE conversations ADD COLUMN project TEXT AS (coalesce(repository, directory));
+  CREATE INDEX conversations_by_directory ON conversations (directory, repository);
+  CREATE INDEX unfiled ON conversations (directory) WHERE directory IS NOT NULL AND repository IS NULL;
   CREATE INDEX history_by_time ON conversations (active_at) WHERE listed;
-  CREATE INDEX history_by_directory ON conversations (directory, active_at) WHERE listed;
+  CREATE INDEX history_by_project ON conversations (project, active_at) WHERE listed;
+
+  -- Each place where an agent has been seen to keep a conversation.
+  CREATE TABLE agent_stores (
+    id       TEXT PRIMARY KEY,
+    provider TEXT NOT NULL,
+    config   TEXT NOT NULL          -- JSON object: the variables that lead there
+  ) STRICT;
 
   -- Each log that history has taken in, and a hash of what it said then.
   CREATE TABLE sightings (
@@ -92,6 +104,7 @@ export const MIGRATIONS: string[] = [
     stamp     TEXT NOT NULL,
     active_at INTEGER NOT NULL,
     archived  INTEGER NOT NULL,
+    directory TEXT NOT NULL,
     PRIMARY KEY (store, log)
   ) STRICT;
   CREATE INDEX sightings_by_handle ON sightings (handle);
@@ -107,6 +120,19 @@ export const MIGRATIONS: string[] = [
 
   -- Where a shell has gone since it was opened.
   ALTER TABLE panes ADD COLUMN last_cwd TEXT;
+
+  -- Every checkout that git has named, and those that have since gone.
+  CREATE TABLE worktrees (
+    path    TEXT PRIMARY KEY,
+    git_dir TEXT NOT NULL,
+    record  TEXT NOT NULL           -- JSON WorktreeRecord
+  ) STRICT;
+  CREATE INDEX worktrees_by_repository ON worktrees (git_dir);
+  CREATE TABLE worktree_creations (
+    path     TEXT PRIMARY KEY,
+    creation TEXT NOT NULL          -- JSON Creation
+  ) STRICT;
+  CREATE TABLE trusted_setups (hash TEXT PRIMARY KEY) STRICT;
 
   CREATE TABLE closed_tabs (
     id  INTEGER PRIMARY KEY,

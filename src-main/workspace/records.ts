@@ -1,5 +1,6 @@
 import { NameAuthority } from '../names/authority.ts'
 import type { Store } from '../store/store.ts'
+import { WorktreeTable } from '../worktrees/table.ts'
 import { PaneTable } from './pane-table.ts'
 import { RecentFolders } from './recent-folders.ts'
 import { TabTable } from './tab-table.ts'
@@ -11,6 +12,7 @@ export interface Records {
   panes: PaneTable
   tabs: TabTable
   recentFolders: RecentFolders
+  worktrees: WorktreeTable
 }
 
 export function recordsIn(store: Store): Records {
@@ -20,5 +22,6 @@ export function recordsIn(store: Store): Records {
     panes: new PaneTable(store),
     tabs: new TabTable(store),
     recentFolders: new RecentFolders(store),
+    worktrees: new WorktreeTable(store),
   }
 }

@@ -10,6 +10,7 @@ import { leadPaneOf } from '../../src-shared/tabs.ts'
 import type { ConversationRecord } from '../names/conversations.ts'
 import type { Restore } from '../panes/restore.ts'
 import type { PaneStatus, Supervisor } from '../panes/supervisor.ts'
+import type { Checkouts } from '../worktrees/checkouts.ts'
 import { hasClosedTabs } from './closed-tabs.ts'
 import { conversationOf } from './holding.ts'
 import type { PaneRecord } from './pane-table.ts'
@@ -22,17 +23,20 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
   readonly #records: Records
   readonly #supervisor: Supervisor
   readonly #restore: Restore
+  readonly #checkouts: Checkouts
   readonly #dismissed = new Set<StartNotice>()
   #revision = 0
   #current: Workspace | undefined
   #announcement: NodeJS.Immediate | undefined
 
-  constructor(records: Records, supervisor: Supervisor, restore: Restore) {
+  constructor(records: Records, supervisor: Supervisor, restore: Restore, checkouts: Checkouts) {
     super()
     this.setMaxListeners(0)
     this.#records = records
     this.#supervisor = supervisor
     this.#restore = restore
+    this.#checkouts = checkouts
+    checkouts.on('change', () => this.#invalidate())
     void restore.checked.then(() => this.#invalidate())
     records.store.on('commit', () => this.#invalidate())
     supervisor.on('change', () => this.#invalidate())
@@ -93,15 +97,18 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
     const { id, kind, lastCwd: cwd = record.cwd, label } = record
     const { state, pid, exitCode, error } = status
     const conversation = conversationOf(this.#records, record)
+    const folder = conversation?.directory ?? cwd
+    const place = { cwd: folder, ...this.#checkouts.describe(folder) }
     if (!conversation)
-      return { id, tabId, kind, title: plainTitle(record, status), cwd, pid, state, label, exitCode, error }
+      return { id, tabId, kind, title: plainTitle(record, status), ...place, pid, state, label, exitCode, error }
 
-    const { handle, directory = cwd } = conversation
+    const { handle, directory } = conversation
+    const cwdProvisional = directory === undefined || undefined
     const sessionId = status.doubt === undefined ? conversation.sessionId : undefined
     const sessionUnknown = sessionId === undefined ? (status.doubt ?? status.whyPending ?? NO_TURN_YET) : undefined
     const name = withReason(conversation, status)
     const identity = { name, handle, sessionId, sessionUnknown, untracked: status.doubt !== undefined || undefined }
-    return { id, tabId, kind, title: name.text, cwd: directory, pid, state, ...identity, exitCode, error }
+    return { id, tabId, kind, title: name.text, ...place, cwdProvisional, pid, state, ...identity, exitCode, error }
   }
 }
 
@@ -120,9 +127,9 @@ function plainTitle({ label, args, cwd, lastCwd = cwd }: PaneRecord, { programTi
 }
 
 export function describeConversation({ panes }: Records, record: ConversationRecord): Conversation {
-  const { provider, sessionId = '', handle, name, directory = '', presence } = record
+  const { provider, sessionId = '', handle, name, directory = '', project = '', presence } = record
   const updatedAt = new Date(record.activeAt ?? record.updatedAt).toISOString()
   const marks = { archived: presence === 'archived' || undefined, gone: presence === 'gone' || undefined }
   const paneId = panes.holding(handle)?.id
-  return { provider, sessionId, handle, name, directory, project: directory, updatedAt, paneId, ...marks }
+  return { provider, sessionId, handle, name, directory, project, updatedAt, paneId, ...marks }
 }

@@ -79,6 +79,15 @@ const ACTIONS: Record<CommandId, Action> = {
   reopenTab: () =>
     useWindow.getState().workspace?.canReopen ? async () => goToPane((await core.call('reopen', {})).id) : undefined,
   searchHistory: always(startSearch),
+  worktrees: onPane(
+    ({ pane: { project } }) => useWindow.setState({ dialog: { type: 'list', project } }),
+    ({ pane }) => pane.worktree !== undefined,
+  ),
+  removeWorktree: onPane(
+    ({ pane: { project, worktree } }) =>
+      useWindow.setState({ dialog: { type: 'remove', project, path: worktree?.path ?? '' } }),
+    ({ pane: { worktree } }) => worktree !== undefined && !worktree.main && !worktree.gone,
+  ),
   toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
   previousTab: stepTab(-1),
   nextTab: stepTab(1),

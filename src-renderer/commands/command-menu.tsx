@@ -9,6 +9,7 @@ import { keyHint } from './keys.ts'
 const PANE_GROUPS: CommandId[][] = [
   ['rename', 'copySessionId'],
   ['splitRight', 'splitDown', 'swapWithNext', 'moveToNewTab'],
+  ['worktrees', 'removeWorktree'],
   ['closePane'],
 ]
 const TAB_GROUPS: CommandId[][] = [['rename'], ['splitRight', 'splitDown'], ['closeTab', 'reopenTab']]

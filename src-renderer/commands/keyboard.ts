@@ -1,5 +1,5 @@
 import { COMMAND_IDS, isCommandId, keysOf } from '../../src-shared/commands.ts'
-import { useWindow } from '../core/store.ts'
+import { hasDialog, useWindow } from '../core/store.ts'
 import { desktop, isMac } from '../platform.ts'
 import { runCommand, type Subject } from './actions.ts'
 import { matchesKey } from './keys.ts'
@@ -18,8 +18,8 @@ function focusedSubject(): Subject | undefined {
 }
 
 function isBusy(): boolean {
-  const { launcher, closing, editing } = useWindow.getState()
-  return Boolean(launcher ?? closing) || (editing !== undefined && document.activeElement instanceof HTMLInputElement)
+  const state = useWindow.getState()
+  return hasDialog(state) || (state.editing !== undefined && document.activeElement instanceof HTMLInputElement)
 }
 
 function onKeyDown(event: KeyboardEvent): void {

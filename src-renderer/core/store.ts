@@ -16,6 +16,11 @@ export interface Editing {
   name: Name
 }
 
+export type WorktreeDialog =
+  | { type: 'list'; project: string }
+  | { type: 'remove'; project: string; path: string; fromList?: boolean }
+  | { type: 'recreate'; branch: string; recreate: () => void }
+
 export interface WindowState {
   workspace?: Workspace
   connected: boolean
@@ -28,9 +33,10 @@ export interface WindowState {
   editing?: Editing
   /** What has been typed in the editor, which a change of layout draws anew. */
   typedName?: string
-  launcher?: { split?: { paneId: string; direction: Direction } }
+  launcher?: { folder?: string; split?: { paneId: string; direction: Direction } }
   closing?: { paneId: string; wholeTab: boolean; busy: string[] }
-  notice?: { text: string }
+  dialog?: WorktreeDialog
+  notice?: { text: string; action?: { title: string; run: () => void } }
 }
 
 export const useWindow = create<WindowState>(() => ({
@@ -50,6 +56,10 @@ export function tabById({ workspace }: WindowState, tabId: string | undefined): 
 
 export function focusedPaneOf(state: WindowState, tabId: string | undefined = state.activeTabId): Pane | undefined {
   return paneById(state, tabId === undefined ? undefined : state.focusedPaneIds[tabId])
+}
+
+export function hasDialog({ launcher, closing, dialog }: WindowState): boolean {
+  return (launcher ?? closing ?? dialog) !== undefined
 }
 
 export function showError(error: unknown): void {

@@ -28,16 +28,20 @@ export function leaveHistory(): void {
 }
 
 /** Goes to its pane if it has one. */
-export async function resume({ provider, sessionId }: Conversation): Promise<void> {
+export async function resume(conversation: Conversation, recreate?: true): Promise<void> {
   try {
-    const paneId = await core.call('spawn', { kind: provider, resume: sessionId }).then(
-      ({ id }) => id,
-      (error: unknown) => toFailure(error).paneId ?? Promise.reject(error),
-    )
+    const paneId = await core
+      .call('spawn', { kind: conversation.provider, resume: conversation.sessionId, recreate })
+      .then(
+        ({ id }) => id,
+        (error: unknown) => toFailure(error).paneId ?? Promise.reject(error),
+      )
     goToPane(paneId)
     leaveHistory()
   } catch (error) {
-    showError(error)
+    const { branch } = toFailure(error).goneWorktree ?? {}
+    if (branch === undefined) return showError(error)
+    useWindow.setState({ dialog: { type: 'recreate', branch, recreate: () => void resume(conversation, true) } })
   }
 }
 

@@ -10,7 +10,7 @@ import { useWindow } from '../core/store.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { leaveHistory, renameInHistory, resume } from './actions.ts'
-import { Marked } from './marked.tsx'
+import { SaidText } from './marked.tsx'
 import './preview.css'
 import { useIsOpen } from './rows.tsx'
 import { choose, useHistory } from './store.ts'
@@ -143,9 +143,9 @@ function Messages({ preview: { conversation, said, from, total, match }, query, 
       {said.map(({ by, text }, index) => (
         <div key={from + index} className={`said said-by-${by}`} data-match={from + index === match}>
           <p className="said-by">{by === 'user' ? 'You' : KIND_LABELS[conversation.provider]}</p>
-          <p className="said-text" dir="auto">
-            <Marked text={text} query={query} />
-          </p>
+          <div className="said-text" dir="auto">
+            <SaidText text={text} query={query} />
+          </div>
         </div>
       ))}
       {later > 0 && (

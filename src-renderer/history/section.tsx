@@ -8,7 +8,7 @@ import './history.css'
 import { conversationAt, groupedItems, idOf, resultItems, type Item } from './items.ts'
 import { HistoryList, LIST_ID } from './list.tsx'
 import { elementIdOf } from './rows.tsx'
-import { setQuery, useHistory } from './store.ts'
+import { setQuery, useHistory, withBestResult } from './store.ts'
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 }
 
@@ -27,6 +27,8 @@ function onKeyDown(event: KeyboardEvent, items: Item[]): void {
     useHistory.setState({ cursor: idOf(choosable[at - 1], shown.pages) })
   } else if (event.key === 'Enter' && conversation) {
     void resume(conversation)
+  } else if (event.key === 'Enter') {
+    withBestResult((best) => void resume(best))
   } else if (event.key === 'F2' && conversation) {
     renameInHistory(conversation, 'history')
   } else if (event.key === 'Escape') {

@@ -31,6 +31,7 @@ export const useHistory = create<HistoryState>(() => ({
 }))
 
 let inSight: PageAddress[] | undefined
+let onceFound: ((best: Conversation) => void) | undefined
 let isStale = true
 let isLoading = false
 let pause: ReturnType<typeof setTimeout> | undefined
@@ -44,8 +45,17 @@ export function choose(conversation: Conversation | undefined): void {
 }
 
 export function setQuery(query: string): void {
+  onceFound = undefined
   useHistory.setState({ query, cursor: undefined })
   void load()
+}
+
+/** For a key that has come before the results that it is meant for. */
+export function withBestResult(act: (best: Conversation) => void): void {
+  const state = useHistory.getState()
+  const [best] = state.shown.pages.get(keyOf({ page: 0 })) ?? []
+  if (searchedFor(state) !== state.shown.query) onceFound = act
+  else if (best) act(best)
 }
 
 /** Undefined while the list is hidden, when nothing is fetched. */
@@ -77,6 +87,9 @@ async function load(): Promise<void> {
 /** The best result, unless the arrow keys have been quicker than the search. */
 function chooseAmong(results: Conversation[] = []): void {
   choose(results.find(({ handle }) => handle === useHistory.getState().cursor) ?? results[0])
+  const act = onceFound
+  onceFound = undefined
+  if (results[0]) act?.(results[0])
 }
 
 function pauseRefreshing(ms: number): void {

@@ -11,7 +11,7 @@ export function LauncherDialog(): ReactElement | null {
       title={request.split ? `Split ${request.split.direction}` : 'New tab'}
       onClose={() => useWindow.setState({ launcher: undefined })}
     >
-      <Launcher split={request.split} />
+      <Launcher {...request} />
     </Modal>
   )
 }

@@ -3,40 +3,48 @@ import { messageOf } from '../../src-shared/errors.ts'
 import { KIND_LABELS, type PaneKind } from '../../src-shared/kinds.ts'
 import type { LaunchOptions } from '../../src-shared/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
+import { SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
-import { focusedPaneOf, paneById, useWindow, type WindowState } from '../core/store.ts'
+import { focusedPaneOf, paneById, showError, useWindow, type WindowState } from '../core/store.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Prose } from '../ui/prose.tsx'
 import { FolderField } from './folder-field.tsx'
 import './launcher.css'
+import { useWorktreeChoice } from './worktree-fields.tsx'
 
 const LAST_KIND = 'lastKind'
 
 type Request = NonNullable<WindowState['launcher']>
 
 /** Chooses an agent and a folder. It opens on the last agent and the folder in view, so Enter is often enough. */
-export function Launcher({ split }: Request): ReactElement {
+export function Launcher(request: Request): ReactElement {
   const connected = useWindow((state) => state.connected)
   const [options, setOptions] = useState<LaunchOptions>()
   useEffect(() => {
     // The notice about a lost connection covers a failure here.
     if (connected) core.call('launchOptions', {}).then(setOptions, () => undefined)
   }, [connected])
-  return options ? <LaunchForm options={options} split={split} /> : <div className="launcher" aria-busy />
+  return options ? <LaunchForm {...request} options={options} /> : <div className="launcher" aria-busy />
 }
 
-function LaunchForm({ options: { kinds, folders }, split }: Request & { options: LaunchOptions }): ReactElement {
+function LaunchForm({
+  options: { kinds, folders },
+  split,
+  folder: given,
+}: Request & { options: LaunchOptions }): ReactElement {
   const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
   const [kind, setKind] = useState<PaneKind>(() => {
     const usable = kinds.filter(({ problem }) => problem === undefined).map((option) => option.kind)
     return usable.find((option) => option === localStorage.getItem(LAST_KIND)) ?? usable[0] ?? 'shell'
   })
-  const [folder, setFolder] = useState(() => {
-    const state = useWindow.getState()
-    const inView = paneById(state, split?.paneId) ?? focusedPaneOf(state)
-    return withTilde(inView?.cwd ?? folders[0] ?? homeDirectory, homeDirectory)
-  })
+  // Until the person types a folder it is that pane's, which the agent's own record can still correct.
+  const [paneInView] = useState(() => split?.paneId ?? focusedPaneOf(useWindow.getState())?.id)
+  const followed = useWindow((state) => paneById(state, paneInView)?.cwd)
+  const [typedFolder, setFolder] = useState<string>()
+  const folder = typedFolder ?? withTilde(given ?? followed ?? folders[0] ?? homeDirectory, homeDirectory)
+  const worktree = useWorktreeChoice(folder.trim() || '~')
+  const [isOpening, setOpening] = useState(false)
   const [name, setName] = useState('')
   const [error, setError] = useState<string>()
   const opening = useRef(false)
@@ -48,21 +56,26 @@ function LaunchForm({ options: { kinds, folders }, split }: Request & { options:
     event.preventDefault()
     if (opening.current) return
     opening.current = true
+    setOpening(true)
     try {
       const pane = await core.call('spawn', {
         kind,
         cwd: folder.trim() || '~',
         name: name.trim() || undefined,
+        ...worktree.input,
         split: split?.paneId,
         down: split?.direction === 'down',
       })
       localStorage.setItem(LAST_KIND, kind)
       useWindow.setState({ launcher: undefined })
       goToPane(pane.id)
+      if (pane.setupSkipped !== undefined)
+        showError(`The repository's ${SETUP_FILE} was not run, since you have not agreed to it.`)
     } catch (failure) {
       setError(messageOf(failure))
     }
     opening.current = false
+    setOpening(false)
   }
 
   const problem = error ?? kinds.find((option) => option.kind === kind)?.problem
@@ -79,23 +92,27 @@ function LaunchForm({ options: { kinds, folders }, split }: Request & { options:
         ))}
       </div>
       <FolderField value={folder} recent={folders} homeDirectory={homeDirectory} onChange={setFolder} />
-      <div className="field">
-        <label htmlFor={nameId}>Call it</label>
-        <input
-          id={nameId}
-          dir="auto"
-          autoComplete="off"
-          placeholder="Optional. You can rename it at any time."
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
+      <div className="field-row">
+        <div className="field">
+          <label htmlFor={nameId}>Call it</label>
+          <input
+            id={nameId}
+            dir="auto"
+            autoComplete="off"
+            placeholder="Optional. Rename it at any time"
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        </div>
+        {worktree.branchField}
       </div>
+      {worktree.moreFields}
       <div className="launcher-end">
         <p className="launcher-problem" role={problem && 'alert'}>
           {problem && <Prose text={problem} />}
         </p>
         <button type="submit" className="button button-primary">
-          Open {KIND_LABELS[kind]}
+          {isOpening && worktree.isNew ? 'Making the worktree…' : `Open ${KIND_LABELS[kind]}`}
         </button>
       </div>
     </form>

@@ -6,8 +6,10 @@ import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
 import { showError } from '../core/store.ts'
 import { Prose } from '../ui/prose.tsx'
+import { restoreWorktree } from '../worktrees/remove-dialog.tsx'
 
-function whatHappened({ kind, error, exitCode }: Pane): string {
+function whatHappened({ kind, error, exitCode, worktree }: Pane): string {
+  if (worktree?.gone) return `The worktree ${worktree.path} has gone.`
   const who = isAgentKind(kind) ? KIND_LABELS[kind] : 'The program'
   if (error !== undefined) return error
   if (exitCode === undefined) return `${who} ended when Callsign stopped.`
@@ -15,8 +17,15 @@ function whatHappened({ kind, error, exitCode }: Pane): string {
 }
 
 export function EndedBar({ pane }: { pane: Pane }): ReactElement {
-  const again = pane.state === 'failed' ? 'Retry' : pane.sessionId === undefined ? 'Start again' : 'Resume'
-  const start = (): void => void core.call('start', { target: pane.id }).then(() => goToPane(pane.id), showError)
+  const { id, project, worktree } = pane
+  const usual = pane.state === 'failed' ? 'Retry' : pane.sessionId === undefined ? 'Start again' : 'Resume'
+  const again = worktree?.gone ? 'Recreate Worktree' : usual
+  const startAgain = async (): Promise<void> => {
+    if (worktree?.gone) await restoreWorktree(project, worktree.path)
+    await core.call('start', { target: id })
+    goToPane(id)
+  }
+  const start = (): void => void startAgain().catch(showError)
   return (
     <div className="ended-bar" data-failed={pane.state === 'failed'}>
       <p>

@@ -11,12 +11,14 @@ import { useWindow } from '../core/store.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
   const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
   const subject: Subject = { surface: 'header', paneId: pane.id }
   const session = pane.sessionId === undefined ? pane.sessionUnknown : `Session ${pane.sessionId}`
+  const folderHint = pane.cwdProvisional ? `${pane.cwd}, until the agent has saved the conversation` : pane.cwd
   return (
     <CommandMenu subject={subject}>
       <header className="pane-header">
@@ -33,7 +35,8 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           <span className="pane-kind" title={session}>
             {KIND_LABELS[pane.kind]}
           </span>
-          <span className="pane-folder path" title={pane.cwd}>
+          {pane.worktree && <BranchMark worktree={pane.worktree} />}
+          <span className="pane-folder path" title={folderHint} data-provisional={pane.cwdProvisional}>
             <bdi>{withTilde(pane.cwd, homeDirectory)}</bdi>
           </span>
           {pane.untracked && (

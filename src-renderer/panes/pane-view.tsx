@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, type ReactElement } from 'react'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import { core } from '../core/connection.ts'
 import { selectPane } from '../core/focus.ts'
-import { focusedPaneOf, paneById, useWindow } from '../core/store.ts'
+import { focusedPaneOf, hasDialog, paneById, useWindow } from '../core/store.ts'
 import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
 import { EndedBar } from './ended-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
@@ -29,7 +29,7 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
     if (focusedPaneOf(all)?.id !== id) return
     const isAsked = answeredRequests !== focusRequests
     answeredRequests = focusRequests
-    if (all.launcher ?? all.closing ?? document.querySelector('.name-editor')) return
+    if (hasDialog(all) || document.querySelector('.name-editor')) return
     if (isAsked || document.activeElement === document.body) existingTerminal(id)?.focus()
   }, [id, focusRequests])
 

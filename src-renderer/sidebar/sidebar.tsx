@@ -13,10 +13,11 @@ import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
 import { stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { BranchMark, describeBranch } from '../worktrees/branch-mark.tsx'
 import './sidebar.css'
 
 export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Workspace }): ReactElement {
-  const folders = [...Map.groupBy(panes, ({ cwd }) => cwd)]
+  const folders = [...Map.groupBy(panes, ({ project }) => project)]
   const headings = shortFolderNames(
     folders.map(([folder]) => folder),
     homeDirectory,
@@ -35,9 +36,12 @@ export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Wo
         {folders.length === 0 && <p className="sidebar-empty">Nothing is open yet.</p>}
         {folders.map(([folder, group]) => (
           <div key={folder} className="sidebar-group">
-            <h2 className="sidebar-folder path" title={folder}>
-              <bdi>{headings.get(folder)}</bdi>
-            </h2>
+            <div className="sidebar-heading">
+              <h2 className="path" title={folder}>
+                <bdi>{headings.get(folder)}</bdi>
+              </h2>
+              <MainBranch panes={group} />
+            </div>
             <ul>
               {group.map((pane) => (
                 <Row key={pane.id} pane={pane} />
@@ -52,9 +56,17 @@ export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Wo
   )
 }
 
+/** The main checkout's branch is shown once, and not on each of the rows that share it. */
+function MainBranch({ panes }: { panes: Pane[] }): ReactElement | undefined {
+  const worktree = panes.find((pane) => pane.worktree?.main)?.worktree
+  return worktree && <BranchMark worktree={worktree} />
+}
+
 const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
   const isCurrent = useWindow((state) => focusedPaneOf(state)?.id === pane.id)
   const subject: Subject = { surface: 'row', paneId: pane.id }
+  const { worktree } = pane
+  const about = [KIND_LABELS[pane.kind], stateLabel(pane.state), worktree && describeBranch(worktree)]
   return (
     <CommandMenu subject={subject}>
       <li className="row">
@@ -62,7 +74,7 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           type="button"
           className="row-face"
           aria-label={pane.title}
-          aria-description={`${KIND_LABELS[pane.kind]}, ${stateLabel(pane.state)}`}
+          aria-description={about.filter(Boolean).join(', ')}
           aria-current={isCurrent}
           tabIndex={isCurrent ? 0 : -1}
           title={pane.title}
@@ -74,6 +86,7 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           <bdi className="title">{pane.title}</bdi>
           <StateMark state={pane.state} />
         </button>
+        {worktree && !worktree.main && <BranchMark worktree={worktree} />}
         <NameEditorSlot surface="row" placeId={pane.id} />
       </li>
     </CommandMenu>

@@ -17,6 +17,10 @@ export function Notices(): ReactElement {
     const timer = notice && setTimeout(dismiss, NOTICE_MS)
     return () => clearTimeout(timer)
   }, [notice])
+  const act = (): void => {
+    dismiss()
+    notice?.action?.run()
+  }
 
   return (
     <div className="notices">
@@ -33,6 +37,11 @@ export function Notices(): ReactElement {
           <span>
             <Prose text={notice.text} />
           </span>
+          {notice.action && (
+            <button type="button" className="button" onClick={act}>
+              {notice.action.title}
+            </button>
+          )}
           <DismissButton onClick={dismiss} />
         </p>
       )}

@@ -38,6 +38,8 @@ test('a damaged database is replaced by its backup, and whoever starts the core 
   const outside = write.claude(box, { said: ['made elsewhere', 'yes'] })
   await box.spawn('shell', '--name', 'Kept')
   await box.json(['history'])
+  // The next core owes the backup that this one had no time for.
+  await box.crash()
   await box.json(['stop'])
   writeFileSync(join(box.data, 'callsign.db'), 'ruined '.repeat(1000))
 

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
-import { nameInCodex, write } from '../support/agent-stores.ts'
+import { claudeRecords, linesOf, nameInCodex, write } from '../support/agent-stores.ts'
 import { test } from './fixtures.ts'
 
 const HOUR = 60 * 60_000
@@ -150,4 +150,29 @@ test("a title from before Callsign came is imported, and a later rename in the a
   nameInCodex(box, sessionId, 'Typed since')
   await box.serve()
   expect((await box.history()).conversations[0]?.name).toMatchObject({ text: 'Typed since', source: 'user' })
+})
+
+test('a store that is copied and then deleted hands its conversations to the copy', async ({ box }) => {
+  box.script('claude', 'echo "store $CLAUDE_CONFIG_DIR"; cat')
+  const [old, copy] = [box.folder('old'), join(box.folder('other-home'), '.claude')]
+  const { sessionId } = write.claude(box, { said: ['moved', 'yes'], store: old })
+  await expect.poll(async () => (await box.json(['history'], { CLAUDE_CONFIG_DIR: old })).total).toBe(1)
+  cpSync(old, copy, { recursive: true })
+  await box.json(['history'], { HOME: dirname(copy) })
+  await box.history()
+  rmSync(old, { recursive: true })
+  await box.restart()
+
+  write.claude(box, { said: ['another', 'yes'], store: copy })
+  await expect.poll(async () => (await box.history()).total).toBe(2)
+  await box.waitForText((await box.spawn('claude', '--resume', sessionId)).id, `store ${copy}`)
+})
+
+test('of two logs of one conversation the later says where it is resumed', async ({ box }) => {
+  const { sessionId } = write.claude(box, { said: ['begun', 'yes'], cwd: box.folder('a-old'), at: Date.now() - HOUR })
+  const moved = box.folder('new')
+  const records = claudeRecords(sessionId, moved, ['begun', 'yes', 'go on', 'done'], Date.now())
+  box.write(`home/.claude/projects/${moved.replace(/[^a-z0-9]/gi, '-')}/${sessionId}.jsonl`, linesOf(records))
+  await expect.poll(() => box.history()).toMatchObject({ total: 1, conversations: [{ directory: moved }] })
+  expect((await box.spawn('claude', '--resume', sessionId)).cwd).toBe(moved)
 })

@@ -60,6 +60,7 @@ test('a command keeps its output, and a shell whose last folder has gone returns
   await expect.poll(async () => (await box.show(shell.id)).cwd).toBe(join(box.root, 'brief'))
   await box.json(['stop'])
   rmSync(join(box.root, 'brief'), { recursive: true })
+  box.write('brief', 'now a file')
 
   expect((await box.serve()).restore).toEqual({ restored: 2, total: 2, failed: [] })
   expect(await box.show(command.id)).toMatchObject({ state: 'exited', exitCode: 3 })
@@ -160,4 +161,12 @@ test('the text of a shell that its user ended is not kept', async ({ box }) => {
   await box.json(['send', id, 'exit'])
   await expect.poll(() => globSync(join(box.data, 'screens', '*'))).toEqual([])
   expect((await box.refusal(['reopen'])).code).toBe('NOT_FOUND')
+})
+
+test('a shell returns as the shell that it was', async ({ box }) => {
+  const { id } = await box.json(['spawn', 'shell'], { SHELL: box.script('other-shell', 'echo other $$; cat') })
+  await box.waitForText(id, 'other')
+  await box.restart()
+  await box.waitForText(id, 'New shell.*\\nother \\d+')
+  expect((await box.show(id)).state).toBe('running')
 })

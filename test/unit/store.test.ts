@@ -89,6 +89,13 @@ describe('binding', () => {
     expect(names.findSession('codex', 'a:b/c')).toBeUndefined()
   })
 
+  test('and so it does when history has met the conversation first', () => {
+    const handle = pending()
+    const { name } = rename(handle, 'Login')
+    store.transact(() => names.observe('claude', saved, '/'))
+    expect(bind(handle).name).toEqual(name)
+  })
+
   test('an unusable first prompt leaves the folder as the name', () => {
     const bound = store.transact(() => names.bind(pending(), { ...saved, directory: '/work/api', firstPrompt: '\x07' }))
     expect(bound.name).toMatchObject({ text: 'api', source: 'directory' })
@@ -108,12 +115,12 @@ describe('binding', () => {
       vi.advanceTimersByTime(1000)
       rename(which === 'known' ? known : fresh, which)
     }
-    const seen = [known, fresh].map((handle) => names.get(handle).name.revision)
+    const seen = [known, fresh].map((handle) => names.get(handle).name).filter(({ text }) => text !== winner)
     const bound = bind(fresh)
     store.transact(() => names.discardIfPending(fresh))
 
     expect(bound.name.text).toBe(winner)
     expect([names.get(fresh), names.get(known)]).toEqual([bound, bound])
-    expect(bound.name.revision).toBeGreaterThan(Math.max(...seen))
+    expect(bound.name.revision).toBeGreaterThan(Math.max(...seen.map(({ revision }) => revision)))
   })
 })

@@ -40,7 +40,7 @@ test('cycles come at once, after 5 s and after 30 s; then it says why, and the n
   expect(cycles()).toEqual([0, 5, 35])
   expect(name()).toMatchObject({
     text: 'Ours',
-    revision: 3,
+    revision: 2,
     sync: 'unsynced',
     syncReason: expect.stringContaining('It is busy.'),
   })

@@ -24,7 +24,7 @@ test('history is grouped by project, live, and a row is previewed, renamed and r
     at: Date.now() - HOUR,
   })
   const login = write.claude(box, {
-    said: ['why <b>the</b> loop', 'cookies'],
+    said: ['why <b>the</b> loop', 'Set `SameSite`:\n```js\nlax()\n```'],
     title: 'Login',
     at: Date.now() - 2 * HOUR,
   })
@@ -32,6 +32,7 @@ test('history is grouped by project, live, and a row is previewed, renamed and r
 
   await past(page, 'Login').click()
   await expect(preview(page)).toContainText('why <b>the</b> loop')
+  await expect(preview(page).locator('code, pre')).toHaveText(['SameSite', 'lax()'])
   login.say('and now', 'mended')
   await expect(list(page)).toHaveText(/^shop\s*Login\s*now\s*api/)
   await expect(preview(page)).toContainText('mended')
@@ -72,9 +73,9 @@ test('a search is made from the keyboard, marks its matches, and gives the keybo
   await expect(preview(page).locator('mark')).toHaveText('cookie')
   await search(page).fill('"(')
   await expect(page.getByText('Nothing matches')).toBeVisible()
-  await search(page).fill('third')
-  await expect(past(page, 'Unrelated')).toHaveAttribute('aria-selected', 'true')
-  await page.keyboard.press('Enter')
+  await search(page).clear()
+  // With no pause for the results.
+  await page.keyboard.type('third\n')
   await expect(page.getByRole('alert')).toContainText('nowhere does not exist')
 
   await page.keyboard.press('Escape')

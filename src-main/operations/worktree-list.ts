@@ -1,0 +1,36 @@
+import { messageOf, toFailure } from '../../src-shared/errors.ts'
+import type { RemovedWorktree } from '../../src-shared/worktrees.ts'
+import { expandPath } from '../files.ts'
+import { realPathOf } from '../worktrees/paths.ts'
+import type { Repository } from '../worktrees/repository.ts'
+import { savedIn } from '../worktrees/saved.ts'
+import { describeWorktree } from '../worktrees/table.ts'
+import type { Context, Operation } from './operation.ts'
+import { originOf } from './repository.ts'
+
+export const worktreeList: Operation<'worktreeList'> = async (context, { cwd }) => {
+  const { repository, unknown } = await askGit(context, cwd)
+  const records = context.worktrees.of(repository.gitDir).filter(({ role }) => role !== 'bare')
+  const saved = (await savedIn(repository.gitDir).catch(() => [])).map(({ branch, path, savedAt }): RemovedWorktree => {
+    return { branch, path, savedAt }
+  })
+  const gone = records.filter(({ state, path }) => state === 'gone' && !saved.some((other) => other.path === path))
+  return {
+    project: repository.project,
+    worktrees: records.filter(({ state }) => state === 'present').map(describeWorktree),
+    gone: [...gone.map(describeWorktree), ...saved],
+    unknown,
+  }
+}
+
+async function askGit(context: Context, cwd: string): Promise<{ repository: Repository; unknown?: string }> {
+  try {
+    const repository = await originOf(context, cwd)
+    await context.checkouts.repositories.refresh(repository)
+    return { repository }
+  } catch (error) {
+    const known = context.worktrees.around(await realPathOf(expandPath(cwd)))
+    if (!known || toFailure(error).code === 'NOT_A_REPOSITORY') throw error
+    return { repository: known, unknown: messageOf(error) }
+  }
+}

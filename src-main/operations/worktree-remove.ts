@@ -1,0 +1,88 @@
+import { CallsignError } from '../../src-shared/errors.ts'
+import { hasEnded, type Pane } from '../../src-shared/model.ts'
+import type { Loss } from '../../src-shared/worktrees.ts'
+import { folderOf } from '../terminals/processes.ts'
+import { isWithin, realPathOf } from '../worktrees/paths.ts'
+import { reconcile, type Observed } from '../worktrees/reconcile.ts'
+import { assess, discardedOf, isFolder, retire, wouldLose } from '../worktrees/remove.ts'
+import type { Repository } from '../worktrees/repository.ts'
+import type { Context, Operation } from './operation.ts'
+import { matcherFor, originOf } from './repository.ts'
+
+export const worktreeRemove: Operation<'worktreeRemove'> = async (
+  context,
+  { cwd, branch: name, force = false, dryRun },
+) => {
+  const [origin, isMeant] = [await originOf(context, cwd), await matcherFor(name, cwd)]
+  return context.checkouts.repositories.inTurn(origin, async (observed) => {
+    const lastBranchOf = ({ path, branch }: Observed): string | undefined =>
+      branch ?? context.worktrees.at(path)?.branch
+    const surest = observed.toSorted(
+      (one, other) => Number(other.presence === 'present') - Number(one.presence === 'present'),
+    )
+    const found =
+      surest.find(({ branch }) => branch === name) ??
+      surest.find((other) => !other.isMain && isMeant({ ...other, branch: lastBranchOf(other) })) ??
+      surest.find(isMeant)
+    if (!found) throw new CallsignError('NOT_FOUND', `There is no worktree "${name}". See \`callsign worktree list\`.`)
+    refuseOutright(context, found, observed)
+
+    const panes = found.presence === 'present' ? await panesIn(context, found.path) : []
+    const open = panes
+      .filter(({ state }) => !hasEnded(state))
+      .map(({ id, title }): Loss => ({ kind: 'pane', what: `${title} (${id})` }))
+    if (dryRun || (!force && open.length > 0)) {
+      const findings = await assess(context, origin, found)
+      const [branch, losses] = [lastBranchOf(found), [...open, ...findings.losses]]
+      if (!dryRun) throw wouldLose(found, branch, losses)
+      return { branch, path: found.path, losses, discarded: discardedOf(findings).filter(isFolder) }
+    }
+    // First, so that what their programs write as they end is saved too.
+    if (force) await closeAll(context, panes)
+    const now = force && panes.length > 0 ? await stillThere(context, origin, found) : found
+    const removal = await retire(context, origin, now, force)
+    return { ...removal, losses: [...open, ...removal.losses] }
+  })
+}
+
+function refuseOutright(
+  { worktrees }: Context,
+  { path, isMain, locked, presence }: Observed,
+  observed: Observed[],
+): void {
+  const refuse = (message: string): never => {
+    throw new CallsignError('CANNOT_REMOVE', message)
+  }
+  if (isMain) refuse(`${path} is the repository's main checkout, which Callsign never removes.`)
+  if (locked !== undefined) refuse(`${path} is locked${locked && ` (${locked})`}. \`git worktree unlock\` unlocks it.`)
+  if (presence === 'unknown')
+    refuse(
+      `${path} cannot be found, and its disk may not be mounted. If it is gone for good, run \`git worktree prune\`.`,
+    )
+  const inner = [...observed.filter((other) => other.presence !== 'gone'), ...worktrees.inside(path)].find(
+    (other) => other.path !== path && isWithin(other.path, path),
+  )
+  if (inner)
+    throw new CallsignError('WOULD_LOSE_WORK', `${path} holds another worktree, ${inner.path}. Remove that one first.`)
+}
+
+/** A shell that has only just gone there counts too. */
+async function panesIn({ views }: Context, path: string): Promise<Pane[]> {
+  const isIn = async ({ cwd, pid }: Pane): Promise<boolean> => {
+    const now = pid === undefined ? undefined : await folderOf(pid)
+    return isWithin(now ?? '', path) || isWithin(await realPathOf(cwd).catch(() => cwd), path)
+  }
+  const { panes } = views.workspace()
+  const answers = await Promise.all(panes.map(isIn))
+  return panes.filter((_, index) => answers[index])
+}
+
+async function closeAll({ supervisor }: Context, panes: Pane[]): Promise<void> {
+  const idsIn = (tabId: string): string[] => panes.filter((pane) => pane.tabId === tabId).map(({ id }) => id)
+  await Promise.all([...new Set(panes.map(({ tabId }) => tabId))].map((tabId) => supervisor.close(idsIn(tabId))))
+}
+
+/** An agent may have committed while it was being ended. */
+async function stillThere(context: Context, repository: Repository, before: Observed): Promise<Observed> {
+  return (await reconcile(context, repository)).find(({ path }) => path === before.path) ?? before
+}

@@ -1,0 +1,46 @@
+import { EventEmitter } from 'node:events'
+import type { PaneWorktree } from '../../src-shared/worktrees.ts'
+import type { Records } from '../workspace/records.ts'
+import { ChangeCounts } from './change-counts.ts'
+import { Ownership } from './ownership.ts'
+import { Repositories } from './repositories.ts'
+import { describeWorktree } from './table.ts'
+
+/** All that the core knows of git while it runs. */
+export class Checkouts extends EventEmitter<{ change: [] }> {
+  readonly repositories: Repositories
+  readonly ownership: Ownership
+  readonly counts = new ChangeCounts()
+
+  constructor(records: Records) {
+    super()
+    this.repositories = new Repositories(records)
+    this.ownership = new Ownership(records, this.repositories)
+    this.repositories.on('activity', (gitDir) => this.counts.recountRepository(gitDir))
+    this.ownership.on('change', () => this.emit('change'))
+    this.counts.on('change', () => this.emit('change'))
+    void this.repositories.start()
+  }
+
+  /** For a pane's folder. Its repository is followed from then on, so that a change of branch shows. */
+  describe(folder: string): { project: string; worktree?: PaneWorktree } {
+    const record = this.ownership.worktreeOf(folder)
+    if (!record) return { project: folder }
+    void this.repositories.follow(record)
+    const gone = record.state === 'gone' || undefined
+    const worktree = { ...describeWorktree(record), gone, changes: this.counts.of(record.path) }
+    return { project: record.project, worktree: record.role === 'bare' ? undefined : worktree }
+  }
+
+  /** A program in this folder has just finished something, which may have been a `git init` or an edit deep down. */
+  noteRest(folder: string): void {
+    const record = this.ownership.worktreeOf(folder)
+    if (record) this.counts.recount(record.path)
+    else this.ownership.place(folder)
+  }
+
+  async close(): Promise<void> {
+    this.counts.close()
+    await Promise.all([this.repositories.close(), this.ownership.working])
+  }
+}

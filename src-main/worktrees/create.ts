@@ -1,0 +1,75 @@
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { Environment } from '../terminals/environment.ts'
+import type { Records } from '../workspace/records.ts'
+import { addWorktree } from './add.ts'
+import { branchesOf, refuseClash, refuseOtherBase, requireBranchName, startOf } from './branches.ts'
+import { containerOf, isVacant, newPathIn } from './placement.ts'
+import type { Observed } from './reconcile.ts'
+import { retire } from './remove.ts'
+import type { Repository } from './repository.ts'
+
+export interface Origin extends Repository {
+  /** The checkout that the user is in. */
+  checkout?: string
+  /** From the settings. */
+  chosenFolder?: string
+  callerEnv?: Environment
+  signal: AbortSignal
+}
+
+/** Git locks a worktree with this reason while it makes it, so one that is still so has been abandoned. */
+const HALF_MADE = 'initializing'
+
+/** The path that its conversations know, if that is free, and else a new one. A stale registration there is cleared. */
+export async function pathFor(
+  records: Records,
+  origin: Origin,
+  observed: Observed[],
+  branch: string,
+  formerPath: string | undefined,
+): Promise<string> {
+  const isStale = ({ presence, locked }: Observed): boolean =>
+    presence === 'gone' || (presence === 'unknown' && locked === HALF_MADE)
+  const isInTheWay = (found: Observed): boolean => found.path === formerPath || found.branch === branch
+  const stale = observed.filter((found) => isStale(found) && isInTheWay(found))
+  for (const found of stale) await retire(records, origin, found, true)
+
+  const isRegistered = (path: string): boolean =>
+    observed.some((found) => found.path === path && !stale.includes(found))
+  if (formerPath !== undefined && !isRegistered(formerPath) && (await isVacant(formerPath))) return formerPath
+  // A path that another branch has had still belongs to that one's conversations.
+  const isTaken = (path: string): boolean => isRegistered(path) || records.worktrees.at(path) !== undefined
+  return newPathIn(await containerOf(origin, origin.chosenFolder), branch, isTaken)
+}
+
+/** Finds the branch's worktree, or makes it, and the branch too if need be. Call it in the repository's turn. */
+export async function openWorktree(
+  records: Records,
+  origin: Origin,
+  observed: Observed[],
+  wanted: { branch: string; base?: string; formerPath?: string },
+): Promise<{ path: string; isNew: boolean }> {
+  const { gitDir, project, checkout, callerEnv, signal } = origin
+  const { branch, base } = wanted
+  const here = checkout ?? gitDir
+  await requireBranchName(here, branch)
+  const branches = await branchesOf(gitDir)
+  const exists = branches.includes(branch)
+  if (exists && base !== undefined) await refuseOtherBase(here, branch, base)
+  const holders = observed.filter((found) => found.branch === branch)
+  const open = holders.find(({ presence }) => presence === 'present')
+  if (open?.locked === HALF_MADE) {
+    const message = `Git is still making ${open.path}, or was cut off. If it was, run \`git worktree unlock\` on it.`
+    throw new CallsignError('GIT_FAILED', message)
+  }
+  if (open) return { path: open.path, isNew: false }
+
+  if (!exists) await refuseClash(gitDir, branch, branches)
+  const start = exists ? undefined : await startOf(here, branch, base)
+  const isContested = holders.some(({ presence, locked }) => presence === 'unknown' && locked !== HALF_MADE)
+  const gone = records.worktrees.of(gitDir).findLast((record) => record.state === 'gone' && record.branch === branch)
+  const path = await pathFor(records, origin, observed, branch, wanted.formerPath ?? gone?.path)
+  const source = checkout ?? observed.find(({ isMain, isBare }) => isMain && !isBare)?.path
+  await addWorktree(records, { gitDir, project }, { path, branch, start, source, isContested, callerEnv, signal })
+  return { path, isNew: true }
+}

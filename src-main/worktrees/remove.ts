@@ -1,0 +1,160 @@
+import { cp, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { LOSS_LABELS, type Loss, type Removal } from '../../src-shared/worktrees.ts'
+import { fileTime } from '../store/backups.ts'
+import type { Records } from '../workspace/records.ts'
+import { commitOf, git, LIMIT_MS } from './git.ts'
+import { lossesIn, type Findings } from './losses.ts'
+import { statIfThere } from './paths.ts'
+import { CONTAINER_SUFFIX } from './placement.ts'
+import { reconcile, type Observed } from './reconcile.ts'
+import { adminFolderOf, type Repository } from './repository.ts'
+import { AS_IS, discardSaved, moveFolder, savedPaths, type About } from './saved.ts'
+import { indexOf } from './status.ts'
+
+/** The files in which an unfinished merge or rebase names its commits. */
+const POINTERS = ['ORIG_HEAD', 'MERGE_HEAD', 'MERGE_AUTOSTASH', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].concat(
+  ...['rebase-merge', 'rebase-apply'].map((folder) =>
+    ['autostash', 'orig-head', 'onto'].map((name) => `${folder}/${name}`),
+  ),
+)
+const AUTHOR = {
+  GIT_AUTHOR_NAME: 'Callsign',
+  GIT_AUTHOR_EMAIL: '',
+  GIT_COMMITTER_NAME: 'Callsign',
+  GIT_COMMITTER_EMAIL: '',
+}
+
+const AT_ONCE = 64
+const LISTED_LOSSES = 40
+
+export const isFolder = (name: string): boolean => name.endsWith('/')
+
+export interface Assessment extends Findings {
+  admin: string
+}
+
+export async function assess({ worktrees }: Records, repository: Repository, { path }: Observed): Promise<Assessment> {
+  const admin = await adminFolderOf(repository.gitDir, path)
+  if (admin === undefined)
+    throw new CallsignError('GIT_FAILED', `Git has no record of ${path}. Run \`git worktree repair\`.`)
+  return { admin, ...(await lossesIn({ ...repository, path, copiedAt: worktrees.at(path)?.copiedAt }, admin)) }
+}
+
+/** When there is work to save, only a large folder is left out. Otherwise no ignored file is anybody's work. */
+export function discardedOf({ ignored, losses }: Findings): string[] {
+  return ignored.filter(({ isLarge }) => isLarge || losses.length === 0).map(({ name }) => name)
+}
+
+/** One commit whose tree is the index and whose parents are all that the worktree reaches, so that gc spares them. */
+async function protectObjects(
+  gitDir: string,
+  id: string,
+  { admin, orphans }: Assessment,
+  head?: string,
+): Promise<void> {
+  const { folder, ref } = savedPaths(gitDir, id)
+  const staged = (await indexOf({ gitDir: admin, workTree: gitDir })).filter(({ stage }) => stage === 0)
+  // Only the contents matter, so each is filed under its own hash, and no odd name can be refused.
+  const lines = new Set(staged.map(({ mode, blob }) => `${mode} ${blob}\t${blob.slice(0, 2)}/${blob}\n`))
+  const scratch = { env: { ...AUTHOR, GIT_INDEX_FILE: join(folder, 'index') }, limitMs: LIMIT_MS.work }
+  await git(gitDir, ['update-index', '--index-info'], { ...scratch, input: [...lines].join('') })
+  const tree = await git(gitDir, ['write-tree', '--missing-ok'], scratch)
+  await rm(scratch.env.GIT_INDEX_FILE, { force: true })
+
+  const pointed = await Promise.all(POINTERS.map((name) => readFile(join(admin, name), 'utf8').catch(() => '')))
+  const named = await Promise.all(
+    (pointed.join(' ').match(/\b[0-9a-f]{40,}\b/g) ?? []).map((hash) => commitOf(gitDir, hash)),
+  )
+  const tips =
+    orphans.length > 1 ? (await git(gitDir, ['merge-base', '--independent', ...orphans])).split('\n') : orphans
+  const parents = [...new Set([head, ...tips, ...named])].flatMap((commit) => (commit ? ['-p', commit] : []))
+  const commit = await git(
+    gitDir,
+    ['commit-tree', '--no-gpg-sign', '-m', 'Kept for callsign worktree restore', ...parents, tree],
+    scratch,
+  )
+  await git(gitDir, ['update-ref', ref, commit])
+}
+
+/** Deletes what is named, unless it has been written since it was judged. */
+async function prune(folder: string, names: string[], judgedAt: number): Promise<void> {
+  const pruneOne = async (name: string): Promise<void> => {
+    const path = join(folder, name.replace(/\/$/, ''))
+    const stats = await statIfThere(path)
+    if (stats && stats.mtimeMs <= judgedAt) await rm(path, { recursive: isFolder(name), force: true })
+  }
+  for (let start = 0; start < names.length; start += AT_ONCE)
+    await Promise.all(names.slice(start, start + AT_ONCE).map(pruneOne))
+}
+
+async function holdsFiles(folder: string): Promise<boolean> {
+  const entries = await readdir(folder, { withFileTypes: true })
+  for (const entry of entries) if (!entry.isDirectory() || (await holdsFiles(join(folder, entry.name)))) return true
+  return false
+}
+
+/**
+ * Removes a worktree by moving it aside, and then deleting from it only what is proven to be safe. So a file that was
+ * written at the last moment, or that git does not report, is saved too. Call it in the repository's turn.
+ */
+export async function retire(
+  records: Records,
+  repository: Repository,
+  found: Observed,
+  force: boolean,
+): Promise<Removal> {
+  const { gitDir, project } = repository
+  const { path, head } = found
+  const branch = found.branch ?? records.worktrees.at(path)?.branch
+  const id = fileTime(Date.now())
+  const saved = savedPaths(gitDir, id)
+  const hasFiles = (await statIfThere(path)) !== undefined
+
+  await mkdir(dirname(saved.folder), { recursive: true, mode: 0o700 })
+  await mkdir(saved.folder)
+  const judgedAt = (await stat(saved.folder)).mtimeMs
+  let findings: Assessment
+  try {
+    findings = await assess(records, repository, found)
+    if (!force && findings.losses.length > 0) throw wouldLose(found, branch, findings.losses)
+    await cp(findings.admin, saved.admin, AS_IS)
+    await protectObjects(gitDir, id, findings, head)
+    const about: About = { path, branch, detached: found.branch === undefined, head, savedAt: new Date().toISOString() }
+    await writeFile(saved.recoverable, findings.recoverable.join('\0'), { flush: true })
+    await writeFile(saved.about, JSON.stringify(about), { flush: true })
+    if (hasFiles) await moveFolder(path, saved.files)
+  } catch (error) {
+    if (!(await statIfThere(saved.files))) await discardSaved(gitDir, id)
+    throw error
+  }
+
+  // A program that still runs there may have made the folder again, and git would delete it.
+  if (await statIfThere(path)) await rm(findings.admin, { recursive: true })
+  else await git(gitDir, ['worktree', 'remove', '--force', '--force', '--', path])
+  const { losses, recoverable, submodules } = findings
+  const discarded = discardedOf(findings)
+  await prune(saved.files, ['.git', ...recoverable, ...discarded, ...(losses.length > 0 ? [] : submodules)], judgedAt)
+  const isNeeded = losses.length > 0 || (hasFiles && (await holdsFiles(saved.files)))
+  if (!isNeeded) await discardSaved(gitDir, id)
+  await removeContainerIfEmpty(dirname(path))
+  await reconcile(records, { gitDir, project }).catch(() => undefined)
+  return { branch, path, losses, discarded: discarded.filter(isFolder), savedIn: isNeeded ? saved.folder : undefined }
+}
+
+export function wouldLose({ path }: Observed, branch: string | undefined, losses: Loss[]): CallsignError {
+  const lines = losses.slice(0, LISTED_LOSSES).map(({ kind, what }) => `  ${LOSS_LABELS[kind]}: ${what}`)
+  if (losses.length > lines.length) lines.push(`  and ${losses.length - lines.length} more`)
+  const except = losses.some(({ kind }) => kind === 'large') ? ', except the large folders,' : ''
+  const remedy = `Nothing was removed. --force saves all this first${except} and \`callsign worktree restore\` brings it back.`
+  const message = [`Removing the worktree ${branch ?? path} would lose:`, ...lines, remedy].join('\n')
+  return new CallsignError('WOULD_LOSE_WORK', message, { losses })
+}
+
+async function removeContainerIfEmpty(folder: string): Promise<void> {
+  const names = folder.endsWith(CONTAINER_SUFFIX) ? await readdir(folder).catch(() => []) : []
+  if (names.join() !== '.gitignore' || (await readFile(join(folder, '.gitignore'), 'utf8')) !== '*\n') return
+  await rm(join(folder, '.gitignore'))
+  await rmdir(folder).catch(() => undefined)
+}

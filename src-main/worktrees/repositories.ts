@@ -1,0 +1,107 @@
+import { EventEmitter } from 'node:events'
+import { existsSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { FolderWatch } from '../folder-watch.ts'
+import type { Records } from '../workspace/records.ts'
+import { reconcile, type Observed } from './reconcile.ts'
+import { adminFoldersOf, type Repository } from './repository.ts'
+import { undoCreation } from './undo.ts'
+
+/** Git writes several files for one command. */
+const SETTLE_MS = 150
+/** The files in git's folders that say which worktrees there are, and on which branches. */
+const STRUCTURE = /^(HEAD|gitdir|locked|worktrees|tables\.list)$/
+
+interface Followed {
+  watch?: FolderWatch
+  timer?: NodeJS.Timeout
+  /** The end of its queue. */
+  last: Promise<unknown>
+}
+
+interface RepositoryEvents {
+  /** A commit or a change to the index, which moves the count of changed lines. */
+  activity: [gitDir: string]
+}
+
+/** Keeps the saved worktrees of each repository true to git, and does one thing at a time to each. */
+export class Repositories extends EventEmitter<RepositoryEvents> {
+  readonly #records: Records
+  readonly #followed = new Map<string, Followed>()
+  readonly #stopped = new AbortController()
+
+  constructor(records: Records) {
+    super()
+    this.#records = records
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopped.signal
+  }
+
+  /** One after another, so that a machine with many repositories does not start with a burst of processes. */
+  async start(): Promise<void> {
+    const { worktrees } = this.#records
+    for (const repository of [...worktrees.creations(), ...worktrees.repositories()]) await this.follow(repository)
+  }
+
+  /** Asks git once, and from then on whenever its files change. A failure leaves what is known as it is. */
+  async follow(repository: Repository): Promise<void> {
+    if (!this.#followed.has(repository.gitDir)) await this.refresh(repository).catch(() => undefined)
+  }
+
+  refresh(repository: Repository): Promise<Observed[]> {
+    return this.inTurn(repository, async (observed) => observed)
+  }
+
+  /** Runs `work` alone, on what git says now. What it changes is taken in by `reconcile`, or by the next turn. */
+  inTurn<T>({ gitDir, project }: Repository, work: (observed: Observed[]) => Promise<T>): Promise<T> {
+    const repository = { gitDir, project }
+    const followed = this.#followed.get(gitDir) ?? { last: Promise.resolve() }
+    this.#followed.set(gitDir, followed)
+    const result = followed.last.then(async () => {
+      this.signal.throwIfAborted()
+      if (!existsSync(gitDir)) throw new CallsignError('GIT_FAILED', `${gitDir} is not there. Is its disk mounted?`)
+      await this.#watch(repository, followed)
+      // In its own turn no create is under way, so any that is saved was cut off.
+      const cutOff = this.#records.worktrees.creations().filter((creation) => creation.gitDir === gitDir)
+      for (const creation of cutOff) await undoCreation(this.#records, creation, true).catch(() => undefined)
+      const observed = await reconcile(this.#records, repository)
+      for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
+      return work(observed)
+    })
+    followed.last = result.catch(() => undefined)
+    return result
+  }
+
+  async close(): Promise<void> {
+    this.#stopped.abort(new CallsignError('NOT_RUNNING', 'Callsign stopped.'))
+    await Promise.all([...this.#followed.values()].map(({ last }) => last))
+    for (const { watch, timer } of this.#followed.values()) {
+      watch?.close()
+      clearTimeout(timer)
+    }
+  }
+
+  /** Before git is asked, so that no change falls between the answer and the watch. */
+  async #watch(repository: Repository, followed: Followed): Promise<void> {
+    const { gitDir } = repository
+    const list = join(gitDir, 'worktrees')
+    const watch = (followed.watch ??= new FolderWatch((path) => {
+      const name = basename(path)
+      if (name.endsWith('.lock')) return
+      if (name === 'index' || STRUCTURE.test(name)) this.emit('activity', gitDir)
+      const isOwnFile = path.startsWith(gitDir) && dirname(path) !== list
+      if (isOwnFile && (!STRUCTURE.test(name) || basename(dirname(path)) === 'logs')) return
+      followed.timer ??= setTimeout(() => {
+        followed.timer = undefined
+        this.refresh(repository).catch(() => undefined)
+      }, SETTLE_MS)
+    }))
+    watch.add(list)
+    for (const folder of [gitDir, ...(await adminFoldersOf(gitDir))]) {
+      for (const part of ['', 'logs', 'reftable']) watch.add(join(folder, part))
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { cp, readFile, rename, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { systemCodeOf } from '../../src-shared/errors.ts'
+import { namesIn } from '../files.ts'
+import { parseJson } from '../line-reader.ts'
+import { git } from './git.ts'
+
+/*
+ * What a removal saves lies in the repository's own git folder, so that it travels with the commits that it needs:
+ *   about.json   where it was, and on what
+ *   files/       the worktree's folder, less what git can write again
+ *   git/         its HEAD, index and log, and its submodules' repositories
+ *   recoverable  the names of the files that were left out
+ */
+
+const about = z.object({
+  path: z.string(),
+  branch: z.string().optional(),
+  detached: z.boolean(),
+  head: z.string().optional(),
+  savedAt: z.string(),
+})
+export type About = z.infer<typeof about>
+
+export interface Saved extends About {
+  id: string
+}
+
+export function savedPaths(
+  gitDir: string,
+  id: string,
+): Record<'folder' | 'about' | 'files' | 'admin' | 'recoverable' | 'ref', string> {
+  const folder = join(gitDir, 'callsign-removed', id)
+  return {
+    folder,
+    about: join(folder, 'about.json'),
+    files: join(folder, 'files'),
+    admin: join(folder, 'git'),
+    recoverable: join(folder, 'recoverable'),
+    ref: `refs/callsign/removed/${id}`,
+  }
+}
+
+/** Oldest first. */
+export async function savedIn(gitDir: string): Promise<Saved[]> {
+  const ids = (await namesIn(savedPaths(gitDir, '').folder)).sort()
+  const read = async (id: string): Promise<Saved[]> => {
+    const { data } = about.safeParse(parseJson(await readFile(savedPaths(gitDir, id).about, 'utf8').catch(() => '')))
+    return data ? [{ ...data, id }] : []
+  }
+  return (await Promise.all(ids.map(read))).flat()
+}
+
+export async function discardSaved(gitDir: string, id: string): Promise<void> {
+  const { folder, about: manifest, ref } = savedPaths(gitDir, id)
+  await rm(manifest, { force: true })
+  await rm(folder, { recursive: true, force: true })
+  await git(gitDir, ['update-ref', '-d', ref])
+}
+
+export const AS_IS = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true } as const
+
+/** Between two disks it is copied whole before anything is deleted. No link is followed either way. */
+export async function moveFolder(from: string, to: string): Promise<void> {
+  try {
+    await rename(from, to)
+  } catch (error) {
+    if (systemCodeOf(error) !== 'EXDEV') throw error
+    const partial = `${to}.${process.pid}.partial`
+    try {
+      await cp(from, partial, AS_IS)
+      await rename(partial, to)
+    } finally {
+      await rm(partial, { recursive: true, force: true })
+    }
+    await rm(from, { recursive: true })
+  }
+}

@@ -1,0 +1,103 @@
+import type { Worktree } from '../../src-shared/worktrees.ts'
+import type { Store } from '../store/store.ts'
+import { upwardsFrom } from './paths.ts'
+import type { Repository } from './repository.ts'
+
+export interface WorktreeRecord extends Repository {
+  path: string
+  role: 'main' | 'bare' | 'linked'
+  /** The last that it was seen on. */
+  branch?: string
+  detached: boolean
+  state: 'present' | 'gone'
+  /** Its disk, when that is not the repository's and so can be unmounted by itself. */
+  device?: number
+  /** When Callsign finished copying ignored files into it. One that has not changed since is not work. */
+  copiedAt?: number
+}
+
+/** A create that has begun. It is saved first, so that the next core can undo it if this one dies. */
+export interface Creation extends Repository {
+  path: string
+  branch?: string
+  /** Where the branch starts, if this create makes it. */
+  newBranchAt?: string
+  /** The folder above, if this create makes it. */
+  newParent?: string
+}
+
+export function describeWorktree({ path, branch, detached, role }: WorktreeRecord): Worktree {
+  return { branch, path, detached: detached || undefined, main: role === 'main' || undefined }
+}
+
+export class WorktreeTable {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  at(path: string): WorktreeRecord | undefined {
+    return this.#select('path = ?', path)[0]
+  }
+
+  /** Oldest first. */
+  of(gitDir: string): WorktreeRecord[] {
+    return this.#select('git_dir = ? ORDER BY rowid', gitDir)
+  }
+
+  /** The innermost that the path is in. */
+  around(path: string): WorktreeRecord | undefined {
+    for (const folder of upwardsFrom(path)) {
+      const record = this.at(folder)
+      if (record) return record
+    }
+    return undefined
+  }
+
+  /** Of any repository, and with the one at the path itself. */
+  inside(path: string): WorktreeRecord[] {
+    return this.#select('instr(path, ?) = 1', path).filter(
+      ({ state, role }) => state === 'present' && role === 'linked',
+    )
+  }
+
+  /** Those that have a linked worktree to keep track of. */
+  repositories(): Repository[] {
+    const linked = this.#select("record ->> 'role' = 'linked' AND record ->> 'state' = 'present' GROUP BY git_dir")
+    return linked.map(({ gitDir, project }) => ({ gitDir, project }))
+  }
+
+  save(record: WorktreeRecord): void {
+    const { path, gitDir, project, role, branch, detached, state, device, copiedAt } = record
+    this.#store.run(
+      `INSERT INTO worktrees (path, git_dir, record) VALUES (?, ?, ?)
+       ON CONFLICT DO UPDATE SET git_dir = excluded.git_dir, record = excluded.record WHERE record != excluded.record`,
+      path,
+      gitDir,
+      JSON.stringify({ path, gitDir, project, role, branch, detached, state, device, copiedAt }),
+    )
+  }
+
+  delete(path: string): void {
+    this.#store.run('DELETE FROM worktrees WHERE path = ?', path)
+  }
+
+  creations(): Creation[] {
+    const rows = this.#store.all<{ creation: string }>('SELECT creation FROM worktree_creations')
+    return rows.map(({ creation }) => JSON.parse(creation) as Creation)
+  }
+
+  begin(creation: Creation): void {
+    this.#store.run('INSERT OR REPLACE INTO worktree_creations VALUES (?, ?)', creation.path, JSON.stringify(creation))
+  }
+
+  end({ path }: Creation): void {
+    this.#store.run('DELETE FROM worktree_creations WHERE path = ?', path)
+  }
+
+  #select(where: string, ...values: string[]): WorktreeRecord[] {
+    const rows = this.#store.all<{ record: string }>(`SELECT record FROM worktrees WHERE ${where}`, ...values)
+    return rows.map(({ record }) => JSON.parse(record) as WorktreeRecord)
+  }
+}

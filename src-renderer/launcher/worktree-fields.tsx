@@ -1,0 +1,94 @@
+import { useCallback, useId, useState, type ReactElement } from 'react'
+import type { InputOf } from '../../src-shared/operations.ts'
+import { SETUP_FILE } from '../../src-shared/worktrees.ts'
+import { core } from '../core/connection.ts'
+import { useAnswer } from '../worktrees/use-answer.ts'
+
+/** Git is asked about a folder once its typing has paused. */
+const TYPING_MS = 150
+
+export interface WorktreeChoice {
+  /** Beside the name. */
+  branchField: ReactElement
+  /** What a worktree that has yet to be made needs. */
+  moreFields: ReactElement | undefined
+  input: Pick<InputOf<'spawn'>, 'worktree' | 'base' | 'setup' | 'trustSetup'>
+  isNew: boolean
+}
+
+export function useWorktreeChoice(folder: string): WorktreeChoice {
+  const id = useId()
+  const [typed, setTyped] = useState({ branch: '', base: '', setup: '' })
+  const [agreement, setAgreement] = useState<{ command: string; agrees: boolean }>()
+  const { value } = useAnswer(
+    useCallback(() => core.call('worktreeOptions', { cwd: folder }), [folder]),
+    TYPING_MS,
+  )
+  const { branches = [], checkedOut = [], current, setup: offered } = value?.options ?? {}
+  const branch = typed.branch.trim()
+  const isNew = branch !== '' && !checkedOut.includes(branch)
+  const isNewBranch = isNew && !branches.includes(branch)
+  const agrees = offered !== undefined && (agreement?.command === offered.command ? agreement.agrees : offered.trusted)
+
+  const field = (name: keyof typeof typed, label: string, placeholder: string): ReactElement => (
+    <div className="field">
+      <label htmlFor={`${id}-${name}`}>{label}</label>
+      <input
+        id={`${id}-${name}`}
+        list={name === 'setup' ? undefined : `${id}-branches`}
+        autoComplete="off"
+        spellCheck={false}
+        placeholder={placeholder}
+        value={typed[name]}
+        onChange={(event) => setTyped({ ...typed, [name]: event.target.value })}
+      />
+    </div>
+  )
+  const branchField = (
+    <>
+      {field(
+        'branch',
+        'Worktree',
+        value && !value.options ? 'Needs a git repository' : 'Optional. A new or existing branch',
+      )}
+      <datalist id={`${id}-branches`}>
+        {branches.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  )
+  const moreFields = isNew ? (
+    <>
+      {(isNewBranch || !offered) && (
+        <div className="field-row">
+          {!offered && field('setup', 'Set-up command', 'Optional, such as npm ci')}
+          {isNewBranch && field('base', 'New branch from', current ?? 'HEAD')}
+        </div>
+      )}
+      {offered && (
+        <div className="setup-offer">
+          <label>
+            <input
+              type="checkbox"
+              checked={agrees}
+              onChange={(event) => setAgreement({ command: offered.command, agrees: event.target.checked })}
+            />
+            <span>
+              First run this repository's <code>{SETUP_FILE}</code>
+            </span>
+          </label>
+          <pre tabIndex={0}>{offered.command}</pre>
+        </div>
+      )}
+    </>
+  ) : undefined
+
+  const setup = offered
+    ? agrees
+      ? { trustSetup: offered.command }
+      : { setup: '' }
+    : { setup: typed.setup.trim() || undefined }
+  const base = (isNewBranch && typed.base.trim()) || undefined
+  return { branchField, moreFields, isNew, input: branch === '' ? {} : { worktree: branch, base, ...setup } }
+}

@@ -1,0 +1,106 @@
+import { useCallback, useState, type ReactElement } from 'react'
+import { messageOf, toFailure } from '../../src-shared/errors.ts'
+import { LOSS_LABELS, type Removal } from '../../src-shared/worktrees.ts'
+import { core } from '../core/connection.ts'
+import { showError, useWindow } from '../core/store.ts'
+import { Modal } from '../ui/modal.tsx'
+import { Prose } from '../ui/prose.tsx'
+import { useAnswer } from './use-answer.ts'
+
+const LISTED = 200
+
+interface Props {
+  project: string
+  path: string
+  onClose: () => void
+}
+
+export async function restoreWorktree(project: string, path: string): Promise<void> {
+  const { note } = await core.call('worktreeRestore', { cwd: project, branch: path })
+  useWindow.setState({ notice: note === undefined ? undefined : { text: note } })
+}
+
+function announce(project: string, { branch, path, savedIn }: Removal): void {
+  const text = `Removed the worktree ${branch ?? path}.${savedIn === undefined ? '' : ' Its work is saved.'}`
+  const undo = (): void => void restoreWorktree(project, path).catch(showError)
+  useWindow.setState({ notice: { text, action: { title: 'Undo', run: undo } } })
+}
+
+export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
+  const [looks, setLooks] = useState(0)
+  const [attempt, setAttempt] = useState<{ error?: string }>()
+  const { value: found, error } = useAnswer(
+    useCallback(
+      async () => ({ looks, ...(await core.call('worktreeRemove', { cwd: project, branch: path, dryRun: true })) }),
+      [project, path, looks],
+    ),
+  )
+  const saved = found?.losses.filter(({ kind }) => kind !== 'large') ?? []
+  const remove = async (): Promise<void> => {
+    setAttempt({})
+    try {
+      announce(
+        project,
+        await core.call('worktreeRemove', { cwd: project, branch: path, force: found?.losses.length !== 0 }),
+      )
+      onClose()
+    } catch (failure) {
+      // Work has appeared since the look, so the person is shown it.
+      const hasChanged = toFailure(failure).losses !== undefined
+      setAttempt(hasChanged ? undefined : { error: messageOf(failure) })
+      if (hasChanged) setLooks(looks + 1)
+    }
+  }
+  const problem = error ?? attempt?.error
+  const isBusy = attempt !== undefined && attempt.error === undefined
+
+  return (
+    <Modal
+      title={found?.branch === undefined ? 'Remove this worktree?' : `Remove the worktree ${found.branch}?`}
+      onClose={onClose}
+    >
+      {!found && !problem && <p className="modal-text">Looking for work that exists only there…</p>}
+      {found && (
+        <p className="modal-text">
+          {saved.length === 0
+            ? 'The branch stays, with all its commits.'
+            : 'The branch stays. This is saved first, and can be restored:'}
+        </p>
+      )}
+      {saved.length > 0 && (
+        <ul className="losses" aria-label="Saved first" tabIndex={0}>
+          {saved.slice(0, LISTED).map(({ kind, what }) => (
+            <li key={kind + what}>
+              <span>{kind === 'pane' ? 'Pane to close' : LOSS_LABELS[kind]}</span>
+              <bdi>{what}</bdi>
+            </li>
+          ))}
+          {saved.length > LISTED && <li>and {saved.length - LISTED} more</li>}
+        </ul>
+      )}
+      {found && found.discarded.length > 0 && (
+        <p className="modal-text worktree-discarded">
+          Ignored, and deleted without saving: <code>{found.discarded.join(', ')}</code>
+        </p>
+      )}
+      {problem && (
+        <p className="launcher-problem" role="alert">
+          <Prose text={problem} />
+        </p>
+      )}
+      <div className="modal-buttons">
+        <button type="button" className="button" onClick={onClose}>
+          Keep it
+        </button>
+        <button
+          type="button"
+          className="button button-danger"
+          disabled={!found || isBusy}
+          onClick={() => void remove()}
+        >
+          {isBusy ? 'Removing…' : saved.length > 0 ? 'Save and Remove' : 'Remove'}
+        </button>
+      </div>
+    </Modal>
+  )
+}

@@ -1,0 +1,51 @@
+import { expect } from '@playwright/test'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { Checkout } from '../support/repository.ts'
+import { testWith } from './fixtures.ts'
+import { REAL_AGENTS } from './real-agents.ts'
+
+for (const agent of REAL_AGENTS) {
+  const test = testWith(agent)
+
+  test(`${agent.kind}: a task runs in its worktree, and resumes there after a removal with its work`, async ({
+    rig,
+    box,
+  }) => {
+    const repo = Checkout.init(box)
+    const opened = await rig.open('--worktree', 'feat/login', '--name', 'Login', '--setup', 'echo work > draft')
+    const tree = new Checkout(box, opened.cwd)
+    expect(opened).toMatchObject({ cwdProvisional: true, worktree: { branch: 'feat/login' } })
+    const { sessionId, cwd, cwdProvisional } = await rig.turn(opened, 'mend the login')
+    expect([cwd, cwdProvisional]).toEqual([tree.path, undefined])
+    await expect
+      .poll(() => box.history('--project', repo.path))
+      .toMatchObject({ conversations: [{ sessionId, directory: tree.path, project: repo.path }] })
+
+    await box.json(['worktree', 'remove', 'feat/login', '--force'])
+    expect(existsSync(tree.path)).toBe(false)
+    await box.crash()
+    expect((await box.refusal(['spawn', agent.kind, '--resume', sessionId])).goneWorktree).toMatchObject({
+      branch: 'feat/login',
+    })
+    const resumed = await rig.turn(await rig.open('--resume', sessionId, '--recreate'), 'go on')
+    expect([resumed.title, resumed.sessionId, resumed.cwd, tree.read('draft')]).toEqual([
+      'Login',
+      sessionId,
+      tree.path,
+      'work\n',
+    ])
+  })
+
+  test(`${agent.kind}: a conversation made outside, through a link, is grouped under its repository`, async ({
+    box,
+  }) => {
+    const repo = Checkout.init(box)
+    const path = join(box.home, 'my tâsk')
+    repo.git('worktree', 'add', '-b', 'task', path)
+    expect(
+      (await box.exec('sh', ['-c', `ln -s "$0" ../link && cd ../link/src && ${agent.headless('outside')}`, path])).code,
+    ).toBe(0)
+    await expect.poll(() => box.history()).toMatchObject({ conversations: [{ project: repo.path }] })
+  })
+}

@@ -1,0 +1,142 @@
+import { expect, type Page } from '@playwright/test'
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { write } from '../support/agent-stores.ts'
+import { Checkout } from '../support/repository.ts'
+import { press, test } from '../support/window-fixtures.ts'
+import { header, keyboardOf, pane, row, seriousFaults, typeLine } from '../support/window-parts.ts'
+
+const sidebar = (page: Page) => page.getByRole('navigation')
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
+
+test('the launcher makes a worktree, runs the set-up that was agreed to, and its changed lines show', async ({
+  box,
+  app: { page },
+}) => {
+  const repo = Checkout.init(box)
+  repo.git('branch', 'release')
+  repo.commit({ '.worktreesetup': 'echo "<set> $((6 * 7))"', later: 'later' })
+  await page.getByRole('radio', { name: 'Shell' }).check()
+  await page.getByLabel('Folder').fill('~/shop')
+  await page.getByLabel('Call it').fill('Login')
+  await page.getByLabel('Worktree', { exact: true }).fill('main/login')
+  await expect(page.getByText('echo "<set>')).toBeVisible()
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('cannot stand beside "main"')
+
+  await page.getByLabel('Worktree', { exact: true }).fill('feat/login')
+  await page.getByLabel('New branch from').fill('release')
+  await page.getByRole('checkbox').check()
+  await button(page, 'Open Shell').click()
+  await expect(pane(page, 'Login')).toContainText(/<set> 42.*has finished.*\$/)
+  expect(existsSync(join(box.home, 'shop.worktrees/feat-login/later'))).toBe(false)
+  await typeLine(page, 'seq 5 > README.md')
+  for (const place of [pane(page, 'Login').locator('header'), sidebar(page)])
+    await expect(place).toContainText('feat/login+5−3')
+
+  await box.spawn('shell', '--name', 'Main')
+  repo.write({ draft: 'one\n' })
+  await expect(sidebar(page)).toHaveText(/^shopmain\+1Login.*feat\/login\+5−3Main/)
+})
+
+test('removal shows what is at stake, and Undo brings it back', async ({ box, app: { page } }) => {
+  Checkout.init(box)
+  const tree = new Checkout(box, (await box.spawn('shell', '--worktree', 'feat', '--name', 'Task')).cwd)
+  tree.write({ '<b>draft': 'work' })
+  await header(page, 'Task').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'Remove Worktree…' }).click()
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/^Pane to closeTask/, 'Untracked<b>draft'])
+  await button(page, 'Save and Remove').click()
+  await expect(page.getByRole('alert')).toContainText('Its work is saved')
+  await expect(page.getByRole('tab')).toHaveCount(0)
+  expect(existsSync(tree.path)).toBe(false)
+  await button(page, 'Undo').click()
+  await expect.poll(() => existsSync(join(tree.path, '<b>draft'))).toBe(true)
+})
+
+test('the list removes a worktree with no pane, but not work that came after it looked', async ({
+  box,
+  app: { page },
+}) => {
+  const tree = await Checkout.init(box).worktree('idle')
+  await box.spawn('shell', '--name', 'Main')
+  await expect(sidebar(page)).toContainText('main')
+  await press(page, 'worktrees')
+  await page.getByRole('listitem', { name: 'idle' }).getByRole('button', { name: 'Remove…' }).click()
+  await expect(page.getByText('with all its commits')).toBeVisible()
+  tree.write({ late: 'work' })
+  await button(page, 'Remove').click()
+  await button(page, 'Save and Remove').click()
+  await button(page, 'Restore').click()
+  await page.getByRole('listitem', { name: 'idle' }).getByRole('button', { name: 'Open…' }).click()
+  await expect(page.getByLabel('Folder')).toHaveValue('~/shop.worktrees/idle')
+  expect(tree.read('late')).toBe('work')
+})
+
+test('a gone worktree is marked, and made again from its pane or from history', async ({ box, app: { page } }) => {
+  box.silentAgent('claude')
+  const tree = await Checkout.init(box).worktree('feat')
+  const { id } = await box.spawn('shell', '--cwd', tree.path, '--name', 'Job', '--', 'ls')
+  await box.waitForState(id, 'exited')
+  write.claude(box, { said: ['the job', 'done'], cwd: tree.path })
+  rmSync(tree.path, { recursive: true })
+  await expect(sidebar(page)).toContainText('featgone')
+  await button(page, 'Recreate Worktree').click()
+  await expect(button(page, 'Start again')).toBeVisible()
+  await expect(sidebar(page)).not.toContainText('gone')
+
+  await box.json(['worktree', 'remove', 'feat'])
+  await page.getByRole('option', { name: 'the job' }).click()
+  await button(page, 'Resume').click()
+  await button(page, 'Recreate and Resume').click()
+  await expect(keyboardOf(page, 'the job')).toBeFocused()
+  await expect(row(page, 'the job')).toHaveAccessibleDescription(/feat$/)
+})
+
+test("the launcher follows a pane's provisional folder to the real one, unless a folder has been typed", async ({
+  box,
+  app: { page },
+}) => {
+  // Like the real Codex, it gives its id in its title, and it has a conversation only once that is saved.
+  box.script('codex', String.raw`while read -r id; do printf '\033]0;%s\007' "$id"; done`)
+  const folder = page.getByLabel('Folder')
+  for (const [name, typed] of [
+    ['Followed', undefined],
+    ['Typed', '~/mine'],
+  ] as const) {
+    const { id } = await box.spawn('codex', '--name', name)
+    await row(page, name).click()
+    await press(page, 'splitRight')
+    await expect(folder).toHaveValue('~/shop')
+    if (typed) await folder.fill(typed)
+    expect(await box.show(id)).toMatchObject({ cwd: box.project, cwdProvisional: true })
+
+    const real = box.folder(`home/${name}`)
+    const { sessionId } = write.codex(box, { said: ['the job', 'done'], cwd: real })
+    await box.json(['send', id, `${sessionId}\r`, '--raw'])
+    await expect(page.locator('header').getByText(`~/${name}`)).toBeVisible()
+    await expect(folder).toHaveValue(typed ?? `~/${name}`)
+    await page.keyboard.press('Escape')
+    expect((await box.show(id)).cwdProvisional).toBeUndefined()
+  }
+})
+
+for (const colorScheme of ['dark', 'light'] as const) {
+  test(`axe finds no serious fault in worktrees in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
+    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
+    await page.emulateMedia({ colorScheme })
+    Checkout.init(box).commit({ '.worktreesetup': 'npm ci' })
+    new Checkout(box, (await box.spawn('shell', '--worktree', 'feat')).cwd).write({ 'README.md': 'changed' })
+    await expect(sidebar(page)).toContainText('+1−3')
+    expect(await seriousFaults(page)).toEqual([])
+    await press(page, 'worktrees')
+    await button(page, 'Remove…').click()
+    await expect(button(page, 'Save and Remove')).toBeEnabled()
+    expect(await seriousFaults(page)).toEqual([])
+    await button(page, 'Keep it').click()
+    await button(page, 'Open…').first().click()
+    await page.getByLabel('Worktree', { exact: true }).fill('new')
+    await expect(page.getByRole('checkbox')).toBeVisible()
+    expect(await seriousFaults(page)).toEqual([])
+  })
+}
