@@ -1,9 +1,11 @@
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
-import { readFileSync, writeFileSync } from 'node:fs'
-import { z } from 'zod'
-import { messageOf, systemCodeOf } from '../src-shared/errors.ts'
-import { isMissing } from './files.ts'
+import { EventEmitter } from 'node:events'
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
+import { DEFAULT_SETTINGS, type SettingsState, type SettingValues } from '../src-shared/settings.ts'
+import { isMissing, writePrivateFile } from './files.ts'
+import { FolderWatch } from './folder-watch.ts'
 import { logError } from './log.ts'
+import { parseSettings, withSetting } from './settings-file.ts'
 
 const FIRST_FILE = `// Callsign's settings. Comments are allowed, and a change applies at once.
 {
@@ -12,68 +14,92 @@ const FIRST_FILE = `// Callsign's settings. Comments are allowed, and a change a
     // This is one small request on your own plan or API key, and at most three if it fails.
     "generate": true,
   },
-  "worktrees": {
-    // Where new worktrees go. Without this, each repository's are in a folder beside it.
-    // "folder": "~/worktrees",
-  },
 }
 `
+/** An editor may empty the file before it writes it. */
+const SETTLE_MS = 100
 
-const file = z.object({
-  naming: z.object({ generate: z.boolean().optional() }).optional(),
-  'naming.generate': z.boolean().optional(),
-  worktrees: z.object({ folder: z.string().min(1).optional() }).optional(),
-  'worktrees.folder': z.string().min(1).optional(),
-})
-
-export interface SettingValues {
-  generateNames: boolean
-  worktreeFolder?: string
-}
-
-/** `settings.json`, read when a value is needed. */
-export class Settings {
+/** `settings.json`, read when a value is needed and when the file changes. */
+export class Settings extends EventEmitter<{ change: [] }> {
+  state: SettingsState
   readonly #path: string
-  /** A file that has never been readable may be one that says no, so nothing is spent meanwhile. */
-  #lastGood: SettingValues = { generateNames: false }
-  #lastProblem: string | undefined
+  readonly #watch = new FolderWatch(() => this.#timer.refresh())
+  readonly #timer = setTimeout(() => this.#follow(), SETTLE_MS).unref()
+  #text: string | undefined
 
   constructor(path: string) {
+    super()
+    this.setMaxListeners(0)
     this.#path = path
+    // A file that has never been readable may be one that says no, so nothing is spent meanwhile.
+    this.state = { path, values: { ...DEFAULT_SETTINGS, naming: { generate: false } } }
     try {
       writeFileSync(path, FIRST_FILE, { flag: 'wx' })
     } catch (error) {
       if (systemCodeOf(error) !== 'EEXIST') throw error
     }
-    this.read()
+    this.#follow()
   }
 
   /** A file with a fault in it leaves the last good values in force. */
   read(): SettingValues {
     try {
-      const values = parseSettings(readFileSync(this.#path, 'utf8'))
-      this.#lastGood = {
-        generateNames: values['naming.generate'] ?? values.naming?.generate ?? true,
-        worktreeFolder: values['worktrees.folder'] ?? values.worktrees?.folder,
-      }
-      this.#lastProblem = undefined
+      const text = this.#source()
+      if (text !== this.#text) this.#become({ path: this.#path, values: parseSettings(text) })
+      this.#text = text
     } catch (error) {
-      if (isMissing(error)) return (this.#lastGood = { generateNames: true })
-      if (messageOf(error) !== this.#lastProblem) logError(`reading ${this.#path}`, messageOf(error))
-      this.#lastProblem = messageOf(error)
+      this.#text = undefined
+      if (messageOf(error) !== this.state.problem) logError(`reading ${this.#path}`, messageOf(error))
+      this.#become({ ...this.state, problem: messageOf(error) })
     }
-    return this.#lastGood
+    return this.state.values
   }
-}
 
-function parseSettings(source: string): z.infer<typeof file> {
-  const text = source.replace(/^\uFEFF/, '')
-  const errors: ParseError[] = []
-  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
-  const [fault] = errors
-  if (fault)
-    throw new Error(`${printParseErrorCode(fault.error)} on line ${text.slice(0, fault.offset).split('\n').length}`)
-  const parsed = file.safeParse(json ?? {})
-  if (!parsed.success) throw new Error(z.prettifyError(parsed.error))
-  return parsed.data
+  /** Undefined returns it to its default. */
+  set(path: string[], value: unknown): void {
+    let text: string
+    try {
+      text = withSetting(this.#source(), path, value)
+      parseSettings(text)
+    } catch (error) {
+      throw new CallsignError('INVALID_INPUT', `${this.#path} was left as it is. ${messageOf(error)}.`)
+    }
+    try {
+      // It may be a link into someone's dotfiles, and must stay one.
+      const real = this.#realPath()
+      writePrivateFile(real, text, statSync(real, { throwIfNoEntry: false })?.mode)
+    } catch (error) {
+      throw new CallsignError('STORE_FAILED', `Could not save ${this.#path}: ${messageOf(error)}`)
+    }
+    this.read()
+  }
+
+  close(): void {
+    this.#watch.close()
+    clearTimeout(this.#timer)
+  }
+
+  #realPath(): string {
+    return existsSync(this.#path) ? realpathSync(this.#path) : this.#path
+  }
+
+  #source(): string {
+    try {
+      return readFileSync(this.#path, 'utf8')
+    } catch (error) {
+      if (isMissing(error)) return ''
+      throw error
+    }
+  }
+
+  #follow(): void {
+    for (const path of [this.#path, this.#realPath()]) this.#watch.addWayTo(path)
+    this.read()
+  }
+
+  #become(state: SettingsState): void {
+    if (JSON.stringify(state) === JSON.stringify(this.state)) return
+    this.state = state
+    this.emit('change')
+  }
 }

@@ -14,7 +14,8 @@ const bridge: DesktopBridge = {
     ipcRenderer.send(CHANNELS.connect)
   },
   send: (json) => ipcRenderer.send(CHANNELS.message, json),
-  onCommand: (listener) => void ipcRenderer.on(CHANNELS.command, (_event, commandId: string) => listener(commandId)),
+  onCommand: (listener) =>
+    void ipcRenderer.on(CHANNELS.command, (_event, commandId: string, paneId?: string) => listener(commandId, paneId)),
   openWindow: () => ipcRenderer.send(CHANNELS.openWindow),
   loadView: () => ipcRenderer.invoke(CHANNELS.loadView),
   saveView: (view) => ipcRenderer.send(CHANNELS.saveView, view),

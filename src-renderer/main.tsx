@@ -8,6 +8,7 @@ import { App } from './app.tsx'
 import { listenForCommands } from './commands/keyboard.ts'
 import { core } from './core/connection.ts'
 import { restoreView } from './core/saved-view.ts'
+import { followSettings } from './core/settings.ts'
 import { followWorkspace } from './core/store.ts'
 import { followCoreVersion } from './core/version.ts'
 import { desktop } from './platform.ts'
@@ -19,6 +20,7 @@ import { followShownChanges } from './worktrees/shown-changes.ts'
 // xterm measures its cells once, so the font must be there first.
 await loadTerminalFont()
 await restoreView()
+followSettings()
 followWorkspace()
 if (!desktop) followCoreVersion()
 followHistory()

@@ -37,6 +37,7 @@ const commands = {
   searchHistory: { title: 'Search History', menu: 'View', mac: ['Cmd+Y', 'Ctrl+Shift+H'], other: ['Ctrl+Shift+H'] },
   worktrees: { title: 'Worktrees…', menu: 'File', mac: ['Cmd+Shift+G'], other: ['Ctrl+Shift+G'] },
   removeWorktree: { title: 'Remove Worktree…', menu: 'File', mac: [], other: [] },
+  find: { title: 'Find', menu: 'View', mac: ['Cmd+F'], other: ['Ctrl+Shift+F'] },
   toggleSidebar: { title: 'Toggle Sidebar', menu: 'View', mac: ['Cmd+B'], other: ['Ctrl+Shift+B'] },
   previousTab: {
     title: 'Previous Tab',

@@ -6,7 +6,7 @@ export interface DesktopBridge {
   connect(onMessage: (message: CoreMessage) => void, onClose: () => void): void
   /** A `ClientMessage` as JSON, so that the core checks it exactly as it does one from a socket. */
   send(json: string): void
-  onCommand(listener: (commandId: string) => void): void
+  onCommand(listener: (commandId: string, paneId?: string) => void): void
   openWindow(): void
   /** The main process keeps each window's view, because Chromium writes its own storage too late for a crash. */
   loadView(): Promise<WindowView | undefined>

@@ -19,6 +19,10 @@ export interface Pane {
   worktree?: PaneWorktree
   pid?: number
   state: PaneState
+  /** An agent has ended a turn, and no window has shown it since. */
+  unseen?: true
+  /** While it is blocked or unseen. */
+  waitingSince?: string
   /** The conversation's name. A plain pane has none. */
   name?: Name
   /** Stands for the conversation as a target, before and after it has a session id. */

@@ -3,6 +3,7 @@ import type { HistoryPage, Preview, Project } from './history.ts'
 import { PANE_KINDS, type PaneKind } from './kinds.ts'
 import { PANE_STATES, type Conversation, type Pane, type Status, type Tab } from './model.ts'
 import type { RenameResult } from './names.ts'
+import type { SettingsState } from './settings.ts'
 import type { Removal, WorktreeList, WorktreeOptions } from './worktrees.ts'
 
 /** The system cuts an argument, path or variable short at a NUL. */
@@ -94,6 +95,8 @@ export const operationInputs = {
     env: environment.optional(),
   }),
   showChanges: z.strictObject({ paths: z.array(z.string()) }),
+  settings: z.strictObject({ key: z.array(z.string().min(1)).min(1).optional(), value: z.unknown().optional() }),
+  seen: z.strictObject({ target }),
   focus: z.strictObject({ target }),
   move: z.strictObject({ target, split: target.optional(), down: z.boolean().optional() }),
   swap: z.strictObject({ target, with: target }),
@@ -160,6 +163,8 @@ export interface OperationOutputs {
   worktreeRemove: Removal
   worktreeRestore: { branch?: string; path: string; note?: string }
   showChanges: Nothing
+  settings: SettingsState
+  seen: Nothing
   focus: Pane
   move: Pane
   swap: Pane

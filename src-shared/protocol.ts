@@ -3,6 +3,7 @@ import type { Failure } from './errors.ts'
 import type { IndexState } from './history.ts'
 import { MAX_SIZE } from './limits.ts'
 import type { Workspace } from './model.ts'
+import type { SettingsState } from './settings.ts'
 
 /** A client numbers each attachment to a screen, so that messages about an earlier one cannot be mistaken for it. */
 const stream = z.int()
@@ -46,6 +47,7 @@ export type CoreMessage =
   | { type: 'workspace'; workspace: Workspace }
   /** History has changed, or its indexing has. */
   | { type: 'history'; state: IndexState }
+  | { type: 'settings'; state: SettingsState }
   | (ScreenEvent & { stream: number })
   /** About a message that has no id to answer. */
   | { type: 'refused'; error: Failure }

@@ -13,7 +13,7 @@ export async function originOf(context: Context, cwd: string, callerEnv?: Enviro
   const known = (await statIfThere(folder)) ? undefined : context.worktrees.around(await realPathOf(folder))
   if (!known) requireFolder(folder, '')
   const { gitDir, project, checkout } = known ? { ...known, checkout: undefined } : await locate(folder)
-  const chosen = context.settings.read().worktreeFolder
+  const chosen = context.settings.read().worktrees.folder
   const signal = AbortSignal.any([context.signal, context.checkouts.repositories.signal])
   return { gitDir, project, checkout, chosenFolder: chosen && expandPath(chosen), callerEnv, signal }
 }

@@ -21,8 +21,10 @@ import { rename } from './rename.ts'
 import { reopen } from './reopen.ts'
 import { report } from './report.ts'
 import { resizeSplit } from './resize-split.ts'
+import { seen } from './seen.ts'
 import { send } from './send.ts'
 import { setColours } from './set-colours.ts'
+import { settings } from './settings.ts'
 import { showChanges } from './show-changes.ts'
 import { show } from './show.ts'
 import { spawn } from './spawn.ts'
@@ -57,8 +59,10 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   reopen,
   report,
   resizeSplit,
+  seen,
   send,
   setColours,
+  settings,
   show,
   showChanges,
   spawn,

@@ -10,7 +10,15 @@ import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 
 type Announced =
-  'state' | 'exitCode' | 'error' | 'programTitle' | 'owesFirstPrompt' | 'inSetup' | 'sessionIsGone' | 'closed'
+  | 'state'
+  | 'exitCode'
+  | 'error'
+  | 'programTitle'
+  | 'owesFirstPrompt'
+  | 'inSetup'
+  | 'unseen'
+  | 'sessionIsGone'
+  | 'closed'
 
 /** What a pane has only while the core runs. */
 export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
@@ -29,6 +37,10 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   programTitle: string | undefined
   /** Counts each time an agent began to work, so that a turn too short to be seen is not missed. */
   turns = 0
+  /** When it came to its state. */
+  since = Date.now()
+  /** An agent has ended a turn, and nobody has looked yet. */
+  unseen = false
   /** Set until the prompt that the pane was spawned with has been taken. */
   owesFirstPrompt = false
   /** Set while a set-up command, running or failed, stands before the pane's own program. */
@@ -60,6 +72,10 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   update(changes: Partial<Pick<LivePane, Announced>>): void {
     if (Object.entries(changes).every(([key, value]) => Reflect.get(this, key) === value)) return
     if (changes.state === 'working' && this.state !== 'working') this.turns++
+    if (changes.state !== undefined && changes.state !== this.state) {
+      this.since = Date.now()
+      this.unseen = this.state === 'working' && (changes.state === 'idle' || changes.state === 'exited')
+    }
     Object.assign(this, changes)
     this.emit('change')
   }

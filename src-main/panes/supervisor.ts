@@ -31,6 +31,8 @@ const COMMAND_MS = 700
 
 export interface PaneStatus {
   state: PaneState
+  since?: number
+  unseen?: boolean
   pid?: number
   exitCode?: number
   error?: string
@@ -69,6 +71,8 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     const whyPending = process && watcher?.identity.whyPending
     return {
       state,
+      since: pane.since,
+      unseen: pane.unseen,
       pid: process?.pid,
       exitCode,
       error,

@@ -43,15 +43,18 @@ export class Connection {
     this.#gone.abort(new CallsignError('NOT_RUNNING', 'The client has gone.'))
     this.#services.views.off('workspace', this.#sendWorkspace)
     this.#services.history.off('change', this.#sendHistory)
+    this.#services.settings.off('change', this.#sendSettings)
     for (const stream of this.#streams.keys()) this.#detach(stream)
   }
 
   #handle(message: ClientMessage): void {
-    const { views, history, supervisor, panes } = this.#services
+    const { views, history, settings, supervisor, panes } = this.#services
     if (message.type === 'request') return void this.#answer(message)
     if (message.type === 'watch') {
       views.off('workspace', this.#sendWorkspace).on('workspace', this.#sendWorkspace)
       history.off('change', this.#sendHistory).on('change', this.#sendHistory)
+      settings.off('change', this.#sendSettings).on('change', this.#sendSettings)
+      this.#sendSettings()
       this.#sendWorkspace(views.workspace())
       return this.#sendHistory()
     }
@@ -106,5 +109,6 @@ export class Connection {
   }
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
+  readonly #sendSettings = (): void => this.#send({ type: 'settings', state: this.#services.settings.state })
   readonly #sendHistory = (): void => this.#send({ type: 'history', state: this.#services.history.state })
 }

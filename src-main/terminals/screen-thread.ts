@@ -2,6 +2,7 @@ import { Worker } from 'node:worker_threads'
 import type { Size } from '../../src-shared/protocol.ts'
 import { BUNDLES } from '../bundles.ts'
 import { logError } from '../log.ts'
+import type { Settings } from '../settings.ts'
 import type { Colours } from './emulator.ts'
 import type { FromWorker, ToWorker } from './screen-messages.ts'
 import { Screen } from './screen.ts'
@@ -21,6 +22,8 @@ export class ScreenThread {
     this.#screens.set(id, screen)
     return screen
   }
+
+  follow(_settings: Settings): void {}
 
   setColours(colours: Colours): void {
     this.#post({ type: 'colours', colours })

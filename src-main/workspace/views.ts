@@ -96,6 +96,8 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
     const status = this.#supervisor.statusOf(record)
     const { id, kind, lastCwd: cwd = record.cwd, label } = record
     const { state, pid, exitCode, error } = status
+    const unseen = status.unseen || undefined
+    const waitingSince = (unseen ?? state === 'blocked') ? new Date(status.since ?? 0).toISOString() : undefined
     const conversation = conversationOf(this.#records, record)
     const folder = conversation?.directory ?? cwd
     const place = { cwd: folder, ...this.#checkouts.describe(folder) }
@@ -108,7 +110,21 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
     const sessionUnknown = sessionId === undefined ? (status.doubt ?? status.whyPending ?? NO_TURN_YET) : undefined
     const name = withReason(conversation, status)
     const identity = { name, handle, sessionId, sessionUnknown, untracked: status.doubt !== undefined || undefined }
-    return { id, tabId, kind, title: name.text, ...place, cwdProvisional, pid, state, ...identity, exitCode, error }
+    return {
+      id,
+      tabId,
+      kind,
+      title: name.text,
+      ...place,
+      cwdProvisional,
+      pid,
+      state,
+      unseen,
+      waitingSince,
+      ...identity,
+      exitCode,
+      error,
+    }
   }
 }
 

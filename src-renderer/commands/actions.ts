@@ -8,6 +8,7 @@ import { renameInHistory, startSearch } from '../history/actions.ts'
 import { useHistory } from '../history/store.ts'
 import { desktop } from '../platform.ts'
 import { startRename } from '../rename/start-rename.ts'
+import { startFind } from '../terminal/find.ts'
 import { existingTerminal } from '../terminal/terminals.ts'
 
 /** What a command acts on: a pane, and the tab, header or sidebar row through which it was reached. */
@@ -88,6 +89,7 @@ const ACTIONS: Record<CommandId, Action> = {
       useWindow.setState({ dialog: { type: 'remove', project, path: worktree?.path ?? '' } }),
     ({ pane: { worktree } }) => worktree !== undefined && !worktree.main && !worktree.gone,
   ),
+  find: onPane(({ pane }) => startFind(pane.id)),
   toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
   previousTab: stepTab(-1),
   nextTab: stepTab(1),

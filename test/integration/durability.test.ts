@@ -73,7 +73,9 @@ for (let format = 1; format <= MIGRATIONS.length; format++) {
     expect((await box.serve()).recovery).toBeUndefined()
     const client = await box.connect()
     client.sendText('{"type":"watch"}')
-    const [{ workspace }] = (await once(client, 'message')) as [{ workspace: Workspace }]
+    const workspace = await new Promise<Workspace>((resolve) =>
+      client.on('message', (message) => message.type === 'workspace' && resolve(message.workspace)),
+    )
 
     expect(workspace.activeTabId).toBe('t-00000002')
     expect(workspace.tabs).toMatchObject([

@@ -15,10 +15,10 @@ test('the setting explains its cost, applies at once in either spelling, and a f
   const settings = new Settings(path)
   const after = (text: string) => {
     writeFileSync(path, text)
-    return settings.read().generateNames
+    return settings.read().naming.generate
   }
   expect(readFileSync(path, 'utf8')).toContain('your own plan')
-  expect(settings.read().generateNames).toBe(true)
+  expect(settings.read().naming.generate).toBe(true)
   expect(
     ['\uFEFF{ "naming": { "generate": false } } // mine', '', '{ "naming.generate": false, "later": 1 }'].map(after),
   ).toEqual([false, true, false])
@@ -28,5 +28,5 @@ test('the setting explains its cost, applies at once in either spelling, and a f
     true,
   ])
   expect(logged).toHaveBeenLastCalledWith(expect.stringContaining(path), expect.stringContaining('line 3'))
-  expect(new Settings(path).read().generateNames).toBe(false)
+  expect(new Settings(path).read().naming.generate).toBe(false)
 })

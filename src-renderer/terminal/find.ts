@@ -1,0 +1,5 @@
+import { existingTerminal } from './terminals.ts'
+
+export function startFind(paneId: string): void {
+  existingTerminal(paneId)?.focus()
+}

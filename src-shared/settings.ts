@@ -1,0 +1,41 @@
+import { z } from 'zod'
+
+export const THEMES = ['system', 'light', 'dark'] as const
+export const PALETTES = ['callsign', 'nord', 'solarized', 'gruvbox'] as const
+export const FONT_SIZES = { least: 8, usual: 13, most: 32 } as const
+
+const word = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
+const program = z.object({ command: word.min(1).optional(), args: z.array(word).default([]) })
+
+/** A key that is not known here is passed over, since a later version may have written it. */
+export const settingsSchema = z.object({
+  theme: z.enum(THEMES).default('system'),
+  palette: z.enum(PALETTES).default('callsign'),
+  font: z
+    .object({
+      /** Tried ahead of the bundled font. */
+      family: z.string().min(1).optional(),
+      size: z.number().min(FONT_SIZES.least).max(FONT_SIZES.most).default(FONT_SIZES.usual),
+    })
+    .prefault({}),
+  scrollback: z.int().min(0).max(100_000).default(10_000),
+  shell: program.prefault({}),
+  /** `claude`, `codex` and `opencode`, and under any other name an agent that runs as a plain pane. */
+  agents: z.record(z.string().regex(/^\w[\w-]*$/), program.extend({ label: z.string().min(1).optional() })).default({}),
+  notifications: z.object({ enabled: z.boolean().default(true), sound: z.boolean().default(false) }).prefault({}),
+  naming: z.object({ generate: z.boolean().default(true) }).prefault({}),
+  worktrees: z.object({ folder: word.min(1).optional() }).prefault({}),
+  /** By command. An empty list leaves it with no key. */
+  keys: z.record(z.string(), z.array(z.string())).default({}),
+})
+
+export type SettingValues = z.infer<typeof settingsSchema>
+
+export const DEFAULT_SETTINGS: SettingValues = settingsSchema.parse({})
+
+export interface SettingsState {
+  values: SettingValues
+  path: string
+  /** What is wrong with the file, while the last good values stay in force. */
+  problem?: string
+}
