@@ -95,6 +95,8 @@ export interface Status extends StartNotices {
   version: string
   home: string
   url: string
+  /** What is wrong with settings.json. */
+  settingsProblem?: string
 }
 
 export function hasEnded(state: PaneState): boolean {

@@ -89,6 +89,8 @@ export const operationInputs = {
     dryRun: z.boolean().optional(),
   }),
   worktreeRestore: z.strictObject({
+    /** Which save, or null for none. The default is the latest. */
+    savedId: z.string().nullish(),
     cwd: folder,
     branch: systemText.min(1),
     base: systemText.min(1).optional(),
@@ -99,6 +101,7 @@ export const operationInputs = {
   seen: z.strictObject({ target }),
   focus: z.strictObject({ target }),
   move: z.strictObject({ target, split: target.optional(), down: z.boolean().optional() }),
+  moveTab: z.strictObject({ target, position: z.int().nonnegative() }),
   swap: z.strictObject({ target, with: target }),
   resizeSplit: z.strictObject({ splitId: z.string(), ratio: z.number().gt(0).lt(1) }),
   launchOptions: z.strictObject({}),
@@ -167,6 +170,7 @@ export interface OperationOutputs {
   seen: Nothing
   focus: Pane
   move: Pane
+  moveTab: Nothing
   swap: Pane
   resizeSplit: Nothing
   launchOptions: LaunchOptions

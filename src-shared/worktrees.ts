@@ -10,6 +10,7 @@ export interface Worktree {
 export interface RemovedWorktree extends Worktree {
   /** When it was removed with work in it, which `worktree restore` brings back. */
   savedAt?: string
+  savedId?: string
 }
 
 export interface WorktreeList {
@@ -48,6 +49,7 @@ export interface Removal {
   discarded: string[]
   /** The folder that holds what was saved. */
   savedIn?: string
+  savedId?: string
 }
 
 export const LOSS_LABELS: Record<Loss['kind'], string> = {

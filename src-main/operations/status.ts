@@ -7,5 +7,10 @@ const REPORT_WAIT_MS = 2000
 export const status: Operation<'status'> = async (context) => {
   const { restore, store, views } = context
   await Promise.race([restore.checked, sleep(REPORT_WAIT_MS, undefined, { ref: false })])
-  return { ...context.status(), recovery: store.recovery, restore: restore.reportOn(views.workspace().panes) }
+  return {
+    ...context.status(),
+    recovery: store.recovery,
+    settingsProblem: context.settings.state.problem,
+    restore: restore.reportOn(views.workspace().panes),
+  }
 }

@@ -12,6 +12,7 @@ import { importOffer } from './import-offer.ts'
 import { importNames } from './import.ts'
 import { launchOptions } from './launch-options.ts'
 import { list } from './list.ts'
+import { moveTab } from './move-tab.ts'
 import { move } from './move.ts'
 import { nextRename } from './next-rename.ts'
 import type { Context, Operation } from './operation.ts'
@@ -52,6 +53,7 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   launchOptions,
   list,
   move,
+  moveTab,
   nextRename,
   preview,
   projects,

@@ -11,9 +11,11 @@ import { originOf } from './repository.ts'
 export const worktreeList: Operation<'worktreeList'> = async (context, { cwd }) => {
   const { repository, unknown } = await askGit(context, cwd)
   const records = context.worktrees.of(repository.gitDir).filter(({ role }) => role !== 'bare')
-  const saved = (await savedIn(repository.gitDir).catch(() => [])).map(({ branch, path, savedAt }): RemovedWorktree => {
-    return { branch, path, savedAt }
-  })
+  const saved = (await savedIn(repository.gitDir).catch(() => [])).map(
+    ({ branch, path, savedAt, id }): RemovedWorktree => {
+      return { branch, path, savedAt, savedId: id }
+    },
+  )
   const gone = records.filter(({ state, path }) => state === 'gone' && !saved.some((other) => other.path === path))
   return {
     project: repository.project,

@@ -40,20 +40,24 @@ export async function addWorktree(records: Records, repository: Repository, addi
       ? [start.upstream ? '--track' : '--no-track', '-b', branch, '--', path, start.upstream ?? start.commit]
       : [...(addition.isContested ? ['--force'] : []), '--', path, branch]
     await git(repository.gitDir, ['worktree', 'add', '--quiet', ...how], { limitMs: LIMIT_MS.work, callerEnv, signal })
-    const copiedAt = source === undefined ? undefined : await copyIncluded(source, path)
+    const copied = source === undefined ? undefined : await copyIncluded(source, path)
     // In case the folder above is in a repository of its own, as a home folder of dotfiles is.
     if (newParent?.endsWith(CONTAINER_SUFFIX)) await writeFile(join(parent, '.gitignore'), '*\n')
     store.transact(() => {
       worktrees.end(creation)
-      worktrees.save({ ...repository, path, role: 'linked', branch, detached: false, state: 'present', copiedAt })
+      worktrees.save({ ...repository, path, role: 'linked', branch, detached: false, state: 'present', copied })
     })
   } catch (error) {
-    const outcome = await undoCreation(records, creation, false).then(
-      (isUndone) => (isUndone ? 'Nothing was left behind.' : `${path} was left, since it holds another worktree.`),
+    const outcome = await undoCreation(records, creation).then(
+      (isUndone) =>
+        isUndone ? 'Nothing was left behind.' : `${path} was left, since it holds new files or another worktree.`,
       (cause: unknown) => `It will be undone when git answers again: ${messageOf(cause)}`,
     )
     const { code, message } = toFailure(error)
-    throw new CallsignError(code === 'INTERNAL' ? 'GIT_FAILED' : code, `No worktree was made. ${message} ${outcome}`)
+    throw new CallsignError(
+      code === 'INTERNAL' ? 'GIT_FAILED' : code,
+      `The worktree could not be made. ${message} ${outcome}`,
+    )
   }
   await reconcile(records, repository).catch(() => undefined)
 }

@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { Records } from '../workspace/records.ts'
@@ -6,7 +8,7 @@ import { branchesOf, refuseClash, refuseOtherBase, requireBranchName, startOf } 
 import { containerOf, isVacant, newPathIn } from './placement.ts'
 import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
-import type { Repository } from './repository.ts'
+import { adminFolderOf, type Repository } from './repository.ts'
 
 export interface Origin extends Repository {
   /** The checkout that the user is in. */
@@ -42,6 +44,18 @@ export async function pathFor(
   return newPathIn(await containerOf(origin, origin.chosenFolder), branch, isTaken)
 }
 
+/** During a rebase git lists the branch's worktree as detached. */
+async function rebasing(gitDir: string, observed: Observed[], branch: string): Promise<Observed | undefined> {
+  for (const found of observed.filter((other) => other.branch === undefined && other.presence === 'present')) {
+    const admin = found.isMain ? gitDir : ((await adminFolderOf(gitDir, found.path)) ?? gitDir)
+    for (const folder of ['rebase-merge', 'rebase-apply']) {
+      const name = await readFile(join(admin, folder, 'head-name'), 'utf8').catch(() => '')
+      if (name.trim() === `refs/heads/${branch}`) return found
+    }
+  }
+  return undefined
+}
+
 /** Finds the branch's worktree, or makes it, and the branch too if need be. Call it in the repository's turn. */
 export async function openWorktree(
   records: Records,
@@ -57,7 +71,7 @@ export async function openWorktree(
   const exists = branches.includes(branch)
   if (exists && base !== undefined) await refuseOtherBase(here, branch, base)
   const holders = observed.filter((found) => found.branch === branch)
-  const open = holders.find(({ presence }) => presence === 'present')
+  const open = holders.find(({ presence }) => presence === 'present') ?? (await rebasing(gitDir, observed, branch))
   if (open?.locked === HALF_MADE) {
     const message = `Git is still making ${open.path}, or was cut off. If it was, run \`git worktree unlock\` on it.`
     throw new CallsignError('GIT_FAILED', message)

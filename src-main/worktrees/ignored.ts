@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { basename, join, normalize } from 'node:path'
 import { statIfThere } from './paths.ts'
+import type { WorktreeRecord } from './table.ts'
 
 const MIB = 1024 * 1024
 /** A folder is large past either limit. One that a tool fills is cheap to make again, so it gets there sooner. */
@@ -21,17 +22,12 @@ export interface Ignored {
 export interface Originals {
   /** The main checkout. A file that is the same there is no loss. */
   project: string
-  copiedAt?: number
+  copied?: WorktreeRecord['copied']
 }
 
-async function isCopy(
-  worktree: string,
-  name: string,
-  stats: Stats,
-  { project, copiedAt = 0 }: Originals,
-): Promise<boolean> {
+async function isCopy(worktree: string, name: string, stats: Stats, { project, copied }: Originals): Promise<boolean> {
   // Removing a link leaves what it points to.
-  if (!stats.isFile() || stats.ctimeMs <= copiedAt || basename(name) === '.DS_Store') return true
+  if (!stats.isFile() || stats.ctimeMs === copied?.[normalize(name)] || basename(name) === '.DS_Store') return true
   const original = await statIfThere(join(project, name))
   if (!original?.isFile() || original.size !== stats.size || stats.size > LARGE.other.bytes) return false
   return (await readFile(join(project, name))).equals(await readFile(join(worktree, name)))

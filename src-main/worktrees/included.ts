@@ -1,12 +1,15 @@
 import { constants, copyFile, lstat, mkdir, readlink, symlink } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { dirname, join, normalize } from 'node:path'
 import { fieldsOf, git, gitIfAny, LIMIT_MS } from './git.ts'
 import { isWithin, realPathOf, statIfThere } from './paths.ts'
+import type { WorktreeRecord } from './table.ts'
 
 const INCLUDE_FILE = '.worktreeinclude'
+/** Any further copies are judged by comparing them with the main checkout's. */
+const MAX_REMEMBERED = 200
 
-/** Copies the ignored files that `.worktreeinclude` lists. Returns the time of the last copy, by the disk's own clock. */
-export async function copyIncluded(source: string, worktree: string): Promise<number | undefined> {
+/** Copies the ignored files that `.worktreeinclude` lists. Returns each copy's ctime. */
+export async function copyIncluded(source: string, worktree: string): Promise<WorktreeRecord['copied']> {
   if (!(await statIfThere(join(source, INCLUDE_FILE)))) return undefined
   const options = { limitMs: LIMIT_MS.work }
   const listed = await git(
@@ -16,7 +19,7 @@ export async function copyIncluded(source: string, worktree: string): Promise<nu
   )
   const ignored = await gitIfAny(source, ['check-ignore', '-z', '--stdin'], { ...options, input: listed })
 
-  let copiedAt: number | undefined
+  const copied: [string, number][] = []
   for (const name of fieldsOf(ignored)) {
     const [from, to] = [join(source, name), join(worktree, name)]
     const stats = await statIfThere(from)
@@ -26,7 +29,7 @@ export async function copyIncluded(source: string, worktree: string): Promise<nu
     await mkdir(dirname(to), { recursive: true })
     if (stats.isFile()) await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
     else await symlink(await readlink(from), to)
-    copiedAt = (await lstat(to)).ctimeMs
+    if (copied.length < MAX_REMEMBERED) copied.push([normalize(name), (await lstat(to)).ctimeMs])
   }
-  return copiedAt
+  return Object.fromEntries(copied)
 }

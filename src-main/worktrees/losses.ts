@@ -1,10 +1,10 @@
-import { readdir } from 'node:fs/promises'
+import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Loss } from '../../src-shared/worktrees.ts'
 import { commitOf, fieldsOf, git, LIMIT_MS, type Place } from './git.ts'
-import { judgeIgnored, type Ignored } from './ignored.ts'
+import { judgeIgnored, type Ignored, type Originals } from './ignored.ts'
+import { loneCommitsOf, unpushedInSubmodules } from './lone-commits.ts'
 import { statIfThere } from './paths.ts'
-import type { Repository } from './repository.ts'
 import { indexOf, statusOf, SUBMODULE_MODE, type IndexEntry } from './status.ts'
 
 const OPERATIONS = {
@@ -15,122 +15,94 @@ const OPERATIONS = {
   REVERT_HEAD: 'a revert',
 }
 
-export interface Findings {
+interface InFiles {
   losses: Loss[]
   ignored: Ignored[]
-  /** The tracked files that git can write again just as they are. */
+  /** The tracked files that git can write again. */
   recoverable: string[]
-  /** The commits that only this worktree reaches. */
-  orphans: string[]
   /** Their folders, each with a slash at its end. */
   submodules: string[]
 }
 
-export interface Subject extends Repository {
-  path: string
-  copiedAt?: number
+export interface Findings extends InFiles {
+  /** The commits that only this worktree reaches. */
+  orphans: string[]
 }
 
 const lossesOf = (kind: Loss['kind'], things: string[]): Loss[] => things.map((what) => ({ kind, what }))
 
-/** Commits that were made here on no branch. The worktree's own log reaches those that HEAD has since left. */
-async function orphansOf(place: Place): Promise<string[]> {
-  if ((await commitOf(place, 'HEAD')) === undefined) return []
-  const log = fieldsOf(await git(place, ['log', '--walk-reflogs', '--format=%H %gs', 'HEAD', '--']), '\n')
-  // A checkout names what it leaves by its hash only when that was a detached HEAD. Amended commits are not work.
-  const left = log.flatMap((entry, index) =>
-    /^\w+ checkout: moving from [0-9a-f]{40,} /.test(entry) ? (log[index + 1]?.split(' ')[0] ?? []) : [],
-  )
-  const elsewhere = ['--not', '--branches', '--tags', '--remotes']
-  const args = [
-    'log',
-    '--no-show-signature',
-    '--format=%H %s',
-    '--stdin',
-    'HEAD',
-    '--glob=refs/worktree',
-    ...elsewhere,
-    '--',
-  ]
-  return fieldsOf(await git(place, args, { input: left.map((commit) => `${commit}\n`).join('') }), '\n')
-}
-
-/** Git's status says nothing of an edit to a file that it has been told not to watch. */
+/**
+ * The edits that git's status does not show: to a file that it has been told not to watch, and whatever a clean filter
+ * leaves out, such as a notebook's output. LFS keeps all of a file.
+ */
 async function hiddenEdits(place: Place, path: string, index: IndexEntry[]): Promise<string[]> {
+  const input = index.map((entry) => `${entry.path}\0`).join('')
+  const answers = (
+    await git(place, ['check-attr', '-z', '--stdin', 'filter'], { input, limitMs: LIMIT_MS.work })
+  ).split('\0')
+  const isFiltered = (at: number): boolean => !['unspecified', 'unset', 'lfs'].includes(answers[at * 3 + 2] ?? '')
   const edited: string[] = []
-  for (const entry of index.filter(({ isWatched }) => !isWatched)) {
-    if (!(await statIfThere(join(path, entry.path)))?.isFile()) continue
-    if ((await git(place, ['hash-object', '--', entry.path])) !== entry.blob) edited.push(entry.path)
+  for (const [at, { path: name, blob, stage, isWatched }] of index.entries()) {
+    if (stage > 0 || (isWatched && !isFiltered(at)) || !(await statIfThere(join(path, name)))?.isFile()) continue
+    if ((await git(place, ['hash-object', ...(isFiltered(at) ? ['--no-filters'] : []), '--', name])) === blob) continue
+    const written =
+      isFiltered(at) && (await git(place, ['cat-file', '--filters', `--path=${name}`, blob]).catch(() => false))
+    if (written === false || written !== (await readFile(join(path, name), 'utf8')).replace(/\n$/, ''))
+      edited.push(name)
   }
   return edited
 }
 
-/** A submodule's repository lives and dies with the worktree, so whatever it has not pushed is at risk. */
-async function inSubmodules({ path, project }: Subject, index: IndexEntry[]): Promise<Loss[]> {
-  const losses: Loss[] = []
-  for (const { path: name } of index.filter(({ mode }) => mode === SUBMODULE_MODE)) {
-    const folder = join(path, name)
-    const names = await readdir(folder).catch((): string[] => [])
-    if (names.length === 0) continue
-    if (!names.includes('.git')) {
-      losses.push({ kind: 'untracked', what: `${name}/` })
-      continue
-    }
-    const args = ['log', '--no-show-signature', '--format=%h %s', '--all', '--not', '--remotes', '--tags', '--']
-    losses.push(
-      ...lossesOf(
-        'commit',
-        fieldsOf(await git(folder, args), '\n').map((commit) => `${name}: ${commit}`),
-      ),
-    )
-    for (const entry of (await statusOf(folder)).ignored) {
-      const { isWork } = await judgeIgnored(folder, entry, { project: join(project, name) })
-      if (isWork) losses.push({ kind: 'ignored', what: `${name}/${entry}` })
-    }
-  }
-  return losses
+async function inSubmodule(path: string, name: string, { project }: Originals): Promise<Loss[]> {
+  const folder = join(path, name)
+  if (!(await statIfThere(folder))?.isDirectory() || (await readdir(folder)).length === 0) return []
+  // Without a link to the worktree's git folder, it is plain files or a whole repository.
+  if (!(await statIfThere(join(folder, '.git')))?.isFile()) return [{ kind: 'untracked', what: `${name}/` }]
+  const { losses } = await inFiles(folder, folder, { project: join(project, name) })
+  return losses.map(({ kind, what }) => ({ kind: kind === 'large' ? 'ignored' : kind, what: `${name}/${what}` }))
 }
 
-/** What only this worktree holds. With its folder gone, that is what git still has of it. */
-export async function lossesIn(subject: Subject, admin: string): Promise<Findings> {
-  const { path, gitDir } = subject
-  const hasFiles = (await statIfThere(path)) !== undefined
-  const place = { gitDir: admin, workTree: hasFiles ? path : gitDir }
-  const commits = await orphansOf(place)
-  const orphans = commits.map((commit) => commit.slice(0, commit.indexOf(' ')))
-  const unfinished = await Promise.all(
-    Object.entries(OPERATIONS).map(async ([file, what]) => ((await statIfThere(join(admin, file))) ? what : [])),
-  )
-  const inGit = [
-    ...lossesOf(
-      'commit',
-      commits.map((commit) => commit.replace(/^(\w{8})\w+/, '$1')),
-    ),
-    ...lossesOf('operation', unfinished.flat()),
-  ]
-  if (!hasFiles) {
-    const hasIndex = (await statIfThere(join(admin, 'index'))) && (await commitOf(place, 'HEAD'))
-    const args = ['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--']
-    const staged = hasIndex ? fieldsOf(await git(place, args, { limitMs: LIMIT_MS.work })) : []
-    return { losses: [...lossesOf('changed', staged), ...inGit], ignored: [], recoverable: [], orphans, submodules: [] }
-  }
-
+async function inFiles(place: Place, path: string, originals: Originals): Promise<InFiles> {
   const [status, index] = [await statusOf(place), await indexOf(place)]
   const changed = new Set([...status.changed, ...(await hiddenEdits(place, path, index))])
   const ignored: Ignored[] = []
-  for (const name of status.ignored) ignored.push(await judgeIgnored(path, name, subject))
+  for (const name of status.ignored) ignored.push(await judgeIgnored(path, name, originals))
   const atRisk = (isLarge: boolean): string[] =>
     ignored.filter((entry) => entry.isWork && entry.isLarge === isLarge).map(({ name }) => name)
-  const losses = [
+  let losses = [
     ...lossesOf('changed', [...changed]),
     ...lossesOf('untracked', status.untracked),
     ...lossesOf('ignored', atRisk(false)),
     ...lossesOf('large', atRisk(true)),
-    ...inGit,
-    ...(await inSubmodules(subject, index)),
   ]
+  const submodules = index.filter(({ mode }) => mode === SUBMODULE_MODE).map((entry) => entry.path)
+  for (const name of submodules) losses = losses.concat(await inSubmodule(path, name, originals))
   const isRecoverable = (entry: IndexEntry): boolean =>
     entry.isWatched && entry.mode !== SUBMODULE_MODE && !changed.has(entry.path) && !entry.path.includes('\uFFFD')
-  const submodules = index.filter(({ mode }) => mode === SUBMODULE_MODE).map((entry) => `${entry.path}/`)
-  return { losses, ignored, orphans, submodules, recoverable: index.filter(isRecoverable).map((entry) => entry.path) }
+  const recoverable = index.filter(isRecoverable).map((entry) => entry.path)
+  return { losses, ignored, recoverable, submodules: submodules.map((name) => `${name}/`) }
+}
+
+async function inIndexAlone(place: Place, admin: string): Promise<InFiles> {
+  const hasIndex = (await statIfThere(join(admin, 'index'))) && (await commitOf(place, 'HEAD'))
+  const args = ['diff-index', '--cached', '--name-only', '-z', 'HEAD', '--']
+  const staged = hasIndex ? fieldsOf(await git(place, args, { limitMs: LIMIT_MS.work })) : []
+  return { losses: lossesOf('changed', staged), ignored: [], recoverable: [], submodules: [] }
+}
+
+/** What only this worktree holds. With no `path`, its folder has gone, and that is what git still has of it. */
+export async function lossesIn(admin: string, path: string | undefined, originals: Originals): Promise<Findings> {
+  const place = { gitDir: admin, workTree: path ?? admin }
+  const files = path === undefined ? await inIndexAlone(place, admin) : await inFiles(place, path, originals)
+  const commits = await loneCommitsOf(place)
+  const unfinished = await Promise.all(
+    Object.entries(OPERATIONS).map(async ([file, what]) => ((await statIfThere(join(admin, file))) ? what : [])),
+  )
+  const shortened = commits.map((commit) => commit.replace(/^(\w{8})\w+/, '$1'))
+  const losses = [
+    ...files.losses,
+    ...lossesOf('commit', [...shortened, ...(await unpushedInSubmodules(admin))]),
+    ...lossesOf('operation', unfinished.flat()),
+  ]
+  return { ...files, losses, orphans: commits.map((commit) => commit.slice(0, commit.indexOf(' '))) }
 }

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import type { Records } from '../workspace/records.ts'
-import { CONTAINER_SUFFIX } from './placement.ts'
+import { CONTAINER_SUFFIX, isVacant } from './placement.ts'
 import { registrationsOf, type Registration, type Repository } from './repository.ts'
 import type { WorktreeRecord } from './table.ts'
 
@@ -18,6 +18,8 @@ async function deviceOf(path: string): Promise<number | undefined> {
 /** A folder was deleted if the one above it is there, on the disk where it was. An empty mount point is on another. */
 async function isDeleted(path: string, before: WorktreeRecord | undefined): Promise<boolean> {
   const parent = dirname(path)
+  // With no earlier sight of it, an empty folder may as well be a mount point.
+  if (!before?.isSeen && !parent.endsWith(CONTAINER_SUFFIX) && (await isVacant(parent))) return false
   const device =
     (await deviceOf(parent)) ?? (parent.endsWith(CONTAINER_SUFFIX) ? await deviceOf(dirname(parent)) : undefined)
   return device !== undefined && (before?.device === undefined || before.device === device)
@@ -45,7 +47,8 @@ function recordOf(repository: Repository, found: Observed, before: WorktreeRecor
     detached: found.branch === undefined && !isBare,
     state: presence === 'gone' ? 'gone' : 'present',
     device: presence === 'present' ? found.device : kept?.device,
-    copiedAt: kept?.state === 'present' ? kept.copiedAt : undefined,
+    isSeen: presence === 'present' || kept?.isSeen,
+    copied: kept?.state === 'present' ? kept.copied : undefined,
   }
 }
 

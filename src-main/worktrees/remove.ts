@@ -1,6 +1,6 @@
-import { cp, mkdir, readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises'
+import { cp, mkdir, readdir, readFile, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { CallsignError } from '../../src-shared/errors.ts'
+import { CallsignError, systemCodeOf } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Loss, type Removal } from '../../src-shared/worktrees.ts'
 import { fileTime } from '../store/backups.ts'
 import type { Records } from '../workspace/records.ts'
@@ -10,7 +10,7 @@ import { statIfThere } from './paths.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
 import { reconcile, type Observed } from './reconcile.ts'
 import { adminFolderOf, type Repository } from './repository.ts'
-import { AS_IS, discardSaved, moveFolder, savedPaths, type About } from './saved.ts'
+import { AS_IS, discardSaved, savedPaths, type About } from './saved.ts'
 import { indexOf } from './status.ts'
 
 /** The files in which an unfinished merge or rebase names its commits. */
@@ -26,6 +26,8 @@ const AUTHOR = {
   GIT_COMMITTER_EMAIL: '',
 }
 
+/** Writing a split index makes git expire old shared ones, which another checkout may still need. */
+const WHOLE_INDEX = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.splitIndex', GIT_CONFIG_VALUE_0: 'false' }
 const AT_ONCE = 64
 const LISTED_LOSSES = 40
 
@@ -35,11 +37,39 @@ export interface Assessment extends Findings {
   admin: string
 }
 
-export async function assess({ worktrees }: Records, repository: Repository, { path }: Observed): Promise<Assessment> {
-  const admin = await adminFolderOf(repository.gitDir, path)
+/** Whatever lies at the path of a worktree that has gone is a stranger's, and is neither judged nor touched. */
+export async function assess(
+  { worktrees }: Records,
+  { gitDir, project }: Repository,
+  found: Observed,
+): Promise<Assessment> {
+  const { path, presence } = found
+  const admin = await adminFolderOf(gitDir, path)
   if (admin === undefined)
     throw new CallsignError('GIT_FAILED', `Git has no record of ${path}. Run \`git worktree repair\`.`)
-  return { admin, ...(await lossesIn({ ...repository, path, copiedAt: worktrees.at(path)?.copiedAt }, admin)) }
+  if (presence === 'present' && !(await statIfThere(path))?.isDirectory()) {
+    throw new CallsignError(
+      'CANNOT_REMOVE',
+      `${path} is a link. Run \`git worktree repair\` in the folder that it points to.`,
+    )
+  }
+  const originals = { project, copied: worktrees.at(path)?.copied }
+  return { admin, ...(await lossesIn(admin, presence === 'present' ? path : undefined, originals)) }
+}
+
+/** By one rename. Returns where the files are, if they had to stay on their own disk. */
+async function moveAside(gitDir: string, id: string, about: About): Promise<string | undefined> {
+  const saved = savedPaths(gitDir, id)
+  try {
+    await rename(about.path, saved.files)
+    return undefined
+  } catch (error) {
+    if (systemCodeOf(error) !== 'EXDEV') throw error
+  }
+  const filesAt = join(dirname(about.path), `.callsign-removed-${id}`)
+  await writeFile(saved.about, JSON.stringify({ ...about, filesAt }), { flush: true })
+  await rename(about.path, filesAt)
+  return filesAt
 }
 
 /** When there is work to save, only a large folder is left out. Otherwise no ignored file is anybody's work. */
@@ -58,7 +88,7 @@ async function protectObjects(
   const staged = (await indexOf({ gitDir: admin, workTree: gitDir })).filter(({ stage }) => stage === 0)
   // Only the contents matter, so each is filed under its own hash, and no odd name can be refused.
   const lines = new Set(staged.map(({ mode, blob }) => `${mode} ${blob}\t${blob.slice(0, 2)}/${blob}\n`))
-  const scratch = { env: { ...AUTHOR, GIT_INDEX_FILE: join(folder, 'index') }, limitMs: LIMIT_MS.work }
+  const scratch = { env: { ...AUTHOR, ...WHOLE_INDEX, GIT_INDEX_FILE: join(folder, 'index') }, limitMs: LIMIT_MS.work }
   await git(gitDir, ['update-index', '--index-info'], { ...scratch, input: [...lines].join('') })
   const tree = await git(gitDir, ['write-tree', '--missing-ok'], scratch)
   await rm(scratch.env.GIT_INDEX_FILE, { force: true })
@@ -110,12 +140,13 @@ export async function retire(
   const branch = found.branch ?? records.worktrees.at(path)?.branch
   const id = fileTime(Date.now())
   const saved = savedPaths(gitDir, id)
-  const hasFiles = (await statIfThere(path)) !== undefined
+  const hasFiles = found.presence === 'present'
 
   await mkdir(dirname(saved.folder), { recursive: true, mode: 0o700 })
   await mkdir(saved.folder)
   const judgedAt = (await stat(saved.folder)).mtimeMs
   let findings: Assessment
+  let filesAt: string | undefined
   try {
     findings = await assess(records, repository, found)
     if (!force && findings.losses.length > 0) throw wouldLose(found, branch, findings.losses)
@@ -124,23 +155,33 @@ export async function retire(
     const about: About = { path, branch, detached: found.branch === undefined, head, savedAt: new Date().toISOString() }
     await writeFile(saved.recoverable, findings.recoverable.join('\0'), { flush: true })
     await writeFile(saved.about, JSON.stringify(about), { flush: true })
-    if (hasFiles) await moveFolder(path, saved.files)
+    if (hasFiles) filesAt = await moveAside(gitDir, id, about)
   } catch (error) {
-    if (!(await statIfThere(saved.files))) await discardSaved(gitDir, id)
+    await discardSaved(gitDir, id)
     throw error
   }
 
   // A program that still runs there may have made the folder again, and git would delete it.
   if (await statIfThere(path)) await rm(findings.admin, { recursive: true })
   else await git(gitDir, ['worktree', 'remove', '--force', '--force', '--', path])
+  // The folder may only have been moved by hand. With this name taken, it cannot come to share a new worktree's index.
+  if (!hasFiles) await mkdir(findings.admin, { recursive: true })
   const { losses, recoverable, submodules } = findings
   const discarded = discardedOf(findings)
-  await prune(saved.files, ['.git', ...recoverable, ...discarded, ...(losses.length > 0 ? [] : submodules)], judgedAt)
-  const isNeeded = losses.length > 0 || (hasFiles && (await holdsFiles(saved.files)))
-  if (!isNeeded) await discardSaved(gitDir, id)
+  const files = filesAt ?? saved.files
+  await prune(files, ['.git', ...recoverable, ...discarded, ...(losses.length > 0 ? [] : submodules)], judgedAt)
+  const isNeeded = losses.length > 0 || (hasFiles && (await holdsFiles(files)))
+  if (!isNeeded) await discardSaved(gitDir, id, filesAt)
   await removeContainerIfEmpty(dirname(path))
   await reconcile(records, { gitDir, project }).catch(() => undefined)
-  return { branch, path, losses, discarded: discarded.filter(isFolder), savedIn: isNeeded ? saved.folder : undefined }
+  return {
+    branch,
+    path,
+    losses,
+    discarded: discarded.filter(isFolder),
+    savedIn: isNeeded ? saved.folder : undefined,
+    savedId: isNeeded ? id : undefined,
+  }
 }
 
 export function wouldLose({ path }: Observed, branch: string | undefined, losses: Loss[]): CallsignError {

@@ -66,7 +66,7 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       await this.#watch(repository, followed)
       // In its own turn no create is under way, so any that is saved was cut off.
       const cutOff = this.#records.worktrees.creations().filter((creation) => creation.gitDir === gitDir)
-      for (const creation of cutOff) await undoCreation(this.#records, creation, true).catch(() => undefined)
+      for (const creation of cutOff) await undoCreation(this.#records, creation).catch(() => undefined)
       const observed = await reconcile(this.#records, repository)
       for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
       return work(observed)

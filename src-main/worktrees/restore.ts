@@ -1,6 +1,7 @@
 import { cp, mkdir, readFile, rm, rmdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { requireFolder } from '../files.ts'
 import type { Records } from '../workspace/records.ts'
 import { branchesOf, refuseClash } from './branches.ts'
 import { openWorktree, pathFor, type Origin } from './create.ts'
@@ -11,6 +12,7 @@ import { retire } from './remove.ts'
 import { adminFolderOf } from './repository.ts'
 import { AS_IS, discardSaved, moveFolder, savedIn, savedPaths, type Saved } from './saved.ts'
 import { indexOf } from './status.ts'
+import { relinkSubmodules } from './submodules.ts'
 
 export interface Restored {
   path: string
@@ -37,8 +39,9 @@ async function whyDetached(gitDir: string, { branch, head }: Saved, observed: Ob
 }
 
 /** Writes again the tracked files that the removal left out, while the folder is still aside. */
-async function fillIn(gitDir: string, { id }: Saved, admin: string): Promise<void> {
-  const { files, recoverable } = savedPaths(gitDir, id)
+async function fillIn(gitDir: string, { id, filesAt }: Saved, admin: string): Promise<void> {
+  const { recoverable, files: usual } = savedPaths(gitDir, id)
+  const files = filesAt ?? usual
   const place = { gitDir: admin, workTree: files }
   const hadFiles = (await statIfThere(files)) !== undefined
   await mkdir(files, { recursive: true })
@@ -54,6 +57,8 @@ async function fillIn(gitDir: string, { id }: Saved, admin: string): Promise<voi
 async function bringBack(records: Records, origin: Origin, observed: Observed[], saved: Saved): Promise<Restored> {
   const { gitDir, project } = origin
   const paths = savedPaths(gitDir, saved.id)
+  const { filesAt: files = paths.files } = saved
+  if (saved.filesAt !== undefined) requireFolder(files, ' The saved files are there: is its disk mounted?')
   const why = saved.detached ? undefined : await whyDetached(gitDir, saved, observed)
   const path = await pathFor(records, origin, observed, saved.branch ?? 'detached', saved.path)
   await mkdir(dirname(path), { recursive: true })
@@ -64,10 +69,11 @@ async function bringBack(records: Records, origin: Origin, observed: Observed[],
     await cp(paths.admin, admin, { ...AS_IS, filter: (source) => !skipped.includes(source) })
     if (why !== undefined) await git(path, ['update-ref', '--no-deref', 'HEAD', saved.head ?? paths.ref])
     await fillIn(gitDir, saved, admin)
-    await cp(join(path, '.git'), join(paths.files, '.git'))
+    await cp(join(path, '.git'), join(files, '.git'))
+    await relinkSubmodules(admin, { former: saved.path, aside: files, next: path })
     await rm(join(path, '.git'))
     await rmdir(path)
-    await moveFolder(paths.files, path)
+    await moveFolder(files, path)
   } catch (error) {
     await rm(join(path, '.git'), { force: true })
     await rmdir(path).catch(() => undefined)
@@ -98,16 +104,23 @@ export async function restoreWorktree(
   records: Records,
   origin: Origin,
   registered: Observed[],
-  wanted: { isMeant: (worktree: { path: string; branch?: string }) => boolean; name: string; base?: string },
+  wanted: {
+    isMeant: (worktree: { path: string; branch?: string }) => boolean
+    name: string
+    base?: string
+    savedId?: string | null
+  },
 ): Promise<Restored> {
-  const { isMeant, name, base } = wanted
+  const { isMeant, name, base, savedId } = wanted
   // Git may still have staged files or commits of a folder that was deleted, and they come back with it.
   const stale = registered.filter(
     (found) => found.presence === 'gone' && isMeant({ ...found, ...records.worktrees.at(found.path) }),
   )
   for (const found of stale) await retire(records, origin, found, true)
   const observed = registered.filter((found) => !stale.includes(found))
-  const saved = (await savedIn(origin.gitDir)).findLast(isMeant)
+  const saved = (await savedIn(origin.gitDir)).findLast((other) =>
+    savedId === undefined ? isMeant(other) : other.id === savedId,
+  )
   if (saved) return bringBack(records, origin, observed, saved)
 
   const known = records.worktrees.of(origin.gitDir).filter(isMeant)

@@ -20,6 +20,8 @@ const about = z.object({
   detached: z.boolean(),
   head: z.string().optional(),
   savedAt: z.string(),
+  /** In place of files/, for a worktree on another disk: a copy would lose what is written meanwhile. */
+  filesAt: z.string().optional(),
 })
 export type About = z.infer<typeof about>
 
@@ -52,7 +54,8 @@ export async function savedIn(gitDir: string): Promise<Saved[]> {
   return (await Promise.all(ids.map(read))).flat()
 }
 
-export async function discardSaved(gitDir: string, id: string): Promise<void> {
+export async function discardSaved(gitDir: string, id: string, filesAt?: string): Promise<void> {
+  if (filesAt !== undefined) await rm(filesAt, { recursive: true, force: true })
   const { folder, about: manifest, ref } = savedPaths(gitDir, id)
   await rm(manifest, { force: true })
   await rm(folder, { recursive: true, force: true })

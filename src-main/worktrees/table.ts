@@ -10,10 +10,12 @@ export interface WorktreeRecord extends Repository {
   branch?: string
   detached: boolean
   state: 'present' | 'gone'
+  /** Its folder has been seen, so `device` is known. */
+  isSeen?: boolean
   /** Its disk, when that is not the repository's and so can be unmounted by itself. */
   device?: number
-  /** When Callsign finished copying ignored files into it. One that has not changed since is not work. */
-  copiedAt?: number
+  /** The ignored files that Callsign copied into it, with their ctime then. One that has not changed is not work. */
+  copied?: Record<string, number>
 }
 
 /** A create that has begun. It is saved first, so that the next core can undo it if this one dies. */
@@ -69,13 +71,13 @@ export class WorktreeTable {
   }
 
   save(record: WorktreeRecord): void {
-    const { path, gitDir, project, role, branch, detached, state, device, copiedAt } = record
+    const { path, gitDir, project, role, branch, detached, state, isSeen, device, copied } = record
     this.#store.run(
       `INSERT INTO worktrees (path, git_dir, record) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET git_dir = excluded.git_dir, record = excluded.record WHERE record != excluded.record`,
       path,
       gitDir,
-      JSON.stringify({ path, gitDir, project, role, branch, detached, state, device, copiedAt }),
+      JSON.stringify({ path, gitDir, project, role, branch, detached, state, isSeen, device, copied }),
     )
   }
 

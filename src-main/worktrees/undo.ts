@@ -1,5 +1,6 @@
-import { readdir, rm, rmdir } from 'node:fs/promises'
+import { readFile, rm, rmdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { namesIn } from '../files.ts'
 import type { Records } from '../workspace/records.ts'
 import { commitOf, git, LIMIT_MS, runGit } from './git.ts'
 import { lossesIn } from './losses.ts'
@@ -7,38 +8,40 @@ import { isWithin, statIfThere } from './paths.ts'
 import { adminFolderOf, registrationsOf } from './repository.ts'
 import type { Creation } from './table.ts'
 
-/** Whether someone has worked in what a dead core left. If they have, its checkout is finished for them. */
-async function isInUse({ gitDir, project, path }: Creation, admin: string): Promise<boolean> {
-  if (!(await statIfThere(join(path, '.git')))) return (await readdir(path).catch(() => [])).length > 0
-  // Git writes the index last, so without one the checkout was cut short, and a missing or short file is its doing.
-  const isWhole = (await statIfThere(join(admin, 'index'))) !== undefined
-  if (!isWhole) {
-    if ((await readdir(path)).length === 1) return false
-    await rm(join(admin, 'index.lock'), { force: true })
-    await git(path, ['read-tree', 'HEAD'])
+/** Whether git was cut off before it had written this file, or all of it. */
+async function isCutShort(path: string, name: string): Promise<boolean> {
+  if (!(await statIfThere(join(path, name)))) return true
+  const whole = await git(path, ['cat-file', 'blob', `HEAD:${name}`]).catch(() => '')
+  return whole.startsWith(await readFile(join(path, name), 'utf8').catch(() => '\0'))
+}
+
+/** Whether anything but git's checkout is in it. If so, that checkout is finished, for whoever has worked there. */
+async function isInUse({ project, path }: Creation, admin: string): Promise<boolean> {
+  const names = await namesIn(path)
+  if (!names.includes('.git')) return names.length > 0
+  // Git writes the index last.
+  if (await statIfThere(join(admin, 'index'))) return (await lossesIn(admin, path, { project })).losses.length > 0
+  if (names.length === 1) return false
+
+  await rm(join(admin, 'index.lock'), { force: true })
+  await git(path, ['read-tree', 'HEAD'])
+  let isUsed = false
+  for (const { kind, what } of (await lossesIn(admin, path, { project })).losses) {
+    isUsed ||= kind !== 'changed' || !(await isCutShort(path, what))
   }
-  const { losses } = await lossesIn({ gitDir, project, path }, admin)
-  const isUsed = losses.some(({ kind }) => isWhole || kind !== 'changed')
   // Without --force it writes only the files that are missing.
-  if (isUsed && !isWhole) await runGit(path, ['checkout-index', '--all', '--quiet'], { limitMs: LIMIT_MS.work })
-  if (!isUsed && !isWhole) await rm(join(admin, 'index'))
+  if (isUsed) await runGit(path, ['checkout-index', '--all', '--quiet'], { limitMs: LIMIT_MS.work })
+  else await rm(join(admin, 'index'))
   return isUsed
 }
 
-/**
- * Takes back what a create made, and nothing else. Returns false if the worktree had to stay.
- * `wasLeft` means that time has passed, in which people may have used it.
- */
-export async function undoCreation(
-  { store, worktrees }: Records,
-  creation: Creation,
-  wasLeft: boolean,
-): Promise<boolean> {
+/** Takes back what a create made, and nothing else. Returns false if the worktree had to stay. */
+export async function undoCreation({ store, worktrees }: Records, creation: Creation): Promise<boolean> {
   const { gitDir, path, branch, newBranchAt, newParent } = creation
   const others = (await registrationsOf(creation)).filter((found) => found.path !== path)
   const admin = await adminFolderOf(gitDir, path)
   const holdsAnother = others.some((found) => isWithin(found.path, path))
-  const stays = holdsAnother || (wasLeft && admin !== undefined && (await isInUse(creation, admin)))
+  const stays = holdsAnother || (admin !== undefined && (await isInUse(creation, admin)))
 
   if (stays) {
     await runGit(gitDir, ['worktree', 'unlock', '--', path])

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
+import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { Checkout } from '../support/repository.ts'
@@ -166,7 +166,7 @@ test('a failed create undoes what it made, and nothing else', async ({ box }) =>
   const repo = Checkout.init(box)
   repo.git('branch', 'old')
   const refuseBoth = async () => {
-    repo.hook('post-checkout', 'touch made; echo the hook says no >&2; exit 1')
+    repo.hook('post-checkout', 'echo the hook says no >&2; exit 1')
     const before = stateOf(repo)
     for (const branch of ['feat/new', 'old']) {
       expect((await box.refusal(['spawn', 'shell', '--worktree', branch])).message).toMatch(
@@ -187,7 +187,7 @@ test('a failed create undoes what it made, and nothing else', async ({ box }) =>
 test('a failed create never removes a folder that holds a registered worktree', async ({ box }) => {
   const repo = Checkout.init(box)
   repo.hook('post-checkout', 'git -c core.hooksPath=/nowhere worktree add -q inner && echo work > inner/draft; exit 1')
-  expect((await box.refusal(['spawn', 'shell', '--worktree', 'outer'])).message).toContain('holds another worktree')
+  expect((await box.refusal(['spawn', 'shell', '--worktree', 'outer'])).message).toContain('another worktree')
   expect(new Checkout(box, join(box.home, 'shop.worktrees/outer/inner')).read('draft')).toBe('work\n')
 })
 
@@ -207,13 +207,13 @@ for (const where of ['the checkout', 'a hook']) {
       await expect.poll(() => existsSync(waiting)).toBe(true)
       repo.hook('post-checkout', '')
       repo.git('config', 'filter.slow.smudge', 'cat')
-      if (isUsed) new Checkout(box, path).write({ draft: 'work' })
+      if (isUsed) new Checkout(box, path).write({ 'README.md': 'work' })
       await box.crash()
       expect((await spawning).code).toBe('NOT_RUNNING')
 
       if (!isUsed) await expect.poll(() => stateOf(repo)).toEqual(before)
       const again = await repo.worktree('feat')
-      expect([again.path, again.git('status', '--porcelain')]).toEqual([path, isUsed ? '?? draft' : ''])
+      expect([again.path, again.git('status', '--porcelain')]).toEqual([path, isUsed ? ' M README.md' : ''])
     })
   }
 }
@@ -243,4 +243,46 @@ test("the folder can be chosen, and another repository's variables do not misdir
   expect(cwd).toMatch(new RegExp(`^${box.home}/trees/shop-\\w+\\.worktrees/feat$`))
   expect([repo.branches(), other.branches()]).toEqual([['feat', 'main'], ['main']])
   expect(new Checkout(box, cwd).git('status', '--porcelain')).toBe('')
+})
+
+test('a create that its caller gives up is undone, unless it has been worked in', async ({ box }) => {
+  const repo = Checkout.init(box)
+  repo.hook('post-checkout', `touch "${box.root}/in-\${PWD##*/}"; sleep 600`)
+  for (const worktree of ['unused', 'used']) {
+    const client = await box.connect()
+    client.call('spawn', { kind: 'shell', cwd: repo.path, worktree }).catch(() => undefined)
+    await expect.poll(() => existsSync(join(box.root, `in-${worktree}`))).toBe(true)
+    if (worktree === 'used') box.write('home/shop.worktrees/used/notes', 'work')
+    client.close()
+  }
+  expect((await repo.list()).worktrees.map(({ branch }) => branch)).toEqual(['main', 'used'])
+  expect([repo.branches(), existsSync(join(box.home, 'shop.worktrees/used/notes'))]).toEqual([['main', 'used'], true])
+})
+
+test('clearing a stale registration touches neither a stranger at its path nor the folder that was moved', async ({
+  box,
+}) => {
+  const repo = Checkout.init(box)
+  const [replaced, moved] = [await repo.worktree('replaced'), await repo.worktree('moved')]
+  rmSync(replaced.path, { recursive: true })
+  replaced.write({ notes: 'not a worktree' })
+  expect([(await repo.worktree('replaced')).path, replaced.read('notes')]).toEqual([
+    `${replaced.path}-2`,
+    'not a worktree',
+  ])
+
+  const byHand = new Checkout(box, join(box.root, 'by-hand'))
+  renameSync(moved.path, byHand.path)
+  await repo.worktree('moved')
+  expect(() => byHand.git('status')).toThrow('not a git repository')
+  expect(byHand.contents()).toEqual(moved.contents())
+})
+
+test("a branch's worktree is found in the middle of a rebase", async ({ box }) => {
+  const repo = Checkout.init(box)
+  const tree = await repo.worktree('feat')
+  tree.commit({ 'README.md': 'ours' })
+  repo.commit({ 'README.md': 'theirs' })
+  expect(() => tree.git('rebase', 'main')).toThrow()
+  expect((await repo.worktree('feat')).path).toBe(tree.path)
 })

@@ -1,6 +1,21 @@
-import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  globSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import type { Removal } from '../../src-shared/worktrees.ts'
 import { Checkout } from '../support/repository.ts'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
@@ -35,6 +50,8 @@ test('a worktree with nothing of its own goes whole, and its branch stays', asyn
   const tree = await repo.worktree('feat/login')
   const commit = tree.commit({ done: 'done' })
   tree.git('commit', '--amend', '-m', 'Amended')
+  repo.commit({ ahead: 'ahead' })
+  tree.git('rebase', 'main')
   tree.write(manyFiles('node_modules', 300))
   repo.write({ '.env': 'KEY=changed since' })
 
@@ -86,6 +103,25 @@ const WORK: Record<string, [make: (tree: Checkout) => unknown, listed: string]> 
     },
     'Only here',
   ],
+  'an older ignored folder that was moved in': [
+    (tree) => renameSync(join(tree.box.root, 'results'), join(tree.path, 'build')),
+    'Ignored: build/',
+  ],
+  'what a clean filter leaves out': [
+    (tree) => {
+      tree.git('config', 'filter.strip.clean', 'sed /^OUT/d')
+      tree.commit({ '.gitattributes': '*.nb filter=strip', 'a.nb': 'in\nOUT of a day\n', 'b.nb': 'in\n' })
+    },
+    'Changed: a.nb\nNothing',
+  ],
+  'a detached commit that a rebase has left': [
+    (tree) => {
+      tree.git('switch', '--detach')
+      tree.commit({ lone: 'lone' }, 'Only here')
+      tree.git('rebase', 'main', 'feat')
+    },
+    'Only here',
+  ],
   'a repository of its own': [(tree) => Checkout.init(tree.box, join(tree.path, 'vendor')), 'Untracked: vendor/'],
   'a merge in conflict': [
     (tree) => {
@@ -104,6 +140,7 @@ for (const [what, [make, listed]] of Object.entries(WORK)) {
   test(`${what} stops a removal, and comes back after a forced one`, async ({ box }) => {
     const repo = Checkout.init(box)
     repo.write({ '.worktreeinclude': '.env', '.env': 'KEY=1' })
+    box.write('results/data.csv', 'the only copy')
     const tree = await repo.worktree('feat')
     make(tree)
     const before = stateOf(tree)
@@ -243,8 +280,19 @@ test("a submodule's own commits stop a removal, and come back", async ({ box }) 
   tree.git('commit', '-am', 'Use the fix')
   expect((await refusal(box, 'feat')).message).toContain('Not pushed')
   await remove(box, 'feat', '--force')
-  await restore(box, 'feat')
-  expect([library.git('rev-parse', 'HEAD'), tree.git('status', '--porcelain')]).toEqual([commit, ''])
+  await repo.worktree('feat')
+  const back = new Checkout(box, (await restore(box, 'feat')).path)
+  expect([back.git('-C', 'lib', 'rev-parse', 'HEAD', '--show-toplevel'), back.git('status', '--porcelain')]).toEqual([
+    `${commit}\n${back.path}/lib`,
+    '',
+  ])
+
+  back.git('config', '--global', 'status.showUntrackedFiles', 'no')
+  back.write({ 'lib/new.c': 'draft' })
+  expect((await refusal(box, back.path)).message).toContain('Untracked: lib/new.c')
+  back.git('-C', 'lib', 'tag', 'local')
+  rmSync(back.path, { recursive: true })
+  expect((await refusal(box, back.path)).message).toContain('Not pushed')
 })
 
 test('what git still has of a deleted folder is saved when its registration goes', async ({ box }) => {
@@ -256,4 +304,43 @@ test('what git still has of a deleted folder is saved when its registration goes
   expect((await refusal(box, 'feat')).losses).toEqual([{ kind: 'changed', what: 'staged' }])
   await restore(box, 'feat')
   expect([tree.read('staged'), tree.git('status', '--porcelain')]).toEqual(['only in the index', 'A  staged'])
+})
+
+test("a link in the worktree's own place is not followed", async ({ box }) => {
+  const tree = await Checkout.init(box).worktree('feat')
+  const before = tree.contents()
+  renameSync(tree.path, join(box.root, 'elsewhere'))
+  symlinkSync(join(box.root, 'elsewhere'), tree.path)
+  expect((await refusal(box, 'feat', '--force')).code).toBe('CANNOT_REMOVE')
+  expect(tree.contents()).toEqual(before)
+})
+
+test("a removal leaves the main checkout's split index whole", async ({ box }) => {
+  const repo = Checkout.init(box)
+  repo.git('config', 'core.splitIndex', 'true')
+  repo.git('update-index', '--split-index')
+  const tree = await repo.worktree('feat')
+  for (const file of globSync(join(repo.path, '.git/sharedindex.*'))) utimesSync(file, 1e9, 1e9)
+  await remove(box, 'feat', '--cwd', tree.path)
+  expect(repo.git('status', '--porcelain')).toBe('')
+})
+
+const OTHER_DISK = '/dev/shm'
+const hasOtherDisk = existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdir()).dev
+
+test.skipIf(!hasOtherDisk)('a worktree on another disk is saved there, uncopied (needs /dev/shm)', async ({ box }) => {
+  const disk = mkdtempSync(join(OTHER_DISK, 'callsign-test-'))
+  onTestFinished(() => rmSync(disk, { recursive: true }))
+  box.write('data/settings.json', { worktrees: { folder: disk } })
+  const repo = Checkout.init(box)
+  ;(await repo.worktree('clean')).write(manyFiles('node_modules', 300))
+  expect([(await remove(box, 'clean')).savedIn, readdirSync(disk)]).toEqual([undefined, []])
+
+  const tree = await repo.worktree('feat')
+  const log = openSync(join(tree.path, 'log'), 'a')
+  await remove(box, 'feat', '--force')
+  writeFileSync(log, 'written late')
+  closeSync(log)
+  await restore(box, 'feat')
+  expect([tree.read('log'), tree.git('status', '--porcelain')]).toEqual(['written late', '?? log'])
 })
