@@ -25,9 +25,14 @@ function fields(values: Record<string, string | number | undefined>): string {
 }
 
 /** What the core has to say about its start, as lines to follow others. */
-export function describeStart({ recovery, restore }: Status): string {
+export function describeStart({ recovery, restore, settingsProblem }: Status): string {
   const failures = restore?.failed.map(({ paneId, title, error }) => `  ${paneId}  ${title}: ${error}`) ?? []
-  const lines = [recovery ?? [], restore ? summarizeRestore(restore) : [], failures].flat()
+  const lines = [
+    recovery ?? [],
+    settingsProblem ? `settings.json: ${settingsProblem}. The last good settings stay in force.` : [],
+    restore ? summarizeRestore(restore) : [],
+    failures,
+  ].flat()
   return lines.map((line) => `\n${printable(line)}`).join('')
 }
 

@@ -4,7 +4,6 @@ import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
 import { DEFAULT_SETTINGS, type SettingsState, type SettingValues } from '../src-shared/settings.ts'
 import { isMissing, writePrivateFile } from './files.ts'
 import { FolderWatch } from './folder-watch.ts'
-import { logError } from './log.ts'
 import { parseSettings, withSetting } from './settings-file.ts'
 
 const FIRST_FILE = `// Callsign's settings. Comments are allowed, and a change applies at once.
@@ -49,7 +48,6 @@ export class Settings extends EventEmitter<{ change: [] }> {
       this.#text = text
     } catch (error) {
       this.#text = undefined
-      if (messageOf(error) !== this.state.problem) logError(`reading ${this.#path}`, messageOf(error))
       this.#become({ ...this.state, problem: messageOf(error) })
     }
     return this.state.values

@@ -1,5 +1,7 @@
 import { useEffect, type ReactElement } from 'react'
+import { waitingIn } from '../src-shared/attention.ts'
 import { focusedPaneOf, tabById, useWindow } from './core/store.ts'
+import { Dialogs } from './dialogs.tsx'
 import { HistoryPreview } from './history/preview.tsx'
 import { LauncherDialog } from './launcher/launcher-dialog.tsx'
 import { Welcome } from './launcher/welcome.tsx'
@@ -8,16 +10,19 @@ import { Splits } from './panes/splits.tsx'
 import { Sidebar } from './sidebar/sidebar.tsx'
 import { TabBar } from './tabs/tab-bar.tsx'
 import { Notices } from './ui/notices.tsx'
-import { WorktreeDialogs } from './worktrees/dialogs.tsx'
 
 export function App(): ReactElement {
   const workspace = useWindow((state) => state.workspace)
   const sidebarHidden = useWindow((state) => state.sidebarHidden)
   const tab = useWindow((state) => tabById(state, state.activeTabId))
   const title = useWindow((state) => focusedPaneOf(state)?.title)
+  const zoomedPaneId = useWindow((state) =>
+    state.zoomedTabId === state.activeTabId ? focusedPaneOf(state)?.id : undefined,
+  )
+  const waiting = waitingIn(workspace?.panes ?? []).length
   useEffect(() => {
-    document.title = title === undefined ? 'Callsign' : `${title} — Callsign`
-  }, [title])
+    document.title = (waiting > 0 ? `(${waiting}) ` : '') + (title === undefined ? 'Callsign' : `${title} — Callsign`)
+  }, [title, waiting])
 
   return (
     <div className="app">
@@ -26,14 +31,14 @@ export function App(): ReactElement {
         <main className="workspace">
           <TabBar tabs={workspace.tabs} />
           <div className="stage">
-            {tab ? <Splits layout={tab.layout} /> : <Welcome />}
+            {tab ? <Splits layout={zoomedPaneId ?? tab.layout} /> : <Welcome />}
             {!sidebarHidden && <HistoryPreview />}
           </div>
         </main>
       )}
       <LauncherDialog />
       <ConfirmClose />
-      <WorktreeDialogs />
+      <Dialogs />
       <Notices />
     </div>
   )

@@ -5,6 +5,7 @@ import './styles/theme.css'
 import './styles/base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './app.tsx'
+import { followAttention } from './attention/follow.ts'
 import { listenForCommands } from './commands/keyboard.ts'
 import { core } from './core/connection.ts'
 import { restoreView } from './core/saved-view.ts'
@@ -23,6 +24,7 @@ await restoreView()
 followSettings()
 followWorkspace()
 if (!desktop) followCoreVersion()
+followAttention()
 followHistory()
 followShownChanges()
 manageTerminals()

@@ -11,6 +11,9 @@ export interface CommandInfo {
 }
 
 const commands = {
+  palette: { title: 'Command Palette', menu: 'View', mac: ['Cmd+Shift+P'], other: ['Ctrl+Shift+P'] },
+  nextWaiting: { title: 'Next Agent That Needs You', menu: 'View', mac: ['Cmd+Shift+J'], other: ['Ctrl+Shift+J'] },
+  overview: { title: 'All Agents', menu: 'View', mac: ['Cmd+Shift+A'], other: ['Ctrl+Shift+A'] },
   newTab: { title: 'New Tab', menu: 'File', mac: ['Cmd+T', 'Ctrl+Shift+T'], other: ['Ctrl+Shift+T', 'Alt+Shift+T'] },
   newWindow: {
     title: 'New Window',
@@ -66,8 +69,23 @@ const commands = {
   focusUp: { title: 'Focus Pane Above', menu: 'View', mac: ['Alt+Cmd+Up'], other: ['Alt+Shift+Up'] },
   focusDown: { title: 'Focus Pane Below', menu: 'View', mac: ['Alt+Cmd+Down'], other: ['Alt+Shift+Down'] },
   focusTabs: { title: 'Focus Tab Bar', menu: 'View', mac: ['Cmd+Shift+E'], other: ['Ctrl+Shift+E'] },
+  zoomPane: { title: 'Toggle Pane Zoom', menu: 'View', mac: ['Cmd+Shift+Enter'], other: ['Ctrl+Shift+Enter'] },
+  moveTabLeft: { title: 'Move Tab Left', menu: 'View', mac: ['Alt+Cmd+['], other: ['Ctrl+Shift+['] },
+  moveTabRight: { title: 'Move Tab Right', menu: 'View', mac: ['Alt+Cmd+]'], other: ['Ctrl+Shift+]'] },
   moveToNewTab: { title: 'Move to New Tab', menu: 'View', mac: [], other: [] },
+  moveBeside: { title: 'Move Beside…', menu: 'View', mac: ['Cmd+Shift+M'], other: ['Ctrl+Shift+M'] },
+  swapWith: { title: 'Swap with…', menu: 'View', mac: ['Cmd+Shift+X'], other: ['Ctrl+Shift+X'] },
   swapWithNext: { title: 'Swap with Next Pane', menu: 'View', mac: [], other: [] },
+  fontLarger: {
+    title: 'Larger Font',
+    menu: 'View',
+    mac: ['Cmd+=', 'Cmd+Shift+Plus', 'Cmd+Plus'],
+    other: ['Ctrl+=', 'Ctrl+Shift+Plus', 'Ctrl+Plus'],
+  },
+  fontSmaller: { title: 'Smaller Font', menu: 'View', mac: ['Cmd+-'], other: ['Ctrl+-'] },
+  fontUsual: { title: 'Usual Font Size', menu: 'View', mac: ['Cmd+0'], other: ['Ctrl+0'] },
+  settings: { title: 'Settings', menu: 'File', mac: ['Cmd+,', 'Ctrl+,'], other: ['Ctrl+,'] },
+  showKeys: { title: 'Keyboard Shortcuts', menu: 'View', mac: ['Cmd+/'], other: ['Ctrl+Shift+K'] },
   // On macOS, Cmd+C is the system's own copy.
   copy: { title: 'Copy', mac: [], other: ['Ctrl+Shift+C'] },
   copySessionId: { title: 'Copy Session ID', mac: [], other: [] },

@@ -4,6 +4,7 @@ export interface WindowView {
   /** By tab. */
   focusedPaneIds: Record<string, string>
   sidebarHidden: boolean
+  zoomedTabId?: string
 }
 
 function fieldsOf(value: unknown): Record<string, unknown> {
@@ -12,11 +13,12 @@ function fieldsOf(value: unknown): Record<string, unknown> {
 
 /** Keeps what is usable of a saved view. An id that names nothing is harmless: the window falls back on the core's. */
 export function toWindowView(saved: unknown): WindowView {
-  const { activeTabId, focusedPaneIds, sidebarHidden } = fieldsOf(saved)
+  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabId } = fieldsOf(saved)
   const focus = Object.entries(fieldsOf(focusedPaneIds))
   return {
     activeTabId: typeof activeTabId === 'string' ? activeTabId : undefined,
     focusedPaneIds: Object.fromEntries(focus.filter((pair): pair is [string, string] => typeof pair[1] === 'string')),
     sidebarHidden: sidebarHidden === true,
+    zoomedTabId: typeof zoomedTabId === 'string' ? zoomedTabId : undefined,
   }
 }

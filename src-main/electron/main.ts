@@ -1,4 +1,4 @@
-import { app, dialog } from 'electron'
+import { app, dialog, nativeTheme } from 'electron'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../src-shared/errors.ts'
@@ -9,6 +9,7 @@ import { CoreWatch } from './core-watch.ts'
 import { relayIpc } from './ipc.ts'
 import { installMenu } from './menu.ts'
 import { mismatchExplainer } from './mismatch.ts'
+import { notifyOfWaits } from './notifications.ts'
 import { showPresence } from './presence.ts'
 import { Quitter } from './quit.ts'
 import { registerScheme, serveScheme } from './scheme.ts'
@@ -46,6 +47,14 @@ async function run(home: string, userData: string): Promise<void> {
   windows.restore()
   showPresence(watch, { show, newWindow })
   watch.on('change', () => explainMismatch(watch.status, windows.front))
+  notifyOfWaits(watch, windows)
+  let shownKeys = '{}'
+  watch.on('change', () => {
+    const { keys, theme } = watch.settings
+    nativeTheme.themeSource = theme
+    if (JSON.stringify(keys) !== shownKeys) installMenu(() => newWindow?.(), keys)
+    shownKeys = JSON.stringify(keys)
+  })
   watch.connect()
 }
 

@@ -1,13 +1,16 @@
 import { BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron'
-import { COMMAND_IDS, COMMANDS, keysOf, type CommandId } from '../../src-shared/commands.ts'
+import { resolveBindings } from '../../src-shared/bindings.ts'
+import { COMMAND_IDS, COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import { CHANNELS } from '../../src-shared/ipc-channels.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
 
 /**
  * Replaces Electron's default menu, whose roles take Ctrl+R, W, M, Q, Z and A. The page matches keys itself;
  * the menu only shows them. On macOS every role's key has Cmd in it, and the Edit roles make paste work.
  */
-export function installMenu(openWindow: () => void): void {
+export function installMenu(openWindow: () => void, ownKeys: SettingValues['keys'] = {}): void {
   const isMac = process.platform === 'darwin'
+  const { keys } = resolveBindings(ownKeys, isMac)
   const run = (id: CommandId): void => {
     const window = BrowserWindow.getFocusedWindow()
     if (window) window.webContents.send(CHANNELS.command, id)
@@ -16,7 +19,7 @@ export function installMenu(openWindow: () => void): void {
   const itemsOf = (menu: string): MenuItemConstructorOptions[] =>
     COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu).map((id) => ({
       label: COMMANDS[id].title,
-      accelerator: keysOf(id, isMac)[0],
+      accelerator: keys[id][0],
       registerAccelerator: false,
       click: () => run(id),
     }))

@@ -1,6 +1,7 @@
 import { app, Menu, Tray, type Dock, type MenuItemConstructorOptions } from 'electron'
+import { waitingIn } from '../../src-shared/attention.ts'
 import { COMMANDS } from '../../src-shared/commands.ts'
-import type { Pane } from '../../src-shared/model.ts'
+import type { Pane, PaneState } from '../../src-shared/model.ts'
 import { logError } from '../log.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ICONS } from './icons.ts'
@@ -10,14 +11,16 @@ export interface PresenceActions {
   newWindow: () => void
 }
 
-type Draw = (summary: string, blocked: number) => void
+type Draw = (summary: string, waiting: number) => void
 
-function summarize(busy: Pane[] | undefined, blocked: number): string {
-  if (!busy) return 'The core is not running'
-  const working = busy.length - blocked
+function summarize(panes: Pane[] | undefined): string {
+  if (!panes) return 'The core is not running'
+  const count = (wanted: PaneState): number => panes.filter(({ state }) => state === wanted).length
+  const [blocked, working, finished] = [count('blocked'), count('working'), panes.filter(({ unseen }) => unseen).length]
   const agents = (count: number): string => (count === 1 ? '1 agent' : `${count} agents`)
   const parts = [
     ...(blocked > 0 ? [`${agents(blocked)} ${blocked === 1 ? 'needs' : 'need'} you`] : []),
+    ...(finished > 0 ? [`${agents(finished)} finished`] : []),
     ...(working > 0 ? [`${agents(working)} working`] : []),
   ]
   return parts.join(', ') || 'No agent is working'
@@ -30,17 +33,18 @@ function menuOf(summary: string, items: MenuItemConstructorOptions[]): Menu {
 /** The system adds Show and Quit to this menu, and a click on the icon arrives as `activate`. */
 function inDock(dock: Dock, { newWindow }: PresenceActions): Draw {
   dock.setIcon(ICONS.dock)
-  return (summary, blocked) => {
+  return (summary, waiting) => {
     dock.setMenu(menuOf(summary, [{ label: COMMANDS.newWindow.title, click: newWindow }]))
-    dock.setBadge(blocked > 0 ? String(blocked) : '')
+    dock.setBadge(waiting > 0 ? String(waiting) : '')
   }
 }
 
 function inTray({ show, newWindow }: PresenceActions): Draw {
   const tray = new Tray(ICONS.tray)
   tray.on('click', show)
-  return (summary, blocked) => {
-    tray.setImage(blocked > 0 ? ICONS.trayNeedsYou : ICONS.tray)
+  return (summary, waiting) => {
+    app.setBadgeCount(waiting)
+    tray.setImage(waiting > 0 ? ICONS.trayNeedsYou : ICONS.tray)
     tray.setToolTip(`Callsign: ${summary}`)
     // Many Linux trays show no tooltip and pass on no click, so the menu has both.
     tray.setContextMenu(
@@ -60,10 +64,9 @@ export function showPresence(watch: CoreWatch, actions: PresenceActions): void {
     const draw = app.dock ? inDock(app.dock, actions) : inTray(actions)
     let drawn: string | undefined
     watch.on('change', () => {
-      const blocked = watch.busy?.filter(({ state }) => state === 'blocked').length ?? 0
-      const summary = summarize(watch.busy, blocked)
+      const summary = summarize(watch.panes)
       // Most changes leave it as it is, and setting a menu again can close it under the pointer.
-      if (summary !== drawn) draw(summary, blocked)
+      if (summary !== drawn) draw(summary, waitingIn(watch.panes ?? []).length)
       drawn = summary
     })
   } catch (error) {

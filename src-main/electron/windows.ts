@@ -1,4 +1,6 @@
 import { screen, type BrowserWindow, type Rectangle, type WebContents } from 'electron'
+import { CHANNELS } from '../../src-shared/ipc-channels.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import { toWindowView, type WindowView } from '../../src-shared/window-view.ts'
 import { placeOnScreen } from './placement.ts'
 import type { SavedWindow, WindowFile } from './window-file.ts'
@@ -70,6 +72,15 @@ export class Windows {
     if (window.isMinimized()) window.restore()
     window.show()
     return window
+  }
+
+  /** A window that has to open for it opens on that pane, since its page would not yet hear a command. */
+  goTo({ id, tabId }: Pane): void {
+    const window = this.show()
+    const saved = this.#open.get(window)
+    if (saved)
+      saved.view = { ...saved.view, activeTabId: tabId, focusedPaneIds: { ...saved.view.focusedPaneIds, [tabId]: id } }
+    window.webContents.send(CHANNELS.command, 'goToPane', id)
   }
 
   viewOf(contents: WebContents): WindowView | undefined {

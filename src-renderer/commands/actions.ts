@@ -1,9 +1,21 @@
+import { nextWaiting } from '../../src-shared/attention.ts'
 import type { CommandId } from '../../src-shared/commands.ts'
 import { neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
 import type { Pane, Tab } from '../../src-shared/model.ts'
+import { FONT_SIZES } from '../../src-shared/settings.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
-import { focusedPaneOf, paneById, showError, tabById, useWindow, type Surface } from '../core/store.ts'
+import { saveSetting, useSettings } from '../core/settings.ts'
+import {
+  focusedPaneOf,
+  paneById,
+  showError,
+  tabById,
+  useWindow,
+  type Dialog,
+  type PanePick,
+  type Surface,
+} from '../core/store.ts'
 import { renameInHistory, startSearch } from '../history/actions.ts'
 import { useHistory } from '../history/store.ts'
 import { desktop } from '../platform.ts'
@@ -64,9 +76,58 @@ function close(wholeTab: boolean): Action {
   })
 }
 
+function show(dialog: Dialog): Action {
+  return always(() => useWindow.setState({ dialog }))
+}
+
+function pickPane(verb: PanePick['verb']): Action {
+  return onPane(
+    ({ pane }) => useWindow.setState({ dialog: { type: 'palette', pick: { verb, paneId: pane.id } } }),
+    () => (useWindow.getState().workspace?.panes.length ?? 0) > 1,
+  )
+}
+
+function moveTab(step: number): Action {
+  const tabs = (): Tab[] => useWindow.getState().workspace?.tabs ?? []
+  return onPane(
+    ({ tab }) => core.call('moveTab', { target: tab.id, position: tabs().indexOf(tab) + step }),
+    ({ tab }) => tabs()[tabs().indexOf(tab) + step] !== undefined,
+  )
+}
+
+function stepFont(step: number): Action {
+  return always(() => {
+    const { size } = useSettings.getState().values.font
+    return saveSetting('font.size', Math.min(FONT_SIZES.most, Math.max(FONT_SIZES.least, size + step)))
+  })
+}
+
+function goToNextWaiting(): void {
+  const state = useWindow.getState()
+  const next = nextWaiting(state.workspace?.panes ?? [], focusedPaneOf(state)?.id)
+  if (next) goToPane(next.id)
+  else useWindow.setState({ notice: { text: 'No agent is waiting for you.', isBrief: true } })
+}
+
 const selectionIn = ({ pane }: Place): string => existingTerminal(pane.id)?.selection ?? ''
 
 const ACTIONS: Record<CommandId, Action> = {
+  palette: show({ type: 'palette' }),
+  nextWaiting: always(goToNextWaiting),
+  overview: show({ type: 'overview' }),
+  settings: show({ type: 'settings', page: 'General' }),
+  showKeys: show({ type: 'settings', page: 'Keys' }),
+  zoomPane: onPane(({ tab, pane }) => {
+    useWindow.setState(({ zoomedTabId }) => ({ zoomedTabId: zoomedTabId === tab.id ? undefined : tab.id }))
+    goToPane(pane.id)
+  }, hasSiblings),
+  moveTabLeft: moveTab(-1),
+  moveTabRight: moveTab(1),
+  moveBeside: pickPane('move'),
+  swapWith: pickPane('swap'),
+  fontLarger: stepFont(1),
+  fontSmaller: stepFont(-1),
+  fontUsual: always(() => saveSetting('font.size', undefined)),
   newTab: always(() => useWindow.setState({ launcher: {} })),
   newWindow: always(() => (desktop ? desktop.openWindow() : window.open(location.href, '_blank', 'noopener'))),
   splitRight: split('right'),

@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import { runCommand, type Subject } from './actions.ts'
+import { useBindings } from './bindings.ts'
 import { keyHint } from './keys.ts'
 
 interface Props {
@@ -12,6 +13,7 @@ interface Props {
 
 export function CommandButton({ command, icon: Icon, subject }: Props): ReactElement {
   const { title } = COMMANDS[command]
+  useBindings()
   const key = keyHint(command)
   return (
     <button

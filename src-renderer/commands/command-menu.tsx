@@ -8,11 +8,17 @@ import { keyHint } from './keys.ts'
 
 const PANE_GROUPS: CommandId[][] = [
   ['rename', 'copySessionId'],
-  ['splitRight', 'splitDown', 'swapWithNext', 'moveToNewTab'],
+  ['splitRight', 'splitDown', 'zoomPane'],
+  ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
   ['worktrees', 'removeWorktree'],
   ['closePane'],
 ]
-const TAB_GROUPS: CommandId[][] = [['rename'], ['splitRight', 'splitDown'], ['closeTab', 'reopenTab']]
+const TAB_GROUPS: CommandId[][] = [
+  ['rename'],
+  ['splitRight', 'splitDown'],
+  ['moveTabLeft', 'moveTabRight'],
+  ['closeTab', 'reopenTab'],
+]
 
 /** Gives its child the context menu of a tab, header or row. */
 export function CommandMenu({ subject, children }: { subject: Subject; children: ReactElement }): ReactElement {

@@ -1,11 +1,13 @@
-import { COMMAND_IDS, isCommandId, keysOf } from '../../src-shared/commands.ts'
+import { COMMAND_IDS, isCommandId } from '../../src-shared/commands.ts'
+import { goToPane } from '../core/focus.ts'
 import { hasDialog, useWindow } from '../core/store.ts'
-import { desktop, isMac } from '../platform.ts'
+import { desktop } from '../platform.ts'
 import { runCommand, type Subject } from './actions.ts'
+import { bindings } from './bindings.ts'
 import { matchesKey } from './keys.ts'
 
 /** A held key walks on, but must not close pane after pane. */
-const REPEATS = /^(focus|previous|next)/
+const REPEATS = /^(focus|previousTab|nextTab|font|moveTab)/
 
 /** The attributes by which a focused tab or row tells a key what to act on. */
 export function subjectAttributes({ surface, paneId }: Subject): Record<string, string> {
@@ -28,18 +30,21 @@ function onKeyDown(event: KeyboardEvent): void {
   const id =
     subject && matchesKey(event, 'F2')
       ? 'rename'
-      : COMMAND_IDS.find((command) => keysOf(command, isMac).some((key) => matchesKey(event, key)))
+      : COMMAND_IDS.find((command) => bindings().keys[command].some((key) => matchesKey(event, key)))
   if (!id) return
   // Even when it does nothing: a browser would reload on the rename key.
   event.preventDefault()
   event.stopPropagation()
-  if (!isBusy() && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)
+  if (id === useWindow.getState().dialog?.type && id !== 'settings' && !event.repeat)
+    useWindow.setState({ dialog: undefined })
+  else if (!isBusy() && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)
 }
 
 export function listenForCommands(): void {
   // In the capture phase, ahead of xterm.
   window.addEventListener('keydown', onKeyDown, true)
-  desktop?.onCommand((id) => {
+  desktop?.onCommand((id, paneId) => {
+    if (paneId !== undefined) goToPane(paneId)
     if (isCommandId(id) && !isBusy()) runCommand(id, focusedSubject())
   })
 }

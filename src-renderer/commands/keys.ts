@@ -1,11 +1,14 @@
-import { keysOf, type CommandId } from '../../src-shared/commands.ts'
+import type { CommandId } from '../../src-shared/commands.ts'
 import { desktop, isMac } from '../platform.ts'
+import { bindings } from './bindings.ts'
 
 const KEY_NAMES: Record<string, string> = {
   ArrowLeft: 'Left',
   ArrowRight: 'Right',
   ArrowUp: 'Up',
   ArrowDown: 'Down',
+  ' ': 'Space',
+  '+': 'Plus',
   BracketLeft: '[',
   BracketRight: ']',
 }
@@ -30,6 +33,11 @@ function keyNameOf({ key, code }: KeyboardEvent): string {
   return KEY_NAMES[key] ?? KEY_NAMES[code] ?? (/^[^\p{ASCII}]$/u.test(key) ? code.replace(/^Key/, '') : key)
 }
 
+export function keyOf(event: KeyboardEvent): string {
+  const held = { Ctrl: event.ctrlKey, Alt: event.altKey, Cmd: event.metaKey, Shift: event.shiftKey }
+  return [...Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : [])), keyNameOf(event)].join('+')
+}
+
 export function matchesKey(event: KeyboardEvent, accelerator: string): boolean {
   const parts = accelerator.split('+')
   return (
@@ -43,8 +51,8 @@ export function matchesKey(event: KeyboardEvent, accelerator: string): boolean {
 
 /** The command's key as people read it: one that works in this host. */
 export function keyHint(id: CommandId): string | undefined {
-  const keys = keysOf(id, isMac)
-  const key = !desktop && KEPT_BY_BROWSERS.test(keys[0] ?? '') ? keys[1] : keys[0]
+  const keys = bindings().keys[id]
+  const key = !desktop && KEPT_BY_BROWSERS.test(keys[0] ?? '') ? (keys[1] ?? keys[0]) : keys[0]
   return isMac
     ? key
         ?.split('+')

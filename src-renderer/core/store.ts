@@ -16,7 +16,18 @@ export interface Editing {
   name: Name
 }
 
-export type WorktreeDialog =
+export type SettingsPage = 'General' | 'Agents' | 'Keys'
+
+/** The palette as a list of panes, to choose where this one goes. */
+export interface PanePick {
+  verb: 'swap' | 'move'
+  paneId: string
+}
+
+export type Dialog =
+  | { type: 'palette'; pick?: PanePick }
+  | { type: 'overview' }
+  | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project: string }
   | { type: 'remove'; project: string; path: string; fromList?: boolean }
   | { type: 'recreate'; branch: string; recreate: () => void }
@@ -27,6 +38,8 @@ export interface WindowState {
   activeTabId?: string
   /** By tab. Each window has its own focus; the core remembers only the latest. */
   focusedPaneIds: Record<string, string>
+  /** The tab that shows only its focused pane. */
+  zoomedTabId?: string
   /** Raised to put the keyboard in the focused pane. */
   focusRequests: number
   sidebarHidden: boolean
@@ -35,8 +48,8 @@ export interface WindowState {
   typedName?: string
   launcher?: { folder?: string; split?: { paneId: string; direction: Direction } }
   closing?: { paneId: string; wholeTab: boolean; busy: string[] }
-  dialog?: WorktreeDialog
-  notice?: { text: string; action?: { title: string; run: () => void } }
+  dialog?: Dialog
+  notice?: { text: string; isBrief?: boolean; action?: { title: string; run: () => void } }
 }
 
 export const useWindow = create<WindowState>(() => ({
@@ -88,6 +101,10 @@ function withWorkspace(state: WindowState, next: Workspace): Partial<WindowState
     tab.paneIds.find((id) => id === state.focusedPaneIds[tab.id]) ?? tab.focusedPaneId
   const focusMoved = (activeTab && focusIn(activeTab)) !== focusedPaneOf(state)?.id
   const isOpen = (id: string | undefined): boolean => [...tabs, ...panes].some((item) => item.id === id)
+  // A pane that joins or leaves a zoomed tab is not left hidden.
+  const sizeOfZoomed = (all: Tab[] = []): number | undefined =>
+    all.find(({ id }) => id === state.zoomedTabId)?.paneIds.length
+  const keepsZoom = !state.workspace || sizeOfZoomed(tabs) === sizeOfZoomed(state.workspace.tabs)
   const isInHistory = state.editing?.surface === 'history' || state.editing?.surface === 'preview'
   return {
     workspace,
@@ -95,6 +112,7 @@ function withWorkspace(state: WindowState, next: Workspace): Partial<WindowState
     activeTabId: activeTab?.id,
     focusedPaneIds: Object.fromEntries(tabs.map((tab) => [tab.id, focusIn(tab)])),
     focusRequests: state.focusRequests + (focusMoved ? 1 : 0),
+    zoomedTabId: keepsZoom ? state.zoomedTabId : undefined,
     editing: isInHistory || isOpen(state.editing?.placeId) ? state.editing : undefined,
     closing: isOpen(state.closing?.paneId) ? state.closing : undefined,
   }

@@ -1,12 +1,14 @@
 import type { ReactElement } from 'react'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
+import { useBindings } from '../commands/bindings.ts'
 import { keyHint } from '../commands/keys.ts'
 import { Launcher } from './launcher.tsx'
 import './welcome.css'
 
-const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename', 'searchHistory']
+const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename', 'palette']
 
 export function Welcome(): ReactElement {
+  useBindings()
   return (
     <div className="welcome">
       <div className="welcome-body">

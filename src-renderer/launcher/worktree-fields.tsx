@@ -2,7 +2,7 @@ import { useCallback, useId, useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/operations.ts'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
-import { useAnswer } from '../worktrees/use-answer.ts'
+import { useAnswer } from '../core/use-answer.ts'
 
 /** Git is asked about a folder once its typing has paused. */
 const TYPING_MS = 150

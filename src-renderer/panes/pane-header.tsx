@@ -1,4 +1,4 @@
-import { Columns2, Rows2, X } from 'lucide-react'
+import { Columns2, Minimize2, Rows2, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
@@ -8,14 +8,16 @@ import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { goToPane } from '../core/focus.ts'
 import { useWindow } from '../core/store.ts'
+import { draggable } from '../drag/dragging.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
-import { StateMark } from '../ui/state-mark.tsx'
+import { markOf, StateMark } from '../ui/state-mark.tsx'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
   const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const isZoomed = useWindow((state) => state.zoomedTabId === pane.tabId)
   const subject: Subject = { surface: 'header', paneId: pane.id }
   const session = pane.sessionId === undefined ? pane.sessionUnknown : `Session ${pane.sessionId}`
   const folderHint = pane.cwdProvisional ? `${pane.cwd}, until the agent has saved the conversation` : pane.cwd
@@ -24,6 +26,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
       <header className="pane-header">
         <div
           className="pane-about"
+          {...draggable({ what: 'pane', id: pane.id })}
           onClick={() => goToPane(pane.id)}
           onDoubleClick={() => runCommand('rename', subject)}
         >
@@ -44,8 +47,9 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
               Not tracked
             </span>
           )}
-          <StateMark state={pane.state} labelled />
+          <StateMark state={markOf(pane)} labelled />
         </div>
+        {isZoomed && <CommandButton command="zoomPane" icon={Minimize2} subject={subject} />}
         <div className="pane-actions">
           <CommandButton command="splitRight" icon={Columns2} subject={subject} />
           <CommandButton command="splitDown" icon={Rows2} subject={subject} />

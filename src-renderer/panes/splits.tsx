@@ -4,6 +4,7 @@ import type { Layout, Split } from '../../src-shared/layout.ts'
 import { core } from '../core/connection.ts'
 import { returnKeyboard } from '../core/focus.ts'
 import { showError } from '../core/store.ts'
+import { PaneDrop } from '../drag/pane-drop.tsx'
 import { PaneView } from './pane-view.tsx'
 import './splits.css'
 
@@ -11,7 +12,10 @@ const MIN_PANE_SIZE = '8%'
 
 export function Splits({ layout }: { layout: Layout }): ReactElement {
   return typeof layout === 'string' ? (
-    <PaneView key={layout} paneId={layout} />
+    <div key={layout} className="pane-place">
+      <PaneView paneId={layout} />
+      <PaneDrop paneId={layout} />
+    </div>
   ) : (
     <SplitView key={layout.id} split={layout} />
   )

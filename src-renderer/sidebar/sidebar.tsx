@@ -1,18 +1,21 @@
+import { Settings } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane, Workspace } from '../../src-shared/model.ts'
 import { shortFolderNames } from '../../src-shared/paths.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
+import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
 import { goToPane } from '../core/focus.ts'
 import { focusedPaneOf, useWindow } from '../core/store.ts'
+import { draggable } from '../drag/dragging.ts'
 import { HistorySection } from '../history/section.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
-import { stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { markOf, stateLabel, StateMark, type Mark } from '../ui/state-mark.tsx'
 import { BranchMark, describeBranch } from '../worktrees/branch-mark.tsx'
 import './sidebar.css'
 
@@ -66,7 +69,7 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
   const isCurrent = useWindow((state) => focusedPaneOf(state)?.id === pane.id)
   const subject: Subject = { surface: 'row', paneId: pane.id }
   const { worktree } = pane
-  const about = [KIND_LABELS[pane.kind], stateLabel(pane.state), worktree && describeBranch(worktree)]
+  const about = [KIND_LABELS[pane.kind], stateLabel(markOf(pane)), worktree && describeBranch(worktree)]
   return (
     <CommandMenu subject={subject}>
       <li className="row">
@@ -78,13 +81,15 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           aria-current={isCurrent}
           tabIndex={isCurrent ? 0 : -1}
           title={pane.title}
+          data-waiting={pane.waitingSince !== undefined}
           {...subjectAttributes(subject)}
+          {...draggable({ what: 'pane', id: pane.id })}
           onClick={() => goToPane(pane.id)}
           onDoubleClick={() => runCommand('rename', subject)}
         >
           <KindIcon kind={pane.kind} />
           <bdi className="title">{pane.title}</bdi>
-          <StateMark state={pane.state} />
+          <StateMark state={markOf(pane)} />
         </button>
         {worktree && !worktree.main && <BranchMark worktree={worktree} />}
         <NameEditorSlot surface="row" placeId={pane.id} />
@@ -94,12 +99,16 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
 })
 
 function Tally({ panes }: { panes: Pane[] }): ReactElement {
-  const count = (wanted: Pane['state']): number => panes.filter(({ state }) => state === wanted).length
-  const [blocked, working] = [count('blocked'), count('working')]
+  const count = (wanted: Mark): number => panes.filter((pane) => markOf(pane) === wanted).length
+  const [blocked, finished, working] = [count('blocked'), count('unseen'), count('working')]
   return (
-    <p className="sidebar-tally" role="status">
-      {blocked > 0 && <span className="state-blocked">{blocked === 1 ? '1 needs you' : `${blocked} need you`}</span>}
-      {working > 0 && <span>{working} working</span>}
-    </p>
+    <div className="sidebar-foot">
+      <p className="sidebar-tally" role="status">
+        {blocked > 0 && <span className="state-blocked">{blocked === 1 ? '1 needs you' : `${blocked} need you`}</span>}
+        {finished > 0 && <span className="state-unseen">{finished} finished</span>}
+        {working > 0 && <span>{working} working</span>}
+      </p>
+      <CommandButton command="settings" icon={Settings} />
+    </div>
   )
 }

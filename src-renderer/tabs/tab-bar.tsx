@@ -1,4 +1,4 @@
-import { PanelLeft, Plus, X } from 'lucide-react'
+import { Command, LayoutGrid, PanelLeft, Plus, X } from 'lucide-react'
 import { memo, useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import type { Tab } from '../../src-shared/model.ts'
 import { leadPaneOf } from '../../src-shared/tabs.ts'
@@ -8,10 +8,12 @@ import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
 import { goToPane, selectPane } from '../core/focus.ts'
 import { paneById, useWindow } from '../core/store.ts'
+import { draggable } from '../drag/dragging.ts'
+import { useTabDrop } from '../drag/tab-drop.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
-import { mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { markOf, mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
 import './tab-bar.css'
 
 const MIDDLE_BUTTON = 1
@@ -20,6 +22,7 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
   const onKeyDown = (event: KeyboardEvent): void => {
     selectPane(rove(event, '[role=tab]', ['ArrowLeft', 'ArrowRight'])?.dataset['pane'])
   }
+  const drop = useTabDrop()
   return (
     <div className="tab-bar">
       <CommandButton command="toggleSidebar" icon={PanelLeft} />
@@ -31,27 +34,31 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
           onKeyDown={onKeyDown}
           onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}
         >
-          {tabs.map((tab) => (
-            <TabItem key={tab.id} tab={tab} />
+          {tabs.map((tab, position) => (
+            <TabItem key={tab.id} tab={tab} position={position} />
           ))}
         </div>
       )}
       <CommandButton command="newTab" icon={Plus} />
+      <div className="tab-bar-rest" {...drop} />
+      <CommandButton command="overview" icon={LayoutGrid} />
+      <CommandButton command="palette" icon={Command} />
     </div>
   )
 }
 
-const TabItem = memo(function TabItem({ tab }: { tab: Tab }): ReactElement {
+const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: number }): ReactElement {
   const element = useRef<HTMLDivElement>(null)
   const isActive = useWindow((state) => state.activeTabId === tab.id)
   const paneId = useWindow((state) => state.focusedPaneIds[tab.id] ?? tab.focusedPaneId)
   const kind = useWindow((state) => paneById(state, leadPaneOf(tab))?.kind ?? 'shell')
-  const state = useWindow((all) => mostPressing(tab.paneIds.flatMap((id) => paneById(all, id)?.state ?? [])))
+  const state = useWindow((all) => mostPressing(tab.paneIds.flatMap((id) => paneById(all, id) ?? []).map(markOf)))
+  const drop = useTabDrop(tab.id)
   const subject: Subject = { surface: 'tab', paneId }
 
   useEffect(() => {
     if (isActive) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
-  }, [isActive])
+  }, [isActive, position])
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Delete' && !event.repeat) runCommand('closeTab', subject)
@@ -62,7 +69,7 @@ const TabItem = memo(function TabItem({ tab }: { tab: Tab }): ReactElement {
 
   return (
     <CommandMenu subject={subject}>
-      <div ref={element} className="tab" data-active={isActive}>
+      <div ref={element} className="tab" data-active={isActive} {...drop}>
         <div
           className="tab-face"
           role="tab"
@@ -72,6 +79,7 @@ const TabItem = memo(function TabItem({ tab }: { tab: Tab }): ReactElement {
           tabIndex={isActive ? 0 : -1}
           title={tab.title}
           {...subjectAttributes(subject)}
+          {...draggable({ what: 'tab', id: tab.id })}
           onClick={() => goToPane(paneId)}
           onDoubleClick={() => runCommand('rename', subject)}
           onAuxClick={({ button }) => button === MIDDLE_BUTTON && runCommand('closeTab', subject)}

@@ -1,26 +1,38 @@
 import * as Dialog from '@radix-ui/react-dialog'
+import { X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { returnKeyboard } from '../core/focus.ts'
 import './modal.css'
 
 interface Props {
   title: string
   onClose: () => void
+  /** A `bare` one has no heading and no padding. */
+  size?: 'bare' | 'tall' | 'wide'
+  /** Runs once the pane has the keyboard again, so that it can take it elsewhere. */
+  afterClose?: () => void
   children: ReactNode
 }
 
-export function Modal({ title, onClose, children }: Props): ReactElement {
-  const afterClose = (event: Event): void => {
+export function Modal({ title, size, onClose, afterClose, children }: Props): ReactElement {
+  const onClosed = (event: Event): void => {
     event.preventDefault()
-    returnKeyboard()
+    flushSync(returnKeyboard)
+    afterClose?.()
   }
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="modal-overlay" />
-        <Dialog.Content className="modal" aria-describedby={undefined} onCloseAutoFocus={afterClose}>
+        <Dialog.Content className="modal" data-size={size} aria-describedby={undefined} onCloseAutoFocus={onClosed}>
           <Dialog.Title className="modal-title">{title}</Dialog.Title>
           {children}
+          {size !== 'bare' && (
+            <Dialog.Close className="icon-button modal-close" aria-label="Close Dialog" title="Close (Esc)">
+              <X size={15} aria-hidden />
+            </Dialog.Close>
+          )}
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

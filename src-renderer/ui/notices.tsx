@@ -2,11 +2,13 @@ import { Unplug } from 'lucide-react'
 import { useEffect, type ReactElement } from 'react'
 import { useWindow } from '../core/store.ts'
 import { ImportOfferNotice } from '../rename/import-offer.tsx'
+import { SettingsProblemNotice } from '../settings/problem-notice.tsx'
 import './notices.css'
 import { Prose } from './prose.tsx'
 import { DismissButton, StartNotices } from './start-notices.tsx'
 
 const NOTICE_MS = 10_000
+const BRIEF_MS = 2000
 
 const dismiss = (): void => useWindow.setState({ notice: undefined })
 
@@ -14,7 +16,7 @@ export function Notices(): ReactElement {
   const connected = useWindow((state) => state.connected)
   const notice = useWindow((state) => state.notice)
   useEffect(() => {
-    const timer = notice && setTimeout(dismiss, NOTICE_MS)
+    const timer = notice && setTimeout(dismiss, notice.isBrief ? BRIEF_MS : NOTICE_MS)
     return () => clearTimeout(timer)
   }, [notice])
   const act = (): void => {
@@ -25,6 +27,7 @@ export function Notices(): ReactElement {
   return (
     <div className="notices">
       {connected && <StartNotices />}
+      {connected && <SettingsProblemNotice />}
       {connected && <ImportOfferNotice />}
       {!connected && (
         <p className="notice" role="alert">

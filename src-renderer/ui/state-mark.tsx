@@ -1,12 +1,29 @@
-import { Circle, CircleDashed, CircleX, LoaderCircle, Moon, Square, TriangleAlert, type LucideIcon } from 'lucide-react'
+import {
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleX,
+  LoaderCircle,
+  Moon,
+  Square,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { PaneState } from '../../src-shared/model.ts'
+import type { Pane, PaneState } from '../../src-shared/model.ts'
 import './state-mark.css'
 
+export type Mark = PaneState | 'unseen'
+
+export function markOf({ state, unseen }: Pane): Mark {
+  return unseen ? 'unseen' : state
+}
+
 /** Each state has its own shape, so none is told by colour alone. Most pressing first. */
-const MARKS: Record<PaneState, { label: string; icon?: LucideIcon }> = {
+const MARKS: Record<Mark, { label: string; icon?: LucideIcon }> = {
   blocked: { label: 'Needs you', icon: TriangleAlert },
   failed: { label: 'Failed', icon: CircleX },
+  unseen: { label: 'Finished', icon: CircleCheck },
   working: { label: 'Working', icon: LoaderCircle },
   starting: { label: 'Starting', icon: CircleDashed },
   idle: { label: 'Idle', icon: Circle },
@@ -15,16 +32,16 @@ const MARKS: Record<PaneState, { label: string; icon?: LucideIcon }> = {
   asleep: { label: 'Asleep', icon: Moon },
 }
 
-export function stateLabel(state: PaneState): string {
+export function stateLabel(state: Mark): string {
   return MARKS[state].label
 }
 
-export function mostPressing(states: PaneState[]): PaneState {
+export function mostPressing(states: Mark[]): Mark {
   const order = Object.keys(MARKS)
   return states.toSorted((a, b) => order.indexOf(a) - order.indexOf(b))[0] ?? 'running'
 }
 
-export function StateMark({ state, labelled = false }: { state: PaneState; labelled?: boolean }): ReactElement {
+export function StateMark({ state, labelled = false }: { state: Mark; labelled?: boolean }): ReactElement {
   const { label, icon: Icon } = MARKS[state]
   return (
     <span className={`state-mark state-${state}`} title={labelled ? undefined : label}>

@@ -8,7 +8,7 @@ import { Modal } from '../ui/modal.tsx'
 import { Prose } from '../ui/prose.tsx'
 import { BranchMark } from './branch-mark.tsx'
 import { restoreWorktree } from './remove-dialog.tsx'
-import { useAnswer } from './use-answer.ts'
+import { useAnswer } from '../core/use-answer.ts'
 
 /** Every worktree of one repository, those with no pane included. */
 export function ListDialog({ project, onClose }: { project: string; onClose: () => void }): ReactElement {
@@ -47,8 +47,9 @@ export function ListDialog({ project, onClose }: { project: string; onClose: () 
           .filter(({ branch, savedAt }) => (branch ?? savedAt) !== undefined)
           .toReversed()
           .map((worktree) => {
-            const { path, savedAt } = worktree
-            const restore = (): void => void restoreWorktree(project, path).then(() => setLooks(looks + 1), showError)
+            const { path, savedAt, savedId } = worktree
+            const restore = (): void =>
+              void restoreWorktree(project, path, savedId).then(() => setLooks(looks + 1), showError)
             const note =
               savedAt === undefined ? 'Gone' : `Removed ${new Date(savedAt).toLocaleString()}, with its work saved`
             return row(worktree, `gone ${path} ${savedAt}`, note, { [savedAt ? 'Restore' : 'Recreate']: restore })

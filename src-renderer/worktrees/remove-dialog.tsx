@@ -5,7 +5,7 @@ import { core } from '../core/connection.ts'
 import { showError, useWindow } from '../core/store.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Prose } from '../ui/prose.tsx'
-import { useAnswer } from './use-answer.ts'
+import { useAnswer } from '../core/use-answer.ts'
 
 const LISTED = 200
 
@@ -15,15 +15,17 @@ interface Props {
   onClose: () => void
 }
 
-export async function restoreWorktree(project: string, path: string): Promise<void> {
-  const { note } = await core.call('worktreeRestore', { cwd: project, branch: path })
+export async function restoreWorktree(project: string, path: string, savedId?: string | null): Promise<void> {
+  const { note } = await core.call('worktreeRestore', { cwd: project, branch: path, savedId })
   useWindow.setState({ notice: note === undefined ? undefined : { text: note } })
 }
 
-function announce(project: string, { branch, path, savedIn }: Removal): void {
-  const text = `Removed the worktree ${branch ?? path}.${savedIn === undefined ? '' : ' Its work is saved.'}`
-  const undo = (): void => void restoreWorktree(project, path).catch(showError)
-  useWindow.setState({ notice: { text, action: { title: 'Undo', run: undo } } })
+function announce(project: string, { branch, path, savedId }: Removal): void {
+  const text = `Removed the worktree ${branch ?? path}.${savedId === undefined ? '' : ' Its work is saved.'}`
+  const undo = (): void => void restoreWorktree(project, path, savedId ?? null).catch(showError)
+  useWindow.setState({
+    notice: { text, action: (savedId ?? branch) === undefined ? undefined : { title: 'Undo', run: undo } },
+  })
 }
 
 export function RemoveDialog({ project, path, onClose }: Props): ReactElement {

@@ -2,11 +2,11 @@ import type * as Real from 'electron'
 import { EventEmitter } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Dock, dialog, Menu, menus, powerMonitor, screen, systemCalls, Tray } from './system.ts'
+import { badge, Dock, dialog, Menu, menus, Notification, powerMonitor, screen, systemCalls, Tray } from './system.ts'
 import { machine, readiness, requireReady, tell } from './state.ts'
 import type { Frame, MainCalls, MenuEntry } from './wire.ts'
 
-export { dialog, Menu, powerMonitor, screen, Tray }
+export { dialog, Menu, Notification, powerMonitor, screen, Tray }
 
 /*
  * The parts of Electron's main-process module that Callsign uses, checked against electron.d.ts. Each refuses what
@@ -40,11 +40,12 @@ export function becomeReady() {
 
 class App
   extends EventEmitter
-  implements Pick<Real.App, 'whenReady' | 'setPath' | 'requestSingleInstanceLock' | 'quit' | 'exit'>
+  implements Pick<Real.App, 'whenReady' | 'setBadgeCount' | 'setPath' | 'requestSingleInstanceLock' | 'quit' | 'exit'>
 {
   #userData = join(process.env['HOME'] ?? '', '.config', 'app')
   readonly dock = machine.hasDock ? new Dock() : undefined
 
+  setBadgeCount = (count = 0) => Boolean(Object.assign(badge, { count }))
   whenReady = () => ready.promise
   exit = (code?: number) => process.exit(code)
 

@@ -64,6 +64,23 @@ export class Dock extends Icon implements Pick<Real.Dock, 'setIcon' | 'setBadge'
   setMenu = (menu: Real.Menu) => this.drawMenu(menu)
 }
 
+const notifications = new Set<Notification>()
+export const badge = { count: 0 }
+
+export class Notification extends EventEmitter implements Pick<Real.Notification, 'show' | 'close'> {
+  static isSupported = () => true
+  readonly options: Real.NotificationConstructorOptions
+
+  constructor(options: Real.NotificationConstructorOptions) {
+    requireReady('Notification')
+    super()
+    this.options = options
+  }
+
+  show = () => void notifications.add(this)
+  close = () => void notifications.delete(this)
+}
+
 const questions = new Map<Question, (button: string) => void>()
 
 export const dialog = {
@@ -112,6 +129,8 @@ export function systemCalls(activate: () => void) {
       else if (icons.tray) icons.tray.emit('click')
       else activate()
     },
+    notifications: () => ({ badge: badge.count, shown: [...notifications].map(({ options }) => options) }),
+    clickNotification: (title) => void [...notifications].find(({ options }) => options.title === title)!.emit('click'),
     questions: () => [...questions.keys()],
     answer: (button) => [...questions.values()][0]!(button),
   } satisfies Partial<MainCalls>

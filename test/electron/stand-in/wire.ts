@@ -81,6 +81,8 @@ export interface MainCalls {
   presence(): Partial<Record<'tray' | 'dock', Presence>>
   /** A row of its menu, or with no label the icon itself. */
   clickPresence(label?: string): void
+  notifications(): { badge: number; shown: { title?: string; body?: string; silent?: boolean }[] }
+  clickNotification(title: string): void
   questions(): Question[]
   /** Answers the oldest open question with a button, or a key. */
   answer(button: string): void

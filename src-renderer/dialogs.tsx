@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react'
+import { Overview } from './attention/overview.tsx'
+import { useWindow } from './core/store.ts'
+import { Palette } from './palette/palette.tsx'
+import { SettingsView } from './settings/settings-view.tsx'
+import { ListDialog } from './worktrees/list-dialog.tsx'
+import { RecreateDialog } from './worktrees/recreate-dialog.tsx'
+import { RemoveDialog } from './worktrees/remove-dialog.tsx'
+
+const dismiss = (): void => useWindow.setState({ dialog: undefined })
+
+export function Dialogs(): ReactElement | null {
+  const dialog = useWindow((state) => state.dialog)
+  switch (dialog?.type) {
+    case undefined:
+      return null
+    case 'palette':
+      return <Palette pick={dialog.pick} onClose={dismiss} />
+    case 'overview':
+      return <Overview onClose={dismiss} />
+    case 'settings':
+      return <SettingsView page={dialog.page} onClose={dismiss} />
+    case 'list':
+      return <ListDialog project={dialog.project} onClose={dismiss} />
+    case 'recreate':
+      return <RecreateDialog branch={dialog.branch} onAgree={dialog.recreate} onClose={dismiss} />
+    case 'remove': {
+      const { project, path, fromList } = dialog
+      const back = (): void => useWindow.setState({ dialog: fromList ? { type: 'list', project } : undefined })
+      return <RemoveDialog project={project} path={path} onClose={back} />
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import fuzzysort from 'fuzzysort'
+import { ageOf } from '../../src-shared/ages.ts'
+import { waitingIn } from '../../src-shared/attention.ts'
+import { lastSegment } from '../../src-shared/automatic-names.ts'
+import { COMMAND_IDS, COMMANDS } from '../../src-shared/commands.ts'
+import type { PaneKind } from '../../src-shared/kinds.ts'
+import type { Conversation, Pane } from '../../src-shared/model.ts'
+import { canRun, runCommand } from '../commands/actions.ts'
+import { keyHint } from '../commands/keys.ts'
+import { resume } from '../history/actions.ts'
+import { markOf, type Mark } from '../ui/state-mark.tsx'
+
+export interface Entry {
+  id: string
+  title: string
+  /** Where it is. It is searched too. */
+  detail?: string
+  kind?: PaneKind
+  mark?: Mark
+  /** A command's key, or a past conversation's age. */
+  hint?: string
+  /** The places in the title that match. */
+  matched?: readonly number[]
+  run: () => void
+}
+
+export function paneEntries(panes: Pane[], choose: (pane: Pane) => void): Entry[] {
+  return [...new Set([...waitingIn(panes), ...panes])].map((pane) => {
+    const { id, title, kind, project, worktree } = pane
+    const detail = [lastSegment(project), worktree?.branch].filter(Boolean).join(' · ')
+    return { id, title, kind, detail, mark: markOf(pane), run: () => choose(pane) }
+  })
+}
+
+export function commandEntries(): Entry[] {
+  return COMMAND_IDS.filter((id) => id !== 'palette' && canRun(id)).map((id) => {
+    return { id, title: COMMANDS[id].title, hint: keyHint(id), run: () => runCommand(id) }
+  })
+}
+
+export function pastEntries(conversations: Conversation[]): Entry[] {
+  return conversations
+    .filter(({ paneId, gone }) => paneId === undefined && !gone)
+    .map((conversation) => {
+      const { handle: id, name, provider: kind, project, updatedAt } = conversation
+      const hint = ageOf(updatedAt, Date.now())
+      return { id, title: name.text, kind, detail: lastSegment(project), hint, run: () => void resume(conversation) }
+    })
+}
+
+/** Best first. Letters need only come in order, so `splr` finds Split Right. */
+export function matching(entries: Entry[], query: string): Entry[] {
+  if (query === '') return entries
+  const options = { keys: ['title', 'detail'], limit: 100, threshold: 0 }
+  return fuzzysort.go(query, entries, options).map((result) => ({ ...result.obj, matched: result[0]?.indexes }))
+}

@@ -1,0 +1,146 @@
+import { ChevronRight, Search } from 'lucide-react'
+import {
+  useCallback,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
+import type { Pane } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { goToPane } from '../core/focus.ts'
+import { showError, useWindow, type PanePick } from '../core/store.ts'
+import { useAnswer } from '../core/use-answer.ts'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { Modal } from '../ui/modal.tsx'
+import { StateMark } from '../ui/state-mark.tsx'
+import { commandEntries, matching, paneEntries, pastEntries, type Entry } from './entries.ts'
+import './palette.css'
+
+const RECENT = 300
+const SEARCHED = 8
+const TYPING_MS = 120
+const PROMPTS = { swap: 'Swap with which pane?', move: 'Move beside which pane?' }
+
+async function act({ verb, paneId: target }: PanePick, { id }: Pane): Promise<void> {
+  await (verb === 'swap' ? core.call('swap', { target, with: id }) : core.call('move', { target, split: id }))
+  goToPane(target)
+}
+
+/** What is open, the commands, and the latest conversations by fuzzy match. Older ones come from history's search. */
+function useEntries(typed: string, pick: PanePick | undefined): Entry[] {
+  const panes = useWindow((state) => state.workspace?.panes) ?? []
+  const isCommand = typed.startsWith('>')
+  const query = typed.slice(Number(isCommand)).trim()
+  const searched = pick || isCommand ? '' : query
+  const recent = useAnswer(useCallback(() => core.call('history', { limit: RECENT }), []))
+  const found = useAnswer(
+    useCallback(
+      async () => (searched ? core.call('history', { query: searched, limit: SEARCHED }) : undefined),
+      [searched],
+    ),
+    TYPING_MS,
+  )
+  if (pick) {
+    const others = panes.filter(({ id }) => id !== pick.paneId)
+    return matching(
+      paneEntries(others, (pane) => void act(pick, pane).catch(showError)),
+      query,
+    )
+  }
+  if (isCommand) return matching(commandEntries(), query)
+  const present = matching([...paneEntries(panes, ({ id }) => goToPane(id)), ...commandEntries()], query)
+  const past = query === '' ? [] : matching(pastEntries(recent.value?.conversations ?? []), query).slice(0, SEARCHED)
+  const older = pastEntries(found.value?.conversations ?? []).filter(({ id }) => !past.some((entry) => entry.id === id))
+  return [...present, ...past, ...older]
+}
+
+function withMatches({ title, matched = [] }: Entry): ReactNode {
+  let at = 0
+  return Array.from(title, (letter) => {
+    const start = at
+    at += letter.length
+    return matched.includes(start) ? <b key={start}>{letter}</b> : letter
+  })
+}
+
+export function Palette({ pick, onClose }: { pick?: PanePick; onClose: () => void }): ReactElement {
+  const id = useId()
+  const [typed, setTyped] = useState('')
+  const [cursor, setCursor] = useState<string>()
+  const chosen = useRef<Entry>(undefined)
+  const entries = useEntries(typed, pick)
+  const at = Math.max(
+    0,
+    entries.findIndex((entry) => entry.id === cursor),
+  )
+  useEffect(() => {
+    document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: 'nearest' })
+  }, [id, at, typed])
+
+  const choose = (entry: Entry | undefined): void => {
+    chosen.current = entry
+    if (entry) onClose()
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (event.nativeEvent.isComposing || (step === undefined && event.key !== 'Enter')) return
+    event.preventDefault()
+    if (step === undefined) choose(entries[at])
+    else setCursor(entries.at((at + step) % entries.length)?.id)
+  }
+
+  return (
+    <Modal title="Command palette" size="bare" onClose={onClose} afterClose={() => chosen.current?.run()}>
+      <label className="palette-field">
+        <Search size={16} aria-hidden />
+        <input
+          role="combobox"
+          aria-label={pick ? PROMPTS[pick.verb] : 'Conversation or command'}
+          aria-expanded
+          aria-controls={id}
+          aria-activedescendant={entries.length > 0 ? `${id}-${at}` : undefined}
+          placeholder={pick ? PROMPTS[pick.verb] : 'Go to a conversation, or run a command'}
+          dir="auto"
+          spellCheck={false}
+          autoComplete="off"
+          value={typed}
+          onChange={(event) => {
+            setTyped(event.target.value)
+            setCursor(undefined)
+          }}
+          onKeyDown={onKeyDown}
+        />
+      </label>
+      {entries.length === 0 && <p className="palette-empty">Nothing matches.</p>}
+      <ul
+        id={id}
+        className="palette-list"
+        role="listbox"
+        aria-label="Matches"
+        tabIndex={-1}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {entries.map((entry, index) => (
+          <li
+            key={entry.id}
+            id={`${id}-${index}`}
+            className="menu-item"
+            role="option"
+            aria-selected={index === at}
+            onClick={() => choose(entry)}
+          >
+            {entry.kind ? <KindIcon kind={entry.kind} /> : <ChevronRight size={14} aria-hidden />}
+            <bdi className="title">{withMatches(entry)}</bdi>
+            <bdi className="title palette-detail">{entry.detail}</bdi>
+            {entry.mark && <StateMark state={entry.mark} labelled />}
+            {entry.hint && <span className="menu-key">{entry.hint}</span>}
+          </li>
+        ))}
+      </ul>
+    </Modal>
+  )
+}

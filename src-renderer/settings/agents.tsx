@@ -1,0 +1,70 @@
+import { useId, useState, type ReactElement, type SyntheticEvent } from 'react'
+import { lastSegment } from '../../src-shared/automatic-names.ts'
+import { AGENT_KINDS, KIND_LABELS, PANE_KINDS } from '../../src-shared/kinds.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
+import { joinWords, splitWords } from '../../src-shared/words.ts'
+import { saveSetting } from '../core/settings.ts'
+import { showError } from '../core/store.ts'
+import { Text } from './fields.tsx'
+
+function AddAgent({ taken }: { taken: string[] }): ReactElement {
+  const id = useId()
+  const [line, setLine] = useState('')
+  const add = (event: SyntheticEvent): void => {
+    event.preventDefault()
+    const [command, ...args] = splitWords(line)
+    if (!command) return
+    const base = lastSegment(command).replace(/\W+/g, '-').replace(/^-/, '') || 'agent'
+    let name = base
+    for (let number = 2; taken.includes(name); number++) name = `${base}-${number}`
+    saveSetting(`agents.${name}`, { command, args }).then(() => setLine(''), showError)
+  }
+  return (
+    <form className="setting" onSubmit={add}>
+      <div>
+        <label htmlFor={id}>Command to add</label>
+        <p className="setting-help">It joins the launcher, and runs as a plain pane.</p>
+      </div>
+      <input
+        id={id}
+        type="text"
+        spellCheck={false}
+        placeholder="Type it, then press Enter"
+        value={line}
+        onChange={(event) => setLine(event.target.value)}
+      />
+    </form>
+  )
+}
+
+export function Agents({ values: { agents } }: { values: SettingValues }): ReactElement {
+  const names = [...new Set([...AGENT_KINDS, ...Object.keys(agents)])]
+  return (
+    <>
+      {names.map((name) => {
+        const kind = AGENT_KINDS.find((known) => known === name)
+        const { command = '', args = [], label = kind ? KIND_LABELS[kind] : name } = agents[name] ?? {}
+        return (
+          <div key={name} role="group" aria-label={label}>
+            <h3>
+              {label}
+              {!kind && (
+                <button
+                  type="button"
+                  className="notice-link"
+                  onClick={() => void saveSetting(`agents.${name}`, undefined).catch(showError)}
+                >
+                  Remove
+                </button>
+              )}
+            </h3>
+            <Text label="Command" name={`agents.${name}.command`} value={command} placeholder={name} />
+            <Text label="Default arguments" name={`agents.${name}.args`} value={joinWords(args)} parse={splitWords} />
+          </div>
+        )
+      })}
+      <h3>Another agent</h3>
+      <AddAgent taken={[...PANE_KINDS, ...names]} />
+    </>
+  )
+}

@@ -1,0 +1,78 @@
+import { useState, type ReactElement } from 'react'
+import { PALETTES, THEMES, type SettingValues } from '../../src-shared/settings.ts'
+import { joinWords, splitWords } from '../../src-shared/words.ts'
+import { desktop } from '../platform.ts'
+import { Choice, Text, Toggle } from './fields.tsx'
+
+/** What is no number is sent as it is, and refused with the reason. */
+const asNumber = (text: string): number | string => (Number.isNaN(Number(text)) ? text : Number(text))
+
+function BrowserLeave(): ReactElement | null {
+  const [permission, setPermission] = useState(() =>
+    desktop || !('Notification' in window) ? 'granted' : Notification.permission,
+  )
+  if (permission === 'granted') return null
+  return (
+    <div className="setting">
+      <p className="setting-help">
+        {permission === 'denied'
+          ? 'This browser blocks notifications from Callsign.'
+          : 'This browser has not been asked yet.'}
+      </p>
+      {permission === 'default' && (
+        <button
+          type="button"
+          className="button"
+          onClick={() => void Notification.requestPermission().then(setPermission)}
+        >
+          Allow Notifications
+        </button>
+      )}
+    </div>
+  )
+}
+
+export function General({ values }: { values: SettingValues }): ReactElement {
+  const { theme, palette, font, scrollback, shell, notifications, naming, worktrees } = values
+  return (
+    <>
+      <h3>Look</h3>
+      <Choice label="Theme" name="theme" value={theme} choices={THEMES} />
+      <Choice label="Palette" name="palette" value={palette} choices={PALETTES} />
+      <Text label="Font" name="font.family" value={font.family ?? ''} placeholder="JetBrains Mono" />
+      <Text label="Font size" name="font.size" value={String(font.size)} parse={asNumber} />
+      <h3>Terminal</h3>
+      <Text
+        label="Scrollback"
+        help="Lines kept in each pane."
+        name="scrollback"
+        value={String(scrollback)}
+        parse={asNumber}
+      />
+      <Text label="Shell" name="shell.command" value={shell.command ?? ''} placeholder="Your login shell" />
+      <Text label="Shell arguments" name="shell.args" value={joinWords(shell.args)} parse={splitWords} />
+      <h3>Notifications</h3>
+      <Toggle
+        label="Notify me"
+        help="When an agent that is out of sight needs you, or finishes."
+        name="notifications.enabled"
+        value={notifications.enabled}
+      />
+      <Toggle label="Play a sound" name="notifications.sound" value={notifications.sound} />
+      {notifications.enabled && <BrowserLeave />}
+      <h3>Conversations</h3>
+      <Toggle
+        label="Generate short names"
+        help="One small request to each conversation's own agent, on your own plan."
+        name="naming.generate"
+        value={naming.generate}
+      />
+      <Text
+        label="Worktrees folder"
+        name="worktrees.folder"
+        value={worktrees.folder ?? ''}
+        placeholder="Beside each repository"
+      />
+    </>
+  )
+}

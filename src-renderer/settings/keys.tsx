@@ -1,0 +1,72 @@
+import { RotateCcw } from 'lucide-react'
+import { useEffect, useState, type ReactElement } from 'react'
+import { normalizeKey } from '../../src-shared/bindings.ts'
+import { COMMAND_IDS, COMMANDS, type CommandId } from '../../src-shared/commands.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
+import { useBindings } from '../commands/bindings.ts'
+import { keyOf, keyHint } from '../commands/keys.ts'
+import { saveSetting } from '../core/settings.ts'
+import { showError } from '../core/store.ts'
+
+const bind = (id: CommandId, keys: string[] | undefined): void => void saveSetting(`keys.${id}`, keys).catch(showError)
+
+/** The cheat sheet, and the place where a key is changed. */
+export function Keys({ values }: { values: SettingValues }): ReactElement {
+  const { problems } = useBindings()
+  const [recording, setRecording] = useState<CommandId>()
+  useEffect(() => {
+    if (recording === undefined) return undefined
+    const record = (event: KeyboardEvent): void => {
+      event.preventDefault()
+      event.stopPropagation()
+      const pressed = keyOf(event)
+      const key = normalizeKey(pressed)
+      if (key !== undefined || pressed === 'Backspace') bind(recording, key === undefined ? [] : [key])
+      if (key !== undefined || pressed === 'Backspace' || pressed === 'Escape') setRecording(undefined)
+    }
+    // Ahead of the dialog, which would close on Esc.
+    window.addEventListener('keydown', record, true)
+    return () => window.removeEventListener('keydown', record, true)
+  }, [recording])
+
+  const problemsOf = (command: CommandId | undefined): ReactElement[] =>
+    problems
+      .filter((problem) => problem.command === command)
+      .map(({ text }) => (
+        <p key={text} className="setting-error" role="alert">
+          {text}
+        </p>
+      ))
+  return (
+    <>
+      <p className="setting-help setting-lead">Choose a key to change it. Backspace leaves the command with none.</p>
+      {problemsOf(undefined)}
+      {COMMAND_IDS.map((id) => (
+        <div key={id} className="setting setting-key" role="group" aria-label={COMMANDS[id].title}>
+          <span>{COMMANDS[id].title}</span>
+          {id in values.keys && (
+            <button
+              type="button"
+              className="icon-button"
+              aria-label="Use the default key"
+              title="Use the default key"
+              onClick={() => bind(id, undefined)}
+            >
+              <RotateCcw size={13} aria-hidden />
+            </button>
+          )}
+          <button
+            type="button"
+            className="key-button"
+            aria-pressed={recording === id}
+            onClick={() => setRecording(id)}
+            onBlur={() => setRecording(undefined)}
+          >
+            {recording === id ? 'Press a key…' : (keyHint(id) ?? <span className="setting-help">None</span>)}
+          </button>
+          {problemsOf(id)}
+        </div>
+      ))}
+    </>
+  )
+}

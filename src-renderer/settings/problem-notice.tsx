@@ -1,0 +1,25 @@
+import { TriangleAlert } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import { useBindings } from '../commands/bindings.ts'
+import { useSettings } from '../core/settings.ts'
+import { useWindow } from '../core/store.ts'
+import { DismissButton } from '../ui/start-notices.tsx'
+
+/** For a person who edits the file by hand. The settings view shows the same in place. */
+export function SettingsProblemNotice(): ReactElement | null {
+  const fault = useSettings((state) => state.problem)
+  const isInView = useWindow((state) => state.dialog?.type === 'settings')
+  const mistake = useBindings().problems.find(({ isIntended }) => !isIntended)?.text
+  const text = fault === undefined ? mistake : `${fault}. The last good settings stay in force.`
+  const [dismissed, setDismissed] = useState<string>()
+  if (text === undefined || text === dismissed || isInView) return null
+  return (
+    <p className="notice" role="alert">
+      <TriangleAlert size={15} aria-hidden />
+      <span>
+        <code>settings.json</code>: {text}
+      </span>
+      <DismissButton onClick={() => setDismissed(text)} />
+    </p>
+  )
+}

@@ -1,0 +1,51 @@
+import { useEffect, useRef, type ReactElement } from 'react'
+import { withTilde } from '../../src-shared/paths.ts'
+import { useSettings } from '../core/settings.ts'
+import { useWindow, type SettingsPage } from '../core/store.ts'
+import { Modal } from '../ui/modal.tsx'
+import { Agents } from './agents.tsx'
+import { General } from './general.tsx'
+import { Keys } from './keys.tsx'
+import './settings.css'
+
+const PAGES = { General, Agents, Keys } satisfies Record<SettingsPage, unknown>
+
+export function SettingsView({ page, onClose }: { page: SettingsPage; onClose: () => void }): ReactElement {
+  const { values, path, problem } = useSettings()
+  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const current = useRef<HTMLButtonElement>(null)
+  useEffect(() => current.current?.focus(), [])
+  const Page = PAGES[page]
+  const close = (): void => {
+    // A field saves as it loses the keyboard, which being taken out of the page does not tell it.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+    onClose()
+  }
+  return (
+    <Modal title="Settings" size="tall" onClose={close}>
+      <div className="settings">
+        <div className="settings-pages">
+          {(Object.keys(PAGES) as SettingsPage[]).map((name) => (
+            <button
+              key={name}
+              ref={name === page ? current : undefined}
+              type="button"
+              className="row-face"
+              aria-current={name === page}
+              onClick={() => useWindow.setState({ dialog: { type: 'settings', page: name } })}
+            >
+              {name}
+            </button>
+          ))}
+        </div>
+        <div key={page} className="settings-page">
+          <Page values={values} />
+        </div>
+      </div>
+      <p className={problem ? 'setting-error' : 'setting-help'}>
+        {problem ? `${problem}. Mend that in ` : 'Changes apply at once, and are saved in '}
+        <code>{withTilde(path, homeDirectory)}</code>
+      </p>
+    </Modal>
+  )
+}

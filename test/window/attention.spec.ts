@@ -1,0 +1,92 @@
+import { expect } from '@playwright/test'
+import { agentIn, setState } from '../electron/fixtures.ts'
+import { press, test } from '../support/window-fixtures.ts'
+import { keyboardOf, pane, row, tab } from '../support/window-parts.ts'
+
+test('one key goes through the agents that wait, the blocked first and the longest wait first', async ({
+  box,
+  app: { page },
+}) => {
+  await box.spawn('shell', '--name', 'Here')
+  for (const name of ['Finished', 'Asked late', 'Asked early']) await agentIn(box, name, 'working')
+  await setState(box, 'Finished', 'idle')
+  for (const name of ['Asked early', 'Asked late']) await setState(box, name, 'blocked')
+  await expect(tab(page, 'Finished')).toHaveAccessibleDescription('Finished')
+  await expect(row(page, 'Finished')).toHaveAccessibleDescription(/Finished/)
+  await expect(page).toHaveTitle(/^\(3\) Here/)
+
+  for (const name of ['Asked early', 'Asked late', 'Finished', 'Asked early']) {
+    await press(page, 'nextWaiting')
+    await expect(keyboardOf(page, name)).toBeFocused()
+    if (name === 'Finished') await expect(tab(page, name)).toHaveAccessibleDescription('Idle')
+  }
+  for (const name of ['Asked early', 'Asked late']) await setState(box, name, 'idle')
+  await expect(page).toHaveTitle(/^Asked early/)
+  await press(page, 'nextWaiting')
+  await expect(page.getByText('No agent is waiting')).toBeVisible()
+})
+
+test('a turn that ends in sight is seen, and one behind a zoomed pane is not', async ({ box, app: { page } }) => {
+  await agentIn(box, 'Agent', 'working')
+  await box.spawn('shell', '--split', 'Agent', '--name', 'Beside')
+  await setState(box, 'Agent', 'idle')
+  await expect(pane(page, 'Agent').locator('header')).toContainText('Idle')
+
+  await row(page, 'Beside').click()
+  await press(page, 'zoomPane')
+  await expect(pane(page, 'Agent')).toBeHidden()
+  await expect(keyboardOf(page, 'Beside')).toBeFocused()
+  for (const state of ['working', 'idle']) await setState(box, 'Agent', state)
+  await page.reload()
+  await expect(row(page, 'Agent')).toHaveAccessibleDescription(/Finished/)
+  await expect(keyboardOf(page, 'Beside')).toBeFocused()
+  await press(page, 'zoomPane')
+  await expect(pane(page, 'Agent').locator('header')).toContainText('Idle')
+})
+
+test('the overview has every agent with its state and last lines, and goes to one', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'No agent')
+  await agentIn(box, 'Busy', 'working')
+  await agentIn(box, 'Stuck', 'blocked')
+  await expect(tab(page, 'Stuck')).toHaveAccessibleDescription('Needs you')
+  await press(page, 'overview')
+  const cards = page.getByRole('dialog').getByRole('listitem')
+  await expect(cards).toHaveText([/^StuckNeeds you.*blocked$/, /^BusyWorking.*working$/])
+  await box.json(['send', 'Busy', '--raw', '<b>still going'])
+  await expect(cards.last()).toContainText('<b>still going')
+  await page.keyboard.press('ArrowRight')
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'Busy')).toBeFocused()
+})
+
+test("a browser's notification comes only for a pane out of sight, and its click goes there", async ({
+  host,
+  box,
+  app: { page },
+}) => {
+  test.skip(host === 'desktop', 'There the main process notifies: see test/electron/notifications.spec.ts.')
+  // A headless Chromium shows none, so this stands for the browser's own class.
+  await page.addInitScript(() => {
+    const shown = ((window as any).shown = new Set())
+    ;(window as any).Notification = class extends EventTarget {
+      static permission = 'granted'
+      title: string
+      constructor(title: string) {
+        super()
+        this.title = title
+        shown.add(this)
+      }
+      close = () => shown.delete(this)
+    }
+  })
+  await page.reload()
+  await expect(page.getByRole('main')).toBeVisible()
+  const titles = () => page.evaluate(() => [...(window as any).shown].map(({ title }) => title))
+  await agentIn(box, 'In sight', 'blocked')
+  await agentIn(box, 'Hidden', 'blocked')
+  await expect.poll(titles).toEqual(['Hidden'])
+  await page.evaluate(() => [...(window as any).shown][0].dispatchEvent(new Event('click')))
+  await expect(keyboardOf(page, 'Hidden')).toBeFocused()
+  await setState(box, 'Hidden', 'working')
+  await expect.poll(titles).toEqual([])
+})
