@@ -13,6 +13,7 @@ const NODE_BUNDLES: Record<string, string> = {
   'screen-worker.js': 'src-main/terminals/screen-worker.ts',
   'history-worker.js': 'src-main/history/worker.ts',
   'hook.js': 'src-main/agents/claude/hook.ts',
+  'announce.js': 'src-main/agents/announce.ts',
   'tether.js': 'src-main/agents/tether.ts',
   'opencode-plugin.js': 'src-main/agents/opencode/tui-plugin.ts',
   'electron-main.js': 'src-main/electron/main.ts',

@@ -1,13 +1,14 @@
-import { Argument, Command, Option } from 'commander'
+import { Command, Option } from 'commander'
 import { resolve } from 'node:path'
 import { version } from '../package.json'
 import { resolveHome } from '../src-main/home.ts'
 import { CallsignError } from '../src-shared/errors.ts'
-import { PANE_KINDS, type PaneKind } from '../src-shared/kinds.ts'
+import { PANE_KINDS } from '../src-shared/kinds.ts'
 import type { InputOf } from '../src-shared/operations.ts'
 import { SETUP_FILE } from '../src-shared/worktrees.ts'
 import { call } from './call.ts'
 import { describeHistory, describePreview } from './history-output.ts'
+import { explainSpawnFailure } from './kinds.ts'
 import { openApp } from './open.ts'
 import {
   describeImport,
@@ -77,7 +78,7 @@ export function buildProgram(): Command {
   )
 
   command('spawn', 'open a pane')
-    .addArgument(new Argument('<kind>').choices(PANE_KINDS))
+    .argument('<kind>', `${PANE_KINDS.join(', ')}, gemini, or another of the "agents" in the settings`)
     .argument('[args...]', 'after "--": arguments for the agent, or a program to run instead of a shell')
     .option('--cwd <folder>', 'where it runs (default: here)')
     .option('--name <name>', 'name it from the start')
@@ -91,10 +92,11 @@ export function buildProgram(): Command {
     .option('--trust-setup', `agree to run the repository's ${SETUP_FILE}, as it is now`)
     .option('--split <target>', 'open to the right of this pane, not in a new tab')
     .option('--down', 'with --split: below it')
-    .action(async (kind: PaneKind, args: string[], options: Omit<InputOf<'spawn'>, 'kind'>) => {
+    .action(async (kind: string, args: string[], options: Omit<InputOf<'spawn'>, 'kind'>) => {
       if (options.down && options.split === undefined) throw new CallsignError('USAGE', '--down needs --split')
       const env = process.env as Record<string, string>
-      print(await call('spawn', { ...options, kind, args, env, cwd: resolve(options.cwd ?? '.') }), describeSpawn)
+      const spawning = call('spawn', { ...options, kind, args, env, cwd: resolve(options.cwd ?? '.') })
+      print(await spawning.catch((error: unknown) => Promise.reject(explainSpawnFailure(kind, error))), describeSpawn)
     })
 
   command('list', 'list the tabs and panes').action(async () => print(await call('list', {}), describeList))

@@ -7,6 +7,7 @@ export const BUNDLES = {
   cli: join(folder, 'cli.js'),
   serve: join(folder, 'serve.js'),
   hook: join(folder, 'hook.js'),
+  announce: join(folder, 'announce.js'),
   tether: join(folder, 'tether.js'),
   screenWorker: join(folder, 'screen-worker.js'),
   historyWorker: join(folder, 'history-worker.js'),

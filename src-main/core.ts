@@ -20,7 +20,9 @@ import { Settings } from './settings.ts'
 import { keepBackups } from './store/backup-schedule.ts'
 import { lockHome } from './store/lock.ts'
 import { Store } from './store/store.ts'
+import { learnLoginEnvironment } from './terminals/login-environment.ts'
 import { ScreenThread } from './terminals/screen-thread.ts'
+import { writeShellHooks } from './terminals/shell-hooks.ts'
 import { writeShim } from './terminals/shims.ts'
 import { recordsIn } from './workspace/records.ts'
 import { Views } from './workspace/views.ts'
@@ -51,6 +53,9 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     mkdirSync(paths.run, { recursive: true, mode: 0o700 })
     chmodSync(paths.run, 0o700)
     cleanups.push(lockHome(paths.lock))
+    const login = learnLoginEnvironment()
+    const environmentKnown = login.known
+    cleanups.push(() => login.cancel())
     const records = recordsIn(new Store(paths.database))
     cleanups.push(() => records.store.close(), keepBackups(records.store))
     const settings = new Settings(paths.settings)
@@ -60,16 +65,28 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     cleanups.push(() => screens.close())
     const checkouts = new Checkouts(records)
     cleanups.push(() => checkouts.close())
-    const history = new History(paths, records, {
-      offerToPanes: (sessionIds) => supervisor.lookAgainAt(sessionIds),
-      takeTitles: (handle, titles) => naming.incoming.take(handle, titles),
-    })
+    const history = new History(
+      paths,
+      records,
+      {
+        offerToPanes: (sessionIds) => supervisor.launches.lookAgainAt(sessionIds),
+        takeTitles: (handle, titles) => naming.incoming.take(handle, titles),
+      },
+      environmentKnown,
+    )
     cleanups.push(() => history.close())
-    const agents = new Agents(home, history, (handle) => supervisor.paneHolding(handle))
-    const naming: Naming = startNaming(records.store, records.names, agents, () => settings.read().naming.generate)
-    const supervisor: Supervisor = new Supervisor(home, records, screens, naming)
+    const agents = new Agents(home, history, settings, (handle) => supervisor.paneHolding(handle))
+    const naming: Naming = startNaming(
+      records.store,
+      records.names,
+      agents,
+      () => settings.read().naming.generate,
+      environmentKnown,
+    )
+    const supervisor: Supervisor = new Supervisor({ home, records, screens, naming, settings, environmentKnown })
     cleanups.push(() => Promise.all([naming.stop(), supervisor.stop()]))
     writeShim(paths.bin, 'callsign', BUNDLES.cli)
+    writeShellHooks(home)
 
     const restore = new Restore(records, supervisor)
     const previous = readAddress(home)
@@ -78,6 +95,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
       ...records,
       home,
       checkouts,
+      environmentKnown,
       history,
       settings,
       naming,

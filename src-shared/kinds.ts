@@ -14,3 +14,14 @@ export const KIND_LABELS: Record<PaneKind, string> = {
 export function isAgentKind(kind: PaneKind): kind is AgentKind {
   return kind !== 'shell'
 }
+
+export function isPaneKind(name: string): name is PaneKind {
+  return PANE_KINDS.some((kind) => kind === name)
+}
+
+/** Agents with no adapter that are offered once they are installed: the command, and its label. */
+export const KNOWN_OTHERS: ReadonlyMap<string, string> = new Map([['gemini', 'Gemini CLI']])
+
+export function unknownKindMessage(name: string, others: string[]): string {
+  return `There is no kind of pane called '${name}'. The choices are ${[...PANE_KINDS, ...others].join(', ')}.`
+}

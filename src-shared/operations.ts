@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { HistoryPage, Preview, Project } from './history.ts'
-import { PANE_KINDS, type PaneKind } from './kinds.ts'
+import { AGENT_KINDS, type PaneKind } from './kinds.ts'
 import { PANE_STATES, type Conversation, type Pane, type Status, type Tab } from './model.ts'
 import type { RenameResult } from './names.ts'
 import type { SettingsState } from './settings.ts'
@@ -22,7 +22,8 @@ export const operationInputs = {
   list: z.strictObject({}),
   show: z.strictObject({ target }),
   spawn: z.strictObject({
-    kind: z.enum(PANE_KINDS),
+    /** A kind of pane, or the name of one of `LaunchOptions.others`. */
+    kind: z.string(),
     cwd: systemText.min(1).optional(),
     name: z.string().optional(),
     intent: intent.optional(),
@@ -110,6 +111,13 @@ export const operationInputs = {
   import: z.strictObject({ files: z.array(systemText.min(1)).min(1) }),
   importOffer: z.strictObject({ decline: z.boolean().optional() }),
   export: z.strictObject({ format: z.enum(['json', 'csv']).optional() }),
+  announceAgent: z.strictObject({
+    kind: z.enum(AGENT_KINDS),
+    pid: z.int32().positive(),
+    args: z.array(systemText),
+    cwd: folder,
+    env: environment,
+  }),
   report: z.strictObject({ launch: z.string(), payload: z.unknown() }),
   nextRename: z.strictObject({ launch: z.string() }),
 }
@@ -117,6 +125,8 @@ export const operationInputs = {
 export interface LaunchOptions {
   /** `problem` says why a kind cannot be started. */
   kinds: { kind: PaneKind; problem?: string }[]
+  /** Agents that run as plain panes. */
+  others: { name: string; label: string; problem?: string }[]
   /** Most recently used first. */
   folders: string[]
 }
@@ -179,6 +189,7 @@ export interface OperationOutputs {
   import: ImportReport
   importOffer: { offer?: ImportOffer }
   export: { text: string }
+  announceAgent: { launch?: { args: string[]; env: Record<string, string> } }
   report: { title?: string }
   nextRename: Rename
 }

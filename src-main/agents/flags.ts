@@ -9,6 +9,12 @@ export interface FlagRules {
   folder: string[]
   /** Whether a bare word is that folder. For most agents it is the first prompt. */
   wordIsFolder: boolean
+  /** Flags that add up when they are given twice. */
+  repeatable: string[]
+  /** Flags with which it opens no conversation in the terminal, beyond those for help and the version. */
+  headless: string[]
+  /** Matches a first bare word that is a subcommand with no conversation in the terminal. */
+  subcommand: RegExp
 }
 
 export interface Argument {
@@ -58,4 +64,23 @@ export function withoutFolder(args: string[], rules: FlagRules): string[] {
 /** The wanted flags, with their values. */
 export function pickFlags(args: string[], rules: FlagRules, wanted: string[]): string[] {
   return groupArguments(args, rules).flatMap(({ flag = '', words }) => (wanted.includes(flag) ? words : []))
+}
+
+/** Whether these arguments start the agent's own terminal UI. */
+export function opensConversation(args: string[], rules: FlagRules): boolean {
+  const groups = groupArguments(args, rules)
+  const headless = ['--help', '-h', '--version', '-v', '-V', ...rules.headless]
+  const word = groups.find(({ flag }) => flag === undefined)?.words[0] ?? ''
+  return !rules.subcommand.test(word) && !groups.some(({ flag = '' }) => headless.includes(flag))
+}
+
+/** A default gives way to the same flag among the pane's own arguments, since Codex refuses to have one twice. */
+export function withDefaults(defaults: string[], args: string[], rules: FlagRules): string[] {
+  const own = groupArguments(args, rules).map(({ flag }) => flag)
+  return [
+    ...groupArguments(defaults, rules)
+      .filter(({ flag }) => flag === undefined || !own.includes(flag) || rules.repeatable.includes(flag))
+      .flatMap(({ words }) => words),
+    ...args,
+  ]
 }

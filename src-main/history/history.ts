@@ -28,11 +28,12 @@ export class History extends EventEmitter<{ change: [] }> {
   readonly #records: Records
   readonly thread: HistoryThread
   readonly #links: HistoryLinks
-  readonly #env = userEnvironment(process.env)
+  #env = userEnvironment(process.env)
+  #isClosed = false
   readonly #stores = new Map<string, StoreOrigin & { address: StoreAddress }>()
   #announcement: NodeJS.Immediate | undefined
 
-  constructor(paths: HomePaths, records: Records, links: HistoryLinks) {
+  constructor(paths: HomePaths, records: Records, links: HistoryLinks, environmentKnown: Promise<void>) {
     super()
     this.setMaxListeners(0)
     this.#records = records
@@ -44,10 +45,7 @@ export class History extends EventEmitter<{ change: [] }> {
     this.thread.on('restart', () => this.#stores.forEach(({ address }) => this.#startFollowing(address)))
     records.store.on('commit', (tables) => tables.has('conversations') && this.#announce())
 
-    this.followStoresOf(this.#env)
-    for (const { provider, config } of records.store.all<{ provider: AgentKind; config: string }>(KNOWN_STORES)) {
-      this.#follow(provider, withConfig(this.#env, JSON.parse(config) as AgentSetup['env']))
-    }
+    void environmentKnown.then(() => this.#followKnownStores())
   }
 
   followStoresOf(env: Environment): void {
@@ -66,8 +64,18 @@ export class History extends EventEmitter<{ change: [] }> {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true
     await this.thread.close()
     clearImmediate(this.#announcement)
+  }
+
+  #followKnownStores(): void {
+    if (this.#isClosed) return
+    this.#env = userEnvironment(process.env)
+    this.followStoresOf(this.#env)
+    for (const { provider, config } of this.#records.store.all<{ provider: AgentKind; config: string }>(KNOWN_STORES)) {
+      this.#follow(provider, withConfig(this.#env, JSON.parse(config) as AgentSetup['env']))
+    }
   }
 
   #follow(provider: AgentKind, env: Environment): StoreAddress {

@@ -14,15 +14,24 @@ export interface Naming {
   stop(): Promise<void>
 }
 
-export function startNaming(store: Store, names: NameAuthority, link: AgentLink, generates: () => boolean): Naming {
+export function startNaming(
+  store: Store,
+  names: NameAuthority,
+  link: AgentLink,
+  generates: () => boolean,
+  linkReady: Promise<void> = Promise.resolve(),
+): Naming {
   const generation = new Generation(store, names, link, generates)
   const incoming = new Incoming(store, names, link)
   const writeBack = new WriteBack(store, names, link, incoming)
   // A lane each, so that a slow model holds up no rename, and a run of renames holds up no title.
   const lanes = [new Lane(generation), new Lane(writeBack)]
   const wake = (): void => lanes.forEach((lane) => lane.wake())
-  store.on('commit', wake)
-  wake()
+  // Work left from before a restart would use up its attempts on a CLI that cannot be found yet.
+  void linkReady.then(() => {
+    store.on('commit', wake)
+    wake()
+  })
   const stop = async (): Promise<void> => {
     incoming.stop()
     await Promise.all(lanes.map((lane) => lane.stop()))

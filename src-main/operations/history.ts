@@ -14,6 +14,7 @@ const CATCH_UP_MS = 600
 
 export const history: Operation<'history'> = async (context, input) => {
   const { query = '', project, folder, offset = 0, limit = DEFAULT_LIMIT, env, catchUp } = input
+  if (catchUp) await context.environmentKnown
   if (env) context.history.followStoresOf(userEnvironment(process.env, env))
   const { ownership } = context.checkouts
   if (catchUp) {

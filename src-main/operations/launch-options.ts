@@ -2,18 +2,21 @@ import { homedir } from 'node:os'
 import { messageOf } from '../../src-shared/errors.ts'
 import { PANE_KINDS } from '../../src-shared/kinds.ts'
 import { findProgramFor } from '../panes/launch-plan.ts'
+import { otherAgents } from '../panes/other-agents.ts'
 import { userEnvironment } from '../terminals/environment.ts'
 import type { Operation } from './operation.ts'
 
-export const launchOptions: Operation<'launchOptions'> = ({ recentFolders }) => {
+export const launchOptions: Operation<'launchOptions'> = ({ recentFolders, settings }) => {
+  const values = settings.read()
   const env = userEnvironment(process.env)
   const kinds = PANE_KINDS.map((kind) => {
     try {
-      findProgramFor(kind, homedir(), env)
+      findProgramFor(values, kind, homedir(), env)
       return { kind }
     } catch (error) {
       return { kind, problem: messageOf(error) }
     }
   })
-  return { kinds, folders: recentFolders.all() }
+  const others = otherAgents(values, env).map(({ name, label, problem }) => ({ name, label, problem }))
+  return { kinds, others, folders: recentFolders.all() }
 }

@@ -21,6 +21,8 @@ import type { Checkouts } from '../worktrees/checkouts.ts'
 export interface Services extends Records {
   home: string
   checkouts: Checkouts
+  /** Settles once the login shell has given its variables, or has been given up on. */
+  environmentKnown: Promise<void>
   history: History
   settings: Settings
   naming: Naming

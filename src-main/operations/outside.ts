@@ -20,6 +20,7 @@ function describedTarget(context: Context, target: string): Target | undefined {
 export async function anyTarget(context: Context, target: string): Promise<Target> {
   const known = describedTarget(context, target)
   if (known) return known
+  await context.environmentKnown
   for (const kind of AGENT_KINDS) {
     const saved = await ADAPTERS[kind].findSaved(target, userEnvironment(process.env)).catch(() => undefined)
     if (saved?.sessionId !== target) continue

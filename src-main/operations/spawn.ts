@@ -12,6 +12,7 @@ import { newId } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import { findProgramFor, requireConversationFolder, type LaunchIntent } from '../panes/launch-plan.ts'
 import type { LivePane } from '../panes/live-pane.ts'
+import { resolveKind } from '../panes/other-agents.ts'
 import { withSetup } from '../panes/setup-plan.ts'
 import { requirePlainText, submit } from '../panes/submit.ts'
 import { userEnvironment } from '../terminals/environment.ts'
@@ -22,24 +23,26 @@ import { prepareWorktree, refuseStrayOptions, type Prepared } from './spawn-work
 import { worktreeRestore } from './worktree-restore.ts'
 
 export const spawn: Operation<'spawn'> = async (context, input) => {
-  const { kind, prompt, resume, worktree, args = [] } = input
+  const { prompt, resume, worktree } = input
+  const [settings, callers] = [context.settings.read(), userEnvironment(process.env, input.env)]
+  const { kind, args } = resolveKind(settings, callers, input.kind, input.args ?? [])
   const name =
     input.name === undefined ? undefined : { text: parseName(input.name), source: sourceOf(context, input.intent) }
   if (prompt !== undefined) requirePlainText(prompt)
   refuseStrayOptions(input)
-  const { saved, env } = await findResumable(context, kind, resume, userEnvironment(process.env, input.env))
+  const { saved, env } = await findResumable(context, kind, resume, callers)
   const folder = saved?.directory ?? chosenFolder(context, input)
   // What can be refused is refused before a worktree is made for it.
   destinationOf(context, input)
   if (worktree !== undefined && (isAgentKind(kind) || !/[\\/]/.test(args[0] ?? '')))
-    findProgramFor(kind, folder, env, args)
+    findProgramFor(settings, kind, folder, env, args)
   if (saved) await requireOwnFolder(context, folder, input)
   const { cwd, setup, setupSkipped }: Prepared =
     worktree === undefined ? { cwd: folder } : await prepareWorktree(context, folder, worktree, input)
 
   refuseIfOpen(context, kind, resume)
   const destination = destinationOf(context, input)
-  const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume }
+  const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume, settings }
   const plan = withSetup(context.home, launch, setup)
 
   context.store.transact(() => {

@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { operationInputs, type InputOf, type OperationName, type OutputOf } from '../../src-shared/operations.ts'
+import { announceAgent } from './announce-agent.ts'
 import { capture } from './capture.ts'
 import { close } from './close.ts'
 import { completeFolder } from './complete-folder.ts'
@@ -41,6 +42,7 @@ import { worktreeRestore } from './worktree-restore.ts'
 
 /** To add an operation: give it an input and an output in src-shared/operations.ts, a file here, and a row below. */
 const OPERATIONS: { [N in OperationName]: Operation<N> } = {
+  announceAgent,
   capture,
   close,
   completeFolder,
@@ -79,6 +81,9 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   worktreeRestore,
 }
 
+/** These look for programs, or run the user's git hooks, so they wait for the login shell's variables. */
+const NEED_ENVIRONMENT: OperationName[] = ['launchOptions', 'spawn', 'worktreeRemove', 'worktreeRestore']
+
 export function describeIssues({ issues }: z.ZodError): string {
   return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ')
 }
@@ -91,6 +96,7 @@ async function run<N extends OperationName>(context: Context, name: N, input: un
   const parsed = operationInputs[name].safeParse(input)
   if (!parsed.success)
     throw new CallsignError('INVALID_INPUT', `Bad input for ${name}. ${describeIssues(parsed.error)}`)
+  if (NEED_ENVIRONMENT.includes(name)) await context.environmentKnown
   return OPERATIONS[name](context, parsed.data as InputOf<N>)
 }
 

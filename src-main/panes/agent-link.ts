@@ -7,8 +7,9 @@ import type { History } from '../history/history.ts'
 import { homePaths } from '../home.ts'
 import type { AgentLink, TitleLog } from '../names/agent-link.ts'
 import type { ConversationRecord } from '../names/conversations.ts'
+import type { Settings } from '../settings.ts'
 import { userEnvironment, withConfig } from '../terminals/environment.ts'
-import { findProgramFor } from './launch-plan.ts'
+import { argumentsFor, findProgramFor } from './launch-plan.ts'
 import type { LivePane } from './live-pane.ts'
 
 /** Reaches a conversation's agent through its pane where that is better, and else through its CLI or its store. */
@@ -16,10 +17,12 @@ export class Agents implements AgentLink {
   readonly #home: string
   readonly #paneOf: (handle: string) => LivePane | undefined
   readonly #history: History
+  readonly #settings: Settings
 
-  constructor(home: string, history: History, paneOf: (handle: string) => LivePane | undefined) {
+  constructor(home: string, history: History, settings: Settings, paneOf: (handle: string) => LivePane | undefined) {
     this.#home = home
     this.#history = history
+    this.#settings = settings
     this.#paneOf = paneOf
   }
 
@@ -46,13 +49,14 @@ export class Agents implements AgentLink {
   /** In the conversation's own folder and with its pane's environment, so that the same login and provider apply. */
   #oneShot({ handle, provider, setup, directory }: ConversationRecord, needsCli: boolean): Omit<OneShot, 'signal'> {
     const pane = this.#paneOf(handle)
-    const user = withConfig(userEnvironment(process.env, pane?.callerEnv), setup.env)
+    const user = withConfig(userEnvironment(process.env, pane?.typedAgents?.env ?? pane?.callerEnv), setup.env)
+    const settings = this.#settings.read()
     const cwd =
       [directory, pane?.process?.cwd].find((folder) => folder !== undefined && existsSync(folder)) ?? homedir()
-    const file = needsCli ? findProgramFor(provider, cwd, user) : ''
+    const file = needsCli ? findProgramFor(settings, provider, cwd, user) : ''
     return {
       file,
-      args: setup.args,
+      args: argumentsFor(settings, provider, setup.args),
       cwd,
       env: { ...user, PWD: cwd },
       folder: join(homePaths(this.#home).run, provider),

@@ -22,6 +22,8 @@ const SUSPEND_KEY = '\x1a'
 
 export interface WatcherScope extends IdentityScope {
   process: PtyProcess
+  /** The agent's own process, when `process` is the shell that it was typed into. */
+  jobPid?: number
   screen: Screen
   noProof?: string
   setState(state: AgentState | 'running'): void
@@ -44,12 +46,15 @@ export class AgentWatcher {
   #published: Promise<void> = Promise.resolve()
   #screenTimer: NodeJS.Timeout | undefined
   #proofTimer: NodeJS.Timeout | undefined
+  #lastPublished: AgentState | 'running' | undefined
+  /** While it is suspended: what has come through the terminal, which may be another program's. */
+  #unread: (() => void)[] | undefined
   #ended = false
 
   constructor(scope: WatcherScope) {
     this.#scope = scope
     this.kind = scope.kind
-    scope.process.on('key', this.#undoSuspend)
+    if (scope.jobPid === undefined) scope.process.on('key', this.#undoSuspend)
     this.#adapter = ADAPTERS[scope.kind]
     this.#status = new ProgramStatus(this.#adapter.statusApp)
     this.identity = new Identity(scope)
@@ -80,12 +85,29 @@ export class AgentWatcher {
     if (report.pid !== this.#agentPid) {
       // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.
       const isFirst = !report.headless && (this.#agentPid === undefined || !isAlive(this.#agentPid))
-      if (report.pid !== this.#scope.process.pid && !isFirst) return undefined
+      if (report.pid !== (this.#scope.jobPid ?? this.#scope.process.pid) && !isFirst) return undefined
       this.#agentPid = report.pid
     }
     if (report.config && !this.#ended) this.identity.useConfig(report.config)
     await this.#take(report)
     return report
+  }
+
+  /** The agent has just been seen not to have the terminal, so nothing that came through it meanwhile is its own. */
+  async pause(): Promise<void> {
+    this.#unread = []
+    await this.identity.look()
+    this.identity.setPaused(true)
+  }
+
+  resume(): void {
+    const unread = this.#unread ?? []
+    this.#unread = undefined
+    this.identity.setPaused(false)
+    const looked = this.identity.look()
+    if (this.#lastPublished) this.#publish(this.#lastPublished, looked)
+    for (const read of unread) read()
+    this.#watchScreen()
   }
 
   async end(): Promise<void> {
@@ -104,11 +126,13 @@ export class AgentWatcher {
   }
 
   readonly #onTitle = (title: string): void => {
-    void this.#take(this.#adapter.readTitle?.(title) ?? {})
+    if (this.#unread) this.#unread.push(() => this.#onTitle(title))
+    else void this.#take(this.#adapter.readTitle?.(title) ?? {})
   }
 
   readonly #onStatus = (report: string): void => {
-    void this.#take({ state: this.#status.read(report) })
+    if (this.#unread) this.#unread.push(() => this.#onStatus(report))
+    else void this.#take({ state: this.#status.read(report) })
   }
 
   /** Any signal may mean that the agent has saved its conversation, so each is a reason to look. */
@@ -132,8 +156,9 @@ export class AgentWatcher {
   }
 
   #publish(state: AgentState | 'running', after?: Promise<void>): void {
+    this.#lastPublished = state
     this.#published = Promise.all([this.#published, after]).then(() => {
-      if (!this.#ended) this.#scope.setState(state)
+      if (!this.#ended && !this.#unread) this.#scope.setState(state)
     })
     if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
   }
@@ -154,7 +179,7 @@ export class AgentWatcher {
   async #judgeScreen(): Promise<void> {
     const { text, bracketedPaste } = await this.#scope.screen.capture()
     this.#screenTimer = undefined
-    if (this.#state !== undefined || this.#ended) return
+    if (this.#state !== undefined || this.#ended || this.#unread) return
     const now = performance.now()
     const isQuiet =
       text !== '' && now - this.#scope.process.lastOutputAt >= (bracketedPaste ? QUIET_MS : BANNER_QUIET_MS)

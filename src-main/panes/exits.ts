@@ -12,6 +12,11 @@ export function isShell({ kind, args }: Pick<PaneRecord, 'kind' | 'args'>): bool
   return !isAgentKind(kind) && args.length === 0
 }
 
+/** A shell or a command, whatever agent has been typed into it. */
+export function isPlain({ kind, inShell }: PaneRecord): boolean {
+  return !isAgentKind(kind) || inShell === true
+}
+
 export function isCommand({ kind, args }: PaneRecord): boolean {
   return !isAgentKind(kind) && args.length > 0
 }

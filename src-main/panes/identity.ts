@@ -35,6 +35,7 @@ export class Identity {
   #settled = false
   #looking: Promise<void> = Promise.resolve()
   #lookIsQueued = false
+  #isPaused = false
   #ended = false
 
   constructor(scope: IdentityScope) {
@@ -67,7 +68,7 @@ export class Identity {
   /** Whether the conversation on screen is this one itself, and not a side chat or sub-agent of it. */
   isShowing(heldId: string | undefined): boolean {
     const { sessionId, partial } = this.#shown ?? {}
-    if (sessionId === undefined || heldId === undefined) return false
+    if (sessionId === undefined || heldId === undefined || this.#isPaused) return false
     return partial ? heldId.startsWith(sessionId) : heldId === sessionId
   }
 
@@ -76,7 +77,7 @@ export class Identity {
     const { records, paneId } = this.#scope
     const pane = records.panes.find(paneId)
     this.#env = withConfig(this.#env, config)
-    if (pane) records.store.transact(() => records.panes.setEnv(paneId, { ...pane.env, ...config }))
+    if (pane && !this.#isPaused) records.store.transact(() => records.panes.setEnv(paneId, { ...pane.env, ...config }))
   }
 
   /** Looks in the agent's store once, after any look that is under way. */
@@ -98,6 +99,12 @@ export class Identity {
     }
   }
 
+  /** While its agent is suspended it has no say over the pane. Afterwards it claims its conversation afresh. */
+  setPaused(isPaused: boolean): void {
+    this.#isPaused = isPaused
+    this.#settled = false
+  }
+
   /** Takes a last look, so that a name given before a turn that was just saved is not left on a pending handle. */
   async end(): Promise<void> {
     await this.look()
@@ -106,7 +113,7 @@ export class Identity {
 
   async #lookNow(): Promise<void> {
     const shown = this.#shown
-    if (!shown || this.#settled || this.#ended) return
+    if (!shown || this.#settled || this.#ended || this.#isPaused) return
     const { kind, records, paneId } = this.#scope
     let wasRead = true
     const saved =
@@ -118,7 +125,7 @@ export class Identity {
             return undefined
           })
     if (shown !== this.#shown) return this.#lookNow()
-    if (this.#ended) return
+    if (this.#ended || this.#isPaused) return
 
     // A conversation that has had no prompt is a new one, as after /clear, and the pending name goes with it.
     const isUsed = saved && (saved.firstPrompt ?? records.names.findSession(kind, saved.sessionId)) !== undefined

@@ -1,17 +1,19 @@
 import { join } from 'node:path'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
-import type { Integration } from '../agents/adapter.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
+import type { Integration, LaunchRequest } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
-import { withoutFolder } from '../agents/flags.ts'
+import { withDefaults, withoutFolder } from '../agents/flags.ts'
 import { LAUNCH_VARIABLE } from '../agents/launch-client.ts'
 import { requireFolder } from '../files.ts'
 import { homePaths } from '../home.ts'
 import { newSecret } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import { paneEnvironment, type Environment } from '../terminals/environment.ts'
-import { defaultShell, findProgram } from '../terminals/programs.ts'
+import { findProgram, shellOf, withHome } from '../terminals/programs.ts'
 import type { Command } from '../terminals/pty-process.ts'
+import { withShellHooks } from '../terminals/shell-hooks.ts'
 
 export interface LaunchIntent {
   paneId: string
@@ -21,25 +23,54 @@ export interface LaunchIntent {
   /** The user's environment. */
   env: Environment
   resumeId?: string
+  settings: SettingValues
+}
+
+export interface AgentLaunch {
+  kind: AgentKind
+  launch: string
+  noProof?: string
+}
+
+interface AgentPlan {
+  argv: string[]
+  added: Environment
+  agent: AgentLaunch
 }
 
 export interface LaunchPlan {
   command: Command
-  agent?: { kind: AgentKind; launch: string; noProof?: string }
+  agent?: AgentLaunch
+  /** It is a shell, into which agents can be typed. */
+  isShell?: boolean
   /** When this is a set-up command: the pane's own program, which comes after it. */
   afterSetup?: LaunchIntent
   /** For a CLI that rejects one of the flags that Callsign added. */
   fallback?: { flags: string[]; plan: LaunchPlan }
 }
 
-export function findProgramFor(kind: PaneKind, cwd: string, env: Environment, args: string[] = []): string {
+export function findProgramFor(
+  settings: SettingValues,
+  kind: PaneKind,
+  cwd: string,
+  env: Environment,
+  args: string[] = [],
+): string {
   if (isAgentKind(kind)) {
+    const chosen = settings.agents[kind]?.command
+    if (chosen !== undefined)
+      return findProgram(withHome(chosen), cwd, env, `Check the setting agents.${kind}.command.`)
     const { command, installCommand } = ADAPTERS[kind]
     return findProgram(command, cwd, env, `Install ${KIND_LABELS[kind]} with \`${installCommand}\`.`)
   }
   const [program] = args
   if (program !== undefined) return findProgram(program, cwd, env, 'Check its spelling, or give its full path.')
-  return findProgram(defaultShell(env)[0] ?? '', cwd, env, 'Set SHELL to a shell that is installed.')
+  const remedy = settings.shell.command ? 'Check the setting shell.command.' : 'Set SHELL to a shell that is installed.'
+  return findProgram(shellOf(settings.shell, env).command, cwd, env, remedy)
+}
+
+export function argumentsFor({ agents }: SettingValues, kind: AgentKind, own: string[]): string[] {
+  return withDefaults(agents[kind]?.args ?? [], own, ADAPTERS[kind].flagRules)
 }
 
 /** Refuses an id that the agent would not resume. */
@@ -57,34 +88,46 @@ export function requireConversationFolder(folder: string): void {
 }
 
 /** Checks the folder, and returns the program. */
-export function requireLaunchable({ kind, cwd, args, env, resumeId }: LaunchIntent): string {
+export function requireLaunchable({ kind, cwd, args, env, resumeId, settings }: LaunchIntent): string {
   if (resumeId === undefined) requireFolder(cwd, '')
   else requireConversationFolder(cwd)
-  return findProgramFor(kind, cwd, env, args)
+  return findProgramFor(settings, kind, cwd, env, args)
 }
 
 /** Works out the command, or throws why there is none. Nothing is started. */
 export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
-  const { paneId, kind, cwd, args, env, resumeId } = intent
+  const { paneId, kind, cwd, args, env, resumeId, settings } = intent
   const file = requireLaunchable(intent)
-  const paths = homePaths(home)
-  const command = (argv: string[], added: Environment): Command => {
-    return { file, args: argv, cwd, env: paneEnvironment(env, { id: paneId, home, bin: paths.bin }, added) }
+  const pane = { id: paneId, home, bin: homePaths(home).bin }
+  const command = (argv: string[], added: Environment, firstOnPath?: string[]): Command => {
+    return { file, args: argv, cwd, env: paneEnvironment(env, pane, added, firstOnPath) }
   }
-  if (!isAgentKind(kind)) return { command: command((args.length > 0 ? args : defaultShell(env)).slice(1), {}) }
+  if (!isAgentKind(kind)) {
+    if (args.length > 0) return { command: command(args.slice(1), {}) }
+    const hooked = withShellHooks(home, file, shellOf(settings.shell, env).args, env)
+    return { command: command(hooked.args, hooked.added, hooked.firstOnPath), isShell: true }
+  }
 
+  const all = argumentsFor(settings, kind, args)
+  const given = resumeId === undefined ? all : withoutFolder(all, ADAPTERS[kind].flagRules)
+  const { first, fallback } = planAgent(home, kind, { args: given, resumeId, cwd, env })
+  const planOf = ({ argv, added, agent }: AgentPlan): LaunchPlan => ({ command: command(argv, added), agent })
+  return { ...planOf(first), fallback: fallback && { flags: fallback.flags, plan: planOf(fallback.plan) } }
+}
+
+/** What lets one start of an agent be followed, and the same without the flags that an older CLI may reject. */
+export function planAgent(
+  home: string,
+  kind: AgentKind,
+  start: Omit<LaunchRequest, 'folder'>,
+): { first: AgentPlan; fallback?: { flags: string[]; plan: AgentPlan } } {
   const adapter = ADAPTERS[kind]
-  const request = {
-    args: resumeId === undefined ? args : withoutFolder(args, adapter.flagRules),
-    resumeId,
-    cwd,
-    env,
-    folder: join(paths.run, kind),
-  }
-  const planWith = ({ flags, env: added, noProof }: Integration): LaunchPlan => {
+  const request = { ...start, folder: join(homePaths(home).run, kind) }
+  const planWith = ({ flags, env, noProof }: Integration): AgentPlan => {
     const launch = newSecret()
     return {
-      command: command(adapter.argv(request, flags), { ...added, [LAUNCH_VARIABLE]: launch }),
+      argv: adapter.argv(request, flags),
+      added: { ...env, [LAUNCH_VARIABLE]: launch },
       agent: { kind, launch, noProof },
     }
   }
@@ -92,13 +135,10 @@ export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
   try {
     integration = adapter.integrate(request)
   } catch (error) {
-    return planWith({
-      flags: [],
-      env: {},
-      noProof: `Callsign could not set up its link to the agent: ${messageOf(error)}`,
-    })
+    const noProof = `Callsign could not set up its link to the agent: ${messageOf(error)}`
+    return { first: planWith({ flags: [], env: {}, noProof }) }
   }
   const noProof = `This version of ${KIND_LABELS[kind]} rejects the flags that make it say which conversation this is.`
   const flags = integration.flags.flatMap((flag) => /^--?[\w-]+/.exec(flag) ?? [])
-  return { ...planWith(integration), fallback: { flags, plan: planWith({ ...integration, flags: [], noProof }) } }
+  return { first: planWith(integration), fallback: { flags, plan: planWith({ ...integration, flags: [], noProof }) } }
 }

@@ -3,11 +3,13 @@ import { toTitle } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Environment } from '../terminals/environment.ts'
+import { Helpers } from '../terminals/helpers.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
 import type { AgentWatcher } from './agent-watcher.ts'
 import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
+import type { TypedAgents } from './typed-agents.ts'
 
 type Announced =
   | 'state'
@@ -24,11 +26,14 @@ type Announced =
 export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   readonly id: string
   readonly screen: Screen
+  readonly helpers = new Helpers()
   state: PaneState
   process: PtyProcess | undefined
   /** Stays after the agent has exited, for what it had found out. */
   watcher: AgentWatcher | undefined
   names: PaneNames | undefined
+  /** While its process is a shell. */
+  typedAgents: TypedAgents | undefined
   memory: PaneMemory | undefined
   /** The environment of whoever spawned it, for a restart. It can hold secrets, so it is never saved. */
   callerEnv: Environment | undefined

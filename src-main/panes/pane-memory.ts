@@ -3,7 +3,7 @@ import { folderOf } from '../terminals/processes.ts'
 import type { SavedScreens } from '../terminals/saved-screens.ts'
 import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
-import { isShell } from './exits.ts'
+import { isPlain } from './exits.ts'
 import type { LivePane } from './live-pane.ts'
 
 /** A pane is saved once it has been still this long, or after `BUSY_MS` if it never is. */
@@ -13,7 +13,7 @@ const BUSY_MS = 10_000
 /** Keeps what a pane needs to look the same after a restart: its size, a plain pane's text, and a shell's folder. */
 export class PaneMemory {
   readonly #pane: LivePane
-  readonly #record: PaneRecord
+  readonly #keepsText: boolean
   readonly #records: Records
   readonly #screens: SavedScreens
   #timers: { quiet: NodeJS.Timeout; busy: NodeJS.Timeout } | undefined
@@ -22,11 +22,11 @@ export class PaneMemory {
 
   constructor(pane: LivePane, record: PaneRecord, records: Records, screens: SavedScreens) {
     this.#pane = pane
-    this.#record = record
+    this.#keepsText = isPlain(record)
     this.#records = records
     this.#screens = screens
     pane.screen.on('resize', this.#onChange)
-    if (record.handle === undefined) pane.screen.on('output', this.#onChange)
+    if (this.#keepsText) pane.screen.on('output', this.#onChange)
   }
 
   /** Saves what is waiting, and nothing that comes later. */
@@ -49,12 +49,12 @@ export class PaneMemory {
   }
 
   async #save(): Promise<void> {
-    const { id, screen, process } = this.#pane
+    const { id, screen, process, typedAgents, watcher } = this.#pane
     const { store, panes } = this.#records
     try {
       const [text, folder] = await Promise.all([
-        this.#record.handle === undefined ? screen.lastLines() : '',
-        process && isShell(this.#record) ? folderOf(process.pid) : undefined,
+        this.#keepsText ? screen.lastLines() : '',
+        process && typedAgents && !watcher ? folderOf(process.pid) : undefined,
       ])
       if (folder !== undefined) store.transact(() => panes.setLastCwd(id, folder))
       await this.#screens.save(id, { ...screen.size, text })

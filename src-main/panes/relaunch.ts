@@ -1,4 +1,5 @@
-import { isAgentKind } from '../../src-shared/kinds.ts'
+import { isAgentKind, KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
 import { isFolder } from '../files.ts'
 import { userEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
 import { conversationOf } from '../workspace/holding.ts'
@@ -7,13 +8,18 @@ import type { Records } from '../workspace/records.ts'
 import { requireLaunchable, requireSaved, type LaunchIntent } from './launch-plan.ts'
 
 /** How a saved pane starts again. It throws the reason if it cannot, and starts nothing. */
-export async function relaunchOf(records: Records, record: PaneRecord, callerEnv?: Environment): Promise<LaunchIntent> {
+export async function relaunchOf(
+  records: Records,
+  record: PaneRecord,
+  settings: SettingValues,
+  callerEnv?: Environment,
+): Promise<LaunchIntent> {
   const { id: paneId, kind, args, lastCwd } = record
   const env = withConfig(userEnvironment(process.env, callerEnv), record.env)
   const { sessionId: resumeId, directory } = conversationOf(records, record) ?? {}
   // A shell that had wandered into a folder that has since gone returns where it was opened.
   const cwd = directory ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : record.cwd)
-  const intent = { paneId, kind, cwd, args, env, resumeId }
+  const intent = { paneId, kind, cwd, args, env, resumeId, settings }
   requireLaunchable(intent)
   if (isAgentKind(kind) && resumeId !== undefined) await requireSaved(kind, resumeId, env)
   return intent
@@ -24,6 +30,7 @@ export function underText(text: string, note: string): string {
   return text === '' ? '' : `${text}\x1b[0m\r\n\x1b[2m── ${note} ──\x1b[0m\r\n`
 }
 
-export function newShellNote({ lastCwd }: PaneRecord, { cwd }: LaunchIntent): string {
+export function restartNote({ kind, lastCwd }: PaneRecord, { cwd }: LaunchIntent): string {
+  if (isAgentKind(kind)) return `${KIND_LABELS[kind]} again, and then a new shell`
   return lastCwd === undefined || lastCwd === cwd ? 'New shell' : 'New shell. The last folder has gone'
 }

@@ -1,24 +1,25 @@
 import { EventEmitter } from 'node:events'
-import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
-import { isAgentKind } from '../../src-shared/kinds.ts'
+import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { homePaths } from '../home.ts'
 import { logError } from '../log.ts'
 import type { Naming } from '../names/naming.ts'
+import type { Settings } from '../settings.ts'
 import { PtyProcess, type Exit } from '../terminals/pty-process.ts'
 import { SavedScreens } from '../terminals/saved-screens.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
 import { closedPaneIds, rememberClosed, removePanes } from '../workspace/closed-tabs.ts'
 import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
-import { AgentWatcher } from './agent-watcher.ts'
-import { endedByUser, isCommand, isShell, rejectsFlag } from './exits.ts'
+import { leaveAgent } from '../workspace/shell-agents.ts'
+import { endedByUser, isCommand, isPlain, isShell, rejectsFlag } from './exits.ts'
 import { planLaunch, type LaunchIntent, type LaunchPlan } from './launch-plan.ts'
+import { Launches } from './launches.ts'
 import { LivePane } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
-import { PaneNames } from './pane-names.ts'
-import { newShellNote, relaunchOf, underText } from './relaunch.ts'
+import { relaunchOf, restartNote, underText } from './relaunch.ts'
+import { TypedAgents } from './typed-agents.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
@@ -42,26 +43,42 @@ export interface PaneStatus {
   whyPending?: string
 }
 
+export interface SupervisorScope {
+  home: string
+  records: Records
+  screens: ScreenThread
+  naming: Naming
+  settings: Settings
+  /** Until it settles, a program that seems to be missing may only be on the login shell's PATH. */
+  environmentKnown: Promise<void>
+}
+
 /** Starts, watches and ends the panes' processes. */
 export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string] }> {
+  readonly launches: Launches
   readonly #home: string
   readonly #records: Records
   readonly #screens: ScreenThread
   readonly #saved: SavedScreens
   readonly #panes = new Map<string, LivePane>()
-  readonly #naming: Naming
-  readonly #launches = new Map<string, { watcher: AgentWatcher; names: PaneNames }>()
+  readonly #settings: Settings
+  readonly #environmentKnown: Promise<void>
   readonly #endings = new Map<string, Promise<void>>()
   #stopping = false
 
-  constructor(home: string, records: Records, screens: ScreenThread, naming: Naming) {
+  constructor({ home, records, screens, naming, settings, environmentKnown }: SupervisorScope) {
     super()
-    this.#naming = naming
+    this.#settings = settings
+    this.#environmentKnown = environmentKnown
     this.#home = home
     this.#records = records
     this.#screens = screens
     this.#saved = new SavedScreens(homePaths(home).screens)
-    records.store.on('commit', () => this.#settleContests())
+    this.launches = new Launches(records, naming, {
+      isRunning: (paneId) => this.#isRunning(paneId),
+      changed: () => this.emit('change'),
+      rested: (paneId) => this.emit('rest', paneId),
+    })
   }
 
   statusOf(record: PaneRecord): PaneStatus {
@@ -88,7 +105,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     if (known) return known
     const record = this.#records.panes.get(paneId)
     const { text, ...size } = this.#saved.load(paneId) ?? { ...INITIAL_SIZE, text: '' }
-    const pane = new LivePane(paneId, this.#screens.create(size), restoredState(record), !isAgentKind(record.kind))
+    const pane = new LivePane(paneId, this.#screens.create(size), restoredState(record), isPlain(record))
     pane.screen.write(text)
     pane.memory = new PaneMemory(pane, record, this.#records, this.#saved)
     pane.exitCode = record.exitCode
@@ -101,27 +118,17 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     return this.#panes.get(this.#records.panes.holding(handle)?.id ?? '')
   }
 
-  agentOf(launch: string): { watcher: AgentWatcher; names: PaneNames } {
-    const agent = this.#launches.get(launch)
-    if (!agent) throw new CallsignError('NOT_FOUND', 'That launch of an agent is not running.')
-    return agent
-  }
-
-  /** These conversations have just been saved, which an agent that shows one may not have said. */
-  async lookAgainAt(sessionIds: string[]): Promise<void> {
-    const identities = [...this.#launches.values()].map(({ watcher }) => watcher.identity)
-    const showing = identities.filter((identity) => sessionIds.some((id) => identity.isShowing(id)))
-    await Promise.all(showing.map((identity) => identity.look()))
-  }
-
   /** Starts a pane that is asleep or has ended. A failure stays on the pane, with its cause. */
   async start(pane: LivePane): Promise<void> {
     if (pane.process || pane.state === 'starting') return
     pane.update({ state: 'starting', exitCode: undefined, error: undefined, sessionIsGone: false })
     try {
+      await this.#environmentKnown
+      if (pane.closed || this.#stopping) return
       const record = this.#records.panes.get(pane.id)
-      const intent = await relaunchOf(this.#records, record, pane.callerEnv)
-      const above = isShell(record) ? underText(await pane.screen.lastLines(), newShellNote(record, intent)) : ''
+      const intent = await relaunchOf(this.#records, record, this.#settings.read(), pane.callerEnv)
+      const keepsText = isShell(record) || record.inShell
+      const above = keepsText ? underText(await pane.screen.lastLines(), restartNote(record, intent)) : ''
       // A tab that was reopened at once may still have its last agent shutting down.
       await this.#endings.get(pane.id)
       if (pane.closed || this.#stopping) return
@@ -139,9 +146,10 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       const record = this.#stopping ? undefined : this.#records.panes.find(paneId)
       return record && this.statusOf(record).state === 'asleep' ? record : undefined
     }
+    await this.#environmentKnown
     const record = sleeping()
     if (record)
-      await relaunchOf(this.#records, record).catch(
+      await relaunchOf(this.#records, record, this.#settings.read()).catch(
         (error: unknown) => sleeping() && this.#fail(this.pane(paneId), error),
       )
   }
@@ -161,26 +169,10 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       return
     }
     if (plan.agent) {
-      const watcher = new AgentWatcher({
-        ...plan.agent,
-        process,
-        records: this.#records,
-        paneId: pane.id,
-        screen: pane.screen,
-        env: plan.command.env,
-        isRunning: (paneId) => this.#isRunning(paneId),
-        changed: () => this.emit('change'),
-        held: (handle, firstPrompt) => names.held(handle, firstPrompt),
-        setState: (state) => {
-          pane.update({ state })
-          if (state === 'working') names.turnBegan()
-          else this.emit('rest', pane.id)
-        },
-      })
-      const names: PaneNames = new PaneNames({ records: this.#records, naming: this.#naming, pane, process, watcher })
-      Object.assign(pane, { watcher, names })
-      this.#launches.set(plan.agent.launch, { watcher, names })
+      Object.assign(pane, this.launches.follow(pane, process, plan.agent, plan.command.env))
     } else {
+      pane.watcher = pane.names = undefined
+      if (plan.isShell) pane.typedAgents = new TypedAgents(pane, process, this.#records, this.launches)
       const rest = (): unknown => this.#stopping || this.emit('rest', pane.id)
       process.on('key', (keys) => keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
     }
@@ -230,29 +222,36 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     return ending
   }
 
-  async #end({ watcher, names, memory, process }: LivePane): Promise<void> {
+  async #end({ watcher, names, typedAgents, helpers, memory, process }: LivePane): Promise<void> {
     names?.end()
-    await Promise.all([watcher?.end(), memory?.end()])
-    await process?.end(watcher !== undefined)
+    await Promise.all([watcher?.end(), typedAgents?.end(), memory?.end()])
+    await process?.end(typedAgents?.pids ?? (watcher ? [process.pid] : []))
+    await helpers.end()
   }
 
   async #onExit(pane: LivePane, process: PtyProcess, plan: LaunchPlan, exit: Exit): Promise<void> {
-    if (plan.agent) this.#launches.delete(plan.agent.launch)
-    pane.names?.end()
-    await pane.watcher?.end()
+    await Promise.all([plan.agent && this.launches.end(plan.agent.launch), pane.typedAgents?.end()])
     const { text } = await pane.screen.capture()
     if (pane.closed || this.#stopping) return
-    pane.process = undefined
+    pane.process = pane.typedAgents = undefined
     if (plan.afterSetup) return this.#afterSetup(pane, plan.afterSetup, exit)
     if (plan.fallback && exit.code !== 0 && !pane.watcher?.hasReported && rejectsFlag(text, plan.fallback.flags)) {
       return this.run(pane, plan.fallback.plan)
     }
 
-    pane.screen.write(MODES_OFF)
-    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined })
-    this.#settleContests()
     const { store, panes } = this.#records
     const record = panes.get(pane.id)
+    if (plan.agent && record.inShell && !exit.signalled) {
+      store.transact(() => leaveAgent(this.#records, pane.id))
+      pane.watcher = pane.names = undefined
+      // Asleep and not exited, so that nobody who waits on the pane takes it to have ended.
+      pane.update({ state: 'asleep' })
+      return this.start(pane)
+    }
+
+    pane.screen.write(MODES_OFF)
+    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined })
+    this.launches.settleContests()
     if (isCommand(record)) store.transact(() => panes.setExitCode(pane.id, exit.code))
     else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id], false)
   }
@@ -273,11 +272,6 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   #isRunning(paneId: string): boolean {
     const pane = this.#panes.get(paneId)
     return pane?.process !== undefined || pane?.state === 'starting'
-  }
-
-  /** A pane that shows a conversation held by another takes it once the other lets go. */
-  #settleContests(): void {
-    for (const { watcher } of this.#launches.values()) if (watcher.identity.contestedBy) void watcher.identity.look()
   }
 }
 

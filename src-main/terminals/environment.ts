@@ -1,4 +1,4 @@
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, sep } from 'node:path'
 import { version } from '../../package.json'
 import { BUNDLES } from '../bundles.ts'
 import { parseJson } from '../line-reader.ts'
@@ -7,6 +7,12 @@ export type Environment = Record<string, string>
 
 /** Holds the values that a launch replaced, so that a pane started from inside it gets the user's own again. */
 const REPLACED = 'CALLSIGN_REPLACED'
+
+/** In the run folder. It holds the shims that stand before the agents on a shell's PATH. */
+export const SHIMS_FOLDER = 'agent-shims'
+
+/** One for the process, as `process.env` is. */
+let login: Environment = {}
 
 /** These describe the terminal, agent or launcher that Callsign was started from, and mislead a program in a pane. */
 const NOT_INHERITED = [
@@ -34,7 +40,12 @@ function addedByNpm(entry: string, env: NodeJS.ProcessEnv): boolean {
   }
 }
 
-function usersOwn(source: NodeJS.ProcessEnv): Environment {
+function isShimFolder(entry: string): boolean {
+  return entry.includes(`${sep}run${sep}${SHIMS_FOLDER}${sep}`)
+}
+
+/** Without what Callsign, or whatever started it, has added. */
+export function ownEnvironment(source: NodeJS.ProcessEnv): Environment {
   const replaced = parseJson(source[REPLACED] ?? '{}') as Record<string, string | null> | undefined
   const env: Environment = {}
   for (const [key, value] of Object.entries({ ...source, ...replaced })) {
@@ -42,7 +53,10 @@ function usersOwn(source: NodeJS.ProcessEnv): Environment {
       continue
     // Windows spells it Path.
     if (key.toUpperCase() !== 'PATH') env[key] = value
-    else env['PATH'] = joinPaths(value.split(delimiter).filter((entry) => !addedByNpm(entry, source)))
+    else
+      env['PATH'] = joinPaths(
+        value.split(delimiter).filter((entry) => !addedByNpm(entry, source) && !isShimFolder(entry)),
+      )
   }
   return env
 }
@@ -52,10 +66,17 @@ function joinPaths(paths: (string | undefined)[]): string {
   return [...new Set(entries)].join(delimiter)
 }
 
-/** The user's environment: the core's, and over it that of whoever asked for the pane, which is fresher. */
+export function adoptLoginEnvironment(env: Environment): void {
+  login = ownEnvironment(env)
+}
+
+/** The user's environment: the core's, then the login shell's, then that of whoever asked for the pane. */
 export function userEnvironment(core: NodeJS.ProcessEnv, caller: Environment = {}): Environment {
-  const [base, over] = [usersOwn(core), usersOwn(caller)]
-  return { ...base, ...over, PATH: joinPaths([over['PATH'], base['PATH']]) }
+  const [base, over] = [ownEnvironment(core), ownEnvironment(caller)]
+  // A folder that only the core has was put there on purpose, as by an activated environment, so it stays ahead.
+  const atLogin = login['PATH']?.split(delimiter) ?? []
+  const onlyCores = base['PATH']?.split(delimiter).filter((entry) => !atLogin.includes(entry)) ?? []
+  return { ...base, ...login, ...over, PATH: joinPaths([over['PATH'], ...onlyCores, ...atLogin]) }
 }
 
 /** Puts an agent's config back where it was, which for a null is wherever it goes by default. */
@@ -64,17 +85,22 @@ export function withConfig(env: Environment, config: Record<string, string | nul
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== null))
 }
 
+/** A launch's variables, with a note of the user's own values for them. */
+export function withReplaced(user: Environment, launch: Environment): Environment {
+  const replaced = Object.fromEntries(Object.keys(launch).map((key) => [key, user[key] ?? null]))
+  return { ...launch, [REPLACED]: JSON.stringify(replaced) }
+}
+
 export function paneEnvironment(
   user: Environment,
   pane: { id: string; home: string; bin: string },
   launch: Environment,
+  firstOnPath: string[] = [],
 ): Environment {
-  const replaced = Object.fromEntries(Object.keys(launch).map((key) => [key, user[key] ?? null]))
   return {
     ...user,
-    ...launch,
-    [REPLACED]: JSON.stringify(replaced),
-    PATH: joinPaths([pane.bin, user['PATH']]),
+    ...withReplaced(user, launch),
+    PATH: joinPaths([...firstOnPath, pane.bin, user['PATH']]),
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'Callsign',

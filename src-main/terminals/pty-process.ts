@@ -77,15 +77,16 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   }
 
   /**
-   * Hangs up as a terminal does, and kills what ignores that. `withHelpers` also ends descendants that left the
-   * process group, which is right for an agent's tools and wrong for a shell's `nohup`.
+   * Hangs up as a terminal does, and kills what ignores that. Each of `agents` is ended with its descendants, even those
+   * that left the process group, which is right for an agent's tools and wrong for a shell's `nohup`.
    */
-  async end(withHelpers: boolean): Promise<void> {
+  async end(agents: number[]): Promise<void> {
     if (this.#gone) return
     if (process.platform === 'win32') {
       this.#pty.kill()
     } else {
-      const helpers = withHelpers ? await pidtree(this.pid).catch((): number[] => []) : []
+      const trees = await Promise.all(agents.map((pid) => pidtree(pid, { root: true }).catch((): number[] => [])))
+      const helpers = trees.flat().filter((pid) => pid !== this.pid)
       const deadline = performance.now() + HANG_UP_GRACE_MS
       const leader = (): number[] => (this.#gone ? [] : [-this.pid])
       for (const pid of [...leader(), ...helpers]) signalIfAlive(pid, 'SIGHUP')

@@ -39,7 +39,8 @@ export function rememberClosed(records: Records, closing: PaneRecord[]): void {
   if (!whole) return
   const staying = paneIdsOf(whole.layout).filter((id) => !closing.some((pane) => pane.id === id))
   const [lead] = closing
-  const part = lead && { id: newId('t'), layout: lead.id, focusedPaneId: lead.id, sourcePaneId: lead.handle && lead.id }
+  const sourcePaneId = lead?.handle === undefined || lead.inShell ? undefined : lead.id
+  const part = lead && { id: newId('t'), layout: lead.id, focusedPaneId: lead.id, sourcePaneId }
   const panes = closing.map((pane) => {
     const conversation = conversationOf(records, pane)
     return { ...pane, pendingName: conversation?.sessionId === undefined ? conversation?.name : undefined }
@@ -69,7 +70,8 @@ export function reopenLast(records: Records): TabState | undefined {
     if (taken.length === closed.length) continue
 
     for (const { pendingName, ...pane } of closed.filter((other) => !taken.includes(other))) {
-      const fresh = pendingName && isAgentKind(pane.kind) ? names.createPending(pane.kind, pane.cwd) : undefined
+      const fresh =
+        pendingName && isAgentKind(pane.kind) ? names.createPending(pane.kind, pane.lastCwd ?? pane.cwd) : undefined
       // A name made from a prompt that was never saved would not be this conversation's.
       if (fresh && pendingName && pendingName.source !== 'prompt') names.offer(fresh.handle, pendingName)
       panes.insert({ ...pane, handle: fresh?.handle ?? pane.handle })

@@ -15,14 +15,18 @@ export interface PaneRecord {
   env: AgentSetup['env']
   /** The conversation of an agent pane. */
   handle?: string
+  /** The agent was typed into a shell, which the pane is again once the agent ends. */
+  inShell?: true
   label?: Name
   /** Of a program that has ended. */
   exitCode?: number
 }
 
+/** A shell that an agent was typed into stays a shell here. It has that agent's handle, arguments and config. */
 interface Row {
   id: string
   kind: PaneKind
+  provider: PaneKind | null
   cwd: string
   last_cwd: string | null
   args: string
@@ -57,9 +61,18 @@ export class PaneTable {
     return this.#select('handle = ?', handle)[0]
   }
 
-  insert({ id, kind, cwd, lastCwd, args, env, handle, label, exitCode }: PaneRecord): void {
+  insert({ id, kind, cwd, lastCwd, args, env, handle, inShell, label, exitCode }: PaneRecord): void {
     const sql = 'INSERT INTO panes (id, kind, cwd, last_cwd, args, env, handle) VALUES (?, ?, ?, ?, ?, ?, ?)'
-    this.#store.run(sql, id, kind, cwd, lastCwd ?? null, JSON.stringify(args), JSON.stringify(env), handle ?? null)
+    this.#store.run(
+      sql,
+      id,
+      inShell ? 'shell' : kind,
+      cwd,
+      lastCwd ?? null,
+      JSON.stringify(args),
+      JSON.stringify(env),
+      handle ?? null,
+    )
     if (label) this.setLabel(id, label)
     this.setExitCode(id, exitCode)
   }
@@ -68,8 +81,12 @@ export class PaneTable {
     this.#store.run('DELETE FROM panes WHERE id = ?', id)
   }
 
-  setHandle(id: string, handle: string): void {
-    this.#set(id, 'handle', handle)
+  setHandle(id: string, handle: string | undefined): void {
+    this.#set(id, 'handle', handle ?? null)
+  }
+
+  setArgs(id: string, args: string[]): void {
+    this.#set(id, 'args', JSON.stringify(args))
   }
 
   setLastCwd(id: string, folder: string): void {
@@ -93,9 +110,11 @@ export class PaneTable {
   }
 
   #select(where: string, ...values: string[]): PaneRecord[] {
-    return this.#store.all<Row>(`SELECT * FROM panes WHERE ${where}`, ...values).map((row) => ({
+    const provider = '(SELECT provider FROM conversations WHERE handle = panes.handle) AS provider'
+    return this.#store.all<Row>(`SELECT *, ${provider} FROM panes WHERE ${where}`, ...values).map((row) => ({
       id: row.id,
-      kind: row.kind,
+      kind: row.provider ?? row.kind,
+      inShell: (row.kind === 'shell' && row.handle !== null) || undefined,
       cwd: row.cwd,
       lastCwd: row.last_cwd ?? undefined,
       args: JSON.parse(row.args) as string[],

@@ -31,7 +31,8 @@ export class TabTable {
   /** Applies one of the pure tab rules, and writes only the rows that it changed. */
   update(rule: (tabs: TabState[], isAgent: IsAgentPane) => TabState[]): void {
     const before = this.all()
-    const agentPanes = this.#store.all<{ id: string }>('SELECT id FROM panes WHERE handle IS NOT NULL')
+    // An agent that was typed into a shell will leave it again, so it never names a tab.
+    const agentPanes = this.#store.all<{ id: string }>("SELECT id FROM panes WHERE kind != 'shell'")
     const after = rule(before, (paneId) => agentPanes.some(({ id }) => id === paneId))
     const kept = new Set(after.map(({ id }) => id))
     for (const { id } of before) if (!kept.has(id)) this.#store.run('DELETE FROM tabs WHERE id = ?', id)

@@ -1,6 +1,6 @@
 import { useEffect, useId, useRef, useState, type ReactElement, type SyntheticEvent } from 'react'
 import { messageOf } from '../../src-shared/errors.ts'
-import { KIND_LABELS, type PaneKind } from '../../src-shared/kinds.ts'
+import { isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { LaunchOptions } from '../../src-shared/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
@@ -29,13 +29,14 @@ export function Launcher(request: Request): ReactElement {
 }
 
 function LaunchForm({
-  options: { kinds, folders },
+  options: { kinds, others, folders },
   split,
   folder: given,
 }: Request & { options: LaunchOptions }): ReactElement {
   const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
-  const [kind, setKind] = useState<PaneKind>(() => {
-    const usable = kinds.filter(({ problem }) => problem === undefined).map((option) => option.kind)
+  const choices = [...kinds.map(({ kind: name, problem }) => ({ name, label: KIND_LABELS[name], problem })), ...others]
+  const [kind, setKind] = useState(() => {
+    const usable = choices.filter(({ problem }) => problem === undefined).map((option) => option.name)
     return usable.find((option) => option === localStorage.getItem(LAST_KIND)) ?? usable[0] ?? 'shell'
   })
   // Until the person types a folder it is that pane's, which the agent's own record can still correct.
@@ -78,15 +79,16 @@ function LaunchForm({
     setOpening(false)
   }
 
-  const problem = error ?? kinds.find((option) => option.kind === kind)?.problem
+  const chosen = choices.find((option) => option.name === kind)
+  const problem = error ?? chosen?.problem
   return (
     <form ref={form} className="launcher" onSubmit={(event) => void open(event)} onChange={() => setError(undefined)}>
       <div className="kinds" role="radiogroup" aria-label="Agent">
-        {kinds.map((option) => (
-          <label key={option.kind} className="kind" data-missing={option.problem !== undefined}>
-            <input type="radio" name="kind" checked={kind === option.kind} onChange={() => setKind(option.kind)} />
-            <KindIcon kind={option.kind} size={20} />
-            {KIND_LABELS[option.kind]}
+        {choices.map((option) => (
+          <label key={option.name} className="kind" data-missing={option.problem !== undefined}>
+            <input type="radio" name="kind" checked={kind === option.name} onChange={() => setKind(option.name)} />
+            <KindIcon kind={isPaneKind(option.name) ? option.name : 'shell'} size={20} />
+            {option.label}
             {option.problem !== undefined && <small>Not installed</small>}
           </label>
         ))}
@@ -112,7 +114,7 @@ function LaunchForm({
           {problem && <Prose text={problem} />}
         </p>
         <button type="submit" className="button button-primary">
-          {isOpening && worktree.isNew ? 'Making the worktree…' : `Open ${KIND_LABELS[kind]}`}
+          {isOpening && worktree.isNew ? 'Making the worktree…' : `Open ${chosen?.label ?? kind}`}
         </button>
       </div>
     </form>

@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test'
 import { join } from 'node:path'
+import { openShell, SHELLS } from '../support/shells.ts'
 import { testWith } from './fixtures.ts'
 import { claude, codex } from './real-agents.ts'
 
@@ -25,5 +26,11 @@ for (const agent of OLDER) {
         sessionUnknown: expect.stringMatching(/too old|This version/),
       })
     expect(await box.show(id)).not.toHaveProperty('sessionId')
+  })
+
+  test(`${agent.kind}: an older version still starts when it is typed into a shell`, async ({ rig, box }) => {
+    const pane = await openShell(box, SHELLS[0]!)
+    await rig.send(pane, `${agent.kind} 'Hello there'`)
+    expect(await box.waitForText(pane.id, 'You said: Hello there')).toMatchObject({ kind: agent.kind })
   })
 }

@@ -100,6 +100,19 @@ test("closing an agent's pane ends a helper that left its process group", async 
   expect([pid!, helper].filter(isRunning)).toEqual([])
 })
 
+test('closing a pane ends a helper that its agent left behind by exiting', async ({ box }) => {
+  const start = "c = child_process.spawn('sleep', ['600'], { detached: true }); console.log('helper ' + c.pid)"
+  box.script('claude', `node -e "${start}; process.stdin.on('data', () => process.exit())"`)
+  const { id } = await box.spawn('claude')
+  await box.waitForText(id, 'helper \\d+')
+  await box.json(['send', id, 'quit'])
+  await box.waitForState(id, 'exited')
+  const helper = Number(/\d+/.exec(await box.screen(id)))
+  expect(isRunning(helper)).toBe(true)
+  await box.json(['close', id])
+  await expect.poll(() => isRunning(helper)).toBe(false)
+})
+
 test('a view that draws nothing does not hold up the program, and is caught up by a snapshot', async ({ box }) => {
   const { id } = await box.spawn('shell', '--', 'sh', '-c', 'read -r go; seq 1000000; echo finished; sleep 600')
   const view = await box.connect()

@@ -45,7 +45,9 @@ export class Sandbox {
 
   constructor() {
     symlinkSync(process.execPath, join(this.bin, 'node'))
-    for (const rc of ['.bashrc', '.bash_profile']) this.write(`home/${rc}`, "PS1='$ '\n")
+    this.write('home/.bashrc', "PS1='$ '\n")
+    // The system's profile adds folders where this machine may have agents of its own.
+    this.write('home/.bash_profile', `PS1='$ '\nPATH='${this.env['PATH']}'\n`)
   }
 
   folder(path: string) {

@@ -20,4 +20,11 @@ export const flagRules: FlagRules = {
   ],
   folder: [],
   wordIsFolder: false,
+  repeatable: [
+    '--add-dir', '--allowedTools', '--allowed-tools', '--disallowedTools', '--disallowed-tools', '--mcp-config',
+    '--plugin-dir',
+  ],
+  headless: ['--background', '--bg', '--cloud', '--desktop', '--print', '-p', '--tmux'],
+  // Some are hidden and each version adds more, so any word that could be one is taken for one.
+  subcommand: /^[a-z][a-z-]*$/,
 }

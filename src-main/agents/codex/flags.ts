@@ -11,4 +11,8 @@ export const flagRules: FlagRules = {
   once: ['--all', '--image', '-i', '--include-non-interactive', '--last', '--worktree'],
   folder: ['--cd', '-C'],
   wordIsFolder: false,
+  repeatable: ['--add-dir', '--config', '-c', '--disable', '--enable'],
+  headless: [],
+  // Some are hidden and each version adds more, so any word that could be one is taken for one.
+  subcommand: /^(?!resume$|fork$)[a-z][a-z-]*$/,
 }

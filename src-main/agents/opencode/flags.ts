@@ -6,4 +6,8 @@ export const flagRules: FlagRules = {
   once: ['--continue', '-c', '--fork', '--prompt', '--session', '-s'],
   folder: [],
   wordIsFolder: true,
+  repeatable: ['--cors'],
+  headless: ['--get-yargs-completions'],
+  subcommand:
+    /^(acp|agent|attach|auth|completion|console|db|debug|export|generate|github|import|mcp|models|plug|plugin|pr|providers|run|serve|session|stats|uninstall|upgrade|web)$/,
 }

@@ -1,0 +1,35 @@
+import { writeFileSync } from 'node:fs'
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import { resolveHome } from '../home.ts'
+import { CoreClient } from '../server/client.ts'
+import { quoteForShell } from '../terminals/shims.ts'
+
+/*
+ * An agent's shim runs this, and evaluates what it prints: the variables and arguments that let the core follow the
+ * agent. On any failure it prints nothing, and the agent starts as it was typed.
+ */
+
+const CORE_LIMIT_MS = 8000
+
+setTimeout(() => process.exit(), CORE_LIMIT_MS)
+try {
+  const [kind, pid, ...typed] = process.argv.slice(2)
+  const client = await CoreClient.connect(resolveHome())
+  const { launch } = await client.call(
+    'announceAgent',
+    {
+      kind: kind as AgentKind,
+      pid: Number(pid),
+      args: typed,
+      cwd: process.cwd(),
+      env: process.env as Record<string, string>,
+    },
+    process.env['CALLSIGN_PANE'],
+  )
+  if (launch) {
+    const exports = Object.entries(launch.env).map(([key, value]) => `export ${key}=${quoteForShell(value)}\n`)
+    writeFileSync(1, `${exports.join('')}set -- ${launch.args.map(quoteForShell).join(' ')}\n`)
+  }
+} finally {
+  process.exit()
+}

@@ -1,0 +1,24 @@
+import { ADAPTERS, configOf } from '../agents/adapters.ts'
+import { opensConversation, reusableArguments } from '../agents/flags.ts'
+import { knowsFlags } from '../agents/known-flags.ts'
+import { planAgent } from '../panes/launch-plan.ts'
+import { ownEnvironment, withReplaced } from '../terminals/environment.ts'
+import { findProgram } from '../terminals/programs.ts'
+import type { Operation } from './operation.ts'
+
+/** A shell is about to run an agent. With no `launch` in the answer, it runs as it was typed and claims nothing. */
+export const announceAgent: Operation<'announceAgent'> = async (context, { kind, pid, args, cwd, env: typedEnv }) => {
+  const { home, caller, panes, supervisor, signal } = context
+  const { command, flagRules } = ADAPTERS[kind]
+  const shell = caller !== undefined && panes.find(caller) ? supervisor.pane(caller).typedAgents : undefined
+  if (!shell || !opensConversation(args, flagRules) || !(await shell.admits(pid))) return {}
+
+  const env = ownEnvironment(typedEnv)
+  const file = findProgram(command, cwd, env, '')
+  const { first, fallback } = planAgent(home, kind, { args, cwd, env })
+  const isKnown = !fallback || (await knowsFlags({ file, args: [], cwd, env, folder: cwd }, fallback.flags))
+  const { argv, added, agent } = isKnown ? first : fallback.plan
+  const setup = { args: reusableArguments(args, flagRules), env: configOf(kind, env) }
+  const isTaken = await shell.take({ ...agent, pid, cwd, env, setup }, signal)
+  return isTaken ? { launch: { args: argv, env: withReplaced(env, added) } } : {}
+}

@@ -1,0 +1,86 @@
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { Naming } from '../names/naming.ts'
+import type { Environment } from '../terminals/environment.ts'
+import type { PtyProcess } from '../terminals/pty-process.ts'
+import type { Records } from '../workspace/records.ts'
+import { AgentWatcher } from './agent-watcher.ts'
+import type { AgentLaunch } from './launch-plan.ts'
+import type { LivePane } from './live-pane.ts'
+import { PaneNames } from './pane-names.ts'
+
+export interface Followed {
+  watcher: AgentWatcher
+  names: PaneNames
+}
+
+export interface LaunchLinks {
+  isRunning(paneId: string): boolean
+  changed(): void
+  rested(paneId: string): void
+}
+
+/** The agents that are running, each by the secret of its launch. */
+export class Launches {
+  readonly #records: Records
+  readonly #naming: Naming
+  readonly #links: LaunchLinks
+  readonly #running = new Map<string, Followed>()
+
+  constructor(records: Records, naming: Naming, links: LaunchLinks) {
+    this.#records = records
+    this.#naming = naming
+    this.#links = links
+    records.store.on('commit', () => this.settleContests())
+  }
+
+  /** `jobPid` is for an agent that runs under the pane's shell, and not as the pane's own process. */
+  follow(pane: LivePane, process: PtyProcess, agent: AgentLaunch, env: Environment, jobPid?: number): Followed {
+    const watcher = new AgentWatcher({
+      kind: agent.kind,
+      noProof: agent.noProof,
+      process,
+      jobPid,
+      records: this.#records,
+      paneId: pane.id,
+      screen: pane.screen,
+      env,
+      isRunning: (paneId) => this.#links.isRunning(paneId),
+      changed: () => this.#links.changed(),
+      held: (handle, firstPrompt) => names.held(handle, firstPrompt),
+      setState: (state) => {
+        pane.update({ state })
+        if (state === 'working') return names.turnBegan()
+        pane.helpers.note(jobPid ?? process.pid)
+        this.#links.rested(pane.id)
+      },
+    })
+    const names: PaneNames = new PaneNames({ records: this.#records, naming: this.#naming, pane, process, watcher })
+    this.#running.set(agent.launch, { watcher, names })
+    return { watcher, names }
+  }
+
+  get(launch: string): Followed {
+    const agent = this.#running.get(launch)
+    if (!agent) throw new CallsignError('NOT_FOUND', 'That launch of an agent is not running.')
+    return agent
+  }
+
+  async end(launch: string): Promise<void> {
+    const agent = this.#running.get(launch)
+    this.#running.delete(launch)
+    agent?.names.end()
+    await agent?.watcher.end()
+  }
+
+  /** These conversations have just been saved, which an agent that shows one may not have said. */
+  async lookAgainAt(sessionIds: string[]): Promise<void> {
+    const identities = [...this.#running.values()].map(({ watcher }) => watcher.identity)
+    const showing = identities.filter((identity) => sessionIds.some((id) => identity.isShowing(id)))
+    await Promise.all(showing.map((identity) => identity.look()))
+  }
+
+  /** A pane that shows a conversation held by another takes it once the other lets go. */
+  settleContests(): void {
+    for (const { watcher } of this.#running.values()) if (watcher.identity.contestedBy) void watcher.identity.look()
+  }
+}

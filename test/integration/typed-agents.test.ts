@@ -1,0 +1,113 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect } from 'vitest'
+import { isRunning, type Sandbox } from '../support/sandbox.ts'
+import { openShell, SHELLS } from '../support/shells.ts'
+import { test } from './fixtures.ts'
+
+/** It says how it was started, runs each line that it is sent, and reports nothing. */
+function obedientAgent(box: Sandbox, name: string) {
+  const started = `echo "${name} $$ followed=\${CALLSIGN_LAUNCH:+yes}: $*"`
+  box.script(name, `[ "$1" = --help ] && exit\n${started}\nwhile read -r line; do eval "$line"; done`)
+}
+
+const type = (box: Sandbox, id: string, line: string) => box.json(['send', id, `${line}\r`, '--raw'])
+const expectPane = (box: Sandbox, id: string) => expect.poll(() => box.show(id), { timeout: 30_000 })
+
+describe.for(SHELLS)('in $name', (shell) => {
+  test.beforeEach(({ skip }) => skip(!shell.file, `${shell.name} is not installed`))
+
+  test("a function's arguments and the exit code pass through, and the tab stays plain", async ({ box }) => {
+    obedientAgent(box, 'claude')
+    const { id, tabId } = await openShell(box, shell, `claude() { command claude "it's \\$HOME" "$@"; }`)
+    await type(box, id, 'claude; echo "code $?"')
+    expect(await box.waitForText(id, "followed=yes: it's \\$HOME$")).toMatchObject({ kind: 'claude', untracked: true })
+    await box.json(['rename', id, 'Conversation'])
+    await box.json(['rename', tabId, 'Tab'])
+    expect(await box.list()).toMatchObject({ tabs: [{ title: 'Tab' }], panes: [{ title: 'Conversation' }] })
+    await type(box, id, 'exit 7')
+    await box.waitForText(id, '^code 7')
+    await expectPane(box, id).toMatchObject({ kind: 'shell', state: 'running', title: 'shop' })
+  })
+
+  test('headless, piped, background and nested runs claim nothing', async ({ box }) => {
+    for (const name of ['claude', 'codex', 'opencode'])
+      box.script(name, `echo "${name} $* \${CALLSIGN_LAUNCH:-plain}" >> runs`)
+    const { id } = await openShell(box, shell)
+    const runs = ['claude -p Hi', 'claude --version', 'claude mcp list', 'codex -m x exec Hi', 'opencode run Hi']
+    await type(box, id, `${runs.join('; ')}; echo | claude In; claude Out | cat; claude Behind & wait; echo "end $?"`)
+    await box.waitForText(id, '^end 0')
+    const all = [...runs, 'claude In', 'claude Out', 'claude Behind']
+    expect(readFileSync(join(box.project, 'runs'), 'utf8')).toBe(all.map((run) => `${run} plain\n`).join(''))
+
+    obedientAgent(box, 'opencode')
+    await type(box, id, 'opencode')
+    const { handle } = await box.waitForText(id, 'followed=yes')
+    await type(box, id, `CALLSIGN_LAUNCH= ${box.data}/run/agent-shims/codex/codex Nested; tail -1 runs`)
+    expect(await box.waitForText(id, '^codex Nested plain')).toMatchObject({ kind: 'opencode', handle })
+  })
+
+  test('a suspended agent keeps its name while another has the pane, and closing ends both', async ({ box }) => {
+    for (const name of ['claude', 'opencode']) obedientAgent(box, name)
+    const { id } = await openShell(box, shell)
+    for (const name of ['claude', 'opencode']) {
+      await type(box, id, name)
+      expect(await box.waitForText(id, `${name} \\d+ followed=yes`)).toMatchObject({ kind: name, title: 'shop' })
+      await box.json(['rename', id, `Job of ${name}`])
+      await box.json(['send', id, '\x1a', '--raw'])
+      await expectPane(box, id).toMatchObject({ kind: 'shell' })
+    }
+    await type(box, id, 'fg %1')
+    await expectPane(box, id).toMatchObject({ kind: 'claude', title: 'Job of claude' })
+    await type(
+      box,
+      id,
+      `node -e "console.log('helper ' + child_process.spawn('sleep', ['600'], { detached: true }).pid)"`,
+    )
+    await box.waitForText(id, '^helper \\d+')
+    const pids = [...(await box.screen(id)).matchAll(/^(?:claude|opencode|helper) (\d+)/gm)].map(([, pid]) => +pid!)
+    expect(pids.filter(isRunning)).toHaveLength(3)
+    await box.json(['close', id])
+    await expect.poll(() => pids.filter(isRunning)).toEqual([])
+  })
+
+  test('with the core out of reach the agent still starts, and one that is not installed is not found', async ({
+    box,
+  }) => {
+    obedientAgent(box, 'claude')
+    rmSync(join(box.bin, 'codex'))
+    const { id } = await openShell(box, shell)
+    await type(box, id, 'command -v codex || CALLSIGN_HOME=$HOME/none claude Hi')
+    expect(await box.waitForText(id, 'followed=: Hi$')).toMatchObject({ kind: 'shell' })
+  })
+
+  test("a login shell reads the user's profile, and a prompt hook that changes the PATH hides nothing", async ({
+    box,
+  }) => {
+    obedientAgent(box, 'claude')
+    box.write('data/settings.json', { shell: { command: shell.file, args: ['-l'] } })
+    const hook = `first() { PATH=${box.bin}:$PATH; }; PROMPT_COMMAND=first; precmd_functions+=(first)`
+    const profile = box.write(shell.name === 'zsh' ? 'dots/.zprofile' : 'home/.bash_profile', `touch read; ${hook}`)
+    box.write('dots/.zshrc', '')
+    const { id } = await box.json(['spawn', 'shell'], { ZDOTDIR: join(profile, '..') })
+    await box.json(['send', id, 'claude'])
+    expect(await box.waitForText(id, 'followed=yes')).toMatchObject({ kind: 'claude' })
+    expect(existsSync(join(box.project, 'read'))).toBe(true)
+  })
+})
+
+test('a restart and a reopened tab bring back the typed agent with its flags, and then the shell', async ({ box }) => {
+  obedientAgent(box, 'opencode')
+  const { id } = await box.json(['spawn', 'shell'], { SHELL: '/bin/sh' })
+  await box.json(['send', id, `cd ${box.folder('inner')}; opencode -m small`])
+  await box.waitForText(id, 'followed=yes')
+  await box.json(['rename', id, 'Unsaved'])
+  await box.restart()
+  await box.json(['close', id])
+  await box.json(['reopen'])
+  expect(await box.waitForText(id, 'OpenCode again.*\\n.*: -m small')).toMatchObject({ title: 'Unsaved' })
+  await type(box, id, 'exit')
+  await expectPane(box, id).toMatchObject({ kind: 'shell', state: 'running', title: 'inner' })
+  await box.json(['send', id, 'echo "in $0"'])
+  await box.waitForText(id, '^in /bin/sh')
+})
