@@ -3,7 +3,7 @@ import type { Pane } from '../../src-shared/model.ts'
 import { isRunning } from '../support/sandbox.ts'
 import { openShell, SHELLS } from '../support/shells.ts'
 import { testWith, type Rig } from './fixtures.ts'
-import { REAL_AGENTS } from './real-agents.ts'
+import { claude, REAL_AGENTS } from './real-agents.ts'
 
 async function typeAgent(rig: Rig, pane: Pane, command: string = rig.agent.kind) {
   await rig.send(pane, command)
@@ -61,3 +61,18 @@ for (const agent of REAL_AGENTS) {
     expect(isRunning(pid!)).toBe(false)
   })
 }
+
+testWith(claude, { titles: true })(
+  'a typed agent makes its title with the login that only its shell has',
+  async ({ rig, box }) => {
+    const { ANTHROPIC_API_KEY: key } = box.env
+    delete box.env['ANTHROPIC_API_KEY']
+    await box.restart()
+    const giveName = rig.model.holdTitles('name')
+    const pane = await openShell(box, SHELLS[0]!)
+    await typeAgent(rig, pane, `ANTHROPIC_API_KEY=${key} claude`)
+    await rig.turn(pane, 'mend the login page')
+    giveName('Login page')
+    await rig.expectPane(pane).toMatchObject({ name: { text: 'Login page', source: 'generated', sync: 'synced' } })
+  },
+)
