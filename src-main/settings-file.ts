@@ -14,6 +14,8 @@ import { settingsSchema, type SettingValues } from '../src-shared/settings.ts'
 
 type Json = Record<string, unknown>
 
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?\*\//g
+
 const isObject = (value: unknown): value is Json => typeof value === 'object' && value !== null && !Array.isArray(value)
 
 function lineOf(text: string, offset: number): number {
@@ -24,9 +26,27 @@ function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = []
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   const [fault] = errors
-  if (!fault) return tree
+  if (!fault) return tree && withoutDuplicates(text, tree)
   const words = printParseErrorCode(fault.error).replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
   throw new Error(`${words} on line ${lineOf(text, fault.offset)}`)
+}
+
+/** Of two with one key the reader would take the last, and a save would change the first. */
+function withoutDuplicates(text: string, node: Node): Node {
+  const keys = new Set<unknown>()
+  for (const child of node.children ?? []) {
+    const key: unknown = child.type === 'property' ? child.children?.[0]?.value : child
+    if (keys.has(key)) throw new Error(`"${String(key)}" comes a second time on line ${lineOf(text, child.offset)}`)
+    keys.add(key)
+    withoutDuplicates(text, child)
+  }
+  return node
+}
+
+/** The top-level keys with dots that set something inside `path`. */
+function dottedWithin(tree: Node | undefined, path: (string | number)[]): string[] {
+  const keys = tree?.type === 'object' ? Object.keys(getNodeValue(tree) as Json) : []
+  return keys.filter((key) => key.startsWith(`${path.join('.')}.`))
 }
 
 function withDotsExpanded(json: unknown): unknown {
@@ -52,11 +72,8 @@ export function parseSettings(source: string): SettingValues {
   if (data) return data
   const { path = [], message = '' } = error.issues[0] ?? {}
   const place = path.filter((part) => typeof part !== 'symbol')
-  const node =
-    tree &&
-    spellingsOf(place)
-      .flatMap((spelling) => findNodeAtLocation(tree, spelling) ?? [])
-      .at(-1)
+  const spellings = [...dottedWithin(tree, place).map((key) => [key]), ...spellingsOf(place)]
+  const node = tree && spellings.flatMap((spelling) => findNodeAtLocation(tree, spelling) ?? []).at(-1)
   throw new Error(`${place.join('.') || 'The file'} on line ${lineOf(text, node?.offset ?? 0)}: ${message}`)
 }
 
@@ -64,17 +81,32 @@ export function parseSettings(source: string): SettingValues {
 export function withSetting(source: string, path: string[], value: unknown): string {
   const text = source.replace(/^\uFEFF/, '')
   const tree = treeOf(text)
-  const written = spellingsOf(path).findLast((spelling) => tree && findNodeAtLocation(tree, spelling))
-  if (tree && value === undefined) return written ? withoutProperty(text, tree, written) : text
+  const spellings = [...spellingsOf(path), ...(value === undefined ? dottedWithin(tree, path).map((key) => [key]) : [])]
+  const written = spellings.findLast((spelling) => tree && findNodeAtLocation(tree, spelling))
+  const property = tree && written && findNodeAtLocation(tree, written)?.parent
+  const lifted = property ? withCommentsLifted(text, property) : text
+  if (lifted !== text) return withSetting(lifted, path, value)
+  if (value === undefined) return property ? withSetting(withoutProperty(text, property), path, value) : text
   const formattingOptions = { insertSpaces: true, tabSize: 2 }
   // First among its siblings, since after the last it would come between that one and its comment.
   return applyEdits(text, modify(text, written ?? path, value, { formattingOptions, getInsertionIndex: () => 0 }))
 }
 
+/** Moves the comments that are inside a property to just before it, where they outlive its value. */
+function withCommentsLifted(text: string, { offset, length }: Node): string {
+  const indent = /[ \t]*$/.exec(text.slice(0, offset))?.[0] ?? ''
+  let comments = ''
+  const bare = text.slice(offset, offset + length).replace(STRING_OR_COMMENT, (token) => {
+    if (token.startsWith('"')) return token
+    comments += `${token}\n${indent}`
+    return ''
+  })
+  return text.slice(0, offset) + comments + bare + text.slice(offset + length)
+}
+
 /** The library's own removal takes the neighbouring comments too. */
-function withoutProperty(text: string, tree: Node, path: (string | number)[]): string {
-  const { offset = 0, length = 0 } = findNodeAtLocation(tree, path)?.parent ?? {}
-  const after = text.slice(offset + length).replace(/^((?:\s|\/\/.*\n|\/\*[^]*?\*\/)*?),/, '$1')
+function withoutProperty(text: string, { offset, length }: Node): string {
+  const after = text.slice(offset + length).replace(/^((?:\s|\/\/.*\r?\n|\/\*(?:(?!\*\/)[^])*\*\/)*),/, '$1')
   const before = text.slice(0, offset)
   return /^[ \t]*\r?\n/.test(after) ? before.replace(/\r?\n[ \t]*$/, '') + after.replace(/^[ \t]*/, '') : before + after
 }

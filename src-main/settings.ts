@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
 import { DEFAULT_SETTINGS, type SettingsState, type SettingValues } from '../src-shared/settings.ts'
-import { isMissing, writePrivateFile } from './files.ts'
+import { brokenLinkTo, isMissing, writePrivateFile } from './files.ts'
 import { FolderWatch } from './folder-watch.ts'
 import { parseSettings, withSetting } from './settings-file.ts'
 
@@ -41,9 +41,10 @@ export class Settings extends EventEmitter<{ change: [] }> {
   }
 
   /** A file with a fault in it leaves the last good values in force. */
-  read(): SettingValues {
+  read(hasSettled: boolean = false): SettingValues {
     try {
       const text = this.#source()
+      if (text === '' && !hasSettled) return this.state.values
       if (text !== this.#text) this.#become({ path: this.#path, values: parseSettings(text) })
       this.#text = text
     } catch (error) {
@@ -85,6 +86,7 @@ export class Settings extends EventEmitter<{ change: [] }> {
     try {
       return readFileSync(this.#path, 'utf8')
     } catch (error) {
+      if (brokenLinkTo(this.#path)) throw new Error('It is a link to something that is not there')
       if (isMissing(error)) return ''
       throw error
     }
@@ -92,7 +94,7 @@ export class Settings extends EventEmitter<{ change: [] }> {
 
   #follow(): void {
     for (const path of [this.#path, this.#realPath()]) this.#watch.addWayTo(path)
-    this.read()
+    this.read(true)
   }
 
   #become(state: SettingsState): void {

@@ -19,8 +19,11 @@ export function nextWaiting(panes: Pane[], currentId: string | undefined): Pane 
   return waiting[(waiting.findIndex(({ id }) => id === currentId) + 1) % waiting.length]
 }
 
-export function isOnScreen({ id, tabId }: Pane, { activeTabId, focusedPaneIds, zoomedTabId }: WindowView): boolean {
-  return tabId === activeTabId && (zoomedTabId !== tabId || focusedPaneIds[tabId] === id)
+export function isOnScreen(
+  { id, tabId }: Pane,
+  { activeTabId, focusedPaneIds, zoomedTabId, isCovered }: WindowView,
+): boolean {
+  return !isCovered && tabId === activeTabId && (zoomedTabId !== tabId || focusedPaneIds[tabId] === id)
 }
 
 export interface Alert {

@@ -33,7 +33,7 @@ export function normalizeKey(written: string): string | undefined {
 }
 
 export function belongsToTerminal(key: string): boolean {
-  return /^(Ctrl\+|Alt\+)+[A-Z]$/.test(key)
+  return /^((Ctrl\+|Alt\+)+[A-Z]|Ctrl\+([[\]\\]|Space|Shift\+V)|Alt\+(Backspace|Enter)|Cmd\+V)$/.test(key)
 }
 
 /** The defaults under the user's own keys. Of two commands on one key the user's wins, and then the first. */

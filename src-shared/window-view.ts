@@ -5,6 +5,8 @@ export interface WindowView {
   focusedPaneIds: Record<string, string>
   sidebarHidden: boolean
   zoomedTabId?: string
+  /** A preview or a large dialog lies over the panes. */
+  isCovered?: boolean
 }
 
 function fieldsOf(value: unknown): Record<string, unknown> {
@@ -13,12 +15,13 @@ function fieldsOf(value: unknown): Record<string, unknown> {
 
 /** Keeps what is usable of a saved view. An id that names nothing is harmless: the window falls back on the core's. */
 export function toWindowView(saved: unknown): WindowView {
-  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabId } = fieldsOf(saved)
+  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabId, isCovered } = fieldsOf(saved)
   const focus = Object.entries(fieldsOf(focusedPaneIds))
   return {
     activeTabId: typeof activeTabId === 'string' ? activeTabId : undefined,
     focusedPaneIds: Object.fromEntries(focus.filter((pair): pair is [string, string] => typeof pair[1] === 'string')),
     sidebarHidden: sidebarHidden === true,
+    isCovered: isCovered === true || undefined,
     zoomedTabId: typeof zoomedTabId === 'string' ? zoomedTabId : undefined,
   }
 }

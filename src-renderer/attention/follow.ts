@@ -5,6 +5,7 @@ import { goToPane } from '../core/focus.ts'
 import { useSettings } from '../core/settings.ts'
 import { recall, remember } from '../core/storage.ts'
 import { useWindow } from '../core/store.ts'
+import { useHistory } from '../history/store.ts'
 import { desktop } from '../platform.ts'
 
 /** The panes that the focused page shows. A browser's other pages read it, and keep quiet about those. */
@@ -12,8 +13,15 @@ const IN_SIGHT = 'inSight'
 
 function panesInSight(): Pane[] {
   const state = useWindow.getState()
-  const isLookedAt = document.hasFocus() && !document.hidden && state.dialog?.type !== 'overview'
+  const isLookedAt = document.hasFocus() && !document.hidden
   return isLookedAt ? (state.workspace?.panes ?? []).filter((pane) => isOnScreen(pane, state)) : []
+}
+
+function noteCover(): void {
+  const { dialog, isCovered: before } = useWindow.getState()
+  const hasLargeDialog = dialog?.type === 'overview' || dialog?.type === 'settings'
+  const isCovered = hasLargeDialog || useHistory.getState().previewed !== undefined || undefined
+  if (isCovered !== before) useWindow.setState({ isCovered })
 }
 
 function raiseInBrowser(pane: Pane): Notification | undefined {
@@ -48,6 +56,8 @@ export function followAttention(): void {
     shared = ids.join()
     alerts.update(workspace.panes, raiseInBrowser)
   }
+  useWindow.subscribe(noteCover)
+  useHistory.subscribe(noteCover)
   useWindow.subscribe(look)
   for (const type of ['focus', 'blur', 'visibilitychange']) window.addEventListener(type, look)
   window.addEventListener('pagehide', () => shared !== '' && remember('localStorage', IN_SIGHT, []))

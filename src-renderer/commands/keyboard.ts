@@ -24,17 +24,28 @@ function isBusy(): boolean {
   return hasDialog(state) || (state.editing !== undefined && document.activeElement instanceof HTMLInputElement)
 }
 
+let heldOutsideTerminal: string | undefined
+
+/** An Enter that chose an agent in a dialog, and is still held, must not go on to answer that agent's question. */
+function isLeakingRepeat({ repeat, code, target }: KeyboardEvent): boolean {
+  const isInTerminal = target instanceof Element && target.closest('.xterm') !== null
+  if (!repeat) heldOutsideTerminal = isInTerminal ? undefined : code
+  return repeat && isInTerminal && code === heldOutsideTerminal
+}
+
 function onKeyDown(event: KeyboardEvent): void {
+  const isLeak = isLeakingRepeat(event)
   if (event.isComposing || event.getModifierState('AltGraph')) return
   const subject = focusedSubject()
   const id =
     subject && matchesKey(event, 'F2')
       ? 'rename'
       : COMMAND_IDS.find((command) => bindings().keys[command].some((key) => matchesKey(event, key)))
-  if (!id) return
+  if (!id && !isLeak) return
   // Even when it does nothing: a browser would reload on the rename key.
   event.preventDefault()
   event.stopPropagation()
+  if (!id) return
   if (id === useWindow.getState().dialog?.type && id !== 'settings' && !event.repeat)
     useWindow.setState({ dialog: undefined })
   else if (!isBusy() && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)

@@ -9,8 +9,20 @@ const KEY_NAMES: Record<string, string> = {
   ArrowDown: 'Down',
   ' ': 'Space',
   '+': 'Plus',
+}
+
+const BY_POSITION: Record<string, string> = {
   BracketLeft: '[',
   BracketRight: ']',
+  Minus: '-',
+  Equal: '=',
+  Comma: ',',
+  Period: '.',
+  Slash: '/',
+  Backslash: '\\',
+  Semicolon: ';',
+  Quote: "'",
+  Backquote: '`',
 }
 
 /** A page never gets these from a browser. */
@@ -27,21 +39,26 @@ const MAC_SYMBOLS: Record<string, string> = {
   Down: '↓',
 }
 
-/** A letter goes by the layout, so Dvorak works; on a layout with no Latin letters, by its position. */
-function keyNameOf({ key, code }: KeyboardEvent): string {
-  if (/^[a-z]$/i.test(key)) return key.toUpperCase()
-  return KEY_NAMES[key] ?? KEY_NAMES[code] ?? (/^[^\p{ASCII}]$/u.test(key) ? code.replace(/^Key/, '') : key)
+/**
+ * What the key can be called, the likeliest first. A letter goes by the layout, so Dvorak works. Anything else goes by
+ * its place too, since Shift turns `1` into `!`, and a layout may have no Latin letters.
+ */
+function namesOf({ key, code, shiftKey }: KeyboardEvent): string[] {
+  if (/^[a-z]$/i.test(key)) return [key.toUpperCase()]
+  const [own, isForeign] = [KEY_NAMES[key] ?? key, /^[^\p{ASCII}]$/u.test(key)]
+  const place = BY_POSITION[code] ?? /^Digit(.)$/.exec(code)?.[1] ?? (isForeign ? code.replace(/^Key/, '') : own)
+  return shiftKey || isForeign ? [place, own] : [own, place]
 }
 
 export function keyOf(event: KeyboardEvent): string {
   const held = { Ctrl: event.ctrlKey, Alt: event.altKey, Cmd: event.metaKey, Shift: event.shiftKey }
-  return [...Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : [])), keyNameOf(event)].join('+')
+  return [...Object.entries(held).flatMap(([name, isHeld]) => (isHeld ? name : [])), namesOf(event)[0]].join('+')
 }
 
 export function matchesKey(event: KeyboardEvent, accelerator: string): boolean {
   const parts = accelerator.split('+')
   return (
-    parts.at(-1) === keyNameOf(event) &&
+    namesOf(event).includes(parts.at(-1) ?? '') &&
     parts.includes('Ctrl') === event.ctrlKey &&
     parts.includes('Alt') === event.altKey &&
     parts.includes('Shift') === event.shiftKey &&

@@ -40,6 +40,7 @@ export interface WindowState {
   focusedPaneIds: Record<string, string>
   /** The tab that shows only its focused pane. */
   zoomedTabId?: string
+  isCovered?: boolean
   /** Raised to put the keyboard in the focused pane. */
   focusRequests: number
   sidebarHidden: boolean

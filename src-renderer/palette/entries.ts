@@ -7,6 +7,7 @@ import type { PaneKind } from '../../src-shared/kinds.ts'
 import type { Conversation, Pane } from '../../src-shared/model.ts'
 import { canRun, runCommand } from '../commands/actions.ts'
 import { keyHint } from '../commands/keys.ts'
+import { returnKeyboard } from '../core/focus.ts'
 import { resume } from '../history/actions.ts'
 import { markOf, type Mark } from '../ui/state-mark.tsx'
 
@@ -38,13 +39,26 @@ export function commandEntries(): Entry[] {
   })
 }
 
+/** What is typed before the new pane is there is not meant for the old one. */
+function resumeWithKeyboardAside(conversation: Conversation): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+  void resume(conversation).then(returnKeyboard)
+}
+
 export function pastEntries(conversations: Conversation[]): Entry[] {
   return conversations
     .filter(({ paneId, gone }) => paneId === undefined && !gone)
     .map((conversation) => {
       const { handle: id, name, provider: kind, project, updatedAt } = conversation
       const hint = ageOf(updatedAt, Date.now())
-      return { id, title: name.text, kind, detail: lastSegment(project), hint, run: () => void resume(conversation) }
+      return {
+        id,
+        title: name.text,
+        kind,
+        detail: lastSegment(project),
+        hint,
+        run: () => resumeWithKeyboardAside(conversation),
+      }
     })
 }
 

@@ -52,10 +52,10 @@ function useEntries(typed: string, pick: PanePick | undefined): Entry[] {
     )
   }
   if (isCommand) return matching(commandEntries(), query)
-  const present = matching([...paneEntries(panes, ({ id }) => goToPane(id)), ...commandEntries()], query)
-  const past = query === '' ? [] : matching(pastEntries(recent.value?.conversations ?? []), query).slice(0, SEARCHED)
-  const older = pastEntries(found.value?.conversations ?? []).filter(({ id }) => !past.some((entry) => entry.id === id))
-  return [...present, ...past, ...older]
+  const past = query === '' ? [] : pastEntries(recent.value?.conversations ?? [])
+  const best = matching([...paneEntries(panes, ({ id }) => goToPane(id)), ...commandEntries(), ...past], query)
+  const older = pastEntries(found.value?.conversations ?? []).filter(({ id }) => !best.some((entry) => entry.id === id))
+  return [...best, ...older]
 }
 
 function withMatches({ title, matched = [] }: Entry): ReactNode {

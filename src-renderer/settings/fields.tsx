@@ -1,6 +1,7 @@
 import { useId, useState, type ReactElement, type ReactNode } from 'react'
 import { messageOf } from '../../src-shared/errors.ts'
 import { saveSetting } from '../core/settings.ts'
+import { showError } from '../core/store.ts'
 
 interface FieldProps {
   label: string
@@ -9,11 +10,16 @@ interface FieldProps {
   help?: ReactNode
 }
 
-function useSave(name: string): [save: (value: unknown) => Promise<boolean>, error: string | undefined] {
+function useSave(
+  name: string,
+  fieldId: string,
+): [save: (value: unknown) => Promise<boolean>, error: string | undefined] {
   const [error, setError] = useState<string>()
   const save = async (value: unknown): Promise<boolean> => {
     const failure = await saveSetting(name, value).then(() => undefined, messageOf)
     setError(failure)
+    // The view has been closed, or turned to another page, so the field cannot say it.
+    if (failure !== undefined && !document.getElementById(fieldId)) showError(failure)
     return failure === undefined
   }
   return [save, error]
@@ -48,7 +54,7 @@ export function Choice({
   ...field
 }: FieldProps & { value: string; choices: readonly string[] }): ReactElement {
   const id = useId()
-  const [save, error] = useSave(field.name)
+  const [save, error] = useSave(field.name, id)
   return (
     <Row id={id} {...field} error={error}>
       <select id={id} value={value} onChange={(event) => void save(event.target.value)}>
@@ -64,7 +70,7 @@ export function Choice({
 
 export function Toggle({ value, ...field }: FieldProps & { value: boolean }): ReactElement {
   const id = useId()
-  const [save, error] = useSave(field.name)
+  const [save, error] = useSave(field.name, id)
   // It shows the choice at once, and the file's value again when the save has ended.
   const [chosen, setChosen] = useState<boolean>()
   const choose = (checked: boolean): void => {
@@ -87,7 +93,7 @@ interface TextProps extends FieldProps {
 /** Saved on Enter, or on leaving it. Emptied, it returns to its default, and what is refused stays to be mended. */
 export function Text({ value, placeholder, parse = String, ...field }: TextProps): ReactElement {
   const id = useId()
-  const [save, error] = useSave(field.name)
+  const [save, error] = useSave(field.name, id)
   const [typed, setTyped] = useState<string>()
   const commit = async (): Promise<void> => {
     if (typed === undefined || !(await save(typed.trim() === '' ? undefined : parse(typed.trim())))) return

@@ -50,7 +50,11 @@ export function Keys({ values }: { values: SettingValues }): ReactElement {
               className="icon-button"
               aria-label="Use the default key"
               title="Use the default key"
-              onClick={() => bind(id, undefined)}
+              onClick={({ currentTarget: { nextElementSibling: key } }) => {
+                // This button is about to go.
+                if (key instanceof HTMLElement) key.focus()
+                bind(id, undefined)
+              }}
             >
               <RotateCcw size={13} aria-hidden />
             </button>

@@ -13,7 +13,7 @@ const PAGES = { General, Agents, Keys } satisfies Record<SettingsPage, unknown>
 export function SettingsView({ page, onClose }: { page: SettingsPage; onClose: () => void }): ReactElement {
   const { values, path, problem } = useSettings()
   const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
-  const current = useRef<HTMLButtonElement>(null)
+  const current = useRef<HTMLDivElement>(null)
   useEffect(() => current.current?.focus(), [])
   const Page = PAGES[page]
   const close = (): void => {
@@ -28,7 +28,6 @@ export function SettingsView({ page, onClose }: { page: SettingsPage; onClose: (
           {(Object.keys(PAGES) as SettingsPage[]).map((name) => (
             <button
               key={name}
-              ref={name === page ? current : undefined}
               type="button"
               className="row-face"
               aria-current={name === page}
@@ -38,7 +37,7 @@ export function SettingsView({ page, onClose }: { page: SettingsPage; onClose: (
             </button>
           ))}
         </div>
-        <div key={page} className="settings-page">
+        <div key={page} ref={current} className="settings-page" tabIndex={-1}>
           <Page values={values} />
         </div>
       </div>

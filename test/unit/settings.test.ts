@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { lstatSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -20,7 +20,9 @@ test('the setting explains its cost, applies at once in either spelling, and a f
   expect(readFileSync(path, 'utf8')).toContain('your own plan')
   expect(settings.read().naming.generate).toBe(true)
   expect(
-    ['\uFEFF{ "naming": { "generate": false } } // mine', '', '{ "naming.generate": false, "later": 1 }'].map(after),
+    ['\uFEFF{ "naming": { "generate": false } } // mine', '// none', '{ "naming.generate": false, "later": 1 }'].map(
+      after,
+    ),
   ).toEqual([false, true, false])
   expect(['{ "naming.generate": "yes" }', '{}', '{\n"naming": {\n"generate" false'].map(after)).toEqual([
     false,
@@ -75,7 +77,33 @@ test.each([
   [COMMENTED.replace('"dark"', '"drak"'), /^theme on line 4: .*"dark"/],
   [COMMENTED.replace('15', '500'), /^font\.size on line 5/],
   [COMMENTED.replace('15,', '15'), /^Comma expected on line 6/],
+  [COMMENTED.replace('"later"', '"naming"'), /^"naming" comes a second time on line 7/],
+  ['{\n\n"agents.my agent.command": "x" }', /on line 3/],
   ['[]', /^The file on line 1/],
 ])('a fault is named with its line (%#)', (text, message) => {
   expect(() => parseSettings(text)).toThrow(message)
+})
+
+test('comments inside a value outlive it, and a reset takes out every spelling', () => {
+  const listed = '{ "shell": { "args": [\n"-l", // login\n/* "-x" */ "http://x"\n] } }'
+  for (const value of [['-i'], undefined]) {
+    const text = withSetting(listed, ['shell', 'args'], value)
+    expect([parseSettings(text).shell.args, text.match(/\/\/ login|\/\* "-x" \*\//g)?.length]).toEqual([value ?? [], 2])
+  }
+  const twice =
+    '{ "font": { "size": 20 /* a */ }, "theme": "dark" /* b */, "font.size": 15, "agents.aider.command": "aider" }'
+  const reset = withSetting(withSetting(twice, ['font', 'size'], undefined), ['agents', 'aider'], undefined)
+  const { font, theme, agents } = parseSettings(reset)
+  expect([font.size, theme, agents]).toEqual([13, 'dark', {}])
+})
+
+test('a link to a missing file is a fault, spends nothing, and is not replaced', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'callsign-test-'))
+  const path = join(folder, 'settings.json')
+  symlinkSync(join(folder, 'dotfiles/settings.json'), path)
+  const settings = new Settings(path)
+  expect(() => settings.set(['theme'], 'dark')).toThrow('a link')
+  expect([settings.read().naming.generate, lstatSync(path).isSymbolicLink()]).toEqual([false, true])
+  settings.close()
+  rmSync(folder, { recursive: true })
 })

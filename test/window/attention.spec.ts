@@ -90,3 +90,17 @@ test("a browser's notification comes only for a pane out of sight, and its click
   await setState(box, 'Hidden', 'working')
   await expect.poll(titles).toEqual([])
 })
+
+test('a key that is still held from a dialog does not answer the agent', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'Here')
+  await agentIn(box, 'Asks', 'blocked')
+  await expect(tab(page, 'Asks')).toHaveAccessibleDescription('Needs you')
+  await press(page, 'overview')
+  await page.keyboard.down('Enter')
+  await expect(keyboardOf(page, 'Asks')).toBeFocused()
+  await page.keyboard.down('Enter')
+  await page.keyboard.up('Enter')
+  await page.keyboard.type('after')
+  await box.waitForText('Asks', 'after')
+  expect(await box.screen('Asks')).toBe('blocked\nafter')
+})

@@ -16,6 +16,7 @@ test('the palette finds open and past conversations and commands by a few letter
   box.silentAgent('claude')
   for (const name of ['Dev server', 'Rate limits']) await box.spawn('shell', '--name', name)
   write.claude(box, { said: ['first', 'the zebra'], title: 'Invoice layout' })
+  write.claude(box, { said: ['second', 'yes'], title: 'Clean up' })
   await box.history()
   const choose = async (typed: string, best: RegExp) => {
     await press(page, 'palette')
@@ -34,6 +35,8 @@ test('the palette finds open and past conversations and commands by a few letter
   await expect(keyboardOf(page, 'Invoice layout')).toBeFocused()
 
   await press(page, 'palette')
+  await page.keyboard.type('clean')
+  await expect(options(page).first()).toHaveText(/^Clean up/)
   await page.keyboard.type('qqq')
   await expect(page.getByText('Nothing matches.')).toBeVisible()
   await press(page, 'palette')
@@ -56,7 +59,7 @@ test('tabs are reordered, and panes moved and swapped between them, by key', asy
   }
 })
 
-test('and by drag', async ({ box, app: { page } }) => {
+test('tabs are reordered, and panes moved and swapped, by drag', async ({ box, app: { page } }) => {
   for (const name of ['One', 'Two', 'Three']) await box.spawn('shell', '--name', name)
   type Part = ReturnType<typeof tab>
   const drag = async (from: Part, to: Part, across: number, down: number, expected: string[]) => {
