@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { DesktopBridge } from '../src-shared/desktop-bridge.ts'
 import { CHANNELS } from '../src-shared/ipc-channels.ts'
 import type { CoreMessage } from '../src-shared/protocol.ts'
@@ -19,6 +19,7 @@ const bridge: DesktopBridge = {
   openWindow: () => ipcRenderer.send(CHANNELS.openWindow),
   loadView: () => ipcRenderer.invoke(CHANNELS.loadView),
   saveView: (view) => ipcRenderer.send(CHANNELS.saveView, view),
+  pathOf: (file: File) => webUtils.getPathForFile(file),
 }
 
 contextBridge.exposeInMainWorld('callsign', bridge)

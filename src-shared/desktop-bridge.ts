@@ -11,4 +11,6 @@ export interface DesktopBridge {
   /** The main process keeps each window's view, because Chromium writes its own storage too late for a crash. */
   loadView(): Promise<WindowView | undefined>
   saveView(view: WindowView): void
+  /** Takes a `File`, a type that this layer lacks. Empty for one that is not on disk. */
+  pathOf(file: object): string
 }

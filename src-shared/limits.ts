@@ -3,6 +3,4 @@ export const MAX_MESSAGE_BYTES = 8 * 1024 * 1024
 
 export const TOO_LARGE_MESSAGE = `A message to Callsign can be at most ${MAX_MESSAGE_BYTES / 1024 / 1024} MiB.`
 
-export const SCROLLBACK_LINES = 10_000
-
 export const MAX_SIZE = { cols: 1000, rows: 500 } as const

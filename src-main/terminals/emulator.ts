@@ -1,15 +1,17 @@
 import { SerializeAddon } from '@xterm/addon-serialize'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
-import { SCROLLBACK_LINES } from '../../src-shared/limits.ts'
+import type { TerminalColours } from '../../src-shared/palettes.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
+import { indexedColour, schemeOf, toXColour } from './colours.ts'
+import { DroppedModes } from './dropped-modes.ts'
 import { unfinishedSequence } from './unfinished-sequence.ts'
 
-/** As `#rrggbb`. */
-export interface Colours {
-  foreground: string
-  background: string
+/** What every screen takes from the settings and the window. */
+export interface ScreenOptions {
+  colours: TerminalColours
+  scrollback: number
 }
 
 export type EmulatorEvent =
@@ -32,11 +34,11 @@ export interface Capture {
 
 const SAVED_LINES = 2000
 
+const OSC_PALETTE = 4
 const OSC_FOREGROUND = 10
 const OSC_BACKGROUND = 11
+const OSC_CURSOR = 12
 const OSC_PROGRAM_STATUS = 7501
-const SGR_MOUSE = 1006
-const SCHEME_UPDATES = 2031
 const SCHEME_QUERY = 996
 
 /** A pane's screen with no window: the one party that answers the program's queries. */
@@ -44,15 +46,14 @@ export class Emulator {
   readonly #terminal: Terminal
   readonly #serializer = new SerializeAddon()
   #unfinished = ''
-  readonly #privateModes = new Set<number>()
+  readonly #modes: DroppedModes
   readonly #reply: (data: string) => void
-  #colours: Colours
-  #cursorShape = 0
+  #colours: TerminalColours
 
-  constructor(size: Size, colours: Colours, emit: (event: EmulatorEvent) => void) {
+  constructor(size: Size, { colours, scrollback }: ScreenOptions, emit: (event: EmulatorEvent) => void) {
     this.#colours = colours
     this.#reply = (data) => emit({ type: 'reply', data })
-    this.#terminal = new Terminal({ ...size, scrollback: SCROLLBACK_LINES, allowProposedApi: true })
+    this.#terminal = new Terminal({ ...size, scrollback, allowProposedApi: true })
     this.#terminal.loadAddon(this.#serializer)
     this.#terminal.loadAddon(new Unicode11Addon())
     this.#terminal.unicode.activeVersion = '11'
@@ -64,12 +65,20 @@ export class Emulator {
     for (const [code, key] of [
       [OSC_FOREGROUND, 'foreground'],
       [OSC_BACKGROUND, 'background'],
+      [OSC_CURSOR, 'foreground'],
     ] as const) {
       parser.registerOscHandler(code, (body) => {
         if (body === '?') answer(code, toXColour(this.#colours[key]))
         return true
       })
     }
+    parser.registerOscHandler(OSC_PALETTE, (body) => {
+      for (const [, index] of body.matchAll(/(?:^|;)(\d+);\?/g)) {
+        const colour = indexedColour(this.#colours.ansi, Number(index))
+        if (colour) answer(OSC_PALETTE, `${index};${toXColour(colour)}`)
+      }
+      return true
+    })
     parser.registerOscHandler(OSC_PROGRAM_STATUS, (body) => {
       if (body === '?') answer(OSC_PROGRAM_STATUS, '?')
       else emit({ type: 'status', report: body })
@@ -79,14 +88,15 @@ export class Emulator {
       if (query === SCHEME_QUERY) this.#reportScheme()
       return query === SCHEME_QUERY
     })
-    this.#trackModes()
+    this.#modes = new DroppedModes(this.#terminal)
     ignoreRunawaySequences(parser)
   }
 
-  setColours(colours: Colours): void {
+  setOptions({ colours, scrollback }: ScreenOptions): void {
+    this.#terminal.options.scrollback = scrollback
     const changed = colours.background !== this.#colours.background
     this.#colours = colours
-    if (changed && this.#privateModes.has(SCHEME_UPDATES)) this.#reportScheme()
+    if (changed && this.#modes.wantsSchemeUpdates) this.#reportScheme()
   }
 
   write(data: string, parsed: () => void): void {
@@ -106,13 +116,8 @@ export class Emulator {
   }
 
   snapshot(): Snapshot {
-    const { cols, rows, buffer, modes } = this.#terminal
-    const { cursorX, cursorY } = buffer.active
-    // The serializer can leave the cursor in the wrong place, but only it can restore a pending wrap.
-    const cursor = cursorX < cols && !modes.originMode ? `\x1b[${cursorY + 1};${cursorX + 1}H` : ''
-    const mouse = this.#privateModes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : ''
-    const shape = this.#cursorShape > 0 ? `\x1b[${this.#cursorShape} q` : ''
-    return { cols, rows, data: this.#serializer.serialize() + mouse + shape + cursor + this.#unfinished }
+    const { cols, rows } = this.#terminal
+    return { cols, rows, data: this.#serializer.serialize() + this.#modes.serialize() + this.#unfinished }
   }
 
   /** The end of the main screen's text, with its colours and none of the program's modes. */
@@ -151,44 +156,6 @@ export class Emulator {
   }
 
   #reportScheme(): void {
-    const isDark = brightnessOf(this.#colours.background) < brightnessOf(this.#colours.foreground)
-    this.#reply(`\x1b[?997;${isDark ? 1 : 2}n`)
+    this.#reply(`\x1b[?997;${schemeOf(this.#colours) === 'dark' ? 1 : 2}n`)
   }
-
-  /** Those that xterm neither exposes nor serializes. Each handler returns false so that xterm's own still runs. */
-  #trackModes(): void {
-    const { parser } = this.#terminal
-    for (const final of ['h', 'l']) {
-      parser.registerCsiHandler({ prefix: '?', final }, (params) => {
-        for (const mode of [SGR_MOUSE, SCHEME_UPDATES].filter((known) => params.includes(known))) {
-          if (final === 'h') this.#privateModes.add(mode)
-          else this.#privateModes.delete(mode)
-        }
-        return false
-      })
-    }
-    parser.registerCsiHandler({ intermediates: ' ', final: 'q' }, ([shape]) => {
-      this.#cursorShape = typeof shape === 'number' ? shape : 0
-      return false
-    })
-    parser.registerEscHandler({ final: 'c' }, () => {
-      this.#privateModes.clear()
-      this.#cursorShape = 0
-      return false
-    })
-  }
-}
-
-function channelsOf(hex: string): string[] {
-  return [1, 3, 5].map((at) => hex.slice(at, at + 2))
-}
-
-function brightnessOf(hex: string): number {
-  return channelsOf(hex).reduce((sum, channel) => sum + Number.parseInt(channel, 16), 0)
-}
-
-function toXColour(hex: string): string {
-  return `rgb:${channelsOf(hex)
-    .map((channel) => channel.repeat(2))
-    .join('/')}`
 }

@@ -1,5 +1,5 @@
 import type { Size } from '../../src-shared/protocol.ts'
-import type { Capture, Colours, EmulatorEvent, Snapshot } from './emulator.ts'
+import type { Capture, EmulatorEvent, ScreenOptions, Snapshot } from './emulator.ts'
 
 export type ScreenCommand =
   | { type: 'create'; size: Size }
@@ -15,5 +15,5 @@ export type Answer = Snapshot | Capture | string
 /** A screen's answers come in the order of its questions. */
 export type ScreenReport = EmulatorEvent | { type: 'parsed'; length: number } | { type: 'answer'; answer: Answer }
 
-export type ToWorker = (ScreenCommand & { screen: number }) | { type: 'colours'; colours: Colours }
+export type ToWorker = (ScreenCommand & { screen: number }) | { type: 'options'; options: ScreenOptions }
 export type FromWorker = ScreenReport & { screen: number }

@@ -1,14 +1,19 @@
 import { Worker } from 'node:worker_threads'
+import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
 import type { Size } from '../../src-shared/protocol.ts'
+import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
 import { BUNDLES } from '../bundles.ts'
 import { logError } from '../log.ts'
 import type { Settings } from '../settings.ts'
-import type { Colours } from './emulator.ts'
+import { schemeOf, type Colours } from './colours.ts'
+import type { ScreenOptions } from './emulator.ts'
 import type { FromWorker, ToWorker } from './screen-messages.ts'
 import { Screen } from './screen.ts'
 
 /** The worker thread that holds every pane's emulator. */
 export class ScreenThread {
+  #options: ScreenOptions = { colours: TERMINAL_COLOURS.callsign.dark, scrollback: DEFAULT_SETTINGS.scrollback }
+  #palette = DEFAULT_SETTINGS.palette
   #worker = this.#startWorker()
   readonly #screens = new Map<number, Screen>()
   #lastId = 0
@@ -23,10 +28,21 @@ export class ScreenThread {
     return screen
   }
 
-  follow(_settings: Settings): void {}
+  /** Only a window knows the system's theme, so under `system` the last scheme stays until one reports. */
+  follow(settings: Settings): void {
+    const apply = (): void => {
+      const { theme, palette, scrollback } = settings.state.values
+      const scheme = theme === 'system' ? schemeOf(this.#options.colours) : theme
+      this.#palette = palette
+      this.#setOptions({ colours: TERMINAL_COLOURS[palette][scheme], scrollback })
+    }
+    settings.on('change', apply)
+    apply()
+  }
 
   setColours(colours: Colours): void {
-    this.#post({ type: 'colours', colours })
+    const { ansi } = TERMINAL_COLOURS[this.#palette][schemeOf(colours)]
+    this.#setOptions({ ...this.#options, colours: { ...colours, ansi } })
   }
 
   async close(): Promise<void> {
@@ -36,7 +52,7 @@ export class ScreenThread {
   /** If it dies the screens start blank, and the programs behind them carry on. */
   #startWorker(): Worker {
     let hasAnswered = false
-    return new Worker(BUNDLES.screenWorker)
+    return new Worker(BUNDLES.screenWorker, { workerData: this.#options })
       .on('message', (message: FromWorker) => {
         hasAnswered = true
         this.#screens.get(message.screen)?.receive(message)
@@ -47,6 +63,11 @@ export class ScreenThread {
         this.#worker = this.#startWorker()
         for (const screen of this.#screens.values()) screen.recreate()
       })
+  }
+
+  #setOptions(options: ScreenOptions): void {
+    this.#options = options
+    this.#post({ type: 'options', options })
   }
 
   #post(message: ToWorker): void {

@@ -1,17 +1,16 @@
-import { parentPort } from 'node:worker_threads'
-import { Emulator, type Colours } from './emulator.ts'
+import { parentPort, workerData } from 'node:worker_threads'
+import { Emulator, type ScreenOptions } from './emulator.ts'
 import type { FromWorker, ScreenReport, ToWorker } from './screen-messages.ts'
 
 /* Parsing and serializing run here, because in Electron the main thread also routes the keyboard. */
 
 const emulators = new Map<number, Emulator>()
-/** Until a window reports its own. */
-let colours: Colours = { foreground: '#ffffff', background: '#000000' }
+let options = workerData as ScreenOptions
 
 parentPort?.on('message', (message: ToWorker) => {
-  if (message.type === 'colours') {
-    colours = message.colours
-    for (const emulator of emulators.values()) emulator.setColours(colours)
+  if (message.type === 'options') {
+    options = message.options
+    for (const emulator of emulators.values()) emulator.setOptions(options)
     return
   }
   const { screen } = message
@@ -19,7 +18,7 @@ parentPort?.on('message', (message: ToWorker) => {
   const emulator = emulators.get(screen)
   switch (message.type) {
     case 'create':
-      emulators.set(screen, new Emulator(message.size, colours, report))
+      emulators.set(screen, new Emulator(message.size, options, report))
       break
     case 'write':
       emulator?.write(message.data, () => report({ type: 'parsed', length: message.data.length }))

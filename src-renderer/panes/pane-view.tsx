@@ -3,6 +3,7 @@ import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import { core } from '../core/connection.ts'
 import { selectPane } from '../core/focus.ts'
 import { focusedPaneOf, hasDialog, paneById, useWindow } from '../core/store.ts'
+import { FindBar } from '../terminal/find-bar.tsx'
 import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
 import { EndedBar } from './ended-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
@@ -41,6 +42,7 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
   return (
     <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(id)}>
       <PaneHeader pane={pane} />
+      <FindBar paneId={id} />
       <div ref={host} className="pane-screen" />
       {hasEnded(state) && <EndedBar pane={pane} />}
     </section>

@@ -1,5 +1,5 @@
 import { existingTerminal } from './terminals.ts'
 
 export function startFind(paneId: string): void {
-  existingTerminal(paneId)?.focus()
+  existingTerminal(paneId)?.finder.open()
 }

@@ -1,18 +1,22 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/xterm'
-import { MAX_SIZE, SCROLLBACK_LINES } from '../../src-shared/limits.ts'
+import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
-import { matchesKey } from '../commands/keys.ts'
 import { core } from '../core/connection.ts'
+import { allowClipboardWrites, passImagePastes } from './clipboard.ts'
+import { acceptDrops } from './drop.ts'
+import { Finder } from './finder.ts'
+import { GpuRenderer } from './gpu.ts'
+import { translateKeys } from './key-sequences.ts'
+import { openWebLinks } from './links.ts'
 import { ignoreQueries } from './queries.ts'
-import { FONT_FAMILY, FONT_SIZE, terminalTheme } from './theme.ts'
+import { ScrollAnchor } from './scroll-anchor.ts'
+import { terminalOptions } from './theme.ts'
 
 /** A long paste goes in pieces, each far under the size limit of a message and none splitting a character. */
 const INPUT_PIECES = /[^]{1,65536}/gu
-/** Every agent takes this as a new line, with no keyboard protocol to negotiate. */
-const AGENT_NEWLINE = '\x1b\r'
 const FULL_RESET = '\x1bc'
 
 let lastStream = 0
@@ -27,15 +31,17 @@ export class TerminalView {
   readonly #observer = new ResizeObserver(() => this.#fit())
   readonly #terminal = new Terminal({
     allowProposedApi: true,
-    fontFamily: FONT_FAMILY,
-    fontSize: FONT_SIZE,
-    scrollback: SCROLLBACK_LINES,
-    theme: terminalTheme(),
+    ...terminalOptions(),
     minimumContrastRatio: 4.5,
     macOptionClickForcesSelection: true,
     vtExtensions: { colorSchemeQuery: false },
-    linkHandler: { activate: (_event, url) => void window.open(url, '_blank', 'noopener,noreferrer') },
+    rescaleOverlappingGlyphs: true,
   })
+  readonly finder = new Finder(this.#terminal)
+  /** The two renderers round a cell's width differently. */
+  readonly #gpu = new GpuRenderer(this.#terminal, () => this.#fit())
+  readonly #anchor = new ScrollAnchor(this.#terminal)
+  #applied = JSON.stringify(terminalOptions())
 
   constructor(paneId: string, isAgent: boolean) {
     this.#paneId = paneId
@@ -49,12 +55,11 @@ export class TerminalView {
     terminal.onKey(() => this.#fitIfOff())
     terminal.onData((data) => this.#type(data))
     terminal.onBinary((data) => core.send({ type: 'input', stream: this.stream, data, binary: true }))
-    terminal.attachCustomKeyEventHandler((event) => {
-      if (!isAgent || event.isComposing || !matchesKey(event, 'Shift+Enter')) return true
-      event.preventDefault()
-      if (event.type === 'keydown') terminal.input(AGENT_NEWLINE)
-      return false
-    })
+    translateKeys(terminal, isAgent)
+    openWebLinks(terminal, this.#element)
+    acceptDrops(terminal, this.#element)
+    allowClipboardWrites(terminal, this.#element)
+    if (isAgent) passImagePastes(terminal, this.#element)
     // With two windows of different sizes, the one in use decides.
     this.#element.addEventListener('focusin', () => this.#fit())
     this.attach()
@@ -78,6 +83,7 @@ export class TerminalView {
   show(host: HTMLElement): void {
     host.append(this.#element)
     if (!this.#terminal.element) this.#terminal.open(this.#element)
+    this.#gpu.show()
     this.#observer.observe(this.#element)
     this.#fit()
   }
@@ -85,27 +91,41 @@ export class TerminalView {
   hide(): void {
     this.#observer.disconnect()
     this.#element.remove()
+    this.#gpu.hide()
   }
 
   focus(): void {
     this.#terminal.focus()
   }
 
-  applyTheme(): void {
-    this.#terminal.options.theme = terminalTheme()
+  applySettings(): void {
+    const options = terminalOptions()
+    // A new theme object would undo the colours that a program has set, and redraw every glyph.
+    if (JSON.stringify(options) === this.#applied) return
+    this.#applied = JSON.stringify(options)
+    this.#terminal.options = options
+    this.finder.refresh()
+    this.#fit()
   }
 
   /** The size comes from the core, in order with the output, so that every window wraps lines where the core does. */
   receive(event: ScreenEvent): void {
-    if (event.type !== 'output') this.#terminal.resize(event.cols, event.rows)
+    if (event.type !== 'output') this.#anchor.resize(event.cols, event.rows)
     if (event.type === 'resized') return
     const drawn = { type: 'drawn', stream: this.stream, length: event.data.length } as const
-    this.#terminal.write(event.type === 'snapshot' ? FULL_RESET + event.data : event.data, () => core.send(drawn))
+    const { viewportY, baseY } = this.#terminal.buffer.active
+    const isSnapshot = event.type === 'snapshot'
+    this.#terminal.write(isSnapshot ? FULL_RESET + event.data : event.data, () => {
+      // The reset would throw a reader back to the bottom.
+      if (isSnapshot && viewportY < baseY) this.#terminal.scrollToLine(viewportY)
+      core.send(drawn)
+    })
   }
 
   dispose(): void {
     core.send({ type: 'detach', stream: this.stream })
     this.hide()
+    this.#gpu.release()
     this.#terminal.dispose()
   }
 

@@ -1,42 +1,60 @@
-import type { ITheme } from '@xterm/xterm'
+import type { ITerminalOptions, ITheme } from '@xterm/xterm'
+import { TERMINAL_COLOURS, type Scheme, type TerminalColours } from '../../src-shared/palettes.ts'
+import { FONT_SIZES } from '../../src-shared/settings.ts'
+import { useSettings } from '../core/settings.ts'
 
-export const FONT_SIZE = 13
-export const FONT_FAMILY = '"JetBrains Mono", Menlo, Consolas, "DejaVu Sans Mono", "Terminal Symbols", monospace'
+const BUNDLED_FONTS = '"JetBrains Mono", Menlo, Consolas, "DejaVu Sans Mono", "Terminal Symbols", monospace'
+
+// prettier-ignore
+const ANSI_NAMES: (keyof ITheme)[] = [
+  'black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white',
+  'brightBlack', 'brightRed', 'brightGreen', 'brightYellow', 'brightBlue', 'brightMagenta', 'brightCyan', 'brightWhite',
+]
 
 export const darkScheme: MediaQueryList = matchMedia('(prefers-color-scheme: dark)')
 
-// prettier-ignore
-const DARK: ITheme = {
-  black: '#282b33', red: '#f2777a', green: '#85c98b', yellow: '#e6c07b',
-  blue: '#7fa8f7', magenta: '#c99bf0', cyan: '#6cc7d1', white: '#c9ccd4',
-  brightBlack: '#7b8190', brightRed: '#ff9497', brightGreen: '#a2e0a7', brightYellow: '#f5d698',
-  brightBlue: '#a0c0ff', brightMagenta: '#ddb8ff', brightCyan: '#8fe0e9', brightWhite: '#f4f5f7',
-  selectionBackground: '#7fa8f748',
+export function currentScheme(): Scheme {
+  const { theme } = useSettings.getState().values
+  if (theme !== 'system') return theme
+  return darkScheme.matches ? 'dark' : 'light'
 }
 
-// prettier-ignore
-const LIGHT: ITheme = {
-  black: '#24262b', red: '#c4323a', green: '#23793a', yellow: '#8d6200',
-  blue: '#2f58cf', magenta: '#8a3fc4', cyan: '#14747f', white: '#a9adb5',
-  brightBlack: '#6b707b', brightRed: '#d9444c', brightGreen: '#2c8f47', brightYellow: '#a87400',
-  brightBlue: '#3f6ce8', brightMagenta: '#a054dc', brightCyan: '#1b8a97', brightWhite: '#d9dbdf',
-  selectionBackground: '#3d63dd33',
+export function terminalColours(): TerminalColours {
+  return TERMINAL_COLOURS[useSettings.getState().values.palette][currentScheme()]
 }
 
-export function terminalTheme(): ITheme & { foreground: string; background: string } {
-  const style = getComputedStyle(document.documentElement)
-  const background = style.getPropertyValue('--surface').trim()
-  const foreground = style.getPropertyValue('--text').trim()
-  return {
-    ...(darkScheme.matches ? DARK : LIGHT),
-    background,
+export function applyWindowTheme(): void {
+  const { dataset, style } = document.documentElement
+  const { foreground, background } = terminalColours()
+  dataset['scheme'] = currentScheme()
+  dataset['palette'] = useSettings.getState().values.palette
+  style.setProperty('--surface', background)
+  style.setProperty('--text', foreground)
+}
+
+/** Each name is quoted afresh, because one that CSS cannot read would void the whole list. */
+function fontFamilyOf(setting = ''): string {
+  const names = setting.split(',').map((name) => name.replace(/["'\\\p{Cc}]/gu, '').trim())
+  const quoted = names.filter(Boolean).map((name) => (/^(ui-)?monospace$/.test(name) ? name : `"${name}"`))
+  return [...quoted, BUNDLED_FONTS].join(', ')
+}
+
+/** Those that follow the settings. */
+export function terminalOptions(): ITerminalOptions {
+  const { font, scrollback } = useSettings.getState().values
+  const { foreground, background, ansi } = terminalColours()
+  const theme: ITheme = {
+    ...Object.fromEntries(ANSI_NAMES.map((name, index) => [name, ansi[index]])),
     foreground,
+    background,
     cursor: foreground,
     cursorAccent: background,
+    selectionBackground: `${ansi[ANSI_NAMES.indexOf('blue')]}48`,
   }
+  return { theme, scrollback, fontFamily: fontFamilyOf(font.family), fontSize: font.size }
 }
 
 export async function loadTerminalFont(): Promise<void> {
-  const styles = ['', 'bold', 'italic', 'italic bold']
-  await Promise.allSettled(styles.map((style) => document.fonts.load(`${style} ${FONT_SIZE}px ${FONT_FAMILY}`, 'a⏵')))
+  const fonts = ['', 'bold', 'italic', 'italic bold'].map((style) => `${style} ${FONT_SIZES.usual}px ${BUNDLED_FONTS}`)
+  await Promise.allSettled(fonts.map((font) => document.fonts.load(font, 'a⏵')))
 }

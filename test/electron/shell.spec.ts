@@ -31,6 +31,7 @@ test('the core runs in the main process, and the page is sandboxed behind named 
     'openWindow',
     'loadView',
     'saveView',
+    'pathOf',
   ])
 })
 

@@ -2,10 +2,13 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { Emulator, type EmulatorEvent } from '../../src-main/terminals/emulator.ts'
 import { LineReader } from '../../src-main/line-reader.ts'
+import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
+
+const { dark, light } = TERMINAL_COLOURS.callsign
 
 function screen() {
   const events: EmulatorEvent[] = []
-  const emulator = new Emulator({ cols: 20, rows: 5 }, { foreground: '#e2e4e9', background: '#16181d' }, (event) =>
+  const emulator = new Emulator({ cols: 20, rows: 5 }, { colours: dark, scrollback: 100 }, (event) =>
     events.push(event),
   )
   const write = (data: string) => new Promise<void>((parsed) => emulator.write(data, parsed))
@@ -46,6 +49,21 @@ describe('a snapshot', () => {
     expect(view.replies()).toEqual(['\x1b[?1006;1$y', '\x1b[3;7R'])
     expect(view.emulator.snapshot().data).toContain('\x1b[5 q')
   })
+
+  test.each([
+    ['line drawing', '\x1b(0', 'lqk'],
+    ['shifted line drawing', '\x1b)0\x0e', 'lqk\x0flqk'],
+    ['a saved cursor', '\x1b[3;5H\x1b7\x1b[H', '\x1b8here'],
+    ['tab stops', '\x1b[3g\x1b[4G\x1bH\r', '\there'],
+    ['the cursor in origin mode', '\x1b[2;4r\x1b[?6h\x1b[2;3H', 'here'],
+    ['mouse reports in pixels', '\x1b[?1006h\x1b[?1016h', '\x1b[?1016$p\x1b[?1006$p'],
+  ])('keeps %s', async (_name, before, after) => {
+    const [core, view] = [screen(), screen()]
+    await core.write(before)
+    await view.write(core.emulator.snapshot().data + after)
+    await core.write(after)
+    expect([view.emulator.capture(), view.replies()]).toEqual([core.emulator.capture(), core.replies()])
+  })
 })
 
 test('capture joins wrapped lines, and reaches into scrollback only when asked', async () => {
@@ -58,8 +76,20 @@ test('capture joins wrapped lines, and reaches into scrollback only when asked',
 test("a program learns the window's colours, and of a change if it asked to", async () => {
   const { emulator, write, replies } = screen()
   await write('\x1b]11;?\x07\x1b[?996n\x1b[?2031h')
-  emulator.setColours({ foreground: '#000000', background: '#ffffff' })
+  emulator.setOptions({ colours: light, scrollback: 100 })
   expect(replies()).toEqual(['\x1b]11;rgb:1616/1818/1d1d\x1b\\', '\x1b[?997;1n', '\x1b[?997;2n'])
+})
+
+test('a program learns the 256 colours and the cursor colour', async () => {
+  const { write, replies } = screen()
+  await write('\x1b]4;1;?;2;#000000;67;?;255;?;256;?\x07\x1b]12;?\x07')
+  const bodies = [
+    '4;1;rgb:f2f2/7777/7a7a',
+    '4;67;rgb:5f5f/8787/afaf',
+    '4;255;rgb:eeee/eeee/eeee',
+    '12;rgb:e2e2/e4e4/e9e9',
+  ]
+  expect(replies()).toEqual(bodies.map((body) => `\x1b]${body}\x1b\\`))
 })
 
 test('lines come out whole however the bytes are cut, and one over the limit is reported once', async () => {

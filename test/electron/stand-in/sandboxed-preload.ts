@@ -21,6 +21,13 @@ export function installPreload(run: (require: (name: string) => unknown) => void
         page[name] = Object.freeze(Object.fromEntries(Object.entries(api).map(([key, value]) => [key, cross(value)])))
       },
     },
+    webUtils: {
+      // Chromium keeps a file's path from the page, so a test that drops one from disk lists it by name.
+      getPathForFile(file: unknown): string {
+        if (!(file instanceof File)) throw new TypeError('getPathForFile expected to receive a File object')
+        return page.standInFilesOnDisk?.[file.name] ?? ''
+      },
+    },
     ipcRenderer: {
       send: (channel: string, ...args: unknown[]) => void standInSend(channel, structuredClone(args)),
       invoke: (channel: string, ...args: unknown[]) => standInInvoke(channel, structuredClone(args)),

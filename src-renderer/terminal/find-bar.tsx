@@ -1,0 +1,92 @@
+import { ArrowDown, ArrowUp, CaseSensitive, Regex, WholeWord, X } from 'lucide-react'
+import { useEffect, useRef, useSyncExternalStore, type KeyboardEvent, type ReactElement } from 'react'
+import { useStore } from 'zustand'
+import './find-bar.css'
+import { MATCH_LIMIT, type Finder, type FindState } from './finder.ts'
+import { existingTerminal, onTerminalShown } from './terminals.ts'
+
+const TOGGLES = [
+  ['caseSensitive', 'Match case', CaseSensitive],
+  ['wholeWord', 'Whole word', WholeWord],
+  ['regex', 'Regular expression', Regex],
+] as const
+
+function summaryOf({ text, isInvalid, index, count }: FindState): string {
+  if (text === '') return ''
+  if (isInvalid) return 'Bad pattern'
+  if (count === 0) return 'No results'
+  const total = count >= MATCH_LIMIT ? `${MATCH_LIMIT}+` : count
+  return index < 0 ? `${total} found` : `${index + 1} of ${total}`
+}
+
+export function FindBar({ paneId }: { paneId: string }): ReactElement | undefined {
+  // The pane makes its terminal in a layout effect, which comes after the first render.
+  const finder = useSyncExternalStore(onTerminalShown, () => existingTerminal(paneId)?.finder)
+  return finder && <Bar finder={finder} />
+}
+
+function Bar({ finder }: { finder: Finder }): ReactElement | null {
+  const state = useStore(finder.store)
+  const field = useRef<HTMLInputElement>(null)
+  useEffect(() => {
+    if (!state.wantsFocus) return
+    field.current?.focus()
+    field.current?.select()
+    finder.store.setState({ wantsFocus: false })
+  }, [finder, state.wantsFocus])
+  if (!state.isOpen) return null
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing) return
+    if (event.key === 'Escape') finder.close()
+    else if (event.key === 'Enter' && event.target === field.current) finder.step(event.shiftKey ? 'next' : 'previous')
+    else return
+    event.preventDefault()
+  }
+  const actions = [
+    ['Previous match', 'Enter', ArrowUp, () => finder.step('previous')],
+    ['Next match', 'Shift+Enter', ArrowDown, () => finder.step('next')],
+    ['Close find', 'Esc', X, () => finder.close()],
+  ] as const
+
+  return (
+    <div className="find-bar" role="search" aria-label="Terminal" onKeyDown={onKeyDown}>
+      <input
+        ref={field}
+        aria-label="Find"
+        placeholder="Find"
+        spellCheck={false}
+        aria-invalid={state.isInvalid}
+        value={state.text}
+        onChange={(event) => finder.change({ text: event.target.value })}
+      />
+      <output data-missing={state.count === 0}>{summaryOf(state)}</output>
+      {TOGGLES.map(([option, label, Icon]) => (
+        <button
+          key={option}
+          type="button"
+          className="icon-button"
+          aria-label={label}
+          title={label}
+          aria-pressed={state[option]}
+          onClick={() => finder.change({ [option]: !state[option] })}
+        >
+          <Icon size={15} aria-hidden />
+        </button>
+      ))}
+      <span className="find-divider" />
+      {actions.map(([label, key, Icon, run]) => (
+        <button
+          key={label}
+          type="button"
+          className="icon-button"
+          aria-label={label}
+          title={`${label} (${key})`}
+          onClick={run}
+        >
+          <Icon size={15} aria-hidden />
+        </button>
+      ))}
+    </div>
+  )
+}
