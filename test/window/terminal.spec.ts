@@ -1,22 +1,7 @@
 import { expect } from '@playwright/test'
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Sandbox } from '../support/sandbox.ts'
+import { recorder } from '../support/recorder.ts'
 import { test } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, paste, typeLine } from '../support/window-parts.ts'
-
-/** A program that prints `output` once it gets a line, and then writes down every byte it is sent. */
-async function recorder(box: Sandbox, output = '') {
-  const script = `read -r go; stty raw -echo; : > got; printf '${output}listening'; exec cat >> got`
-  await box.spawn('shell', '--name', 'Recorder', '--', 'sh', '-c', script)
-  return {
-    begin: async () => {
-      await box.json(['send', 'Recorder', '\r', '--raw'])
-      await box.waitForText('Recorder', 'listening')
-    },
-    got: () => readFileSync(join(box.project, 'got'), 'utf8'),
-  }
-}
 
 test('a query gets one answer with two windows open, and none on a reload', async ({ box, app }) => {
   await app.page.emulateMedia({ colorScheme: 'light' })
@@ -32,15 +17,15 @@ test('a query gets one answer with two windows open, and none on a reload', asyn
   await expect.poll(got).toBe('\x1b[1;1R\x1b[?1;2c\x1b]11;rgb:fdfd/fdfd/fcfc\x1b\\..')
 })
 
-test('every Ctrl+letter, Alt+B and Shift+Tab reach the program', async ({ box, app: { page } }) => {
+test('every Ctrl+letter, Alt+B, F and D, and Shift+Tab reach the program', async ({ box, app: { page } }) => {
   test.skip(process.platform === 'darwin', 'Option types a character there.')
   const { begin, got } = await recorder(box)
   await begin()
   await expect(keyboardOf(page, 'Recorder')).toBeFocused()
   const letters = 'abcdefghijklmnopqrstuvwxyz'.split('')
-  for (const key of [...letters.map((letter) => `Control+${letter}`), 'Alt+b', 'Shift+Tab', 'F2'])
+  for (const key of [...letters.map((letter) => `Control+${letter}`), 'Alt+b', 'Alt+f', 'Alt+d', 'Shift+Tab', 'F2'])
     await page.keyboard.press(key)
-  await expect.poll(got).toBe(`${String.fromCharCode(...letters.map((_, at) => at + 1))}\x1bb\x1b[Z\x1bOQ`)
+  await expect.poll(got).toBe(`${String.fromCharCode(...letters.map((_, at) => at + 1))}\x1bb\x1bf\x1bd\x1b[Z\x1bOQ`)
 })
 
 test('after a reload a full-screen program still gets the mouse, and a long paste whole', async ({
