@@ -17,12 +17,12 @@ export function PaneView({ paneId }: { paneId: string }): ReactElement | null {
 }
 
 function OpenPane({ pane }: { pane: Pane }): ReactElement {
-  const { id, kind, state } = pane
+  const { id, state } = pane
   const host = useRef<HTMLDivElement>(null)
   const isFocused = useWindow((all) => focusedPaneOf(all)?.id === id)
   const focusRequests = useWindow((all) => all.focusRequests)
 
-  useLayoutEffect(() => (host.current ? showTerminal(id, kind, host.current) : undefined), [id, kind])
+  useLayoutEffect(() => (host.current ? showTerminal(id, host.current) : undefined), [id])
 
   // The focused pane takes the keyboard when asked to, and when a change of layout has left it nowhere.
   useEffect(() => {

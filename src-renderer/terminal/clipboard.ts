@@ -21,9 +21,9 @@ export function allowClipboardWrites(terminal: Terminal, element: HTMLElement): 
  * An agent reads an image from the clipboard itself, on Ctrl+V. Ctrl+Shift+V hides all but text from the page,
  * so any paste with no text counts as an image.
  */
-export function passImagePastes(terminal: Terminal, element: HTMLElement): void {
+export function passImagePastes(terminal: Terminal, element: HTMLElement, isAgent: () => boolean): void {
   const onPaste = (event: ClipboardEvent): void => {
-    if (event.clipboardData?.getData('text/plain')) return
+    if (!isAgent() || event.clipboardData?.getData('text/plain')) return
     event.preventDefault()
     event.stopPropagation()
     terminal.input(CTRL_V)

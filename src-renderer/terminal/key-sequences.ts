@@ -14,9 +14,9 @@ const MAC_KEYS = {
   'Cmd+Backspace': '\x15',
 }
 
-export function translateKeys(terminal: Terminal, isAgent: boolean): void {
-  const keys = Object.entries({ ...(isAgent && AGENT_KEYS), ...(isMac && MAC_KEYS) })
+export function translateKeys(terminal: Terminal, isAgent: () => boolean): void {
   terminal.attachCustomKeyEventHandler((event) => {
+    const keys = Object.entries({ ...(isAgent() && AGENT_KEYS), ...(isMac && MAC_KEYS) })
     const sequence = keys.find(([key]) => matchesKey(event, key))?.[1]
     if (event.isComposing || sequence === undefined) return true
     event.preventDefault()

@@ -43,7 +43,7 @@ export class TerminalView {
   readonly #anchor = new ScrollAnchor(this.#terminal)
   #applied = JSON.stringify(terminalOptions())
 
-  constructor(paneId: string, isAgent: boolean) {
+  constructor(paneId: string, isAgent: () => boolean) {
     this.#paneId = paneId
     this.#element.className = 'terminal-view'
     const terminal = this.#terminal
@@ -59,7 +59,7 @@ export class TerminalView {
     openWebLinks(terminal, this.#element)
     acceptDrops(terminal, this.#element)
     allowClipboardWrites(terminal, this.#element)
-    if (isAgent) passImagePastes(terminal, this.#element)
+    passImagePastes(terminal, this.#element, isAgent)
     // With two windows of different sizes, the one in use decides.
     this.#element.addEventListener('focusin', () => this.#fit())
     this.attach()

@@ -36,7 +36,13 @@ async function loaded(page: Page) {
   return page
 }
 
+function preferDom() {
+  if (location.protocol !== 'about:') localStorage['callsign.renderer'] ??= 'dom'
+}
+
 async function openHost(host: Options['host'], box: Sandbox, context: BrowserContext) {
+  // The tests read a terminal's text from the page, where WebGL would not put it.
+  await context.addInitScript(preferDom)
   if (host === 'browser') {
     const { url } = await box.serve()
     const page = await context.newPage()
@@ -50,7 +56,10 @@ async function openHost(host: Options['host'], box: Sandbox, context: BrowserCon
       args: [ROOT],
       env: { ...box.env, DISPLAY, XAUTHORITY },
     })
-    return { context: electron.context(), page: await electron.firstWindow(), close: () => electron.close() }
+    await electron.context().addInitScript(preferDom)
+    const page = await electron.firstWindow()
+    await page.reload()
+    return { context: electron.context(), page, close: () => electron.close() }
   }
   const standIn = new ElectronStandIn(box, context)
   const close = async () => {
