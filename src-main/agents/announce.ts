@@ -10,6 +10,8 @@ import { quoteForShell } from '../terminals/shims.ts'
  */
 
 const CORE_LIMIT_MS = 8000
+/** Not stdout, where a module that the user has Node preload may print. */
+const SHIM_FD = 3
 
 setTimeout(() => process.exit(), CORE_LIMIT_MS)
 try {
@@ -28,7 +30,7 @@ try {
   )
   if (launch) {
     const exports = Object.entries(launch.env).map(([key, value]) => `export ${key}=${quoteForShell(value)}\n`)
-    writeFileSync(1, `${exports.join('')}set -- ${launch.args.map(quoteForShell).join(' ')}\n`)
+    writeFileSync(SHIM_FD, `${exports.join('')}set -- ${launch.args.map(quoteForShell).join(' ')}\n`)
   }
 } finally {
   process.exit()

@@ -68,7 +68,11 @@ export function pickFlags(args: string[], rules: FlagRules, wanted: string[]): s
 
 /** Whether these arguments start the agent's own terminal UI. */
 export function opensConversation(args: string[], rules: FlagRules): boolean {
-  const groups = groupArguments(args, rules)
+  const unbundled = (word: string): string[] => {
+    const letters = /^-[a-z]{2,}$/i.test(word) ? Array.from(word.slice(1), (letter) => `-${letter}`) : []
+    return letters.length > 0 && letters.every((flag) => rules.switches.includes(flag)) ? letters : [word]
+  }
+  const groups = groupArguments(args.flatMap(unbundled), rules)
   const headless = ['--help', '-h', '--version', '-v', '-V', ...rules.headless]
   const word = groups.find(({ flag }) => flag === undefined)?.words[0] ?? ''
   return !rules.subcommand.test(word) && !groups.some(({ flag = '' }) => headless.includes(flag))

@@ -5,16 +5,20 @@ import { requireSaved } from '../panes/launch-plan.ts'
 import { withConfig, type Environment } from '../terminals/environment.ts'
 import { holderOf } from '../workspace/holding.ts'
 import type { Records } from '../workspace/records.ts'
+import type { Context } from './operation.ts'
 
-export function refuseIfOpen(records: Records, kind: PaneKind, sessionId: string | undefined): void {
-  const paneId = sessionId !== undefined && isAgentKind(kind) ? holderOf(records, kind, sessionId)?.id : undefined
+export function refuseIfOpen(context: Context, kind: PaneKind, sessionId: string | undefined): void {
+  if (sessionId === undefined || !isAgentKind(kind)) return
+  const isOwn = context.names.findSession(kind, sessionId) !== undefined
+  const paneId =
+    holderOf(context, kind, sessionId)?.id ?? (isOwn ? context.supervisor.launches.paneShowing(sessionId) : undefined)
   if (paneId === undefined) return
   throw new CallsignError('ALREADY_OPEN', `That conversation is already open in pane ${paneId}.`, { paneId })
 }
 
 /** Looks in the caller's store, then in the one where the conversation was last seen, and gives the environment that found it. */
 export async function findResumable(
-  records: Records,
+  records: Context,
   kind: PaneKind,
   sessionId: string | undefined,
   callers: Environment,

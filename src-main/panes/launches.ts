@@ -24,7 +24,7 @@ export class Launches {
   readonly #records: Records
   readonly #naming: Naming
   readonly #links: LaunchLinks
-  readonly #running = new Map<string, Followed>()
+  readonly #running = new Map<string, Followed & { paneId: string }>()
 
   constructor(records: Records, naming: Naming, links: LaunchLinks) {
     this.#records = records
@@ -55,7 +55,7 @@ export class Launches {
       },
     })
     const names: PaneNames = new PaneNames({ records: this.#records, naming: this.#naming, pane, process, watcher })
-    this.#running.set(agent.launch, { watcher, names })
+    this.#running.set(agent.launch, { watcher, names, paneId: pane.id })
     return { watcher, names }
   }
 
@@ -70,6 +70,11 @@ export class Launches {
     this.#running.delete(launch)
     agent?.names.end()
     await agent?.watcher.end()
+  }
+
+  /** Its agent may be suspended, in which case the pane does not hold the conversation. */
+  paneShowing(sessionId: string): string | undefined {
+    return [...this.#running.values()].find(({ watcher }) => watcher.identity.isShowing(sessionId))?.paneId
   }
 
   /** These conversations have just been saved, which an agent that shows one may not have said. */

@@ -52,9 +52,16 @@ function blockedError({ id }: LivePane): CallsignError {
   return new CallsignError('BLOCKED', message)
 }
 
+function leftError({ id }: LivePane): CallsignError {
+  const message = `The agent in pane ${id} has gone back to its shell, which would run the text as a command. It was not submitted.`
+  return new CallsignError('EXITED', message)
+}
+
 /** Types the text and Enter once the program is ready for them. */
 export async function submit(pane: LivePane, submission: Submission, signal: AbortSignal): Promise<void> {
+  const isForAgent = pane.watcher !== undefined
   const isReady = (state: PaneState): boolean => {
+    if (isForAgent && !pane.watcher) throw leftError(pane)
     if (state === 'blocked' && !submission.patient) throw blockedError(pane)
     return state === 'idle' || state === 'running' || (state === 'working' && !submission.wait)
   }
@@ -87,6 +94,7 @@ async function typeIfReady(
     const limit = performance.now() + READY_LIMIT_MS
     await untilQuiet(pane, READY_QUIET_MS, () => true, signal, limit)
   }
+  await pane.typedAgents?.refresh()
   const { bracketedPaste, text: footer } = await pane.screen.capture(FOOTER_LINES)
   signal.throwIfAborted()
   const { state, turns } = pane
@@ -105,6 +113,8 @@ async function typeIfReady(
     // An Enter that comes with the paste is dropped by older CLIs, and by OpenCode until a command's menu has opened.
     process.type(pasted)
     await untilQuiet(pane, READY_QUIET_MS, () => true, signal, performance.now() + PASTE_DRAWN_MS)
+    await pane.typedAgents?.refresh()
+    if (!pane.watcher) throw leftError(pane)
     if (pane.state === 'blocked') throw new CallsignError('BLOCKED', 'A dialog opened before Enter could be sent.')
     process.type('\r')
   } else {

@@ -67,12 +67,19 @@ export class TypedAgents {
     })
   }
 
+  /** Finds out now who has the keyboard. */
+  refresh(): Promise<void> {
+    return this.#inTurn(() => this.#look())
+  }
+
   /** Leaves the saved pane as it is, so that a conversation that was in front can come back. */
   async end(): Promise<void> {
     this.#ended = true
     this.#pane.off('screenChange', this.#onOutput)
     for (const timer of Object.values(this.#timers)) clearTimeout(timer)
     await Promise.all([...this.#jobs].map(({ launch }) => this.#launches.end(launch)))
+    // One that ended unnoticed may have passed its id on, and must not be signalled.
+    for (const job of this.#jobs) if ((await placeOf(job.pid, this.#shell.pid)) === 'gone') this.#jobs.delete(job)
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -79,6 +79,11 @@ export function userEnvironment(core: NodeJS.ProcessEnv, caller: Environment = {
   return { ...base, ...login, ...over, PATH: joinPaths([over['PATH'], ...onlyCores, ...atLogin]) }
 }
 
+/** Where zsh looked before its first file moved it. A new zsh must start there too, or it would skip that file. */
+export function firstZshFolder({ ZDOTDIR }: Environment): string {
+  return (ZDOTDIR === login['ZDOTDIR'] ? ownEnvironment(process.env)['ZDOTDIR'] : ZDOTDIR) ?? ''
+}
+
 /** Puts an agent's config back where it was, which for a null is wherever it goes by default. */
 export function withConfig(env: Environment, config: Record<string, string | null>): Environment {
   const entries = Object.entries({ ...env, ...config })

@@ -8,6 +8,7 @@ const PS_LIMIT_MS = 2000
 interface JobStatus {
   state: string
   group: string
+  terminal: string
   /** The process group that has the keyboard of its terminal. */
   frontGroup: string
 }
@@ -16,13 +17,15 @@ async function statusOf(pid: number): Promise<JobStatus> {
   if (process.platform === 'linux') {
     const stat = await readFile(`/proc/${pid}/stat`, 'utf8')
     // The name before these is in brackets, and can hold anything.
-    const [state = '', , group = '', , , frontGroup = ''] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-    return { state, group, frontGroup }
+    const [state = '', , group = '', , terminal = '', frontGroup = ''] = stat
+      .slice(stat.lastIndexOf(')') + 2)
+      .split(' ')
+    return { state, group, terminal, frontGroup }
   }
-  const args = ['-o', 'state=', '-o', 'pgid=', '-o', 'tpgid=', '-p', String(pid)]
+  const args = ['-o', 'state=', '-o', 'pgid=', '-o', 'tpgid=', '-o', 'tty=', '-p', String(pid)]
   const { stdout } = await promisify(execFile)('/bin/ps', args, { timeout: PS_LIMIT_MS })
-  const [state = '', group = '', frontGroup = ''] = stdout.trim().split(/\s+/)
-  return { state, group, frontGroup }
+  const [state = '', group = '', frontGroup = '', terminal = ''] = stdout.trim().split(/\s+/)
+  return { state, group, terminal, frontGroup }
 }
 
 /** Whether a process has the keyboard of that shell's terminal. Undefined when the system does not say. */
@@ -31,6 +34,6 @@ export async function placeOf(pid: number, shellPid: number): Promise<'front' | 
   const [job, shell] = await Promise.all([pid, shellPid].map((id) => statusOf(id).catch(() => undefined)))
   if (!shell || shell.state.startsWith('Z')) return undefined
   if (!job) return isAlive(pid) ? undefined : 'gone'
-  if (job.state.startsWith('Z')) return 'gone'
+  if (job.state.startsWith('Z') || job.terminal !== shell.terminal) return 'gone'
   return job.group === shell.frontGroup ? 'front' : 'behind'
 }

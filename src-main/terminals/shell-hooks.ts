@@ -4,7 +4,7 @@ import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import { BUNDLES } from '../bundles.ts'
 import { writePrivateFile } from '../files.ts'
 import { homePaths } from '../home.ts'
-import { SHIMS_FOLDER, type Environment } from './environment.ts'
+import { firstZshFolder, SHIMS_FOLDER, type Environment } from './environment.ts'
 import { quoteForShell as quote } from './shims.ts'
 
 /*
@@ -25,13 +25,13 @@ callsign_rest=$PATH: callsign_path=
 while [ -n "$callsign_rest" ]; do
   case \${callsign_rest%%:*} in
     */run/${SHIMS_FOLDER}/*) ;;
-    *) callsign_path=$callsign_path:\${callsign_rest%%:*} ;;
+    *) [ "\${callsign_rest%%:*}/${name}" -ef "$0" ] || callsign_path=$callsign_path:\${callsign_rest%%:*} ;;
   esac
   callsign_rest=\${callsign_rest#*:}
 done
 PATH=\${callsign_path#:}
 if [ -t 0 ] && [ -t 1 ]; then
-  eval "$(ELECTRON_RUN_AS_NODE=1 ${quote(process.execPath)} ${quote(BUNDLES.announce)} ${name} $$ "$@" 2>/dev/null </dev/null)"
+  eval "$(ELECTRON_RUN_AS_NODE=1 ${quote(process.execPath)} ${quote(BUNDLES.announce)} ${name} $$ "$@" 3>&1 >/dev/null 2>&1 </dev/null)"
 fi
 exec ${name} "$@"
 `
@@ -63,9 +63,12 @@ elif [ -r ~/.profile ]; then . ~/.profile
 fi`,
 }
 
-/** Silenced, for a child shell that inherits an exported PROMPT_COMMAND and not the function. */
-const BASH_HOOK = `if (( BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501 )) && [ -n "\${PROMPT_COMMAND[1]-}" ]; then
-  PROMPT_COMMAND+=(_callsign_path)
+/**
+ * A place of its own in the array outlasts an rc file that is read again and assigns PROMPT_COMMAND. Before bash 5.1
+ * there is only the string, and the call is silenced for a child shell that inherits it and not the function.
+ */
+const BASH_HOOK = `if (( BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501 )); then
+  PROMPT_COMMAND[1000]=_callsign_path
 else
   PROMPT_COMMAND=\${PROMPT_COMMAND-}$'\\n''_callsign_path 2>/dev/null'
 fi`
@@ -103,7 +106,7 @@ export function withShellHooks(
     return { args: ['--rcfile', join(hooks, startup)], added: {}, firstOnPath: [] }
   }
   if (shell === 'zsh')
-    return { args, added: { ZDOTDIR: hooks, CALLSIGN_ZDOTDIR: env['ZDOTDIR'] ?? '' }, firstOnPath: [] }
+    return { args, added: { ZDOTDIR: hooks, CALLSIGN_ZDOTDIR: firstZshFolder(env) }, firstOnPath: [] }
   const installed = AGENT_KINDS.filter((name) => which.sync(name, { path: env['PATH'], delimiter, nothrow: true }))
   return { args, added: {}, firstOnPath: installed.map((name) => join(shims, name)) }
 }

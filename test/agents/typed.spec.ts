@@ -35,6 +35,7 @@ for (const agent of REAL_AGENTS) {
 
         await rig.keys(pane, '\x1a')
         await rig.expectPane(pane).toMatchObject({ kind: 'shell', state: 'running', title: 'My shell' })
+        expect(await box.refusal(['spawn', agent.kind, '--resume', sessionId])).toMatchObject({ paneId: pane.id })
         await typeAgent(rig, pane, 'fg')
         expect(await rig.turn(pane, 'after a break')).toMatchObject({ sessionId, title: 'Typed' })
 

@@ -99,6 +99,13 @@ for (let format = 1; format <= MIGRATIONS.length; format++) {
     ])
     expect((await client.call('launchOptions', {})).folders).toEqual(['/srv/shop'])
     expect(globSync(join(box.data, `backups/*-format-${format}.db`))).toHaveLength(format < MIGRATIONS.length ? 1 : 0)
+    if (format === 1) return
+
+    expect(await box.json(['reopen'])).toMatchObject({ title: 'Closed', cwd: '/srv/shop/src' })
+    await expect
+      .poll(() => box.show('Rate limits'))
+      .toMatchObject({ project: '/srv/shop', updatedAt: '2026-12-23T04:26:40.000Z' })
+    expect((await box.json(['worktree', 'list', '--cwd', '/srv/api'])).gone).toMatchObject([{ branch: 'feat/limits' }])
   })
 }
 

@@ -34,7 +34,14 @@ describe.for(SHELLS)('in $name', (shell) => {
     for (const name of ['claude', 'codex', 'opencode'])
       box.script(name, `echo "${name} $* \${CALLSIGN_LAUNCH:-plain}" >> runs`)
     const { id } = await openShell(box, shell)
-    const runs = ['claude -p Hi', 'claude --version', 'claude mcp list', 'codex -m x exec Hi', 'opencode run Hi']
+    const runs = [
+      'claude -p Hi',
+      'claude -cp Hi',
+      'claude --version',
+      'claude mcp list',
+      'codex -m x exec Hi',
+      'opencode run Hi',
+    ]
     await type(box, id, `${runs.join('; ')}; echo | claude In; claude Out | cat; claude Behind & wait; echo "end $?"`)
     await box.waitForText(id, '^end 0')
     const all = [...runs, 'claude In', 'claude Out', 'claude Behind']
@@ -81,6 +88,36 @@ describe.for(SHELLS)('in $name', (shell) => {
     expect(await box.waitForText(id, 'followed=: Hi$')).toMatchObject({ kind: 'shell' })
   })
 
+  test('a prompt for an agent that quits at its start is not run by the shell', async ({ box }) => {
+    box.script('claude', '[ "$1" = --help ] && exit; echo started; until [ -e quit ]; do sleep 0.1; done')
+    const { id } = await openShell(box, shell)
+    await type(box, id, 'claude')
+    await box.waitForText(id, '^started')
+    const client = await box.connect()
+    const sending = client.call('send', { target: id, text: 'touch ran' })
+    await client.call('list', {})
+    box.write('home/shop/quit', '')
+    await expect(sending).rejects.toThrow('gone back to its shell')
+    expect(await box.screen(id)).not.toContain('touch ran')
+  })
+
+  test('it is still followed after the rc file is read again, with a noisy Node and a link to the shim', async ({
+    box,
+  }) => {
+    obedientAgent(box, 'claude')
+    const noise = box.write('noise.cjs', 'console.log("(loaded)")')
+    const { id } = await openShell(box, shell, `PROMPT_COMMAND=:; export NODE_OPTIONS='-r ${noise}'`)
+    const links = box.folder('links')
+    await type(
+      box,
+      id,
+      `ln -s "$(command -v claude)" ${links}; . ~/.${shell.name}rc; PATH=${links}:$PATH; echo "read $?"`,
+    )
+    await box.waitForText(id, '^read 0\\n\\$')
+    await type(box, id, 'claude')
+    expect(await box.waitForText(id, 'followed=yes')).toMatchObject({ kind: 'claude' })
+  })
+
   test("a login shell reads the user's profile, and a prompt hook that changes the PATH hides nothing", async ({
     box,
   }) => {
@@ -111,3 +148,16 @@ test('a restart and a reopened tab bring back the typed agent with its flags, an
   await box.json(['send', id, 'echo "in $0"'])
   await box.waitForText(id, '^in /bin/sh')
 })
+
+test.skipIf(!SHELLS[1]?.file)(
+  'a zsh whose first file moves ZDOTDIR reads that file too (needs zsh)',
+  async ({ stopped: box }) => {
+    box.write('home/.zshenv', 'export ZDOTDIR=~/dots; greet() { echo "hello $((6 * 7))"; }')
+    box.write('home/dots/.zshrc', "PS1='$ '")
+    box.env['SHELL'] = SHELLS[1]!.file!
+    await box.serve()
+    const { id } = await box.spawn('shell')
+    await box.json(['send', id, 'greet'])
+    expect((await box.waitForText(id, '^hello 42')).kind).toBe('shell')
+  },
+)
