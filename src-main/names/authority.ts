@@ -124,6 +124,13 @@ export class NameAuthority {
     else this.offer(handle, { text, source: 'imported' })
   }
 
+  /** Whether its name is a title of unknown author from its agent's store, which a file with that text can explain. */
+  awaitsAuthorOf({ handle, name, fromFile }: ConversationRecord, text: string): boolean {
+    if (name.source !== 'imported' || fromFile || name.text !== text) return false
+    const sql = "SELECT 1 FROM title_marks WHERE handle = ? AND text = ? AND by = 'file'"
+    return this.#store.all(sql, handle, text).length === 0
+  }
+
   /** For a name that has won by the rules of import, which are not the ladder's. */
   takeFromFile(record: ConversationRecord, offer: NameOffer, renamedAt: number): void {
     this.#saveName(record, { name: { ...offer, revision: record.name.revision + 1 }, renamedAt }, true)

@@ -67,8 +67,13 @@ export class Identity {
 
   /** Whether the conversation on screen is this one itself, and not a side chat or sub-agent of it. */
   isShowing(heldId: string | undefined): boolean {
+    return !this.#isPaused && this.hasOpen(heldId)
+  }
+
+  /** As `isShowing`, and also while its agent is suspended. */
+  hasOpen(heldId: string | undefined): boolean {
     const { sessionId, partial } = this.#shown ?? {}
-    if (sessionId === undefined || heldId === undefined || this.#isPaused) return false
+    if (sessionId === undefined || heldId === undefined) return false
     return partial ? heldId.startsWith(sessionId) : heldId === sessionId
   }
 

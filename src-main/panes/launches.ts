@@ -74,7 +74,7 @@ export class Launches {
 
   /** Its agent may be suspended, in which case the pane does not hold the conversation. */
   paneShowing(sessionId: string): string | undefined {
-    return [...this.#running.values()].find(({ watcher }) => watcher.identity.isShowing(sessionId))?.paneId
+    return [...this.#running.values()].find(({ watcher }) => watcher.identity.hasOpen(sessionId))?.paneId
   }
 
   /** These conversations have just been saved, which an agent that shows one may not have said. */

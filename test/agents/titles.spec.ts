@@ -274,6 +274,7 @@ withCodex(
 
     box.env['CALLSIGN_HOME'] = box.folder('another')
     await box.serve()
+    expect((await box.history()).conversations[0]?.name.source).toBe('imported')
     await box.json(['import', exported])
     await expectAgreed(rig, sessionId, 'Generated name', 'generated')
   },

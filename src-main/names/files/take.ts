@@ -37,7 +37,8 @@ export function takeNames(names: NameAuthority, files: NamesFile[]): Omit<Import
   for (const imported of offered) {
     const { provider, sessionId, text, source, renamedAt } = imported
     const known = names.findSession(provider, sessionId)
-    if (known && !replaces(imported, known)) continue
+    const isExplained = known && source !== 'imported' && names.awaitsAuthorOf(known, text)
+    if (known && !isExplained && !replaces(imported, known)) continue
     names.takeFromFile(known ?? names.observe(provider, { sessionId }, ''), { text, source }, renamedAt)
     taken++
   }
