@@ -58,6 +58,7 @@ function LaunchForm({
     if (opening.current) return
     opening.current = true
     setOpening(true)
+    const submitted = useWindow.getState().launcher
     try {
       const pane = await core.call('spawn', {
         kind,
@@ -68,8 +69,12 @@ function LaunchForm({
         down: split?.direction === 'down',
       })
       localStorage.setItem(LAST_KIND, kind)
-      useWindow.setState({ launcher: undefined })
-      goToPane(pane.id)
+      // The pane can show before this answer, so the user may have opened the next launcher.
+      const { launcher } = useWindow.getState()
+      if (launcher === undefined || launcher === submitted) {
+        useWindow.setState({ launcher: undefined })
+        goToPane(pane.id)
+      }
       if (pane.setupSkipped !== undefined)
         showError(`The repository's ${SETUP_FILE} was not run, since you have not agreed to it.`)
     } catch (failure) {

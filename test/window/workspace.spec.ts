@@ -173,3 +173,30 @@ test("Freshell's names are offered until they are taken or declined", async ({ b
   await expect(pane(page, 'After')).toContainText('$')
   await expect(page.getByRole('button', { name: 'Import' })).toBeHidden()
 })
+
+test('a launcher opened before the last launch is answered stays open', async ({ host, app: { page } }) => {
+  test.skip(host !== 'browser', 'Only the browser host has a socket on which to hold an answer back')
+  let spawnId
+  let answer
+  await page.routeWebSocket(/./, (window) => {
+    const core = window.connectToServer()
+    window.onMessage((json) => {
+      const { op, id } = JSON.parse(String(json))
+      if (op === 'spawn') spawnId ??= id
+      core.send(json)
+    })
+    core.onMessage((json) => {
+      if (spawnId && JSON.parse(String(json)).id === spawnId) answer = () => window.send(json)
+      else window.send(json)
+    })
+  })
+  await page.reload()
+  await launchShell(page, 'Left')
+  await press(page, 'splitRight')
+  await expect(page.getByRole('dialog', { name: 'Split right' })).toBeVisible()
+
+  await expect.poll(() => answer).toBeDefined()
+  answer()
+  await page.waitForFunction(() => localStorage['lastKind'])
+  await launchShell(page, 'Right')
+})
