@@ -1,11 +1,8 @@
 import { execFile } from 'node:child_process'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
-import { isAlive, signalIfAlive } from './processes.ts'
+import { hangUp, isAlive } from './processes.ts'
 
 const PS_LIMIT_MS = 2000
-const HANG_UP_GRACE_MS = 3000
-const CHECK_MS = 25
 
 interface Listed {
   pid: number
@@ -49,9 +46,6 @@ export class Helpers {
     await this.#noting
     if (this.#known.size === 0) return
     const pids = withDescendants(await listProcesses(), ({ key }) => this.#known.has(key)).map(({ pid }) => pid)
-    const deadline = performance.now() + HANG_UP_GRACE_MS
-    for (const pid of pids) signalIfAlive(pid, 'SIGHUP')
-    while (pids.some(isAlive) && performance.now() < deadline) await sleep(CHECK_MS)
-    for (const pid of pids.filter(isAlive)) signalIfAlive(pid, 'SIGKILL')
+    await hangUp(() => pids.filter(isAlive))
   }
 }

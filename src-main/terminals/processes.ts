@@ -1,9 +1,13 @@
 import { execFile } from 'node:child_process'
 import { readlink } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { systemCodeOf } from '../../src-shared/errors.ts'
 
 const LSOF_LIMIT_MS = 2000
+/** How long a program has to save its work after the hang-up. */
+export const HANG_UP_GRACE_MS = 3000
+const HANG_UP_CHECK_MS = 25
 
 export function isAlive(pid: number): boolean {
   try {
@@ -20,6 +24,14 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
   } catch {
     // It has gone already, or it belongs to another user.
   }
+}
+
+/** Hangs up on the processes that `running` lists, and kills those that it still lists after the grace. */
+export async function hangUp(running: () => number[]): Promise<void> {
+  const deadline = performance.now() + HANG_UP_GRACE_MS
+  for (const pid of running()) signalIfAlive(pid, 'SIGHUP')
+  while (running().length > 0 && performance.now() < deadline) await sleep(HANG_UP_CHECK_MS)
+  for (const pid of running()) signalIfAlive(pid, 'SIGKILL')
 }
 
 /** A process's working folder. Undefined when it has ended or the folder has gone, and on Windows, which does not say. */

@@ -4,16 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { pidtree } from 'pidtree'
 import type { Size } from '../../src-shared/protocol.ts'
 import { withoutPassiveReports } from './keys.ts'
-import { isAlive, signalIfAlive } from './processes.ts'
+import { HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
 import type { Screen } from './screen.ts'
 
 /** Unparsed output at which reading stops, so that a flood waits in the kernel, where Ctrl+C can drop it. */
 const PAUSE_BACKLOG = 128 * 1024
 /** node-pty discards unread output 200 ms after an exit, so a paused PTY must notice the exit well before that. */
 const EXIT_CHECK_MS = 50
-/** How long a program has to save its work after the hang-up. */
-const HANG_UP_GRACE_MS = 3000
-const HELPER_CHECK_MS = 25
 
 export interface Command {
   file: string
@@ -87,12 +84,8 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
     } else {
       const trees = await Promise.all(agents.map((pid) => pidtree(pid, { root: true }).catch((): number[] => [])))
       const helpers = trees.flat().filter((pid) => pid !== this.pid)
-      const deadline = performance.now() + HANG_UP_GRACE_MS
       const leader = (): number[] => (this.#gone ? [] : [-this.pid])
-      for (const pid of [...leader(), ...helpers]) signalIfAlive(pid, 'SIGHUP')
-      const remaining = (): number[] => [...leader(), ...helpers.filter(isAlive)]
-      while (remaining().length > 0 && performance.now() < deadline) await sleep(HELPER_CHECK_MS)
-      for (const pid of remaining()) signalIfAlive(pid, 'SIGKILL')
+      await hangUp(() => [...leader(), ...helpers.filter(isAlive)])
     }
     // A process stuck in the kernel, or owned by another user, must not hold up the core.
     await Promise.race([this.exited, sleep(HANG_UP_GRACE_MS, undefined, { ref: false })])
