@@ -54,6 +54,7 @@ export function HistorySection(): ReactElement {
         <Search size={14} aria-hidden />
         <input
           id={SEARCH_FIELD}
+          className="bare"
           type="search"
           aria-label="Search history"
           aria-controls={LIST_ID}

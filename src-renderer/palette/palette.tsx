@@ -98,6 +98,7 @@ export function Palette({ pick, onClose }: { pick?: PanePick; onClose: () => voi
       <label className="palette-field">
         <Search size={16} aria-hidden />
         <input
+          className="bare"
           role="combobox"
           aria-label={pick ? PROMPTS[pick.verb] : 'Conversation or command'}
           aria-expanded
