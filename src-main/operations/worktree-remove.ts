@@ -4,7 +4,7 @@ import type { Loss } from '../../src-shared/worktrees.ts'
 import { folderOf } from '../terminals/processes.ts'
 import { isWithin, realPathOf } from '../worktrees/paths.ts'
 import { reconcile, type Observed } from '../worktrees/reconcile.ts'
-import { assess, discardedOf, isFolder, retire, wouldLose } from '../worktrees/remove.ts'
+import { assess, discardedOf, isFolderName, retire, wouldLose } from '../worktrees/remove.ts'
 import type { Repository } from '../worktrees/repository.ts'
 import type { Context, Operation } from './operation.ts'
 import { matcherFor, originOf } from './repository.ts'
@@ -35,7 +35,7 @@ export const worktreeRemove: Operation<'worktreeRemove'> = async (
       const findings = await assess(context, origin, found)
       const [branch, losses] = [lastBranchOf(found), [...open, ...findings.losses]]
       if (!dryRun) throw wouldLose(found, branch, losses)
-      return { branch, path: found.path, losses, discarded: discardedOf(findings).filter(isFolder) }
+      return { branch, path: found.path, losses, discarded: discardedOf(findings).filter(isFolderName) }
     }
     // First, so that what their programs write as they end is saved too.
     if (force) await closeAll(context, panes)

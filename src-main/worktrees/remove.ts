@@ -31,7 +31,7 @@ const WHOLE_INDEX = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.splitIndex'
 const AT_ONCE = 64
 const LISTED_LOSSES = 40
 
-export const isFolder = (name: string): boolean => name.endsWith('/')
+export const isFolderName = (name: string): boolean => name.endsWith('/')
 
 export interface Assessment extends Findings {
   admin: string
@@ -113,7 +113,7 @@ async function prune(folder: string, names: string[], judgedAt: number): Promise
   const pruneOne = async (name: string): Promise<void> => {
     const path = join(folder, name.replace(/\/$/, ''))
     const stats = await statIfThere(path)
-    if (stats && stats.mtimeMs <= judgedAt) await rm(path, { recursive: isFolder(name), force: true })
+    if (stats && stats.mtimeMs <= judgedAt) await rm(path, { recursive: isFolderName(name), force: true })
   }
   for (let start = 0; start < names.length; start += AT_ONCE)
     await Promise.all(names.slice(start, start + AT_ONCE).map(pruneOne))
@@ -178,7 +178,7 @@ export async function retire(
     branch,
     path,
     losses,
-    discarded: discarded.filter(isFolder),
+    discarded: discarded.filter(isFolderName),
     savedIn: isNeeded ? saved.folder : undefined,
     savedId: isNeeded ? id : undefined,
   }
