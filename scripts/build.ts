@@ -9,6 +9,8 @@ const out = join(root, 'out')
 /** Each is one file with no shared chunks, so that it can be started, or copied to an agent, by itself. */
 const NODE_BUNDLES: Record<string, string> = {
   'cli.js': 'src-cli/main.ts',
+  'mcp.js': 'src-cli/mcp/server.ts',
+  'doctor.js': 'src-main/doctor/main.ts',
   'serve.js': 'src-main/serve.ts',
   'screen-worker.js': 'src-main/terminals/screen-worker.ts',
   'history-worker.js': 'src-main/history/worker.ts',

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { version } from '../package.json'
 import { resolveHome } from '../src-main/home.ts'
 import { CoreClient } from '../src-main/server/client.ts'
@@ -21,14 +22,44 @@ async function explained(error: unknown, client: CoreClient): Promise<unknown> {
   return CallsignError.from({ ...failure, message })
 }
 
+export interface CallOptions {
+  overMcp?: boolean
+  /** Gives up the call, and with it any waiting that the core is doing for it. */
+  signal?: AbortSignal
+}
+
 /** Runs one operation on the core of this data folder. */
-export async function call<N extends OperationName>(op: N, input: InputOf<N>): Promise<OutputOf<N>> {
+export async function call<N extends OperationName>(
+  op: N,
+  input: InputOf<N>,
+  { overMcp, signal }: CallOptions = {},
+): Promise<OutputOf<N>> {
   const client = await CoreClient.connect(resolveHome())
+  const hangUp = (): void => client.close()
+  signal?.addEventListener('abort', hangUp)
   try {
-    return await client.call(op, input, process.env['CALLSIGN_PANE'])
+    signal?.throwIfAborted()
+    return await client.call(op, input, { caller: process.env['CALLSIGN_PANE'], overMcp })
   } catch (error) {
-    throw await explained(error, client)
+    throw signal?.aborted ? signal.reason : await explained(error, client)
   } finally {
-    client.close()
+    signal?.removeEventListener('abort', hangUp)
+    hangUp()
+  }
+}
+
+export function callerEnvironment(): Record<string, string> {
+  return process.env as Record<string, string>
+}
+
+export type HistoryQuestion = Pick<InputOf<'history'>, 'query' | 'project' | 'limit' | 'offset'>
+
+/** To a person or an agent, a project is any folder. To the operation it is exactly one of the sidebar's. */
+export function historyInput({ project, ...question }: HistoryQuestion): InputOf<'history'> {
+  return {
+    ...question,
+    folder: project === undefined ? undefined : resolve(project),
+    env: callerEnvironment(),
+    catchUp: true,
   }
 }

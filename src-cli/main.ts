@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander'
 import { CallsignError, toFailure } from '../src-shared/errors.ts'
-import { printable } from './output.ts'
+import { printable } from './output/text.ts'
 import { buildProgram } from './program.ts'
 
 const EXIT_FAILURE = 1
@@ -12,14 +12,17 @@ const ownArgs = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit())
 
+const program = buildProgram()
 try {
-  await buildProgram().parseAsync(argv, { from: 'user' })
+  await program.parseAsync(argv, { from: 'user' })
 } catch (error) {
   // Commander also throws after it has printed help or the version.
   if (!(error instanceof CommanderError) || error.exitCode !== 0) {
     const usage = error instanceof CommanderError && new CallsignError('USAGE', error.message.replace(/^error: /, ''))
     const failure = toFailure(usage || error)
-    const hint = failure.code === 'USAGE' ? '\nSee `callsign --help`.' : ''
+    const command = program.commands.find((one) => one.name() === program.args[0])?.name()
+    const hint =
+      failure.code === 'USAGE' ? `\nSee \`callsign ${command === undefined ? '' : `${command} `}--help\`.` : ''
     if (ownArgs.includes('--json')) console.log(JSON.stringify({ error: failure }))
     else console.error(`callsign: ${failure.message.split('\n').map(printable).join('\n')}${hint}`)
     process.exitCode = failure.code === 'USAGE' ? EXIT_USAGE : EXIT_FAILURE

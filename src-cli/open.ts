@@ -57,7 +57,7 @@ export async function openApp(home: string, browser: boolean): Promise<Opened> {
     const binary = electronBinary()
     const status = binary === undefined ? undefined : await openDesktop(home, binary)
     if (status) return { status, where: 'desktop' }
-    const cause = binary === undefined ? 'is not installed' : `could not start (see ${homePaths(home).log})`
+    const cause = binary === undefined ? 'is not installed' : `could not start (see ${homePaths(home).stderr})`
     console.error(`Electron ${cause}, so Callsign opens in a browser.`)
   }
   const status = await serve(home, { detach: true })

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BUNDLES } from '../src-main/bundles.ts'
 import { homePaths } from '../src-main/home.ts'
+import { rotate } from '../src-main/log.ts'
 import type { ServeOptions, StartReport } from '../src-main/serve.ts'
 import { CoreClient } from '../src-main/server/client.ts'
 import { isAlive } from '../src-main/terminals/processes.ts'
@@ -20,7 +21,7 @@ const HANDOVER_MS = 8000
 const REAP_MS = 2000
 const CHECK_MS = 25
 
-function coreRuntime(): string {
+export function coreRuntime(): string {
   if (Number.parseInt(process.versions.node) >= CORE_NODE_MAJOR) return process.execPath
   try {
     const manifest = createRequire(import.meta.url).resolve('node/package.json')
@@ -36,7 +37,7 @@ export async function statusIfRunning(home: string): Promise<Status | undefined>
   return client?.call('status', {}).finally(() => client.close())
 }
 
-/** Starts a process that outlives this one, with its output in the data folder's log. */
+/** Starts a process that outlives this one, with its output in the data folder. */
 export function spawnLogged(
   home: string,
   file: string,
@@ -47,7 +48,8 @@ export function spawnLogged(
   let log: number
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 })
-    log = openSync(homePaths(home).log, 'a', 0o600)
+    rotate(homePaths(home).stderr)
+    log = openSync(homePaths(home).stderr, 'a', 0o600)
   } catch (error) {
     throw new CallsignError('STORE_FAILED', `Cannot use the data folder ${home}: ${messageOf(error)}`)
   }
@@ -65,7 +67,7 @@ async function startCoreProcess(home: string, options: ServeOptions): Promise<vo
     : spawn(coreRuntime(), args, { env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] })
 
   const { error } = await new Promise<StartReport>((resolve, reject) => {
-    const where = options.detach ? ` See ${homePaths(home).log}.` : ''
+    const where = options.detach ? ` See ${homePaths(home).stderr}.` : ''
     child.once('message', resolve).once('error', reject)
     child.once('close', (code, signal) => reject(new Error(`The core ended at start (${signal ?? code}).${where}`)))
   })

@@ -7,6 +7,7 @@ import { writePrivateFile } from './files.ts'
 import { History } from './history/history.ts'
 import { homePaths } from './home.ts'
 import { newSecret } from './ids.ts'
+import { log, logTo } from './log.ts'
 import { startNaming, type Naming } from './names/naming.ts'
 import type { Services } from './operations/operation.ts'
 import { Agents } from './panes/agent-link.ts'
@@ -14,6 +15,7 @@ import { Restore } from './panes/restore.ts'
 import { Supervisor } from './panes/supervisor.ts'
 import { readAddress, type Address } from './server/address.ts'
 import { Connection } from './server/connection.ts'
+import { OpenWindows } from './server/open-windows.ts'
 import { servePage } from './server/page-server.ts'
 import { listenOnSocket } from './server/socket-server.ts'
 import { Settings } from './settings.ts'
@@ -24,6 +26,7 @@ import { learnLoginEnvironment } from './terminals/login-environment.ts'
 import { ScreenThread } from './terminals/screen-thread.ts'
 import { writeShellHooks } from './terminals/shell-hooks.ts'
 import { writeShim } from './terminals/shims.ts'
+import { AgentPanes } from './workspace/agent-panes.ts'
 import { recordsIn } from './workspace/records.ts'
 import { Views } from './workspace/views.ts'
 import { Checkouts } from './worktrees/checkouts.ts'
@@ -53,6 +56,9 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     mkdirSync(paths.run, { recursive: true, mode: 0o700 })
     chmodSync(paths.run, 0o700)
     cleanups.push(lockHome(paths.lock))
+    logTo(paths.log)
+    log('core started', { version, node: process.versions.node, platform: process.platform })
+    cleanups.push(() => log('core stopped'))
     const login = learnLoginEnvironment()
     const environmentKnown = login.known
     cleanups.push(() => login.cancel())
@@ -103,6 +109,8 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
       screens,
       supervisor,
       views: new Views(records, supervisor, restore, checkouts),
+      windows: new OpenWindows(),
+      agentPanes: new AgentPanes(records.panes, settings),
       status: () => ({ pid: process.pid, version, home, url: `http://127.0.0.1:${page.port}/?token=${token}` }),
       requestStop: onStopRequest,
     }

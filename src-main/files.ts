@@ -1,4 +1,5 @@
-import { existsSync, lstatSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { parse } from 'jsonc-parser'
+import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
@@ -9,6 +10,15 @@ export function writePrivateFile(path: string, content: string | Buffer, mode: n
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   writeFileSync(`${path}.new`, content, { mode })
   renameSync(`${path}.new`, path)
+}
+
+/** The keys of another program's config file, or none if it cannot be read. */
+export function readJsonc(path: string): Record<string, unknown> {
+  try {
+    return { ...(parse(readFileSync(path, 'utf8')) as object) }
+  } catch {
+    return {}
+  }
 }
 
 export function isMissing(error: unknown): boolean {

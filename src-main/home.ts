@@ -14,6 +14,8 @@ export interface HomePaths {
   imports: string
   lock: string
   log: string
+  /** What the runtime itself prints, as when it crashes. */
+  stderr: string
   /** Private to the user. */
   run: string
   address: string
@@ -30,6 +32,7 @@ export function homePaths(home: string): HomePaths {
     imports: join(home, 'imports'),
     lock: join(home, 'core.lock'),
     log: join(home, 'core.log'),
+    stderr: join(home, 'stderr.log'),
     run,
     address: join(run, 'address.json'),
     bin: join(run, 'bin'),

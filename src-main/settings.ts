@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
 import { DEFAULT_SETTINGS, type SettingsState, type SettingValues } from '../src-shared/settings.ts'
+import { settingAt } from '../src-shared/setting-paths.ts'
 import { brokenLinkTo, isMissing, writePrivateFile } from './files.ts'
 import { FolderWatch } from './folder-watch.ts'
 import { parseSettings, withSetting } from './settings-file.ts'
@@ -59,7 +60,9 @@ export class Settings extends EventEmitter<{ change: [] }> {
     let text: string
     try {
       text = withSetting(this.#source(), path, value)
-      parseSettings(text)
+      const values = parseSettings(text)
+      if (value !== undefined && settingAt(values, path) === undefined)
+        throw new Error(`There is no setting ${path.join('.')}`)
     } catch (error) {
       throw new CallsignError('INVALID_INPUT', `${this.#path} was left as it is. ${messageOf(error)}.`)
     }

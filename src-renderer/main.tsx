@@ -8,6 +8,7 @@ import { App } from './app.tsx'
 import { followAttention } from './attention/follow.ts'
 import { listenForCommands } from './commands/keyboard.ts'
 import { core } from './core/connection.ts'
+import { followReveals } from './core/focus.ts'
 import { restoreView } from './core/saved-view.ts'
 import { followSettings } from './core/settings.ts'
 import { followWorkspace } from './core/store.ts'
@@ -23,6 +24,7 @@ await loadTerminalFont()
 await restoreView()
 followSettings()
 followWorkspace()
+followReveals()
 if (!desktop) followCoreVersion()
 followAttention()
 followHistory()

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'BRANCH_CLASH'
   | 'CANNOT_REMOVE'
   | 'CONFLICT'
+  | 'DRAFT'
   | 'EXITED'
   | 'GIT_FAILED'
   | 'INTERNAL'
@@ -17,11 +18,13 @@ export type ErrorCode =
   | 'INVALID_INPUT'
   | 'INVALID_MESSAGE'
   | 'INVALID_NAME'
+  | 'LIMIT'
   | 'MISSING_FOLDER'
   | 'MISSING_PROGRAM'
   | 'NOT_A_REPOSITORY'
   | 'NOT_FOUND'
   | 'NOT_RUNNING'
+  | 'NO_REPLY'
   | 'PORT_UNAVAILABLE'
   | 'STORE_FAILED'
   | 'TIMEOUT'
@@ -39,7 +42,7 @@ export interface Failure {
   name?: Name
   /** With AMBIGUOUS: what the target could mean. */
   candidates?: { id: string; description: string }[]
-  /** With ALREADY_OPEN: the pane that holds the conversation. */
+  /** The pane that it is about. With ALREADY_OPEN, the one that holds the conversation. */
   paneId?: string
   /** With WOULD_LOSE_WORK. */
   losses?: Loss[]

@@ -42,4 +42,13 @@ export interface Preview {
   match?: number
 }
 
+/** An agent's last message. */
+export interface Reply {
+  text: string
+  truncated?: true
+  /** Its turn has not ended, so this may not be its answer. */
+  unfinished?: true
+  conversation: Conversation
+}
+
 export const PREVIEW_MESSAGES = 30

@@ -34,6 +34,8 @@ export interface Pane {
   sessionUnknown?: string
   /** The agent will not say which conversation it shows, so no id is coming. */
   untracked?: true
+  /** An agent started it: the id of that agent's pane, or `mcp` for one outside Callsign. */
+  startedBy?: string
   exitCode?: number
   error?: string
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { HistoryPage, Preview, Project } from './history.ts'
+import type { Diagnosis } from './doctor.ts'
+import type { HistoryPage, Preview, Project, Reply } from './history.ts'
 import { AGENT_KINDS, type PaneKind } from './kinds.ts'
 import { PANE_STATES, type Conversation, type Pane, type Status, type Tab } from './model.ts'
 import type { RenameResult } from './names.ts'
@@ -10,59 +11,80 @@ import type { Removal, WorktreeList, WorktreeOptions } from './worktrees.ts'
 const systemText = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
 const environment = z.record(systemText, systemText)
 const folder = systemText.min(1)
-const target = z.string().min(1)
-const intent = z.enum(['user', 'suggest'])
+const target = z.string().min(1).describe('A pane id, a tab id, a session id or a name. "." is your own pane.')
+const intent = z.enum(['user', 'suggest']).describe('Give "user" only when the user asked for this name.')
+const split = target.describe('Go to the right of this pane.').optional()
+const down = z.boolean().describe('With split: go below it.').optional()
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
 /** Node's timers overflow at about 24 days. */
 const timeoutSeconds = z.number().nonnegative().max(2_000_000)
 
+/** The descriptions are what an agent reads of a tool's arguments. */
 export const operationInputs = {
   status: z.strictObject({}),
   stop: z.strictObject({}),
   list: z.strictObject({}),
   show: z.strictObject({ target }),
   spawn: z.strictObject({
-    /** A kind of pane, or the name of one of `LaunchOptions.others`. */
-    kind: z.string(),
-    cwd: systemText.min(1).optional(),
+    kind: z
+      .string()
+      .describe('claude, codex, opencode, shell, or an agent from the settings. Optional with resume.')
+      .optional(),
+    cwd: folder.optional(),
     name: z.string().optional(),
     intent: intent.optional(),
-    prompt: z.string().optional(),
-    resume: systemText.min(1).optional(),
-    /** With `resume`: first make its worktree again, if that has gone. */
-    recreate: z.boolean().optional(),
-    worktree: systemText.optional(),
-    base: systemText.min(1).optional(),
-    /** The user's own set-up command. An empty one means none, not even the repository's. */
-    setup: systemText.optional(),
+    prompt: z.string().describe('Submitted once the program is ready.').optional(),
+    resume: systemText
+      .min(1)
+      .describe('The name or session id of a closed conversation. It continues in its own folder.')
+      .optional(),
+    recreate: z.boolean().describe('With resume: first make its worktree again, if that has gone.').optional(),
+    worktree: systemText
+      .describe('A branch. It runs in the git worktree of that branch; either is made if need be.')
+      .optional(),
+    base: systemText.min(1).describe('With worktree: where a new branch starts.').optional(),
+    setup: systemText
+      .describe("A command to run first in a new worktree, in place of the repository's. Empty means none.")
+      .optional(),
     /** The user agrees to the repository's set-up command: to this text of it, or to whatever it is. */
     trustSetup: z.union([z.literal(true), z.string()]).optional(),
-    split: target.optional(),
-    down: z.boolean().optional(),
-    args: z.array(systemText).optional(),
+    split,
+    down,
+    tab: z.boolean().describe('Open in a tab of its own.').optional(),
+    args: z.array(systemText).describe("The agent's own arguments. For shell, a program to run instead.").optional(),
     env: environment.optional(),
   }),
   rename: z.strictObject({
     target,
     name: z.string(),
     intent: intent.optional(),
-    ifRevision: z.int().nonnegative().optional(),
+    ifRevision: z
+      .int()
+      .nonnegative()
+      .describe('Refuse with CONFLICT unless the name is still at this revision.')
+      .optional(),
   }),
   send: z.strictObject({
     target,
     text: z.string(),
-    wait: z.boolean().optional(),
-    raw: z.boolean().optional(),
+    wait: z.boolean().describe('Begin a turn of its own, and return when that ends or blocks.').optional(),
+    raw: z.boolean().describe('Send exactly these characters as keys, with no Enter and no checks.').optional(),
     timeout: timeoutSeconds.optional(),
   }),
-  capture: z.strictObject({ target, lines: z.int().positive().optional() }),
-  wait: z.strictObject({
+  capture: z.strictObject({
     target,
+    lines: z.int().positive().describe('The last lines instead, scrollback included.').optional(),
+  }),
+  wait: z.strictObject({
+    target: z.union([target, z.array(z.string().min(1)).min(1).describe('Several of them.')]),
     state: z.array(z.enum(PANE_STATES)).min(1).optional(),
-    text: z.string().optional(),
+    text: z
+      .string()
+      .describe('In place of state: a JavaScript regular expression to find in the last 2,000 lines.')
+      .optional(),
     timeout: timeoutSeconds.optional(),
   }),
-  close: z.strictObject({ target, wholeTab: z.boolean().optional() }),
+  close: z.strictObject({ target, wholeTab: z.boolean().describe('Close every pane of its tab.').optional() }),
   reopen: z.strictObject({}),
   dismiss: z.strictObject({ notice: z.enum(['recovery', 'restore']) }),
   start: z.strictObject({ target }),
@@ -80,14 +102,19 @@ export const operationInputs = {
     catchUp: z.boolean().optional(),
   }),
   projects: z.strictObject({}),
-  preview: z.strictObject({ target, query: z.string().optional(), from: z.int().nonnegative().optional() }),
+  preview: z.strictObject({
+    target,
+    query: z.string().describe('Show those around the best match.').optional(),
+    from: z.int().nonnegative().describe('Show those from this place on, counting from 0.').optional(),
+  }),
+  reply: z.strictObject({ target }),
   worktreeList: z.strictObject({ cwd: folder }),
   worktreeOptions: z.strictObject({ cwd: folder }),
   worktreeRemove: z.strictObject({
     cwd: folder,
     branch: systemText.min(1),
-    force: z.boolean().optional(),
-    dryRun: z.boolean().optional(),
+    force: z.boolean().describe('First close its panes and save its work.').optional(),
+    dryRun: z.boolean().describe('Only say what is in it.').optional(),
   }),
   worktreeRestore: z.strictObject({
     /** Which save, or null for none. The default is the latest. */
@@ -100,11 +127,13 @@ export const operationInputs = {
   showChanges: z.strictObject({ paths: z.array(z.string()) }),
   settings: z.strictObject({ key: z.array(z.string().min(1)).min(1).optional(), value: z.unknown().optional() }),
   seen: z.strictObject({ target }),
-  focus: z.strictObject({ target }),
-  move: z.strictObject({ target, split: target.optional(), down: z.boolean().optional() }),
+  focus: z.strictObject({ target, reveal: z.boolean().optional() }),
+  zoom: z.strictObject({ target, off: z.boolean().describe('Show its whole tab again.').optional() }),
+  move: z.strictObject({ target, split, down }),
   moveTab: z.strictObject({ target, position: z.int().nonnegative() }),
   swap: z.strictObject({ target, with: target }),
   resizeSplit: z.strictObject({ splitId: z.string(), ratio: z.number().gt(0).lt(1) }),
+  doctor: z.strictObject({}),
   launchOptions: z.strictObject({}),
   completeFolder: z.strictObject({ path: systemText }),
   setColours: z.strictObject({ foreground: colour, background: colour }),
@@ -119,6 +148,7 @@ export const operationInputs = {
     env: environment,
   }),
   report: z.strictObject({ launch: z.string(), payload: z.unknown() }),
+  toolsListed: z.strictObject({}),
   nextRename: z.strictObject({ launch: z.string() }),
 }
 
@@ -160,7 +190,7 @@ export interface OperationOutputs {
   list: { tabs: Pick<Tab, 'id' | 'title' | 'paneIds'>[]; panes: Pane[] }
   show: Pane | Conversation
   spawn: Pane & { setupSkipped?: string }
-  rename: RenameResult
+  rename: RenameResult & { reason: string }
   send: Pane
   capture: { text: string }
   wait: Pane
@@ -171,6 +201,7 @@ export interface OperationOutputs {
   history: HistoryPage
   projects: { projects: Project[] }
   preview: Preview
+  reply: Reply
   worktreeList: WorktreeList
   worktreeOptions: { options?: WorktreeOptions }
   worktreeRemove: Removal
@@ -179,10 +210,12 @@ export interface OperationOutputs {
   settings: SettingsState
   seen: Nothing
   focus: Pane
+  zoom: Pane
   move: Pane
   moveTab: Nothing
   swap: Pane
   resizeSplit: Nothing
+  doctor: Diagnosis
   launchOptions: LaunchOptions
   completeFolder: { folders: string[] }
   setColours: Nothing
@@ -191,6 +224,7 @@ export interface OperationOutputs {
   export: { text: string }
   announceAgent: { launch?: { args: string[]; env: Record<string, string> } }
   report: { title?: string }
+  toolsListed: Nothing
   nextRename: Rename
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Failure } from './errors.ts'
 import type { IndexState } from './history.ts'
 import { MAX_SIZE } from './limits.ts'
-import type { Workspace } from './model.ts'
+import type { Conversation, Workspace } from './model.ts'
 import type { SettingsState } from './settings.ts'
 
 /** A client numbers each attachment to a screen, so that messages about an earlier one cannot be mistaken for it. */
@@ -16,6 +16,8 @@ export const clientMessage = z.discriminatedUnion('type', [
     input: z.unknown(),
     /** The pane that the client runs in. */
     caller: z.string().optional(),
+    /** An agent is asking, in that pane or outside Callsign. */
+    overMcp: z.boolean().optional(),
   }),
   z.strictObject({ type: z.literal('watch') }),
   z.strictObject({ type: z.literal('attach'), stream, paneId: z.string() }),
@@ -40,6 +42,16 @@ export interface Size {
 export type ScreenEvent =
   ({ type: 'snapshot'; data: string } & Size) | { type: 'output'; data: string } | ({ type: 'resized' } & Size)
 
+/** Asks one window to go to a pane, and with `zoom` to show it alone or no longer. */
+export interface Reveal {
+  type: 'reveal'
+  paneId: string
+  zoom?: boolean
+}
+
+/** Who is asking. */
+export type Origin = Pick<ClientMessage & { type: 'request' }, 'caller' | 'overMcp'>
+
 export type Response = { type: 'response'; id: number } & ({ result: unknown } | { error: Failure })
 
 export type CoreMessage =
@@ -48,6 +60,9 @@ export type CoreMessage =
   /** History has changed, or its indexing has. */
   | { type: 'history'; state: IndexState }
   | { type: 'settings'; state: SettingsState }
+  | Reveal
+  /** Of a conversation that no pane holds, which the workspace therefore does not show. */
+  | { type: 'renamed'; conversation: Conversation }
   | (ScreenEvent & { stream: number })
   /** About a message that has no id to answer. */
   | { type: 'refused'; error: Failure }

@@ -1,6 +1,6 @@
 import { CallsignError } from './errors.ts'
 import type { InputOf, OperationName, OutputOf } from './operations.ts'
-import type { ClientMessage, Response } from './protocol.ts'
+import type { ClientMessage, Origin, Response } from './protocol.ts'
 
 interface Waiter {
   resolve(result: unknown): void
@@ -17,10 +17,10 @@ export class Requests {
     this.#send = send
   }
 
-  call<N extends OperationName>(op: N, input: InputOf<N>, caller?: string): Promise<OutputOf<N>> {
+  call<N extends OperationName>(op: N, input: InputOf<N>, origin: Origin = {}): Promise<OutputOf<N>> {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId
-      this.#send({ type: 'request', id, op, input, caller })
+      this.#send({ type: 'request', id, op, input, ...origin })
       this.#waiting.set(id, { resolve, reject })
     })
   }

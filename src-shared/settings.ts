@@ -24,6 +24,9 @@ export const settingsSchema = z.object({
   agents: z.record(z.string().regex(/^\w[\w-]*$/), program.extend({ label: z.string().min(1).optional() })).default({}),
   notifications: z.object({ enabled: z.boolean().default(true), sound: z.boolean().default(false) }).prefault({}),
   naming: z.object({ generate: z.boolean().default(true) }).prefault({}),
+  mcp: z.object({ enabled: z.boolean().default(true) }).prefault({}),
+  /** How many panes that agents have started may be open at once. */
+  limits: z.object({ agentPanes: z.int().min(0).default(16) }).prefault({}),
   worktrees: z.object({ folder: word.min(1).optional() }).prefault({}),
   /** By command. An empty list leaves it with no key. */
   keys: z.record(z.string(), z.array(z.string())).default({}),

@@ -1,7 +1,9 @@
 import type { Rename } from '../../src-shared/operations.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import type { Environment } from '../terminals/environment.ts'
+import type { InputArea } from '../terminals/input-area.ts'
 import type { FlagRules } from './flags.ts'
+import type { McpLaunch } from './mcp-launch.ts'
 import type { AgentNaming } from './naming.ts'
 import type { AgentHistory } from './store.ts'
 
@@ -48,6 +50,8 @@ export interface LaunchRequest {
   env: Environment
   /** A private folder for the files that this agent is given. */
   folder: string
+  /** Callsign's MCP server, unless the settings turn it off. */
+  mcp?: McpLaunch
 }
 
 export interface Integration {
@@ -56,6 +60,8 @@ export interface Integration {
   env: Environment
   /** Set when it is already known that this launch cannot prove its conversation. */
   noProof?: string
+  /** It has been given the MCP server, and would take a prompt before it has the tools. */
+  getsToolsLate?: boolean
 }
 
 /**
@@ -65,6 +71,8 @@ export interface Integration {
 export interface AgentAdapter {
   command: string
   installCommand: string
+  /** The version that the tests run. */
+  testedVersion: string
   /** Variables that say where the agent keeps its config and conversations. They are saved with the pane. */
   configVariables: string[]
   flagRules: FlagRules
@@ -82,6 +90,10 @@ export interface AgentAdapter {
   /** What makes this one launch report to Callsign. The user's config is never edited. */
   integrate(request: LaunchRequest): Integration
   argv(request: LaunchRequest, flags: string[]): string[]
+  /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
+  showsDraft(screen: InputArea): boolean
+  /** What in the user's own config would keep a launch from saying which conversation it shows. */
+  obstacleIn?: (env: Environment) => string | undefined
   readTitle?(title: string): AgentSignal | undefined
   readReport?(payload: unknown): AgentReport | undefined
   /** Looks in the agent's own store, read-only. A sub-agent's id gives the conversation that it belongs to. */

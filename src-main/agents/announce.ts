@@ -26,7 +26,7 @@ try {
       cwd: process.cwd(),
       env: process.env as Record<string, string>,
     },
-    process.env['CALLSIGN_PANE'],
+    { caller: process.env['CALLSIGN_PANE'] },
   )
   if (launch) {
     const exports = Object.entries(launch.env).map(([key, value]) => `export ${key}=${quoteForShell(value)}\n`)

@@ -74,7 +74,7 @@ export interface AgentHistory {
 }
 
 /** Past this a message is a pasted file, and its beginning finds it. */
-const MAX_SAID_LENGTH = 256 * 1024
+export const MAX_SAID_LENGTH = 256 * 1024
 /** No name is made from more. */
 const MAX_PROMPT_LENGTH = 4096
 const CLOCK_SKEW_MS = 24 * 60 * 60_000

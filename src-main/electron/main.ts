@@ -2,8 +2,8 @@ import { app, dialog, nativeTheme } from 'electron'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../src-shared/errors.ts'
-import { resolveHome } from '../home.ts'
-import { logError } from '../log.ts'
+import { homePaths, resolveHome } from '../home.ts'
+import { logError, logTo } from '../log.ts'
 import { startOrJoinCore } from './core-link.ts'
 import { CoreWatch } from './core-watch.ts'
 import { relayIpc } from './ipc.ts'
@@ -63,6 +63,7 @@ const home = resolveHome()
 const userData = join(home, 'electron')
 mkdirSync(userData, { recursive: true, mode: 0o700 })
 app.setPath('userData', userData)
+logTo(homePaths(home).log)
 // Electron's default is a modal dialog, which would freeze every pane.
 process.on('uncaughtException', (error) => logError('running', error))
 

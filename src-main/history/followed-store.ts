@@ -1,5 +1,5 @@
 import { messageOf } from '../../src-shared/errors.ts'
-import type { HistoryProblem } from '../../src-shared/history.ts'
+import type { HistoryProblem, Said } from '../../src-shared/history.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import type { AgentStore, Listing, LogEntry, Progress, Reading } from '../agents/store.ts'
 import { isMissing } from '../files.ts'
@@ -125,6 +125,18 @@ export class FollowedStore {
       this.#failures.set(entry.key, { version: entry.version, problem })
       return this.#sightPart(entry, progress)
     }
+  }
+
+  /** Reads the log on from where the index ends, so it waits for no indexing and misses nothing that is new. */
+  async lastSaid(sessionId: string): Promise<Said | undefined> {
+    const own = (await this.agent.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
+    const [entry] = own.sort((one, other) => other.changedAt - one.changedAt)
+    if (!entry) return undefined
+    const { id: store } = this.#address
+    let last = this.#index.lastSaid(store, entry.key)
+    for await (const { said } of this.agent.read(entry, this.#index.progressOf(store, entry.key)))
+      last = said.at(-1) ?? last
+    return last
   }
 
   async #glance(entry: LogEntry): Promise<Sighting | undefined> {

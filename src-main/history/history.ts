@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events'
-import type { IndexState } from '../../src-shared/history.ts'
+import type { IndexState, Said } from '../../src-shared/history.ts'
 import { AGENT_KINDS, type AgentKind } from '../../src-shared/kinds.ts'
 import { ADAPTERS, configOf } from '../agents/adapters.ts'
 import type { HomePaths } from '../home.ts'
 import type { TitleLog } from '../names/agent-link.ts'
-import type { AgentSetup } from '../names/conversations.ts'
+import type { AgentSetup, ConversationRecord } from '../names/conversations.ts'
 import { userEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
 import type { Records } from '../workspace/records.ts'
 import { saveSighting, type StoreOrigin } from './sightings.ts'
@@ -33,7 +33,7 @@ export class History extends EventEmitter<{ change: [] }> {
   readonly #stores = new Map<string, StoreOrigin & { address: StoreAddress }>()
   #announcement: NodeJS.Immediate | undefined
 
-  constructor(paths: HomePaths, records: Records, links: HistoryLinks, environmentKnown: Promise<void>) {
+  constructor(paths: HomePaths, records: Records, links: HistoryLinks, environmentKnown: Promise<unknown>) {
     super()
     this.setMaxListeners(0)
     this.#records = records
@@ -56,6 +56,11 @@ export class History extends EventEmitter<{ change: [] }> {
   readTitles(provider: AgentKind, setup: AgentSetup, sessionId: string, since: number): Promise<TitleLog | undefined> {
     const store = this.#follow(provider, withConfig(this.#env, setup.env))
     return this.thread.ask((calls) => calls.titles(store, sessionId, since))
+  }
+
+  lastSaid({ provider, setup, sessionId = '' }: ConversationRecord): Promise<Said | undefined> {
+    const store = this.#follow(provider, withConfig(this.#env, setup.env))
+    return this.thread.ask((calls) => calls.lastSaid(store, sessionId))
   }
 
   async catchUp(limitMs: number, retries: boolean): Promise<void> {

@@ -119,6 +119,13 @@ export class TextIndex {
     return found && (JSON.parse(found.progress) as Progress)
   }
 
+  lastSaid(store: string, key: string): Said | undefined {
+    const id = this.#idOf(store, key) ?? 0
+    const sql = 'SELECT by, text, at FROM messages WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1'
+    const [last] = this.all<Omit<Said, 'at'> & { at: number | null }>(sql, id * PLACES, (id + 1) * PLACES)
+    return last && { ...last, at: last.at ?? undefined }
+  }
+
   /** The messages and the progress commit together, so a kill at any moment neither loses nor repeats one. */
   save(store: string, provider: AgentKind, { key, sessionId }: LogEntry, { progress, said }: Reading): void {
     this.#transact(() => {

@@ -1,4 +1,4 @@
-import type { IndexState, Preview } from '../../src-shared/history.ts'
+import type { IndexState, Preview, Said } from '../../src-shared/history.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { TitleLog } from '../names/agent-link.ts'
 import type { Environment } from '../terminals/environment.ts'
@@ -42,6 +42,7 @@ export interface SessionRef {
 export interface ThreadCalls {
   follow(store: StoreAddress): void
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
+  lastSaid(store: StoreAddress, sessionId: string): Promise<Said | undefined>
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
   catchUp(limitMs: number, retries: boolean): Promise<IndexState>
   search(query: string, scope: Scope): { hits: Hit[]; total: number }

@@ -47,6 +47,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
   {
     follow: (store) => void indexer.follow(store),
     titles: (store, sessionId, since) => indexer.follow(store).agent.titles(sessionId, since),
+    lastSaid: (store, sessionId) => indexer.follow(store).lastSaid(sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
     search: (query, scope) => guarded(() => search.run(query, scope)),
     preview: (session, query, from) => guarded(() => previewOf(index, session, query, from)),

@@ -40,6 +40,11 @@ export class Generation implements Work<ConversationRecord> {
     )
   }
 
+  /** Uses up its starts. Call it inside a transaction. */
+  forgo(handle: string): void {
+    updateConversation(this.#store, handle, { title_starts: RETRY_AFTER_MS.length + 1 })
+  }
+
   next(now: number): { job: ConversationRecord } | { at: number } | undefined {
     const [job] = selectConversations(this.#store, 'title_due_at IS NOT NULL ORDER BY title_due_at LIMIT 1')
     const at = job?.title.dueAt ?? now

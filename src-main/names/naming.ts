@@ -19,7 +19,7 @@ export function startNaming(
   names: NameAuthority,
   link: AgentLink,
   generates: () => boolean,
-  linkReady: Promise<void> = Promise.resolve(),
+  linkReady: Promise<unknown> = Promise.resolve(),
 ): Naming {
   const generation = new Generation(store, names, link, generates)
   const incoming = new Incoming(store, names, link)

@@ -15,7 +15,7 @@ export const announceAgent: Operation<'announceAgent'> = async (context, { kind,
 
   const env = ownEnvironment(typedEnv)
   const file = findProgram(command, cwd, env, '')
-  const { first, fallback } = planAgent(home, kind, { args, cwd, env })
+  const { first, fallback } = planAgent(home, kind, context.settings.read(), { args, cwd, env })
   const isKnown = !fallback || (await knowsFlags({ file, args: [], cwd, env, folder: cwd }, fallback.flags))
   const { argv, added, agent } = isKnown ? first : fallback.plan
   const setup = { args: reusableArguments(args, flagRules), env: configOf(kind, env) }

@@ -1,6 +1,7 @@
+import { listedTabs } from '../../src-shared/events.ts'
 import type { Operation } from './operation.ts'
 
 export const list: Operation<'list'> = ({ views }) => {
-  const { tabs, panes } = views.workspace()
-  return { tabs: tabs.map(({ id, title, paneIds }) => ({ id, title, paneIds })), panes }
+  const workspace = views.workspace()
+  return { tabs: listedTabs(workspace), panes: workspace.panes }
 }

@@ -4,6 +4,7 @@ import type { Placement } from '../../src-shared/layout.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
 import type { NameSource } from '../../src-shared/names.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
+import type { Origin } from '../../src-shared/protocol.ts'
 import type { Destination } from '../../src-shared/tabs.ts'
 import type { History } from '../history/history.ts'
 import { newId } from '../ids.ts'
@@ -11,8 +12,11 @@ import type { Naming } from '../names/naming.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import type { Restore } from '../panes/restore.ts'
 import type { Supervisor } from '../panes/supervisor.ts'
+import type { OpenWindows } from '../server/open-windows.ts'
 import type { Settings } from '../settings.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
+import type { AgentPanes } from '../workspace/agent-panes.ts'
+import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { resolveOpen, type OpenTarget, type TargetScope } from '../workspace/targets.ts'
 import type { Views } from '../workspace/views.ts'
@@ -20,9 +24,10 @@ import type { Checkouts } from '../worktrees/checkouts.ts'
 
 export interface Services extends Records {
   home: string
+  agentPanes: AgentPanes
   checkouts: Checkouts
-  /** Settles once the login shell has given its variables, or has been given up on. */
-  environmentKnown: Promise<void>
+  /** Settles once the login shell has given its variables, or with why it was given up on. */
+  environmentKnown: Promise<string | undefined>
   history: History
   settings: Settings
   naming: Naming
@@ -30,13 +35,12 @@ export interface Services extends Records {
   supervisor: Supervisor
   screens: ScreenThread
   views: Views
+  windows: OpenWindows
   status(): Status
   requestStop(): void
 }
 
-export interface Context extends Services {
-  /** The pane that the client runs in. */
-  caller?: string
+export interface Context extends Services, Origin {
   /** Fires when the client has gone. */
   signal: AbortSignal
 }
@@ -63,26 +67,38 @@ export function destinationOf(context: Context, { split, down }: { split?: strin
   return { beside, direction: down ? 'down' : 'right', splitId: newId('s') } satisfies Placement
 }
 
-/** What an agent asks for from its own pane is a suggestion, unless it says that the user asked. */
-export function sourceOf({ panes, caller }: Context, intent: 'user' | 'suggest' | undefined): NameSource {
-  const callerKind = caller === undefined ? undefined : panes.find(caller)?.kind
-  const fromAgent = callerKind !== undefined && isAgentKind(callerKind)
-  return (intent ?? (fromAgent ? 'suggest' : 'user')) === 'user' ? 'user' : 'agent'
+export function callerPane({ panes, caller }: Context): PaneRecord | undefined {
+  return caller === undefined ? undefined : panes.find(caller)
+}
+
+export function isFromAgent(context: Context): boolean {
+  return context.overMcp === true || isAgentKind(callerPane(context)?.kind ?? 'shell')
+}
+
+/** What an agent asks for is a suggestion, unless it says that the user asked. */
+export function sourceOf(context: Context, intent: 'user' | 'suggest' | undefined): NameSource {
+  return (intent ?? (isFromAgent(context) ? 'suggest' : 'user')) === 'user' ? 'user' : 'agent'
+}
+
+/** An agent is working for as long as its tool call lasts. */
+export function refuseWaitOnSelf({ overMcp, caller }: Context, paneId: string): void {
+  if (!overMcp || paneId !== caller) return
+  throw new CallsignError('INVALID_INPUT', 'That is your own pane, and your turn cannot end while you wait for it.')
 }
 
 /** Runs `wait` with a signal that also fires after `seconds`, with TIMEOUT as its reason. */
-export async function withTimeout(
+export async function withTimeout<T>(
   { signal }: Context,
   seconds: number | undefined,
   explain: () => string,
-  wait: (signal: AbortSignal) => Promise<void>,
-): Promise<void> {
+  wait: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   if (seconds === undefined) return wait(signal)
   const timeout = new AbortController()
   const expire = (): void => timeout.abort(new CallsignError('TIMEOUT', `Gave up after ${seconds} s: ${explain()}`))
   const timer = setTimeout(expire, seconds * 1000)
   try {
-    await wait(AbortSignal.any([signal, timeout.signal]))
+    return await wait(AbortSignal.any([signal, timeout.signal]))
   } finally {
     clearTimeout(timer)
   }

@@ -1,6 +1,7 @@
-import { toFailure } from '../../src-shared/errors.ts'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 import { userEnvironment } from '../terminals/environment.ts'
 import { resolveTarget, type Target } from '../workspace/targets.ts'
 import { scopeOf, type Context } from './operation.ts'
@@ -28,4 +29,20 @@ export async function anyTarget(context: Context, target: string): Promise<Targe
     await context.naming.incoming.check(handle)
   }
   return resolveTarget(scopeOf(context), target)
+}
+
+/** For what reads a conversation's log, open or closed. */
+export async function savedConversation(
+  context: Context,
+  target: string,
+): Promise<ConversationRecord & { sessionId: string }> {
+  const found = await anyTarget(context, target)
+  const handle = 'closed' in found ? found.closed.handle : found.pane.handle
+  const record = handle === undefined ? undefined : context.names.find(handle)
+  if (record?.sessionId !== undefined) return { ...record, sessionId: record.sessionId }
+  const why = 'pane' in found ? (found.pane.sessionUnknown ?? 'It is not an agent that Callsign follows.') : ''
+  throw new CallsignError(
+    'NOT_FOUND',
+    `"${target}" has no saved conversation. ${why} \`callsign capture\` shows its screen.`,
+  )
 }

@@ -1,5 +1,6 @@
-import { applyOffer, parseName, type Name, type RenameResult } from '../../src-shared/names.ts'
+import { applyOffer, parseName, whyItWon, type Name, type RenameResult } from '../../src-shared/names.ts'
 import { labelOf } from '../../src-shared/model.ts'
+import { describeConversation } from '../workspace/views.ts'
 import { sourceOf, type Operation } from './operation.ts'
 import { anyTarget } from './outside.ts'
 
@@ -12,7 +13,7 @@ export const rename: Operation<'rename'> = async (context, { target, name, inten
     return result
   }
 
-  return context.store.transact(() => {
+  const result = context.store.transact(() => {
     if ('closed' in found) return context.names.offer(found.closed.handle, offer, ifRevision)
     const { pane, tab } = found
     if (tab && tab.sourcePaneId === undefined)
@@ -20,4 +21,8 @@ export const rename: Operation<'rename'> = async (context, { target, name, inten
     if (pane.handle === undefined) return relabel(labelOf(pane), (label) => context.panes.setLabel(pane.id, label))
     return context.names.offer(pane.handle, offer, ifRevision)
   })
+  if ('closed' in found && result.name.revision !== found.closed.name.revision) {
+    context.views.emit('renamed', describeConversation(context, context.names.get(found.closed.handle)))
+  }
+  return { ...result, reason: whyItWon(result, 'closed' in found || found.pane.handle !== undefined) }
 }

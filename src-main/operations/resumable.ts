@@ -1,5 +1,6 @@
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
+import { hasEnded } from '../../src-shared/model.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import { requireSaved } from '../panes/launch-plan.ts'
 import { withConfig, type Environment } from '../terminals/environment.ts'
@@ -13,7 +14,9 @@ export function refuseIfOpen(context: Context, kind: PaneKind, sessionId: string
   const paneId =
     holderOf(context, kind, sessionId)?.id ?? (isOwn ? context.supervisor.launches.paneShowing(sessionId) : undefined)
   if (paneId === undefined) return
-  throw new CallsignError('ALREADY_OPEN', `That conversation is already open in pane ${paneId}.`, { paneId })
+  const verb = hasEnded(context.views.pane(paneId).state) ? `start ${paneId}` : `send ${paneId} TEXT`
+  const message = `That conversation is already open in pane ${paneId}. \`callsign ${verb}\` goes on with it there.`
+  throw new CallsignError('ALREADY_OPEN', message, { paneId })
 }
 
 /** Looks in the caller's store, then in the one where the conversation was last seen, and gives the environment that found it. */
@@ -46,5 +49,6 @@ function whyNot({ names }: Records, kind: AgentKind, sessionId: string): string 
   if (own?.presence === 'archived') return ` It is archived: \`${kind} unarchive ${sessionId}\` brings it back.`
   if (own?.presence === 'gone') return ' Its log has been deleted, and only its name is left.'
   const other = own ? undefined : known[0]?.provider
-  return other ? ` It is ${KIND_LABELS[other]}'s: use \`callsign spawn ${other} --resume ${sessionId}\`.` : ''
+  if (other) return ` It is ${KIND_LABELS[other]}'s: use \`callsign spawn ${other} --resume ${sessionId}\`.`
+  return own ? '' : ' Nor is that the name of one. `callsign history` searches them all, by earlier names too.'
 }

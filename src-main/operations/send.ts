@@ -1,26 +1,32 @@
-import { processOf, requirePlainText, submit, untilState } from '../panes/submit.ts'
+import { requirePlainText, submit, untilState } from '../panes/submit.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { openTarget, paneAfter, withTimeout, type Operation } from './operation.ts'
+import { openTarget, paneAfter, refuseWaitOnSelf, withTimeout, type Operation } from './operation.ts'
 
 export const send: Operation<'send'> = async (context, { target, text, wait = false, raw = false, timeout }) => {
   if (raw && wait) throw new CallsignError('INVALID_INPUT', 'Raw bytes begin no turn, so `raw` cannot go with `wait`.')
   if (!raw) requirePlainText(text)
   const before = openTarget(context, target).pane
   const pane = context.supervisor.pane(before.id)
+  if (wait) refuseWaitOnSelf(context, pane.id)
   await context.supervisor.wake(pane)
 
+  let outcome = 'Nothing was sent.'
+  const onSubmitted = (): void => {
+    outcome = `The text was submitted, so do not send it again: \`callsign wait ${pane.id} --state idle,blocked\` goes on waiting.`
+  }
   await withTimeout(
     context,
     timeout,
-    () => `the pane is ${pane.reportedState}.`,
+    () => `the pane is ${pane.reportedState}. ${outcome}`,
     async (signal) => {
-      if (!raw) return submit(pane, { text, wait, patient: false }, signal)
+      if (!raw) return submit(pane, { text, wait, patient: false, onSubmitted }, signal)
       await untilState(
         pane,
         (state) => state !== 'starting' || (before.state !== 'asleep' && pane.process !== undefined),
         signal,
       )
-      processOf(pane).type(text)
+      if (!pane.process) throw pane.endedError()
+      pane.press(text, 'script')
     },
   )
   return paneAfter(context, before, pane)

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { messageOf, toFailure } from '../../src-shared/errors.ts'
+import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { parseName, type NameOffer } from '../../src-shared/names.ts'
-import type { InputOf } from '../../src-shared/operations.ts'
+import type { InputOf, OutputOf } from '../../src-shared/operations.ts'
 import { addPane } from '../../src-shared/tabs.ts'
 import { ADAPTERS, configOf } from '../agents/adapters.ts'
 import { reusableArguments } from '../agents/flags.ts'
@@ -19,10 +19,25 @@ import { userEnvironment } from '../terminals/environment.ts'
 import { destinationOf, openTarget, sourceOf, type Context, type Operation } from './operation.ts'
 import { explainMissing } from './repository.ts'
 import { findResumable, refuseIfOpen } from './resumable.ts'
+import { resolveResume } from './resume-target.ts'
+import { besideLead, inheritedEnvironment, starterOf } from './spawn-origin.ts'
 import { prepareWorktree, refuseStrayOptions, type Prepared } from './spawn-worktree.ts'
 import { worktreeRestore } from './worktree-restore.ts'
 
-export const spawn: Operation<'spawn'> = async (context, input) => {
+export const spawn: Operation<'spawn'> = async (context, given) => {
+  if (given.tab && given.split !== undefined) throw new CallsignError('INVALID_INPUT', '`tab` cannot go with `split`.')
+  const input = { ...given, ...(await resolveResume(context, given)), env: inheritedEnvironment(context, given.env) }
+  const startedBy = starterOf(context)
+  return startedBy === undefined
+    ? open(context, input)
+    : context.agentPanes.admit(() => open(context, input, startedBy))
+}
+
+async function open(
+  context: Context,
+  input: InputOf<'spawn'> & { kind: string },
+  startedBy?: string,
+): Promise<OutputOf<'spawn'>> {
   const { prompt, resume, worktree } = input
   const [settings, callers] = [context.settings.read(), userEnvironment(process.env, input.env)]
   const { kind, args } = resolveKind(settings, callers, input.kind, input.args ?? [])
@@ -46,8 +61,11 @@ export const spawn: Operation<'spawn'> = async (context, input) => {
   const plan = withSetup(context.home, launch, setup)
 
   context.store.transact(() => {
-    savePane(context, launch, saved, name, prompt)
-    context.tabs.update((tabs, isAgent) => addPane(tabs, launch.paneId, destination, isAgent))
+    savePane(context, { ...launch, startedBy }, saved, name, prompt)
+    context.tabs.update(
+      (tabs, isAgent) =>
+        besideLead(context, tabs, launch.paneId, input) ?? addPane(tabs, launch.paneId, destination, isAgent),
+    )
     context.recentFolders.note(folder)
   })
 
@@ -76,8 +94,8 @@ function chosenFolder(context: Context, { cwd, split }: InputOf<'spawn'>): strin
 }
 
 function savePane(
-  { names, panes }: Context,
-  { paneId: id, kind, cwd, args, env }: LaunchIntent,
+  { names, naming, panes }: Context,
+  { paneId: id, kind, cwd, args, env, startedBy }: LaunchIntent & { startedBy?: string },
   saved: SavedConversation | undefined,
   name: NameOffer | undefined,
   prompt: string | undefined,
@@ -89,16 +107,19 @@ function savePane(
       cwd,
       args,
       env: args.length === 0 && env['SHELL'] ? { SHELL: env['SHELL'] } : {},
+      startedBy,
       label: name && { ...name, revision: 1 },
     })
     return
   }
   const { handle } = saved ? names.observe(kind, saved, cwd) : names.createPending(kind, cwd)
   if (name) names.offer(handle, name)
+  // A lead will ask for its worker by this name, now and days later.
+  if (name?.source === 'agent' && !saved) naming.generation.forgo(handle)
   if (prompt !== undefined && !isAgentCommand(prompt)) names.offerPrompt(handle, prompt)
   const setup = { args: reusableArguments(args, ADAPTERS[kind].flagRules), env: configOf(kind, env) }
   names.noteSetup(handle, setup)
-  panes.insert({ id, kind, cwd, ...setup, handle })
+  panes.insert({ id, kind, cwd, ...setup, handle, startedBy })
 }
 
 /** It is typed, not passed as an argument, so it is never taken for a flag or a subcommand, or shown by `ps`. */

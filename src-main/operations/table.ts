@@ -6,6 +6,7 @@ import { capture } from './capture.ts'
 import { close } from './close.ts'
 import { completeFolder } from './complete-folder.ts'
 import { dismiss } from './dismiss.ts'
+import { doctor } from './doctor.ts'
 import { exportNames } from './export.ts'
 import { focus } from './focus.ts'
 import { history } from './history.ts'
@@ -21,6 +22,7 @@ import { preview } from './preview.ts'
 import { projects } from './projects.ts'
 import { rename } from './rename.ts'
 import { reopen } from './reopen.ts'
+import { reply } from './reply.ts'
 import { report } from './report.ts'
 import { resizeSplit } from './resize-split.ts'
 import { seen } from './seen.ts'
@@ -34,11 +36,13 @@ import { start } from './start.ts'
 import { status } from './status.ts'
 import { stop } from './stop.ts'
 import { swap } from './swap.ts'
+import { toolsListed } from './tools-listed.ts'
 import { wait } from './wait.ts'
 import { worktreeList } from './worktree-list.ts'
 import { worktreeOptions } from './worktree-options.ts'
 import { worktreeRemove } from './worktree-remove.ts'
 import { worktreeRestore } from './worktree-restore.ts'
+import { zoom } from './zoom.ts'
 
 /** To add an operation: give it an input and an output in src-shared/operations.ts, a file here, and a row below. */
 const OPERATIONS: { [N in OperationName]: Operation<N> } = {
@@ -47,6 +51,7 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   close,
   completeFolder,
   dismiss,
+  doctor,
   export: exportNames,
   focus,
   history,
@@ -61,6 +66,7 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   projects,
   rename,
   reopen,
+  reply,
   report,
   resizeSplit,
   seen,
@@ -74,11 +80,13 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   status,
   stop,
   swap,
+  toolsListed,
   wait,
   worktreeList,
   worktreeOptions,
   worktreeRemove,
   worktreeRestore,
+  zoom,
 }
 
 /** These look for programs, or run the user's git hooks, so they wait for the login shell's variables. */

@@ -2,6 +2,7 @@ import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import type { AgentAdapter, AgentReport, AgentSignal, AgentState } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { ProgramStatus } from '../agents/program-status.ts'
+import type { InputArea } from '../terminals/input-area.ts'
 import { isAlive, signalIfAlive } from '../terminals/processes.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
@@ -16,6 +17,9 @@ const STARTUP_LIMIT_MS = 30_000
 /** Identity comes by another road than state, and can be this much later on a busy machine. */
 const PROOF_GRACE_MS = 4000
 
+/** How long an agent that is up gets to list the MCP server's tools, and then to take them in. */
+const TOOLS_MS = { listed: 5000, taken: 200 }
+
 /** The time that an agent takes to put the terminal back before it waits to be continued. */
 const CONTINUE_AFTER_MS = [300, 1500]
 const SUSPEND_KEY = '\x1a'
@@ -26,6 +30,7 @@ export interface WatcherScope extends IdentityScope {
   jobPid?: number
   screen: Screen
   noProof?: string
+  getsToolsLate?: boolean
   setState(state: AgentState | 'running'): void
 }
 
@@ -49,6 +54,7 @@ export class AgentWatcher {
   #lastPublished: AgentState | 'running' | undefined
   /** While it is suspended: what has come through the terminal, which may be another program's. */
   #unread: (() => void)[] | undefined
+  #hasToolsAt: number | undefined
   #ended = false
 
   constructor(scope: WatcherScope) {
@@ -76,6 +82,25 @@ export class AgentWatcher {
   /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
   showsMenu(lastLines: string): boolean {
     return this.#menuOpen || (this.#adapter.menuFooter?.test(lastLines) ?? false)
+  }
+
+  /** As soon as the agent has said so, which is before its pane's state does. */
+  get isBlocked(): boolean {
+    return this.#state === 'blocked'
+  }
+
+  /** A prompt sent now would reach the model without Callsign's tools. */
+  get awaitsTools(): boolean {
+    if (!this.#scope.getsToolsLate) return false
+    return performance.now() < (this.#hasToolsAt ?? 0)
+  }
+
+  noteToolsListed(): void {
+    this.#hasToolsAt = performance.now() + TOOLS_MS.taken
+  }
+
+  showsDraft(screen: InputArea): boolean {
+    return this.#adapter.showsDraft(screen)
   }
 
   /** A nested run inherits the pane's environment, so only the pane's own agent process is believed. */
@@ -151,6 +176,7 @@ export class AgentWatcher {
       // Whoever waits for the end of a turn then finds the id that it was saved under.
       this.#publish(state, this.#state === 'working' && state === 'idle' ? settled : looked)
       this.#state = state
+      this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
     }
     return looked
   }

@@ -6,6 +6,7 @@ import type { Integration, LaunchRequest } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { withDefaults, withoutFolder } from '../agents/flags.ts'
 import { LAUNCH_VARIABLE } from '../agents/launch-client.ts'
+import { MCP_LAUNCH } from '../agents/mcp-launch.ts'
 import { requireFolder } from '../files.ts'
 import { homePaths } from '../home.ts'
 import { newSecret } from '../ids.ts'
@@ -30,6 +31,7 @@ export interface AgentLaunch {
   kind: AgentKind
   launch: string
   noProof?: string
+  getsToolsLate?: boolean
 }
 
 interface AgentPlan {
@@ -110,7 +112,7 @@ export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
 
   const all = argumentsFor(settings, kind, args)
   const given = resumeId === undefined ? all : withoutFolder(all, ADAPTERS[kind].flagRules)
-  const { first, fallback } = planAgent(home, kind, { args: given, resumeId, cwd, env })
+  const { first, fallback } = planAgent(home, kind, settings, { args: given, resumeId, cwd, env })
   const planOf = ({ argv, added, agent }: AgentPlan): LaunchPlan => ({ command: command(argv, added), agent })
   return { ...planOf(first), fallback: fallback && { flags: fallback.flags, plan: planOf(fallback.plan) } }
 }
@@ -119,16 +121,18 @@ export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
 export function planAgent(
   home: string,
   kind: AgentKind,
-  start: Omit<LaunchRequest, 'folder'>,
+  settings: SettingValues,
+  start: Omit<LaunchRequest, 'folder' | 'mcp'>,
 ): { first: AgentPlan; fallback?: { flags: string[]; plan: AgentPlan } } {
   const adapter = ADAPTERS[kind]
-  const request = { ...start, folder: join(homePaths(home).run, kind) }
-  const planWith = ({ flags, env, noProof }: Integration): AgentPlan => {
+  const mcp = settings.mcp.enabled ? MCP_LAUNCH : undefined
+  const request = { ...start, mcp, folder: join(homePaths(home).run, kind) }
+  const planWith = ({ flags, env, noProof, getsToolsLate }: Integration): AgentPlan => {
     const launch = newSecret()
     return {
       argv: adapter.argv(request, flags),
       added: { ...env, [LAUNCH_VARIABLE]: launch },
-      agent: { kind, launch, noProof },
+      agent: { kind, launch, noProof, getsToolsLate },
     }
   }
   let integration: Integration
@@ -140,5 +144,8 @@ export function planAgent(
   }
   const noProof = `This version of ${KIND_LABELS[kind]} rejects the flags that make it say which conversation this is.`
   const flags = integration.flags.flatMap((flag) => /^--?[\w-]+/.exec(flag) ?? [])
-  return { first: planWith(integration), fallback: { flags, plan: planWith({ ...integration, flags: [], noProof }) } }
+  return {
+    first: planWith(integration),
+    fallback: { flags, plan: planWith({ env: integration.env, flags: [], noProof }) },
+  }
 }

@@ -38,6 +38,7 @@ export class Launches {
     const watcher = new AgentWatcher({
       kind: agent.kind,
       noProof: agent.noProof,
+      getsToolsLate: agent.getsToolsLate,
       process,
       jobPid,
       records: this.#records,

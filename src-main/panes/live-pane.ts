@@ -7,6 +7,7 @@ import { Helpers } from '../terminals/helpers.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
 import type { AgentWatcher } from './agent-watcher.ts'
+import { Drafts, type Typist } from './drafts.ts'
 import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 import type { TypedAgents } from './typed-agents.ts'
@@ -27,6 +28,7 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   readonly id: string
   readonly screen: Screen
   readonly helpers = new Helpers()
+  readonly drafts = new Drafts()
   state: PaneState
   process: PtyProcess | undefined
   /** Stays after the agent has exited, for what it had found out. */
@@ -42,6 +44,8 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   programTitle: string | undefined
   /** Counts each time an agent began to work, so that a turn too short to be seen is not missed. */
   turns = 0
+  /** When it came to rest before the last of them, so whatever was said later belongs to that turn. */
+  restedAt = 0
   /** When it came to its state. */
   since = Date.now()
   /** An agent has ended a turn, and nobody has looked yet. */
@@ -77,12 +81,20 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   update(changes: Partial<Pick<LivePane, Announced>>): void {
     if (Object.entries(changes).every(([key, value]) => Reflect.get(this, key) === value)) return
     if (changes.state === 'working' && this.state !== 'working') this.turns++
+    if (changes.state === 'working' && this.state === 'idle') this.restedAt = this.since
     if (changes.state !== undefined && changes.state !== this.state) {
       this.since = Date.now()
       this.unseen = this.state === 'working' && (changes.state === 'idle' || changes.state === 'exited')
     }
     Object.assign(this, changes)
     this.emit('change')
+  }
+
+  /** Keys as they come, which may leave a draft. */
+  press(keys: string | Buffer, typist: Typist): void {
+    if (!this.process) return
+    this.process.type(keys)
+    this.drafts.note(keys.toString(), typist, this.process)
   }
 
   /** Runs one submission at a time, so that two are never interleaved. */
@@ -97,7 +109,7 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
     return new Promise((resolve, reject) => {
       const check = (): void => {
         try {
-          if (this.closed) throw new CallsignError('NOT_FOUND', `The pane ${this.id} was closed.`)
+          if (this.closed) throw new CallsignError('NOT_FOUND', `The pane ${this.id} was closed.`, { paneId: this.id })
           if (isMet()) resolve()
           else if (signal.aborted) throw signal.reason
           else return
@@ -120,6 +132,7 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
     return new CallsignError(
       'EXITED',
       `The pane ${this.id} is not running. ${how} \`callsign start ${this.id}\` starts it again.`,
+      { paneId: this.id },
     )
   }
 }

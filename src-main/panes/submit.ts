@@ -24,8 +24,9 @@ export interface Submission {
   text: string
   /** Begin a turn of its own, not join one under way, and return when that turn ends or blocks. */
   wait: boolean
-  /** Outlast a dialog instead of refusing. */
+  /** Outlast a dialog or a draft instead of refusing. */
   patient: boolean
+  onSubmitted?: () => void
 }
 
 /** Text that holds a control character could end the paste early and have its rest taken as keys. */
@@ -35,7 +36,7 @@ export function requirePlainText(text: string): void {
   }
 }
 
-export function processOf(pane: LivePane): PtyProcess {
+function processOf(pane: LivePane): PtyProcess {
   if (!pane.process) throw pane.endedError()
   return pane.process
 }
@@ -49,7 +50,12 @@ export function untilState(pane: LivePane, isMet: (state: PaneState) => boolean,
 
 function blockedError({ id }: LivePane): CallsignError {
   const message = `The pane ${id} is waiting for an answer, and the text would land in its dialog. Nothing was sent. Answer in the window, or with \`send --raw\`.`
-  return new CallsignError('BLOCKED', message)
+  return new CallsignError('BLOCKED', message, { paneId: id })
+}
+
+function draftError({ id }: LivePane): CallsignError {
+  const message = `The pane ${id} holds text that has not been submitted, and this would join it. Nothing was sent. Try again once it has been submitted or cleared. If it is yours, Ctrl+C through \`send --raw\` clears it.`
+  return new CallsignError('DRAFT', message, { paneId: id })
 }
 
 function leftError({ id }: LivePane): CallsignError {
@@ -71,6 +77,7 @@ export async function submit(pane: LivePane, submission: Submission, signal: Abo
   while (!typed) {
     await untilState(pane, (state) => isReady(state) && (submission.patient || !pane.owesFirstPrompt), signal)
     typed = await pane.inTurn(() => typeIfReady(pane, submission, isReady, signal))
+    if (!typed) await sleep(READY_QUIET_MS)
   }
   if (!submission.wait) return
   const { process, foreground, reportsTurns } = typed
@@ -84,9 +91,10 @@ interface Typed {
   reportsTurns: boolean
 }
 
+/** Undefined when it is worth trying again. */
 async function typeIfReady(
   pane: LivePane,
-  { text, patient }: Submission,
+  { text, patient, onSubmitted }: Submission,
   isReady: (state: PaneState) => boolean,
   signal: AbortSignal,
 ): Promise<Typed | undefined> {
@@ -95,60 +103,83 @@ async function typeIfReady(
     await untilQuiet(pane, READY_QUIET_MS, () => true, signal, limit)
   }
   await pane.typedAgents?.refresh()
-  const { bracketedPaste, text: footer } = await pane.screen.capture(FOOTER_LINES)
+  const [{ bracketedPaste, text: footer }, area] = await Promise.all([
+    pane.screen.capture(FOOTER_LINES),
+    pane.screen.inputArea(),
+  ])
   signal.throwIfAborted()
-  const { state, turns } = pane
-  if (!isReady(state)) return undefined
-  if (state === 'idle' && pane.watcher?.showsMenu(footer)) {
-    if (!patient) throw blockedError(pane)
-    await sleep(READY_QUIET_MS)
-    return undefined
-  }
-
+  const { state, turns, watcher } = pane
+  if (!isReady(state) || watcher?.isBlocked || watcher?.awaitsTools) return undefined
   const process = processOf(pane)
+  const inMenu = state === 'idle' && watcher?.showsMenu(footer)
+  // A bare Enter is how a script submits what it has typed itself.
+  const isOwn = text === '' && pane.drafts.typist === 'script'
+  const hasDraft = !isOwn && pane.drafts.isIn(area, process, state === 'running' ? undefined : watcher)
+  if ((inMenu || hasDraft) && !patient) throw inMenu ? blockedError(pane) : draftError(pane)
+  if (inMenu || hasDraft !== false) return undefined
+
   const { foreground } = process
   const lines = text.replace(/\r?\n/g, '\r')
   const pasted = bracketedPaste && lines !== '' ? bracketed(lines) : lines
-  if (pane.watcher && (state === 'running' || isAgentCommand(text))) {
-    // An Enter that comes with the paste is dropped by older CLIs, and by OpenCode until a command's menu has opened.
-    process.type(pasted)
-    await untilQuiet(pane, READY_QUIET_MS, () => true, signal, performance.now() + PASTE_DRAWN_MS)
-    await pane.typedAgents?.refresh()
-    if (!pane.watcher) throw leftError(pane)
-    if (pane.state === 'blocked') throw new CallsignError('BLOCKED', 'A dialog opened before Enter could be sent.')
-    process.type('\r')
-  } else {
-    process.type(`${pasted}\r`)
-  }
-
+  pane.drafts.clear()
+  if (watcher && lines !== '' && (state !== 'idle' || isAgentCommand(text))) await pasteThenEnter(pane, pasted)
+  else process.type(`${pasted}\r`)
+  onSubmitted?.()
   // Returning only once the turn has begun keeps a following `wait --state idle` from seeing the idle before it.
-  if (state === 'idle') {
-    const expectsTurn = text.trim() !== '' && !isAgentCommand(text)
-    const limit = AbortSignal.timeout(expectsTurn ? TURN_BEGINS_MS : COMMAND_BEGINS_MS)
-    const hasBegun = (): boolean => pane.turns > turns || pane.state !== 'idle'
-    await pane.until(hasBegun, AbortSignal.any([signal, limit])).catch((error: unknown) => {
-      if (error !== limit.reason) throw error
-      if (!expectsTurn) return
-      throw new CallsignError(
-        'TIMEOUT',
-        `The text was typed, but the agent began no turn. See \`callsign capture ${pane.id}\`.`,
-      )
-    })
-  }
+  if (state === 'idle') await untilTurnBegins(pane, text, turns, signal)
   return { process, foreground, reportsTurns: state !== 'running' }
+}
+
+/**
+ * An Enter that comes with the paste is dropped by older CLIs, and by OpenCode until a command's menu has opened. In a
+ * working agent it could accept a permission dialog that has only just opened, where a paste does nothing.
+ */
+async function pasteThenEnter(pane: LivePane, pasted: string): Promise<void> {
+  const process = processOf(pane)
+  const limit = performance.now() + PASTE_DRAWN_MS
+  process.type(pasted)
+  // Not given up with its sender, which would leave the text lying there.
+  await untilQuiet(pane, READY_QUIET_MS, () => true, undefined, limit)
+  await pane.typedAgents?.refresh()
+  // Whatever the agent has said so far has been read once this is answered.
+  await pane.screen.capture(1)
+  if (!pane.watcher) throw leftError(pane)
+  if (pane.state === 'blocked' || pane.watcher.isBlocked) {
+    const message = `A dialog opened in pane ${pane.id} before Enter could be sent. The text was not submitted, and may be left in the input box.`
+    throw new CallsignError('BLOCKED', message, { paneId: pane.id })
+  }
+  if (pane.drafts.typist === 'person') {
+    const message = `A person began to type in pane ${pane.id}. The text is in the input box, and was not submitted.`
+    throw new CallsignError('DRAFT', message, { paneId: pane.id })
+  }
+  process.type('\r')
+}
+
+async function untilTurnBegins(pane: LivePane, text: string, turnsBefore: number, signal: AbortSignal): Promise<void> {
+  const expectsTurn = text.trim() !== '' && !isAgentCommand(text)
+  const limit = AbortSignal.timeout(expectsTurn ? TURN_BEGINS_MS : COMMAND_BEGINS_MS)
+  const hasBegun = (): boolean => pane.turns > turnsBefore || pane.state !== 'idle'
+  await pane.until(hasBegun, AbortSignal.any([signal, limit])).catch((error: unknown) => {
+    if (error !== limit.reason) throw error
+    if (!expectsTurn) return
+    throw new CallsignError(
+      'TIMEOUT',
+      `The text was typed, but the agent began no turn. See \`callsign capture ${pane.id}\`.`,
+    )
+  })
 }
 
 async function untilQuiet(
   pane: LivePane,
   quietMs: number,
   also: () => boolean,
-  signal: AbortSignal,
+  signal: AbortSignal | undefined,
   limit: number = Infinity,
 ): Promise<void> {
   while (pane.process && !pane.closed && performance.now() < limit) {
     const { lastOutputAt, lastInputAt = 0 } = pane.process
     if (performance.now() - Math.max(lastOutputAt, lastInputAt) >= quietMs && also()) return
-    signal.throwIfAborted()
+    signal?.throwIfAborted()
     await sleep(QUIET_CHECK_MS)
   }
 }

@@ -3,7 +3,7 @@ import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { homePaths } from '../home.ts'
-import { logError } from '../log.ts'
+import { log, logError } from '../log.ts'
 import type { Naming } from '../names/naming.ts'
 import type { Settings } from '../settings.ts'
 import { PtyProcess, type Exit } from '../terminals/pty-process.ts'
@@ -50,7 +50,7 @@ export interface SupervisorScope {
   naming: Naming
   settings: Settings
   /** Until it settles, a program that seems to be missing may only be on the login shell's PATH. */
-  environmentKnown: Promise<void>
+  environmentKnown: Promise<unknown>
 }
 
 /** Starts, watches and ends the panes' processes. */
@@ -62,7 +62,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   readonly #saved: SavedScreens
   readonly #panes = new Map<string, LivePane>()
   readonly #settings: Settings
-  readonly #environmentKnown: Promise<void>
+  readonly #environmentKnown: Promise<unknown>
   readonly #endings = new Map<string, Promise<void>>()
   #stopping = false
 
@@ -161,6 +161,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   run(pane: LivePane, plan: LaunchPlan, textAbove: string = ''): void {
     if (this.#stopping) return
     pane.screen.write(FULL_RESET + textAbove)
+    pane.drafts.clear()
     let process: PtyProcess
     try {
       process = pane.process = new PtyProcess(plan.command, pane.screen)
@@ -176,6 +177,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       const rest = (): unknown => this.#stopping || this.emit('rest', pane.id)
       process.on('key', (keys) => keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
     }
+    log('pane started', { pane: pane.id, kind: plan.agent?.kind ?? 'shell', childPid: process.pid })
     const inSetup = plan.afterSetup !== undefined
     pane.update({ state: plan.agent || inSetup ? 'starting' : 'running', programTitle: undefined, inSetup })
     this.emit('change')
@@ -230,6 +232,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   }
 
   async #onExit(pane: LivePane, process: PtyProcess, plan: LaunchPlan, exit: Exit): Promise<void> {
+    log('pane exited', { pane: pane.id, code: exit.code })
     await Promise.all([plan.agent && this.launches.end(plan.agent.launch), pane.typedAgents?.end()])
     const { text } = await pane.screen.capture()
     if (pane.closed || this.#stopping) return

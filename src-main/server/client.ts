@@ -3,7 +3,7 @@ import { createConnection, type Socket } from 'node:net'
 import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
-import type { CoreMessage } from '../../src-shared/protocol.ts'
+import type { CoreMessage, Origin } from '../../src-shared/protocol.ts'
 import { Requests } from '../../src-shared/requests.ts'
 import { LineReader } from '../line-reader.ts'
 import { readAddress } from './address.ts'
@@ -47,8 +47,8 @@ export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: []
     })
   }
 
-  call<N extends OperationName>(op: N, input: InputOf<N>, caller?: string): Promise<OutputOf<N>> {
-    return this.#socket.destroyed ? Promise.reject(this.#lost) : this.#requests.call(op, input, caller)
+  call<N extends OperationName>(op: N, input: InputOf<N>, origin?: Origin): Promise<OutputOf<N>> {
+    return this.#socket.destroyed ? Promise.reject(this.#lost) : this.#requests.call(op, input, origin)
   }
 
   sendText(line: string): void {

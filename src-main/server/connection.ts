@@ -1,6 +1,6 @@
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
-import type { Workspace } from '../../src-shared/model.ts'
+import type { Conversation, Workspace } from '../../src-shared/model.ts'
 import { clientMessage, type ClientMessage, type CoreMessage } from '../../src-shared/protocol.ts'
 import { parseJson } from '../line-reader.ts'
 import { logError } from '../log.ts'
@@ -42,16 +42,19 @@ export class Connection {
   close(): void {
     this.#gone.abort(new CallsignError('NOT_RUNNING', 'The client has gone.'))
     this.#services.views.off('workspace', this.#sendWorkspace)
+    this.#services.views.off('renamed', this.#sendRenamed)
+    this.#services.windows.remove(this.#send)
     this.#services.history.off('change', this.#sendHistory)
     this.#services.settings.off('change', this.#sendSettings)
     for (const stream of this.#streams.keys()) this.#detach(stream)
   }
 
   #handle(message: ClientMessage): void {
-    const { views, history, settings, supervisor, panes } = this.#services
+    const { views, history, settings, supervisor, panes, windows } = this.#services
     if (message.type === 'request') return void this.#answer(message)
     if (message.type === 'watch') {
       views.off('workspace', this.#sendWorkspace).on('workspace', this.#sendWorkspace)
+      views.off('renamed', this.#sendRenamed).on('renamed', this.#sendRenamed)
       history.off('change', this.#sendHistory).on('change', this.#sendHistory)
       settings.off('change', this.#sendSettings).on('change', this.#sendSettings)
       this.#sendSettings()
@@ -71,13 +74,15 @@ export class Connection {
           pane,
           viewer: new Viewer(pane.screen, (event) => this.#send({ ...event, stream })),
         })
+        windows.add(this.#send)
         break
       }
       case 'detach':
         this.#detach(stream)
         break
       case 'input':
-        attached?.pane.process?.type(message.binary ? Buffer.from(message.data, 'latin1') : message.data)
+        windows.noteUse(this.#send)
+        attached?.pane.press(message.binary ? Buffer.from(message.data, 'latin1') : message.data, 'person')
         break
       case 'drawn':
         attached?.viewer.drawn(message.length)
@@ -87,9 +92,10 @@ export class Connection {
     }
   }
 
-  async #answer({ id, op, input, caller }: ClientMessage & { type: 'request' }): Promise<void> {
+  async #answer({ id, op, input, caller, overMcp }: ClientMessage & { type: 'request' }): Promise<void> {
+    if (op === 'focus') this.#services.windows.noteUse(this.#send)
     try {
-      const result = await runOperation({ ...this.#services, caller, signal: this.#gone.signal }, op, input)
+      const result = await runOperation({ ...this.#services, caller, overMcp, signal: this.#gone.signal }, op, input)
       this.#services.views.flush()
       this.#send({ type: 'response', id, result })
     } catch (error) {
@@ -109,6 +115,7 @@ export class Connection {
   }
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
+  readonly #sendRenamed = (conversation: Conversation): void => this.#send({ type: 'renamed', conversation })
   readonly #sendSettings = (): void => this.#send({ type: 'settings', state: this.#services.settings.state })
   readonly #sendHistory = (): void => this.#send({ type: 'history', state: this.#services.history.state })
 }

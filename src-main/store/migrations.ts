@@ -139,4 +139,8 @@ export const MIGRATIONS: string[] = [
     tab TEXT NOT NULL               -- JSON ClosedTab
   ) STRICT;
   `,
+  `
+  -- The pane of the agent that started it, which may have closed since; 'mcp' for an agent outside Callsign.
+  ALTER TABLE panes ADD COLUMN started_by TEXT;
+  `,
 ]

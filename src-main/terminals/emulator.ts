@@ -6,6 +6,7 @@ import type { Size } from '../../src-shared/protocol.ts'
 import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { indexedColour, schemeOf, toXColour } from './colours.ts'
 import { DroppedModes } from './dropped-modes.ts'
+import { inputAreaOf, type InputArea } from './input-area.ts'
 import { unfinishedSequence } from './unfinished-sequence.ts'
 
 /** What every screen takes from the settings and the window. */
@@ -149,6 +150,10 @@ export class Emulator {
     const onPlaceholder = showCursor && cell?.isDim() && cell.getChars().trim() !== ''
     const placeholderAfter = onPlaceholder ? cursorRow?.translateToString(false, 0, buffer.cursorX) : undefined
     return { text: found.reverse().join('\n'), bracketedPaste, placeholderAfter }
+  }
+
+  inputArea(): InputArea {
+    return inputAreaOf(this.#terminal.buffer.active, this.#terminal.rows)
   }
 
   dispose(): void {

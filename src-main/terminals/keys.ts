@@ -17,6 +17,11 @@ export function bracketed(text: string): string {
 export class SubmittedLines {
   #line: string[] = []
 
+  /** The line that has not been submitted yet. */
+  get pending(): string {
+    return this.#line.join('')
+  }
+
   read(keys: string): string[] {
     const submitted: string[] = []
     for (const key of keys.slice(-MAX_LINE_LENGTH).replace(KEY_SEQUENCE, '')) {

@@ -15,20 +15,21 @@ const LIMIT_MS = 10_000
 const KEPT_LENGTH = 4 * 1024 * 1024
 
 export interface LoginEnvironment {
-  /** Settles once `userEnvironment` has the login shell's variables, or never will. */
-  known: Promise<void>
+  /** Settles once `userEnvironment` has the login shell's variables, or with why it never will. */
+  known: Promise<string | undefined>
   cancel(): void
 }
 
 /** An app that is started from the Dock or a menu has none of what the user's rc files set, so their shell is asked. */
 export function learnLoginEnvironment(): LoginEnvironment {
   const cancelled = new AbortController()
-  const learn = async (): Promise<void> => {
-    if (process.platform === 'win32') return
+  const learn = async (): Promise<string | undefined> => {
     try {
-      adoptLoginEnvironment(await ask(cancelled.signal))
+      if (process.platform !== 'win32') adoptLoginEnvironment(await ask(cancelled.signal))
+      return undefined
     } catch (error) {
       if (!cancelled.signal.aborted) logError("reading the login shell's environment", messageOf(error))
+      return messageOf(error)
     }
   }
   return { known: learn(), cancel: () => cancelled.abort() }

@@ -1,5 +1,6 @@
 import type { Size } from '../../src-shared/protocol.ts'
 import type { Capture, EmulatorEvent, ScreenOptions, Snapshot } from './emulator.ts'
+import type { InputArea } from './input-area.ts'
 
 export type ScreenCommand =
   | { type: 'create'; size: Size }
@@ -8,9 +9,10 @@ export type ScreenCommand =
   | { type: 'snapshot' }
   | { type: 'capture'; lines?: number }
   | { type: 'lastLines' }
+  | { type: 'inputArea' }
   | { type: 'dispose' }
 
-export type Answer = Snapshot | Capture | string
+export type Answer = Snapshot | Capture | InputArea | string
 
 /** A screen's answers come in the order of its questions. */
 export type ScreenReport = EmulatorEvent | { type: 'parsed'; length: number } | { type: 'answer'; answer: Answer }

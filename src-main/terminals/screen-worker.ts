@@ -35,6 +35,9 @@ parentPort?.on('message', (message: ToWorker) => {
     case 'lastLines':
       emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.lastLines() }))
       break
+    case 'inputArea':
+      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.inputArea() }))
+      break
     case 'dispose':
       emulator?.dispose()
       emulators.delete(screen)

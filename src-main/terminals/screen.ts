@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { Size } from '../../src-shared/protocol.ts'
 import type { Capture, Snapshot } from './emulator.ts'
+import type { InputArea } from './input-area.ts'
 import type { Answer, ScreenCommand, ScreenReport } from './screen-messages.ts'
 
 interface ScreenEvents {
@@ -54,6 +55,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   lastLines(): Promise<string> {
     return this.#ask<string>({ type: 'lastLines' }, '')
+  }
+
+  inputArea(): Promise<InputArea> {
+    return this.#ask<InputArea>({ type: 'inputArea' }, { rows: [], row: 0, column: 0, hasStyles: false })
   }
 
   receive(report: ScreenReport): void {

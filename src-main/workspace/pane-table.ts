@@ -18,6 +18,8 @@ export interface PaneRecord {
   /** The agent was typed into a shell, which the pane is again once the agent ends. */
   inShell?: true
   label?: Name
+  /** See `Pane.startedBy`. */
+  startedBy?: string
   /** Of a program that has ended. */
   exitCode?: number
 }
@@ -33,6 +35,7 @@ interface Row {
   env: string
   handle: string | null
   label: string | null
+  started_by: string | null
   exit_code: number | null
 }
 
@@ -61,8 +64,9 @@ export class PaneTable {
     return this.#select('handle = ?', handle)[0]
   }
 
-  insert({ id, kind, cwd, lastCwd, args, env, handle, inShell, label, exitCode }: PaneRecord): void {
-    const sql = 'INSERT INTO panes (id, kind, cwd, last_cwd, args, env, handle) VALUES (?, ?, ?, ?, ?, ?, ?)'
+  insert({ id, kind, cwd, lastCwd, args, env, handle, inShell, label, startedBy, exitCode }: PaneRecord): void {
+    const sql =
+      'INSERT INTO panes (id, kind, cwd, last_cwd, args, env, handle, started_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
     this.#store.run(
       sql,
       id,
@@ -72,6 +76,7 @@ export class PaneTable {
       JSON.stringify(args),
       JSON.stringify(env),
       handle ?? null,
+      startedBy ?? null,
     )
     if (label) this.setLabel(id, label)
     this.setExitCode(id, exitCode)
@@ -121,6 +126,7 @@ export class PaneTable {
       env: JSON.parse(row.env) as PaneRecord['env'],
       handle: row.handle ?? undefined,
       label: row.label === null ? undefined : (JSON.parse(row.label) as Name),
+      startedBy: row.started_by ?? undefined,
       exitCode: row.exit_code ?? undefined,
     }))
   }

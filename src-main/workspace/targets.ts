@@ -36,6 +36,17 @@ export function resolveOpen(scope: TargetScope, text: string): OpenTarget {
   return onlyOne(text, open ?? [])
 }
 
+/** Undefined when nothing matches. What is not wanted is an answer only when it has no rival. */
+export function resolvePreferring(
+  scope: TargetScope,
+  text: string,
+  isWanted: (target: Target) => boolean,
+): Target | undefined {
+  const all = matches(scope, text)
+  const found = [...all.map((tier) => tier.filter(isWanted)), ...all].find((tier) => tier.length > 0)
+  return found && onlyOne(text, found)
+}
+
 /** Matches by id, then by exact name, then by name ignoring case. */
 function matches({ workspace, names, caller }: TargetScope, text: string): Target[][] {
   const { panes, tabs } = workspace
@@ -91,8 +102,10 @@ function onlyOne<T extends Target>(text: string, found: T[]): T {
 
 function describe(target: Target): { id: string; description: string } {
   if ('closed' in target) {
-    const { sessionId, handle, name, provider } = target.closed
-    return { id: sessionId ?? handle, description: `${name.text} (${KIND_LABELS[provider]}, closed)` }
+    const { sessionId, handle, name, provider, directory, activeAt } = target.closed
+    const where = directory === undefined ? '' : ` in ${directory}`
+    const when = activeAt === undefined ? '' : `, last active ${new Date(activeAt).toISOString().slice(0, 16)}Z`
+    return { id: sessionId ?? handle, description: `${name.text} (${KIND_LABELS[provider]}${where}, closed${when})` }
   }
   const { pane, tab } = target
   if (tab) return { id: tab.id, description: `${tab.title} (tab)` }

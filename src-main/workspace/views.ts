@@ -19,7 +19,7 @@ import type { Records } from './records.ts'
 const NO_TURN_YET = 'This conversation has not been saved by its agent, so there is nothing to resume.'
 
 /** Joins what is saved with what is running, and tells every view when the result changes. */
-export class Views extends EventEmitter<{ workspace: [Workspace] }> {
+export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conversation] }> {
   readonly #records: Records
   readonly #supervisor: Supervisor
   readonly #restore: Restore
@@ -94,7 +94,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
 
   #describe(record: PaneRecord, tabId: string): Pane {
     const status = this.#supervisor.statusOf(record)
-    const { id, kind, lastCwd: cwd = record.cwd, label } = record
+    const { id, kind, lastCwd: cwd = record.cwd, label, startedBy } = record
     const { state, pid, exitCode, error } = status
     const unseen = status.unseen || undefined
     const waitingSince = (unseen ?? state === 'blocked') ? new Date(status.since ?? 0).toISOString() : undefined
@@ -102,7 +102,19 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
     const folder = conversation?.directory ?? cwd
     const place = { cwd: folder, ...this.#checkouts.describe(folder) }
     if (!conversation)
-      return { id, tabId, kind, title: plainTitle(record, status), ...place, pid, state, label, exitCode, error }
+      return {
+        id,
+        tabId,
+        kind,
+        title: plainTitle(record, status),
+        ...place,
+        pid,
+        state,
+        label,
+        startedBy,
+        exitCode,
+        error,
+      }
 
     const { handle, directory } = conversation
     const cwdProvisional = directory === undefined || undefined
@@ -122,6 +134,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace] }> {
       unseen,
       waitingSince,
       ...identity,
+      startedBy,
       exitCode,
       error,
     }

@@ -1,5 +1,5 @@
 import { core } from './connection.ts'
-import { focusedPaneOf, paneById, useWindow } from './store.ts'
+import { focusedPaneOf, paneById, tabById, useWindow } from './store.ts'
 
 /** Shows the pane's tab and marks it as focused, leaving the keyboard where it is. */
 export function selectPane(paneId: string | undefined): void {
@@ -13,6 +13,19 @@ export function selectPane(paneId: string | undefined): void {
 
 export function returnKeyboard(): void {
   useWindow.setState(({ focusRequests }) => ({ focusRequests: focusRequests + 1 }))
+}
+
+/** Goes where the command line or an agent asks. */
+export function followReveals(): void {
+  core.listen((event) => {
+    const pane = event.type === 'reveal' && paneById(useWindow.getState(), event.paneId)
+    if (!pane) return
+    const isAlone = tabById(useWindow.getState(), pane.tabId)?.paneIds.length === 1
+    if (event.zoom && !isAlone) useWindow.setState({ zoomedTabId: pane.tabId })
+    else if (event.zoom === false && useWindow.getState().zoomedTabId === pane.tabId)
+      useWindow.setState({ zoomedTabId: undefined })
+    goToPane(pane.id)
+  })
 }
 
 export function goToPane(paneId: string | undefined): void {

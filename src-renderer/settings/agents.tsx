@@ -5,7 +5,7 @@ import type { SettingValues } from '../../src-shared/settings.ts'
 import { joinWords, splitWords } from '../../src-shared/words.ts'
 import { saveSetting } from '../core/settings.ts'
 import { showError } from '../core/store.ts'
-import { Text } from './fields.tsx'
+import { asNumber, Text, Toggle } from './fields.tsx'
 
 function AddAgent({ taken }: { taken: string[] }): ReactElement {
   const id = useId()
@@ -37,7 +37,7 @@ function AddAgent({ taken }: { taken: string[] }): ReactElement {
   )
 }
 
-export function Agents({ values: { agents } }: { values: SettingValues }): ReactElement {
+export function Agents({ values: { agents, mcp, limits } }: { values: SettingValues }): ReactElement {
   const names = [...new Set([...AGENT_KINDS, ...Object.keys(agents)])]
   return (
     <>
@@ -63,6 +63,20 @@ export function Agents({ values: { agents } }: { values: SettingValues }): React
           </div>
         )
       })}
+      <h3>Agents that run agents</h3>
+      <Toggle
+        label="Give agents Callsign's tools"
+        name="mcp.enabled"
+        value={mcp.enabled}
+        help="An MCP server for opening, prompting and reading panes. It applies from an agent's next start."
+      />
+      <Text
+        label="Most panes started by agents"
+        name="limits.agentPanes"
+        value={String(limits.agentPanes)}
+        parse={asNumber}
+        help="Open at once. It stops a runaway loop."
+      />
       <h3>Another agent</h3>
       <AddAgent taken={[...PANE_KINDS, ...names]} />
     </>

@@ -84,6 +84,9 @@ export function Toggle({ value, ...field }: FieldProps & { value: boolean }): Re
   )
 }
 
+/** What is no number is sent as it is, and refused with the reason. */
+export const asNumber = (text: string): number | string => (Number.isNaN(Number(text)) ? text : Number(text))
+
 interface TextProps extends FieldProps {
   value: string
   placeholder?: string

@@ -2,10 +2,7 @@ import { useState, type ReactElement } from 'react'
 import { PALETTES, THEMES, type SettingValues } from '../../src-shared/settings.ts'
 import { joinWords, splitWords } from '../../src-shared/words.ts'
 import { desktop } from '../platform.ts'
-import { Choice, Text, Toggle } from './fields.tsx'
-
-/** What is no number is sent as it is, and refused with the reason. */
-const asNumber = (text: string): number | string => (Number.isNaN(Number(text)) ? text : Number(text))
+import { asNumber, Choice, Text, Toggle } from './fields.tsx'
 
 function BrowserLeave(): ReactElement | null {
   const [permission, setPermission] = useState(() =>

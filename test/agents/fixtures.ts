@@ -54,6 +54,14 @@ export class Rig {
     return this.box.waitForState(pane.id, 'idle')
   }
 
+  /** Accepts each dialog of a turn. */
+  async approveAll(pane: Pane) {
+    while ((await this.box.waitForState(pane.id, 'idle,blocked')).state === 'blocked') {
+      await this.keys(pane, '\r')
+      await this.box.run(['wait', pane.id, '--state', 'idle', '--timeout', '2'])
+    }
+  }
+
   /** Leaves each conversation under its prompt, for a test that is not about titles. */
   withoutTitles() {
     this.generateNames(false)

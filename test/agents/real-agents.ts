@@ -22,6 +22,8 @@ export interface RealAgent {
   otherModel: string[]
   /** Arguments that make it ask before it runs a command. */
   askFirst: string[]
+  /** Variables that make it ask before it calls an MCP tool, where `askFirst` does not. */
+  askForTools?: Record<string, string>
   /** Arguments under which it cannot prove its conversation, and a word from the reason given. */
   unproven: { args: string[]; reason: string }
   picker: { command: string; text: string }
@@ -147,6 +149,7 @@ export const opencode: RealAgent = {
   },
   otherModel: ['-m', 'loopback/other'],
   askFirst: [],
+  askForTools: { OPENCODE_CONFIG_CONTENT: '{"permission": {"callsign_*": "ask"}} // mine' },
   unproven: { args: ['--pure'], reason: '--pure' },
   resume: (driver, pane) => pickFirst(driver, pane, '/sessions', 'Sessions[^]*Today'),
   fork: (driver, pane) => pickFirst(driver, pane, '/fork', 'Full session'),

@@ -149,9 +149,10 @@ export class Sandbox {
     return this.serve()
   }
 
-  /** What the core wrote to its log, which is empty unless something went wrong. */
+  /** The faults in the core's logs, which is nothing unless something went wrong. */
   log() {
-    return readFileSync(join(this.data, 'core.log'), { encoding: 'utf8', flag: 'a+' })
+    const read = (file: string) => readFileSync(join(this.data, file), { encoding: 'utf8', flag: 'a+' })
+    return read('core.log').replace(/^.*"level":"info".*\n/gm, '') + read('stderr.log')
   }
 
   async dispose() {

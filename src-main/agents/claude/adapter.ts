@@ -5,6 +5,8 @@ import { writePrivateFile } from '../../files.ts'
 import { quoteForShell, writeShim } from '../../terminals/shims.ts'
 import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
+import { mcpFlags, obstacleIn } from './config.ts'
+import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { claudeNaming } from './naming.ts'
 import { claudeHistory } from './store.ts'
@@ -42,6 +44,7 @@ function writePlugin(folder: string): string {
 export const claude: AgentAdapter = {
   command: 'claude',
   installCommand: 'npm install -g @anthropic-ai/claude-code',
+  testedVersion: '2.1.358',
   configVariables: ['CLAUDE_CONFIG_DIR'],
   flagRules,
   naming: claudeNaming,
@@ -51,10 +54,13 @@ export const claude: AgentAdapter = {
   menuFooter: /\besc to (cancel|close|decline|exit|go back)\b/i,
   whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
 
-  integrate({ args, folder }) {
+  integrate(request) {
+    const { args, folder } = request
     const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
+    const tools = mcpFlags(request)
     return {
-      flags: [`--plugin-dir=${writePlugin(folder)}`],
+      flags: [`--plugin-dir=${writePlugin(folder)}`, ...tools],
+      getsToolsLate: tools.length > 0,
       // The agent view moves a conversation into a daemon that all panes share, under a new id.
       env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
       noProof: hookless && `${hookless} switches off the hooks that say which conversation this is.`,
@@ -76,5 +82,7 @@ export const claude: AgentAdapter = {
     }
   },
 
+  showsDraft,
+  obstacleIn,
   findSaved: findTranscript,
 }

@@ -1,5 +1,7 @@
 import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags, groupArguments } from '../flags.ts'
+import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
+import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { codexNaming } from './naming.ts'
 import { codexHistory } from './store.ts'
@@ -8,6 +10,14 @@ import { readRollout } from './rollouts.ts'
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
 const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.)?(?: \| (.*)|$)/
 
+/** In TOML, whose strings and lists are written as JSON's. Codex passes a server only the variables that are listed. */
+function mcpSetting({ command, args, env, limitSeconds }: McpLaunch): string {
+  const table = (values: object): string[] =>
+    Object.entries(values).map(([key, value]) => `${key}=${JSON.stringify(value)}`)
+  const server = table({ command, args, env_vars: ['CALLSIGN_HOME', 'CALLSIGN_PANE'], tool_timeout_sec: limitSeconds })
+  return `mcp_servers.${MCP_NAME}={${server.join()},env={${table(env).join()}}}`
+}
+
 /**
  * The terminal title says which conversation is shown, and OSC 7501 gives the state. Both come through the pane's
  * own PTY, so no other process can be mistaken for it, and there are no hooks for the user to review.
@@ -15,6 +25,7 @@ const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.
 export const codex: AgentAdapter = {
   command: 'codex',
   installCommand: 'npm install -g @openai/codex',
+  testedVersion: '0.177.3',
   configVariables: ['CODEX_HOME'],
   flagRules,
   naming: codexNaming,
@@ -24,10 +35,11 @@ export const codex: AgentAdapter = {
   menuFooter: /\besc (to )?(back|cancel|dismiss|exit|go back)\b/i,
   whySilent: 'Its terminal title may have been changed (tui.terminal_title), or it may be too old.',
 
-  integrate({ args }) {
+  integrate({ args, mcp }) {
     // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
     const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
-    return { flags: [...embedded, '-c', 'tui.terminal_title=["thread-id","thread-name"]'], env: {} }
+    const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...(mcp ? [mcpSetting(mcp)] : [])]
+    return { flags: [...embedded, ...settings.flatMap((setting) => ['-c', setting])], env: {} }
   },
 
   argv({ args, resumeId }, flags) {
@@ -46,5 +58,6 @@ export const codex: AgentAdapter = {
     return sessionId === undefined ? undefined : { shown: { sessionId, partial: cut !== undefined }, drawnTitle }
   },
 
+  showsDraft,
   findSaved: readRollout,
 }

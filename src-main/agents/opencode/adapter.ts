@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
+import { mcpVariables, obstacleIn } from './config.ts'
+import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { opencodeNaming } from './naming.ts'
 import { opencodeHistory } from './store.ts'
@@ -21,6 +23,7 @@ export type PluginReport = z.infer<typeof pluginReport>
 export const opencode: AgentAdapter = {
   command: 'opencode',
   installCommand: 'npm install -g opencode-ai',
+  testedVersion: '1.19.5',
   configVariables: [
     'OPENCODE_CONFIG',
     'OPENCODE_CONFIG_DIR',
@@ -34,18 +37,19 @@ export const opencode: AgentAdapter = {
   history: opencodeHistory,
   whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',
 
-  integrate({ args, resumeId, cwd, env, folder }): Integration {
+  integrate({ args, resumeId, cwd, env, folder, mcp }): Integration {
+    const tools = mcpVariables(mcp, env)
     const pluginless = pickFlags(args, flagRules, ['--pure', '--mini'])[0]
     if (pluginless) {
       return {
         flags: [],
-        env: {},
+        env: tools,
         noProof: `${pluginless} leaves out the plugin that says which conversation this is.`,
       }
     }
     const resumes = resumeId ?? pickFlags(args, flagRules, ['--session', '-s', '--continue', '-c'])[0]
     const OPENCODE_TUI_CONFIG = writeTuiConfig(folder, cwd, env['OPENCODE_TUI_CONFIG'])
-    return { flags: [], env: { OPENCODE_TUI_CONFIG, CALLSIGN_RESUMING: resumes === undefined ? '' : '1' } }
+    return { flags: [], env: { ...tools, OPENCODE_TUI_CONFIG, CALLSIGN_RESUMING: resumes === undefined ? '' : '1' } }
   },
 
   argv: ({ args, resumeId }) => [...(resumeId === undefined ? [] : ['--session', resumeId]), ...args],
@@ -57,5 +61,7 @@ export const opencode: AgentAdapter = {
     return { ...report, headless: false, shown: { sessionId, isNew } }
   },
 
+  showsDraft,
+  obstacleIn,
   findSaved: findSession,
 }

@@ -1,4 +1,4 @@
-import { textsOf, type Answer, type Dialect } from './dialect.ts'
+import { textsOf, toolsUnder, type Answer, type Dialect } from './dialect.ts'
 
 function deltaOf(answer: Answer, id: string) {
   const call = (name: string, input: object) => ({
@@ -7,6 +7,7 @@ function deltaOf(answer: Answer, id: string) {
     ],
   })
   if ('command' in answer) return call('bash', { command: answer.command, description: 'Run it' })
+  if ('tool' in answer) return call(`callsign_${answer.tool}`, answer.input)
   if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer)
     return call('task', { description: 'Help', prompt: answer.subAgent, subagent_type: 'general' })
@@ -17,13 +18,18 @@ function deltaOf(answer: Answer, id: string) {
 export const completions: Dialect = {
   path: '/v1/chat/completions',
 
-  read({ messages, model }, headers) {
+  read({ messages, model, tools }, headers) {
     const isTitle = /title generator/i.test(textsOf(messages[0].content).join(' '))
     return {
       prompt: textsOf(messages.findLast(({ role }: any) => role === 'user').content).join(' '),
       purpose: isTitle ? 'title' : messages.at(-1).role === 'tool' ? 'afterTool' : 'turn',
       sessionId: String(headers['x-opencode-session-id']),
       model,
+      offered: toolsUnder(
+        'callsign_',
+        tools?.map((tool: any) => tool.function.name),
+      ),
+      result: textsOf(messages.at(-1).content)[0],
     }
   },
 

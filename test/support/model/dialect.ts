@@ -7,6 +7,10 @@ export interface Ask {
   /** `title` is the agent's own, and `name` is one that Callsign asked for. */
   purpose: 'turn' | 'afterTool' | 'title' | 'name'
   tools?: number
+  /** The tools of Callsign's MCP server that the model has been told of. */
+  offered: string[]
+  /** What the last tool call gave. */
+  result?: string
   sessionId?: string
   model: string
 }
@@ -17,6 +21,7 @@ export type Answer =
   | { command: string }
   | { retitle: { title: string; threadId?: string } }
   | { subAgent: string }
+  | { tool: string; input: object }
 
 /** One vendor's streaming API, as far as its CLI needs it. */
 export interface Dialect {
@@ -33,4 +38,8 @@ export function textsOf(content: unknown): string[] {
 
 export function namedEvent(event: { type: string } & Record<string, unknown>) {
   return `event: ${event.type}\ndata: ${JSON.stringify(event)}`
+}
+
+export function toolsUnder(prefix: string, names: string[] = []) {
+  return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length))
 }

@@ -1,7 +1,8 @@
-import { namedEvent, textsOf, type Answer, type Dialect } from './dialect.ts'
+import { namedEvent, textsOf, toolsUnder, type Answer, type Dialect } from './dialect.ts'
 
 function contentOf(answer: Answer) {
   if ('command' in answer) return { name: 'Bash', input: { command: answer.command, description: 'Run it' } }
+  if ('tool' in answer) return { name: `mcp__callsign__${answer.tool}`, input: answer.input }
   if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer) {
     return { name: 'Agent', input: { description: 'Help', prompt: answer.subAgent, subagent_type: 'general-purpose' } }
@@ -15,13 +16,18 @@ export const messages: Dialect = {
 
   read(body, headers) {
     const { content } = body.messages.findLast(({ role }: any) => role === 'user')
-    const afterTool = Array.isArray(content) && content.some(({ type }) => type === 'tool_result')
+    const afterTool = Array.isArray(content) && content.find(({ type }) => type === 'tool_result')
     return {
       prompt: textsOf(content).findLast((text) => !text.startsWith('<system-reminder>')) ?? '',
       // A title that is refused is asked for again with no schema, but never with tools.
       purpose: !body.tools?.length ? 'title' : afterTool ? 'afterTool' : 'turn',
       sessionId: String(headers['x-claude-code-session-id']),
       model: body.model,
+      offered: toolsUnder(
+        'mcp__callsign__',
+        body.tools?.map(({ name }: any) => name),
+      ),
+      result: textsOf(afterTool?.content)[0],
     }
   },
 

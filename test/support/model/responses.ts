@@ -11,6 +11,9 @@ function itemOf(answer: Answer, id: string) {
     }
     return { ...call, name: 'exec_command', arguments: JSON.stringify(input) }
   }
+  if ('tool' in answer) {
+    return { ...call, name: answer.tool, namespace: 'mcp__callsign', arguments: JSON.stringify(answer.input) }
+  }
   if ('retitle' in answer) {
     return { ...call, name: 'set_thread_title', namespace: 'mcp__codex_tui', arguments: JSON.stringify(answer.retitle) }
   }
@@ -30,14 +33,16 @@ function itemOf(answer: Answer, id: string) {
 export const responses: Dialect = {
   path: '/v1/responses',
 
-  read({ input, text, model }, headers) {
+  read({ input, text, model, tools = [] }, headers) {
     const said = input.findLastIndex(({ role }: any) => role === 'user')
-    const afterTool = input.slice(said).some(({ type }: any) => type === 'function_call_output')
+    const afterTool = input.slice(said).findLast(({ type }: any) => type === 'function_call_output')
     return {
       prompt: textsOf(input[said].content).join(' '),
       purpose: text?.format ? 'title' : afterTool ? 'afterTool' : 'turn',
       sessionId: String(headers['thread-id'] ?? headers['session-id']),
       model,
+      offered: tools.find(({ name }: any) => name === 'mcp__callsign')?.tools.map(({ name }: any) => name) ?? [],
+      result: textsOf(afterTool?.output).join('\n'),
     }
   },
 

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import { parseJson } from '../../../src-main/line-reader.ts'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { completions } from './completions.ts'
 import type { Answer, Ask } from './dialect.ts'
@@ -10,6 +11,9 @@ import { messages } from './messages.ts'
 import { responses } from './responses.ts'
 
 type Reply = Answer | { status: number }
+
+/** One turn of a model that uses Callsign's tools. Each `yield` gives back what its call answered. */
+type Script = Generator<{ tool: string; input: object }, string, any>
 
 /** A model on loopback for the three real CLIs. It repeats the prompt back, unless a test has said otherwise. */
 export class ModelStandIn {
@@ -19,7 +23,9 @@ export class ModelStandIn {
     title: { title: 'Automatic title' },
     name: { text: '"Generated name."' },
   }
-  readonly #rules = new Map<string, () => Reply | Promise<Reply>>()
+  readonly #rules = new Map<string, (ask: Ask) => Reply | Promise<Reply>>()
+  /** By conversation. */
+  readonly #scripts = new Map<string | undefined, Script>()
   readonly #server = createServer(
     (request, response) => void this.#answer(request, response).catch(() => response.destroy()),
   )
@@ -43,11 +49,19 @@ export class ModelStandIn {
     this.#rules.set(words, () => reply)
   }
 
+  /** Plays this through such a turn, and ends the turn with the text that it returns. */
+  script(words: string, play: () => Script) {
+    this.#rules.set(words, (ask) => {
+      this.#scripts.set(ask.sessionId, play())
+      return this.#nextStep({ ...ask, result: undefined })
+    })
+  }
+
   /** Keeps such a turn waiting until the returned function is called. */
   hold(words: string) {
     const { promise, resolve } = Promise.withResolvers<Reply>()
     this.#rules.set(words, () => promise)
-    return () => resolve({ text: 'Released.' })
+    return (reply: Reply = { text: 'Released.' }) => resolve(reply)
   }
 
   /** Keeps requests for a title waiting until the returned function gives one. */
@@ -65,11 +79,23 @@ export class ModelStandIn {
     return this.asks.filter(({ purpose, prompt }) => purpose === 'turn' && prompt.includes(words))
   }
 
-  async #replyTo({ purpose, prompt }: Ask): Promise<Reply> {
+  /** As a real model, it calls only a tool that it has been offered. */
+  #nextStep({ sessionId, result = '', offered }: Ask): Reply {
+    // An agent may put words of its own around what a tool answered.
+    const answered = parseJson(/\{.*\}/s.exec(result)?.[0] ?? '') ?? result
+    const { done, value } = this.#scripts.get(sessionId)!.next(answered)
+    if (!done && offered.includes(value.tool)) return value
+    this.#scripts.delete(sessionId)
+    return { text: done ? value : `I have no tool called ${value.tool}.` }
+  }
+
+  async #replyTo(ask: Ask): Promise<Reply> {
+    const { purpose, prompt, sessionId } = ask
     if (purpose === 'title' || purpose === 'name') return this.titles[purpose]
+    if (purpose === 'afterTool' && this.#scripts.has(sessionId)) return this.#nextStep(ask)
     if (purpose === 'afterTool') return { text: 'The tool has finished.' }
     const [, rule] = [...this.#rules].find(([words]) => prompt.includes(words)) ?? []
-    return rule ? rule() : { text: `You said: ${prompt.slice(0, 60)}` }
+    return rule ? rule(ask) : { text: `You said: ${prompt.slice(0, 60)}` }
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse) {

@@ -1,22 +1,18 @@
-import { homedir } from 'node:os'
-import stringWidth from 'string-width'
-import { summarizeRestore, type Conversation, type Pane, type Status } from '../src-shared/model.ts'
-import type { RenameResult } from '../src-shared/names.ts'
-import type { ImportOffer, ImportReport, OutputOf } from '../src-shared/operations.ts'
-import { withTilde } from '../src-shared/paths.ts'
-import { branchLabel, SETUP_FILE } from '../src-shared/worktrees.ts'
+import { summarizeRestore, type Conversation, type Pane, type PaneState, type Status } from '../../src-shared/model.ts'
+import type { ImportOffer, ImportReport, OutputOf } from '../../src-shared/operations.ts'
+import { branchLabel, SETUP_FILE } from '../../src-shared/worktrees.ts'
+import { heading, printable, shortPath, table, type Cell, type Style } from './text.ts'
 
-/** A folder's name can hold an escape sequence, which must reach the terminal as text. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`)
+const STATE_STYLES: Partial<Record<PaneState, Style>> = {
+  idle: 'green',
+  working: 'blue',
+  blocked: 'yellow',
+  failed: 'red',
+  asleep: 'dim',
+  exited: 'dim',
 }
 
-export function table(rows: string[][]): string {
-  const cells = rows.map((row) => row.map(printable))
-  const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => stringWidth(row[column] ?? ''))))
-  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))
-  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')
-}
+const stateCell = (state: PaneState): Cell => ({ text: state, style: STATE_STYLES[state] })
 
 function fields(values: Record<string, string | number | undefined>): string {
   return table(
@@ -42,7 +38,7 @@ export function describeStatus(status: Status): string {
 }
 
 export function summarize({ id, title, kind, state }: Pane): string {
-  return table([[id, title, kind, state]])
+  return table([[id, title, kind, stateCell(state)]])
 }
 
 export function describeSpawn({ setupSkipped, ...pane }: OutputOf<'spawn'>): string {
@@ -54,9 +50,9 @@ export function describeSpawn({ setupSkipped, ...pane }: OutputOf<'spawn'>): str
 export function describeList({ panes }: OutputOf<'list'>): string {
   if (panes.length === 0) return 'No panes are open. Open one with `callsign spawn claude`.'
   const rows = panes.map(({ tabId, id, title, kind, state, cwd }, index) => {
-    return [tabId === panes[index - 1]?.tabId ? '' : tabId, id, title, kind, state, withTilde(cwd, homedir())]
+    return [tabId === panes[index - 1]?.tabId ? '' : tabId, id, title, kind, stateCell(state), shortPath(cwd)]
   })
-  return table([['TAB', 'PANE', 'NAME', 'KIND', 'STATE', 'FOLDER'], ...rows])
+  return table([heading('TAB', 'PANE', 'NAME', 'KIND', 'STATE', 'FOLDER'), ...rows], [2, 5])
 }
 
 export function describeShown(shown: Pane | Conversation): string {
@@ -85,16 +81,15 @@ export function describeShown(shown: Pane | Conversation): string {
     Session: shown.sessionId ?? (shown.sessionUnknown && `unknown. ${shown.sessionUnknown}`),
     Pane: shown.id,
     Tab: shown.tabId,
+    'Started by': shown.startedBy,
     Process: shown.pid,
     'Exit code': shown.exitCode,
     Error: shown.error,
   })
 }
 
-export function describeRename({ accepted, name }: RenameResult): string {
-  return accepted
-    ? `Renamed to "${name.text}".`
-    : `Kept "${name.text}": a suggestion does not replace a name from "${name.source}". Use --intent user if the user asked.`
+export function describeRename({ accepted, name, reason }: OutputOf<'rename'>): string {
+  return accepted ? `Renamed to "${name.text}".` : `Kept "${name.text}". ${reason}`
 }
 
 export function describeImport({ taken, kept, unreadable, problems, backups }: ImportReport): string {
@@ -107,6 +102,6 @@ export function describeImport({ taken, kept, unreadable, problems, backups }: I
 }
 
 export function describeOffer({ files, conversations }: ImportOffer): string {
-  const command = printable(`callsign import ${files.map((file) => withTilde(file, homedir())).join(' ')}`)
+  const command = printable(`callsign import ${files.map((file) => shortPath(file)).join(' ')}`)
   return `\nFreshell has names for ${conversations} of your conversations. To take them in:\n  ${command}`
 }

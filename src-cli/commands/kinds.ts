@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { homePaths, resolveHome } from '../src-main/home.ts'
-import { parseSettings } from '../src-main/settings-file.ts'
-import { CallsignError, toFailure } from '../src-shared/errors.ts'
-import { isPaneKind, KNOWN_OTHERS, unknownKindMessage } from '../src-shared/kinds.ts'
+import { homePaths, resolveHome } from '../../src-main/home.ts'
+import { parseSettings } from '../../src-main/settings-file.ts'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { isPaneKind, KNOWN_OTHERS, unknownKindMessage } from '../../src-shared/kinds.ts'
 
 function agentsInSettings(): string[] {
   try {

@@ -1,10 +1,8 @@
-import { homedir } from 'node:os'
-import { ageOf } from '../src-shared/ages.ts'
-import type { HistoryPage, Preview } from '../src-shared/history.ts'
-import { KIND_LABELS } from '../src-shared/kinds.ts'
-import type { Conversation } from '../src-shared/model.ts'
-import { withTilde } from '../src-shared/paths.ts'
-import { printable, table } from './output.ts'
+import { ageOf } from '../../src-shared/ages.ts'
+import type { HistoryPage, Preview } from '../../src-shared/history.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { Conversation } from '../../src-shared/model.ts'
+import { printable, shortPath, styled, table } from './text.ts'
 
 function noteOn({ paneId, archived, gone }: Conversation): string {
   return paneId === undefined ? (gone ? 'log gone' : archived ? 'archived' : '') : `open in ${paneId}`
@@ -14,13 +12,13 @@ function noteOn({ paneId, archived, gone }: Conversation): string {
 function linesOf(conversations: Conversation[], withProject: boolean): string[] {
   const rows = conversations.map((conversation) => {
     const { name, provider, updatedAt, project, sessionId } = conversation
-    const place = withProject ? [withTilde(project, homedir())] : []
+    const place = withProject ? [shortPath(project)] : []
     return [name.text, provider, ageOf(updatedAt, Date.now()), ...place, sessionId, noteOn(conversation)]
   })
-  const lines = table(rows).split('\n')
+  const lines = table(rows, withProject ? [0, 3] : [0]).split('\n')
   return conversations.map(({ formerName, snippet }, index) => {
     const why = [formerName && `Formerly "${formerName}"`, snippet].flatMap((text) =>
-      text ? `    ${printable(text)}` : [],
+      text ? `    ${styled('dim', printable(text))}` : [],
     )
     return [lines[index], ...why].join('\n')
   })
@@ -31,7 +29,7 @@ function byProject(conversations: Conversation[]): string[] {
   const projects = [...new Set(conversations.map(({ project }) => project))]
   return projects.map((project) => {
     const own = lines.filter((_, index) => conversations[index]?.project === project)
-    return [printable(withTilde(project, homedir())), ...own].join('\n  ')
+    return [styled('bold', printable(shortPath(project))), ...own].join('\n  ')
   })
 }
 
@@ -53,7 +51,7 @@ export function describeHistory(
 export function describePreview({ conversation, said, from, total }: Preview): string {
   const messages = said.map(({ by, text }) => {
     const lines = text.split(/\r?\n/).map((line) => printable(line.replaceAll('\t', '  ')))
-    return [by === 'user' ? 'You' : KIND_LABELS[conversation.provider], ...lines].join('\n  ')
+    return [styled('bold', by === 'user' ? 'You' : KIND_LABELS[conversation.provider]), ...lines].join('\n  ')
   })
   const place = said.length === 0 ? 'no messages' : `messages ${from + 1} to ${from + said.length} of ${total}`
   return [`${printable(conversation.name.text)} (${place})`, ...messages].join('\n\n')

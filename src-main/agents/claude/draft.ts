@@ -1,0 +1,15 @@
+import type { InputArea } from '../../terminals/input-area.ts'
+
+const RULE = /^─{3}/
+const PROMPT = /^[❯>]/
+const FIRST_COLUMN = 2
+
+/** The input box lies between the last two rules on the screen. */
+export function showsDraft({ rows, column, hasStyles }: InputArea): boolean {
+  const bottom = rows.findLastIndex((row) => RULE.test(row))
+  const top = rows.findLastIndex((row, index) => index < bottom && RULE.test(row))
+  if (top === -1) return false
+  const box = rows.slice(top + 1, bottom)
+  const mayBePlaceholder = !hasStyles && box.length === 1 && column === FIRST_COLUMN && PROMPT.test(box.join(''))
+  return !mayBePlaceholder && box.join('').replace(PROMPT, '').trim() !== ''
+}

@@ -1,0 +1,9 @@
+import type { InputArea } from '../../terminals/input-area.ts'
+
+/** In shell mode the prompt is a "!". */
+const BARE_PROMPT = /^[^\s!]$/
+
+/** An empty input box has the cursor after its prompt, on a dim placeholder, and nothing under that. */
+export function showsDraft({ rows, row }: InputArea): boolean {
+  return !BARE_PROMPT.test(rows[row] ?? '') || (rows[row + 1] ?? '') !== ''
+}

@@ -1,0 +1,24 @@
+import { parse, type ParseError } from 'jsonc-parser'
+import { join } from 'node:path'
+import { readJsonc } from '../../files.ts'
+import type { Environment } from '../../terminals/environment.ts'
+import { configFolder } from '../config-folder.ts'
+import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
+
+/** The variable holds one config, so the user's own is folded in. One that does not parse is left for OpenCode to report. */
+export function mcpVariables(mcp: McpLaunch | undefined, env: Environment): Environment {
+  const errors: ParseError[] = []
+  const text = env['OPENCODE_CONFIG_CONTENT'] || '{}'
+  const config = parse(text, errors, { allowTrailingComma: true }) as { mcp?: object } | undefined
+  if (!mcp || errors.length > 0) return {}
+  const { command, args, env: environment, limitSeconds } = mcp
+  const server = { type: 'local', command: [command, ...args], environment, timeout: limitSeconds * 1000 }
+  return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, mcp: { [MCP_NAME]: server, ...config?.mcp } }) }
+}
+
+export function obstacleIn(env: Environment): string | undefined {
+  const folder = join(configFolder(env, 'XDG_CONFIG_HOME', '.config'), 'opencode')
+  const files = [env['OPENCODE_TUI_CONFIG'] ?? [], join(folder, 'tui.json'), join(folder, 'tui.jsonc')].flat()
+  const file = files.find((path) => Object(readJsonc(path)['plugin_enabled']).callsign === false)
+  return file && `plugin_enabled in ${file} switches off the plugin that says which conversation it shows.`
+}

@@ -1,0 +1,76 @@
+import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, statfsSync, statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { version } from '../../package.json'
+import type { Diagnosis } from '../../src-shared/doctor.ts'
+import { messageOf } from '../../src-shared/errors.ts'
+import { AGENT_KINDS } from '../../src-shared/kinds.ts'
+import { DEFAULT_SETTINGS, type SettingValues } from '../../src-shared/settings.ts'
+import { isMissing } from '../files.ts'
+import { homePaths } from '../home.ts'
+import { parseSettings } from '../settings-file.ts'
+import { userEnvironment } from '../terminals/environment.ts'
+import { examineAgent, examineGit } from './programs.ts'
+
+const LEAST_FREE_MB = 100
+
+export interface Examination {
+  home: string
+  /** The core that is asking, if one is. */
+  corePid?: number
+  /** Why the login shell gave no variables. */
+  loginProblem?: string
+}
+
+/** Changes nothing in the data folder, which need not exist yet. */
+export async function examine({ home, corePid, loginProblem }: Examination): Promise<Diagnosis> {
+  const paths = homePaths(home)
+  const env = userEnvironment(process.env)
+  const { values, problem } = settingsIn(paths.settings)
+  const scratch = mkdtempSync(join(tmpdir(), 'callsign-doctor-'))
+  try {
+    const [git, ...agents] = await Promise.all([
+      examineGit(env),
+      ...AGENT_KINDS.map((kind) => examineAgent(scratch, kind, values, env)),
+    ])
+    return {
+      version,
+      core: { running: corePid !== undefined, pid: corePid, node: process.versions.node },
+      home: { path: home, log: paths.log, problem: problemWith(home) },
+      settings: { path: paths.settings, problem },
+      agents,
+      git,
+      path: {
+        folders: env['PATH']?.split(delimiter) ?? [],
+        problem: loginProblem && `${loginProblem} Folders that your rc files add may be missing.`,
+      },
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+function settingsIn(path: string): { values: SettingValues; problem?: string } {
+  try {
+    return { values: parseSettings(readFileSync(path, 'utf8')) }
+  } catch (error) {
+    return { values: DEFAULT_SETTINGS, problem: isMissing(error) ? undefined : `${messageOf(error)}.` }
+  }
+}
+
+function problemWith(home: string): string | undefined {
+  let folder = home
+  while (!existsSync(folder) && dirname(folder) !== folder) folder = dirname(folder)
+  const remedy = 'CALLSIGN_HOME chooses another.'
+  try {
+    if (!statSync(folder).isDirectory()) return `${folder} is a file, not a folder. ${remedy}`
+    accessSync(folder, constants.W_OK | constants.X_OK)
+    const { bavail, bsize } = statfsSync(folder)
+    const freeMb = Math.floor((bavail * bsize) / 2 ** 20)
+    return freeMb < LEAST_FREE_MB
+      ? `Its disk has only ${freeMb} MB free. On a full one, no change is saved.`
+      : undefined
+  } catch (error) {
+    return `It cannot be written: ${messageOf(error)}. ${remedy}`
+  }
+}

@@ -1,0 +1,68 @@
+import { homedir } from 'node:os'
+import type { AgentFinding, ProgramFinding } from '../../src-shared/doctor.ts'
+import { messageOf } from '../../src-shared/errors.ts'
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import { knowsFlags } from '../agents/known-flags.ts'
+import { runCli } from '../agents/run-cli.ts'
+import { argumentsFor, findProgramFor, planAgent } from '../panes/launch-plan.ts'
+import type { Environment } from '../terminals/environment.ts'
+import { findProgram } from '../terminals/programs.ts'
+
+const VERSION_LIMIT_MS = 10_000
+
+function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, 'en', { numeric: true }) < 0
+}
+
+async function examineProgram(find: () => string, env: Environment): Promise<ProgramFinding> {
+  let path: string
+  try {
+    path = find()
+  } catch (error) {
+    return { problem: messageOf(error) }
+  }
+  const signal = AbortSignal.timeout(VERSION_LIMIT_MS)
+  try {
+    const printed = await runCli({ file: path, args: [], cwd: homedir(), env, folder: homedir(), signal }, [
+      '--version',
+    ])
+    const version = /\d+\.\d+\.\d+/.exec(printed)?.[0]
+    return { path, version, problem: version === undefined ? '`--version` printed no version.' : undefined }
+  } catch (error) {
+    return { path, problem: `\`--version\` failed. ${signal.aborted ? 'It gave no answer.' : messageOf(error)}` }
+  }
+}
+
+export function examineGit(env: Environment): Promise<ProgramFinding> {
+  return examineProgram(() => findProgram('git', homedir(), env, 'Worktrees need it.'), env)
+}
+
+/** By what a launch would be given, the CLI's help and the user's config. No conversation is started. */
+export async function examineAgent(
+  scratch: string,
+  kind: AgentKind,
+  settings: SettingValues,
+  env: Environment,
+): Promise<AgentFinding> {
+  const { testedVersion, installCommand, obstacleIn } = ADAPTERS[kind]
+  const cwd = homedir()
+  const found = await examineProgram(() => findProgramFor(settings, kind, cwd, env), env)
+  const finding = (identity: AgentFinding['identity'], problem?: string): AgentFinding => {
+    return { kind, ...found, testedVersion, identity, problem }
+  }
+  const { path: file, version } = found
+  if (file === undefined || version === undefined) return finding('unknown', found.problem)
+
+  const { first, fallback } = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
+  const obstacle = first.agent.noProof ?? obstacleIn?.(env)
+  if (obstacle !== undefined) return finding('unprovable', obstacle)
+  const update = `Update it with \`${installCommand}\`.`
+  if (!(await knowsFlags({ file, args: [], cwd, env, folder: cwd }, fallback?.flags ?? []))) {
+    return finding('unprovable', `This version lacks the flags that make it say which conversation it shows. ${update}`)
+  }
+  return isOlder(version, testedVersion)
+    ? finding('unknown', `It is older than the tested version, ${testedVersion}. ${update}`)
+    : finding('provable')
+}

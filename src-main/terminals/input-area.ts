@@ -1,0 +1,33 @@
+import type { IBuffer, IBufferLine } from '@xterm/headless'
+
+/** The screen as it tells what has been typed. Dim text, which is how placeholders and hints are drawn, is blanked. */
+export interface InputArea {
+  rows: string[]
+  /** Of the cursor. */
+  row: number
+  column: number
+  /** With NO_COLOR a placeholder may look like any other text. */
+  hasStyles: boolean
+}
+
+function undimmed(line: IBufferLine): string {
+  let text = ''
+  for (let x = 0; x < line.length; x++) {
+    const cell = line.getCell(x)
+    if (!cell || cell.getWidth() === 0) continue
+    // A program that draws its own cursor inverts the placeholder's first letter.
+    const isDim = cell.isDim() || (cell.isInverse() && line.getCell(x + 1)?.isDim())
+    text += (!isDim && cell.getChars()) || ' '
+  }
+  return text.trimEnd()
+}
+
+export function inputAreaOf(buffer: IBuffer, height: number): InputArea {
+  const lines = Array.from({ length: height }, (_, y) => buffer.getLine(buffer.baseY + y))
+  return {
+    rows: lines.map((line) => (line ? undimmed(line) : '')),
+    row: buffer.cursorY,
+    column: buffer.cursorX,
+    hasStyles: lines.some((line) => line?.getCell(0)?.isAttributeDefault() === false),
+  }
+}

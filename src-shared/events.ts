@@ -1,0 +1,38 @@
+import type { Conversation, Pane, Tab, Workspace } from './model.ts'
+
+type ListedTab = Pick<Tab, 'id' | 'title' | 'paneIds'>
+
+/** One line of `callsign events`, less its time. */
+export type Change =
+  | { type: 'snapshot'; tabs: ListedTab[]; panes: Pane[] }
+  | { type: 'opened' | 'closed' | 'changed'; pane: Pane }
+  | { type: 'state' | 'renamed'; pane: Pane; previous: string }
+  | { type: 'renamed'; conversation: Conversation }
+  | { type: 'tabs'; tabs: ListedTab[] }
+  | { type: 'stopped' }
+
+export function listedTabs({ tabs }: Workspace): ListedTab[] {
+  return tabs.map(({ id, title, paneIds }) => ({ id, title, paneIds }))
+}
+
+const differ = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other)
+
+function changesOf(before: Pane | undefined, pane: Pane): Change[] {
+  if (!before) return [{ type: 'opened', pane }]
+  const changes: Change[] = []
+  if (pane.title !== before.title) changes.push({ type: 'renamed', pane, previous: before.title })
+  if (pane.state !== before.state) changes.push({ type: 'state', pane, previous: before.state })
+  return changes.length === 0 && differ(before, pane) ? [{ type: 'changed', pane }] : changes
+}
+
+export function changesBetween(before: Workspace | undefined, after: Workspace): Change[] {
+  const tabs = listedTabs(after)
+  if (!before) return [{ type: 'snapshot', tabs, panes: after.panes }]
+  const earlier = new Map(before.panes.map((pane) => [pane.id, pane]))
+  const staying = new Set(after.panes.map(({ id }) => id))
+  return [
+    ...before.panes.filter(({ id }) => !staying.has(id)).map((pane): Change => ({ type: 'closed', pane })),
+    ...after.panes.flatMap((pane) => changesOf(earlier.get(pane.id), pane)),
+    ...(differ(listedTabs(before), tabs) ? [{ type: 'tabs', tabs } as const] : []),
+  ]
+}
