@@ -11,6 +11,13 @@ import './pane.css'
 
 let answeredRequests = 0
 
+/** The focused pane takes the keyboard when asked to, and when a change of layout has left it nowhere. */
+function takeKeyboard(paneId: string, isAsked: boolean): void {
+  const all = useWindow.getState()
+  if (focusedPaneOf(all)?.id !== paneId || hasDialog(all) || document.querySelector('.name-editor')) return
+  if (isAsked || document.activeElement === document.body) existingTerminal(paneId)?.focus()
+}
+
 export function PaneView({ paneId }: { paneId: string }): ReactElement | null {
   const pane = useWindow((state) => paneById(state, paneId))
   return pane ? <OpenPane pane={pane} /> : null
@@ -23,15 +30,14 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
   const focusRequests = useWindow((all) => all.focusRequests)
 
   useLayoutEffect(() => (host.current ? showTerminal(id, host.current) : undefined), [id])
+  // Within the same commit, so that no key is lost when an agent opens a pane beside the one being typed in.
+  useLayoutEffect(() => takeKeyboard(id, false), [id])
 
-  // The focused pane takes the keyboard when asked to, and when a change of layout has left it nowhere.
   useEffect(() => {
-    const all = useWindow.getState()
-    if (focusedPaneOf(all)?.id !== id) return
+    if (focusedPaneOf(useWindow.getState())?.id !== id) return
     const isAsked = answeredRequests !== focusRequests
     answeredRequests = focusRequests
-    if (hasDialog(all) || document.querySelector('.name-editor')) return
-    if (isAsked || document.activeElement === document.body) existingTerminal(id)?.focus()
+    takeKeyboard(id, isAsked)
   }, [id, focusRequests])
 
   // Looking at a sleeping pane wakes it. A failure shows on the pane itself.

@@ -63,12 +63,14 @@ export function Agents({ values: { agents, mcp, limits } }: { values: SettingVal
           </div>
         )
       })}
+      <h3>Another agent</h3>
+      <AddAgent taken={[...PANE_KINDS, ...names]} />
       <h3>Agents that run agents</h3>
       <Toggle
         label="Give agents Callsign's tools"
         name="mcp.enabled"
         value={mcp.enabled}
-        help="An MCP server for opening, prompting and reading panes. It applies from an agent's next start."
+        help="They can open, prompt and read panes, from their next start."
       />
       <Text
         label="Most panes started by agents"
@@ -77,8 +79,6 @@ export function Agents({ values: { agents, mcp, limits } }: { values: SettingVal
         parse={asNumber}
         help="Open at once. It stops a runaway loop."
       />
-      <h3>Another agent</h3>
-      <AddAgent taken={[...PANE_KINDS, ...names]} />
     </>
   )
 }

@@ -89,7 +89,7 @@ for (let format = 1; format <= MIGRATIONS.length; format++) {
     expect(workspace.panes).toMatchObject([
       { kind: 'claude', cwd: '/srv/shop', name: { text: 'Login bug', source: 'user', revision: 3, sync: 'synced' } },
       { kind: 'shell', title: 'Server' },
-      { kind: 'codex', name: { text: 'レビュー 🔍', source: 'user' } },
+      { kind: 'codex', name: { text: 'レビュー 🔍', source: 'user' }, ...(format >= 3 && { startedBy: 'p-00000001' }) },
       { title: 'make test', state: 'exited', exitCode: 2 },
     ])
     expect((await box.json(['export'])).names).toMatchObject([

@@ -71,18 +71,18 @@ export class Sandbox {
     this.script(name, `echo "${name} started with: $*"\nwhile read -r line; do echo "heard: $line"; done`)
   }
 
-  exec(file: string, args: string[], env: Record<string, string> = {}) {
+  exec(file: string, args: string[], env: Record<string, string> = {}, input = '') {
     return new Promise<Run>((resolve) => {
       const options = { env: { ...this.env, ...env }, cwd: this.project, maxBuffer: Infinity }
       const child = execFile(file, args, options, (_error, stdout, stderr) =>
         resolve({ code: child.exitCode ?? -1, stdout, stderr }),
       )
-      child.stdin?.end()
+      child.stdin?.on('error', () => undefined).end(input)
     })
   }
 
-  run(args: string[], env?: Record<string, string>) {
-    return this.exec(process.execPath, [CLI, ...args], env)
+  run(args: string[], env?: Record<string, string>, input?: string) {
+    return this.exec(process.execPath, [CLI, ...args], env, input)
   }
 
   async json<T = any>([command = '', ...args]: string[], env?: Record<string, string>): Promise<T> {
