@@ -1,0 +1,95 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Sandbox } from '../support/sandbox.ts'
+
+export const MB = 1e6
+export const FRAME_MS = 1000 / 60
+
+/** One line of the report. A row with no target is there to be read beside the others. */
+export interface Row {
+  work: string
+  callsign: string
+  against?: string
+  ratio?: number
+  target?: string
+  isMet?: boolean
+}
+
+export const ms = (value: number) => `${value.toFixed(value < 20 ? 2 : 0)} ms`
+export const mb = (bytes: number) => `${(bytes / MB).toFixed(1)} MB`
+
+export function percentile(values: number[], share: number) {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))]!
+}
+export const median = (values: number[]) => percentile(values, 0.5)
+
+export function compared(work: string, own: number, label: string, other: number, most?: number, show = ms): Row {
+  const ratio = own / other
+  const goal = most === undefined ? {} : { target: `≤ ${most}×`, isMet: ratio <= most }
+  return { work, callsign: show(own), against: `${label}: ${show(other)}`, ratio, ...goal }
+}
+
+export async function timed(work: () => unknown) {
+  const began = performance.now()
+  await work()
+  return performance.now() - began
+}
+
+/** Takes turns, so that a slow spell of the machine falls on all alike. Gives each contender's samples. */
+export async function inTurns<K extends string>(
+  rounds: number,
+  contenders: Record<K, () => Promise<number | number[]>>,
+) {
+  const names = Object.keys(contenders) as K[]
+  const samples = Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<K, number[]>
+  for (let round = 0; round < rounds; round++) {
+    for (const name of round % 2 ? names.toReversed() : names) samples[name].push(...[await contenders[name]()].flat())
+  }
+  return samples
+}
+
+export async function until(isDone: () => unknown, everyMs = 20) {
+  const deadline = performance.now() + 600_000
+  while (!(await isDone())) {
+    if (performance.now() > deadline) throw new Error(`Gave up waiting for ${String(isDone)}`)
+    await sleep(everyMs)
+  }
+}
+
+export function procField(pid: number, file: string, field: string) {
+  return Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))![1])
+}
+
+export const residentBytes = (pid: number) => procField(pid, 'status', 'VmRSS') * 1024
+export const descriptors = (pid: number) => readdirSync(`/proc/${pid}/fd`).length
+
+/** Of all its threads. */
+export function cpuMs(pid: number) {
+  const nanoseconds = (task: string) => Number.parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'))
+  return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task), 0) / 1e6
+}
+
+/** Changes whenever it starts a process: by its children now, or by the page faults of those that have ended. */
+export function childrenMark(pid: number) {
+  const endedFaults = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' ')[8]
+  return `${endedFaults} ${readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8')}`
+}
+
+export class BenchBox extends Sandbox {
+  /** A core that has finished starting, and a connection to it. */
+  async start(env?: Record<string, string>) {
+    const { pid, url } = await this.serve(env)
+    const client = await this.connect()
+    await client.call('launchOptions', {})
+    await until(async () => !(await client.call('history', { limit: 1 })).indexing, 100)
+    return { pid, url, client }
+  }
+
+  async [Symbol.asyncDispose]() {
+    const faults = this.log()
+    await this.dispose()
+    if (faults) console.error(faults)
+  }
+}
+
+export type Core = Awaited<ReturnType<BenchBox['start']>>

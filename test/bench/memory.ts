@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { openBrowser, whenDrawn } from './browser.ts'
+import { BenchBox, compared, mb, MB, residentBytes, until, type Row } from './measure.ts'
+import { Tmux } from './tmux.ts'
+import { colouredLog, endlessly, hiddenPane, LAST_LINE, printer, prose, SIZE, type } from './work.ts'
+
+const PANES = { measured: 10, visited: 30 }
+const SETTLE_MS = 3000
+
+async function stalledWindow(): Promise<Row> {
+  await using box = new BenchBox()
+  const core = await box.start()
+  const paneId = await hiddenPane(core, endlessly(colouredLog(box, 10 * MB)))
+  const view = await box.connect()
+  view.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId }))
+  const after = async (seconds: number) => {
+    await sleep(seconds * 1000)
+    return residentBytes(core.pid)
+  }
+  const [early, late] = [await after(5), await after(15)]
+  return compared('The core after 20 s of flood to a stalled window', late, 'after 5 s', early, 1.15, mb)
+}
+
+export async function memory(): Promise<Row[]> {
+  const stalled = await stalledWindow()
+  await using box = new BenchBox()
+  const line = (_: unknown, index: number) => `\x1b[3${index % 8}m${prose(60).slice(0, SIZE.cols)}\x1b[0m\n`
+  const job = printer(box, 'job', box.write('full.log', Array.from({ length: 10_100 }, line).join('')))
+  const core = await box.start()
+  using tmux = new Tmux(box, ['bash'])
+  const panes: string[] = []
+  const fillPane = async () => {
+    const target = await hiddenPane(core, job.args)
+    await core.client.call('wait', { target, text: 'ready' })
+    await job.run(() => type(core, target, `${panes.push(target)}.\r`))
+  }
+  const fillWindow = async () => {
+    tmux.run('new-window', ...job.args)
+    await until(() => tmux.run('capture-pane', '-p').includes('ready'))
+    await job.run(() => tmux.run('send-keys', 'Enter'))
+  }
+  const perPane = async (pid: number, fill: () => Promise<void>) => {
+    await sleep(SETTLE_MS)
+    const before = residentBytes(pid)
+    for (let count = 0; count < PANES.measured; count++) await fill()
+    await sleep(SETTLE_MS)
+    return (residentBytes(pid) - before) / PANES.measured
+  }
+  const [own, other] = [await perPane(core.pid, fillPane), await perPane(tmux.pid, fillWindow)]
+
+  while (panes.length < PANES.visited) await fillPane()
+  await using browser = await openBrowser()
+  const page = await browser.newPage()
+  await page.goto(core.url)
+  const renderer: number[] = []
+  for (const index of panes.keys()) {
+    await page.getByRole('tab').nth(index).click()
+    await whenDrawn(page, '.xterm-rows', `${LAST_LINE}-${index + 1}.`)
+    if ((index + 1) % (PANES.visited / 2) > 0) continue
+    await sleep(SETTLE_MS)
+    renderer.push(await browser.rendererBytes(page))
+  }
+  return [
+    {
+      ...compared('A pane with 10,000 full lines, in the core', own, 'tmux', other, undefined, mb),
+      target: '≤ 25 MB',
+      isMet: own <= 25 * MB,
+    },
+    compared('The renderer after visiting 30 such panes', renderer[1]!, 'after 15', renderer[0]!, 1.15, mb),
+    stalled,
+  ]
+}

@@ -1,0 +1,39 @@
+import { openBrowser, whenDrawn } from './browser.ts'
+import { BenchBox, compared, inTurns, median, type Row } from './measure.ts'
+import { colouredLog } from './work.ts'
+
+/** Each is a shell with as much text as is ever saved. */
+async function savePanes(box: BenchBox, count: number) {
+  const log = colouredLog(box, 400_000)
+  const { client } = await box.start()
+  for (let index = 0; index < count; index++) {
+    const { id: target } = await client.call('spawn', { kind: 'shell', cwd: box.project })
+    await client.call('send', { target, text: `cat ${log}; echo SAVED-$((1))` })
+    await client.call('wait', { target, text: 'SAVED-1' })
+  }
+  await box.json(['stop'])
+}
+
+export async function start(): Promise<Row[]> {
+  await using empty = new BenchBox()
+  await using full = new BenchBox()
+  await savePanes(empty, 0)
+  await savePanes(full, 20)
+  await using browser = await openBrowser()
+  const untilUsable = (box: BenchBox, selector: string, text: string) => async () => {
+    const page = await browser.newPage()
+    const began = Date.now()
+    await page.goto((await box.serve()).url, { waitUntil: 'commit' })
+    const time = (await whenDrawn(page, selector, text)) - began
+    await page.close()
+    await box.json(['stop'])
+    return time
+  }
+  const times = await inTurns(9, {
+    none: untilUsable(empty, 'main', 'Claude Code'),
+    saved: untilUsable(full, '.xterm-rows', 'SAVED-1'),
+  })
+  return [
+    compared('Start to a usable window, 20 saved panes', median(times.saved), 'with none', median(times.none), 1.3),
+  ]
+}
