@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs'
-
 const cli = new URL('../out/node/cli.js', import.meta.url)
-if (!existsSync(cli)) {
+try {
+  await import(cli.href)
+} catch (error) {
+  if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error
   console.error('callsign: this checkout has not been built. Run `npm run build` in it.')
-  process.exit(1)
+  process.exitCode = 1
 }
-await import(cli.href)

@@ -1,14 +1,16 @@
 import react from '@vitejs/plugin-react'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { build, type InlineConfig } from 'vite'
+import { build, type InlineConfig, type Plugin } from 'vite'
 
 const root = join(import.meta.dirname, '..')
 const out = join(root, 'out')
 
-/** Each is one file with no shared chunks, so that it can be started, or copied to an agent, by itself. */
+/** They share no chunks, so that each can be started, or copied to an agent, by itself. */
 const NODE_BUNDLES: Record<string, string> = {
   'cli.js': 'src-cli/main.ts',
+  'text-width.cjs': 'src-cli/output/text-width.ts',
+  'settings-file.js': 'src-main/settings-file.ts',
   'mcp.js': 'src-cli/mcp/server.ts',
   'doctor.js': 'src-main/doctor/main.ts',
   'serve.js': 'src-main/serve.ts',
@@ -26,10 +28,26 @@ const NODE_BUNDLES: Record<string, string> = {
 /** Native modules, and what a host supplies. */
 const EXTERNAL = ['better-sqlite3', 'node-pty', 'electron', 'solid-js']
 
+/** These start for every command and every hook, so their start is their cost. */
+const QUICK_STARTERS = ['cli.js', 'hook.js']
+
+/** Importing one of Node's modules loads all that it could ever give, which takes half as long as starting Node. */
+const lazyBuiltins: Plugin = {
+  name: 'lazy-builtins',
+  enforce: 'pre',
+  // The bundler's own helpers import `node:module`, before they could wrap it.
+  resolveId: (id) => (id.startsWith('node:') && id !== 'node:module' ? `\0lazy-${id}.cjs` : undefined),
+  load(id) {
+    const builtin = /^\0lazy-(.*)\.cjs$/.exec(id)?.[1]
+    return builtin && `module.exports = process.getBuiltinModule(${JSON.stringify(builtin)})`
+  },
+}
+
 function nodeBundle(file: string, entry: string): InlineConfig {
   const format = file.endsWith('.cjs') ? 'cjs' : 'es'
   return {
     root,
+    plugins: QUICK_STARTERS.includes(file) ? [lazyBuiltins] : [],
     ssr: { noExternal: true, external: EXTERNAL },
     build: {
       ssr: entry,

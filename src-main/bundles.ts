@@ -5,6 +5,8 @@ const folder = import.meta.dirname
 
 export const BUNDLES = {
   cli: join(folder, 'cli.js'),
+  textWidth: join(folder, 'text-width.cjs'),
+  settingsFile: join(folder, 'settings-file.js'),
   mcp: join(folder, 'mcp.js'),
   doctor: join(folder, 'doctor.js'),
   serve: join(folder, 'serve.js'),

@@ -1,5 +1,4 @@
 import envPaths from 'env-paths'
-import { createHash } from 'node:crypto'
 import { join, resolve } from 'node:path'
 
 export function resolveHome(env: NodeJS.ProcessEnv = process.env): string {
@@ -37,8 +36,4 @@ export function homePaths(home: string): HomePaths {
     address: join(run, 'address.json'),
     bin: join(run, 'bin'),
   }
-}
-
-export function shortHash(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 16)
 }

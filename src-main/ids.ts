@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { createHash, randomBytes } from 'node:crypto'
 
 /** Panes, tabs and splits are few and their ids get typed; conversations pile up for years. */
 const ID_BYTES = { p: 4, t: 4, s: 4, c: 8 }
@@ -9,4 +9,8 @@ export function newId(prefix: keyof typeof ID_BYTES): string {
 
 export function newSecret(): string {
   return randomBytes(24).toString('hex')
+}
+
+export function shortHash(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex').slice(0, 16)
 }

@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
+import { BUNDLES } from '../../src-main/bundles.ts'
 import { homePaths, resolveHome } from '../../src-main/home.ts'
-import { parseSettings } from '../../src-main/settings-file.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { isPaneKind, KNOWN_OTHERS, unknownKindMessage } from '../../src-shared/kinds.ts'
 
-function agentsInSettings(): string[] {
+async function agentsInSettings(): Promise<string[]> {
+  // A bundle of its own, so that no other command pays for loading the schemas.
+  const { parseSettings } = (await import(pathToFileURL(BUNDLES.settingsFile).href)) as typeof import('../../src-main/settings-file.ts')
   try {
     return Object.keys(parseSettings(readFileSync(homePaths(resolveHome()).settings, 'utf8')).agents)
   } catch {
@@ -13,8 +16,8 @@ function agentsInSettings(): string[] {
 }
 
 /** The core knows which kinds there are. With none running, a misspelt one is still a usage error. */
-export function explainSpawnFailure(kind: string, error: unknown): unknown {
+export async function explainSpawnFailure(kind: string, error: unknown): Promise<unknown> {
   if (toFailure(error).code !== 'NOT_RUNNING' || isPaneKind(kind) || KNOWN_OTHERS.has(kind)) return error
-  const others = agentsInSettings().filter((name) => !isPaneKind(name))
+  const others = (await agentsInSettings()).filter((name) => !isPaneKind(name))
   return others.includes(kind) ? error : new CallsignError('USAGE', unknownKindMessage(kind, others))
 }

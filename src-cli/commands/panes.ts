@@ -46,8 +46,9 @@ export function addPaneCommands(program: Command, print: Print): void {
       requireSplitForDown(options)
       const prompt = options.prompt === undefined ? undefined : await textOrPiped(options.prompt)
       const input = { ...options, kind, args, prompt, env: callerEnvironment(), cwd: resolve(options.cwd ?? '.') }
-      const explain = (error: unknown): Promise<never> =>
-        Promise.reject(kind === undefined ? error : explainSpawnFailure(kind, error))
+      const explain = async (error: unknown): Promise<never> => {
+        throw kind === undefined ? error : await explainSpawnFailure(kind, error)
+      }
       print(await call('spawn', input).catch(explain), describeSpawn)
     })
 

@@ -1,10 +1,13 @@
+import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
-import stringWidth from 'string-width'
+import { BUNDLES } from '../../src-main/bundles.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34 }
 const GAP = '  '
 const NARROWEST_COLUMN = 12
+/** Latin letters and common punctuation. */
+const ONE_CELL_EACH = /^[ -~\u00ae-\u02ff\u2010-\u2027]*$/
 
 export type Style = keyof typeof STYLES
 export type Cell = string | { text: string; style?: Style }
@@ -27,6 +30,11 @@ export function shortPath(path: string): string {
 export function styled(style: Style | undefined, text: string): string {
   const isOn = style !== undefined && text !== '' && process.stdout.isTTY && process.stdout.hasColors()
   return isOn ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text
+}
+
+function stringWidth(text: string): number {
+  if (ONE_CELL_EACH.test(text)) return text.length
+  return (createRequire(import.meta.url)(BUNDLES.textWidth) as typeof import('./text-width.ts')).measure(text)
 }
 
 function cutTo(text: string, width: number): string {

@@ -2,7 +2,7 @@ import { open, type FileHandle } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { z } from 'zod'
-import { shortHash } from '../home.ts'
+import { shortHash } from '../ids.ts'
 import { LineReader, parseJson } from '../line-reader.ts'
 
 /** Longer than any prompt; such a line holds an image or a tool's output. */

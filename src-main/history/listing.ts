@@ -1,5 +1,4 @@
 import { sep } from 'node:path'
-import type { Project } from '../../src-shared/history.ts'
 import { selectConversations, type ConversationRecord } from '../names/conversations.ts'
 import type { Store } from '../store/store.ts'
 
@@ -32,9 +31,5 @@ export function newestIn(store: Store, scope: Scope): { records: ConversationRec
 }
 
 /** The one that was worked in last comes first. */
-export function projectsIn(store: Store): Project[] {
-  return store.all(
-    `SELECT project, count(*) AS total FROM conversations WHERE listed
-     GROUP BY project ORDER BY max(active_at) DESC`,
-  )
-}
+export const PROJECTS = `SELECT project, count(*) AS total FROM conversations WHERE listed
+  GROUP BY project ORDER BY max(active_at) DESC`

@@ -1,4 +1,4 @@
-import type { IndexState, Preview, Said } from '../../src-shared/history.ts'
+import type { IndexState, Preview, Project, Said } from '../../src-shared/history.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { TitleLog } from '../names/agent-link.ts'
 import type { Environment } from '../terminals/environment.ts'
@@ -45,6 +45,7 @@ export interface ThreadCalls {
   lastSaid(store: StoreAddress, sessionId: string): Promise<Said | undefined>
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
   catchUp(limitMs: number, retries: boolean): Promise<IndexState>
+  projects(): Project[]
   search(query: string, scope: Scope): { hits: Hit[]; total: number }
   preview(session: SessionRef, query: string, from: number | undefined): Omit<Preview, 'conversation'>
   close(): Promise<void>

@@ -1,8 +1,10 @@
 import Database from 'better-sqlite3'
 import { createBirpc } from 'birpc'
 import { parentPort, workerData } from 'node:worker_threads'
+import type { Project } from '../../src-shared/history.ts'
 import { isDamage } from '../store/recovery.ts'
 import { Indexer } from './indexer.ts'
+import { PROJECTS } from './listing.ts'
 import { previewOf } from './preview.ts'
 import { Search } from './search.ts'
 import { removeIndex, TextIndex } from './text-index.ts'
@@ -49,6 +51,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     titles: (store, sessionId, since) => indexer.follow(store).agent.titles(sessionId, since),
     lastSaid: (store, sessionId) => indexer.follow(store).lastSaid(sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
+    projects: () => names.prepare<[], Project>(PROJECTS).all(),
     search: (query, scope) => guarded(() => search.run(query, scope)),
     preview: (session, query, from) => guarded(() => previewOf(index, session, query, from)),
     async close() {

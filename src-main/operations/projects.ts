@@ -1,4 +1,8 @@
-import { projectsIn } from '../history/listing.ts'
+import type { Project } from '../../src-shared/history.ts'
+import { PROJECTS } from '../history/listing.ts'
 import type { Operation } from './operation.ts'
 
-export const projects: Operation<'projects'> = ({ store }) => ({ projects: projectsIn(store) })
+/** It counts every conversation, and a window asks at each change, so the history thread does it while there is one. */
+export const projects: Operation<'projects'> = async ({ history, store }) => ({
+  projects: await history.thread.ask((calls) => calls.projects()).catch(() => store.all<Project>(PROJECTS)),
+})

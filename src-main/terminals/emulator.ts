@@ -3,7 +3,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
 import type { TerminalColours } from '../../src-shared/palettes.ts'
 import type { Size } from '../../src-shared/protocol.ts'
-import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
+import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { indexedColour, schemeOf, toXColour } from './colours.ts'
 import { DroppedModes } from './dropped-modes.ts'
 import { inputAreaOf, type InputArea } from './input-area.ts'
@@ -35,7 +35,14 @@ export interface Capture {
 
 const SAVED_LINES = 2000
 
+/**
+ * Ends a cut sequence, undoes each mode that changes how text is drawn, and blanks the main screen. Scrollback and the
+ * modes of the keyboard and mouse stay.
+ */
+const CLEAN_SLATE = '\x18\x1b[?1049l\x1b[?6;2026l\x1b[?7h\x1b[4l\x1b[r\x1b(B\x0f\x1b[m\x1b[H\x1b[2J'
+
 const OSC_PALETTE = 4
+const OSC_LINK = 8
 const OSC_FOREGROUND = 10
 const OSC_BACKGROUND = 11
 const OSC_CURSOR = 12
@@ -56,8 +63,7 @@ export class Emulator {
     this.#reply = (data) => emit({ type: 'reply', data })
     this.#terminal = new Terminal({ ...size, scrollback, allowProposedApi: true })
     this.#terminal.loadAddon(this.#serializer)
-    this.#terminal.loadAddon(new Unicode11Addon())
-    this.#terminal.unicode.activeVersion = '11'
+    boundedWidths(this.#terminal.unicode, new Unicode11Addon())
     this.#terminal.onData(this.#reply)
     this.#terminal.onTitleChange((title) => emit({ type: 'title', title }))
 
@@ -80,6 +86,8 @@ export class Emulator {
       }
       return true
     })
+    // A snapshot holds no links, and xterm would keep every one that a program redraws in place.
+    parser.registerOscHandler(OSC_LINK, () => true)
     parser.registerOscHandler(OSC_PROGRAM_STATUS, (body) => {
       if (body === '?') answer(OSC_PROGRAM_STATUS, '?')
       else emit({ type: 'status', report: body })
@@ -119,6 +127,12 @@ export class Emulator {
   snapshot(): Snapshot {
     const { cols, rows } = this.#terminal
     return { cols, rows, data: this.#serializer.serialize() + this.#modes.serialize() + this.#unfinished }
+  }
+
+  /** Draws the screen over whatever a view shows, at a small part of a snapshot's cost. Output cannot follow it. */
+  frame(): Snapshot {
+    const { cols, rows } = this.#terminal
+    return { cols, rows, data: CLEAN_SLATE + this.#serializer.serialize({ scrollback: 0, excludeModes: true }) }
   }
 
   /** The end of the main screen's text, with its colours and none of the program's modes. */

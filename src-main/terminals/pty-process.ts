@@ -5,11 +5,12 @@ import { pidtree } from 'pidtree'
 import type { Size } from '../../src-shared/protocol.ts'
 import { withoutPassiveReports } from './keys.ts'
 import { HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
+import { PtyInput, readToTheEnd } from './pty-streams.ts'
 import type { Screen } from './screen.ts'
 
 /** Unparsed output at which reading stops, so that a flood waits in the kernel, where Ctrl+C can drop it. */
 const PAUSE_BACKLOG = 128 * 1024
-/** node-pty discards unread output 200 ms after an exit, so a paused PTY must notice the exit well before that. */
+/** On Windows unread output is discarded soon after an exit, so a paused PTY must notice the exit before that. */
 const EXIT_CHECK_MS = 50
 
 export interface Command {
@@ -34,27 +35,30 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   lastOutputAt = performance.now()
   lastInputAt: number | undefined
   readonly #pty: IPty
+  readonly #input: PtyInput
   readonly #screen: Screen
-  #paused: NodeJS.Timeout | undefined
+  #isPaused = false
+  #exitCheck: NodeJS.Timeout | undefined
   #gone = false
 
   constructor({ file, args, cwd, env }: Command, screen: Screen) {
     super()
     this.cwd = cwd
     this.#pty = spawn(file, args, { ...screen.size, cwd, env, name: env['TERM'] })
+    this.#input = new PtyInput(this.#pty)
     this.#screen = screen
     this.pid = this.#pty.pid
-    this.#pty.onData((data) => {
+    readToTheEnd(this.#pty, (data) => {
       this.lastOutputAt = performance.now()
       screen.write(data)
       if (screen.backlog > PAUSE_BACKLOG) this.#pause()
     })
-    screen.on('reply', this.write).on('resize', this.#resize).on('parsed', this.#onParsed)
+    screen.on('reply', this.#reply).on('resize', this.#resize).on('parsed', this.#onParsed)
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal = 0 }) => {
         this.#gone = true
-        clearInterval(this.#paused)
-        screen.off('reply', this.write).off('resize', this.#resize).off('parsed', this.#onParsed)
+        clearInterval(this.#exitCheck)
+        screen.off('reply', this.#reply).off('resize', this.#resize).off('parsed', this.#onParsed)
         void screen.capture(1).then(() => resolve({ code: signal ? 128 + signal : exitCode, signalled: signal > 0 }))
       })
     })
@@ -92,8 +96,12 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   }
 
   /** Input from Callsign itself. */
-  readonly write = (data: string | Buffer): void => {
-    if (!this.#gone) this.#pty.write(data)
+  write(data: string | Buffer): void {
+    if (!this.#gone) this.#input.write(data)
+  }
+
+  readonly #reply = (data: string): void => {
+    if (!this.#input.isClogged) this.write(data)
   }
 
   readonly #resize = ({ cols, rows }: Size): void => {
@@ -109,17 +117,19 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   }
 
   #pause(): void {
-    if (this.#paused || !isAlive(this.pid)) return
+    if (this.#isPaused) return
+    if (process.platform === 'win32') {
+      if (!isAlive(this.pid)) return
+      this.#exitCheck = setInterval(() => isAlive(this.pid) || this.#resume(), EXIT_CHECK_MS)
+    }
+    this.#isPaused = true
     this.#pty.pause()
-    this.#paused = setInterval(() => {
-      if (!isAlive(this.pid)) this.#resume()
-    }, EXIT_CHECK_MS)
   }
 
   #resume(): void {
-    if (!this.#paused) return
-    clearInterval(this.#paused)
-    this.#paused = undefined
+    if (!this.#isPaused) return
+    clearInterval(this.#exitCheck)
+    this.#isPaused = false
     this.#pty.resume()
   }
 }

@@ -7,6 +7,7 @@ export type ScreenCommand =
   | { type: 'write'; data: string }
   | { type: 'resize'; size: Size }
   | { type: 'snapshot' }
+  | { type: 'frame' }
   | { type: 'capture'; lines?: number }
   | { type: 'lastLines' }
   | { type: 'inputArea' }

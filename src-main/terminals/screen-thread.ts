@@ -10,6 +10,9 @@ import type { ScreenOptions } from './emulator.ts'
 import type { FromWorker, ToWorker } from './screen-messages.ts'
 import { Screen } from './screen.ts'
 
+/** Parsing makes much short-lived garbage, and by default V8 lets a hundred megabytes of it pile up. */
+const YOUNG_HEAP_MB = 12
+
 /** The worker thread that holds every pane's emulator. */
 export class ScreenThread {
   #options: ScreenOptions = { colours: TERMINAL_COLOURS.callsign.dark, scrollback: DEFAULT_SETTINGS.scrollback }
@@ -52,7 +55,7 @@ export class ScreenThread {
   /** If it dies the screens start blank, and the programs behind them carry on. */
   #startWorker(): Worker {
     let hasAnswered = false
-    return new Worker(BUNDLES.screenWorker, { workerData: this.#options })
+    return new Worker(BUNDLES.screenWorker, { workerData: this.#options, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } })
       .on('message', (message: FromWorker) => {
         hasAnswered = true
         this.#screens.get(message.screen)?.receive(message)

@@ -29,6 +29,9 @@ parentPort?.on('message', (message: ToWorker) => {
     case 'snapshot':
       emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.snapshot() }))
       break
+    case 'frame':
+      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.frame() }))
+      break
     case 'capture':
       emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.capture(message.lines) }))
       break

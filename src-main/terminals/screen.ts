@@ -14,12 +14,16 @@ interface ScreenEvents {
   status: [report: string]
 }
 
+/** Output is gathered up to this while the emulator is busy, since a PTY gives little at a read and a message is dear. */
+const BATCH_LENGTH = 32 * 1024
+
 /** The main thread's handle on one pane's emulator. It outlives the pane's processes. */
 export class Screen extends EventEmitter<ScreenEvents> {
   size: Size
   /** Characters written and not yet parsed. */
   backlog = 0
-  readonly #post: (command: ScreenCommand) => void
+  #unsent = ''
+  readonly #toWorker: (command: ScreenCommand) => void
   readonly #waiting: ((answer?: Answer) => void)[] = []
   #disposed = false
 
@@ -27,14 +31,15 @@ export class Screen extends EventEmitter<ScreenEvents> {
     super()
     this.setMaxListeners(0)
     this.size = size
-    this.#post = post
+    this.#toWorker = post
     post({ type: 'create', size })
   }
 
   write(data: string): void {
-    this.backlog += data.length
-    this.#post({ type: 'write', data })
     this.emit('output', data)
+    this.backlog += data.length
+    this.#unsent += data
+    if (this.backlog === data.length || this.#unsent.length >= BATCH_LENGTH) this.#sendOutput()
   }
 
   resize({ cols, rows }: Size): void {
@@ -47,6 +52,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
   /** The screen after all that has been written so far, and nothing later. */
   snapshot(): Promise<Snapshot> {
     return this.#ask({ type: 'snapshot' }, { ...this.size, data: '' })
+  }
+
+  frame(): Promise<Snapshot> {
+    return this.#ask({ type: 'frame' }, { ...this.size, data: '' })
   }
 
   capture(lines?: number): Promise<Capture> {
@@ -68,6 +77,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
         break
       case 'parsed':
         this.backlog -= report.length
+        if (this.backlog === this.#unsent.length) this.#sendOutput()
         this.emit('parsed')
         break
       case 'reply':
@@ -83,9 +93,9 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   /** In a new worker, which has none of the old one's text or questions. */
   recreate(): void {
-    this.#post({ type: 'create', size: this.size })
+    this.#toWorker({ type: 'create', size: this.size })
     for (const resolve of this.#waiting.splice(0)) resolve()
-    this.receive({ type: 'parsed', length: this.backlog })
+    this.receive({ type: 'parsed', length: this.backlog - this.#unsent.length })
   }
 
   dispose(): void {
@@ -93,6 +103,16 @@ export class Screen extends EventEmitter<ScreenEvents> {
     this.#post({ type: 'dispose' })
     for (const resolve of this.#waiting.splice(0)) resolve()
     this.removeAllListeners()
+  }
+
+  #sendOutput(): void {
+    if (this.#unsent !== '') this.#toWorker({ type: 'write', data: this.#unsent })
+    this.#unsent = ''
+  }
+
+  #post(command: ScreenCommand): void {
+    this.#sendOutput()
+    this.#toWorker(command)
   }
 
   #ask<T extends Answer>(command: ScreenCommand, withNoScreen: T): Promise<T> {

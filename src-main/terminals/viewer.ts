@@ -1,10 +1,17 @@
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import type { Screen } from './screen.ts'
 
-/** Output that a view may leave undrawn before it is cut off, to be caught up later by a snapshot. */
+/** Output that a view may leave undrawn before it is cut off. */
 const MAX_UNDRAWN = 512 * 1024
+/** A flood lasts while this much comes within each such time. */
+const FLOOD = { length: 128 * 1024, withinMs: 250 }
+const BETWEEN_FRAMES_MS = 40
 
-/** One view's attachment to a screen. However slow the view, it costs bounded memory and never slows the program. */
+/**
+ * One view's attachment to a screen. However slow the view, it costs bounded memory and never slows the program. One
+ * that falls behind is cut off from the output. It gets pictures of the screen while the flood lasts, each once it has
+ * drawn the last, and then a snapshot.
+ */
 export class Viewer {
   readonly #screen: Screen
   readonly #send: (event: ScreenEvent) => void
@@ -12,7 +19,9 @@ export class Viewer {
   #held: ScreenEvent[] | undefined
   #undrawn = 0
   #allowance = MAX_UNDRAWN
-  #cutOff = false
+  #cutOff: { floodedAt: number; skipped: number; hasChanged: boolean } | undefined
+  /** Set from when a frame is due until it has been sent. */
+  #nextFrame: NodeJS.Timeout | undefined
   #disposed = false
 
   constructor(screen: Screen, send: (event: ScreenEvent) => void) {
@@ -26,33 +35,51 @@ export class Viewer {
     this.#undrawn = Math.max(0, this.#undrawn - length)
     if (this.#undrawn > 0 || this.#held) return
     this.#allowance = MAX_UNDRAWN
-    if (this.#cutOff) void this.#catchUp()
+    if (this.#cutOff) this.#nextFrame ??= setTimeout(() => void this.#skipAhead(), BETWEEN_FRAMES_MS)
   }
 
   dispose(): void {
     this.#disposed = true
+    clearTimeout(this.#nextFrame)
     this.#screen.off('output', this.#onOutput).off('resize', this.#onResize)
   }
 
   readonly #onOutput = (data: string): void => {
-    if (this.#undrawn > this.#allowance) this.#cutOff = true
-    if (this.#cutOff) return
-    this.#undrawn += data.length
-    this.#deliver({ type: 'output', data })
+    if (this.#undrawn > this.#allowance) this.#cutOff ??= { floodedAt: performance.now(), skipped: 0, hasChanged: true }
+    if (!this.#cutOff) return this.#deliver({ type: 'output', data })
+    this.#cutOff.hasChanged = true
+    this.#cutOff.skipped += data.length
+    if (this.#cutOff.skipped >= FLOOD.length) Object.assign(this.#cutOff, { floodedAt: performance.now(), skipped: 0 })
   }
 
   readonly #onResize = (size: Size): void => {
-    if (!this.#cutOff) this.#deliver({ type: 'resized', ...size })
+    if (this.#cutOff) this.#cutOff.hasChanged = true
+    else this.#deliver({ type: 'resized', ...size })
   }
 
   #deliver(event: ScreenEvent): void {
+    if (event.type === 'output') this.#undrawn += event.data.length
     if (this.#held) this.#held.push(event)
     else this.#send(event)
   }
 
+  async #skipAhead(): Promise<void> {
+    const cutOff = this.#cutOff
+    if (!cutOff || performance.now() - cutOff.floodedAt > FLOOD.withinMs) return this.#catchUp()
+    if (cutOff.hasChanged) {
+      cutOff.hasChanged = false
+      const { data, ...size } = await this.#screen.frame()
+      if (this.#disposed) return
+      this.#deliver({ type: 'resized', ...size })
+      this.#deliver({ type: 'output', data })
+    }
+    this.#nextFrame = undefined
+    this.drawn(0)
+  }
+
   async #catchUp(): Promise<void> {
     const held: ScreenEvent[] = (this.#held = [])
-    this.#cutOff = false
+    this.#cutOff = this.#nextFrame = undefined
     const snapshot = await this.#screen.snapshot()
     if (this.#disposed) return
     this.#held = undefined

@@ -7,6 +7,11 @@ import type { Repositories } from './repositories.ts'
 import { locate, mayBeRoot } from './repository.ts'
 import type { WorktreeRecord } from './table.ts'
 
+const EVERY_FOLDER = 'SELECT DISTINCT directory FROM conversations WHERE directory IS NOT NULL'
+/** Asked after every rename. Left to choose, SQLite walks an index of all conversations. */
+const UNFILED = `SELECT DISTINCT directory FROM conversations INDEXED BY unfiled
+  WHERE directory IS NOT NULL AND repository IS NULL`
+
 /** Works out which checkout each folder is in, and files conversations under its repository. It never moves one. */
 export class Ownership extends EventEmitter<{ change: [] }> {
   readonly #records: Records
@@ -26,9 +31,9 @@ export class Ownership extends EventEmitter<{ change: [] }> {
     records.store.on('commit', (tables) => {
       // A worktree that has just been heard of can own a folder that was placed before, even one that has gone.
       if (tables.has('worktrees')) this.#placeAgain()
-      if (tables.has('conversations')) this.#placeConversations('repository IS NULL')
+      if (tables.has('conversations')) this.#placeConversations(UNFILED)
     })
-    this.#placeConversations('1')
+    this.#placeConversations(EVERY_FOLDER)
   }
 
   /** Undefined while there is nothing to do. */
@@ -51,8 +56,7 @@ export class Ownership extends EventEmitter<{ change: [] }> {
     return this.worktreeOf(folder)
   }
 
-  #placeConversations(where: string): void {
-    const sql = `SELECT DISTINCT directory FROM conversations WHERE directory IS NOT NULL AND ${where}`
+  #placeConversations(sql: string): void {
     for (const { directory } of this.#records.store.all<{ directory: string }>(sql)) {
       if (this.#roots.has(directory) || !this.#asked.has(directory)) this.place(directory)
     }

@@ -1,7 +1,7 @@
 import { access, constants, readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
-import { shortHash } from '../home.ts'
+import { shortHash } from '../ids.ts'
 import { git } from './git.ts'
 import { realPathOf, statIfThere } from './paths.ts'
 import type { Repository } from './repository.ts'

@@ -3,7 +3,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/xterm'
 import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
-import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
+import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { core } from '../core/connection.ts'
 import { allowClipboardWrites, passImagePastes } from './clipboard.ts'
 import { acceptDrops } from './drop.ts'
@@ -18,6 +18,8 @@ import { terminalOptions } from './theme.ts'
 /** A long paste goes in pieces, each far under the size limit of a message and none splitting a character. */
 const INPUT_PIECES = /[^]{1,65536}/gu
 const FULL_RESET = '\x1bc'
+/** A hidden view is slow to say what it has drawn, so the core spares it most of a flood. */
+const HIDDEN_REPORT_MS = 500
 
 let lastStream = 0
 
@@ -41,6 +43,8 @@ export class TerminalView {
   /** The two renderers round a cell's width differently. */
   readonly #gpu = new GpuRenderer(this.#terminal, () => this.#fit())
   readonly #anchor = new ScrollAnchor(this.#terminal)
+  #unreported = 0
+  #report: number | undefined
   #applied = JSON.stringify(terminalOptions())
 
   constructor(paneId: string, isAgent: () => boolean) {
@@ -48,8 +52,7 @@ export class TerminalView {
     this.#element.className = 'terminal-view'
     const terminal = this.#terminal
     terminal.loadAddon(this.#fitter)
-    terminal.loadAddon(new Unicode11Addon())
-    terminal.unicode.activeVersion = '11'
+    boundedWidths(terminal.unicode, new Unicode11Addon())
     ignoreQueries(terminal)
     ignoreRunawaySequences(terminal.parser)
     terminal.onKey(() => this.#fitIfOff())
@@ -76,6 +79,7 @@ export class TerminalView {
   /** Asks the core for the screen as it is now, and all that follows. */
   attach(): void {
     this.stream = ++lastStream
+    this.#unreported = 0
     core.send({ type: 'attach', stream: this.stream, paneId: this.#paneId })
     this.#fit()
   }
@@ -85,6 +89,7 @@ export class TerminalView {
     if (!this.#terminal.element) this.#terminal.open(this.#element)
     this.#gpu.show()
     this.#observer.observe(this.#element)
+    this.#reportDrawn()
     this.#fit()
   }
 
@@ -112,13 +117,16 @@ export class TerminalView {
   receive(event: ScreenEvent): void {
     if (event.type !== 'output') this.#anchor.resize(event.cols, event.rows)
     if (event.type === 'resized') return
-    const drawn = { type: 'drawn', stream: this.stream, length: event.data.length } as const
+    const { stream } = this
     const { viewportY, baseY } = this.#terminal.buffer.active
     const isSnapshot = event.type === 'snapshot'
     this.#terminal.write(isSnapshot ? FULL_RESET + event.data : event.data, () => {
       // The reset would throw a reader back to the bottom.
       if (isSnapshot && viewportY < baseY) this.#terminal.scrollToLine(viewportY)
-      core.send(drawn)
+      if (stream !== this.stream) return
+      this.#unreported += event.data.length
+      if (this.isShown) this.#reportDrawn()
+      else this.#report ??= window.setTimeout(() => this.#reportDrawn(), HIDDEN_REPORT_MS)
     })
   }
 
@@ -127,6 +135,13 @@ export class TerminalView {
     this.hide()
     this.#gpu.release()
     this.#terminal.dispose()
+  }
+
+  #reportDrawn(): void {
+    clearTimeout(this.#report)
+    this.#report = undefined
+    if (this.#unreported > 0) core.send({ type: 'drawn', stream: this.stream, length: this.#unreported })
+    this.#unreported = 0
   }
 
   #type(text: string): void {

@@ -125,11 +125,48 @@ test('a view that draws nothing does not hold up the program, and is caught up b
 
   const length = seen.reduce((sum, message) => sum + ('data' in message ? message.data.length : 0), 0)
   expect(length).toBeLessThan(1_000_000)
-  view.sendText(JSON.stringify({ type: 'drawn', stream: 1, length }))
+  const draw = (length: number) => view.sendText(JSON.stringify({ type: 'drawn', stream: 1, length }))
+  view.on('message', (message) => 'data' in message && draw(message.data.length))
+  draw(length)
   await expect
     .poll(() => seen.at(-1))
     .toMatchObject({ type: 'snapshot', data: expect.stringContaining('1000000\r\nfinished') })
   view.close()
+})
+
+test('a view that falls behind sees frames while the flood lasts, and after Ctrl+C all of the scrollback', async ({
+  box,
+}) => {
+  const script = "trap 'echo; echo stopped; sleep 600' INT; read -r go; seq 100000000000"
+  const { id } = await box.spawn('shell', '--', 'sh', '-c', script)
+  const view = await box.connect()
+  const send = (message: object) => view.sendText(JSON.stringify({ ...message, stream: 1 }))
+  let [undrawn, frames, snapshot] = [0, 0, '']
+  view.on('message', (message) => {
+    if ('data' in message) undrawn += message.data.length
+    if (message.type === 'output' && message.data.startsWith('\x18')) frames++
+    if (message.type === 'snapshot') snapshot = message.data
+  })
+  send({ type: 'attach', paneId: id })
+  send({ type: 'input', data: 'go\r' })
+  await expect.poll(() => undrawn).toBeGreaterThan(512 * 1024)
+  send({ type: 'drawn', length: undrawn })
+  view.on('message', (message) => 'data' in message && send({ type: 'drawn', length: message.data.length }))
+  await expect.poll(() => frames).toBeGreaterThan(2)
+
+  send({ type: 'input', data: '\x03' })
+  await expect.poll(() => snapshot).toContain('stopped')
+  // Ctrl+C makes the kernel drop what it held, so the last lines are left out.
+  const numbers = snapshot.split('\r\n').slice(0, 9000).map(Number)
+  expect(numbers).toEqual(numbers.map((_, index) => numbers[0]! + index))
+  view.close()
+})
+
+test('a program that asks without end and never reads does not stop its pane', async ({ box }) => {
+  const ask = `yes "$(printf '\\033[6n')" | head -n 60000`
+  const { id } = await box.spawn('shell', '--', 'sh', '-c', `stty raw -echo; ${ask}; echo asked; sleep 600`)
+  await box.waitForText(id, 'asked')
+  expect(box.log()).toBe('')
 })
 
 test('a pane made with no config folder set gets none from a later core', async ({ box }) => {

@@ -66,6 +66,48 @@ describe('a snapshot', () => {
   })
 })
 
+test('a frame draws the screen over whatever a view was in the middle of, and keeps its scrollback', async () => {
+  const piece = fc.constantFrom(
+    ...['word ', '日本', '\r\n', '\x1b[41m', '\x1b[2;3H', '\x1b[2;4r', '\x1b[?6h', '\x1b[?7l', '\x1b[4h', '\x1b(0'],
+    ...['\x1b)0\x0e', '\x1b[?1049h', '\x1b[?1049l'],
+  )
+  const output = fc.array(piece, { maxLength: 20 }).map((pieces) => pieces.join(''))
+  await fc.assert(
+    fc.asyncProperty(output, output, fc.constantFrom('', '\x1b[3', '\x1b]0;cut'), async (seen, missed, cut) => {
+      const [core, view] = [screen(), screen()]
+      const start = `oldest${'\r\n'.repeat(6)}${seen}`
+      await core.write(start + missed)
+      await view.write(start + cut)
+      await view.write(core.emulator.frame().data)
+      expect(view.emulator.capture().text).toBe(core.emulator.capture().text)
+      expect(view.emulator.lastLines()).toMatch(/^oldest/)
+    }),
+  )
+})
+
+describe('what never ends is bounded:', () => {
+  test.each([
+    ['a line', '', 'x'],
+    ['a title', '\x1b]0;', 'x'],
+    ['a device string', '\x1bP$q', 'x'],
+    ["a sequence's parameters", '\x1b[', '1;'],
+    ['combining marks on one letter', 'e', '\u0301'],
+  ])('%s', async (_what, start, piece) => {
+    const { emulator, write } = screen()
+    await write(start)
+    for (let count = 0; count < 12; count++) await write(piece.repeat(1_000_000 / piece.length))
+    expect(emulator.snapshot().data.length).toBeLessThan(100_000)
+    await write('\x18\r\nusable')
+    expect(emulator.capture(1).text).toBe('usable')
+  })
+
+  test('but a letter keeps as many marks as any script uses', async () => {
+    const { emulator, write } = screen()
+    await write(`e${'\u0301'.repeat(30)}\x1b[2G!`)
+    expect(emulator.capture().text).toBe(`e${'\u0301'.repeat(30)}!`)
+  })
+})
+
 test('capture joins wrapped lines, and reaches into scrollback only when asked', async () => {
   const { emulator, write } = screen()
   await write(`one\r\ntwo\r\nthree\r\n${'a'.repeat(19)} b\r\n\r\nlast\r\n`)

@@ -28,7 +28,7 @@ test('every Ctrl+letter, Alt+B, F and D, and Shift+Tab reach the program', async
   await expect.poll(got).toBe(`${String.fromCharCode(...letters.map((_, at) => at + 1))}\x1bb\x1bf\x1bd\x1b[Z\x1bOQ`)
 })
 
-test('after a reload a full-screen program still gets the mouse, and a long paste whole', async ({
+test('after a reload a full-screen program still gets the mouse, and a 5 MB paste whole', async ({
   box,
   app: { page },
 }) => {
@@ -42,7 +42,7 @@ test('after a reload a full-screen program still gets the mouse, and a long past
   const click = '\x1b[<0;1;1M\x1b[<0;1;1m'
   await expect.poll(got).toBe(click)
 
-  const text = 'é😀x'.repeat(50_000)
+  const text = 'é😀x'.repeat(720_000)
   await paste(page, 'Recorder', text)
   await expect.poll(() => got() === `${click}\x1b[200~${text}\x1b[201~`).toBe(true)
 })

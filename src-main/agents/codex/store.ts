@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../../src-shared/history.ts'
-import { shortHash } from '../../home.ts'
+import { shortHash } from '../../ids.ts'
 import { FolderWatch } from '../../folder-watch.ts'
 import { readLog, type LogFormat } from '../log-reading.ts'
 import { LogTree } from '../log-tree.ts'

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { BUNDLES } from '../../bundles.ts'
 import { isMissing, writePrivateFile } from '../../files.ts'
-import { shortHash } from '../../home.ts'
+import { shortHash } from '../../ids.ts'
 
 interface TuiConfig {
   plugin?: unknown
