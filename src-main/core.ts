@@ -63,7 +63,10 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     const environmentKnown = login.known
     cleanups.push(() => login.cancel())
     const records = recordsIn(new Store(paths.database))
-    cleanups.push(() => records.store.close(), keepBackups(records.store))
+    cleanups.push(
+      () => records.store.close(),
+      keepBackups(records.store, () => history.thread.ask((calls) => calls.backUp())),
+    )
     const settings = new Settings(paths.settings)
     cleanups.push(() => settings.close())
     const screens = new ScreenThread()
@@ -71,7 +74,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     cleanups.push(() => screens.close())
     const checkouts = new Checkouts(records)
     cleanups.push(() => checkouts.close())
-    const history = new History(
+    const history: History = new History(
       paths,
       records,
       {

@@ -7,7 +7,9 @@ import { isPaneKind, KNOWN_OTHERS, unknownKindMessage } from '../../src-shared/k
 
 async function agentsInSettings(): Promise<string[]> {
   // A bundle of its own, so that no other command pays for loading the schemas.
-  const { parseSettings } = (await import(pathToFileURL(BUNDLES.settingsFile).href)) as typeof import('../../src-main/settings-file.ts')
+  const { parseSettings } = (await import(
+    pathToFileURL(BUNDLES.settingsFile).href
+  )) as typeof import('../../src-main/settings-file.ts')
   try {
     return Object.keys(parseSettings(readFileSync(homePaths(resolveHome()).settings, 'utf8')).agents)
   } catch {

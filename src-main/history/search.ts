@@ -10,16 +10,22 @@ const SNIPPET = { length: 140, lead: 24 }
 /** A name says what a conversation is about, so it outweighs any amount of talk. */
 const WORTH = { name: 1000, formerName: 100, wholeName: 10_000 }
 
-/** Names are short, so they are searched for any part of a word. `plain` is slow, and only accents need it. */
-const hasTerm = (table: string): string =>
-  `(instr(${table}.name_folded, @term) OR (octet_length(${table}.name) > length(${table}.name) AND instr(plain(${table}.name_folded), @term)))`
+/**
+ * Names are short, so they are searched for any part of a word. `plain` is slow and only accents need it, so it is spared
+ * a name that is ASCII but for a closing ellipsis, as most are.
+ */
+const hasTerm = (name: string): string =>
+  `(instr(${name}, @term) OR (octet_length(${name}) - length(${name}) > iif(substr(CAST(${name} AS BLOB), -3) = x'e280a6', 2, 0)
+    AND instr(plain(${name}), @term)))`
 
 const NAMED = `
-  SELECT provider || ' ' || session_id AS session, NULL AS formerName FROM conversations c
-  WHERE listed AND (${hasTerm('c')} OR session_id = @id)
+  SELECT provider || ' ' || session_id AS session, NULL AS formerName FROM conversations
+  INDEXED BY conversations_by_name WHERE ${hasTerm('name_folded')} AND listed
+  UNION ALL
+  SELECT provider || ' ' || session_id, NULL FROM conversations WHERE session_id = @id AND listed
   UNION ALL
   SELECT provider || ' ' || session_id, f.name FROM former_names f CROSS JOIN conversations c USING (handle)
-  WHERE ${hasTerm('f')} AND listed AND f.name != c.name`
+  WHERE ${hasTerm('f.name_folded')} AND listed AND f.name != c.name`
 
 interface Candidate {
   /** By term. */

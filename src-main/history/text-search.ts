@@ -81,12 +81,20 @@ export class TextSearch {
   }
 
   #grouped(id: string, source: string, ...values: string[]): Matches {
-    const rows = this.#index.all<{ log: number; count: number; first: number }>(
-      `SELECT ${id} / ${PLACES} AS log, count(*) AS count, min(${id}) AS first FROM ${source} AND ${id} BETWEEN ? AND ?
-       GROUP BY log`,
-      ...values,
-      ...this.#range,
-    )
-    return new Map(rows.map((row) => [row.log, row]))
+    // One JSON array and a loop here take a third of the time of GROUP BY, which sorts, or of a row for each.
+    const sql = `SELECT json_group_array(${id}) AS ids FROM ${source} AND ${id} BETWEEN ? AND ?`
+    const [{ ids } = { ids: '[]' }] = this.#index.all<{ ids: string }>(sql, ...values, ...this.#range)
+    const matches: Matches = new Map()
+    for (const message of JSON.parse(ids) as number[]) {
+      const log = Math.floor(message / PLACES)
+      const match = matches.get(log)
+      if (!match) {
+        matches.set(log, { count: 1, first: message })
+      } else {
+        match.count++
+        match.first = Math.min(match.first, message)
+      }
+    }
+    return matches
   }
 }

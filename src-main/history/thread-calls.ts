@@ -48,6 +48,8 @@ export interface ThreadCalls {
   projects(): Project[]
   search(query: string, scope: Scope): { hits: Hit[]; total: number }
   preview(session: SessionRef, query: string, from: number | undefined): Omit<Preview, 'conversation'>
+  /** Of the core's database. */
+  backUp(): void
   close(): Promise<void>
 }
 

@@ -2,6 +2,7 @@ import Database from 'better-sqlite3'
 import { createBirpc } from 'birpc'
 import { parentPort, workerData } from 'node:worker_threads'
 import type { Project } from '../../src-shared/history.ts'
+import { backUp } from '../store/backups.ts'
 import { isDamage } from '../store/recovery.ts'
 import { Indexer } from './indexer.ts'
 import { PROJECTS } from './listing.ts'
@@ -54,6 +55,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     projects: () => names.prepare<[], Project>(PROJECTS).all(),
     search: (query, scope) => guarded(() => search.run(query, scope)),
     preview: (session, query, from) => guarded(() => previewOf(index, session, query, from)),
+    backUp: () => backUp(names),
     async close() {
       await indexer.stop()
       index.close()

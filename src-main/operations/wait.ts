@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { runInNewContext } from 'node:vm'
+import { createContext, runInContext, type Context } from 'node:vm'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { hasEnded, type PaneState } from '../../src-shared/model.ts'
 import type { LivePane } from '../panes/live-pane.ts'
@@ -95,9 +95,12 @@ function compile(source: string): RegExp {
   }
 }
 
+let matching: Context | undefined
+
 function matches(pattern: RegExp, text: string): boolean {
+  const context = Object.assign((matching ??= createContext()), { pattern, text })
   try {
-    return runInNewContext('pattern.test(text)', { pattern, text }, { timeout: MATCH_LIMIT_MS }) === true
+    return runInContext('pattern.test(text)', context, { timeout: MATCH_LIMIT_MS }) === true
   } catch {
     throw new CallsignError('INVALID_INPUT', `The pattern ${pattern} takes too long to match. Use a simpler one.`)
   }

@@ -33,6 +33,10 @@ export interface Capture {
   placeholderAfter?: string
 }
 
+interface Internals {
+  _writeBuffer: { writeSync(data: Uint8Array): void }
+}
+
 const SAVED_LINES = 2000
 
 /**
@@ -108,16 +112,11 @@ export class Emulator {
     if (changed && this.#modes.wantsSchemeUpdates) this.#reportScheme()
   }
 
-  write(data: string, parsed: () => void): void {
-    this.#terminal.write(data, () => {
-      this.#unfinished = unfinishedSequence(this.#unfinished, data)
-      parsed()
-    })
-  }
-
-  /** xterm parses later than it is written to, and this runs `read` at the present point in the output. */
-  whenParsed(read: () => void): void {
-    this.#terminal.write('', read)
+  /** xterm's public `write` waits for a timer between pieces, and decodes bytes faster than it does strings. */
+  write(data: string): void {
+    const { _writeBuffer: parser } = Reflect.get(this.#terminal, '_core') as Internals
+    parser.writeSync(Buffer.from(data))
+    this.#unfinished = unfinishedSequence(this.#unfinished, data)
   }
 
   resize({ cols, rows }: Size): void {

@@ -11,7 +11,7 @@ import type { FromWorker, ToWorker } from './screen-messages.ts'
 import { Screen } from './screen.ts'
 
 /** Parsing makes much short-lived garbage, and by default V8 lets a hundred megabytes of it pile up. */
-const YOUNG_HEAP_MB = 12
+const YOUNG_HEAP_MB = 24
 
 /** The worker thread that holds every pane's emulator. */
 export class ScreenThread {
@@ -55,7 +55,10 @@ export class ScreenThread {
   /** If it dies the screens start blank, and the programs behind them carry on. */
   #startWorker(): Worker {
     let hasAnswered = false
-    return new Worker(BUNDLES.screenWorker, { workerData: this.#options, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } })
+    return new Worker(BUNDLES.screenWorker, {
+      workerData: this.#options,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    })
       .on('message', (message: FromWorker) => {
         hasAnswered = true
         this.#screens.get(message.screen)?.receive(message)

@@ -15,34 +15,30 @@ parentPort?.on('message', (message: ToWorker) => {
   }
   const { screen } = message
   const report = (event: ScreenReport): void => parentPort?.postMessage({ ...event, screen } satisfies FromWorker)
+  if (message.type === 'create') emulators.set(screen, new Emulator(message.size, options, report))
   const emulator = emulators.get(screen)
+  if (!emulator) return
   switch (message.type) {
     case 'create':
-      emulators.set(screen, new Emulator(message.size, options, report))
       break
     case 'write':
-      emulator?.write(message.data, () => report({ type: 'parsed', length: message.data.length }))
+      emulator.write(message.data)
+      report({ type: 'parsed', length: message.data.length })
       break
     case 'resize':
-      emulator?.resize(message.size)
-      break
-    case 'snapshot':
-      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.snapshot() }))
-      break
-    case 'frame':
-      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.frame() }))
+      emulator.resize(message.size)
       break
     case 'capture':
-      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.capture(message.lines) }))
+      report({ type: 'answer', answer: emulator.capture(message.lines) })
       break
+    case 'snapshot':
+    case 'frame':
     case 'lastLines':
-      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.lastLines() }))
-      break
     case 'inputArea':
-      emulator?.whenParsed(() => report({ type: 'answer', answer: emulator.inputArea() }))
+      report({ type: 'answer', answer: emulator[message.type]() })
       break
     case 'dispose':
-      emulator?.dispose()
+      emulator.dispose()
       emulators.delete(screen)
   }
 })

@@ -22,6 +22,8 @@ export class Screen extends EventEmitter<ScreenEvents> {
   size: Size
   /** Characters written and not yet parsed. */
   backlog = 0
+  /** All that has ever been written, which says whether a snapshot may be slow. */
+  written = 0
   #unsent = ''
   readonly #toWorker: (command: ScreenCommand) => void
   readonly #waiting: ((answer?: Answer) => void)[] = []
@@ -37,6 +39,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   write(data: string): void {
     this.emit('output', data)
+    this.written += data.length
     this.backlog += data.length
     this.#unsent += data
     if (this.backlog === data.length || this.#unsent.length >= BATCH_LENGTH) this.#sendOutput()

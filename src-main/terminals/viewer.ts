@@ -6,6 +6,8 @@ const MAX_UNDRAWN = 512 * 1024
 /** A flood lasts while this much comes within each such time. */
 const FLOOD = { length: 128 * 1024, withinMs: 250 }
 const BETWEEN_FRAMES_MS = 40
+/** With more output than this behind it, a snapshot takes long enough for a frame to be worth showing first. */
+const SLOW_SNAPSHOT_LENGTH = 100_000
 
 /**
  * One view's attachment to a screen. However slow the view, it costs bounded memory and never slows the program. One
@@ -28,6 +30,7 @@ export class Viewer {
     this.#screen = screen
     this.#send = send
     screen.on('output', this.#onOutput).on('resize', this.#onResize)
+    if (screen.written > SLOW_SNAPSHOT_LENGTH) void this.#sendFrame()
     void this.#catchUp()
   }
 
@@ -68,13 +71,18 @@ export class Viewer {
     if (!cutOff || performance.now() - cutOff.floodedAt > FLOOD.withinMs) return this.#catchUp()
     if (cutOff.hasChanged) {
       cutOff.hasChanged = false
-      const { data, ...size } = await this.#screen.frame()
-      if (this.#disposed) return
-      this.#deliver({ type: 'resized', ...size })
-      this.#deliver({ type: 'output', data })
+      await this.#sendFrame()
     }
     this.#nextFrame = undefined
-    this.drawn(0)
+    if (!this.#disposed) this.drawn(0)
+  }
+
+  async #sendFrame(): Promise<void> {
+    const { data, ...size } = await this.#screen.frame()
+    if (this.#disposed) return
+    this.#undrawn += data.length
+    this.#send({ type: 'resized', ...size })
+    this.#send({ type: 'output', data })
   }
 
   async #catchUp(): Promise<void> {

@@ -4,7 +4,8 @@ import { BenchBox, compared, mb, MB, residentBytes, until, type Row } from './me
 import { Tmux } from './tmux.ts'
 import { colouredLog, endlessly, hiddenPane, LAST_LINE, printer, prose, SIZE, type } from './work.ts'
 
-const PANES = { measured: 10, visited: 30 }
+/** The first panes also grow the heaps that all share, so those after them are measured. */
+const PANES = { first: 10, all: 30 }
 const SETTLE_MS = 3000
 
 async function stalledWindow(): Promise<Row> {
@@ -40,15 +41,15 @@ export async function memory(): Promise<Row[]> {
     await job.run(() => tmux.run('send-keys', 'Enter'))
   }
   const perPane = async (pid: number, fill: () => Promise<void>) => {
+    for (let count = 0; count < PANES.first; count++) await fill()
     await sleep(SETTLE_MS)
     const before = residentBytes(pid)
-    for (let count = 0; count < PANES.measured; count++) await fill()
+    for (let count = PANES.first; count < PANES.all; count++) await fill()
     await sleep(SETTLE_MS)
-    return (residentBytes(pid) - before) / PANES.measured
+    return (residentBytes(pid) - before) / (PANES.all - PANES.first)
   }
   const [own, other] = [await perPane(core.pid, fillPane), await perPane(tmux.pid, fillWindow)]
 
-  while (panes.length < PANES.visited) await fillPane()
   await using browser = await openBrowser()
   const page = await browser.newPage()
   await page.goto(core.url)
@@ -56,7 +57,7 @@ export async function memory(): Promise<Row[]> {
   for (const index of panes.keys()) {
     await page.getByRole('tab').nth(index).click()
     await whenDrawn(page, '.xterm-rows', `${LAST_LINE}-${index + 1}.`)
-    if ((index + 1) % (PANES.visited / 2) > 0) continue
+    if ((index + 1) % (PANES.all / 2) > 0) continue
     await sleep(SETTLE_MS)
     renderer.push(await browser.rendererBytes(page))
   }

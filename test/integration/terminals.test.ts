@@ -162,6 +162,21 @@ test('a view that falls behind sees frames while the flood lasts, and after Ctrl
   view.close()
 })
 
+test('a view of a long scrollback gets the screen first, and then all of it', async ({ box }) => {
+  const { id } = await box.spawn('shell', '--', 'seq', '50000')
+  await box.waitForState(id, 'exited')
+  const view = await box.connect()
+  const seen: string[] = []
+  view.on('message', (message) => 'data' in message && seen.push(message.data))
+  view.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId: id }))
+  await expect.poll(() => seen).toHaveLength(2)
+  expect(seen.map((data) => [data.includes('50000'), data.includes('45000')])).toEqual([
+    [true, false],
+    [true, true],
+  ])
+  view.close()
+})
+
 test('a program that asks without end and never reads does not stop its pane', async ({ box }) => {
   const ask = `yes "$(printf '\\033[6n')" | head -n 60000`
   const { id } = await box.spawn('shell', '--', 'sh', '-c', `stty raw -echo; ${ask}; echo asked; sleep 600`)
