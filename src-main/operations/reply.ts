@@ -19,7 +19,7 @@ export const reply: Operation<'reply'> = async (context, { target }) => {
 
   const last = await onceWritten(pane, () => context.history.lastSaid(record))
   const isUnfinished = pane?.state === 'working' || pane?.state === 'blocked'
-  if (last?.by !== 'agent' || (isUnfinished && !isOfLastTurn(last, pane))) {
+  if (last?.by !== 'agent' || isBeforePrompt(last, pane) || (isUnfinished && !isOfLastTurn(last, pane))) {
     throw new CallsignError('NO_REPLY', `"${record.name.text}" ${whyNone(last, pane)}`, { paneId: pane?.id })
   }
   return {
@@ -28,6 +28,10 @@ export const reply: Operation<'reply'> = async (context, { target }) => {
     unfinished: isUnfinished || undefined,
     conversation: describeConversation(context, context.names.get(record.handle)),
   }
+}
+
+function isBeforePrompt({ at = Infinity }: Said, pane: LivePane | undefined): boolean {
+  return at < (pane?.watcher?.promptedAt ?? 0)
 }
 
 function isOfLastTurn({ at = Infinity }: Said, { restedAt }: LivePane): boolean {

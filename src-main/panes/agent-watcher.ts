@@ -40,12 +40,15 @@ export class AgentWatcher {
   readonly identity: Identity
   /** Why the conversation that the pane was started on may not be the one it shows. */
   doubt: string | undefined
+  /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */
+  promptedAt = 0
   readonly #scope: WatcherScope
   readonly #adapter: AgentAdapter
   readonly #status: ProgramStatus
   readonly #startedAt = performance.now()
   #state: AgentState | undefined
   #agentPid: number | undefined
+  #shownId: string | undefined
   #drawnTitle = ''
   #menuOpen = false
   #published: Promise<void> = Promise.resolve()
@@ -81,7 +84,8 @@ export class AgentWatcher {
 
   /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
   showsMenu(lastLines: string): boolean {
-    return this.#menuOpen || (this.#adapter.menuFooter?.test(lastLines) ?? false)
+    // A narrow pane wraps the footer.
+    return this.#menuOpen || (this.#adapter.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false)
   }
 
   /** As soon as the agent has said so, which is before its pane's state does. */
@@ -168,6 +172,8 @@ export class AgentWatcher {
     const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
     if (shown) {
       this.doubt = undefined
+      if (this.#shownId !== undefined && shown.sessionId !== this.#shownId) this.promptedAt = 0
+      this.#shownId = shown.sessionId
       this.identity.show(shown)
     }
     const looked = this.identity.look()
@@ -176,7 +182,8 @@ export class AgentWatcher {
       // Whoever waits for the end of a turn then finds the id that it was saved under.
       this.#publish(state, this.#state === 'working' && state === 'idle' ? settled : looked)
       this.#state = state
-      this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
+      // No server is started while a trust or log-in dialog is up.
+      if (state !== 'blocked') this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
     }
     return looked
   }

@@ -9,6 +9,9 @@ export type Typist = 'person' | 'script'
 const SETTLE_MS: Record<Typist, number> = { person: 1000, script: 300 }
 /** A busy agent can take this long to draw a key, so until then its screen counts only if it agrees with the keys. */
 const SLOWEST_ECHO_MS = 4000
+/** Enough of a prompt to know it by. */
+const ENDING_LENGTH = 12
+const FOLDED_PASTE = /\[Pasted /
 
 interface Typed {
   /** A person, if one has pressed any of the keys. */
@@ -19,9 +22,10 @@ interface Typed {
   lastKeyAt: number
 }
 
-/** Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any. */
+/** Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any, or still shows that. */
 export class Drafts {
   #typed: Typed | undefined
+  #submitted: { ending: string; at: number } | undefined
 
   get typist(): Typist | undefined {
     return this.#typed?.typist
@@ -38,12 +42,17 @@ export class Drafts {
   }
 
   clear(): void {
+    this.#typed = this.#submitted = undefined
+  }
+
+  noteSubmitted(text: string): void {
     this.#typed = undefined
+    this.#submitted = { ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at: performance.now() }
   }
 
   /** Undefined while it is too soon to tell. With no `agent`, the program has no input box that Callsign knows. */
   isIn(area: InputArea, process: PtyProcess, agent: AgentWatcher | undefined): boolean | undefined {
-    if (!this.#typed) return false
+    if (!this.#typed) return agent !== undefined && this.#isHandedBack(area, agent)
     const { typist, lines, foreground, lastKeyAt } = this.#typed
     // What a script has typed into a plain program is its own to build on.
     if (!agent && typist === 'script') return false
@@ -52,6 +61,14 @@ export class Drafts {
     if (!agent) return foreground === process.foreground && isEchoed(lines.pending, area)
     const isShown = agent.showsDraft(area)
     return isShown === (lines.pending !== '') || age > SLOWEST_ECHO_MS ? isShown : undefined
+  }
+
+  /** Claude Code puts a prompt back in its input box, with no key pressed, when a hook refuses it. */
+  #isHandedBack(area: InputArea, agent: AgentWatcher): boolean | undefined {
+    if (!this.#submitted || !agent.showsDraft(area)) return false
+    const { ending, at } = this.#submitted
+    if (!isEchoed(ending, area) && !FOLDED_PASTE.test(area.rows[area.row] ?? '')) return false
+    return performance.now() - at > SLOWEST_ECHO_MS || undefined
   }
 }
 

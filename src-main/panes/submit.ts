@@ -36,6 +36,14 @@ export function requirePlainText(text: string): void {
   }
 }
 
+function isPrompt(text: string): boolean {
+  return text.trim() !== '' && !isAgentCommand(text)
+}
+
+function notePrompt({ watcher }: LivePane, text: string): void {
+  if (watcher && isPrompt(text)) watcher.promptedAt = Date.now()
+}
+
 function processOf(pane: LivePane): PtyProcess {
   if (!pane.process) throw pane.endedError()
   return pane.process
@@ -72,6 +80,8 @@ export async function submit(pane: LivePane, submission: Submission, signal: Abo
     return state === 'idle' || state === 'running' || (state === 'working' && !submission.wait)
   }
 
+  // Nobody hears it if a first prompt is never typed, so it counts from now.
+  if (submission.patient) notePrompt(pane, submission.text)
   let typed: Typed | undefined
   // Waiting happens outside the queue, so that one sender's wait does not hold up another's text.
   while (!typed) {
@@ -111,9 +121,9 @@ async function typeIfReady(
   const { state, turns, watcher } = pane
   if (!isReady(state) || watcher?.isBlocked || watcher?.awaitsTools) return undefined
   const process = processOf(pane)
-  const inMenu = state === 'idle' && watcher?.showsMenu(footer)
+  const inMenu = watcher?.showsMenu(footer)
   // A bare Enter is how a script submits what it has typed itself.
-  const isOwn = text === '' && pane.drafts.typist === 'script'
+  const isOwn = text === '' && pane.drafts.typist !== 'person'
   const hasDraft = !isOwn && pane.drafts.isIn(area, process, state === 'running' ? undefined : watcher)
   if ((inMenu || hasDraft) && !patient) throw inMenu ? blockedError(pane) : draftError(pane)
   if (inMenu || hasDraft !== false) return undefined
@@ -121,9 +131,10 @@ async function typeIfReady(
   const { foreground } = process
   const lines = text.replace(/\r?\n/g, '\r')
   const pasted = bracketedPaste && lines !== '' ? bracketed(lines) : lines
-  pane.drafts.clear()
+  pane.drafts.noteSubmitted(text)
   if (watcher && lines !== '' && (state !== 'idle' || isAgentCommand(text))) await pasteThenEnter(pane, pasted)
   else process.type(`${pasted}\r`)
+  notePrompt(pane, text)
   onSubmitted?.()
   // Returning only once the turn has begun keeps a following `wait --state idle` from seeing the idle before it.
   if (state === 'idle') await untilTurnBegins(pane, text, turns, signal)
@@ -156,7 +167,7 @@ async function pasteThenEnter(pane: LivePane, pasted: string): Promise<void> {
 }
 
 async function untilTurnBegins(pane: LivePane, text: string, turnsBefore: number, signal: AbortSignal): Promise<void> {
-  const expectsTurn = text.trim() !== '' && !isAgentCommand(text)
+  const expectsTurn = isPrompt(text)
   const limit = AbortSignal.timeout(expectsTurn ? TURN_BEGINS_MS : COMMAND_BEGINS_MS)
   const hasBegun = (): boolean => pane.turns > turnsBefore || pane.state !== 'idle'
   await pane.until(hasBegun, AbortSignal.any([signal, limit])).catch((error: unknown) => {

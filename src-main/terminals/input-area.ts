@@ -6,6 +6,8 @@ export interface InputArea {
   /** Of the cursor. */
   row: number
   column: number
+  /** Tells an empty box from the blank first line of a draft. */
+  isOnDimText?: boolean
   /** With NO_COLOR a placeholder may look like any other text. */
   hasStyles: boolean
 }
@@ -24,10 +26,12 @@ function undimmed(line: IBufferLine): string {
 
 export function inputAreaOf(buffer: IBuffer, height: number): InputArea {
   const lines = Array.from({ length: height }, (_, y) => buffer.getLine(buffer.baseY + y))
+  const cell = lines[buffer.cursorY]?.getCell(buffer.cursorX)
   return {
     rows: lines.map((line) => (line ? undimmed(line) : '')),
     row: buffer.cursorY,
     column: buffer.cursorX,
+    isOnDimText: Boolean(cell?.isDim() && cell.getChars().trim()),
     hasStyles: lines.some((line) => line?.getCell(0)?.isAttributeDefault() === false),
   }
 }

@@ -1,6 +1,21 @@
 import { expect } from '@playwright/test'
+import type { Pane } from '../../src-shared/model.ts'
+import type { Sandbox } from '../support/sandbox.ts'
 import { testWith } from './fixtures.ts'
-import { REAL_AGENTS } from './real-agents.ts'
+import { claude, codex, opencode, REAL_AGENTS } from './real-agents.ts'
+
+/** Gives a pane the size of one worker among six. */
+async function shrink(box: Sandbox, { id }: Pane) {
+  const client = await box.connect()
+  client.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId: id }))
+  client.sendText(JSON.stringify({ type: 'fit', stream: 1, cols: 38, rows: 20 }))
+  await client.call('list', {})
+}
+
+async function refusalOfSend(box: Sandbox, { id }: Pane) {
+  const { stdout } = await box.run(['send', id, 'intruder', '--json'])
+  return JSON.parse(stdout).error?.code
+}
 
 for (const agent of REAL_AGENTS) {
   const test = testWith(agent)
@@ -88,6 +103,27 @@ for (const agent of REAL_AGENTS) {
       })
     }
 
+    test('is not sent a prompt into a picker that is opened during a turn', async ({ rig, box }) => {
+      const pane = await rig.open()
+      rig.model.hold('slow prompt')
+      await rig.send(pane, 'slow prompt')
+      await rig.send(pane, agent.picker.command)
+      await box.waitForText(pane.id, agent.picker.text)
+      expect(await refusalOfSend(box, pane)).toBe('BLOCKED')
+    })
+
+    test('does not give its old reply for the prompt that it is resumed with', async ({ rig, box }) => {
+      const pane = await rig.open('--name', 'Worker')
+      await rig.turn(pane, 'old question')
+      await box.json(['close', pane.id])
+      const release = rig.model.hold('new question')
+      await box.spawn('--resume', 'Worker', '--prompt', 'new question')
+      expect(await box.refusal(['reply', 'Worker'])).toMatchObject({ code: 'NO_REPLY' })
+      release()
+      await box.waitForState('Worker', 'idle')
+      expect((await box.json(['reply', 'Worker'])).text).toBe('Released.')
+    })
+
     test('gives each of several quick turns its own reply, and doctor vouches for it', async ({ rig, box }) => {
       const pane = await rig.open()
       for (const number of [1, 2, 3]) {
@@ -99,3 +135,79 @@ for (const agent of REAL_AGENTS) {
     })
   })
 }
+
+const [testClaude, testCodex, testOpenCode] = [testWith(claude), testWith(codex), testWith(opencode)]
+
+testClaude(
+  'claude in a small pane keeps a draft under a long name, and a picker that is cut off',
+  async ({ rig, box }) => {
+    const pane = await rig.open()
+    await shrink(box, pane)
+    await rig.send(pane, '/rename a name that is too long for the rule above the input box')
+    await box.waitForText(pane.id, '… ─$')
+    await rig.keys(pane, 'half a thought')
+    expect(await refusalOfSend(box, pane)).toBe('DRAFT')
+    await rig.keys(pane, '\x03')
+
+    rig.model.hold('slow prompt')
+    await rig.send(pane, 'slow prompt')
+    await rig.keys(pane, '/model')
+    await box.waitForText(pane.id, '^❯./model')
+    await rig.keys(pane, '\r')
+    await box.waitForText(pane.id, 'Select model')
+    expect(await refusalOfSend(box, pane)).toMatch(/BLOCKED|DRAFT/)
+  },
+)
+
+for (const [size, rest] of Object.entries({ short: '', long: '\nand more'.repeat(40) })) {
+  testClaude(
+    `claude has no reply to a ${size} prompt that a hook refuses, and nothing joins it`,
+    async ({ rig, box }) => {
+      const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: '! grep -q vetoed || exit 2' }] }] }
+      const pane = await rig.open('--', '--settings', JSON.stringify({ hooks }))
+      const { sessionId } = await rig.turn(pane, 'old question')
+      await rig.send(pane, `vetoed question${rest}`, '--wait')
+      expect(await box.refusal(['reply', pane.id])).toMatchObject({ code: 'NO_REPLY' })
+      expect(await refusalOfSend(box, pane)).toBe('DRAFT')
+
+      await rig.keys(pane, '\x03')
+      await rig.send(pane, '/clear')
+      await rig.turn(pane, 'other question')
+      await claude.resume(rig, pane, sessionId)
+      await rig.expectPane(pane).toMatchObject({ sessionId })
+      expect((await box.json(['reply', pane.id])).text).toBe('You said: old question')
+    },
+  )
+}
+
+testClaude('claude has the tools for a first prompt that waited behind the trust dialog', async ({ rig, box }) => {
+  const pane = await box.spawn('claude', '--cwd', box.folder('untrusted'), '--prompt', 'at last')
+  await box.waitForState(pane.id, 'blocked')
+  // The dialog stays up for longer than an agent is given to list the tools.
+  await box.run(['wait', pane.id, '--state', 'idle', '--timeout', '6'])
+  await rig.keys(pane, '\x1b[B')
+  await box.waitForText(pane.id, '❯.*Yes')
+  await rig.approve(pane)
+  expect(rig.model.turnsWith('at last')[0]?.offered).toContain('spawn')
+})
+
+testCodex('codex keeps a draft that begins with blank lines', async ({ rig, box }) => {
+  const pane = await rig.open()
+  await rig.keys(pane, '\x1b[200~\r\rlater\x1b[201~')
+  await box.waitForText(pane.id, 'later')
+  await rig.keys(pane, '\x1b[A\x1b[A')
+  expect(await refusalOfSend(box, pane)).toBe('DRAFT')
+})
+
+testOpenCode('opencode in a small pane has a draft only when it does', async ({ rig, box }) => {
+  const pane = await rig.open()
+  await shrink(box, pane)
+  for (const prompt of ['on the start page', 'in a conversation']) {
+    await rig.keys(pane, '\x1b\r\x1b\rlater')
+    await box.waitForText(pane.id, 'later')
+    await rig.keys(pane, '\x1b[A\x1b[A')
+    expect(await refusalOfSend(box, pane)).toBe('DRAFT')
+    await rig.keys(pane, '\x03')
+    await rig.turn(pane, prompt)
+  }
+})

@@ -1,13 +1,18 @@
 import type { InputArea } from '../../terminals/input-area.ts'
 
 const RULE = /^─{3}/
+/** It holds the conversation's name, which in a narrow pane leaves room for only the rule's end. */
+const TOP_RULE = /^─|^ \S.* ─$/
+const PANEL_EDGE = /^▔{3}/
 const PROMPT = /^[❯>]/
 const FIRST_COLUMN = 2
 
 /** The input box lies between the last two rules on the screen. */
 export function showsDraft({ rows, column, hasStyles }: InputArea): boolean {
   const bottom = rows.findLastIndex((row) => RULE.test(row))
-  const top = rows.findLastIndex((row, index) => index < bottom && RULE.test(row))
+  // A picker has taken the box's place. In a small pane its footer, which would say so, is cut off.
+  if (rows.slice(bottom + 1).some((row) => PANEL_EDGE.test(row))) return true
+  const top = rows.findLastIndex((row, index) => index < bottom && TOP_RULE.test(row))
   if (top === -1) return false
   const box = rows.slice(top + 1, bottom)
   const mayBePlaceholder = !hasStyles && box.length === 1 && column === FIRST_COLUMN && PROMPT.test(box.join(''))

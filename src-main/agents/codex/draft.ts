@@ -4,6 +4,6 @@ import type { InputArea } from '../../terminals/input-area.ts'
 const BARE_PROMPT = /^[^\s!]$/
 
 /** An empty input box has the cursor after its prompt, on a dim placeholder, and nothing under that. */
-export function showsDraft({ rows, row }: InputArea): boolean {
-  return !BARE_PROMPT.test(rows[row] ?? '') || (rows[row + 1] ?? '') !== ''
+export function showsDraft({ rows, row, isOnDimText }: InputArea): boolean {
+  return !isOnDimText || !BARE_PROMPT.test(rows[row] ?? '') || (rows[row + 1] ?? '') !== ''
 }

@@ -4,14 +4,21 @@ const BAR = '┃'
 const PADDING = 3
 /** A sidebar can share the box's rows, so only their beginnings are read. */
 const READ_COLUMNS = 16
-const PLACEHOLDER = /^Ask anything/
+const PLACEHOLDER = /^Ask anything[….]/
+const BLANK_THEN_MODE = /^\n(\n.+)*$/
 
-/** The input box is a bar beside a blank row, the text, another blank row and the name of the mode. */
+/**
+ * The input box is a bar beside a blank row, the text, another blank row and the name of the mode. In a narrow pane the
+ * placeholder and the mode each take several rows.
+ */
 export function showsDraft({ rows, row, column }: InputArea): boolean {
   const bar = rows[row]?.indexOf(BAR) ?? -1
   if (bar === -1) return false
-  const inside = (offset: number): string => rows[row + offset]?.slice(bar + 1, bar + READ_COLUMNS).trim() ?? ''
-  const isOneLine = rows[row - 2]?.[bar] !== BAR && rows[row + 3]?.[bar] !== BAR
-  const isBlank = inside(0) === '' || PLACEHOLDER.test(inside(0))
-  return column > bar + PADDING || !isOneLine || !isBlank || inside(2) === 'Shell'
+  if (column > bar + PADDING || rows[row - 2]?.[bar] === BAR) return true
+  const end = rows.findIndex((line, index) => index > row && line[bar] !== BAR)
+  const box = rows
+    .slice(row, end === -1 ? undefined : end)
+    .map((line) => line.slice(bar + 1, bar + READ_COLUMNS).trim())
+  if (PLACEHOLDER.test(box.join(' '))) return false
+  return !BLANK_THEN_MODE.test(box.join('\n').trimEnd()) || box[2]?.startsWith('Shell') === true
 }
