@@ -70,7 +70,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
         .omit({ env: true, trustSetup: true })
         .extend({ cwd: cwd.describe('The default is the folder that you were started in.') }),
       (args) => ({ ...inRepository(args), env: callerEnvironment() }),
-      'Opens a pane with an agent or a shell, or resumes a closed conversation by name or id. It takes no focus. If you run in a pane it opens beside you, until six are there; otherwise it gets a tab of its own. It returns before the prompt has been answered: follow it with `wait`, then `reply`. A new agent may first block on a trust or log-in dialog, which is for the user to answer. The user limits how many panes agents may have open, and past that it refuses with LIMIT.',
+      'Opens a pane with an agent or a shell, or resumes a closed conversation by name or id. It takes no focus. Without `tab` or `split`, if you run in a pane it opens beside you, until six are there; otherwise it gets a tab of its own. It returns before the prompt has been answered: follow it with `wait`, then `reply`. A new agent may first block on a trust or log-in dialog, which is for the user to answer. The user limits how many panes agents may have open, and past that it refuses with LIMIT.',
     ),
     rename: tool(
       CHANGES,
@@ -82,7 +82,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
       RUNS,
       inputs.send.extend({ timeout }),
       same,
-      'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. For a shell, `wait` returns when the command has ended and its output has stopped.',
+      'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. For a shell, `wait` returns when the command has ended and its output has stopped.',
     ),
     wait: tool(
       READS,
@@ -97,7 +97,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
       READS,
       inputs.reply,
       same,
-      "Reads an agent's last message from its transcript, for an open or a closed conversation. It gives NO_REPLY if there is none since the last prompt, and sets `unfinished` while the turn goes on. For a shell, or an agent with no sessionId, use `capture`.",
+      "Reads an agent's last message from its transcript, for an open or a closed conversation. It gives NO_REPLY if there is none since the last prompt, and sets `unfinished` while the turn goes on. After a turn that was interrupted or failed, it may be a remark from the middle of that turn. For a shell, or an agent with no sessionId, use `capture`.",
     ),
     capture: tool(
       READS,
