@@ -2,7 +2,11 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   test: {
-    include: ['test/{unit,integration}/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'core', include: ['test/{unit,integration}/**/*.test.ts'] } },
+      // These install from the registry, and build Callsign again.
+      { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 600_000 } },
+    ],
     // Most of their time is spent waiting on other processes.
     maxWorkers: 3,
     setupFiles: ['test/support/seed.ts'],

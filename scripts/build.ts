@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build, type InlineConfig, type Plugin } from 'vite'
+import { LISTS_FOLDER, writeNotices } from './notices.ts'
 
 const root = join(import.meta.dirname, '..')
 const out = join(root, 'out')
@@ -18,7 +19,7 @@ const NODE_BUNDLES: Record<string, string> = {
   'history-worker.js': 'src-main/history/worker.ts',
   'hook.js': 'src-main/agents/claude/hook.ts',
   'announce.js': 'src-main/agents/announce.ts',
-  'tether.js': 'src-main/agents/tether.ts',
+  'tether.js': 'src-main/terminals/tether.ts',
   'opencode-plugin.js': 'src-main/agents/opencode/tui-plugin.ts',
   'electron-main.js': 'src-main/electron/main.ts',
   // A sandboxed preload cannot be an ES module.
@@ -54,6 +55,7 @@ function nodeBundle(file: string, entry: string): InlineConfig {
       target: 'node20',
       outDir: join(out, 'node'),
       emptyOutDir: false,
+      license: { fileName: `${LISTS_FOLDER}/${file}.json` },
       rolldownOptions: { external: EXTERNAL, output: { entryFileNames: file, format, codeSplitting: false } },
     },
   }
@@ -63,9 +65,16 @@ const renderer: InlineConfig = {
   root: join(root, 'src-renderer'),
   plugins: [react()],
   // The content security policy allows no data: URLs.
-  build: { outDir: join(out, 'renderer'), emptyOutDir: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
+  build: {
+    outDir: join(out, 'renderer'),
+    emptyOutDir: false,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 2000,
+    license: { fileName: `${LISTS_FOLDER}/page.json` },
+  },
 }
 
 rmSync(out, { recursive: true, force: true })
 const configs = [renderer, ...Object.entries(NODE_BUNDLES).map(([file, entry]) => nodeBundle(file, entry))]
 for (const config of configs) await build({ ...config, configFile: false, logLevel: 'warn' })
+writeNotices(out, ['node', 'renderer'])

@@ -16,10 +16,15 @@ function isInstalled([name, version]) {
 }
 
 const { dependencies, devDependencies, optionalDependencies } = manifestIn(folder)
-if (!Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies }).every(isInstalled)) {
+// An install ends by running `prepare`, which comes back here.
+const isNested = process.env.CALLSIGN_INSTALLING === folder
+if (!isNested && !Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies }).every(isInstalled)) {
   // The agent CLIs have no lock file: each is pinned, and pins its own binary for every platform.
   const install = existsSync(join(folder, 'package-lock.json')) ? ['ci'] : ['install', '--no-package-lock']
-  const args = [...install, '--include=dev', '--include=optional', '--loglevel=error', '--prefix', '.']
-  const { status } = spawnSync('npm', args, { cwd: folder, stdio: 'inherit', shell: process.platform === 'win32' })
+  // Under `npm install --global` of a git URL, that flag is inherited, and no development package is there.
+  const here = ['--global=false', '--location=project', '--prefix', '.']
+  const args = [...install, ...here, '--include=dev', '--include=optional', '--loglevel=error']
+  const env = { ...process.env, CALLSIGN_INSTALLING: folder }
+  const { status } = spawnSync('npm', args, { cwd: folder, env, stdio: 'inherit', shell: process.platform === 'win32' })
   process.exit(status ?? 1)
 }

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BUNDLES } from '../src-main/bundles.ts'
 import { homePaths } from '../src-main/home.ts'
+import { INSTALLATION } from '../src-main/installation.ts'
+import { withoutAppImage, type Starter } from '../src-main/platform/installation.ts'
 import { messageOf } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
+import { electronBinaryIn } from './electron-binary.ts'
 import { serve, spawnLogged, statusIfRunning } from './serve.ts'
 
 /** Electron that cannot run here, for want of a library or a sandbox, has exited by then. */
@@ -18,12 +19,11 @@ export interface Opened {
   where: 'desktop' | 'browser'
 }
 
-/** Found by hand, because importing `electron` under Node starts a download. */
-function electronBinary(): string | undefined {
-  const folder = join(BUNDLES.packageRoot, 'node_modules', 'electron')
-  const pointer = join(folder, 'path.txt')
-  const binary = existsSync(pointer) ? join(folder, 'dist', readFileSync(pointer, 'utf8').trim()) : ''
-  return existsSync(binary) ? binary : undefined
+function desktopApp(): Starter | undefined {
+  if (INSTALLATION.kind === 'appimage') return { file: INSTALLATION.file, args: [] }
+  if (INSTALLATION.kind === 'app') return { file: process.execPath, args: [] }
+  const file = electronBinaryIn(BUNDLES.packageRoot)
+  return file === undefined ? undefined : { file, args: [BUNDLES.packageRoot] }
 }
 
 function hasDisplay(): boolean {
@@ -32,9 +32,9 @@ function hasDisplay(): boolean {
 }
 
 /** Undefined when Electron could not start. A second instance hands over to the first and exits with 0. */
-async function openDesktop(home: string, binary: string): Promise<Status | undefined> {
-  const env = { ...process.env, CALLSIGN_HOME: home, ELECTRON_RUN_AS_NODE: undefined }
-  const child = spawnLogged(home, binary, [BUNDLES.packageRoot], env)
+async function openDesktop(home: string, { file, args }: Starter): Promise<Status | undefined> {
+  const env = { ...withoutAppImage(process.env), CALLSIGN_HOME: home, ELECTRON_RUN_AS_NODE: undefined }
+  const child = spawnLogged(home, file, args, env)
   let exitCode: number | undefined
   child.once('error', () => (exitCode = 1)).once('exit', (code) => (exitCode = code ?? 1))
   child.unref()
@@ -48,17 +48,22 @@ async function openDesktop(home: string, binary: string): Promise<Status | undef
 
 async function openInBrowser(url: string): Promise<void> {
   const { default: open } = await import('open')
+  // A browser that starts from here inherits these, and so would every program that it starts.
+  for (const [key, value] of Object.entries({ ...withoutAppImage(process.env), ELECTRON_RUN_AS_NODE: undefined })) {
+    if (value === undefined) delete process.env[key]
+    else process.env[key] = value
+  }
   const opener = await open(url)
   opener.once('error', () => undefined)
 }
 
 export async function openApp(home: string, browser: boolean): Promise<Opened> {
   if (!browser && hasDisplay()) {
-    const binary = electronBinary()
-    const status = binary === undefined ? undefined : await openDesktop(home, binary)
+    const app = desktopApp()
+    const status = app && (await openDesktop(home, app))
     if (status) return { status, where: 'desktop' }
-    const cause = binary === undefined ? 'is not installed' : `could not start (see ${homePaths(home).stderr})`
-    console.error(`Electron ${cause}, so Callsign opens in a browser.`)
+    const cause = app ? `could not start (see ${homePaths(home).stderr})` : 'is not a part of this installation'
+    console.error(`The desktop app ${cause}, so Callsign opens in a browser.`)
   }
   const status = await serve(home, { detach: true })
   if (hasDisplay()) {

@@ -1,12 +1,14 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, mkdirSync, openSync } from 'node:fs'
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BUNDLES } from '../src-main/bundles.ts'
 import { homePaths } from '../src-main/home.ts'
+import { INSTALLATION } from '../src-main/installation.ts'
 import { rotate } from '../src-main/log.ts'
+import { lastingStarter, withoutAppImage } from '../src-main/platform/installation.ts'
 import type { ServeOptions, StartReport } from '../src-main/serve.ts'
 import { CoreClient } from '../src-main/server/client.ts'
 import { isAlive } from '../src-main/terminals/processes.ts'
@@ -23,13 +25,14 @@ const CHECK_MS = 25
 
 export function coreRuntime(): string {
   if (Number.parseInt(process.versions.node) >= CORE_NODE_MAJOR) return process.execPath
-  try {
-    const manifest = createRequire(import.meta.url).resolve('node/package.json')
-    return join(dirname(manifest), 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
-  } catch {
-    const message = `The core needs Node ${CORE_NODE_MAJOR}, and the copy that comes with Callsign is missing. Install Callsign again with its optional dependencies.`
-    throw new CallsignError('MISSING_PROGRAM', message)
-  }
+  const binary = join('node', 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
+  const found = createRequire(import.meta.url)
+    .resolve.paths('node')
+    ?.map((modules) => join(modules, binary))
+    .find(existsSync)
+  if (found !== undefined) return found
+  const message = `The core needs Node ${CORE_NODE_MAJOR}, and the copy that comes with Callsign is missing. Use Node ${CORE_NODE_MAJOR} or later, or install Callsign again with its optional dependencies and their install scripts.`
+  throw new CallsignError('MISSING_PROGRAM', message)
 }
 
 export async function statusIfRunning(home: string): Promise<Status | undefined> {
@@ -60,11 +63,12 @@ export function spawnLogged(
 }
 
 async function startCoreProcess(home: string, options: ServeOptions): Promise<void> {
-  const args = [BUNDLES.serve, JSON.stringify(options)]
-  const env = { ...process.env, CALLSIGN_HOME: home }
+  const { file, args: before } = lastingStarter(INSTALLATION, coreRuntime(), BUNDLES.serve)
+  const args = [...before, JSON.stringify(options)]
+  const env = { ...withoutAppImage(process.env), CALLSIGN_HOME: home }
   const child = options.detach
-    ? spawnLogged(home, coreRuntime(), args, env, 'ipc')
-    : spawn(coreRuntime(), args, { env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] })
+    ? spawnLogged(home, file, args, env, 'ipc')
+    : spawn(file, args, { env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] })
 
   const { error } = await new Promise<StartReport>((resolve, reject) => {
     const where = options.detach ? ` See ${homePaths(home).stderr}.` : ''
@@ -77,7 +81,12 @@ async function startCoreProcess(home: string, options: ServeOptions): Promise<vo
     child.unref()
     return
   }
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal))
+  // On Windows a signal is a kill, so the core is told by the end of its channel.
+  const pass = (signal: NodeJS.Signals): void => {
+    if (process.platform !== 'win32') child.kill(signal)
+    else if (child.connected) child.disconnect()
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, pass)
   child.once('exit', (code) => (process.exitCode = code ?? 1))
 }
 

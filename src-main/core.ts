@@ -45,6 +45,8 @@ export interface CoreOptions {
 }
 
 export async function startCore({ home, port, onStopRequest }: CoreOptions): Promise<Core> {
+  // Under Electron a user's file named *.asar would be taken for a folder. Callsign ships none of its own.
+  Object.assign(process, { noAsar: true })
   const cleanups: (() => unknown)[] = []
   let stopped: Promise<void> | undefined
   const cleanUp = async (): Promise<void> => {

@@ -39,8 +39,14 @@ export interface Size {
   rows: number
 }
 
+export interface Snapshot extends Size {
+  data: string
+  /** From a core on Windows, whose console redraws on a resize in ways that a view must allow for. */
+  windowsPty?: { backend: 'conpty'; buildNumber: number }
+}
+
 export type ScreenEvent =
-  ({ type: 'snapshot'; data: string } & Size) | { type: 'output'; data: string } | ({ type: 'resized' } & Size)
+  ({ type: 'snapshot' } & Snapshot) | { type: 'output'; data: string } | ({ type: 'resized' } & Size)
 
 /** Asks one window to go to a pane, and with `zoom` to show it alone or no longer. */
 export interface Reveal {

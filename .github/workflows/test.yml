@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -11,6 +12,7 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -23,13 +25,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest]
+        include:
+          - { os: ubuntu-latest, display: xvfb-run }
+          - { os: macos-latest }
+          # The other tests need a POSIX shell.
+          - { os: windows-latest, only: portable }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 24
       - run: npm run pretest
       - run: npx install-electron
-      - run: ${{ runner.os == 'Linux' && 'xvfb-run' || '' }} npx playwright test --project desktop
+      - name: Let Electron's sandbox have a user namespace
+        if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npx vitest run test/unit/platform.test.ts
+      - run: ${{ matrix.display }} npx playwright test --project=desktop ${{ matrix.only }}

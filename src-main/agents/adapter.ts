@@ -92,6 +92,8 @@ export interface AgentAdapter {
   argv(request: LaunchRequest, flags: string[]): string[]
   /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
   showsDraft(screen: InputArea): boolean
+  /** For a picker whose footer a small pane cuts off. */
+  showsPicker?(screen: InputArea): boolean
   /** What in the user's own config would keep a launch from saying which conversation it shows. */
   obstacleIn?: (env: Environment) => string | undefined
   readTitle?(title: string): AgentSignal | undefined

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import { resolveHome } from '../home.ts'
 import { CoreClient } from '../server/client.ts'
-import { quoteForShell } from '../terminals/shims.ts'
+import { quoteForShell } from '../platform/shells.ts'
 
 /*
  * An agent's shim runs this, and evaluates what it prints: the variables and arguments that let the core follow the

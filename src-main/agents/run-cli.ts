@@ -1,8 +1,7 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { toTitle } from '../../src-shared/automatic-names.ts'
-import { BUNDLES } from '../bundles.ts'
-import { signalIfAlive } from '../terminals/processes.ts'
+import { endChild, spawnTethered } from '../terminals/tethered.ts'
 import type { OneShot } from './naming.ts'
 
 /** More than any title, or any list of settings that is asked for. */
@@ -18,13 +17,7 @@ export async function withCli<T>(
   talk: (child: ChildProcessWithoutNullStreams) => Promise<T | undefined>,
 ): Promise<T> {
   signal.throwIfAborted()
-  const child = spawn(process.execPath, [BUNDLES.tether, file, ...args], {
-    cwd,
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  }) as ChildProcessWithoutNullStreams
+  const child = spawnTethered(file, args, { cwd, env })
   let stderr = ''
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-4096)))
   child.stdin.on('error', () => undefined)
@@ -39,8 +32,7 @@ export async function withCli<T>(
   } catch (error) {
     throw signal.aborted ? signal.reason : error
   } finally {
-    if (process.platform === 'win32') child.kill()
-    else if (child.pid !== undefined) signalIfAlive(-child.pid, signal.aborted ? 'SIGKILL' : 'SIGTERM')
+    endChild(child, signal.aborted ? 'SIGKILL' : 'SIGTERM')
   }
 }
 

@@ -6,8 +6,9 @@ import { homePaths, resolveHome } from '../home.ts'
 import { logError, logTo } from '../log.ts'
 import { startOrJoinCore } from './core-link.ts'
 import { CoreWatch } from './core-watch.ts'
+import { installCommand } from './install-command.ts'
 import { relayIpc } from './ipc.ts'
-import { installMenu } from './menu.ts'
+import { installMenu, type MenuActions } from './menu.ts'
 import { mismatchExplainer } from './mismatch.ts'
 import { notifyOfWaits } from './notifications.ts'
 import { showPresence } from './presence.ts'
@@ -21,8 +22,8 @@ async function run(home: string, userData: string): Promise<void> {
   app.on('window-all-closed', () => undefined)
   registerScheme()
   // The menu is set before there is a core for a window to show.
-  let newWindow: (() => void) | undefined
-  installMenu(() => newWindow?.())
+  const actions: MenuActions = { newWindow: () => undefined, installCommand: () => undefined }
+  installMenu(actions)
 
   await app.whenReady()
   const link = await startOrJoinCore(home, () => quitter.quitNow())
@@ -38,7 +39,11 @@ async function run(home: string, userData: string): Promise<void> {
     explainMismatch(watch.status, windows.front)
   }
   const show = (): void => comeBack(() => windows.show())
-  newWindow = () => comeBack(() => windows.open())
+  const newWindow = (): void => comeBack(() => windows.open())
+  actions.newWindow = newWindow
+  actions.installCommand = () => {
+    installCommand(() => windows.show()).catch((error: unknown) => logError('installing the command', error))
+  }
 
   serveScheme()
   relayIpc(link, windows, newWindow)
@@ -52,7 +57,7 @@ async function run(home: string, userData: string): Promise<void> {
   watch.on('change', () => {
     const { keys, theme } = watch.settings
     nativeTheme.themeSource = theme
-    if (JSON.stringify(keys) !== shownKeys) installMenu(() => newWindow?.(), keys)
+    if (JSON.stringify(keys) !== shownKeys) installMenu(actions, keys)
     shownKeys = JSON.stringify(keys)
   })
   watch.connect()

@@ -83,9 +83,10 @@ export class AgentWatcher {
   }
 
   /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
-  showsMenu(lastLines: string): boolean {
+  showsMenu(lastLines: string, screen: InputArea): boolean {
+    if (this.#menuOpen || this.#adapter.showsPicker?.(screen)) return true
     // A narrow pane wraps the footer.
-    return this.#menuOpen || (this.#adapter.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false)
+    return this.#adapter.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false
   }
 
   /** As soon as the agent has said so, which is before its pane's state does. */

@@ -1,5 +1,7 @@
 import { homePaths } from '../home.ts'
+import { setupInvocation } from '../platform/shells.ts'
 import { paneEnvironment } from '../terminals/environment.ts'
+import { shellFacts } from '../terminals/programs.ts'
 import { planLaunch, type LaunchIntent, type LaunchPlan } from './launch-plan.ts'
 
 export interface Setup {
@@ -10,18 +12,12 @@ export interface Setup {
   source: string
 }
 
-/** The user's command is shown as text, and then run. */
-const SHOW_AND_RUN = String.raw`printf '\033[2m%s\033[0m\n' "$0" && exec /bin/sh -ec "$0"`
-
 /** The plan of a new pane: its set-up command if it has one, and else its own program. */
 export function withSetup(home: string, launch: LaunchIntent, setup: Setup | undefined): LaunchPlan {
   if (!setup) return planLaunch(home, launch)
   const { command, cwd, source } = setup
   const pane = { id: launch.paneId, home, bin: homePaths(home).bin }
   const env = paneEnvironment(launch.env, pane, { CALLSIGN_CHECKOUT: source })
-  const [file, ...args] =
-    process.platform === 'win32'
-      ? (['powershell.exe', '-NoLogo', '-Command', command] as const)
-      : (['/bin/sh', '-c', SHOW_AND_RUN, command] as const)
+  const { file, args } = setupInvocation(process.platform, command, shellFacts(env))
   return { command: { file, args, cwd, env }, afterSetup: launch }
 }

@@ -121,7 +121,7 @@ async function typeIfReady(
   const { state, turns, watcher } = pane
   if (!isReady(state) || watcher?.isBlocked || watcher?.awaitsTools) return undefined
   const process = processOf(pane)
-  const inMenu = watcher?.showsMenu(footer)
+  const inMenu = watcher?.showsMenu(footer, area)
   // A bare Enter is how a script submits what it has typed itself.
   const isOwn = text === '' && pane.drafts.typist !== 'person'
   const hasDraft = !isOwn && pane.drafts.isIn(area, process, state === 'running' ? undefined : watcher)

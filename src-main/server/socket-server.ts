@@ -8,11 +8,9 @@ import { homePaths } from '../home.ts'
 import { newSecret } from '../ids.ts'
 import { LineReader } from '../line-reader.ts'
 import type { Services } from '../operations/operation.ts'
+import { socketPlace } from '../platform/places.ts'
 import { Connection } from './connection.ts'
 import { isToken, MAX_UNSENT_BYTES } from './guards.ts'
-
-/** macOS allows 104 bytes. */
-const MAX_SOCKET_PATH_BYTES = 100
 
 export interface SocketServer {
   path: string
@@ -23,24 +21,17 @@ export interface SocketServer {
 /** JSON lines on a socket that only the user can open. The first line is the token, which is what guards a Windows pipe. */
 export async function listenOnSocket(services: Services, token: string): Promise<SocketServer> {
   const server = createServer((socket) => serve(socket, services, token))
-  if (process.platform === 'win32') {
-    const pipe = `\\\\.\\pipe\\callsign-${newSecret()}`
-    await once(server.listen(pipe), 'listening')
-    return { path: pipe, close: () => void server.close() }
-  }
-
-  const inHome = join(homePaths(services.home).run, 'core.sock')
-  const fits = Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES
-  const path = fits ? inHome : join(mkdtempSync('/tmp/callsign-'), 'core.sock')
+  const place = socketPlace(process.platform, homePaths(services.home).run, newSecret())
+  const path = place.kind === 'elsewhere' ? join(mkdtempSync(place.prefix), place.name) : place.path
   // This core holds the lock, so a socket found here is a dead one's.
-  rmSync(path, { force: true })
+  if (place.kind === 'file') rmSync(path, { force: true })
   await once(server.listen(path), 'listening')
-  chmodSync(path, 0o600)
+  if (place.kind !== 'pipe') chmodSync(path, 0o600)
   return {
     path,
     close() {
       server.close()
-      if (!fits) rmSync(dirname(path), { recursive: true, force: true })
+      if (place.kind === 'elsewhere') rmSync(dirname(path), { recursive: true, force: true })
     },
   }
 }

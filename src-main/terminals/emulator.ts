@@ -1,9 +1,11 @@
 import { SerializeAddon } from '@xterm/addon-serialize'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
+import { release } from 'node:os'
 import type { TerminalColours } from '../../src-shared/palettes.ts'
-import type { Size } from '../../src-shared/protocol.ts'
+import type { Size, Snapshot } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
+import { windowsPtyOf } from '../platform/shells.ts'
 import { indexedColour, schemeOf, toXColour } from './colours.ts'
 import { DroppedModes } from './dropped-modes.ts'
 import { inputAreaOf, type InputArea } from './input-area.ts'
@@ -22,10 +24,6 @@ export type EmulatorEvent =
   /** The body of an OSC 7501 program status report. */
   | { type: 'status'; report: string }
 
-export interface Snapshot extends Size {
-  data: string
-}
-
 export interface Capture {
   text: string
   bracketedPaste: boolean
@@ -38,6 +36,7 @@ interface Internals {
 }
 
 const SAVED_LINES = 2000
+const ON_WINDOWS = windowsPtyOf(process.platform, release())
 
 /**
  * Ends a cut sequence, undoes each mode that changes how text is drawn, and blanks the main screen. Scrollback and the
@@ -65,7 +64,7 @@ export class Emulator {
   constructor(size: Size, { colours, scrollback }: ScreenOptions, emit: (event: EmulatorEvent) => void) {
     this.#colours = colours
     this.#reply = (data) => emit({ type: 'reply', data })
-    this.#terminal = new Terminal({ ...size, scrollback, allowProposedApi: true })
+    this.#terminal = new Terminal({ ...size, ...ON_WINDOWS, scrollback, allowProposedApi: true })
     this.#terminal.loadAddon(this.#serializer)
     boundedWidths(this.#terminal.unicode, new Unicode11Addon())
     this.#terminal.onData(this.#reply)
@@ -125,7 +124,8 @@ export class Emulator {
 
   snapshot(): Snapshot {
     const { cols, rows } = this.#terminal
-    return { cols, rows, data: this.#serializer.serialize() + this.#modes.serialize() + this.#unfinished }
+    const data = this.#serializer.serialize() + this.#modes.serialize() + this.#unfinished
+    return { cols, rows, data, ...ON_WINDOWS }
   }
 
   /** Draws the screen over whatever a view shows, at a small part of a snapshot's cost. Output cannot follow it. */

@@ -2,6 +2,8 @@ import { delimiter, dirname, join, sep } from 'node:path'
 import { version } from '../../package.json'
 import { BUNDLES } from '../bundles.ts'
 import { parseJson } from '../line-reader.ts'
+import { withoutAppImage } from '../platform/installation.ts'
+import { localeFor } from '../platform/shells.ts'
 
 export type Environment = Record<string, string>
 
@@ -48,7 +50,7 @@ function isShimFolder(entry: string): boolean {
 export function ownEnvironment(source: NodeJS.ProcessEnv): Environment {
   const replaced = parseJson(source[REPLACED] ?? '{}') as Record<string, string | null> | undefined
   const env: Environment = {}
-  for (const [key, value] of Object.entries({ ...source, ...replaced })) {
+  for (const [key, value] of Object.entries({ ...withoutAppImage(source), ...replaced })) {
     if (typeof value !== 'string' || setByNpm(key, source) || NOT_INHERITED.some((pattern) => pattern.test(key)))
       continue
     // Windows spells it Path.
@@ -104,6 +106,7 @@ export function paneEnvironment(
 ): Environment {
   return {
     ...user,
+    ...localeFor(process.platform, user),
     ...withReplaced(user, launch),
     PATH: joinPaths([...firstOnPath, pane.bin, user['PATH']]),
     TERM: 'xterm-256color',

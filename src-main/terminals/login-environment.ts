@@ -4,10 +4,10 @@ import { messageOf } from '../../src-shared/errors.ts'
 import { newSecret } from '../ids.ts'
 import { parseJson } from '../line-reader.ts'
 import { logError } from '../log.ts'
+import { quoteForShell } from '../platform/shells.ts'
 import { adoptLoginEnvironment, userEnvironment, type Environment } from './environment.ts'
 import { signalIfAlive } from './processes.ts'
 import { loginShell } from './programs.ts'
-import { quoteForShell } from './shims.ts'
 
 /** Version managers can take seconds on a cold disk. A shell that takes longer is most likely waiting for a key. */
 const LIMIT_MS = 10_000

@@ -3,8 +3,10 @@ import { readlink } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { systemCodeOf } from '../../src-shared/errors.ts'
+import { treeEnding } from '../platform/commands.ts'
 
 const LSOF_LIMIT_MS = 2000
+const TASKKILL_LIMIT_MS = 5000
 /** How long a program has to save its work after the hang-up. */
 export const HANG_UP_GRACE_MS = 3000
 const HANG_UP_CHECK_MS = 25
@@ -24,6 +26,14 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
   } catch {
     // It has gone already, or it belongs to another user.
   }
+}
+
+/** Ends a process that was started detached, with all that it started. Windows has only the one way, whatever the signal. */
+export async function endTree(pid: number, signal: NodeJS.Signals): Promise<void> {
+  const ending = treeEnding(process.platform, pid, process.env)
+  if ('group' in ending) return signalIfAlive(ending.group, signal)
+  const options = { timeout: TASKKILL_LIMIT_MS, windowsHide: true }
+  await promisify(execFile)(ending.file, ending.args, options).catch(() => signalIfAlive(pid, signal))
 }
 
 /** Hangs up on the processes that `running` lists, and kills those that it still lists after the grace. */

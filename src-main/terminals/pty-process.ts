@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { pidtree } from 'pidtree'
 import type { Size } from '../../src-shared/protocol.ts'
 import { withoutPassiveReports } from './keys.ts'
-import { HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
+import { endTree, HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
+import { invocationFor } from './programs.ts'
 import { PtyInput, readToTheEnd } from './pty-streams.ts'
 import type { Screen } from './screen.ts'
 
@@ -44,7 +45,13 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   constructor({ file, args, cwd, env }: Command, screen: Screen) {
     super()
     this.cwd = cwd
-    this.#pty = spawn(file, args, { ...screen.size, cwd, env, name: env['TERM'] })
+    const run = invocationFor(file, args, env)
+    this.#pty = spawn(run.file, run.isVerbatim ? run.args.join(' ') : run.args, {
+      ...screen.size,
+      cwd,
+      env,
+      name: env['TERM'],
+    })
     this.#input = new PtyInput(this.#pty)
     this.#screen = screen
     this.pid = this.#pty.pid
@@ -84,7 +91,8 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   async end(agents: number[]): Promise<void> {
     if (this.#gone) return
     if (process.platform === 'win32') {
-      this.#pty.kill()
+      await Promise.all(agents.map((pid) => endTree(pid, 'SIGKILL')))
+      if (!this.#gone) this.#pty.kill()
     } else {
       const trees = await Promise.all(agents.map((pid) => pidtree(pid, { root: true }).catch((): number[] => [])))
       const helpers = trees.flat().filter((pid) => pid !== this.pid)

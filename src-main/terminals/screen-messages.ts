@@ -1,5 +1,5 @@
-import type { Size } from '../../src-shared/protocol.ts'
-import type { Capture, EmulatorEvent, ScreenOptions, Snapshot } from './emulator.ts'
+import type { Size, Snapshot } from '../../src-shared/protocol.ts'
+import type { Capture, EmulatorEvent, ScreenOptions } from './emulator.ts'
 import type { InputArea } from './input-area.ts'
 
 export type ScreenCommand =

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
-import type { Size } from '../../src-shared/protocol.ts'
-import type { Capture, Snapshot } from './emulator.ts'
+import type { Size, Snapshot } from '../../src-shared/protocol.ts'
+import type { Capture } from './emulator.ts'
 import type { InputArea } from './input-area.ts'
 import type { Answer, ScreenCommand, ScreenReport } from './screen-messages.ts'
 

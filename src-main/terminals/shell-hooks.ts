@@ -1,11 +1,11 @@
-import { basename, delimiter, join } from 'node:path'
-import which from 'which'
+import { basename, join } from 'node:path'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import { BUNDLES } from '../bundles.ts'
 import { writePrivateFile } from '../files.ts'
 import { homePaths } from '../home.ts'
+import { quoteForShell as quote } from '../platform/shells.ts'
 import { firstZshFolder, SHIMS_FOLDER, type Environment } from './environment.ts'
-import { quoteForShell as quote } from './shims.ts'
+import { lookUp } from './programs.ts'
 
 /*
  * How a shell comes to tell the core of an agent typed into it. A shim stands before each installed agent on the PATH,
@@ -107,6 +107,6 @@ export function withShellHooks(
   }
   if (shell === 'zsh')
     return { args, added: { ZDOTDIR: hooks, CALLSIGN_ZDOTDIR: firstZshFolder(env) }, firstOnPath: [] }
-  const installed = AGENT_KINDS.filter((name) => which.sync(name, { path: env['PATH'], delimiter, nothrow: true }))
+  const installed = AGENT_KINDS.filter((name) => lookUp(name, env) !== undefined)
   return { args, added: {}, firstOnPath: installed.map((name) => join(shims, name)) }
 }

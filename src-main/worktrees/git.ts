@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
-import { BUNDLES } from '../bundles.ts'
 import { userEnvironment, type Environment } from '../terminals/environment.ts'
-import { signalIfAlive } from '../terminals/processes.ts'
 import { findProgram } from '../terminals/programs.ts'
+import { AS_TREE, endChild, spawnTethered } from '../terminals/tethered.ts'
 
 export const LIMIT_MS = {
   /** For what reads only git's own files. */
@@ -55,24 +54,16 @@ export function runGit(place: Place, args: string[], options: GitOptions = {}): 
         : ['-C', place.workTree, `--git-dir=${place.gitDir}`, `--work-tree=${place.workTree}`]
     const file = findProgram('git', '/', env, 'Install git to use worktrees.')
     const argv = [...at, '-c', 'core.fsmonitor=false', ...args]
-    const how = { detached: process.platform !== 'win32', windowsHide: true }
-    const child = signal
-      ? spawn(process.execPath, [BUNDLES.tether, file, ...argv], {
-          ...how,
-          env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-          stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
-        })
-      : spawn(file, argv, { ...how, env })
+    const child = signal ? spawnTethered(file, argv, { env }) : spawn(file, argv, { ...AS_TREE, env })
 
     const output = { stdout: '', stderr: '' }
     for (const name of ['stdout', 'stderr'] as const) {
-      child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text))
+      child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text))
     }
     let failure: unknown
     const end = (why: unknown): void => {
       failure = why
-      if (process.platform === 'win32') child.kill()
-      else if (child.pid !== undefined) signalIfAlive(-child.pid, 'SIGKILL')
+      endChild(child, 'SIGKILL')
       // One that is stuck on a dead disk never exits.
       setTimeout(() => finish(null), END_MS).unref()
     }
@@ -92,7 +83,7 @@ export function runGit(place: Place, args: string[], options: GitOptions = {}): 
       failure = failed(`git could not be run: ${messageOf(error)}`)
       finish(null)
     })
-    child.stdin?.on('error', () => undefined).end(input)
+    child.stdin.on('error', () => undefined).end(input)
   })
 }
 

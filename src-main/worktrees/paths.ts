@@ -1,10 +1,11 @@
 import type { Stats } from 'node:fs'
 import { lstat, realpath } from 'node:fs/promises'
-import { basename, dirname, join, sep } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { isMissing } from '../files.ts'
+import { isWithinOn } from '../platform/places.ts'
 
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep)
+  return isWithinOn(process.platform, path, folder)
 }
 
 /** Of the link itself, if it is one. Undefined only when nothing is there. */

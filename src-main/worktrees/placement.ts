@@ -2,13 +2,12 @@ import { access, constants, readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { shortHash } from '../ids.ts'
+import { folderNameFor } from '../platform/places.ts'
 import { git } from './git.ts'
 import { realPathOf, statIfThere } from './paths.ts'
 import type { Repository } from './repository.ts'
 
 export const CONTAINER_SUFFIX = '.worktrees'
-/** Well under the 255 bytes that a file's name can have, in any script. */
-const MAX_NAME_LENGTH = 60
 
 async function outermostProject(project: string): Promise<string> {
   const parent = await git(project, ['rev-parse', '--show-superproject-working-tree']).catch(() => '')
@@ -35,15 +34,12 @@ export async function isVacant(path: string): Promise<boolean> {
   return !stats || (stats.isDirectory() && (await readdir(path)).length === 0)
 }
 
-/** One folder, whatever slashes the branch has, so that no worktree ever lies inside another. */
 export async function newPathIn(
   container: string,
   branch: string,
   isTaken: (path: string) => boolean,
 ): Promise<string> {
-  const flat = Array.from(branch.replace(/[/"<>|]/g, '-'))
-    .slice(0, MAX_NAME_LENGTH)
-    .join('')
+  const flat = folderNameFor(process.platform, branch)
   const real = await realPathOf(container)
   for (let number = 1; ; number++) {
     const path = join(real, number === 1 ? flat : `${flat}-${number}`)

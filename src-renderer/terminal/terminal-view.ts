@@ -115,6 +115,7 @@ export class TerminalView {
 
   /** The size comes from the core, in order with the output, so that every window wraps lines where the core does. */
   receive(event: ScreenEvent): void {
+    if (event.type === 'snapshot' && event.windowsPty) this.#terminal.options.windowsPty = event.windowsPty
     if (event.type !== 'output') this.#anchor.resize(event.cols, event.rows)
     if (event.type === 'resized') return
     const { stream } = this

@@ -155,7 +155,7 @@ testClaude(
     await box.waitForText(pane.id, '^❯./model')
     await rig.keys(pane, '\r')
     await box.waitForText(pane.id, 'Select model')
-    expect(await refusalOfSend(box, pane)).toMatch(/BLOCKED|DRAFT/)
+    expect(await refusalOfSend(box, pane)).toBe('BLOCKED')
   },
 )
 

@@ -1,14 +1,13 @@
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { CLI, type Sandbox } from './sandbox.ts'
+import type { Sandbox } from './sandbox.ts'
 
 /** The SDK's own client on `callsign mcp`, as an agent in that pane, or outside Callsign, would run it. */
 export async function connectMcp(box: Sandbox, paneId?: string, ...args: string[]) {
   const client = new Client({ name: 'test', version: '1' })
   const env = { ...box.env, ...(paneId && { CALLSIGN_PANE: paneId }) }
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], env, cwd: box.project }),
-  )
+  const [command, ...before] = box.command
+  await client.connect(new StdioClientTransport({ command, args: [...before, 'mcp', ...args], env, cwd: box.project }))
   // Once it has the list, the client checks each answer against its tool's output schema.
   const { tools } = await client.listTools()
   return {

@@ -27,9 +27,28 @@ export function isRunning(pid: number) {
   }
 }
 
+function posixBasics(box: Sandbox) {
+  const PATH = [box.bin, '/usr/bin', '/bin'].join(delimiter)
+  return { PATH, TMPDIR: box.folder('tmp'), SHELL: '/bin/bash', LANG: 'C.UTF-8' }
+}
+
+function windowsBasics(box: Sandbox) {
+  const { SystemRoot = 'C:\\Windows' } = process.env
+  return {
+    PATH: [box.bin, dirname(process.execPath), join(SystemRoot, 'System32')].join(delimiter),
+    PATHEXT: '.COM;.EXE;.BAT;.CMD',
+    SystemRoot,
+    ComSpec: join(SystemRoot, 'System32', 'cmd.exe'),
+    USERPROFILE: box.home,
+    APPDATA: box.folder('home/AppData/Roaming'),
+    LOCALAPPDATA: box.folder('home/AppData/Local'),
+    TEMP: box.folder('tmp'),
+  }
+}
+
 /** A scratch HOME, data folder and project, and an environment built from nothing. */
 export class Sandbox {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'callsign-test-')))
+  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'callsign-test-')))
   readonly home = this.folder('home')
   readonly bin = this.folder('bin')
   readonly project = this.folder('home/shop')
@@ -37,13 +56,13 @@ export class Sandbox {
   readonly env: Record<string, string> = {
     HOME: this.home,
     CALLSIGN_HOME: this.data,
-    TMPDIR: this.folder('tmp'),
-    PATH: [this.bin, '/usr/bin', '/bin'].join(delimiter),
-    SHELL: '/bin/bash',
-    LANG: 'C.UTF-8',
+    ...(process.platform === 'win32' ? windowsBasics(this) : posixBasics(this)),
   }
+  /** What `run` starts: the checkout's command, unless a test has installed another. */
+  command: [string, ...string[]] = [process.execPath, CLI]
 
   constructor() {
+    if (process.platform === 'win32') return
     symlinkSync(process.execPath, join(this.bin, 'node'))
     this.write('home/.bashrc', "PS1='$ '\n")
     // The system's profile adds folders where this machine may have agents of its own.
@@ -82,7 +101,8 @@ export class Sandbox {
   }
 
   run(args: string[], env?: Record<string, string>, input?: string) {
-    return this.exec(process.execPath, [CLI, ...args], env, input)
+    const [file, ...before] = this.command
+    return this.exec(file, [...before, ...args], env, input)
   }
 
   async json<T = any>([command = '', ...args]: string[], env?: Record<string, string>): Promise<T> {

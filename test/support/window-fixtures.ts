@@ -1,6 +1,5 @@
 import { _electron, test as base, expect, type BrowserContext, type Page } from '@playwright/test'
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { electronBinaryIn } from '../../src-cli/electron-binary.ts'
 import { keysOf, type CommandId } from '../../src-shared/commands.ts'
 import { ElectronStandIn } from '../electron/stand-in/chromium-side.ts'
 import { ROOT, Sandbox } from './sandbox.ts'
@@ -16,10 +15,7 @@ export interface App {
   newWindow(): Promise<Page>
 }
 
-const electronFolder = join(ROOT, 'node_modules', 'electron')
-const electronBinary = existsSync(join(electronFolder, 'path.txt'))
-  ? join(electronFolder, 'dist', readFileSync(join(electronFolder, 'path.txt'), 'utf8'))
-  : undefined
+const electronBinary = electronBinaryIn(ROOT)
 
 export function press(page: Page, command: CommandId) {
   const [key = ''] = keysOf(command, process.platform === 'darwin')

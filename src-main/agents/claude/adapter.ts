@@ -2,11 +2,12 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { BUNDLES } from '../../bundles.ts'
 import { writePrivateFile } from '../../files.ts'
-import { quoteForShell, writeShim } from '../../terminals/shims.ts'
+import { pathForShell } from '../../platform/shells.ts'
+import { writeShim } from '../../terminals/shims.ts'
 import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { mcpFlags, obstacleIn } from './config.ts'
-import { showsDraft } from './draft.ts'
+import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { claudeNaming } from './naming.ts'
 import { claudeHistory } from './store.ts'
@@ -31,7 +32,7 @@ const HOOK_TIMEOUT_SECONDS = 10
 /** Hooks come as a plugin because only the last `--settings` counts, and that one is the user's. */
 function writePlugin(folder: string): string {
   const plugin = join(folder, 'plugin')
-  const command = quoteForShell(writeShim(folder, 'hook', BUNDLES.hook))
+  const command = pathForShell(process.platform, writeShim(folder, 'hook', BUNDLES.hook))
   const handlers = [{ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }] }]
   const hooks = { SessionStart: handlers, UserPromptSubmit: handlers }
   const manifest = { name: 'callsign', description: 'Tells Callsign which conversation this pane shows' }
@@ -83,6 +84,7 @@ export const claude: AgentAdapter = {
   },
 
   showsDraft,
+  showsPicker,
   obstacleIn,
   findSaved: findTranscript,
 }

@@ -7,11 +7,13 @@ const PANEL_EDGE = /^▔{3}/
 const PROMPT = /^[❯>]/
 const FIRST_COLUMN = 2
 
+export function showsPicker({ rows }: InputArea): boolean {
+  return rows.slice(rows.findLastIndex((row) => RULE.test(row)) + 1).some((row) => PANEL_EDGE.test(row))
+}
+
 /** The input box lies between the last two rules on the screen. */
 export function showsDraft({ rows, column, hasStyles }: InputArea): boolean {
   const bottom = rows.findLastIndex((row) => RULE.test(row))
-  // A picker has taken the box's place. In a small pane its footer, which would say so, is cut off.
-  if (rows.slice(bottom + 1).some((row) => PANEL_EDGE.test(row))) return true
   const top = rows.findLastIndex((row, index) => index < bottom && TOP_RULE.test(row))
   if (top === -1) return false
   const box = rows.slice(top + 1, bottom)

@@ -1,0 +1,79 @@
+appId: app.callsign
+productName: Callsign
+artifactName: Callsign-${version}-${os}-${arch}.${ext}
+directories:
+  output: dist
+  buildResources: resources
+
+# Plain files. Agents load the plugin from here, PTYs start a helper from here, and threads and `callsign` run with
+# Electron as Node. None of them then depends on what Electron patches for an archive.
+asar: false
+# Both native modules bring an N-API binary for every target.
+npmRebuild: false
+
+files:
+  - out/**
+  - resources/*.png
+  - LICENSE
+  # The app runs on Electron's own Node.
+  - '!node_modules/node{,/**}'
+  - '!node_modules/node-addon-api{,/**}'
+  - '!node_modules/node-pty/{build,deps,scripts,src,third_party,typings}{,/**}'
+  - '!node_modules/better-sqlite3/{build,deps,src}{,/**}'
+  - '!node_modules/**/*.{pdb,map,test.js}'
+
+electronFuses:
+  # The command, the hooks and the MCP server are this binary, run as Node.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  # Flipping a fuse breaks the signature without which Apple silicon runs nothing.
+  resetAdHocDarwinSignature: true
+
+# In each filter of binaries the platform is spelt out, because ${platform} is the machine that builds.
+mac:
+  target:
+    - { target: dmg, arch: [arm64, x64] }
+    - { target: zip, arch: [arm64, x64] }
+  files: ['!**/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}']
+  icon: resources/dock.png
+  category: public.app-category.developer-tools
+  minimumSystemVersion: '13.0'
+  hardenedRuntime: true
+  entitlements: resources/entitlements.mac.plist
+  entitlementsInherit: resources/entitlements.mac.plist
+  # macOS asks on behalf of the terminal for whatever runs in it.
+  extendInfo:
+    NSAppleEventsUsageDescription: A program in Callsign wants to control another app.
+    NSDesktopFolderUsageDescription: A program in Callsign wants to use your Desktop folder.
+    NSDocumentsFolderUsageDescription: A program in Callsign wants to use your Documents folder.
+    NSDownloadsFolderUsageDescription: A program in Callsign wants to use your Downloads folder.
+    NSLocalNetworkUsageDescription: A program in Callsign wants to reach your local network.
+    NSMicrophoneUsageDescription: A program in Callsign wants to use the microphone.
+
+win:
+  target:
+    - { target: nsis, arch: [x64, arm64] }
+  files: ['!**/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}']
+  icon: resources/icon.png
+
+nsis:
+  oneClick: true
+  perMachine: false
+  buildUniversalInstaller: false
+
+linux:
+  target:
+    - { target: AppImage, arch: [x64, arm64] }
+    - { target: deb, arch: [x64, arm64] }
+  files: ['!**/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}']
+  # The deb links this name into /usr/bin, where `callsign` must mean the command.
+  executableName: callsign-desktop
+  icon: resources/icon.png
+  category: Development
+  synopsis: A terminal multiplexer for coding agents
+  maintainer: Callsign
+  syncDesktopName: true
+
+publish: null

@@ -1,0 +1,16 @@
+import { spawnSync } from 'node:child_process'
+import { join } from 'node:path'
+
+/* Builds this system's installers into dist/. Its arguments go to electron-builder. */
+
+const root = join(import.meta.dirname, '..')
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository } = process.env
+
+/** A workflow passes a secret that is not set as an empty variable, which electron-builder would try to sign with. */
+const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== ''))
+/** A deb cannot be made without one. */
+const homepage = server && repository ? `${server}/${repository}` : 'about:blank'
+
+const builder = join(root, 'node_modules', 'electron-builder', 'cli.js')
+const args = [builder, '--publish', 'never', `-c.extraMetadata.homepage=${homepage}`, ...process.argv.slice(2)]
+process.exitCode = spawnSync(process.execPath, args, { cwd: root, env, stdio: 'inherit' }).status ?? 1

@@ -1,0 +1,32 @@
+import type { BrowserWindow, MessageBoxOptions } from 'electron'
+import { messageOf } from '../../src-shared/errors.ts'
+import { putCommandOnPath } from '../path-command.ts'
+import { howToExtendPath } from '../platform/command-folders.ts'
+import { userEnvironment } from '../terminals/environment.ts'
+import { learnLoginEnvironment } from '../terminals/login-environment.ts'
+import { ask } from './dialogs.ts'
+
+function outcome(): MessageBoxOptions {
+  try {
+    const { folder, isOnPath, hiddenBy } = putCommandOnPath(userEnvironment(process.env))
+    const message = `The callsign command is in ${folder}.`
+    if (!isOnPath) {
+      const detail = `That folder is not on your PATH yet. ${howToExtendPath(process.platform, folder)}`
+      return { type: 'warning', message, detail }
+    }
+    if (hiddenBy) return { type: 'warning', message, detail: `${hiddenBy} comes before it on your PATH, and hides it.` }
+    return {
+      type: 'info',
+      message,
+      detail: 'Try `callsign --help` in any terminal. Do this again if you move the app.',
+    }
+  } catch (error) {
+    return { type: 'error', message: 'The callsign command was not installed.', detail: messageOf(error) }
+  }
+}
+
+export async function installCommand(window: () => BrowserWindow): Promise<void> {
+  // Asked afresh, since the user may have changed their PATH for this very purpose.
+  await learnLoginEnvironment().known
+  await ask(window(), { ...outcome(), buttons: ['OK'] })
+}

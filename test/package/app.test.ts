@@ -1,0 +1,84 @@
+import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js'
+import { globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect } from 'vitest'
+import { lastingStarter } from '../../src-main/platform/installation.ts'
+import { shimsFor } from '../../src-main/platform/shims.ts'
+import { test } from '../integration/fixtures.ts'
+import { fusesIn, packageInto, usePackagedApp } from '../support/packaged.ts'
+import { ROOT } from '../support/sandbox.ts'
+import { doMainJob } from './main-job.ts'
+
+const LAYOUTS = {
+  linux: { app: 'resources/app', binary: 'callsign-desktop', system: 'linux' },
+  win: { app: 'resources/app', binary: 'Callsign.exe', system: 'win32' },
+  mac: {
+    app: 'Callsign.app/Contents/Resources/app',
+    binary: 'Callsign.app/Contents/Frameworks/Electron Framework.framework/Electron Framework',
+    system: 'darwin',
+  },
+} as const
+
+for (const target of ['linux', 'mac', 'win'] as const) {
+  for (const arch of ['x64', 'arm64']) {
+    test(`the app for ${target} ${arch} has every bundle, its own binaries alone, and its fuses set`, async ({
+      stopped: box,
+    }) => {
+      const { app, binary, system } = LAYOUTS[target]
+      const folder = await packageInto(box, target, arch)
+      const find = (pattern: string, cwd = join(folder, app)) => globSync(pattern, { cwd }).sort()
+
+      expect(find('{out/**,resources/*.png,LICENSE}')).toEqual(find('{out/**,resources/*.png,LICENSE}', ROOT))
+      expect(find('node_modules/*')).toEqual(['node_modules/better-sqlite3', 'node_modules/node-pty'])
+      const pty = `node_modules/node-pty/prebuilds/${system}-${arch}`
+      expect(find('**/*.{node,pdb,c,cc}')).toEqual([
+        `node_modules/better-sqlite3/prebuilds/${system}-${arch}.node`,
+        ...(target === 'win' ? [`${pty}/conpty.node`, `${pty}/conpty_console_list.node`] : [`${pty}/pty.node`]),
+      ])
+      if (target === 'mac') expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
+
+      const [runAsNode, , nodeOptions, inspect, , , , filePrivileges] = fusesIn(readFileSync(join(folder, binary)))
+      expect([runAsNode, nodeOptions, inspect, filePrivileges]).toEqual([true, false, false, false])
+    })
+  }
+}
+
+test('a key that the schema lacks fails the build', async ({ stopped: box }) => {
+  await expect(packageInto(box, 'linux', 'x64', '-c.linux.iconn=x')).rejects.toThrow(/does not match the API schema/)
+})
+
+describe.skipIf(process.platform !== 'linux')('the packaged Linux files, which only Linux can run', () => {
+  test('do the main job with no Node', async ({ stopped: box }) => {
+    await usePackagedApp(box)
+    await doMainJob(box)
+  })
+
+  test('outlive the command that started them from an AppImage, and keep its libraries from panes', async ({
+    stopped: box,
+  }) => {
+    const app = await usePackagedApp(box)
+    const names = { ExecutableName: 'callsign-desktop', ProductName: 'Callsign', ProductFilename: 'Callsign' }
+    const appRun = generateAppRunScript({ ...names, DesktopFileName: 'callsign.desktop', ResourceName: 'callsign' })
+    writeFileSync(join(app, 'AppRun'), appRun, { mode: 0o755 })
+    // As the real one does, it becomes the app, whose files are in a new place each time and go when it ends.
+    const mounts = box.folder('mounts')
+    const file = box.script(
+      'Callsign.AppImage',
+      `export APPIMAGE="$0" APPDIR="${mounts}/$$"
+       cp -al "${app}" "$APPDIR"
+       (while [ -e /proc/$$/exe ]; do sleep 0.05; done; rm -rf "$APPDIR") >/dev/null 2>&1 3>&- &
+       exec "$APPDIR/AppRun" "$@"`,
+    )
+    // The launcher adds a flag where user namespaces are refused.
+    box.script('unshare', 'exit 1')
+    const starter = lastingStarter({ kind: 'appimage', file, mount: app }, '', box.command[1]!)
+    box.command = [box.write('home/callsign', shimsFor('linux', box.home, 'callsign', starter)[0]!.text, 0o755)]
+
+    await doMainJob(box)
+    const { pid } = await box.json(['status'])
+    await expect.poll(() => readdirSync(mounts)).toEqual([String(pid)])
+    await box.spawn('shell', '--name', 'Env', '--', 'sh', '-c', 'env; echo end; cat')
+    await box.waitForText('Env', '^end$')
+    expect(await box.screen('Env')).not.toMatch(/mounts|LD_LIBRARY_PATH|ELECTRON|APPIMAGE/)
+  })
+})
