@@ -17,7 +17,7 @@ files:
   - LICENSE
   # The app runs on Electron's own Node.
   - '!node_modules/node{,/**}'
-  - '!node_modules/node-addon-api{,/**}'
+  - '!**/node_modules/node-addon-api{,/**}'
   - '!node_modules/node-pty/{build,deps,scripts,src,third_party,typings}{,/**}'
   - '!node_modules/better-sqlite3/{build,deps,src}{,/**}'
   - '!node_modules/**/*.{pdb,map,test.js}'

@@ -74,6 +74,8 @@ const renderer: InlineConfig = {
   },
 }
 
+// Any other value, as in a developer's shell, would ship React's slow build and this machine's paths.
+process.env['NODE_ENV'] = 'production'
 rmSync(out, { recursive: true, force: true })
 const configs = [renderer, ...Object.entries(NODE_BUNDLES).map(([file, entry]) => nodeBundle(file, entry))]
 for (const config of configs) await build({ ...config, configFile: false, logLevel: 'warn' })

@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, chmodSync, copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { ROOT, type Sandbox } from './sandbox.ts'
 
@@ -53,9 +53,9 @@ const LEFT_OUT: Record<Target, string[]> = {
   win: ['-c.disableAsarIntegrity=true', '-c.win.signAndEditExecutable=false'],
 }
 
-/** Runs `npm run dist -- --dir` into the sandbox. The folder's name is as awkward as a user's can be. */
+/** Runs `npm run dist -- --dir` into the sandbox, and moves the app to a folder with an awkward name. */
 export async function packageInto(box: Sandbox, target: Target, arch: string = process.arch, ...more: string[]) {
-  const [electron, output] = [box.folder(`electron-${target}-${arch}`), box.folder("Bob's äpps")]
+  const [electron, output] = [box.folder(`electron-${target}-${arch}`), box.folder('dist')]
   STAND_INS[target](electron)
   const config = [`-c.electronDist=${electron}`, `-c.directories.output=${output}`, ...LEFT_OUT[target], ...more]
   const run = await box.exec(
@@ -69,7 +69,9 @@ export async function packageInto(box: Sandbox, target: Target, arch: string = p
   )
   if (run.code !== 0) throw new Error(run.stdout + run.stderr)
   const name = `${target}${arch === 'x64' ? '' : `-${arch}`}${target === 'mac' ? '' : '-unpacked'}`
-  return join(output, name)
+  const moved = join(box.root, "Bob's äpps")
+  renameSync(join(output, name), moved)
+  return moved
 }
 
 /** From here on the sandbox's command is the packaged app's, and it has no `node`. */
