@@ -37,7 +37,7 @@ mac:
     - { target: dmg, arch: [arm64, x64] }
     - { target: zip, arch: [arm64, x64] }
   files: ['!**/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}']
-  icon: resources/dock.png
+  icon: resources/icon.icns
   category: public.app-category.developer-tools
   minimumSystemVersion: '13.0'
   hardenedRuntime: true
@@ -56,7 +56,7 @@ win:
   target:
     - { target: nsis, arch: [x64, arm64] }
   files: ['!**/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}']
-  icon: resources/icon.png
+  icon: resources/icon.ico
 
 nsis:
   oneClick: true

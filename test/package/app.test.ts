@@ -35,7 +35,15 @@ for (const target of ['linux', 'mac', 'win'] as const) {
         `node_modules/better-sqlite3/prebuilds/${system}-${arch}.node`,
         ...(target === 'win' ? [`${pty}/conpty.node`, `${pty}/conpty_console_list.node`] : [`${pty}/pty.node`]),
       ])
-      if (target === 'mac') expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
+      if (target === 'mac') {
+        expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
+        expect(
+          readFileSync(join(folder, app, '../icon.icns')).equals(readFileSync(join(ROOT, 'resources/icon.icns'))),
+        ).toBe(true)
+        expect(readFileSync(join(folder, app, '../../Info.plist'), 'utf8')).toMatch(
+          /app\.callsign[^]*NSDocumentsFolder/,
+        )
+      }
 
       const [runAsNode, , nodeOptions, inspect, , , , filePrivileges] = fusesIn(readFileSync(join(folder, binary)))
       expect([runAsNode, nodeOptions, inspect, filePrivileges]).toEqual([true, false, false, false])

@@ -46,10 +46,10 @@ const STAND_INS: Record<Target, (folder: string) => void> = {
   },
 }
 
-/** These need the real binary, Apple's tools, or a download. */
+/** These need the real binary, or Apple's tools. */
 const LEFT_OUT: Record<Target, string[]> = {
   linux: [],
-  mac: ['-c.electronFuses.resetAdHocDarwinSignature=false', '-c.mac.icon=null'],
+  mac: ['-c.electronFuses.resetAdHocDarwinSignature=false'],
   win: ['-c.disableAsarIntegrity=true', '-c.win.signAndEditExecutable=false'],
 }
 
