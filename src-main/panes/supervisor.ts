@@ -90,7 +90,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       state,
       since: pane.since,
       unseen: pane.unseen,
-      pid: process?.pid,
+      pid: process?.pid || undefined,
       exitCode,
       error,
       programTitle,

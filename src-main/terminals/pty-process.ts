@@ -29,7 +29,6 @@ export interface Exit {
 
 /** A program on a PTY, joined to a screen. */
 export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
-  readonly pid: number
   readonly cwd: string
   /** Settles once the last output has been parsed. */
   readonly exited: Promise<Exit>
@@ -54,7 +53,6 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
     })
     this.#input = new PtyInput(this.#pty)
     this.#screen = screen
-    this.pid = this.#pty.pid
     readToTheEnd(this.#pty, (data) => {
       this.lastOutputAt = performance.now()
       screen.write(data)
@@ -69,6 +67,11 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
         void screen.capture(1).then(() => resolve({ code: signal ? 128 + signal : exitCode, signalled: signal > 0 }))
       })
     })
+  }
+
+  /** On Windows it is 0 for a moment, until the console is ready. */
+  get pid(): number {
+    return this.#pty.pid
   }
 
   /** The program that has the keyboard. */
@@ -91,7 +94,7 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   async end(agents: number[]): Promise<void> {
     if (this.#gone) return
     if (process.platform === 'win32') {
-      await Promise.all(agents.map((pid) => endTree(pid, 'SIGKILL')))
+      await Promise.all(agents.filter((pid) => pid > 0).map((pid) => endTree(pid, 'SIGKILL')))
       if (!this.#gone) this.#pty.kill()
     } else {
       const trees = await Promise.all(agents.map((pid) => pidtree(pid, { root: true }).catch((): number[] => [])))
