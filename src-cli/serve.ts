@@ -37,7 +37,15 @@ export function coreRuntime(): string {
 
 export async function statusIfRunning(home: string): Promise<Status | undefined> {
   const client = await CoreClient.connectIfRunning(home)
-  return client?.call('status', {}).finally(() => client.close())
+  try {
+    return await client?.call('status', {})
+  } catch (error) {
+    // One that is dying can still take a connection.
+    if (toFailure(error).code === 'NOT_RUNNING') return undefined
+    throw error
+  } finally {
+    client?.close()
+  }
 }
 
 /** Starts a process that outlives this one, with its output in the data folder. */

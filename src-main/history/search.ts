@@ -1,7 +1,8 @@
 import type Database from 'better-sqlite3'
 import { foldName } from '../../src-shared/names.ts'
-import { excerptOf, plainLetters, termsOf, wordsIn } from '../../src-shared/search-terms.ts'
+import { excerptOf, termsOf } from '../../src-shared/search-terms.ts'
 import { whereIn, type Scope } from './listing.ts'
+import { NameSearch } from './name-search.ts'
 import type { TextIndex } from './text-index.ts'
 import { TextSearch, type TextMatch } from './text-search.ts'
 import type { Hit } from './thread-calls.ts'
@@ -9,23 +10,6 @@ import type { Hit } from './thread-calls.ts'
 const SNIPPET = { length: 140, lead: 24 }
 /** A name says what a conversation is about, so it outweighs any amount of talk. */
 const WORTH = { name: 1000, formerName: 100, wholeName: 10_000 }
-
-/**
- * Names are short, so they are searched for any part of a word. `plain` is slow and only accents need it, so it is spared
- * a name that is ASCII but for a closing ellipsis, as most are.
- */
-const hasTerm = (name: string): string =>
-  `(instr(${name}, @term) OR (octet_length(${name}) - length(${name}) > iif(substr(CAST(${name} AS BLOB), -3) = x'e280a6', 2, 0)
-    AND instr(plain(${name}), @term)))`
-
-const NAMED = `
-  SELECT provider || ' ' || session_id AS session, NULL AS formerName FROM conversations
-  INDEXED BY conversations_by_name WHERE ${hasTerm('name_folded')} AND listed
-  UNION ALL
-  SELECT provider || ' ' || session_id, NULL FROM conversations WHERE session_id = @id AND listed
-  UNION ALL
-  SELECT provider || ' ' || session_id, f.name FROM former_names f CROSS JOIN conversations c USING (handle)
-  WHERE ${hasTerm('f.name_folded')} AND listed AND f.name != c.name`
 
 interface Candidate {
   /** By term. */
@@ -38,10 +22,12 @@ interface Candidate {
 export class Search {
   readonly #index: TextIndex
   readonly #names: Database.Database
+  readonly #nameSearch: NameSearch
 
   constructor(index: TextIndex, names: Database.Database) {
     this.#index = index
-    this.#names = names.function('plain', { deterministic: true }, plainLetters)
+    this.#names = names
+    this.#nameSearch = new NameSearch(names)
   }
 
   run(query: string, scope: Scope): { hits: Hit[]; total: number } {
@@ -89,13 +75,7 @@ export class Search {
   }
 
   #addNames(terms: string[], candidates: Map<string, Candidate>): void {
-    const named = this.#names.prepare<object, { session: string; formerName: string | null }>(NAMED)
-    terms.forEach((term, place) => {
-      const find = (text: string): ReturnType<typeof named.all> =>
-        named.all({ term: plainLetters(foldName(text)), id: term })
-      const bare = term.replace(/^\p{P}+|\p{P}+$/gu, '')
-      const exact = find(term)
-      const found = exact.length === 0 && bare !== term && wordsIn(bare).join('').length > 2 ? find(bare) : exact
+    this.#nameSearch.find(terms).forEach((found, place) => {
       const counted = new Set<string>()
       for (const { session, formerName } of found) {
         if (counted.has(session)) continue

@@ -49,7 +49,7 @@ linuxOnly(
     box.write('checkout/node_modules/electron/dist/electron', '#!/bin/sh\necho "asked to run $1"; exit 1', 0o755)
     const { stdout, stderr } = await start([], { WAYLAND_DISPLAY: 'none' })
     expect(box.log()).toBe(`asked to run ${join(box.root, 'checkout')}\n`)
-    expect(stderr).toContain('Electron could not start')
+    expect(stderr).toContain('The desktop app could not start')
     expect(stdout).toContain((await box.json(['status'])).url)
   },
 )
