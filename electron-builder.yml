@@ -5,8 +5,8 @@ directories:
   output: dist
   buildResources: resources
 
-# Plain files. Agents load the plugin from here, PTYs start a helper from here, and threads and `callsign` run with
-# Electron as Node. None of them then depends on what Electron patches for an archive.
+# Plain files. PTYs start a helper from here, and the threads, the hooks and `callsign` run with Electron as Node. None of
+# them then depends on what Electron patches for an archive.
 asar: false
 # Both native modules bring an N-API binary for every target.
 npmRebuild: false
@@ -25,7 +25,8 @@ files:
 electronFuses:
   # The command, the hooks and the MCP server are this binary, run as Node.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  # Off, it would also take NODE_EXTRA_CA_CERTS from the variables that agents inherit.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   grantFileProtocolExtraPrivileges: false
   # Flipping a fuse breaks the signature without which Apple silicon runs nothing.

@@ -65,7 +65,7 @@ export function spawnLogged(
     throw new CallsignError('STORE_FAILED', `Cannot use the data folder ${home}: ${messageOf(error)}`)
   }
   const stdio: StdioOptions = ['ignore', log, log, ...more]
-  const child = spawn(file, args, { cwd: home, env, stdio, detached: true, windowsHide: true })
+  const child = spawn(file, args, { cwd: home, env, stdio, detached: true })
   closeSync(log)
   return child
 }

@@ -1,4 +1,5 @@
 import { chmodSync, mkdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { version } from '../package.json'
 import { CallsignError, messageOf } from '../src-shared/errors.ts'
 import type { CoreMessage } from '../src-shared/protocol.ts'
@@ -7,7 +8,7 @@ import { writePrivateFile } from './files.ts'
 import { History } from './history/history.ts'
 import { homePaths } from './home.ts'
 import { newSecret } from './ids.ts'
-import { log, logTo } from './log.ts'
+import { log, logError, logTo } from './log.ts'
 import { startNaming, type Naming } from './names/naming.ts'
 import type { Services } from './operations/operation.ts'
 import { Agents } from './panes/agent-link.ts'
@@ -101,7 +102,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
 
     const restore = new Restore(records, supervisor)
     const previous = readAddress(home)
-    const token = previous?.token ?? newSecret()
+    const [token, pageToken] = [newSecret(), previous?.pageToken ?? newSecret()]
     const services: Services = {
       ...records,
       home,
@@ -116,18 +117,33 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
       views: new Views(records, supervisor, restore, checkouts),
       windows: new OpenWindows(),
       agentPanes: new AgentPanes(records.panes, settings),
-      status: () => ({ pid: process.pid, version, home, url: `http://127.0.0.1:${page.port}/?token=${token}` }),
+      status: () => ({ pid: process.pid, version, home, url: `http://127.0.0.1:${page.port}/?token=${pageToken}` }),
       requestStop: onStopRequest,
     }
     supervisor.on('rest', (paneId) => {
       const pane = services.views.workspace().panes.find(({ id }) => id === paneId)
       if (pane) checkouts.noteRest(pane.cwd)
     })
-    const page = await servePage(services, token, { required: port, preferred: previous?.port })
+    const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())
     const socket = await listenOnSocket(services, token)
     cleanups.push(() => socket.close())
-    writePrivateFile(paths.address, JSON.stringify({ socket: socket.path, port: page.port, token } satisfies Address))
+    const publish = (path: string): void =>
+      writePrivateFile(
+        paths.address,
+        JSON.stringify({ socket: path, port: page.port, token, pageToken } satisfies Address),
+      )
+    publish(socket.path)
+    // A pipe's name, or one under /tmp, is free for another user to take once this core has gone.
+    if (dirname(socket.path) !== paths.run) {
+      cleanups.push(() => {
+        try {
+          publish(join(paths.run, 'stopped'))
+        } catch (error) {
+          logError('clearing the address', error)
+        }
+      })
+    }
 
     return { connect: (send) => new Connection(services, send), stop: () => (stopped ??= cleanUp()) }
   } catch (error) {

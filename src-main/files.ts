@@ -5,8 +5,20 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
 
-/** Readable by the user alone, and never seen half written. */
+function holdsAlready(path: string, content: Buffer, mode: number): boolean {
+  try {
+    const stats = statSync(path)
+    const isAsPrivate = process.platform === 'win32' || (stats.mode & 0o777) === mode
+    return isAsPrivate && stats.size === content.length && readFileSync(path).equals(content)
+  } catch {
+    return false
+  }
+}
+
+/** Readable by the user alone, unless `mode` says otherwise, and never seen half written. */
 export function writePrivateFile(path: string, content: string | Buffer, mode: number = 0o600): void {
+  // Windows cannot replace a file that an agent has open, and each launch writes the same ones.
+  if (holdsAlready(path, Buffer.from(content), mode)) return
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   writeFileSync(`${path}.new`, content, { mode })
   renameSync(`${path}.new`, path)

@@ -9,14 +9,13 @@ import {
   type ParseError,
 } from 'jsonc-parser'
 import { settingsSchema, type SettingValues } from '../src-shared/settings.ts'
+import { isGroup } from '../src-shared/setting-paths.ts'
 
 /* The text of settings.json. A key can be written nested, or with dots as in "naming.generate". */
 
 type Json = Record<string, unknown>
 
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?\*\//g
-
-const isObject = (value: unknown): value is Json => typeof value === 'object' && value !== null && !Array.isArray(value)
 
 function lineOf(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length
@@ -50,9 +49,9 @@ function dottedWithin(tree: Node | undefined, path: (string | number)[]): string
 }
 
 function withDotsExpanded(json: unknown): unknown {
-  if (!isObject(json)) return json
+  if (!isGroup(json)) return json
   const put = (into: unknown, [key, ...rest]: string[], value: unknown): unknown => {
-    const object = isObject(into) ? into : {}
+    const object = isGroup(into) ? into : {}
     return key === undefined ? value : { ...object, [key]: put(object[key], rest, value) }
   }
   const dotted = Object.entries(json).filter(([key]) => key.includes('.'))

@@ -1,6 +1,4 @@
-import type { Conversation, Pane, Tab, Workspace } from './model.ts'
-
-type ListedTab = Pick<Tab, 'id' | 'title' | 'paneIds'>
+import type { Conversation, ListedTab, Pane, Workspace } from './model.ts'
 
 /** One line of `callsign events`, less its time. */
 export type Change =

@@ -101,6 +101,12 @@ export interface Status extends StartNotices {
   settingsProblem?: string
 }
 
+export type ListedTab = Pick<Tab, 'id' | 'title' | 'paneIds'>
+
+export function isInTurn(state: PaneState): boolean {
+  return state === 'working' || state === 'blocked'
+}
+
 export function hasEnded(state: PaneState): boolean {
   return state === 'exited' || state === 'failed'
 }

@@ -2,13 +2,11 @@ import { z } from 'zod'
 import type { Diagnosis } from './doctor.ts'
 import type { HistoryPage, Preview, Project, Reply } from './history.ts'
 import { AGENT_KINDS, type PaneKind } from './kinds.ts'
-import { PANE_STATES, type Conversation, type Pane, type Status, type Tab } from './model.ts'
+import { PANE_STATES, type Conversation, type ListedTab, type Pane, type Status } from './model.ts'
 import type { RenameResult } from './names.ts'
-import type { SettingsState } from './settings.ts'
+import { systemText, type SettingsState } from './settings.ts'
 import type { Removal, WorktreeList, WorktreeOptions } from './worktrees.ts'
 
-/** The system cuts an argument, path or variable short at a NUL. */
-const systemText = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
 const environment = z.record(systemText, systemText)
 const folder = systemText.min(1)
 const target = z.string().min(1).describe('A pane id, a tab id, a session id or a name. "." is your own pane.')
@@ -187,7 +185,7 @@ type Nothing = Record<string, never>
 export interface OperationOutputs {
   status: Status
   stop: Nothing
-  list: { tabs: Pick<Tab, 'id' | 'title' | 'paneIds'>[]; panes: Pane[] }
+  list: { tabs: ListedTab[]; panes: Pane[] }
   show: Pane | Conversation
   spawn: Pane & { setupSkipped?: string }
   rename: RenameResult & { reason: string }

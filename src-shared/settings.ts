@@ -4,8 +4,9 @@ export const THEMES = ['system', 'light', 'dark'] as const
 export const PALETTES = ['callsign', 'nord', 'solarized', 'gruvbox'] as const
 export const FONT_SIZES = { least: 8, usual: 13, most: 32 } as const
 
-const word = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
-const program = z.object({ command: word.min(1).optional(), args: z.array(word).default([]) })
+/** The system cuts an argument, path or variable short at a NUL. */
+export const systemText = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
+const program = z.object({ command: systemText.min(1).optional(), args: z.array(systemText).default([]) })
 
 /** A key that is not known here is passed over, since a later version may have written it. */
 export const settingsSchema = z.object({
@@ -27,7 +28,7 @@ export const settingsSchema = z.object({
   mcp: z.object({ enabled: z.boolean().default(true) }).prefault({}),
   /** How many panes that agents have started may be open at once. */
   limits: z.object({ agentPanes: z.int().min(0).default(16) }).prefault({}),
-  worktrees: z.object({ folder: word.min(1).optional() }).prefault({}),
+  worktrees: z.object({ folder: systemText.min(1).optional() }).prefault({}),
   /** By command. An empty list leaves it with no key. */
   keys: z.record(z.string(), z.array(z.string())).default({}),
 })

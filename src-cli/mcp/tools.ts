@@ -82,7 +82,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
       RUNS,
       inputs.send.extend({ timeout }),
       same,
-      'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. For a shell, `wait` returns when the command has ended and its output has stopped.',
+      'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. For a shell, `wait` returns when the command has ended and its output has stopped; on Windows, as soon as its output pauses.',
     ),
     wait: tool(
       READS,

@@ -29,7 +29,7 @@ export interface LogPiece {
 }
 
 /** An agent may compress a log once it is old, and nothing is added to it after that. */
-export function isCompressed(path: string): boolean {
+function isCompressed(path: string): boolean {
   return path.endsWith('.zst')
 }
 

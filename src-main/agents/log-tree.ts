@@ -4,7 +4,7 @@ import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../src-shared/history.ts'
 import { brokenLinkTo } from '../files.ts'
 import { FolderWatch } from '../folder-watch.ts'
-import { isWithinOn } from '../platform/places.ts'
+import { isWithin } from '../worktrees/paths.ts'
 import type { Listing, LogEntry } from './store.ts'
 
 export interface LogLayout {
@@ -59,10 +59,9 @@ export class LogTree {
     this.#logs.delete(path)
     this.#unreadable.delete(path)
     if (!this.#folders.has(path)) return
-    const isWithin = (other: string): boolean => isWithinOn(process.platform, other, path)
-    for (const folder of this.#folders) if (isWithin(folder)) this.#watch.remove(folder)
+    for (const folder of this.#folders) if (isWithin(folder, path)) this.#watch.remove(folder)
     for (const known of [this.#logs, this.#unreadable, this.#folders]) {
-      for (const key of known.keys()) if (isWithin(key)) known.delete(key)
+      for (const key of known.keys()) if (isWithin(key, path)) known.delete(key)
     }
   }
 

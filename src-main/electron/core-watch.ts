@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import type { Pane, Status } from '../../src-shared/model.ts'
+import { isInTurn, type Pane, type Status } from '../../src-shared/model.ts'
 import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
 import type { CoreLink } from './core-link.ts'
@@ -38,7 +38,7 @@ export class CoreWatch extends EventEmitter<{ change: [] }> {
     if (message.type === 'settings') this.settings = message.state.values
     if (message.type === 'workspace') {
       this.panes = message.workspace.panes
-      this.busy = message.workspace.panes.filter(({ state }) => state === 'working' || state === 'blocked')
+      this.busy = message.workspace.panes.filter(({ state }) => isInTurn(state))
     }
     this.emit('change')
   }

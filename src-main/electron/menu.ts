@@ -11,7 +11,8 @@ export interface MenuActions {
 
 /**
  * Replaces Electron's default menu, whose roles take Ctrl+R, W, M, Q, Z and A. The page matches keys itself;
- * the menu only shows them. On macOS every role's key has Cmd in it, and the Edit roles make paste work.
+ * the menu only shows them, except on macOS, where it gets those that the page lets by. There every role's key has Cmd
+ * in it, and the Edit roles make paste work.
  */
 export function installMenu(actions: MenuActions, ownKeys: SettingValues['keys'] = {}): void {
   const isMac = process.platform === 'darwin'

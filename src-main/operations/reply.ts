@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { Said } from '../../src-shared/history.ts'
+import { isInTurn } from '../../src-shared/model.ts'
 import { MAX_SAID_LENGTH } from '../agents/store.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import { describeConversation } from '../workspace/views.ts'
@@ -18,7 +19,7 @@ export const reply: Operation<'reply'> = async (context, { target }) => {
   if (doubt) throw new CallsignError('NOT_FOUND', `${doubt} \`callsign capture ${pane.id}\` shows its screen.`)
 
   const last = await onceWritten(pane, () => context.history.lastSaid(record))
-  const isUnfinished = pane?.state === 'working' || pane?.state === 'blocked'
+  const isUnfinished = pane !== undefined && isInTurn(pane.state)
   if (last?.by !== 'agent' || isBeforePrompt(last, pane) || (isUnfinished && !isOfLastTurn(last, pane))) {
     throw new CallsignError('NO_REPLY', `"${record.name.text}" ${whyNone(last, pane)}`, { paneId: pane?.id })
   }

@@ -89,8 +89,15 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   zoom,
 }
 
-/** These look for programs, or run the user's git hooks, so they wait for the login shell's variables. */
-const NEED_ENVIRONMENT: OperationName[] = ['launchOptions', 'spawn', 'worktreeRemove', 'worktreeRestore']
+/** These look for programs, or run git, so they wait for the login shell's variables. */
+const NEED_ENVIRONMENT: OperationName[] = [
+  'launchOptions',
+  'spawn',
+  'worktreeList',
+  'worktreeOptions',
+  'worktreeRemove',
+  'worktreeRestore',
+]
 
 export function describeIssues({ issues }: z.ZodError): string {
   return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ')

@@ -40,7 +40,7 @@ export const worktreeRemove: Operation<'worktreeRemove'> = async (
     // First, so that what their programs write as they end is saved too.
     if (force) await closeAll(context, panes)
     const now = force && panes.length > 0 ? await stillThere(context, origin, found) : found
-    const removal = await retire(context, origin, now, force)
+    const removal = await context.checkouts.counts.whileUnwatched(now.path, () => retire(context, origin, now, force))
     return { ...removal, losses: [...open, ...removal.losses] }
   })
 }

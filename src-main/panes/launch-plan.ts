@@ -67,7 +67,9 @@ export function findProgramFor(
   }
   const [program] = args
   if (program !== undefined) return findProgram(program, cwd, env, 'Check its spelling, or give its full path.')
-  const remedy = settings.shell.command ? 'Check the setting shell.command.' : 'Set SHELL to a shell that is installed.'
+  const remedy = settings.shell.command
+    ? 'Check the setting shell.command.'
+    : 'Set shell.command to a shell that is installed.'
   return findProgram(shellOf(settings.shell, env).command, cwd, env, remedy)
 }
 

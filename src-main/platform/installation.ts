@@ -22,6 +22,7 @@ export interface Starter {
 
 /** What an AppImage's own launcher puts its folders into. */
 const APPIMAGE_LISTS = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR']
+const APPIMAGE_OWN = ['APPIMAGE', 'APPDIR', 'ARGV0', 'OWD']
 
 /** By where the files lie, which holds when Electron runs as Node and has no `app` to ask. */
 export function installationOf(platform: Platform, { execPath, packageRoot, env }: Running): Installation {
@@ -44,11 +45,11 @@ export function lastingStarter(installation: Installation, execPath: string, bun
 
 /** An AppImage's libraries would be loaded by the user's own programs, in place of the system's. */
 export function withoutAppImage<Env extends Variables>(env: Env): Env {
-  const { APPDIR: mount } = env
-  if (!mount) return env
+  const { APPIMAGE: file, APPDIR: mount } = env
+  if (!file || !mount) return env
   const cleaned = APPIMAGE_LISTS.map((key) => {
     const kept = env[key]?.split(':').filter((entry) => entry !== '' && !`${entry}/`.startsWith(`${mount}/`))
     return [key, kept?.join(':') || undefined]
   })
-  return { ...env, ...Object.fromEntries(cleaned) }
+  return { ...env, ...Object.fromEntries([...cleaned, ...APPIMAGE_OWN.map((key) => [key, undefined])]) }
 }

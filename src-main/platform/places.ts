@@ -12,7 +12,7 @@ export type SocketPlace =
   /** The data folder's path is too long, so the socket goes in a private folder, made with this prefix. */
   | { kind: 'elsewhere'; prefix: string; name: string }
 
-/** Any user can list a machine's pipes and take a free name, so a pipe's has a secret in it. */
+/** Any user can take a free pipe's name, so it is one that nobody can foresee. */
 export function socketPlace(platform: Platform, runFolder: string, secret: string): SocketPlace {
   if (platform === 'win32') return { kind: 'pipe', path: `\\\\.\\pipe\\callsign-${secret}` }
   const name = 'core.sock'

@@ -42,7 +42,14 @@ export function setupInvocation(platform: Platform, command: string, facts: Shel
     'exit $LASTEXITCODE',
   ].join('\n')
   const encoded = Buffer.from(script, 'utf16le').toString('base64')
-  return { file: defaultShell(platform, facts), args: ['-NoLogo', '-NoProfile', '-EncodedCommand', encoded] }
+  // `npm` is a script there, which the default policy refuses.
+  const args = ['-NoLogo', '-NoProfile', '-ExecutionPolicy', 'Bypass', '-EncodedCommand', encoded]
+  return { file: defaultShell(platform, facts), args }
+}
+
+/** Windows ignores the case of a variable's name, and .NET programs fail on two that differ only by it. */
+export function variableName(platform: Platform, name: string): string {
+  return platform === 'win32' ? name.toUpperCase() : name
 }
 
 /** On a Mac it is the terminal that sets a locale, and without one programs take every other script for ASCII. */

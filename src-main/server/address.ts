@@ -6,7 +6,9 @@ import { parseJson } from '../line-reader.ts'
 export interface Address {
   socket: string
   port: number
+  /** The socket's. Each core has a new one, since anyone may listen on a dead core's pipe. */
   token: string
+  pageToken: string
 }
 
 export function readAddress(home: string): Address | undefined {
@@ -16,7 +18,8 @@ export function readAddress(home: string): Address | undefined {
   } catch {
     return undefined
   }
-  const { socket, port, token } = (parseJson(text) ?? {}) as Partial<Address>
+  // Version 0.1 had one token for both.
+  const { socket, port, token, pageToken = token } = (parseJson(text) ?? {}) as Partial<Address>
   const isWhole = typeof socket === 'string' && typeof port === 'number' && typeof token === 'string' && token !== ''
-  return isWhole ? { socket, port, token } : undefined
+  return isWhole && typeof pageToken === 'string' && pageToken !== '' ? { socket, port, token, pageToken } : undefined
 }

@@ -3,7 +3,7 @@ import { version } from '../../package.json'
 import { BUNDLES } from '../bundles.ts'
 import { parseJson } from '../line-reader.ts'
 import { withoutAppImage } from '../platform/installation.ts'
-import { localeFor } from '../platform/shells.ts'
+import { localeFor, variableName } from '../platform/shells.ts'
 
 export type Environment = Record<string, string>
 
@@ -18,8 +18,7 @@ let login: Environment = {}
 
 /** These describe the terminal, agent or launcher that Callsign was started from, and mislead a program in a pane. */
 const NOT_INHERITED = [
-  /^(CALLSIGN_|ELECTRON_|NODE_CHANNEL_)/,
-  /^(APPIMAGE|APPDIR|ARGV0|OWD)$/,
+  /^(CALLSIGN_|NODE_CHANNEL_|ELECTRON_(RUN_AS_NODE|NO_ATTACH_CONSOLE|NO_ASAR)$)/,
   /^(TMUX|TMUX_PANE|STY|WINDOWID|COLUMNS|LINES|SHLVL|OLDPWD|PWD|_)$/,
   /^(TERM_(PROGRAM|SESSION_ID)|LC_TERMINAL|ITERM_|KITTY_|WEZTERM_|GHOSTTY_|ZELLIJ|VTE_VERSION$|WT_SESSION$)/,
   /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(CHILD_SESSION|SESSION_ID|ENTRYPOINT|SSE_PORT|EXECPATH))$/,
@@ -53,8 +52,8 @@ export function ownEnvironment(source: NodeJS.ProcessEnv): Environment {
   for (const [key, value] of Object.entries({ ...withoutAppImage(source), ...replaced })) {
     if (typeof value !== 'string' || setByNpm(key, source) || NOT_INHERITED.some((pattern) => pattern.test(key)))
       continue
-    // Windows spells it Path.
-    if (key.toUpperCase() !== 'PATH') env[key] = value
+    const name = variableName(process.platform, key)
+    if (name !== 'PATH') env[name] = value
     else
       env['PATH'] = joinPaths(
         value.split(delimiter).filter((entry) => !addedByNpm(entry, source) && !isShimFolder(entry)),

@@ -1,9 +1,6 @@
-import { execFile } from 'node:child_process'
 import { readFile } from 'node:fs/promises'
-import { promisify } from 'node:util'
+import { ps } from './process-list.ts'
 import { isAlive } from './processes.ts'
-
-const PS_LIMIT_MS = 2000
 
 interface JobStatus {
   state: string
@@ -23,8 +20,7 @@ async function statusOf(pid: number): Promise<JobStatus> {
     return { state, group, terminal, frontGroup }
   }
   const args = ['-o', 'state=', '-o', 'pgid=', '-o', 'tpgid=', '-o', 'tty=', '-p', String(pid)]
-  const { stdout } = await promisify(execFile)('/bin/ps', args, { timeout: PS_LIMIT_MS })
-  const [state = '', group = '', frontGroup = '', terminal = ''] = stdout.trim().split(/\s+/)
+  const [state = '', group = '', frontGroup = '', terminal = ''] = (await ps(args)).trim().split(/\s+/)
   return { state, group, terminal, frontGroup }
 }
 

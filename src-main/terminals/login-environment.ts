@@ -2,9 +2,7 @@ import { spawn } from 'node:child_process'
 import { homedir } from 'node:os'
 import { messageOf } from '../../src-shared/errors.ts'
 import { newSecret } from '../ids.ts'
-import { parseJson } from '../line-reader.ts'
 import { logError } from '../log.ts'
-import { quoteForShell } from '../platform/shells.ts'
 import { adoptLoginEnvironment, userEnvironment, type Environment } from './environment.ts'
 import { signalIfAlive } from './processes.ts'
 import { loginShell } from './programs.ts'
@@ -35,11 +33,18 @@ export function learnLoginEnvironment(): LoginEnvironment {
   return { known: learn(), cancel: () => cancelled.abort() }
 }
 
+function variablesIn(listing: string): Environment {
+  return Object.fromEntries(
+    [...listing.matchAll(/([^=\0]+)=([^\0]*)\0/g)].map(([, name = '', value = '']) => [name, value]),
+  )
+}
+
 function ask(cancelled: AbortSignal): Promise<Environment> {
   const env = userEnvironment(process.env)
   const [shell, mark] = [loginShell(env), newSecret()]
-  const print = `"${mark}" + JSON.stringify(process.env) + "${mark}"`
-  const command = `/usr/bin/env ELECTRON_RUN_AS_NODE=1 ${quoteForShell(process.execPath)} -p '${print}'`
+  // Only programs, since shells differ in all else.
+  const printMark = `/bin/sh -c 'printf ${mark}'`
+  const command = `${printMark}; /usr/bin/env -0; ${printMark}`
   // In a session of its own, or an interactive shell would take the terminal that the core was started from.
   const child = spawn(shell, ['-i', '-l', '-c', command], {
     cwd: homedir(),
@@ -65,8 +70,8 @@ function ask(cancelled: AbortSignal): Promise<Environment> {
     let output = ''
     child.stdout.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-KEPT_LENGTH)
-      const answer = new RegExp(`${mark}(\\{.*\\})${mark}`, 's').exec(output)?.[1]
-      if (answer !== undefined) resolve((parseJson(answer) ?? {}) as Environment)
+      const answer = new RegExp(`${mark}(.*\0)${mark}`, 's').exec(output)?.[1]
+      if (answer !== undefined) resolve(variablesIn(answer))
     })
   })
 }

@@ -1,9 +1,9 @@
 import { spawn, type IPty } from 'node-pty'
 import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { pidtree } from 'pidtree'
 import type { Size } from '../../src-shared/protocol.ts'
 import { withoutPassiveReports } from './keys.ts'
+import { listProcesses, withDescendants } from './process-list.ts'
 import { endTree, HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
 import { invocationFor } from './programs.ts'
 import { PtyInput, readToTheEnd } from './pty-streams.ts'
@@ -97,8 +97,8 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
       await Promise.all(agents.filter((pid) => pid > 0).map((pid) => endTree(pid, 'SIGKILL')))
       if (!this.#gone) this.#pty.kill()
     } else {
-      const trees = await Promise.all(agents.map((pid) => pidtree(pid, { root: true }).catch((): number[] => [])))
-      const helpers = trees.flat().filter((pid) => pid !== this.pid)
+      const trees = withDescendants(agents.length > 0 ? await listProcesses() : [], ({ pid }) => agents.includes(pid))
+      const helpers = trees.map(({ pid }) => pid).filter((pid) => pid !== this.pid)
       const leader = (): number[] => (this.#gone ? [] : [-this.pid])
       await hangUp(() => [...leader(), ...helpers.filter(isAlive)])
     }

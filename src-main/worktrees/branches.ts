@@ -25,7 +25,7 @@ export async function branchesOf(folder: string, kind: 'heads' | 'remotes' = 'he
 }
 
 /** Git keeps a branch as a file, and each part of its name before a slash as a folder. */
-export function clashBetween(wanted: string, other: string, ignoresCase: boolean): 'nesting' | 'case' | undefined {
+function clashBetween(wanted: string, other: string, ignoresCase: boolean): 'nesting' | 'case' | undefined {
   const fold = (part: string): string => (ignoresCase ? part.normalize('NFC').toLowerCase() : part)
   const [ours, theirs] = [wanted.split('/'), other.split('/')]
   for (const [index, part] of ours.slice(0, theirs.length).entries()) {
@@ -54,7 +54,7 @@ export async function refuseClash(gitDir: string, wanted: string, branches: stri
   }
 }
 
-export async function requireCommit(folder: string, base: string): Promise<string> {
+async function requireCommit(folder: string, base: string): Promise<string> {
   const commit = await commitOf(folder, base)
   if (commit !== undefined) return commit
   const message =

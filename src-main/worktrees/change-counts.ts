@@ -97,6 +97,7 @@ export class ChangeCounts extends EventEmitter<{ change: [] }> {
   readonly #counters = new Map<string, Counter>()
   /** By connection. */
   readonly #shown = new Map<AbortSignal, WorktreeRecord[]>()
+  readonly #released = new Set<string>()
 
   of(root: string): Changes | undefined {
     return this.#counters.get(root)?.changes
@@ -107,6 +108,18 @@ export class ChangeCounts extends EventEmitter<{ change: [] }> {
     if (!this.#shown.has(viewer)) viewer.addEventListener('abort', () => this.#shown.delete(viewer) && this.#update())
     this.#shown.set(viewer, worktrees)
     this.#update()
+  }
+
+  /** Windows cannot move a folder while anything in it is watched. */
+  async whileUnwatched<T>(root: string, work: () => Promise<T>): Promise<T> {
+    this.#released.add(root)
+    this.#update()
+    try {
+      return await work()
+    } finally {
+      this.#released.delete(root)
+      this.#update()
+    }
   }
 
   recount(root: string): void {
@@ -124,6 +137,7 @@ export class ChangeCounts extends EventEmitter<{ change: [] }> {
 
   #update(): void {
     const wanted = new Map([...this.#shown.values()].flat().map((worktree) => [worktree.path, worktree]))
+    for (const root of this.#released) wanted.delete(root)
     for (const [root, counter] of this.#counters) {
       if (wanted.has(root)) continue
       counter.close()

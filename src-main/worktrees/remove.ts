@@ -1,6 +1,6 @@
 import { cp, mkdir, readdir, readFile, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { CallsignError, systemCodeOf } from '../../src-shared/errors.ts'
+import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Loss, type Removal } from '../../src-shared/worktrees.ts'
 import { fileTime } from '../store/backups.ts'
 import type { Records } from '../workspace/records.ts'
@@ -64,6 +64,12 @@ async function moveAside(gitDir: string, id: string, about: About): Promise<stri
     await rename(about.path, saved.files)
     return undefined
   } catch (error) {
+    if (['EPERM', 'EBUSY'].includes(systemCodeOf(error) ?? '')) {
+      throw new CallsignError(
+        'CANNOT_REMOVE',
+        `${about.path} cannot be moved, and another program may have it open. ${messageOf(error)}`,
+      )
+    }
     if (systemCodeOf(error) !== 'EXDEV') throw error
   }
   const filesAt = join(dirname(about.path), `.callsign-removed-${id}`)

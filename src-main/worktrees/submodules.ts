@@ -1,4 +1,4 @@
-import { readdir, writeFile } from 'node:fs/promises'
+import { readdir, rm, writeFile } from 'node:fs/promises'
 import { join, relative, resolve } from 'node:path'
 import { git, gitIfAny } from './git.ts'
 import { isWithin, statIfThere } from './paths.ts'
@@ -29,7 +29,9 @@ export async function relinkSubmodules(
     const name = relative(paths.former, resolve(module, pointed))
     const [link, next] = [join(paths.aside, name, '.git'), join(paths.next, name)]
     await git(paths.aside, [...setting, relative(module, next).replaceAll('\\', '/')])
-    if ((await statIfThere(link))?.isFile())
-      await writeFile(link, `gitdir: ${relative(next, module).replaceAll('\\', '/')}\n`)
+    if (!(await statIfThere(link))?.isFile()) continue
+    // Git hides it, and Windows does not write over a hidden file.
+    await rm(link)
+    await writeFile(link, `gitdir: ${relative(next, module).replaceAll('\\', '/')}\n`)
   }
 }

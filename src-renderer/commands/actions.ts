@@ -1,7 +1,7 @@
 import { nextWaiting } from '../../src-shared/attention.ts'
 import type { CommandId } from '../../src-shared/commands.ts'
 import { neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
-import type { Pane, Tab } from '../../src-shared/model.ts'
+import { isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
@@ -70,7 +70,7 @@ function stepTab(step: number): Action {
 function close(wholeTab: boolean): Action {
   return onPane(async ({ pane, tab }) => {
     const panes = wholeTab ? tab.paneIds.flatMap((id) => paneById(useWindow.getState(), id) ?? []) : [pane]
-    const busy = panes.filter(({ state }) => state === 'working' || state === 'blocked').map(({ title }) => title)
+    const busy = panes.filter(({ state }) => isInTurn(state)).map(({ title }) => title)
     if (busy.length > 0) useWindow.setState({ closing: { paneId: pane.id, wholeTab, busy } })
     else await core.call('close', { target: pane.id, wholeTab })
   })

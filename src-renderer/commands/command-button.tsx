@@ -2,8 +2,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import { runCommand, type Subject } from './actions.ts'
-import { useBindings } from './bindings.ts'
-import { keyHint } from './keys.ts'
+import { useTooltip } from './keys.ts'
 
 interface Props {
   command: CommandId
@@ -13,14 +12,13 @@ interface Props {
 
 export function CommandButton({ command, icon: Icon, subject }: Props): ReactElement {
   const { title } = COMMANDS[command]
-  useBindings()
-  const key = keyHint(command)
+  const tooltip = useTooltip(command)
   return (
     <button
       type="button"
       className="icon-button"
       aria-label={title}
-      title={key ? `${title} (${key})` : title}
+      title={tooltip}
       // A click leaves the keyboard in the terminal.
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => runCommand(command, subject)}

@@ -1,6 +1,6 @@
-import type { CommandId } from '../../src-shared/commands.ts'
+import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import { desktop, isMac } from '../platform.ts'
-import { bindings } from './bindings.ts'
+import { bindings, useBindings } from './bindings.ts'
 
 const KEY_NAMES: Record<string, string> = {
   ArrowLeft: 'Left',
@@ -26,7 +26,8 @@ const BY_POSITION: Record<string, string> = {
 }
 
 /** A page never gets these from a browser. */
-const KEPT_BY_BROWSERS = /^((Cmd|Ctrl\+Shift)\+[TWN]|Ctrl\+Page(Up|Down)|Cmd\+Shift\+[[\]]|Alt\+Cmd\+(Left|Right))$/
+const KEPT_BY_BROWSERS =
+  /^((Cmd|Ctrl\+Shift)\+[TWN]|Cmd\+[Y,]|Ctrl\+Page(Up|Down)|Cmd\+Shift\+[T[\]]|Alt\+Cmd\+(Left|Right))$/
 
 const MAC_SYMBOLS: Record<string, string> = {
   Ctrl: '⌃',
@@ -76,4 +77,11 @@ export function keyHint(id: CommandId): string | undefined {
         .map((part) => MAC_SYMBOLS[part] ?? part)
         .join('')
     : key
+}
+
+/** A command's title with its key, if it has one. */
+export function useTooltip(id: CommandId): string {
+  useBindings()
+  const key = keyHint(id)
+  return key ? `${COMMANDS[id].title} (${key})` : COMMANDS[id].title
 }

@@ -60,6 +60,10 @@ export const useWindow = create<WindowState>(() => ({
   sidebarHidden: false,
 }))
 
+export function useHomeDirectory(): string {
+  return useWindow((state) => state.workspace?.homeDirectory ?? '')
+}
+
 export function paneById({ workspace }: WindowState, paneId: string | undefined): Pane | undefined {
   return workspace?.panes.find(({ id }) => id === paneId)
 }

@@ -16,7 +16,7 @@ export function keyOf({ project, page }: PageAddress): string {
 }
 
 export type Item =
-  | { type: 'heading'; project: string; total: number; canExpand: boolean; isExpanded: boolean }
+  | { type: 'heading'; project: string; canExpand: boolean; isExpanded: boolean }
   | ({ type: 'conversation'; place: number } & PageAddress)
   | { type: 'more'; project: string; hidden: number }
 
@@ -32,7 +32,7 @@ export function groupedItems(projects: Project[], expanded: ReadonlySet<string>)
     // A row that says "1 more" could have been that one.
     const canExpand = total > SHOWN_AT_FIRST + 1
     const isExpanded = expanded.has(project)
-    const heading: Item = { type: 'heading', project, total, canExpand, isExpanded }
+    const heading: Item = { type: 'heading', project, canExpand, isExpanded }
     if (isExpanded || !canExpand) return [heading, ...rowsOf(total, project)]
     return [heading, ...rowsOf(SHOWN_AT_FIRST, project), { type: 'more', project, hidden: total - SHOWN_AT_FIRST }]
   })

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useMemo, useRef, useState, type MouseEvent, type ReactElement } from 'react'
 import { shortFolderNames } from '../../src-shared/paths.ts'
-import { useWindow } from '../core/store.ts'
+import { useHomeDirectory } from '../core/store.ts'
 import { focusSearch } from './actions.ts'
 import { conversationAt, idOf, keyOf, type Item } from './items.ts'
 import { RowMenu } from './row-menu.tsx'
@@ -32,7 +32,7 @@ function keepKeyboard(event: MouseEvent): void {
 export function HistoryList({ items }: { items: Item[] }): ReactElement {
   const { query, projects, pages } = useHistory((state) => state.shown)
   const cursor = useHistory((state) => state.cursor)
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   const scroller = useRef<HTMLDivElement>(null)
   const refreshedAt = useHistory((state) => state.refreshedAt)
   const now = Math.max(useMinute(), refreshedAt)

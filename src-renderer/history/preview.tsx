@@ -1,12 +1,12 @@
 import { Pencil, X } from 'lucide-react'
-import { useEffect, useLayoutEffect, useRef, useState, type ReactElement } from 'react'
+import { useEffect, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { messageOf } from '../../src-shared/errors.ts'
 import { PREVIEW_MESSAGES, type Preview } from '../../src-shared/history.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { core } from '../core/connection.ts'
-import { useWindow } from '../core/store.ts'
+import { useHomeDirectory } from '../core/store.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { leaveHistory, renameInHistory, resume } from './actions.ts'
@@ -27,17 +27,23 @@ export function HistoryPreview(): ReactElement | null {
       // While a menu is open, a click anywhere else lands on the page itself and only closes the menu.
       const isInside =
         target instanceof Element && (target.matches('html') || target.closest('.history, .preview, .menu'))
-      if (isOpen && !isInside) choose(undefined)
+      if (!isOpen || isInside) return
+      // Its blur is what saves a name, and there is none once it has gone.
+      document.querySelector<HTMLElement>('.preview .name-editor')?.blur()
+      choose(undefined)
     }
     for (const type of ['pointerdown', 'focusin']) document.addEventListener(type, closeIfOutside)
-    return () => ['pointerdown', 'focusin'].forEach((type) => document.removeEventListener(type, closeIfOutside))
+    return () => {
+      for (const type of ['pointerdown', 'focusin']) document.removeEventListener(type, closeIfOutside)
+      choose(undefined)
+    }
   }, [])
   return conversation ? <Panel key={conversation.handle} listed={conversation} query={query} /> : null
 }
 
 function Panel({ listed, query }: { listed: Conversation; query: string }): ReactElement {
   const refreshedAt = useHistory((state) => state.refreshedAt)
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   const [page, setPage] = useState<{ query: string; from: number }>()
   const [answer, setAnswer] = useState<{ preview?: Preview; error?: string; query: string }>()
   const from = page?.query === query ? page.from : undefined
@@ -54,13 +60,13 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
   const { name, provider, directory, updatedAt, handle, gone, archived } = conversation
   const isOpen = useIsOpen(conversation)
   const about = [KIND_LABELS[provider], TIME.format(new Date(updatedAt)), archived && 'Archived'].filter(Boolean)
+  const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+    if (key === 'Escape') leaveHistory()
+    if (key === 'F2') renameInHistory(conversation, 'preview')
+    if (key === 'Enter' && !(target instanceof HTMLButtonElement)) void resume(conversation)
+  }
   return (
-    <aside
-      className="preview"
-      aria-label={`Preview of ${name.text}`}
-      tabIndex={-1}
-      onKeyDown={({ key }) => key === 'Escape' && leaveHistory()}
-    >
+    <aside className="preview" aria-label={`Preview of ${name.text}`} tabIndex={-1} onKeyDown={onKeyDown}>
       <header className="preview-header">
         <div className="preview-name" onDoubleClick={() => renameInHistory(conversation, 'preview')}>
           <KindIcon kind={provider} />

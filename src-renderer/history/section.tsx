@@ -1,8 +1,8 @@
 import { Search, TriangleAlert } from 'lucide-react'
 import { useMemo, type KeyboardEvent, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
-import { keyHint } from '../commands/keys.ts'
-import { useWindow } from '../core/store.ts'
+import { useTooltip } from '../commands/keys.ts'
+import { useHomeDirectory, useWindow } from '../core/store.ts'
 import { leaveHistory, renameInHistory, resume, SEARCH_FIELD, toggleProject } from './actions.ts'
 import './history.css'
 import { conversationAt, groupedItems, idOf, resultItems, type Item } from './items.ts'
@@ -44,13 +44,14 @@ export function HistorySection(): ReactElement {
   const cursor = useHistory((state) => state.cursor)
   const { query: searched, projects, total } = useHistory((state) => state.shown)
   const expanded = useHistory((state) => state.expanded)
+  const tooltip = useTooltip('searchHistory')
   const items = useMemo(
     () => (searched ? resultItems(total) : groupedItems(projects, expanded)),
     [searched, total, projects, expanded],
   )
   return (
     <div className="history" role="search" aria-label="History">
-      <label className="history-field" title={`Search History (${keyHint('searchHistory')})`}>
+      <label className="history-field" title={tooltip}>
         <Search size={14} aria-hidden />
         <input
           id={SEARCH_FIELD}
@@ -97,7 +98,7 @@ function Summary(): ReactElement | null {
 
 function Problems(): ReactElement | null {
   const problems = useHistory((state) => state.index.problems)
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   if (problems.length === 0) return null
   return (
     <details className="history-problems">

@@ -36,7 +36,7 @@ let isStale = true
 let isLoading = false
 let pause: ReturnType<typeof setTimeout> | undefined
 
-export function searchedFor({ query }: HistoryState): string {
+function searchedFor({ query }: HistoryState): string {
   return termsOf(query).length > 0 ? query : ''
 }
 

@@ -6,9 +6,10 @@ import { withTilde } from '../../src-shared/paths.ts'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
-import { focusedPaneOf, paneById, showError, useWindow, type WindowState } from '../core/store.ts'
+import { recall, remember } from '../core/storage.ts'
+import { focusedPaneOf, paneById, showError, useHomeDirectory, useWindow, type WindowState } from '../core/store.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
-import { Prose } from '../ui/prose.tsx'
+import { Problem } from '../ui/problem.tsx'
 import { FolderField } from './folder-field.tsx'
 import './launcher.css'
 import { useWorktreeChoice } from './worktree-fields.tsx'
@@ -33,11 +34,11 @@ function LaunchForm({
   split,
   folder: given,
 }: Request & { options: LaunchOptions }): ReactElement {
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   const choices = [...kinds.map(({ kind: name, problem }) => ({ name, label: KIND_LABELS[name], problem })), ...others]
   const [kind, setKind] = useState(() => {
     const usable = choices.filter(({ problem }) => problem === undefined).map((option) => option.name)
-    return usable.find((option) => option === localStorage.getItem(LAST_KIND)) ?? usable[0] ?? 'shell'
+    return usable.find((option) => option === recall('localStorage', LAST_KIND)) ?? usable[0] ?? 'shell'
   })
   // Until the person types a folder it is that pane's, which the agent's own record can still correct.
   const [paneInView] = useState(() => split?.paneId ?? focusedPaneOf(useWindow.getState())?.id)
@@ -68,7 +69,7 @@ function LaunchForm({
         split: split?.paneId,
         down: split?.direction === 'down',
       })
-      localStorage.setItem(LAST_KIND, kind)
+      remember('localStorage', LAST_KIND, kind)
       // The pane can show before this answer, so the user may have opened the next launcher.
       const { launcher } = useWindow.getState()
       if (launcher === undefined || launcher === submitted) {
@@ -115,9 +116,7 @@ function LaunchForm({
       </div>
       {worktree.moreFields}
       <div className="launcher-end">
-        <p className="launcher-problem" role={problem && 'alert'}>
-          {problem && <Prose text={problem} />}
-        </p>
+        <Problem text={problem} />
         <button type="submit" className="button button-primary">
           {isOpening && worktree.isNew ? 'Making the worktree…' : `Open ${chosen?.label ?? kind}`}
         </button>

@@ -7,7 +7,7 @@ import { runCommand, type Subject } from '../commands/actions.ts'
 import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { goToPane } from '../core/focus.ts'
-import { useWindow } from '../core/store.ts'
+import { useHomeDirectory, useWindow } from '../core/store.ts'
 import { draggable } from '../drag/dragging.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
@@ -16,7 +16,7 @@ import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   const isZoomed = useWindow((state) => state.zoomedTabId === pane.tabId)
   const subject: Subject = { surface: 'header', paneId: pane.id }
   const session = pane.sessionId === undefined ? pane.sessionUnknown : `Session ${pane.sessionId}`

@@ -28,9 +28,10 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
 
   const finish = (): void => {
     if (useWindow.getState().editing !== editing) return
+    const hasKeyboard = document.activeElement === input.current
     useWindow.setState({ editing: undefined })
-    if (editing.surface === 'history' || editing.surface === 'preview') focusSearch()
-    else returnKeyboard()
+    if (editing.surface !== 'history' && editing.surface !== 'preview') returnKeyboard()
+    else if (hasKeyboard) focusSearch()
   }
   const save = async (): Promise<void> => {
     if (saving.current) return

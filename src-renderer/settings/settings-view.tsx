@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useSettings } from '../core/settings.ts'
-import { useWindow, type SettingsPage } from '../core/store.ts'
+import { useHomeDirectory, useWindow, type SettingsPage } from '../core/store.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Agents } from './agents.tsx'
 import { General } from './general.tsx'
@@ -12,7 +12,7 @@ const PAGES = { General, Agents, Keys } satisfies Record<SettingsPage, unknown>
 
 export function SettingsView({ page, onClose }: { page: SettingsPage; onClose: () => void }): ReactElement {
   const { values, path, problem } = useSettings()
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   const current = useRef<HTMLDivElement>(null)
   useEffect(() => current.current?.focus(), [])
   const Page = PAGES[page]

@@ -53,6 +53,7 @@ function Bar({ finder }: { finder: Finder }): ReactElement | null {
     <div className="find-bar" role="search" aria-label="Terminal" onKeyDown={onKeyDown}>
       <input
         ref={field}
+        className="bare"
         aria-label="Find"
         placeholder="Find"
         spellCheck={false}

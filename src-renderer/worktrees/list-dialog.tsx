@@ -3,16 +3,16 @@ import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import type { Worktree } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
-import { showError, useWindow } from '../core/store.ts'
+import { showError, useHomeDirectory, useWindow } from '../core/store.ts'
 import { Modal } from '../ui/modal.tsx'
-import { Prose } from '../ui/prose.tsx'
+import { Problem } from '../ui/problem.tsx'
 import { BranchMark } from './branch-mark.tsx'
 import { restoreWorktree } from './remove-dialog.tsx'
 import { useAnswer } from '../core/use-answer.ts'
 
 /** Every worktree of one repository, those with no pane included. */
 export function ListDialog({ project, onClose }: { project: string; onClose: () => void }): ReactElement {
-  const homeDirectory = useWindow((state) => state.workspace?.homeDirectory ?? '')
+  const homeDirectory = useHomeDirectory()
   const [looks, setLooks] = useState(0)
   const { value: list, error } = useAnswer(
     useCallback(async () => ({ looks, ...(await core.call('worktreeList', { cwd: project })) }), [project, looks]),
@@ -55,11 +55,7 @@ export function ListDialog({ project, onClose }: { project: string; onClose: () 
             return row(worktree, `gone ${path} ${savedAt}`, note, { [savedAt ? 'Restore' : 'Recreate']: restore })
           })}
       </ul>
-      {problem && (
-        <p className="launcher-problem" role="alert">
-          <Prose text={problem} />
-        </p>
-      )}
+      <Problem text={problem} />
     </Modal>
   )
 }

@@ -4,7 +4,7 @@ import { LOSS_LABELS, type Removal } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
 import { showError, useWindow } from '../core/store.ts'
 import { Modal } from '../ui/modal.tsx'
-import { Prose } from '../ui/prose.tsx'
+import { Problem } from '../ui/problem.tsx'
 import { useAnswer } from '../core/use-answer.ts'
 
 const LISTED = 200
@@ -40,13 +40,16 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
   const saved = found?.losses.filter(({ kind }) => kind !== 'large') ?? []
   const remove = async (): Promise<void> => {
     setAttempt({})
+    const { dialog } = useWindow.getState()
+    const isStillOpen = (): boolean => useWindow.getState().dialog === dialog
     try {
       announce(
         project,
         await core.call('worktreeRemove', { cwd: project, branch: path, force: found?.losses.length !== 0 }),
       )
-      onClose()
+      if (isStillOpen()) onClose()
     } catch (failure) {
+      if (!isStillOpen()) return showError(failure)
       // Work has appeared since the look, so the person is shown it.
       const hasChanged = toFailure(failure).losses !== undefined
       setAttempt(hasChanged ? undefined : { error: messageOf(failure) })
@@ -85,11 +88,7 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
           Ignored, and deleted without saving: <code>{found.discarded.join(', ')}</code>
         </p>
       )}
-      {problem && (
-        <p className="launcher-problem" role="alert">
-          <Prose text={problem} />
-        </p>
-      )}
+      <Problem text={problem} />
       <div className="modal-buttons">
         <button type="button" className="button" onClick={onClose}>
           Keep it

@@ -41,7 +41,7 @@ export const test = base.extend<Fixtures>({
       return launched.at(-1)!
     })
     for (const electron of launched) await electron.quit()
-    expect(launched.map(({ stderr }) => stderr).join('')).toBe('')
+    expect(launched.map(({ stderr }) => stderr).join('') + box.log()).toBe('')
   },
   electron: ({ launch }, use) => use(launch()),
 })

@@ -144,6 +144,6 @@ test('a file of windows that cannot be written is logged once, and breaks nothin
   await expect(page.getByRole('navigation')).toBeHidden()
   await electron.quit()
   expect(await electron.exited).toEqual([0, null])
-  expect(electron.stderr.match(/Failed while .*?:/g)).toEqual(['Failed while saving the windows:'])
-  electron.stderr = ''
+  expect(box.log().trim().split('\n')).toEqual([expect.stringContaining('saving the windows')])
+  box.write('data/core.log', '')
 })

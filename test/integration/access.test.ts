@@ -65,7 +65,7 @@ test('a malformed or oversized message gets an error, changes nothing, and leave
 })
 
 test('the page needs its token, a loopback Host and its own Origin, and serves no other file', async ({ box }) => {
-  const { port, token } = readAddress(box.data)!
+  const { port, pageToken: token } = readAddress(box.data)!
   const fetchRaw = async (path: string, headers = {}) => {
     const [response] = (await once(get({ host: '127.0.0.1', port, path, headers }), 'response')) as [IncomingMessage]
     return response.resume()
@@ -92,7 +92,7 @@ test.skipIf(process.platform !== 'linux')(
 )
 
 test('the WebSocket has the same checks, and closes on a message over the limit', async ({ box }) => {
-  const { port, token } = readAddress(box.data)!
+  const { port, pageToken: token } = readAddress(box.data)!
   const open = async (path: string, headers = {}) => {
     const socket = new WebSocket(`ws://127.0.0.1:${port}${path}`, { headers })
     await once(socket, 'open')
@@ -108,4 +108,24 @@ test('the WebSocket has the same checks, and closes on a message over the limit'
   socket.send('x'.repeat(MAX_MESSAGE_BYTES + 1))
   expect((await once(socket, 'close'))[0]).toBe(1009)
   expect(await box.list()).toEqual({ tabs: [], panes: [] })
+})
+
+test("the page keeps its address, from version 0.1 too, and the socket's token is new each time", async ({ box }) => {
+  const first = readAddress(box.data)!
+  await box.json(['stop'])
+  box.write('data/run/address.json', { socket: first.socket, port: first.port, token: 'from-before' })
+  const { url } = await box.serve()
+  expect(url).toBe(`http://127.0.0.1:${first.port}/?token=from-before`)
+  const { token } = readAddress(box.data)!
+  expect((await box.restart()).url).toBe(url)
+  expect([token, 'from-before']).not.toContain(readAddress(box.data)!.token)
+})
+
+test("a stopped core's socket outside the data folder is never tried again", async ({ stopped: box }) => {
+  const data = (box.env['CALLSIGN_HOME'] = box.folder('x'.repeat(100)))
+  await box.serve()
+  expect(readAddress(data)!.socket).not.toContain(data)
+  await box.json(['stop'])
+  expect(readAddress(data)!.socket).toContain(data)
+  expect(await box.refusal(['list'])).toMatchObject({ message: expect.stringContaining('is not running') })
 })

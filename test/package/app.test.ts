@@ -46,7 +46,7 @@ for (const target of ['linux', 'mac', 'win'] as const) {
       }
 
       const [runAsNode, , nodeOptions, inspect, , , , filePrivileges] = fusesIn(readFileSync(join(folder, binary)))
-      expect([runAsNode, nodeOptions, inspect, filePrivileges]).toEqual([true, false, false, false])
+      expect([runAsNode, nodeOptions, inspect, filePrivileges]).toEqual([true, true, false, false])
     })
   }
 }

@@ -10,7 +10,7 @@ import type { Sandbox } from './sandbox.ts'
  * test/agents/history.spec.ts checks the same reading against what the real ones write.
  */
 
-export interface Story {
+interface Story {
   /** The user's and the agent's messages, in turn. */
   said: string[]
   cwd?: string

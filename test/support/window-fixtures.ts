@@ -60,7 +60,7 @@ async function openHost(host: Options['host'], box: Sandbox, context: BrowserCon
   const standIn = new ElectronStandIn(box, context)
   const close = async () => {
     await standIn.quit()
-    expect(standIn.stderr).toBe('')
+    expect(standIn.stderr + box.log()).toBe('')
   }
   return { context, page: await context.waitForEvent('page'), close }
 }

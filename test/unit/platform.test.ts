@@ -11,6 +11,7 @@ import {
   defaultShellArgs,
   localeFor,
   setupInvocation,
+  variableName,
   windowsPtyOf,
 } from '../../src-main/platform/shells.ts'
 import { shimsFor } from '../../src-main/platform/shims.ts'
@@ -129,6 +130,10 @@ describe('shells', () => {
     expect(script).toContain(`\n${command}\nexit $LASTEXITCODE`)
   })
 
+  test("only Windows ignores the case of a variable's name", () => {
+    expect(onEach((platform) => variableName(platform, 'Path'))).toEqual(['Path', 'Path', 'PATH'])
+  })
+
   test('a Mac with no locale is given one, and only Windows has ConPTY', () => {
     expect(onEach((platform) => localeFor(platform, {}))).toEqual([{}, { LANG: 'en_US.UTF-8' }, {}])
     expect(localeFor('darwin', { LC_ALL: 'C' })).toEqual({})
@@ -157,7 +162,8 @@ describe('an installed app', () => {
 
   test("an AppImage's folders leave the user's lists", () => {
     const lists = { APPDIR: '/m', PATH: '/m:/m/usr/sbin:/mine:/bin', LD_LIBRARY_PATH: '/m/usr/lib' }
-    expect(withoutAppImage(lists)).toEqual({ APPDIR: '/m', PATH: '/mine:/bin' })
+    expect(withoutAppImage({ ...lists, APPIMAGE: '/a' })).toEqual({ PATH: '/mine:/bin' })
+    expect(withoutAppImage(lists)).toEqual(lists)
   })
 
   test("a Windows shim leaves out the user's name, and Git's bash gets one too", () => {

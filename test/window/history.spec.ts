@@ -55,6 +55,33 @@ test('history is grouped by project, live, and a row is previewed, renamed and r
   await expect(page.getByRole('tab')).toHaveCount(2)
 })
 
+test('turning away from history saves a name being typed, and leaves no preview in force', async ({
+  box,
+  app: { page },
+}) => {
+  await box.spawn('shell', '--name', 'Work')
+  write.claude(box, { said: ['first', 'yes'], title: 'One' })
+  await past(page, 'One').click()
+  await preview(page).getByRole('log').click()
+  await page.keyboard.press('F2')
+  await editor(page).fill('Two')
+  await pane(page, 'Work').click({ position: { x: 900, y: 400 } })
+  await expect(past(page, 'Two')).toBeVisible()
+  await expect(keyboardOf(page, 'Work')).toBeFocused()
+
+  await past(page, 'Two').dblclick()
+  await editor(page).fill('Three')
+  await pane(page, 'Work').click({ position: { x: 900, y: 400 } })
+  await expect(past(page, 'Three')).toBeVisible()
+  await expect(editor(page)).toBeHidden()
+  await expect(keyboardOf(page, 'Work')).toBeFocused()
+
+  await past(page, 'Three').click()
+  await press(page, 'toggleSidebar')
+  await press(page, 'rename')
+  await expect(editor(page)).toHaveValue('Work')
+})
+
 test('a search is made from the keyboard, marks its matches, and gives the keyboard back', async ({
   box,
   app: { page },
@@ -69,6 +96,7 @@ test('a search is made from the keyboard, marks its matches, and gives the keybo
   await press(page, 'searchHistory')
   await page.keyboard.type('cookie')
   await expect(list(page).getByRole('option')).toHaveText([/^Cookie banner/, /^Checkout.*session cookie expires/])
+  await expect(list(page).getByRole('option', { selected: true })).toHaveText(/^Cookie banner/)
   await page.keyboard.press('ArrowDown')
   await expect(preview(page).locator('mark')).toHaveText('cookie')
   await search(page).fill('"(')

@@ -37,7 +37,7 @@ function readRelocated(path: string): TuiConfig {
 
 /** OPENCODE_TUI_CONFIG holds one path, so a file that the user already names there is folded into ours. */
 export function writeTuiConfig(folder: string, cwd: string, usersPath: string | undefined): string {
-  // A copy, because OpenCode cannot read inside a packaged app's archive.
+  // A copy, so that the config's path is the same for each installation, and for each mount of an AppImage.
   const plugin = join(folder, 'callsign.mjs')
   writePrivateFile(plugin, readFileSync(BUNDLES.opencodePlugin, 'utf8'))
   const config = usersPath ? readRelocated(resolve(cwd, usersPath)) : {}
