@@ -83,6 +83,8 @@ export function testWith(agent: RealAgent, { titles = false } = {}) {
       async ({ box }, use) => {
         const model = await new ModelStandIn().listen()
         const configFiles = install(agent, box, model.url)
+        // Codex makes a title of its own only if it has Callsign's server in its config too.
+        if (titles && agent.kind === 'codex') await box.exec('codex', 'mcp add callsign -- callsign mcp'.split(' '))
         const contents = () => configFiles.map((file) => readFileSync(file, 'utf8'))
         const before = contents()
         await box.serve()

@@ -209,6 +209,18 @@ for (const agent of [codex, opencode]) {
   )
 }
 
+testWith(codex)(
+  "codex: with Callsign's tools it makes no title of its own, and a rename outside is still the user's",
+  async ({ rig, box }) => {
+    const { id, sessionId } = await rig.turn(await rig.open(), 'mend the login redirect')
+    await expect.poll(() => AGENT_TITLES.codex.stored(box, sessionId).title).toBe('mend the login redirect')
+    expect(rig.model.asked('title')).toEqual([])
+    await box.json(['close', id])
+    await AGENT_TITLES.codex.renameOutside(box, sessionId, 'From outside')
+    await expectAgreed(rig, sessionId, 'From outside', 'user')
+  },
+)
+
 const withCodex = testWith(codex, { titles: true })
 
 withCodex(
