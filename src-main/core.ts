@@ -1,23 +1,22 @@
 import { chmodSync, mkdirSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { version } from '../package.json'
 import { CallsignError, messageOf } from '../src-shared/errors.ts'
 import type { CoreMessage } from '../src-shared/protocol.ts'
 import { BUNDLES } from './bundles.ts'
-import { writePrivateFile } from './files.ts'
 import { History } from './history/history.ts'
 import { homePaths } from './home.ts'
 import { newSecret } from './ids.ts'
-import { log, logError, logTo } from './log.ts'
+import { log, logTo } from './log.ts'
 import { startNaming, type Naming } from './names/naming.ts'
 import type { Services } from './operations/operation.ts'
 import { Agents } from './panes/agent-link.ts'
 import { Restore } from './panes/restore.ts'
 import { Supervisor } from './panes/supervisor.ts'
-import { readAddress, type Address } from './server/address.ts'
+import { readAddress } from './server/address.ts'
 import { Connection } from './server/connection.ts'
 import { OpenWindows } from './server/open-windows.ts'
 import { servePage } from './server/page-server.ts'
+import { publishAddress } from './server/publish.ts'
 import { listenOnSocket } from './server/socket-server.ts'
 import { Settings } from './settings.ts'
 import { keepBackups } from './store/backup-schedule.ts'
@@ -128,22 +127,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     cleanups.push(() => page.close())
     const socket = await listenOnSocket(services, token)
     cleanups.push(() => socket.close())
-    const publish = (path: string): void =>
-      writePrivateFile(
-        paths.address,
-        JSON.stringify({ socket: path, port: page.port, token, pageToken } satisfies Address),
-      )
-    publish(socket.path)
-    // A pipe's name, or one under /tmp, is free for another user to take once this core has gone.
-    if (dirname(socket.path) !== paths.run) {
-      cleanups.push(() => {
-        try {
-          publish(join(paths.run, 'stopped'))
-        } catch (error) {
-          logError('clearing the address', error)
-        }
-      })
-    }
+    cleanups.push(publishAddress(home, { socket: socket.path, port: page.port, token, pageToken }))
 
     return { connect: (send) => new Connection(services, send), stop: () => (stopped ??= cleanUp()) }
   } catch (error) {

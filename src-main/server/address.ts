@@ -4,6 +4,7 @@ import { parseJson } from '../line-reader.ts'
 
 /** How to reach the core of a data folder. It stays after the core stops, so the next one keeps the page's address. */
 export interface Address {
+  /** Empty once it has been withdrawn. */
   socket: string
   port: number
   /** The socket's. Each core has a new one, since anyone may listen on a dead core's pipe. */

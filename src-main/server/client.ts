@@ -17,7 +17,7 @@ export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: []
   static async connect(home: string): Promise<CoreClient> {
     const notRunning = `Callsign is not running for ${home}. Start it with \`callsign\` or \`callsign serve --detach\`.`
     const address = readAddress(home)
-    if (!address) throw new CallsignError('NOT_RUNNING', notRunning)
+    if (!address?.socket) throw new CallsignError('NOT_RUNNING', notRunning)
     const socket = createConnection(address.socket)
     await once(socket, 'connect').catch((error: unknown) => {
       const isAbsent = ['ENOENT', 'ECONNREFUSED'].includes(systemCodeOf(error) ?? '')

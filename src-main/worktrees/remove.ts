@@ -4,30 +4,15 @@ import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.
 import { LOSS_LABELS, type Loss, type Removal } from '../../src-shared/worktrees.ts'
 import { fileTime } from '../store/backups.ts'
 import type { Records } from '../workspace/records.ts'
-import { commitOf, git, LIMIT_MS } from './git.ts'
+import { git } from './git.ts'
 import { lossesIn, type Findings } from './losses.ts'
 import { statIfThere } from './paths.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
+import { protectObjects } from './protect.ts'
 import { reconcile, type Observed } from './reconcile.ts'
 import { adminFolderOf, type Repository } from './repository.ts'
-import { AS_IS, discardSaved, savedPaths, type About } from './saved.ts'
-import { indexOf } from './status.ts'
+import { AS_IS, discardSaved, noteLeaving, savedBeforeCrash, savedPaths, type About } from './saved.ts'
 
-/** The files in which an unfinished merge or rebase names its commits. */
-const POINTERS = ['ORIG_HEAD', 'MERGE_HEAD', 'MERGE_AUTOSTASH', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].concat(
-  ...['rebase-merge', 'rebase-apply'].map((folder) =>
-    ['autostash', 'orig-head', 'onto'].map((name) => `${folder}/${name}`),
-  ),
-)
-const AUTHOR = {
-  GIT_AUTHOR_NAME: 'Callsign',
-  GIT_AUTHOR_EMAIL: '',
-  GIT_COMMITTER_NAME: 'Callsign',
-  GIT_COMMITTER_EMAIL: '',
-}
-
-/** Writing a split index makes git expire old shared ones, which another checkout may still need. */
-const WHOLE_INDEX = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.splitIndex', GIT_CONFIG_VALUE_0: 'false' }
 const AT_ONCE = 64
 const LISTED_LOSSES = 40
 
@@ -83,37 +68,6 @@ export function discardedOf({ ignored, losses }: Findings): string[] {
   return ignored.filter(({ isLarge }) => isLarge || losses.length === 0).map(({ name }) => name)
 }
 
-/** One commit whose tree is the index and whose parents are all that the worktree reaches, so that gc spares them. */
-async function protectObjects(
-  gitDir: string,
-  id: string,
-  { admin, orphans }: Assessment,
-  head?: string,
-): Promise<void> {
-  const { folder, ref } = savedPaths(gitDir, id)
-  const staged = (await indexOf({ gitDir: admin, workTree: gitDir })).filter(({ stage }) => stage === 0)
-  // Only the contents matter, so each is filed under its own hash, and no odd name can be refused.
-  const lines = new Set(staged.map(({ mode, blob }) => `${mode} ${blob}\t${blob.slice(0, 2)}/${blob}\n`))
-  const scratch = { env: { ...AUTHOR, ...WHOLE_INDEX, GIT_INDEX_FILE: join(folder, 'index') }, limitMs: LIMIT_MS.work }
-  await git(gitDir, ['update-index', '--index-info'], { ...scratch, input: [...lines].join('') })
-  const tree = await git(gitDir, ['write-tree', '--missing-ok'], scratch)
-  await rm(scratch.env.GIT_INDEX_FILE, { force: true })
-
-  const pointed = await Promise.all(POINTERS.map((name) => readFile(join(admin, name), 'utf8').catch(() => '')))
-  const named = await Promise.all(
-    (pointed.join(' ').match(/\b[0-9a-f]{40,}\b/g) ?? []).map((hash) => commitOf(gitDir, hash)),
-  )
-  const tips =
-    orphans.length > 1 ? (await git(gitDir, ['merge-base', '--independent', ...orphans])).split('\n') : orphans
-  const parents = [...new Set([head, ...tips, ...named])].flatMap((commit) => (commit ? ['-p', commit] : []))
-  const commit = await git(
-    gitDir,
-    ['commit-tree', '--no-gpg-sign', '-m', 'Kept for callsign worktree restore', ...parents, tree],
-    scratch,
-  )
-  await git(gitDir, ['update-ref', ref, commit])
-}
-
 /** Deletes what is named, unless it has been written since it was judged. */
 async function prune(folder: string, names: string[], judgedAt: number): Promise<void> {
   const pruneOne = async (name: string): Promise<void> => {
@@ -148,6 +102,22 @@ export async function retire(
   const saved = savedPaths(gitDir, id)
   const hasFiles = found.presence === 'present'
 
+  // Saved again, it would be saved without its files, and hide the save that has them.
+  const admin = hasFiles ? undefined : await adminFolderOf(gitDir, path)
+  const earlier = admin === undefined ? undefined : await savedBeforeCrash(gitDir, admin)
+  if (admin !== undefined && earlier) {
+    await rm(admin, { recursive: true })
+    await reconcile(records, { gitDir, project }).catch(() => undefined)
+    return {
+      branch,
+      path,
+      losses: [],
+      discarded: [],
+      savedIn: savedPaths(gitDir, earlier.id).folder,
+      savedId: earlier.id,
+    }
+  }
+
   await mkdir(dirname(saved.folder), { recursive: true, mode: 0o700 })
   await mkdir(saved.folder)
   const judgedAt = (await stat(saved.folder)).mtimeMs
@@ -161,6 +131,7 @@ export async function retire(
     const about: About = { path, branch, detached: found.branch === undefined, head, savedAt: new Date().toISOString() }
     await writeFile(saved.recoverable, findings.recoverable.join('\0'), { flush: true })
     await writeFile(saved.about, JSON.stringify(about), { flush: true })
+    await noteLeaving(findings.admin, id)
     if (hasFiles) filesAt = await moveAside(gitDir, id, about)
   } catch (error) {
     await discardSaved(gitDir, id)

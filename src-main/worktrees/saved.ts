@@ -1,10 +1,11 @@
-import { cp, readFile, rename, rm } from 'node:fs/promises'
+import { cp, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { systemCodeOf } from '../../src-shared/errors.ts'
 import { namesIn } from '../files.ts'
 import { parseJson } from '../line-reader.ts'
 import { git } from './git.ts'
+import { statIfThere } from './paths.ts'
 
 /*
  * What a removal saves lies in the repository's own git folder, so that it travels with the commits that it needs:
@@ -52,6 +53,20 @@ export async function savedIn(gitDir: string): Promise<Saved[]> {
     return data ? [{ ...data, id }] : []
   }
   return (await Promise.all(ids.map(read))).flat()
+}
+
+/** In a worktree's own git folder, from just before its files are moved until git forgets it. */
+const LEAVING = 'callsign-leaving'
+
+export function noteLeaving(admin: string, id: string): Promise<void> {
+  return writeFile(join(admin, LEAVING), id, { flush: true })
+}
+
+/** What a removal had saved of this worktree, files and all, when a crash kept it from telling git. */
+export async function savedBeforeCrash(gitDir: string, admin: string): Promise<Saved | undefined> {
+  const id = await readFile(join(admin, LEAVING), 'utf8').catch(() => undefined)
+  const saved = id === undefined ? undefined : (await savedIn(gitDir)).find((other) => other.id === id)
+  return saved && (await statIfThere(saved.filesAt ?? savedPaths(gitDir, saved.id).files)) ? saved : undefined
 }
 
 export async function discardSaved(gitDir: string, id: string, filesAt?: string): Promise<void> {

@@ -126,6 +126,6 @@ test("a stopped core's socket outside the data folder is never tried again", asy
   await box.serve()
   expect(readAddress(data)!.socket).not.toContain(data)
   await box.json(['stop'])
-  expect(readAddress(data)!.socket).toContain(data)
+  expect(readAddress(data)!.socket).toBe('')
   expect(await box.refusal(['list'])).toMatchObject({ message: expect.stringContaining('is not running') })
 })
