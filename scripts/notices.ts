@@ -7,6 +7,7 @@ export const LISTS_FOLDER = '.bundled'
 /** The bundler does not list a package from which only a file is taken. */
 const FONT_LICENCES = {
   'JetBrains Mono': '@expo-google-fonts/jetbrains-mono/LICENSE_FONT',
+  'Noto Sans Symbols': '@fontsource/noto-sans-symbols/LICENSE',
   'Noto Sans Symbols 2': '@fontsource/noto-sans-symbols-2/LICENSE',
 }
 

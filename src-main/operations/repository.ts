@@ -37,6 +37,6 @@ export async function explainMissing(context: Context, folder: string, error: un
 }
 
 export function goneWorktreeError(branch: string, path: string, project: string): CallsignError {
-  const message = `The worktree ${path} has gone. \`callsign worktree restore ${branch}\`, run in ${project}, makes it again from its branch.`
+  const message = `The worktree ${path} has gone. \`callsign worktree restore ${branch}\`, run in ${project}, brings it back.`
   return new CallsignError('MISSING_FOLDER', message, { goneWorktree: { branch, path, project } })
 }

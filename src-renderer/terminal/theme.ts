@@ -56,5 +56,5 @@ export function terminalOptions(): ITerminalOptions {
 
 export async function loadTerminalFont(): Promise<void> {
   const fonts = ['', 'bold', 'italic', 'italic bold'].map((style) => `${style} ${FONT_SIZES.usual}px ${BUNDLED_FONTS}`)
-  await Promise.allSettled(fonts.map((font) => document.fonts.load(font, 'a⏵')))
+  await Promise.allSettled(fonts.map((font) => document.fonts.load(font, 'a⏵⎿')))
 }

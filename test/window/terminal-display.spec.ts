@@ -144,6 +144,23 @@ test.describe('settings', () => {
     await expect(rows).toContainText(`rows ${await rowsOf(page, 'Shell').count()} `)
   })
 
+  test("the agents' symbols are drawn, whatever fonts the system has", async ({ box, app: { page } }) => {
+    await openShell(box, page, 'Shell')
+    const undrawn = await pane(page, 'Shell')
+      .locator('.xterm-rows')
+      .evaluate((rows) => {
+        const pixelsOf = (symbol: string) => {
+          const context = new OffscreenCanvas(60, 60).getContext('2d')!
+          context.font = `40px ${getComputedStyle(rows).fontFamily}`
+          context.fillText(symbol, 5, 45)
+          return context.getImageData(0, 0, 60, 60).data.join()
+        }
+        const inNoFont = pixelsOf('\u0378')
+        return '⎿ ⎇ ⏺ ⏵ ⏸ ⬝ ⛁ ⛶ ⛝'.split(' ').filter((symbol) => pixelsOf(symbol) === inNoFont)
+      })
+    expect(undrawn).toEqual([])
+  })
+
   test('a shorter scrollback applies to the window and the core', async ({ box, app: { page } }) => {
     await openShell(box, page, 'Log', 'echo oldest; seq 300; exec cat')
     await expect(pane(page, 'Log')).toContainText('300')
