@@ -9,7 +9,7 @@ import type { Sighting, StoreAddress } from './thread-calls.ts'
 /** An agent writes in bursts, and a title's record can be a moment ahead of the one that explains it. */
 const SETTLE_MS = 200
 /** The core's main thread commits this many sightings at once, which takes it a few milliseconds. */
-const BATCH = 40
+const BATCH = 16
 const ANNOUNCE_EVERY_MS = 200
 /** Nothing tells of a disk that has room again, so what could not be read or saved is tried again, ever more rarely. */
 const RETRY_MS = { first: 2000, most: 10 * 60_000 }
