@@ -32,6 +32,11 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
     }
   }
 
+  /** False once the core has stopped. The app and its clients outlive that by a moment. */
+  get isOpen(): boolean {
+    return this.#db.open
+  }
+
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.#prepare(sql).all(...values) as Row[]
   }
@@ -43,6 +48,7 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
 
   /** Commits all of `work` or none of it, then announces the commit if it changed anything. Calls may nest. */
   transact<T>(work: () => T): T {
+    this.#requireOpen()
     if (this.#db.inTransaction) return work()
     const changed = (this.#changed = new Set())
     let result: T
@@ -66,7 +72,12 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
     this.#db.close()
   }
 
+  #requireOpen(): void {
+    if (!this.isOpen) throw new CallsignError('NOT_RUNNING', 'Callsign stopped.')
+  }
+
   #prepare(sql: string): Database.Statement<Value[]> {
+    this.#requireOpen()
     const statement = this.#statements.get(sql) ?? this.#db.prepare<Value[]>(sql)
     this.#statements.set(sql, statement)
     return statement

@@ -62,7 +62,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
     if (!this.#announcement) return
     clearImmediate(this.#announcement)
     this.#announcement = undefined
-    if (this.listenerCount('workspace') > 0) this.emit('workspace', this.workspace())
+    if (this.#records.store.isOpen && this.listenerCount('workspace') > 0) this.emit('workspace', this.workspace())
   }
 
   #invalidate(): void {

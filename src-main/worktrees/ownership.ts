@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { toFailure } from '../../src-shared/errors.ts'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { logError } from '../log.ts'
 import type { Records } from '../workspace/records.ts'
 import { realPathOf, statIfThere, upwardsFrom } from './paths.ts'
@@ -104,7 +104,7 @@ export class Ownership extends EventEmitter<{ change: [] }> {
       store.transact(() => store.run(sql, project, folder, project, Number(keeps)))
     } catch (error) {
       this.#roots.delete(folder)
-      if (toFailure(error).code !== 'STORE_FAILED') logError('filing conversations', error)
+      if (!(error instanceof CallsignError)) logError('filing conversations', error)
     }
     if (isNews) this.emit('change')
   }

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test'
+import { toFailure } from '../../src-shared/errors.ts'
 import { OTHER_VERSION, serveOtherVersion, VERSION } from '../support/other-version.ts'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
 import { pane } from '../support/window-parts.ts'
@@ -59,6 +60,20 @@ test('Quit asks nothing about the agents of a core that the app only joined', as
   expect(await electron.exited).toEqual([0, null])
   expect(electron.asked).toEqual([])
   expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
+})
+
+test('a client that watches and asks all through a quit is told so, and causes no fault', async ({ box, electron }) => {
+  await windowOf(electron)
+  const client = await box.connect()
+  client.sendText(JSON.stringify({ type: 'watch' }))
+  // The app outlives its store by a moment only, so requests must always be waiting.
+  const askUntilRefused = async () => {
+    for (;;) await Promise.all([client.call('dismiss', { notice: 'restore' }), client.call('list', {})])
+  }
+  const refusals = Promise.all(Array.from({ length: 100 }, () => askUntilRefused().catch(toFailure)))
+  await electron.quit()
+  expect(new Set((await refusals).map(({ code }) => code))).toEqual(new Set(['NOT_RUNNING']))
+  expect(box.log()).toBe('')
 })
 
 const ENDINGS: Record<string, (electron: ElectronStandIn, box: Sandbox) => unknown> = {
