@@ -253,8 +253,9 @@ withCodex('codex: the prompt that it falls back on for a title does not replace 
     await rig.open('--name', 'Mine'),
     'please mend the login bug in the checkout page of the shop, and add a test',
   )
+  const index = () => readFileSync(`${rig.box.home}/.codex/session_index.jsonl`, { encoding: 'utf8', flag: 'a+' })
+  await expect.poll(index).toContain('please mend the login')
   await expectAgreed(rig, pane.sessionId, 'Mine', 'user')
-  expect(readFileSync(`${rig.box.home}/.codex/session_index.jsonl`, 'utf8')).toContain('please mend the login')
 })
 
 withCodex(

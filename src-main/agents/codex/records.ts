@@ -4,6 +4,7 @@ import { recordTime } from '../json-lines.ts'
 
 const sessionMeta = z.object({
   type: z.literal('session_meta'),
+  timestamp: recordTime.optional().catch(undefined),
   payload: z.object({
     id: z.string(),
     cwd: z.string(),
@@ -32,6 +33,7 @@ const message = z.object({
 
 export interface Meta {
   cwd: string
+  at?: number
   forkedFrom?: string
   /** The conversation that a sub-agent or a side chat belongs to. */
   parent?: string
@@ -39,13 +41,13 @@ export interface Meta {
 }
 
 export function metaIn(record: unknown): Meta | undefined {
-  const meta = sessionMeta.safeParse(record).data?.payload
+  const { payload: meta, timestamp: at } = sessionMeta.safeParse(record).data ?? {}
   if (!meta) return undefined
   const forkedFrom = meta.forked_from_id ?? undefined
   const owner = meta.parent_thread_id ?? (meta.thread_source === 'tui_side_chat' ? forkedFrom : undefined)
   const parent = owner && owner !== meta.id ? owner : undefined
   const isSubagent = typeof meta.source === 'object' && meta.source !== null && 'subagent' in meta.source
-  return { cwd: meta.cwd, forkedFrom, parent, isNested: parent !== undefined || isSubagent }
+  return { cwd: meta.cwd, at, forkedFrom, parent, isNested: parent !== undefined || isSubagent }
 }
 
 export function saidIn(record: unknown): Said | undefined {

@@ -13,6 +13,7 @@ const DAY_MS = 24 * 60 * 60 * 1000
 export interface Rollout extends SavedConversation {
   path: string
   forkedFrom?: string
+  savedAt?: number
   promptedAt?: number
 }
 
@@ -55,7 +56,7 @@ export async function readRolloutAt(path: string, sessionId: string, env: Enviro
   for await (const record of jsonLines(path)) {
     const meta = rollout ? undefined : metaIn(record)
     if (meta?.parent !== undefined && meta.parent !== sessionId) return readRollout(meta.parent, env)
-    if (meta) rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forkedFrom }
+    if (meta) rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forkedFrom, savedAt: meta.at }
     const said = saidIn(record)
     if (rollout && said?.by === 'user') return { ...rollout, firstPrompt: said.text, promptedAt: said.at }
   }

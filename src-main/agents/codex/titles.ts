@@ -15,6 +15,8 @@ import { codexFolder, readRollout, readRolloutAt, rolloutsAround } from './rollo
 const INDEX = 'session_index.jsonl'
 /** How long before a title the call that set it can have been recorded. */
 const TOOL_CALL_LEAD_MS = 10 * 60_000
+/** Codex sees that there is no title, then sets its own. The two are tens of milliseconds apart, more under load. */
+const CROSSES_FOR_MS = 1000
 
 const indexEntry = z.object({ id: z.string(), thread_name: z.string(), updated_at: recordTime })
 const titleCall = z.object({
@@ -77,12 +79,14 @@ export class CodexTitles {
   }
 
   async read(sessionId: string, since: number, path?: string): Promise<TitleLog | undefined> {
+    // Titles first: one that is seen without the prompt that it followed would pass for a person's.
+    const index = await this.index()
+    const own = index.get(sessionId) ?? []
     const rollout = await (path ? readRolloutAt(path, sessionId, this.#env) : readRollout(sessionId, this.#env))
     if (rollout?.sessionId !== sessionId) return undefined
-    const index = await this.index()
-    const [own, inherited] = [index.get(sessionId) ?? [], index.get(rollout.forkedFrom ?? '') ?? []]
-    // It asks for a title at a prompt, and only while the conversation has none.
-    const { promptedAt } = rollout
+    const inherited = index.get(rollout.forkedFrom ?? '') ?? []
+    // It asks for a title at a prompt, and only while it has none. That prompt is saved a moment after the rollout.
+    const promptedAt = rollout.promptedAt ?? (own[0] ? undefined : rollout.savedAt)
     const asks = promptedAt !== undefined && (!own[0] || own[0].at >= promptedAt)
     // Then a lone title is the agent's whichever way it came, which spares most of history a search for calls.
     const isOwnAnswer = asks && own.length === 1
@@ -95,7 +99,11 @@ export class CodexTitles {
         titles.push({ ...title, by: 'agent' })
       else titles.push(title)
     }
-    return { titles, shown: titles.at(-1)?.text, askedAt: asks ? promptedAt : undefined }
+    const shown = titles.at(-1)?.text
+    if (!asks) return { titles, shown }
+    const [first] = titles
+    const overwritesForMs = first && first.by !== 'nobody' ? first.at - promptedAt + CROSSES_FOR_MS : 0
+    return { titles, shown, askedAt: promptedAt, overwritesForMs }
   }
 
   noteActive(path: string): void {
