@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import which from 'which'
+import { installPackages } from './debian.ts'
 
 /** The Chromium that the tests drive: CALLSIGN_TEST_BROWSER, Playwright's own, or one on the PATH. */
 export function findBrowser(): string | undefined {
@@ -13,22 +14,11 @@ export function findBrowser(): string | undefined {
 }
 
 function installBrowser(): void {
-  const run = (command: string, ...args: string[]): void => {
-    execFileSync(command, args, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } })
-  }
-  // Debian's package brings the system libraries that Playwright's download leaves out.
-  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    run('apt-get', 'update', '-qq')
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-dejavu-core')
-  }
-  if (!findBrowser()) {
-    run(
-      process.execPath,
-      join(import.meta.dirname, '..', 'node_modules', 'playwright', 'cli.js'),
-      'install',
-      'chromium',
-    )
-  }
+  // Debian's package brings the system libraries that Playwright's download leaves out, and those that Electron links.
+  installPackages(['chromium', 'fonts-dejavu-core'])
+  if (findBrowser()) return
+  const playwright = join(import.meta.dirname, '..', 'node_modules', 'playwright', 'cli.js')
+  execFileSync(process.execPath, [playwright, 'install', 'chromium'], { stdio: 'inherit' })
 }
 
 if (import.meta.main && !findBrowser()) installBrowser()

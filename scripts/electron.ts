@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import which from 'which'
+import { electronBinaryIn } from '../src-cli/electron-binary.ts'
+import { canTakeCondaElectron, takeCondaElectron } from './conda-electron.ts'
+import { installPackages } from './debian.ts'
+import { fetchElectron } from './fetch-electron.ts'
+
+/* Gets the tests an Electron and a desktop to run it on, and says which they have. */
+
+const root = join(import.meta.dirname, '..')
+const electronPackage = join(root, 'node_modules', 'electron')
+
+/** A display with a window manager, real keys, a clipboard, and a notification server on a bus. */
+const DESKTOP_PROGRAMS = ['Xvfb', 'openbox', 'xdotool', 'wmctrl', 'xclip', 'dbus-daemon', 'dunst']
+const DESKTOP_PACKAGES = ['xvfb', 'openbox', 'xdotool', 'wmctrl', 'xclip', 'dbus', 'dunst', 'libnotify4']
+
+function missingPrograms(): string[] {
+  return process.platform === 'linux' ? DESKTOP_PROGRAMS.filter((name) => !which.sync(name, { nothrow: true })) : []
+}
+
+/** The Electron that the tests drive, if they can have one. */
+export function findElectron(): string | undefined {
+  return missingPrograms().length === 0 ? electronBinaryIn(root) : undefined
+}
+
+function install(): void {
+  if (!electronBinaryIn(root)) fetchElectron()
+  if (!electronBinaryIn(root) && canTakeCondaElectron) takeCondaElectron(electronPackage)
+  if (electronBinaryIn(root)) installPackages(DESKTOP_PACKAGES)
+}
+
+function report(): string {
+  if (findElectron()) {
+    const version = readFileSync(join(electronPackage, 'dist', 'version'), 'utf8').trim()
+    return `The window's tests run in Electron ${version}.`
+  }
+  const cause = electronBinaryIn(root)
+    ? `Electron's tests need ${missingPrograms().join(', ')} (on Debian: ${DESKTOP_PACKAGES.join(' ')})`
+    : 'No Electron could be had'
+  return `${cause}, so the window's tests run in Chromium, and those of the desktop app are skipped.`
+}
+
+if (import.meta.main) {
+  install()
+  console.error(report())
+}
