@@ -8,7 +8,7 @@ import { test } from './fixtures.ts'
 /** A built checkout whose Electron installer is this script, so that nothing is ever downloaded. */
 function checkoutWithInstaller(box: Sandbox, installer: string) {
   const checkout = box.folder('checkout')
-  for (const path of ['bin', 'out', 'scripts', 'package.json'])
+  for (const path of ['bin', 'out', 'scripts', 'src-cli', 'package.json'])
     cpSync(join(ROOT, path), join(checkout, path), { recursive: true })
   box.write('checkout/node_modules/electron/install.js', `require('node:fs').writeFileSync('fetched', '');${installer}`)
   for (const name of ['better-sqlite3', 'node-pty'])
