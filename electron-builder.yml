@@ -32,12 +32,13 @@ electronFuses:
   # Flipping a fuse breaks the signature without which Apple silicon runs nothing.
   resetAdHocDarwinSignature: true
 
-# In each filter of binaries the platform is spelt out, because ${platform} is the machine that builds.
+# A system's `files` must name a file: to a list of exclusions alone the builder adds the whole checkout.
+# Each spells its platform out, because ${platform} is the machine that builds.
 mac:
   target:
     - { target: dmg, arch: [arm64, x64] }
     - { target: zip, arch: [arm64, x64] }
-  files: ['!**/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}']
+  files: [package.json, '!**/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}']
   icon: resources/icon.icns
   category: public.app-category.developer-tools
   minimumSystemVersion: '13.0'
@@ -56,7 +57,7 @@ mac:
 win:
   target:
     - { target: nsis, arch: [x64, arm64] }
-  files: ['!**/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}']
+  files: [package.json, '!**/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}']
   icon: resources/icon.ico
 
 nsis:
@@ -68,7 +69,7 @@ linux:
   target:
     - { target: AppImage, arch: [x64, arm64] }
     - { target: deb, arch: [x64, arm64] }
-  files: ['!**/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}']
+  files: [package.json, '!**/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}']
   # The deb links this name into /usr/bin, where `callsign` must mean the command.
   executableName: callsign-desktop
   icon: resources/icon.png

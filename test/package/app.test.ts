@@ -1,11 +1,11 @@
 import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js'
 import { globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { describe, expect } from 'vitest'
 import { lastingStarter } from '../../src-main/platform/installation.ts'
 import { shimsFor } from '../../src-main/platform/shims.ts'
 import { test } from '../integration/fixtures.ts'
-import { fusesIn, packageInto, usePackagedApp } from '../support/packaged.ts'
+import { canRunPackagedApp, fusesIn, packageInto, usePackagedApp } from '../support/packaged.ts'
 import { ROOT } from '../support/sandbox.ts'
 import { doMainJob } from './main-job.ts'
 
@@ -19,22 +19,40 @@ const LAYOUTS = {
   },
 } as const
 
+/** What a native module needs beside its binaries. */
+const MODULE_SCRIPTS = /^node_modules\/(better-sqlite3|node-pty)\/(LICENSE|package\.json|lib\/.*\.js)$/
+const PTY_BINARIES = {
+  linux: ['pty.node'],
+  mac: ['pty.node', 'spawn-helper'],
+  win: ['conpty.node', 'conpty_console_list.node', 'conpty/conpty.dll', 'conpty/OpenConsole.exe'],
+}
+
+/** Not by a glob, which passes over names that start with a dot. */
+function filesIn(folder: string) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+}
+
 for (const target of ['linux', 'mac', 'win'] as const) {
   for (const arch of ['x64', 'arm64']) {
-    test(`the app for ${target} ${arch} has every bundle, its own binaries alone, and its fuses set`, async ({
+    test(`the app for ${target} ${arch} has every bundle, its own binaries, nothing else, and its fuses set`, async ({
       stopped: box,
     }) => {
       const { app, binary, system } = LAYOUTS[target]
       const folder = await packageInto(box, target, arch)
-      const find = (pattern: string, cwd = join(folder, app)) => globSync(pattern, { cwd }).sort()
 
-      expect(find('{out/**,resources/*.png,LICENSE}')).toEqual(find('{out/**,resources/*.png,LICENSE}', ROOT))
-      expect(find('node_modules/*')).toEqual(['node_modules/better-sqlite3', 'node_modules/node-pty'])
       const pty = `node_modules/node-pty/prebuilds/${system}-${arch}`
-      expect(find('**/*.{node,pdb,c,cc}')).toEqual([
+      const allowed = [
+        'LICENSE',
+        'package.json',
+        ...filesIn(join(ROOT, 'out')).map((file) => `out/${file}`),
+        ...globSync('resources/*.png', { cwd: ROOT }),
         `node_modules/better-sqlite3/prebuilds/${system}-${arch}.node`,
-        ...(target === 'win' ? [`${pty}/conpty.node`, `${pty}/conpty_console_list.node`] : [`${pty}/pty.node`]),
-      ])
+        ...PTY_BINARIES[target].map((file) => `${pty}/${file}`),
+      ]
+      const shipped = filesIn(join(folder, app)).filter((file) => !MODULE_SCRIPTS.test(file))
+      expect(shipped.sort()).toEqual(allowed.sort())
       if (target === 'mac') {
         expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
         expect(
@@ -55,16 +73,16 @@ test('a key that the schema lacks fails the build', async ({ stopped: box }) => 
   await expect(packageInto(box, 'linux', 'x64', '-c.linux.iconn=x')).rejects.toThrow(/does not match the API schema/)
 })
 
-describe.skipIf(process.platform !== 'linux')('the packaged Linux files, which only Linux can run', () => {
-  test('do the main job with no Node', async ({ stopped: box }) => {
+describe.skipIf(!canRunPackagedApp)('the packaged Linux app (needs Linux and Electron)', () => {
+  test('does the main job with no Node', async ({ stopped: box }) => {
     await usePackagedApp(box)
     await doMainJob(box)
   })
 
-  test('outlive the command that started them from an AppImage, and keep its libraries from panes', async ({
+  test('outlives the command that started it from an AppImage, and keeps its libraries from panes', async ({
     stopped: box,
   }) => {
-    const app = await usePackagedApp(box)
+    const app = dirname(await usePackagedApp(box))
     const names = { ExecutableName: 'callsign-desktop', ProductName: 'Callsign', ProductFilename: 'Callsign' }
     const appRun = generateAppRunScript({ ...names, DesktopFileName: 'callsign.desktop', ResourceName: 'callsign' })
     writeFileSync(join(app, 'AppRun'), appRun, { mode: 0o755 })
@@ -79,7 +97,11 @@ describe.skipIf(process.platform !== 'linux')('the packaged Linux files, which o
     )
     // The launcher adds a flag where user namespaces are refused.
     box.script('unshare', 'exit 1')
-    const starter = lastingStarter({ kind: 'appimage', file, mount: app }, '', box.command[1]!)
+    const starter = lastingStarter(
+      { kind: 'appimage', file, mount: app },
+      '',
+      join(app, 'resources/app/out/node/cli.js'),
+    )
     box.command = [box.write('home/callsign', shimsFor('linux', box.home, 'callsign', starter)[0]!.text, 0o755)]
 
     await doMainJob(box)

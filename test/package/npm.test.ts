@@ -1,15 +1,15 @@
 import { execFile } from 'node:child_process'
-import { cpSync, globSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { basename, delimiter, dirname, join } from 'node:path'
+import { globSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { expect } from 'vitest'
 import { test } from '../integration/fixtures.ts'
-import { ROOT, type Sandbox } from '../support/sandbox.ts'
+import { freshClone } from '../support/packaged.ts'
+import type { Sandbox } from '../support/sandbox.ts'
 import { doMainJob } from './main-job.ts'
 
 const OLDEST_NODE = join(import.meta.dirname, 'oldest-node/node_modules/node/bin/node')
-const NOT_IN_A_CLONE = ['node_modules', 'out', 'dist', 'test-results', '.git']
 
 /** With this machine's npm settings, for its registry, and none of what `npm run` added. */
 function run(cwd: string, file: string, ...args: string[]) {
@@ -20,12 +20,6 @@ function run(cwd: string, file: string, ...args: string[]) {
     cwd,
     env: { ...env, PATH: [dirname(OLDEST_NODE), ...outside].join(delimiter) },
   })
-}
-
-function freshClone(box: Sandbox) {
-  const clone = box.folder('clone')
-  cpSync(ROOT, clone, { recursive: true, filter: (path) => path === ROOT || !NOT_IN_A_CLONE.includes(basename(path)) })
-  return clone
 }
 
 async function installAndUse(box: Sandbox, source: string) {

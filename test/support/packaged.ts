@@ -1,8 +1,16 @@
-import { appendFileSync, chmodSync, copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { findElectron } from '../../scripts/electron.ts'
+import { shimsFor } from '../../src-main/platform/shims.ts'
 import { ROOT, type Sandbox } from './sandbox.ts'
 
 export type Target = 'linux' | 'mac' | 'win'
+
+const linuxElectron = process.platform === 'linux' ? findElectron() : undefined
+/** Without this the Linux app is packaged around a stand-in, as the others are, and cannot run. */
+export const canRunPackagedApp = linuxElectron !== undefined
+
+const NOT_IN_A_CLONE = ['node_modules', 'out', 'dist', 'test-results', '.git', '.env']
 
 const FUSE_SENTINEL = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX'
 const FUSE_COUNT = 9
@@ -26,13 +34,11 @@ function macBundle(folder: string, name: string) {
   return join(folder, `${name}.app/Contents`)
 }
 
-/** In Electron's place. On Linux its binary is Node, which does all that Electron does under ELECTRON_RUN_AS_NODE and no more. */
+/** In the place of an Electron that this machine lacks: the files that the builder edits, and nothing that runs. */
 const STAND_INS: Record<Target, (folder: string) => void> = {
   linux(folder) {
     mkdirSync(join(folder, 'resources'))
-    copyFileSync(process.execPath, join(folder, 'electron'))
-    chmodSync(join(folder, 'electron'), 0o755)
-    appendFileSync(join(folder, 'electron'), FUSE_WIRE)
+    put(join(folder, 'electron'), FUSE_WIRE)
   },
   mac(folder) {
     const contents = macBundle(folder, 'Electron')
@@ -53,33 +59,54 @@ const LEFT_OUT: Record<Target, string[]> = {
   win: ['-c.disableAsarIntegrity=true', '-c.win.signAndEditExecutable=false'],
 }
 
-/** Runs `npm run dist -- --dir` into the sandbox, and moves the app to a folder with an awkward name. */
-export async function packageInto(box: Sandbox, target: Target, arch: string = process.arch, ...more: string[]) {
-  const [electron, output] = [box.folder(`electron-${target}-${arch}`), box.folder('dist')]
-  STAND_INS[target](electron)
-  const config = [`-c.electronDist=${electron}`, `-c.directories.output=${output}`, ...LEFT_OUT[target], ...more]
-  const run = await box.exec(
-    process.execPath,
-    [join(ROOT, 'scripts/dist.ts'), '--dir', `--${target}`, `--${arch}`, ...config],
-    {
-      PATH: process.env['PATH'] ?? '',
-      npm_config_update_notifier: 'false',
-      NO_UPDATE_NOTIFIER: '1',
-    },
-  )
+function runtimeFor(box: Sandbox, target: Target, arch: string) {
+  if (linuxElectron && target === 'linux' && arch === process.arch) return dirname(linuxElectron)
+  const folder = box.folder('electron')
+  STAND_INS[target](folder)
+  return folder
+}
+
+export function freshClone(box: Sandbox) {
+  const clone = box.folder('clone')
+  cpSync(ROOT, clone, { recursive: true, filter: (path) => path === ROOT || !NOT_IN_A_CLONE.includes(basename(path)) })
+  return clone
+}
+
+/** Runs `npm run dist` in a built copy of the checkout, which has a developer's secret in it, and returns its `dist`. */
+export async function runDist(box: Sandbox, target: Target, arch: string, args: string[], env = {}) {
+  const clone = freshClone(box)
+  cpSync(join(ROOT, 'out'), join(clone, 'out'), { recursive: true })
+  symlinkSync(join(ROOT, 'node_modules'), join(clone, 'node_modules'))
+  box.write('clone/.env', 'API_KEY=secret\n')
+  const config = [`-c.electronDist=${runtimeFor(box, target, arch)}`, ...LEFT_OUT[target]]
+  const run = await box.exec(process.execPath, [join(clone, 'scripts/dist.ts'), ...args, ...config], {
+    PATH: process.env['PATH'] ?? '',
+    npm_config_update_notifier: 'false',
+    NO_UPDATE_NOTIFIER: '1',
+    ...env,
+  })
   if (run.code !== 0) throw new Error(run.stdout + run.stderr)
+  return join(clone, 'dist')
+}
+
+/** Packages the app with no installer, and moves it to a folder with an awkward name. */
+export async function packageInto(box: Sandbox, target: Target, arch: string = process.arch, ...more: string[]) {
+  const dist = await runDist(box, target, arch, ['--dir', `--${target}`, `--${arch}`, ...more])
   const name = `${target}${arch === 'x64' ? '' : `-${arch}`}${target === 'mac' ? '' : '-unpacked'}`
   const moved = join(box.root, "Bob's äpps")
-  renameSync(join(output, name), moved)
+  renameSync(join(dist, name), moved)
   return moved
 }
 
-/** From here on the sandbox's command is the packaged app's, and it has no `node`. */
+/** From here on the sandbox's command is the packaged app's, and it has no `node`. Returns the app's executable. */
 export async function usePackagedApp(box: Sandbox) {
+  if (!canRunPackagedApp) throw new Error('The packaged app needs Linux and Electron: skip unless `canRunPackagedApp`.')
   const app = await packageInto(box, 'linux')
-  box.command = [join(app, 'callsign-desktop'), join(app, 'resources/app/out/node/cli.js')]
+  const executable = join(app, 'callsign-desktop')
+  const starter = { file: executable, args: [join(app, 'resources/app/out/node/cli.js')] }
+  box.command = [box.write('command/callsign', shimsFor('linux', box.home, 'callsign', starter)[0]!.text, 0o755)]
   rmSync(join(box.bin, 'node'))
   // It stands before any that the system has.
   box.script('node', `echo "$@" >> '${box.root}/node-was-run'; exit 127`)
-  return app
+  return executable
 }
