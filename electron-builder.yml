@@ -78,4 +78,43 @@ linux:
   maintainer: Callsign
   syncDesktopName: true
 
+# The builder's own list lacks libasound2 and libgbm1. The t64 names are those of Ubuntu 24.04 and Debian 13. They come
+# first because there `libasound2` may be met by an OSS imitation, with which Electron does not start.
+deb:
+  depends:
+    - libasound2t64 | libasound2
+    - libatk-bridge2.0-0t64 | libatk-bridge2.0-0
+    - libatk1.0-0t64 | libatk1.0-0
+    - libatspi2.0-0t64 | libatspi2.0-0
+    - libc6 (>= 2.34)
+    - libcairo2
+    - libcups2t64 | libcups2
+    - libdbus-1-3
+    - libexpat1
+    - libgbm1
+    - libgcc-s1
+    - libglib2.0-0t64 | libglib2.0-0
+    - libgtk-3-0t64 | libgtk-3-0
+    - libnspr4
+    - libnss3
+    - libpango-1.0-0
+    - libstdc++6
+    - libudev1
+    - libx11-6
+    - libxcb1
+    - libxcomposite1
+    - libxdamage1
+    - libxext6
+    - libxfixes3
+    - libxkbcommon0
+    - libxrandr2
+    # Not linked, but loaded or run when they are needed.
+    - libnotify4
+    - libsecret-1-0
+    - xdg-utils
+
+toolsets:
+  # The default AppImage runtime needs libfuse2, which Ubuntu 22.04 and later do not install. This one is static.
+  appimage: 1.0.3
+
 publish: null
