@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BUNDLES } from '../src-main/bundles.ts'
 import { homePaths } from '../src-main/home.ts'
@@ -6,6 +7,7 @@ import { withoutAppImage, type Starter } from '../src-main/platform/installation
 import { messageOf } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
 import { electronBinaryIn } from './electron-binary.ts'
+import { sandboxRemedy } from './sandbox-remedy.ts'
 import { serve, spawnLogged, statusIfRunning } from './serve.ts'
 
 /** Electron that cannot run here, for want of a library or a sandbox, has exited by then. */
@@ -57,13 +59,26 @@ async function openInBrowser(url: string): Promise<void> {
   opener.once('error', () => undefined)
 }
 
+function readLog(path: string): string {
+  try {
+    return readFileSync(path, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
 export async function openApp(home: string, browser: boolean): Promise<Opened> {
   if (!browser && hasDisplay()) {
     const app = desktopApp()
+    const log = homePaths(home).stderr
+    const earlier = readLog(log)
     const status = app && (await openDesktop(home, app))
     if (status) return { status, where: 'desktop' }
-    const cause = app ? `could not start (see ${homePaths(home).stderr})` : 'is not a part of this installation'
+    const cause = app ? `could not start (see ${log})` : 'is not a part of this installation'
     console.error(`The desktop app ${cause}, so Callsign opens in a browser.`)
+    // The log also holds earlier starts, unless this one rotated it.
+    const remedy = sandboxRemedy(readLog(log).replace(earlier, ''))
+    if (remedy) console.error(remedy)
   }
   const status = await serve(home, { detach: true })
   if (hasDisplay()) {

@@ -1,7 +1,8 @@
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { chmodSync, cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import which from 'which'
+import { findElectron } from '../../scripts/electron.ts'
 import { CLI, ROOT, type Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
@@ -51,6 +52,33 @@ linuxOnly(
     expect(box.log()).toBe(`asked to run ${join(box.root, 'checkout')}\n`)
     expect(stderr).toContain('The desktop app could not start')
     expect(stdout).toContain((await box.json(['status'])).url)
+  },
+)
+
+const electron = process.platform === 'linux' ? findElectron() : undefined
+
+test.skipIf(!electron)(
+  "npm start says how to mend Electron's sandbox helper, only while that is the cause (needs Linux and Electron)",
+  async ({ stopped: box }) => {
+    box.script('xdg-open', '')
+    const start = checkoutWithInstaller(box, '')
+    const dist = box.folder('my electron')
+    cpSync(dirname(electron!), dist, { recursive: true })
+    for (const path of [box.root, join(dist, 'chrome-sandbox')]) chmodSync(path, 0o755)
+    // The flag takes away what Ubuntu 24.04 does. Root would be refused before the helper is looked at.
+    const asUser = process.getuid!() === 0 ? 'setpriv --reuid=65534 --regid=65534 --clear-groups' : ''
+    const launcher = 'checkout/node_modules/electron/dist/electron'
+    box.write('checkout/node_modules/electron/path.txt', 'electron')
+    box.write(launcher, `#!/bin/sh\nexec ${asUser} '${dist}/electron' --disable-namespace-sandbox "$@"`, 0o755)
+
+    const { stdout, stderr } = await start([], { WAYLAND_DISPLAY: 'none' })
+    const helper = `'${dist}/chrome-sandbox'`
+    expect(stderr).toContain(`sudo chown root ${helper} && sudo chmod 4755 ${helper}\n`)
+    expect(stdout).toContain((await box.json(['status'])).url)
+
+    await box.json(['stop'])
+    box.write(launcher, '#!/bin/sh\nexit 1')
+    expect((await start([], { WAYLAND_DISPLAY: 'none' })).stderr).toMatch(/^The desktop app could not start.*\n$/)
   },
 )
 
