@@ -10,21 +10,29 @@ import type { Sandbox } from '../support/sandbox.ts'
 import { doMainJob } from './main-job.ts'
 
 const OLDEST_NODE = join(import.meta.dirname, 'oldest-node/node_modules/node/bin/node')
+const OLDEST_NPM = join(import.meta.dirname, 'oldest-node/node_modules/npm/bin/npm-cli.js')
 
-/** With this machine's npm settings, for its registry, and none of what `npm run` added. */
-function run(cwd: string, file: string, ...args: string[]) {
-  const isRunOwn = /^npm_(package_|lifecycle_|command|config_(local_prefix|prefix|global_prefix))/
-  const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !isRunOwn.test(key)))
-  const outside = env['PATH']!.split(delimiter).filter((entry) => !entry.includes('node_modules'))
-  return promisify(execFile)(file, args, {
-    cwd,
-    env: { ...env, PATH: [dirname(OLDEST_NODE), ...outside].join(delimiter) },
-  })
+const outside = process.env['PATH']!.split(delimiter).filter((entry) => !entry.includes('node_modules'))
+const WITH_MACHINE_NPM = [dirname(OLDEST_NODE), ...outside].join(delimiter)
+
+/** A PATH with npm 10, and no Python, make or compiler. */
+function withOldestNpm(box: Sandbox) {
+  const folder = box.folder('tools')
+  for (const [name, file] of Object.entries({ node: OLDEST_NODE, npm: OLDEST_NPM, sh: '/bin/sh' }))
+    symlinkSync(file, join(folder, name))
+  return folder
 }
 
-async function installAndUse(box: Sandbox, source: string) {
+/** With this machine's npm settings, for its registry, and none of what `npm run` added. */
+function npm(PATH: string, cwd: string, ...args: string[]) {
+  const isRunOwn = /^npm_(package_|lifecycle_|command|config_(local_prefix|prefix|global_prefix))/
+  const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !isRunOwn.test(key)))
+  return promisify(execFile)('npm', args, { cwd, env: { ...env, PATH } })
+}
+
+async function installAndUse(box: Sandbox, PATH: string, source: string) {
   const prefix = box.folder('global')
-  await run(box.root, 'npm', 'install', '--global', '--prefix', prefix, source)
+  await npm(PATH, box.root, 'install', '--global', '--prefix', prefix, source)
   rmSync(join(box.root, 'clone'), { recursive: true })
   rmSync(join(box.bin, 'node'))
   symlinkSync(OLDEST_NODE, join(box.bin, 'node'))
@@ -34,9 +42,31 @@ async function installAndUse(box: Sandbox, source: string) {
   return join(prefix, 'lib/node_modules/callsign')
 }
 
-test('installed from `npm pack` on the oldest Node, it does its main job', async ({ stopped: box }) => {
-  await run(freshClone(box), 'npm', 'pack', '--pack-destination', box.root)
-  const installed = await installAndUse(box, globSync(join(box.root, 'callsign-*.tgz'))[0]!)
+test('with the oldest Node, npm 10 and no compiler, a checkout starts, and its package does the main job', async ({
+  stopped: box,
+}) => {
+  const [PATH, clone] = [withOldestNpm(box), freshClone(box)]
+  expect((await npm(PATH, clone, '--version')).stdout).toMatch(/^10\./)
+  // As `npm install` leaves it.
+  const lock = readFileSync(join(clone, 'package-lock.json'), 'utf8')
+  box.write('clone/package-lock.json', lock.replace(/,\s*"gypfile": false/, ''))
+
+  // `npm start` in its two halves, of which only the first has the machine's settings.
+  await npm(PATH, clone, 'run', 'prestart')
+  const started = await box.exec(
+    join(PATH, 'npm'),
+    ['start', '--prefix', clone, '--ignore-scripts', '--', '--browser'],
+    {
+      PATH,
+      npm_config_update_notifier: 'false',
+    },
+  )
+  expect(started).toMatchObject({ code: 0, stdout: expect.stringContaining((await box.json(['status'])).url) })
+  await box.json(['stop'])
+  expect(readFileSync(join(clone, 'package-lock.json'), 'utf8')).toBe(lock)
+
+  await npm(PATH, clone, 'pack', '--pack-destination', box.root)
+  const installed = await installAndUse(box, PATH, globSync(join(box.root, 'callsign-*.tgz'))[0]!)
 
   expect(globSync('*', { cwd: installed }).sort().join(' ')).toBe(
     'LICENSE README.md bin node_modules out package.json resources',
@@ -61,5 +91,5 @@ test('installed from a git URL on the oldest Node, it does its main job', async 
     ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'All'],
   ])
     await box.exec('git', ['-C', clone, ...args])
-  await installAndUse(box, `git+${pathToFileURL(clone).href}`)
+  await installAndUse(box, WITH_MACHINE_NPM, `git+${pathToFileURL(clone).href}`)
 })
