@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import which from 'which'
@@ -62,23 +62,26 @@ test.skipIf(!electron)(
   async ({ stopped: box }) => {
     box.script('xdg-open', '')
     const start = checkoutWithInstaller(box, '')
-    const dist = box.folder('my electron')
+    const [dist, spaced] = [box.folder('électron(1)'), join(box.root, 'my electron')]
     cpSync(dirname(electron!), dist, { recursive: true })
     for (const path of [box.root, join(dist, 'chrome-sandbox')]) chmodSync(path, 0o755)
+    box.write('checkout/node_modules/electron/path.txt', 'electron')
+    async function startWith(command: string) {
+      box.write('checkout/node_modules/electron/dist/electron', `#!/bin/sh\nexec ${command}`, 0o755)
+      const { stdout, stderr } = await start([], { WAYLAND_DISPLAY: 'none' })
+      expect(stdout).toContain((await box.json(['status'])).url)
+      await box.json(['stop'])
+      return stderr
+    }
     // The flag takes away what Ubuntu 24.04 does. Root would be refused before the helper is looked at.
     const asUser = process.getuid!() === 0 ? 'setpriv --reuid=65534 --regid=65534 --clear-groups' : ''
-    const launcher = 'checkout/node_modules/electron/dist/electron'
-    box.write('checkout/node_modules/electron/path.txt', 'electron')
-    box.write(launcher, `#!/bin/sh\nexec ${asUser} '${dist}/electron' --disable-namespace-sandbox "$@"`, 0o755)
+    const restricted = (folder: string) => `${asUser} '${folder}/electron' --disable-namespace-sandbox "$@"`
 
-    const { stdout, stderr } = await start([], { WAYLAND_DISPLAY: 'none' })
     const helper = `'${dist}/chrome-sandbox'`
-    expect(stderr).toContain(`sudo chown root ${helper} && sudo chmod 4755 ${helper}\n`)
-    expect(stdout).toContain((await box.json(['status'])).url)
-
-    await box.json(['stop'])
-    box.write(launcher, '#!/bin/sh\nexit 1')
-    expect((await start([], { WAYLAND_DISPLAY: 'none' })).stderr).toMatch(/^The desktop app could not start.*\n$/)
+    expect(await startWith(restricted(dist))).toContain(`sudo chown root ${helper} && sudo chmod 4755 ${helper}\n`)
+    renameSync(dist, spaced)
+    expect(await startWith(restricted(spaced))).toMatch(/a path with no space.*\n$/)
+    expect(await startWith('false')).toMatch(/^The desktop app could not start.*\n$/)
   },
 )
 
