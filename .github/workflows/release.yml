@@ -20,8 +20,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - name: Check that the tag is the package's version
@@ -29,6 +29,7 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       # Before the secrets, so that no install script sees them.
       - run: npm run build
+      # With no `electronDist` the builder downloads the pinned Electron, and never reads the one that the tests use.
       - run: node scripts/dist.ts
         env:
           CSC_LINK: ${{ runner.os == 'macOS' && secrets.MAC_CERTIFICATE || '' }}
@@ -38,9 +39,14 @@ jobs:
           APPLE_TEAM_ID: ${{ runner.os == 'macOS' && secrets.APPLE_TEAM_ID || '' }}
           WIN_CSC_LINK: ${{ runner.os == 'Windows' && secrets.WINDOWS_CERTIFICATE || '' }}
           WIN_CSC_KEY_PASSWORD: ${{ runner.os == 'Windows' && secrets.WINDOWS_CERTIFICATE_PASSWORD || '' }}
+      - name: Check that the app holds the pinned Electron, and not the tests' one from conda-forge
+        if: runner.os == 'Linux'
+        run: |
+          packaged=$(ELECTRON_RUN_AS_NODE=1 dist/linux-unpacked/callsign-desktop -p process.versions.electron)
+          test "$packaged" = "$(node -p "require('./package.json').devDependencies.electron")"
       - if: runner.os == 'Linux'
         run: npm pack --pack-destination dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: installers-${{ runner.os }}
           if-no-files-found: error
@@ -58,7 +64,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: installers-*
           path: dist
