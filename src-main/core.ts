@@ -123,6 +123,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
       const pane = services.views.workspace().panes.find(({ id }) => id === paneId)
       if (pane) checkouts.noteRest(pane.cwd)
     })
+    supervisor.on('writing', (conversation) => history.lookAgain(conversation))
     const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())
     const socket = await listenOnSocket(services, token)

@@ -46,6 +46,16 @@ export function isFolder(path: string): boolean {
   }
 }
 
+/** Differs once a file has been written, has come or gone, or has another mode. */
+export function versionOf(path: string): string {
+  try {
+    const { size, mtimeMs, mode } = statSync(path)
+    return `${size} ${mtimeMs} ${mode}`
+  } catch {
+    return ''
+  }
+}
+
 /** A link on the way to `path` that leads nowhere, as one to a disk that is not mounted does. */
 export function brokenLinkTo(path: string): string | undefined {
   for (let step = path; !existsSync(step) && dirname(step) !== step; step = dirname(step)) {

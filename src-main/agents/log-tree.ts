@@ -16,6 +16,14 @@ export interface LogLayout {
   archived: boolean
 }
 
+function isAsListed({ key, size }: LogEntry): boolean {
+  try {
+    return statSync(key).size === size
+  } catch {
+    return false
+  }
+}
+
 /** The log files under one folder. After the first walk it looks only at the paths that the system says changed. */
 export class LogTree {
   readonly #layout: LogLayout
@@ -24,14 +32,13 @@ export class LogTree {
   readonly #folders = new Set<string>()
   readonly #unreadable = new Map<string, HistoryProblem>()
   readonly #changed = new Set<string>()
+  readonly #onChange: () => void
 
   constructor(layout: LogLayout, onChange: () => void) {
     this.#layout = layout
     this.#changed.add(layout.root)
-    this.#watch = new FolderWatch((path) => {
-      this.#changed.add(path)
-      onChange()
-    })
+    this.#onChange = onChange
+    this.#watch = new FolderWatch((path) => this.#noteChange(path))
   }
 
   list(afresh: boolean): Listing {
@@ -51,8 +58,20 @@ export class LogTree {
     }
   }
 
+  /** Only at the logs that it has listed: every system tells of a new file. */
+  lookAgain(sessionId: string): void {
+    for (const log of this.#logs.values()) {
+      if (log.sessionId === sessionId && !isAsListed(log)) this.#noteChange(log.key)
+    }
+  }
+
   close(): void {
     this.#watch.close()
+  }
+
+  #noteChange(path: string): void {
+    this.#changed.add(path)
+    this.#onChange()
   }
 
   #forget(path: string): void {

@@ -58,6 +58,8 @@ export interface StoreHost {
 export interface AgentStore {
   /** Also watches what it lists. Unless `afresh`, it looks again only where something has changed. */
   list(afresh: boolean): Promise<Listing>
+  /** Calls `changed` if this conversation's files are not as they were last listed. It opens none of them. */
+  lookAgain(sessionId: string): void
   /** Reads on from `before`, a bounded piece at a time. */
   read(entry: LogEntry, before: Progress | undefined): AsyncIterable<Reading> | Iterable<Reading>
   /** See `AgentLink.readTitles`. The key saves a search for the log. */

@@ -63,6 +63,14 @@ export class History extends EventEmitter<{ change: [] }> {
     return this.thread.ask((calls) => calls.lastSaid(store, sessionId))
   }
 
+  /** For a conversation whose agent has given a sign of writing to it. */
+  lookAgain({ provider, setup, sessionId }: ConversationRecord): void {
+    if (sessionId === undefined) return
+    const store = this.#follow(provider, withConfig(this.#env, setup.env))
+    // A thread that takes a dead one's place lists every store anyway.
+    this.thread.ask((calls) => calls.lookAgain(store, sessionId)).catch(() => undefined)
+  }
+
   async catchUp(limitMs: number, retries: boolean): Promise<void> {
     // The list does not need the thread.
     await this.thread.ask(async (calls) => this.#setState(await calls.catchUp(limitMs, retries))).catch(() => undefined)

@@ -3,6 +3,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { HistoryProblem, IndexState } from '../../src-shared/history.ts'
 import { FollowedStore, type Job } from './followed-store.ts'
+import { SecondLooks } from './second-looks.ts'
 import type { TextIndex } from './text-index.ts'
 import type { Sighting, StoreAddress } from './thread-calls.ts'
 
@@ -35,6 +36,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   readonly #scope: IndexerScope
   readonly #stores = new Map<string, FollowedStore>()
   readonly #stale = new Set<FollowedStore>()
+  readonly #secondLooks = new SecondLooks()
   /** The next job is the last. */
   #queue: Job[] = []
   #sightings: Sighting[] = []
@@ -76,6 +78,10 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     return store
   }
 
+  lookAgain(address: StoreAddress, sessionId: string): void {
+    if (!this.#stopped) this.#secondLooks.begin(this.follow(address).agent, sessionId)
+  }
+
   async catchUp(limitMs: number, retries: boolean): Promise<IndexState> {
     // The system may have news that has not been delivered yet.
     await yieldToEvents()
@@ -88,6 +94,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   async stop(): Promise<void> {
     this.#stopped = true
     for (const timer of [this.#settling, this.#retry]) clearTimeout(timer)
+    this.#secondLooks.stop()
     await this.#running
     for (const { agent } of this.#stores.values()) agent.close()
   }

@@ -43,6 +43,8 @@ export interface ThreadCalls {
   follow(store: StoreAddress): void
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
   lastSaid(store: StoreAddress, sessionId: string): Promise<Said | undefined>
+  /** Its agent may be writing to this conversation, and the system may not tell of that. */
+  lookAgain(store: StoreAddress, sessionId: string): void
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
   catchUp(limitMs: number, retries: boolean): Promise<IndexState>
   projects(): Project[]

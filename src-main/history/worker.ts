@@ -51,6 +51,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     follow: (store) => void indexer.follow(store),
     titles: (store, sessionId, since) => indexer.follow(store).agent.titles(sessionId, since),
     lastSaid: (store, sessionId) => indexer.follow(store).lastSaid(sessionId),
+    lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
     projects: () => names.prepare<[], Project>(PROJECTS).all(),
     search: (query, scope) => guarded(() => search.run(query, scope)),

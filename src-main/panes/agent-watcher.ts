@@ -32,6 +32,8 @@ export interface WatcherScope extends IdentityScope {
   noProof?: string
   getsToolsLate?: boolean
   setState(state: AgentState | 'running'): void
+  /** The agent draws another title than before. */
+  retitled(): void
 }
 
 /** Turns what one running agent says, through its terminal and the socket, into its pane's state and conversation. */
@@ -168,7 +170,10 @@ export class AgentWatcher {
   /** Any signal may mean that the agent has saved its conversation, so each is a reason to look. */
   #take({ shown, state, drawnTitle, menuOpen }: AgentSignal): Promise<void> {
     if (this.#ended) return Promise.resolve()
-    this.#drawnTitle = drawnTitle ?? this.#drawnTitle
+    if (drawnTitle !== undefined && drawnTitle !== this.#drawnTitle) {
+      this.#drawnTitle = drawnTitle
+      this.#scope.retitled()
+    }
     this.#menuOpen = menuOpen ?? this.#menuOpen
     const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
     if (shown) {

@@ -1,4 +1,5 @@
 import { CallsignError } from '../../src-shared/errors.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 import type { Naming } from '../names/naming.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
@@ -17,6 +18,8 @@ export interface LaunchLinks {
   isRunning(paneId: string): boolean
   changed(): void
   rested(paneId: string): void
+  /** Its agent has given a sign of writing to this conversation. */
+  writing: (conversation: ConversationRecord) => void
 }
 
 /** The agents that are running, each by the secret of its launch. */
@@ -48,14 +51,23 @@ export class Launches {
       isRunning: (paneId) => this.#links.isRunning(paneId),
       changed: () => this.#links.changed(),
       held: (handle, firstPrompt) => names.held(handle, firstPrompt),
+      retitled: () => names.noteWriting(),
       setState: (state) => {
         pane.update({ state })
+        names.noteWriting()
         if (state === 'working') return names.turnBegan()
         pane.helpers.note(jobPid ?? process.pid)
         this.#links.rested(pane.id)
       },
     })
-    const names: PaneNames = new PaneNames({ records: this.#records, naming: this.#naming, pane, process, watcher })
+    const names: PaneNames = new PaneNames({
+      records: this.#records,
+      naming: this.#naming,
+      pane,
+      process,
+      watcher,
+      writing: this.#links.writing,
+    })
     this.#running.set(agent.launch, { watcher, names, paneId: pane.id })
     return { watcher, names }
   }

@@ -27,10 +27,17 @@ export class PaneNames {
     const { incoming, writeBack } = this.#scope.naming
     this.#firstPrompt = firstPrompt === undefined ? undefined : { handle, text: firstPrompt }
     writeBack.reconsider(handle)
+    this.noteWriting()
     incoming
       .check(handle)
       .finally(() => this.#requestTitle())
       .catch((error: unknown) => logError("reading an agent's titles", error))
+  }
+
+  /** The agent has done something that it records with the conversation that it shows. */
+  noteWriting(): void {
+    const conversation = this.#conversation()
+    if (conversation) this.#scope.writing(conversation)
   }
 
   turnBegan(): void {
@@ -48,7 +55,10 @@ export class PaneNames {
   async answer({ typed, canRetitle }: AgentReport): Promise<string | undefined> {
     const { naming, records, watcher } = this.#scope
     const renamed = typed && records.names.findSession(watcher.kind, typed.sessionId)
-    if (typed && renamed) naming.incoming.mark(renamed.handle, typed.title, 'person')
+    if (typed && renamed) {
+      naming.incoming.mark(renamed.handle, typed.title, 'person')
+      this.#scope.writing(renamed)
+    }
     if (!canRetitle || watcher.identity.contestedBy) return undefined
 
     await naming.incoming.check(this.#conversation()?.handle ?? '')

@@ -4,6 +4,7 @@ import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { homePaths } from '../home.ts'
 import { log, logError } from '../log.ts'
+import type { ConversationRecord } from '../names/conversations.ts'
 import type { Naming } from '../names/naming.ts'
 import type { Settings } from '../settings.ts'
 import { PtyProcess, type Exit } from '../terminals/pty-process.ts'
@@ -54,7 +55,7 @@ export interface SupervisorScope {
 }
 
 /** Starts, watches and ends the panes' processes. */
-export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string] }> {
+export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string]; writing: [ConversationRecord] }> {
   readonly launches: Launches
   readonly #home: string
   readonly #records: Records
@@ -78,6 +79,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       isRunning: (paneId) => this.#isRunning(paneId),
       changed: () => this.emit('change'),
       rested: (paneId) => this.emit('rest', paneId),
+      writing: (conversation) => this.emit('writing', conversation),
     })
   }
 

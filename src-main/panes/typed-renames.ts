@@ -20,6 +20,7 @@ export interface RunningAgent {
   pane: LivePane
   process: PtyProcess
   watcher: AgentWatcher
+  writing(conversation: ConversationRecord): void
 }
 
 /**
@@ -59,8 +60,11 @@ export class TypedRenames {
     this.#lastKeyAt = performance.now()
     for (const line of this.#lines.read(keys)) {
       const title = this.#rules.titleIn(line, this.#previousLine)
-      const handle = title ? this.#conversation()?.handle : undefined
-      if (title && handle !== undefined) this.#agent.naming.incoming.mark(handle, title, 'person')
+      const conversation = title ? this.#conversation() : undefined
+      if (title && conversation) {
+        this.#agent.naming.incoming.mark(conversation.handle, title, 'person')
+        this.#agent.writing(conversation)
+      }
       this.#previousLine = line
     }
   }

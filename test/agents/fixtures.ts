@@ -77,7 +77,7 @@ export class Rig {
   }
 }
 
-export function testWith(agent: RealAgent, { titles = false } = {}) {
+export function testWith(agent: RealAgent, { titles = false, coreEnv = {} } = {}) {
   return base.extend<{ rig: Rig }>({
     rig: [
       async ({ box }, use) => {
@@ -87,7 +87,7 @@ export function testWith(agent: RealAgent, { titles = false } = {}) {
         if (titles && agent.kind === 'codex') await box.exec('codex', 'mcp add callsign -- callsign mcp'.split(' '))
         const contents = () => configFiles.map((file) => readFileSync(file, 'utf8'))
         const before = contents()
-        await box.serve()
+        await box.serve(coreEnv)
         const rig = new Rig(agent, box, model)
         if (!titles) rig.withoutTitles()
         await use(rig)

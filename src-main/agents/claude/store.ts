@@ -31,6 +31,7 @@ export const claudeHistory: AgentHistory = {
     const titles = new ClaudeTitles(env, checkpoints)
     return {
       list: async (afresh) => tree.list(afresh),
+      lookAgain: (sessionId) => tree.lookAgain(sessionId),
       read: ({ key }, before) => readLog(key, formatOf(key), before),
       titles: (sessionId, _since, key) => titles.read(sessionId, key),
       close: () => tree.close(),

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../../src-shared/history.ts'
+import { versionOf } from '../../files.ts'
 import { shortHash } from '../../ids.ts'
 import { FolderWatch } from '../../folder-watch.ts'
 import { readLog, type LogFormat } from '../log-reading.ts'
@@ -35,9 +36,11 @@ export const codexHistory: AgentHistory = {
     const titles = new CodexTitles(env, checkpoints)
     const openedAt = Date.now()
     const watch = new FolderWatch(changed)
+    let indexVersion = ''
     return {
       async list(afresh) {
         watch.addWayTo(titles.indexPath)
+        indexVersion = versionOf(titles.indexPath)
         const faults: HistoryProblem[] = []
         const index = await titles.index().catch((error: unknown) => {
           faults.push({ path: titles.indexPath, problem: messageOf(error) })
@@ -50,6 +53,10 @@ export const codexHistory: AgentHistory = {
           unreadable: [...faults, ...listings.flatMap(({ unreadable }) => unreadable)],
           unwatched: listings.flatMap(({ unwatched }) => unwatched),
         }
+      },
+      lookAgain(sessionId) {
+        for (const tree of trees) tree.lookAgain(sessionId)
+        if (versionOf(titles.indexPath) !== indexVersion) changed()
       },
       read({ key, changedAt }, before) {
         if (changedAt >= openedAt) titles.noteActive(key)

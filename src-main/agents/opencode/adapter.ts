@@ -15,6 +15,7 @@ const pluginReport = z.object({
   isNew: z.boolean().optional(),
   state: z.enum(['idle', 'working', 'blocked']),
   menuOpen: z.boolean(),
+  drawnTitle: z.string().optional(),
   typed: z.object({ sessionId: z.string(), title: z.string() }).optional(),
 })
 export type PluginReport = z.infer<typeof pluginReport>

@@ -1,10 +1,9 @@
 import type Database from 'better-sqlite3'
-import { statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { Said } from '../../../src-shared/history.ts'
-import { brokenLinkTo } from '../../files.ts'
+import { brokenLinkTo, versionOf } from '../../files.ts'
 import { parseJson } from '../../line-reader.ts'
 import { FolderWatch } from '../../folder-watch.ts'
 import { MAX_LINE_BYTES } from '../json-lines.ts'
@@ -90,10 +89,8 @@ function sessionsIn(path: string): LogEntry[] {
 }
 
 /** Run as root, SQLite changes the owner of the -wal file at each open, and that too is an event. */
-function versionOf(databases: string[]): string {
-  const files = databases.flatMap((path) => [path, `${path}-wal`])
-  const stats = files.map((path) => statSync(path, { throwIfNoEntry: false }))
-  return stats.map((file) => `${file?.size} ${file?.mtimeMs} ${file?.mode}`).join()
+function versionOfAll(databases: string[]): string {
+  return databases.flatMap((path) => [versionOf(path), versionOf(`${path}-wal`)]).join()
 }
 
 export const opencodeHistory: AgentHistory = {
@@ -102,7 +99,7 @@ export const opencodeHistory: AgentHistory = {
   open({ env, changed }) {
     const folder = databaseFolder(env)
     let isWatched = false
-    let last: { version: string; listing: Listing } | undefined
+    let last: { databases: string[]; version: string; listing: Listing } | undefined
     const watch = new FolderWatch((path) => {
       if (path === folder) isWatched = false
       if (!path.endsWith('-shm')) changed()
@@ -117,7 +114,7 @@ export const opencodeHistory: AgentHistory = {
         const link = brokenLinkTo(folder)
         if (link) throw new Error(`${link} is a link to something that is not there.`)
         const databases = await databasesIn(env)
-        const version = versionOf(databases)
+        const version = versionOfAll(databases)
         if (!afresh && last?.version === version) return last.listing
         const listing: Listing = { entries: [], unreadable: [], unwatched: watch.problems }
         for (const path of databases) {
@@ -127,8 +124,11 @@ export const opencodeHistory: AgentHistory = {
             listing.unreadable.push({ path, problem: messageOf(error) })
           }
         }
-        last = { version, listing }
+        last = { databases, version, listing }
         return listing
+      },
+      lookAgain() {
+        if (last && versionOfAll(last.databases) !== last.version) changed()
       },
       read: readSession,
       titles: (sessionId) => queryDatabases(env, (db) => db.transaction(() => readTitles(db, sessionId))()),

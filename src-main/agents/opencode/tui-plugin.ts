@@ -11,7 +11,7 @@ interface TuiApi {
   state: {
     ready: boolean
     session: {
-      get(id: string): { parentID?: string; time: { created: number } } | undefined
+      get(id: string): { parentID?: string; title: string; time: { created: number } } | undefined
       status(id: string): { type: string } | undefined
       permission(id: string): readonly unknown[]
       question(id: string): readonly unknown[]
@@ -90,7 +90,8 @@ async function tui(api: TuiApi): Promise<void> {
     if (name !== 'session' || id === undefined || !session.get(id)) return undefined
     startPage.isShown = false
     const isNew = (session.get(id)?.time.created ?? 0) >= startPage.since
-    return { ...about, sessionId: rootOf(id), isNew, state: stateOf(rootOf(id)) }
+    const root = rootOf(id)
+    return { ...about, sessionId: root, isNew, state: stateOf(root), drawnTitle: session.get(root)?.title }
   }
 
   relayRenames(api, reporter, current)
