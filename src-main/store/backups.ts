@@ -51,6 +51,8 @@ export function backUp(db: Database.Database, beforeMigrationFrom?: number): voi
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   try {
     writeFileSync(unfinished, '', { mode: 0o600 })
+    // The copy is synced as this connection syncs, and it may be one that only reads.
+    db.pragma('fullfsync = ON')
     db.prepare('VACUUM INTO ?').run(unfinished)
     renameSync(unfinished, join(folder, `callsign-${time}${suffix}.db`))
   } finally {

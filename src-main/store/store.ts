@@ -91,6 +91,8 @@ function open(path: string, migrations: string[]): Database.Database {
   const db = new Database(path)
   try {
     const format = db.pragma('user_version', { simple: true }) as number
+    // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
+    db.pragma('fullfsync = ON')
     db.pragma('journal_mode = WAL')
     // Not remembered in the file, and this build's default for WAL is NORMAL.
     db.pragma('synchronous = FULL')

@@ -13,7 +13,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { keepBackups } from '../../src-main/store/backup-schedule.ts'
-import { backupsOf } from '../../src-main/store/backups.ts'
+import { backUp, backupsOf } from '../../src-main/store/backups.ts'
 import { MIGRATIONS } from '../../src-main/store/migrations.ts'
 import { Store } from '../../src-main/store/store.ts'
 
@@ -162,4 +162,13 @@ test('a missing database comes back from its backup, and with no backup a damage
   })
   expect(notes()).toEqual([])
   expect(store.recovery).toContain('no sound backup')
+})
+
+test("commits and backups ask macOS to empty the drive's cache, on any connection", () => {
+  expect(store.all('PRAGMA fullfsync')).toEqual([{ fullfsync: 1 }])
+  // As the history thread's is. A backup is written with its connection's flags.
+  const reader = new Database(path, { readonly: true })
+  backUp(reader)
+  expect(reader.pragma('fullfsync', { simple: true })).toBe(1)
+  reader.close()
 })
