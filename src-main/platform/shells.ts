@@ -58,7 +58,9 @@ export function localeFor(platform: Platform, env: Variables): Record<string, st
   return platform === 'darwin' && !hasLocale ? { LANG: 'en_US.UTF-8' } : {}
 }
 
-/** `release` is the system's version, such as 10.0.22631. */
-export function windowsPtyOf(platform: Platform, release: string): Pick<Snapshot, 'windowsPty'> {
-  return platform === 'win32' ? { windowsPty: { backend: 'conpty', buildNumber: Number(release.split('.')[2]) } } : {}
+/** xterm reflows lines only from this build of Windows on. node-pty's own ConPTY is newer, whatever the system is. */
+const REFLOWING_BUILD = 21376
+
+export function windowsPtyOf(platform: Platform): Pick<Snapshot, 'windowsPty'> {
+  return platform === 'win32' ? { windowsPty: { backend: 'conpty', buildNumber: REFLOWING_BUILD } } : {}
 }

@@ -1,7 +1,6 @@
 import { SerializeAddon } from '@xterm/addon-serialize'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
-import { release } from 'node:os'
 import type { TerminalColours } from '../../src-shared/palettes.ts'
 import type { Size, Snapshot } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
@@ -36,7 +35,7 @@ interface Internals {
 }
 
 const SAVED_LINES = 2000
-const ON_WINDOWS = windowsPtyOf(process.platform, release())
+const ON_WINDOWS = windowsPtyOf(process.platform)
 
 /**
  * Ends a cut sequence, undoes each mode that changes how text is drawn, and blanks the main screen. Scrollback and the

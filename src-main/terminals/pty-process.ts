@@ -2,6 +2,7 @@ import { spawn, type IPty } from 'node-pty'
 import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Size } from '../../src-shared/protocol.ts'
+import { conptyExit } from './conpty.ts'
 import { withoutPassiveReports } from './keys.ts'
 import { listProcesses, withDescendants } from './process-list.ts'
 import { endTree, HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
@@ -11,8 +12,6 @@ import type { Screen } from './screen.ts'
 
 /** Unparsed output at which reading stops, so that a flood waits in the kernel, where Ctrl+C can drop it. */
 const PAUSE_BACKLOG = 128 * 1024
-/** On Windows unread output is discarded soon after an exit, so a paused PTY must notice the exit before that. */
-const EXIT_CHECK_MS = 50
 
 export interface Command {
   file: string
@@ -38,7 +37,6 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
   readonly #input: PtyInput
   readonly #screen: Screen
   #isPaused = false
-  #exitCheck: NodeJS.Timeout | undefined
   #gone = false
 
   constructor({ file, args, cwd, env }: Command, screen: Screen) {
@@ -50,6 +48,8 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
       cwd,
       env,
       name: env['TERM'],
+      // The ConPTY that comes with Windows redraws output, and loses or reorders sequences that it does not know.
+      useConptyDll: true,
     })
     this.#input = new PtyInput(this.#pty)
     this.#screen = screen
@@ -60,12 +60,13 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
     })
     screen.on('reply', this.#reply).on('resize', this.#resize).on('parsed', this.#onParsed)
     this.exited = new Promise((resolve) => {
-      this.#pty.onExit(({ exitCode, signal = 0 }) => {
+      const onExit = ({ exitCode, signal = 0 }: { exitCode: number; signal?: number }): void => {
         this.#gone = true
-        clearInterval(this.#exitCheck)
         screen.off('reply', this.#reply).off('resize', this.#resize).off('parsed', this.#onParsed)
         void screen.capture(1).then(() => resolve({ code: signal ? 128 + signal : exitCode, signalled: signal > 0 }))
-      })
+      }
+      if (process.platform === 'win32') void conptyExit(this.#pty).then(onExit)
+      else this.#pty.onExit(onExit)
     })
   }
 
@@ -129,17 +130,12 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
 
   #pause(): void {
     if (this.#isPaused) return
-    if (process.platform === 'win32') {
-      if (!isAlive(this.pid)) return
-      this.#exitCheck = setInterval(() => isAlive(this.pid) || this.#resume(), EXIT_CHECK_MS)
-    }
     this.#isPaused = true
     this.#pty.pause()
   }
 
   #resume(): void {
     if (!this.#isPaused) return
-    clearInterval(this.#exitCheck)
     this.#isPaused = false
     this.#pty.resume()
   }

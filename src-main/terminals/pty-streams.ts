@@ -16,18 +16,9 @@ interface UnixPty {
   _socket: Socket
 }
 
-interface WindowsPty {
-  _agent: { _conoutSocketWorker: { dispose(): void } }
-}
-
 /** Gives `take` all the output. node-pty closes a PTY 200 ms after an exit, read or not, so the rest is read then. */
 export function readToTheEnd(pty: IPty, take: (data: string) => void): void {
-  if (process.platform === 'win32') {
-    pty.onData(take)
-    // Its reading thread is left running after a program that ends by itself.
-    pty.onExit(() => (pty as unknown as WindowsPty)._agent._conoutSocketWorker.dispose())
-    return
-  }
+  if (process.platform === 'win32') return void pty.onData(take)
   const { fd, _socket: socket } = pty as unknown as UnixPty
   // A character may be split between the socket's last read and ours.
   const decoder = new StringDecoder()

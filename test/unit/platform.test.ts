@@ -137,11 +137,7 @@ describe('shells', () => {
   test('a Mac with no locale is given one, and only Windows has ConPTY', () => {
     expect(onEach((platform) => localeFor(platform, {}))).toEqual([{}, { LANG: 'en_US.UTF-8' }, {}])
     expect(localeFor('darwin', { LC_ALL: 'C' })).toEqual({})
-    expect(onEach((platform) => windowsPtyOf(platform, '10.0.22631').windowsPty?.buildNumber)).toEqual([
-      undefined,
-      undefined,
-      22631,
-    ])
+    expect(onEach((platform) => windowsPtyOf(platform).windowsPty?.backend)).toEqual([undefined, undefined, 'conpty'])
   })
 })
 
