@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander'
 import { CallsignError, toFailure } from '../src-shared/errors.ts'
+import { reopenConsole } from './output/reopen-console.ts'
 import { printable } from './output/text.ts'
 import { buildProgram } from './program.ts'
 
@@ -8,6 +9,8 @@ const EXIT_USAGE = 2
 
 const argv = process.argv.slice(2)
 const ownArgs = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
+
+if (process.platform === 'win32' && 'electron' in process.versions) reopenConsole(String.raw`\\.\CONOUT$`)
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit())
