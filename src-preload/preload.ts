@@ -16,7 +16,11 @@ const bridge: DesktopBridge = {
   send: (json) => ipcRenderer.send(CHANNELS.message, json),
   onCommand: (listener) =>
     void ipcRenderer.on(CHANNELS.command, (_event, commandId: string, paneId?: string) => listener(commandId, paneId)),
-  openWindow: () => ipcRenderer.send(CHANNELS.openWindow),
+  run: (command) => ipcRenderer.send(CHANNELS.run, command),
+  clipboard: {
+    readText: () => ipcRenderer.invoke(CHANNELS.readClipboard),
+    writeText: (text) => ipcRenderer.invoke(CHANNELS.writeClipboard, text),
+  },
   loadView: () => ipcRenderer.invoke(CHANNELS.loadView),
   saveView: (view) => ipcRenderer.send(CHANNELS.saveView, view),
   pathOf: (file: File) => webUtils.getPathForFile(file),

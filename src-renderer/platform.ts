@@ -9,4 +9,6 @@ declare global {
 /** Absent in a browser. */
 export const desktop: DesktopBridge | undefined = window.callsign
 
+export const clipboard: DesktopBridge['clipboard'] = desktop?.clipboard ?? navigator.clipboard
+
 export const isMac: boolean = navigator.userAgent.includes('Macintosh')

@@ -1,7 +1,11 @@
 export interface CommandInfo {
   title: string
-  /** The application menu that lists it. */
+  /** The menu that lists it on macOS. */
   menu?: 'File' | 'View'
+  /** A browser has no such thing, or has its own. */
+  isDesktopOnly?: true
+  /** The system does the same on these keys, so they are shown and never matched. */
+  systemKeys?: { mac: string; other?: string }
   /**
    * Keys, spelled as Electron accelerators, on macOS and elsewhere. A second key is for browsers, which keep the
    * first for themselves. None is a plain Ctrl+letter, Alt+letter or Ctrl+Alt+letter: those belong to the terminal.
@@ -86,14 +90,18 @@ const commands = {
   fontUsual: { title: 'Usual Font Size', menu: 'View', mac: ['Cmd+0'], other: ['Ctrl+0'] },
   settings: { title: 'Settings', menu: 'File', mac: ['Cmd+,', 'Ctrl+,'], other: ['Ctrl+,'] },
   showKeys: { title: 'Keyboard Shortcuts', menu: 'View', mac: ['Cmd+/'], other: ['Ctrl+Shift+K'] },
-  // On macOS, Cmd+C is the system's own copy.
-  copy: { title: 'Copy', mac: [], other: ['Ctrl+Shift+C'] },
+  copy: { title: 'Copy', systemKeys: { mac: 'Cmd+C' }, mac: [], other: ['Ctrl+Shift+C'] },
+  paste: { title: 'Paste', systemKeys: { mac: 'Cmd+V', other: 'Ctrl+Shift+V' }, mac: [], other: [] },
+  selectAll: { title: 'Select All', systemKeys: { mac: 'Cmd+A' }, mac: [], other: [] },
   copySessionId: { title: 'Copy Session ID', mac: [], other: [] },
+  fullScreen: { title: 'Toggle Full Screen', isDesktopOnly: true, mac: [], other: ['F11'] },
+  installCommand: { title: 'Install the callsign Command', menu: 'File', isDesktopOnly: true, mac: [], other: [] },
+  quit: { title: 'Quit', isDesktopOnly: true, systemKeys: { mac: 'Cmd+Q' }, mac: [], other: ['Ctrl+Shift+Q'] },
 } satisfies Record<string, CommandInfo>
 
 export type CommandId = keyof typeof commands
 
-/** The one table that feeds the keys, the context menus and the application menu. */
+/** The one table that feeds the keys, the palette and every menu. */
 export const COMMANDS: Record<CommandId, CommandInfo> = commands
 
 export function isCommandId(id: string): id is CommandId {
@@ -101,6 +109,15 @@ export function isCommandId(id: string): id is CommandId {
 }
 
 export const COMMAND_IDS: CommandId[] = Object.keys(COMMANDS).filter(isCommandId)
+
+/** Those that the desktop app's main process carries out, since they need no page or are beyond one. */
+const APP_COMMANDS = ['newWindow', 'fullScreen', 'installCommand', 'quit'] as const satisfies CommandId[]
+
+export type AppCommand = (typeof APP_COMMANDS)[number]
+
+export function isAppCommand(id: unknown): id is AppCommand {
+  return APP_COMMANDS.some((command) => command === id)
+}
 
 export function keysOf(id: CommandId, isMac: boolean): string[] {
   return isMac ? COMMANDS[id].mac : COMMANDS[id].other

@@ -1,3 +1,4 @@
+import type { AppCommand } from './commands.ts'
 import type { CoreMessage } from './protocol.ts'
 import type { WindowView } from './window-view.ts'
 
@@ -7,7 +8,9 @@ export interface DesktopBridge {
   /** A `ClientMessage` as JSON, so that the core checks it exactly as it does one from a socket. */
   send(json: string): void
   onCommand(listener: (commandId: string, paneId?: string) => void): void
-  openWindow(): void
+  run(command: AppCommand): void
+  /** A page's own clipboard works only while it has the focus, and for a few seconds after a key or a click. */
+  clipboard: { readText(): Promise<string>; writeText(text: string): Promise<void> }
   /** The main process keeps each window's view, because Chromium writes its own storage too late for a crash. */
   loadView(): Promise<WindowView | undefined>
   saveView(view: WindowView): void

@@ -3,7 +3,9 @@ export const CHANNELS = {
   message: 'callsign:message',
   closed: 'callsign:closed',
   command: 'callsign:command',
-  openWindow: 'callsign:open-window',
+  run: 'callsign:run',
+  readClipboard: 'callsign:read-clipboard',
+  writeClipboard: 'callsign:write-clipboard',
   loadView: 'callsign:load-view',
   saveView: 'callsign:save-view',
 } as const

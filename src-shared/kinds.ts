@@ -15,6 +15,15 @@ export function isAgentKind(kind: PaneKind): kind is AgentKind {
   return kind !== 'shell'
 }
 
+const CTRL_V = '\x16'
+const ALT_V = '\x1bv'
+
+/** The key on which an agent reads an image from the clipboard itself. */
+export function imageKeyOf(kind: PaneKind, isOnWindows: boolean): string | undefined {
+  if (!isAgentKind(kind)) return undefined
+  return kind === 'claude' && isOnWindows ? ALT_V : CTRL_V
+}
+
 export function isPaneKind(name: string): name is PaneKind {
   return PANE_KINDS.some((kind) => kind === name)
 }

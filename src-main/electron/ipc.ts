@@ -1,10 +1,12 @@
-import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent, type WebContents } from 'electron'
+import { clipboard, ipcMain, type IpcMainEvent, type IpcMainInvokeEvent, type WebContents } from 'electron'
+import { isAppCommand } from '../../src-shared/commands.ts'
 import type { Failure } from '../../src-shared/errors.ts'
 import { CHANNELS } from '../../src-shared/ipc-channels.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import { toWindowView } from '../../src-shared/window-view.ts'
 import type { Channel, CoreLink } from './core-link.ts'
+import type { AppActions } from './menu.ts'
 import { isAppUrl } from './scheme.ts'
 import type { Windows } from './windows.ts'
 
@@ -17,12 +19,15 @@ function post(contents: WebContents, channel: string, message?: CoreMessage): vo
 }
 
 /** Carries each window's messages to the core and back. The core validates what they say. */
-export function relayIpc(link: CoreLink, windows: Windows, openWindow: () => void): void {
+export function relayIpc(link: CoreLink, windows: Windows, actions: AppActions): void {
   const channels = new Map<WebContents, Channel>()
   const listen = (channel: string, handle: (sender: WebContents, payload: unknown) => void): void => {
     ipcMain.on(channel, (event, payload: unknown) => {
       if (isFromApp(event)) handle(event.sender, payload)
     })
+  }
+  const answer = (channel: string, handle: (sender: WebContents, payload: unknown) => unknown): void => {
+    ipcMain.handle(channel, (event, payload: unknown) => (isFromApp(event) ? handle(event.sender, payload) : undefined))
   }
 
   listen(CHANNELS.connect, (sender) => {
@@ -52,7 +57,9 @@ export function relayIpc(link: CoreLink, windows: Windows, openWindow: () => voi
     }
   })
 
-  listen(CHANNELS.openWindow, openWindow)
+  listen(CHANNELS.run, (_sender, command) => isAppCommand(command) && actions[command]())
   listen(CHANNELS.saveView, (sender, view) => windows.setView(sender, toWindowView(view)))
-  ipcMain.handle(CHANNELS.loadView, (event) => (isFromApp(event) ? windows.viewOf(event.sender) : undefined))
+  answer(CHANNELS.loadView, (sender) => windows.viewOf(sender))
+  answer(CHANNELS.readClipboard, () => clipboard.readText())
+  answer(CHANNELS.writeClipboard, (_sender, text) => clipboard.writeText(String(text)))
 }

@@ -4,16 +4,19 @@ import { join } from 'node:path'
 import { messageOf } from '../../src-shared/errors.ts'
 import { homePaths, resolveHome } from '../home.ts'
 import { logError, logTo } from '../log.ts'
+import { disownChangesSince } from '../terminals/environment.ts'
 import { startOrJoinCore } from './core-link.ts'
 import { CoreWatch } from './core-watch.ts'
+import { toggleFullScreen } from './frame.ts'
 import { installCommand } from './install-command.ts'
 import { relayIpc } from './ipc.ts'
-import { installMenu, type MenuActions } from './menu.ts'
+import { installMenu, type AppActions } from './menu.ts'
 import { mismatchExplainer } from './mismatch.ts'
 import { notifyOfWaits } from './notifications.ts'
 import { showPresence } from './presence.ts'
 import { Quitter } from './quit.ts'
 import { registerScheme, serveScheme } from './scheme.ts'
+import { restrictSession } from './session.ts'
 import { WindowFile } from './window-file.ts'
 import { Windows } from './windows.ts'
 
@@ -21,11 +24,15 @@ async function run(home: string, userData: string): Promise<void> {
   // Without a listener Electron quits with the last window, and would end every agent.
   app.on('window-all-closed', () => undefined)
   registerScheme()
-  // The menu is set before there is a core for a window to show.
-  const actions: MenuActions = { newWindow: () => undefined, installCommand: () => undefined }
-  installMenu(actions)
+  // Or Electron sets its own, whose roles take Ctrl+R, W, M, Q, Z and A.
+  installMenu()
+  // Windows ties the taskbar button and the notifications to the id that the app has when its first window opens.
+  if (process.platform === 'win32') app.setAppUserModelId('app.callsign')
 
+  const environment = { ...process.env }
   await app.whenReady()
+  disownChangesSince(environment)
+  restrictSession()
   const link = await startOrJoinCore(home, () => quitter.quitNow())
   const watch = new CoreWatch(link)
   const windows = new Windows(new WindowFile(join(userData, 'windows.json')))
@@ -40,20 +47,24 @@ async function run(home: string, userData: string): Promise<void> {
   }
   const show = (): void => comeBack(() => windows.show())
   const newWindow = (): void => comeBack(() => windows.open())
-  actions.newWindow = newWindow
-  actions.installCommand = () => {
-    installCommand(() => windows.show()).catch((error: unknown) => logError('installing the command', error))
+  const actions: AppActions = {
+    newWindow,
+    fullScreen: () => toggleFullScreen(windows.show()),
+    installCommand() {
+      installCommand(() => windows.show()).catch((error: unknown) => logError('installing the command', error))
+    },
+    quit: () => app.quit(),
   }
 
   serveScheme()
-  relayIpc(link, windows, newWindow)
+  relayIpc(link, windows, actions)
   app.on('second-instance', show)
   app.on('activate', show)
   windows.restore()
   showPresence(watch, { show, newWindow })
   watch.on('change', () => explainMismatch(watch.status, windows.front))
   notifyOfWaits(watch, windows)
-  let shownKeys = '{}'
+  let shownKeys: string | undefined
   watch.on('change', () => {
     const { keys, theme } = watch.settings
     nativeTheme.themeSource = theme

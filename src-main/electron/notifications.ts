@@ -1,23 +1,45 @@
 import { app, BrowserWindow, Notification } from 'electron'
-import { Alerts, alertText, isOnScreen } from '../../src-shared/attention.ts'
+import { Alerts, alertText, isOnScreen, type Alert } from '../../src-shared/attention.ts'
+import { messageOf } from '../../src-shared/errors.ts'
 import type { Pane } from '../../src-shared/model.ts'
+import { log } from '../log.ts'
+import { BusNotifier, type Note } from './bus-notifier.ts'
 import type { CoreWatch } from './core-watch.ts'
 import type { Windows } from './windows.ts'
 
+function notifyThroughElectron({ title, body, silent, onClick, onFailure }: Note): Alert {
+  const notification = new Notification({ title, body, silent })
+  notification.on('click', onClick).on('failed', (_event, reason) => onFailure(reason))
+  notification.show()
+  return notification
+}
+
 /** From the main process, so that they come with no window open too. */
 export function notifyOfWaits(watch: CoreWatch, windows: Windows): void {
-  // Windows shows a notification only for an app that has named itself.
-  if (process.platform === 'win32') app.setAppUserModelId('app.callsign')
-  const alerts = new Alerts()
-  const raise = (pane: Pane): Notification | undefined => {
+  const bus = process.platform === 'linux' ? new BusNotifier() : undefined
+  let hasFailed = false
+  // macOS refuses an unsigned app's notifications, and a Linux desktop may have no server for them.
+  const onFailure = (cause: unknown): void => {
+    if (!hasFailed) log('notification not shown', { cause: messageOf(cause) })
+    hasFailed = true
+    if (app.dock) app.dock.bounce()
+    else if (!BrowserWindow.getFocusedWindow()) windows.front?.flashFrame(true)
+  }
+  const raise = (pane: Pane): Alert | undefined => {
     const { enabled, sound } = watch.settings.notifications
     const focused = BrowserWindow.getFocusedWindow()
     const view = focused && windows.viewOf(focused.webContents)
-    if (!enabled || !Notification.isSupported() || (view && isOnScreen(pane, view))) return undefined
-    const notification = new Notification({ title: pane.title, body: alertText(pane), silent: !sound })
-    notification.on('click', () => windows.goTo(pane))
-    notification.show()
-    return notification
+    if (!enabled || (view && isOnScreen(pane, view))) return undefined
+    const note = {
+      title: pane.title,
+      body: alertText(pane),
+      silent: !sound,
+      onClick: () => windows.goTo(pane),
+      onFailure,
+    }
+    return bus ? bus.notify(note) : notifyThroughElectron(note)
   }
+  const alerts = new Alerts()
   watch.on('change', () => watch.panes && alerts.update(watch.panes, raise))
+  app.on('browser-window-focus', (_event, window) => window.flashFrame(false))
 }

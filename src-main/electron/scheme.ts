@@ -1,4 +1,4 @@
-import { protocol, session } from 'electron'
+import { protocol } from 'electron'
 import { readPageFile } from '../server/page-files.ts'
 
 const SCHEME = 'app'
@@ -24,12 +24,4 @@ export function serveScheme(): void {
     const file = isAppUrl(url) ? await readPageFile(new URL(url).pathname) : undefined
     return file ? new Response(file.body, { headers: file.headers }) : new Response(null, { status: 404 })
   })
-
-  // Copying is all that the page needs leave for.
-  const isAllowed = (permission: string, url: string): boolean =>
-    permission === 'clipboard-sanitized-write' && isAppUrl(url)
-  session.defaultSession.setPermissionCheckHandler((_contents, permission, origin) => isAllowed(permission, origin))
-  session.defaultSession.setPermissionRequestHandler((_contents, permission, answer, { requestingUrl }) =>
-    answer(isAllowed(permission, requestingUrl)),
-  )
 }

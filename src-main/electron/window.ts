@@ -1,10 +1,31 @@
-import { BrowserWindow, nativeTheme, shell, type Rectangle } from 'electron'
+import { BrowserWindow, nativeTheme, shell, type Rectangle, type TitleBarOverlayOptions } from 'electron'
 import { BUNDLES } from '../bundles.ts'
 import { logError } from '../log.ts'
 import { ICONS } from './icons.ts'
 import { APP_URL } from './scheme.ts'
 
+/** As `--chrome`, `--text-soft` and `--bar-height` in the page's theme. */
+const CHROME = { dark: { fill: '#0e0f12', ink: '#b0b4bf' }, light: { fill: '#f3f3f1', ink: '#4b4f59' } }
+const BAR_HEIGHT = 42
+/** Chromium's ERR_ABORTED. */
+const LOAD_ABORTED = -3
+
+const chrome = (): { fill: string; ink: string } => CHROME[nativeTheme.shouldUseDarkColors ? 'dark' : 'light']
+
+/** The system's buttons stand on a clear ground, so that every palette, and a dialog's shade, shows behind them. */
+function windowButtons(): TitleBarOverlayOptions {
+  return { color: `${chrome().fill}00`, symbolColor: chrome().ink, height: BAR_HEIGHT }
+}
+
+function recolourWithTheme(window: BrowserWindow): void {
+  const recolour = (): void => window.setTitleBarOverlay(windowButtons())
+  nativeTheme.on('updated', recolour)
+  window.once('closed', () => nativeTheme.off('updated', recolour))
+}
+
 export function createWindow(bounds: Rectangle): BrowserWindow {
+  // On Linux and Windows the tab bar is the title bar.
+  const hasOwnTitleBar = process.platform !== 'darwin'
   const window = new BrowserWindow({
     title: 'Callsign',
     icon: ICONS.app,
@@ -12,7 +33,8 @@ export function createWindow(bounds: Rectangle): BrowserWindow {
     minWidth: 640,
     minHeight: 400,
     // Shown until the page has drawn.
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e0f12' : '#f3f3f1',
+    backgroundColor: chrome().fill,
+    ...(hasOwnTitleBar && { titleBarStyle: 'hidden', titleBarOverlay: windowButtons() }),
     webPreferences: {
       preload: BUNDLES.preload,
       sandbox: true,
@@ -21,10 +43,13 @@ export function createWindow(bounds: Rectangle): BrowserWindow {
       spellcheck: false,
     },
   })
+  if (hasOwnTitleBar) recolourWithTheme(window)
   window.webContents.on('will-navigate', (event) => event.preventDefault())
   // The core holds every screen, so a page that has crashed loses nothing by loading again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') window.webContents.reload()
+    if (reason === 'clean-exit' || reason === 'launch-failed') return
+    // A reload from inside this event crashes the main process, and every pane with it.
+    setImmediate(() => window.isDestroyed() || window.webContents.reload())
   })
   // A link comes from a program's output, so nothing but a web address goes to the system.
   window.webContents.setWindowOpenHandler(({ url }) => {
@@ -33,6 +58,10 @@ export function createWindow(bounds: Rectangle): BrowserWindow {
     }
     return { action: 'deny' }
   })
-  window.loadURL(APP_URL).catch((error: unknown) => logError('loading the window', error))
+  window.webContents.on('did-fail-load', (_event, code, cause) => {
+    if (code !== LOAD_ABORTED) logError('loading the window', cause)
+  })
+  // This also rejects when the window is closed or reloaded before it has loaded, which is no fault.
+  window.loadURL(APP_URL).catch(() => undefined)
   return window
 }

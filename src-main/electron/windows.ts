@@ -2,6 +2,7 @@ import { screen, type BrowserWindow, type Rectangle, type WebContents } from 'el
 import { CHANNELS } from '../../src-shared/ipc-channels.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { toWindowView, type WindowView } from '../../src-shared/window-view.ts'
+import { bringToFront, visibleFrame } from './frame.ts'
 import { placeOnScreen } from './placement.ts'
 import type { SavedWindow, WindowFile } from './window-file.ts'
 import { createWindow } from './window.ts'
@@ -9,8 +10,8 @@ import { createWindow } from './window.ts'
 const FIRST_SIZE = { width: 1360, height: 860 }
 /** A new window stands this far from the front one, so that both can be seen. */
 const CASCADE = 28
-/** A drag reports every step, and is saved at most this often. */
-const SAVE_BOUNDS_MS = 200
+/** A window is measured once it has been still for this long. On the way to a new state its size and flags disagree. */
+const SETTLE_MS = 200
 
 /** The primary display's comes first. */
 function workAreas(): Rectangle[] {
@@ -44,7 +45,7 @@ export class Windows {
   /** The front one last. */
   readonly #open = new Map<BrowserWindow, SavedWindow>()
   #lastClosed: SavedWindow | undefined
-  #saveTimer: NodeJS.Timeout | undefined
+  #settling: NodeJS.Timeout | undefined
   #isFrozen = false
 
   constructor(file: WindowFile) {
@@ -69,8 +70,7 @@ export class Windows {
   /** Brings a window to the front, opening one if there is none. */
   show(): BrowserWindow {
     const window = this.front ?? this.open()
-    if (window.isMinimized()) window.restore()
-    window.show()
+    bringToFront(window)
     return window
   }
 
@@ -95,6 +95,7 @@ export class Windows {
 
   /** Saves for the last time: quitting closes every window, and the user has closed none of them. */
   freeze(): void {
+    this.#measure()
     this.#save()
     this.#isFrozen = true
   }
@@ -110,19 +111,10 @@ export class Windows {
     if (saved.maximized) window.maximize()
     if (saved.fullScreen) window.setFullScreen(true)
 
-    const measure = (): void => {
-      // A minimised or full-screen window no longer says what it will go back to.
-      if (window.isMinimized()) return
-      saved.bounds = window.getNormalBounds()
-      if (!saved.fullScreen) saved.maximized = window.isMaximized()
-      this.#saveSoon()
-    }
-    const setFullScreen = (fullScreen: boolean): void => {
-      saved.fullScreen = fullScreen
-      this.#saveSoon()
-    }
-    window.on('move', measure).on('resize', measure).on('maximize', measure).on('unmaximize', measure)
-    window.on('enter-full-screen', () => setFullScreen(true)).on('leave-full-screen', () => setFullScreen(false))
+    const saveSoon = (): void => this.#saveSoon()
+    window.on('move', saveSoon).on('resize', saveSoon).on('maximize', saveSoon).on('unmaximize', saveSoon)
+    window.on('enter-full-screen', saveSoon).on('leave-full-screen', saveSoon)
+    window.on('close', () => this.#measure())
     window.on('focus', () => {
       if (this.#open.delete(window)) this.#open.set(window, saved)
       this.#saveSoon()
@@ -137,12 +129,18 @@ export class Windows {
   }
 
   #saveSoon(): void {
-    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_BOUNDS_MS)
+    clearTimeout(this.#settling)
+    this.#settling = setTimeout(() => {
+      this.#measure()
+      this.#save()
+    }, SETTLE_MS)
+  }
+
+  #measure(): void {
+    for (const [window, saved] of this.#open) if (!window.isDestroyed()) Object.assign(saved, visibleFrame(window))
   }
 
   #save(): void {
-    clearTimeout(this.#saveTimer)
-    this.#saveTimer = undefined
     if (this.#isFrozen) return
     this.#file.write(this.#open.size === 0 && this.#lastClosed ? [this.#lastClosed] : [...this.#open.values()])
   }

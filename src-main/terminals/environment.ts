@@ -18,7 +18,7 @@ let login: Environment = {}
 
 /** These describe the terminal, agent or launcher that Callsign was started from, and mislead a program in a pane. */
 const NOT_INHERITED = [
-  /^(CALLSIGN_|NODE_CHANNEL_|ELECTRON_(RUN_AS_NODE|NO_ATTACH_CONSOLE|NO_ASAR)$)/,
+  /^(CALLSIGN_|NODE_CHANNEL_|CHROME_DESKTOP$|ELECTRON_(RUN_AS_NODE|NO_ATTACH_CONSOLE|NO_ASAR)$)/,
   /^(TMUX|TMUX_PANE|STY|WINDOWID|COLUMNS|LINES|SHLVL|OLDPWD|PWD|_)$/,
   /^(TERM_(PROGRAM|SESSION_ID)|LC_TERMINAL|ITERM_|KITTY_|WEZTERM_|GHOSTTY_|ZELLIJ|VTE_VERSION$|WT_SESSION$)/,
   /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(CHILD_SESSION|SESSION_ID|ENTRYPOINT|SSE_PORT|EXECPATH))$/,
@@ -45,13 +45,28 @@ function isShimFolder(entry: string): boolean {
   return entry.includes(`${sep}run${sep}${SHIMS_FOLDER}${sep}`)
 }
 
+/** Chromium's word for no bus, set before any of Callsign's code runs. It stops a program from finding one itself. */
+function isDisabledBus(key: string, value: string): boolean {
+  return key === 'DBUS_SESSION_BUS_ADDRESS' && value === 'disabled:'
+}
+
+function replacedIn(env: NodeJS.ProcessEnv): Record<string, string | null> | undefined {
+  return parseJson(env[REPLACED] ?? '{}') as Record<string, string | null> | undefined
+}
+
+/** Electron sets variables for its own toolkit as it becomes ready. Panes get the user's values for them. */
+export function disownChangesSince(before: NodeJS.ProcessEnv): void {
+  const changed = Object.keys({ ...before, ...process.env }).filter((key) => process.env[key] !== before[key])
+  const replaced = Object.fromEntries(changed.map((key) => [key, before[key] ?? null]))
+  process.env[REPLACED] = JSON.stringify({ ...replaced, ...replacedIn(before) })
+}
+
 /** Without what Callsign, or whatever started it, has added. */
 export function ownEnvironment(source: NodeJS.ProcessEnv): Environment {
-  const replaced = parseJson(source[REPLACED] ?? '{}') as Record<string, string | null> | undefined
   const env: Environment = {}
-  for (const [key, value] of Object.entries({ ...withoutAppImage(source), ...replaced })) {
-    if (typeof value !== 'string' || setByNpm(key, source) || NOT_INHERITED.some((pattern) => pattern.test(key)))
-      continue
+  for (const [key, value] of Object.entries({ ...withoutAppImage(source), ...replacedIn(source) })) {
+    if (typeof value !== 'string' || setByNpm(key, source) || isDisabledBus(key, value)) continue
+    if (NOT_INHERITED.some((pattern) => pattern.test(key))) continue
     const name = variableName(process.platform, key)
     if (name !== 'PATH') env[name] = value
     else

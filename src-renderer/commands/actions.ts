@@ -1,5 +1,5 @@
 import { nextWaiting } from '../../src-shared/attention.ts'
-import type { CommandId } from '../../src-shared/commands.ts'
+import type { AppCommand, CommandId } from '../../src-shared/commands.ts'
 import { neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
 import { isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
@@ -18,9 +18,10 @@ import {
 } from '../core/store.ts'
 import { renameInHistory, startSearch } from '../history/actions.ts'
 import { useHistory } from '../history/store.ts'
-import { desktop } from '../platform.ts'
+import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../rename/start-rename.ts'
 import { startFind } from '../terminal/find.ts'
+import type { TerminalView } from '../terminal/terminal-view.ts'
 import { existingTerminal } from '../terminal/terminals.ts'
 
 /** What a command acts on: a pane, and the tab, header or sidebar row through which it was reached. */
@@ -109,6 +110,17 @@ function goToNextWaiting(): void {
   else useWindow.setState({ notice: { text: 'No agent is waiting for you.', isBrief: true } })
 }
 
+function inApp(command: AppCommand): Action {
+  return () => desktop && (() => desktop?.run(command))
+}
+
+function onTerminal(run: (terminal: TerminalView) => unknown): Action {
+  return (place) => {
+    const terminal = place && existingTerminal(place.pane.id)
+    return terminal && (() => run(terminal))
+  }
+}
+
 const selectionIn = ({ pane }: Place): string => existingTerminal(pane.id)?.selection ?? ''
 
 const ACTIONS: Record<CommandId, Action> = {
@@ -129,7 +141,7 @@ const ACTIONS: Record<CommandId, Action> = {
   fontSmaller: stepFont(-1),
   fontUsual: always(() => saveSetting('font.size', undefined)),
   newTab: always(() => useWindow.setState({ launcher: {} })),
-  newWindow: always(() => (desktop ? desktop.openWindow() : window.open(location.href, '_blank', 'noopener'))),
+  newWindow: always(() => (desktop ? desktop.run('newWindow') : window.open(location.href, '_blank', 'noopener'))),
   splitRight: split('right'),
   splitDown: split('down'),
   rename: (place) => {
@@ -165,13 +177,18 @@ const ACTIONS: Record<CommandId, Action> = {
     goToPane((await core.call('swap', { target: pane.id, with: next })).id)
   }, hasSiblings),
   copy: onPane(
-    (place) => navigator.clipboard.writeText(selectionIn(place)),
+    (place) => clipboard.writeText(selectionIn(place)),
     (place) => selectionIn(place) !== '',
   ),
+  paste: onTerminal(async (terminal) => terminal.paste(await clipboard.readText())),
+  selectAll: onTerminal((terminal) => terminal.selectAll()),
   copySessionId: onPane(
-    ({ pane }) => navigator.clipboard.writeText(pane.sessionId ?? ''),
+    ({ pane }) => clipboard.writeText(pane.sessionId ?? ''),
     ({ pane }) => pane.sessionId !== undefined,
   ),
+  fullScreen: inApp('fullScreen'),
+  installCommand: inApp('installCommand'),
+  quit: inApp('quit'),
 }
 
 function placeOf(subject: Subject | undefined): Place | undefined {

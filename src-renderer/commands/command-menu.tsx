@@ -1,12 +1,13 @@
 import * as ContextMenu from '@radix-ui/react-context-menu'
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import { returnKeyboard } from '../core/focus.ts'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { canRun, runCommand, type Subject } from './actions.ts'
 import { keyHint } from './keys.ts'
 
-const PANE_GROUPS: CommandId[][] = [
+export const PANE_GROUPS: CommandId[][] = [
   ['rename', 'copySessionId'],
   ['splitRight', 'splitDown', 'zoomPane'],
   ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
@@ -20,14 +21,25 @@ const TAB_GROUPS: CommandId[][] = [
   ['closeTab', 'reopenTab'],
 ]
 
-/** Gives its child the context menu of a tab, header or row. */
-export function CommandMenu({ subject, children }: { subject: Subject; children: ReactElement }): ReactElement {
+interface Props {
+  /** With none, the commands act on the focused pane. */
+  subject?: Subject
+  /** Those of the subject's surface, unless given. It is asked as the menu opens. */
+  groups?: () => CommandId[][]
+  /** Items that stand above the commands. */
+  first?: ReactNode
+  children: ReactElement
+}
+
+/** Gives its child a context menu of commands. */
+export function CommandMenu({ children, ...items }: Props): ReactElement {
   return (
     <Menu
-      items={<Items subject={subject} />}
+      items={<Items {...items} />}
       afterClose={(chosen) => {
+        // First, so that a command can take the keyboard elsewhere.
+        flushSync(returnKeyboard)
         chosen?.()
-        returnKeyboard()
       }}
     >
       {children}
@@ -35,17 +47,22 @@ export function CommandMenu({ subject, children }: { subject: Subject; children:
   )
 }
 
-function Items({ subject }: { subject: Subject }): ReactElement[] {
-  return (subject.surface === 'tab' ? TAB_GROUPS : PANE_GROUPS).map((group) => (
-    <ContextMenu.Group key={group[0]} className="menu-group">
-      {group.map((id) => (
-        <MenuItem key={id} disabled={!canRun(id, subject)} action={() => runCommand(id, subject)}>
-          {COMMANDS[id].title}
-          <span className="menu-key" aria-hidden>
-            {keyHint(id)}
-          </span>
-        </MenuItem>
+function Items({ subject, groups, first }: Omit<Props, 'children'>): ReactElement {
+  return (
+    <>
+      {first}
+      {(groups?.() ?? (subject?.surface === 'tab' ? TAB_GROUPS : PANE_GROUPS)).map((group) => (
+        <ContextMenu.Group key={group[0]} className="menu-group">
+          {group.map((id) => (
+            <MenuItem key={id} disabled={!canRun(id, subject)} action={() => runCommand(id, subject)}>
+              {COMMANDS[id].title}
+              <span className="menu-key" aria-hidden>
+                {keyHint(id)}
+              </span>
+            </MenuItem>
+          ))}
+        </ContextMenu.Group>
       ))}
-    </ContextMenu.Group>
-  ))
+    </>
+  )
 }

@@ -1,9 +1,9 @@
-import { COMMAND_IDS, isCommandId } from '../../src-shared/commands.ts'
+import { isCommandId, type CommandId } from '../../src-shared/commands.ts'
 import { goToPane } from '../core/focus.ts'
 import { hasDialog, useWindow } from '../core/store.ts'
 import { desktop } from '../platform.ts'
 import { runCommand, type Subject } from './actions.ts'
-import { bindings } from './bindings.ts'
+import { bindings, OFFERED } from './bindings.ts'
 import { matchesKey } from './keys.ts'
 
 /** A held key walks on, but must not close pane after pane. */
@@ -19,7 +19,9 @@ function focusedSubject(): Subject | undefined {
   return pane !== undefined && (surface === 'tab' || surface === 'row') ? { surface, paneId: pane } : undefined
 }
 
-function isBusy(): boolean {
+/** A dialog or an editor has the keys, except those for the window itself, which only the choosing of a key takes. */
+function isHeldBack(id: CommandId): boolean {
+  if (id === 'quit' || id === 'fullScreen') return document.activeElement?.matches('[data-takes-keys=true]') === true
   const state = useWindow.getState()
   return hasDialog(state) || (state.editing !== undefined && document.activeElement instanceof HTMLInputElement)
 }
@@ -40,7 +42,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const id =
     subject && matchesKey(event, 'F2')
       ? 'rename'
-      : COMMAND_IDS.find((command) => bindings().keys[command].some((key) => matchesKey(event, key)))
+      : OFFERED.find((command) => bindings().keys[command].some((key) => matchesKey(event, key)))
   if (!id && !isLeak) return
   // Even when it does nothing: a browser would reload on the rename key.
   event.preventDefault()
@@ -48,7 +50,7 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!id) return
   if (id === useWindow.getState().dialog?.type && id !== 'settings' && !event.repeat)
     useWindow.setState({ dialog: undefined })
-  else if (!isBusy() && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)
+  else if (!isHeldBack(id) && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)
 }
 
 export function listenForCommands(): void {
@@ -56,6 +58,6 @@ export function listenForCommands(): void {
   window.addEventListener('keydown', onKeyDown, true)
   desktop?.onCommand((id, paneId) => {
     if (paneId !== undefined) goToPane(paneId)
-    if (isCommandId(id) && !isBusy()) runCommand(id, focusedSubject())
+    if (isCommandId(id) && !isHeldBack(id)) runCommand(id, focusedSubject())
   })
 }

@@ -69,7 +69,8 @@ export function matchesKey(event: KeyboardEvent, accelerator: string): boolean {
 
 /** The command's key as people read it: one that works in this host. */
 export function keyHint(id: CommandId): string | undefined {
-  const keys = bindings().keys[id]
+  const systemKey = COMMANDS[id].systemKeys?.[isMac ? 'mac' : 'other']
+  const keys = [...bindings().keys[id], ...(systemKey ? [systemKey] : [])]
   const key = !desktop && KEPT_BY_BROWSERS.test(keys[0] ?? '') ? (keys[1] ?? keys[0]) : keys[0]
   return isMac
     ? key

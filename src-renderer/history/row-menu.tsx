@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { COMMANDS } from '../../src-shared/commands.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { showError } from '../core/store.ts'
+import { clipboard } from '../platform.ts'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { focusSearch, renameInHistory, resume } from './actions.ts'
 
@@ -14,7 +15,7 @@ export function RowMenu({ conversation, children }: Props): ReactElement {
   const items: Record<string, () => void> = {
     Resume: () => void resume(conversation),
     [COMMANDS.rename.title]: () => renameInHistory(conversation, 'history'),
-    [COMMANDS.copySessionId.title]: () => void navigator.clipboard.writeText(conversation.sessionId).catch(showError),
+    [COMMANDS.copySessionId.title]: () => void clipboard.writeText(conversation.sessionId).catch(showError),
   }
   return (
     <Menu

@@ -4,6 +4,7 @@ import { core } from '../core/connection.ts'
 import { selectPane } from '../core/focus.ts'
 import { focusedPaneOf, hasDialog, paneById, useWindow } from '../core/store.ts'
 import { FindBar } from '../terminal/find-bar.tsx'
+import { TerminalMenu } from '../terminal/terminal-menu.tsx'
 import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
 import { EndedBar } from './ended-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
@@ -49,7 +50,9 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
     <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(id)}>
       <PaneHeader pane={pane} />
       <FindBar paneId={id} />
-      <div ref={host} className="pane-screen" />
+      <TerminalMenu paneId={id}>
+        <div ref={host} className="pane-screen" />
+      </TerminalMenu>
       {hasEnded(state) && <EndedBar pane={pane} />}
     </section>
   )

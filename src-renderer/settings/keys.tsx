@@ -1,9 +1,9 @@
 import { RotateCcw } from 'lucide-react'
 import { useEffect, useState, type ReactElement } from 'react'
 import { normalizeKey } from '../../src-shared/bindings.ts'
-import { COMMAND_IDS, COMMANDS, type CommandId } from '../../src-shared/commands.ts'
+import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import type { SettingValues } from '../../src-shared/settings.ts'
-import { useBindings } from '../commands/bindings.ts'
+import { OFFERED, useBindings } from '../commands/bindings.ts'
 import { keyOf, keyHint } from '../commands/keys.ts'
 import { saveSetting } from '../core/settings.ts'
 import { showError } from '../core/store.ts'
@@ -41,7 +41,7 @@ export function Keys({ values }: { values: SettingValues }): ReactElement {
     <>
       <p className="setting-help setting-lead">Choose a key to change it. Backspace leaves the command with none.</p>
       {problemsOf(undefined)}
-      {COMMAND_IDS.map((id) => (
+      {OFFERED.map((id) => (
         <div key={id} className="setting setting-key" role="group" aria-label={COMMANDS[id].title}>
           <span>{COMMANDS[id].title}</span>
           {id in values.keys && (
@@ -63,6 +63,7 @@ export function Keys({ values }: { values: SettingValues }): ReactElement {
             type="button"
             className="key-button"
             aria-pressed={recording === id}
+            data-takes-keys={recording === id}
             onClick={() => setRecording(id)}
             onBlur={() => setRecording(undefined)}
           >

@@ -8,13 +8,16 @@ import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
 import { goToPane, selectPane } from '../core/focus.ts'
 import { paneById, useWindow } from '../core/store.ts'
-import { draggable } from '../drag/dragging.ts'
+import { draggable, useDragged } from '../drag/dragging.ts'
 import { useTabDrop } from '../drag/tab-drop.ts'
+import { desktop, isMac } from '../platform.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
 import { markOf, mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { AppMenu } from './app-menu.tsx'
 import './tab-bar.css'
+import './title-bar.css'
 
 const MIDDLE_BUTTON = 1
 
@@ -23,6 +26,7 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
     selectPane(rove(event, '[role=tab]', ['ArrowLeft', 'ArrowRight'])?.dataset['pane'])
   }
   const drop = useTabDrop()
+  const isDragging = useDragged(({ dragged }) => dragged !== undefined)
   return (
     <div className="tab-bar">
       <CommandButton command="toggleSidebar" icon={PanelLeft} />
@@ -40,9 +44,10 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
         </div>
       )}
       <CommandButton command="newTab" icon={Plus} />
-      <div className="tab-bar-rest" {...drop} />
+      <div className="tab-bar-rest" data-takes-drop={isDragging} {...drop} />
       <CommandButton command="overview" icon={LayoutGrid} />
       <CommandButton command="palette" icon={Command} />
+      {desktop && !isMac && <AppMenu />}
     </div>
   )
 }

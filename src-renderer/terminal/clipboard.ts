@@ -1,11 +1,12 @@
 import type { Terminal } from '@xterm/xterm'
+import { imageKeyOf, type PaneKind } from '../../src-shared/kinds.ts'
+import { clipboard } from '../platform.ts'
 
 const OSC_CLIPBOARD = 52
-const CTRL_V = '\x16'
 
 async function copyBase64(encoded: string): Promise<void> {
   const bytes = Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0))
-  await navigator.clipboard.writeText(new TextDecoder().decode(bytes))
+  await clipboard.writeText(new TextDecoder().decode(bytes))
 }
 
 /** A program in view may write the clipboard. None may read it, since it often holds a password. */
@@ -17,16 +18,18 @@ export function allowClipboardWrites(terminal: Terminal, element: HTMLElement): 
   })
 }
 
-/**
- * An agent reads an image from the clipboard itself, on Ctrl+V. Ctrl+Shift+V hides all but text from the page,
- * so any paste with no text counts as an image.
- */
-export function passImagePastes(terminal: Terminal, element: HTMLElement, isAgent: () => boolean): void {
+/** Ctrl+Shift+V hides all but text from the page, so any paste with no text counts as an image. */
+export function pasteInto(terminal: Terminal, text: string, kind: PaneKind): void {
+  if (text !== '') return terminal.paste(text)
+  const key = imageKeyOf(kind, terminal.options.windowsPty?.backend !== undefined)
+  if (key) terminal.input(key)
+}
+
+export function takePastes(element: HTMLElement, paste: (text: string) => void): void {
   const onPaste = (event: ClipboardEvent): void => {
-    if (!isAgent() || event.clipboardData?.getData('text/plain')) return
     event.preventDefault()
     event.stopPropagation()
-    terminal.input(CTRL_V)
+    paste(event.clipboardData?.getData('text/plain') ?? '')
   }
   element.addEventListener('paste', onPaste, true)
 }

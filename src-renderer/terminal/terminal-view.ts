@@ -1,17 +1,19 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/xterm'
+import { isAgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { core } from '../core/connection.ts'
-import { allowClipboardWrites, passImagePastes } from './clipboard.ts'
+import { allowClipboardWrites, pasteInto, takePastes } from './clipboard.ts'
 import { acceptDrops } from './drop.ts'
 import { Finder } from './finder.ts'
 import { GpuRenderer } from './gpu.ts'
 import { translateKeys } from './key-sequences.ts'
-import { openWebLinks } from './links.ts'
+import { WebLinks } from './links.ts'
 import { ignoreQueries } from './queries.ts'
+import { routeRightClicks } from './right-click.ts'
 import { ScrollAnchor } from './scroll-anchor.ts'
 import { terminalOptions } from './theme.ts'
 
@@ -27,6 +29,7 @@ let lastStream = 0
 export class TerminalView {
   stream = 0
   readonly #paneId: string
+  readonly #kind: () => PaneKind
   #fitted: Size = { cols: 0, rows: 0 }
   readonly #element = document.createElement('div')
   readonly #fitter = new FitAddon()
@@ -40,6 +43,7 @@ export class TerminalView {
     rescaleOverlappingGlyphs: true,
   })
   readonly finder = new Finder(this.#terminal)
+  readonly links = new WebLinks(this.#terminal, this.#element)
   /** The two renderers round a cell's width differently. */
   readonly #gpu = new GpuRenderer(this.#terminal, () => this.#fit())
   readonly #anchor = new ScrollAnchor(this.#terminal)
@@ -47,8 +51,10 @@ export class TerminalView {
   #report: number | undefined
   #applied = JSON.stringify(terminalOptions())
 
-  constructor(paneId: string, isAgent: () => boolean) {
+  constructor(paneId: string, kind: () => PaneKind) {
     this.#paneId = paneId
+    this.#kind = kind
+    const isAgent = (): boolean => isAgentKind(kind())
     this.#element.className = 'terminal-view'
     const terminal = this.#terminal
     terminal.loadAddon(this.#fitter)
@@ -59,10 +65,10 @@ export class TerminalView {
     terminal.onData((data) => this.#type(data))
     terminal.onBinary((data) => core.send({ type: 'input', stream: this.stream, data, binary: true }))
     translateKeys(terminal, isAgent)
-    openWebLinks(terminal, this.#element)
+    routeRightClicks(terminal, this.#element, isAgent)
     acceptDrops(terminal, this.#element)
     allowClipboardWrites(terminal, this.#element)
-    passImagePastes(terminal, this.#element, isAgent)
+    takePastes(this.#element, (text) => this.paste(text))
     // With two windows of different sizes, the one in use decides.
     this.#element.addEventListener('focusin', () => this.#fit())
     this.attach()
@@ -101,6 +107,14 @@ export class TerminalView {
 
   focus(): void {
     this.#terminal.focus()
+  }
+
+  selectAll(): void {
+    this.#terminal.selectAll()
+  }
+
+  paste(text: string): void {
+    pasteInto(this.#terminal, text, this.#kind())
   }
 
   applySettings(): void {

@@ -1,4 +1,4 @@
-import { isAgentKind } from '../../src-shared/kinds.ts'
+import type { PaneKind } from '../../src-shared/kinds.ts'
 import { core } from '../core/connection.ts'
 import { useSettings } from '../core/settings.ts'
 import { paneById, useWindow } from '../core/store.ts'
@@ -25,8 +25,8 @@ export function existingTerminal(paneId: string): TerminalView | undefined {
 /** Returns the function that hides it again. */
 export function showTerminal(paneId: string, host: HTMLElement): () => void {
   // Asked each time, since an agent can be typed into a shell.
-  const isAgent = (): boolean => isAgentKind(paneById(useWindow.getState(), paneId)?.kind ?? 'shell')
-  const view = views.get(paneId) ?? new TerminalView(paneId, isAgent)
+  const kind = (): PaneKind => paneById(useWindow.getState(), paneId)?.kind ?? 'shell'
+  const view = views.get(paneId) ?? new TerminalView(paneId, kind)
   views.delete(paneId)
   views.set(paneId, view)
   view.show(host)

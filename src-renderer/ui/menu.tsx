@@ -25,7 +25,7 @@ export function Menu({ items, afterClose, children }: Props): ReactElement {
     <ContextMenu.Root>
       <ContextMenu.Trigger asChild>{children}</ContextMenu.Trigger>
       <ContextMenu.Portal>
-        <ContextMenu.Content className="menu" onCloseAutoFocus={onClosed}>
+        <ContextMenu.Content className="menu" collisionPadding={6} onCloseAutoFocus={onClosed}>
           <Choose value={(action) => (chosen.current = action)}>{items}</Choose>
         </ContextMenu.Content>
       </ContextMenu.Portal>

@@ -1,0 +1,10 @@
+import { session } from 'electron'
+
+/** After Electron is ready. The page needs leave for nothing, and the app fetches nothing by itself. */
+export function restrictSession(): void {
+  const { defaultSession } = session
+  defaultSession.setPermissionCheckHandler(() => false)
+  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
+  // Chromium downloads a dictionary for each language, even with the spelling checker off.
+  defaultSession.setSpellCheckerLanguages([])
+}
