@@ -1,8 +1,11 @@
 import { defineConfig } from '@playwright/test'
 import { findBrowser } from './scripts/browser.ts'
+import { findElectron } from './scripts/electron.ts'
 import type { Options } from './test/support/window-fixtures.ts'
 
-export default defineConfig<Options>({
+const hasElectron = findElectron() !== undefined
+
+export default defineConfig<object, Options>({
   forbidOnly: Boolean(process.env['CI']),
   fullyParallel: true,
   workers: 2,
@@ -16,8 +19,15 @@ export default defineConfig<Options>({
     screenshot: 'only-on-failure',
   },
   projects: [
-    { name: 'browser', testDir: 'test/window', use: { host: 'browser' } },
-    { name: 'desktop', testDir: 'test', testMatch: '{window,electron}/*.spec.ts', use: { host: 'desktop' } },
+    // The window's tests run once: in Electron where there is one, and there Chromium takes only those tagged for it.
+    { name: 'browser', testDir: 'test/window', grep: hasElectron ? /@browser|@both/ : /./, use: { host: 'browser' } },
+    {
+      name: 'desktop',
+      testDir: 'test',
+      testMatch: hasElectron ? '{window,electron}/*.spec.ts' : 'electron/*.spec.ts',
+      grepInvert: /@browser/,
+      use: { host: 'desktop' },
+    },
     // The agents' own UIs can drop a key on a busy machine. A test that needs its second try is reported as flaky.
     {
       name: 'agents',

@@ -12,8 +12,8 @@ const root = join(import.meta.dirname, '..')
 const electronPackage = join(root, 'node_modules', 'electron')
 
 /** A display with a window manager, real keys, a clipboard, and a notification server on a bus. */
-const DESKTOP_PROGRAMS = ['Xvfb', 'openbox', 'xdotool', 'wmctrl', 'xclip', 'dbus-daemon', 'dunst']
-const DESKTOP_PACKAGES = ['xvfb', 'openbox', 'xdotool', 'wmctrl', 'xclip', 'dbus', 'dunst', 'libnotify4']
+const DESKTOP_PROGRAMS = ['Xvfb', 'openbox', 'xdotool', 'wmctrl', 'xprop', 'xclip', 'dbus-daemon', 'dunst']
+const DESKTOP_PACKAGES = ['xvfb', 'openbox', 'xdotool', 'wmctrl', 'x11-utils', 'xclip', 'dbus', 'dunst']
 
 function missingPrograms(): string[] {
   return process.platform === 'linux' ? DESKTOP_PROGRAMS.filter((name) => !which.sync(name, { nothrow: true })) : []

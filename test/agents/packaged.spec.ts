@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { usePackagedApp } from '../support/packaged.ts'
+import { canRunPackagedApp, usePackagedApp } from '../support/packaged.ts'
 import { testWith } from './fixtures.ts'
 import { claude, opencode } from './real-agents.ts'
 
@@ -9,16 +9,16 @@ import { claude, opencode } from './real-agents.ts'
 for (const agent of [claude, opencode]) {
   const test = testWith(agent).extend({
     box: async ({ box }, use) => {
-      if (process.platform === 'linux') await usePackagedApp(box)
+      await usePackagedApp(box)
       await use(box)
     },
   })
+  test.skip(!canRunPackagedApp, 'The packaged app is run only on Linux, and needs an Electron.')
 
   test(`${agent.kind} proves its conversation and calls a tool, from the packaged app with no Node`, async ({
     rig,
     box,
   }) => {
-    test.skip(process.platform !== 'linux', 'Only the Linux app can run without Electron.')
     rig.model.script('name yourself', function* () {
       yield { tool: 'rename', input: { target: '.', name: 'Packaged' } }
       return 'Named.'

@@ -1,49 +1,86 @@
 import { expect } from '@playwright/test'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { agentIn, setState } from '../support/reporting-agent.ts'
 import { keyboardOf } from '../support/window-parts.ts'
-import { agentIn, setState, test, windowOf } from './fixtures.ts'
+import { test as base } from './fixtures.ts'
+import { startNotificationServer } from './notification-server.ts'
+
+const test = base.extend<{ server: Awaited<ReturnType<typeof startNotificationServer>> }>({
+  server: async ({ box, display }, use) => {
+    const server = await startNotificationServer(box, display)
+    await use(server)
+    await server.stop()
+  },
+})
 
 test('a notification comes under its name for a pane out of sight, and its click goes there', async ({
   box,
-  electron,
+  server,
+  launch,
 }) => {
-  const { page } = await windowOf(electron)
-  const notifications = () => electron.call('notifications')
+  const page = await (await launch({ env: server.env })).window()
   await agentIn(box, 'In sight', 'idle')
   await expect(keyboardOf(page, 'In sight')).toBeFocused()
   await setState(box, 'In sight', 'blocked')
-  await agentIn(box, 'Hidden', 'working')
-  await setState(box, 'Hidden', 'idle')
-  await expect
-    .poll(notifications)
-    .toEqual({ badge: 2, shown: [{ title: 'Hidden', body: 'Codex has finished.', silent: true }] })
+  await agentIn(box, '<b>Hidden</b>', 'working')
+  await setState(box, '<b>Hidden</b>', 'idle')
+  await expect.poll(server.received).toEqual([['<b>Hidden</b>', 'Codex has finished.']])
 
-  await electron.call('clickNotification', 'Hidden')
-  await expect(keyboardOf(page, 'Hidden')).toBeFocused()
-  await expect.poll(notifications).toEqual({ badge: 1, shown: [] })
+  await expect.poll(server.countShown).toBe(1)
+  await server.clickFirst()
+  await expect(keyboardOf(page, '<b>Hidden</b>')).toBeFocused()
+  await expect.poll(server.countShown).toBe(0)
 })
 
 test('with no window open a click opens one on that pane, and the setting turns them off', async ({
   box,
-  electron,
+  server,
+  launch,
 }) => {
-  await (await windowOf(electron)).page.close()
-  await box.spawn('shell', '--name', 'First')
-  await agentIn(box, 'Asks', 'blocked')
-  await expect
-    .poll(() => electron.call('notifications'))
-    .toMatchObject({ shown: [{ body: 'Codex needs your answer.' }] })
-  await electron.call('clickNotification', 'Asks')
-  await expect(keyboardOf((await windowOf(electron, 1)).page, 'Asks')).toBeFocused()
-
-  await (await box.connect()).call('settings', { key: ['notifications', 'enabled'], value: false })
+  const desktop = await launch({ env: server.env })
+  await desktop.closeWindow(await desktop.window())
+  const client = await box.connect()
+  const turn = (value: boolean) => client.call('settings', { key: ['notifications', 'enabled'], value })
+  await turn(false)
   await agentIn(box, 'Quiet', 'blocked')
-  await expect.poll(() => electron.call('notifications')).toMatchObject({ badge: 2, shown: [{ title: 'Asks' }] })
+  await expect.poll(() => desktop.summary()).toBe('1 agent needs you')
+  await turn(true)
+  await agentIn(box, 'Asks', 'blocked')
+  await expect.poll(server.received).toEqual([['Asks', 'Codex needs your answer.']])
+  await expect.poll(server.countShown).toBe(1)
+  await server.clickFirst()
+  await expect(keyboardOf(await desktop.window(2), 'Asks')).toBeFocused()
 })
 
-test("the menu shows the user's own keys", async ({ box, electron }) => {
-  await windowOf(electron)
-  box.write('data/settings.json', { keys: { rename: ['f6'] } })
-  await expect
-    .poll(async () => (await electron.call('menu')).find(({ label }) => label === 'Rename')?.accelerator)
-    .toBe('F6')
+test('a notification server that hangs holds up no pane', async ({ box, server, launch }) => {
+  const desktop = await launch({ env: server.env })
+  await desktop.closeWindow(await desktop.window())
+  await agentIn(box, 'Asks', 'working')
+  server.freeze()
+  await setState(box, 'Asks', 'blocked')
+  await expect.poll(() => desktop.summary()).toBe('1 agent needs you')
+  await box.spawn('shell', '--name', 'Meanwhile', '--', 'sh', '-c', 'echo alive; cat')
+  await box.waitForText('Meanwhile', 'alive')
+  // Had the app waited, it would have gone on only after giving this one up.
+  server.thaw()
+  await expect.poll(server.countShown).toBe(1)
+  await server.clickFirst()
+  await expect(keyboardOf(await desktop.window(2), 'Asks')).toBeFocused()
+})
+
+test('where none can be shown, the log says so once and the window asks for attention', async ({
+  box,
+  display,
+  desktop,
+}) => {
+  const page = await desktop.window()
+  await box.spawn('shell')
+  await desktop.inWindow(page, (window) => window.minimize())
+  await expect.poll(() => desktop.inWindow(page, (window) => window.isFocused())).toBe(false)
+  await agentIn(box, 'One', 'blocked')
+  await agentIn(box, 'Two', 'blocked')
+  const id = await desktop.systemIdOf(page)
+  await expect.poll(() => display.run('xprop', '-id', id, 'WM_HINTS')).toContain('urgency')
+  expect(readFileSync(join(box.data, 'core.log'), 'utf8').match(/notification not shown/g)).toHaveLength(1)
 })

@@ -1,13 +1,17 @@
-import { _electron, test as base, expect, type BrowserContext, type Page } from '@playwright/test'
-import { electronBinaryIn } from '../../src-cli/electron-binary.ts'
+import { test as base, expect, type Page } from '@playwright/test'
 import { keysOf, type CommandId } from '../../src-shared/commands.ts'
-import { ElectronStandIn } from '../electron/stand-in/chromium-side.ts'
-import { ROOT, Sandbox } from './sandbox.ts'
+import { DesktopApp, ELECTRON, loaded, NO_GPU, SOFTWARE_GPU, type Launch } from './desktop-app.ts'
+import { Display } from './display.ts'
+import { Sandbox } from './sandbox.ts'
 
 export interface Options {
-  /** `desktop` is real Electron where its binary is present, and the stand-in in Chromium elsewhere. */
+  /** `desktop` is real Electron, and `browser` is Chromium on a core with no window. */
   host: 'browser' | 'desktop'
 }
+
+/** Where there is an Electron, a window test runs only in that, unless it has one of these tags. */
+export const IN_BROWSER = { tag: '@browser' }
+export const IN_BOTH = { tag: '@both' }
 
 export interface App {
   page: Page
@@ -15,7 +19,15 @@ export interface App {
   newWindow(): Promise<Page>
 }
 
-const electronBinary = electronBinaryIn(ROOT)
+interface Fixtures {
+  box: Sandbox
+  /** Whether Electron has WebGL. */
+  gpu: boolean
+  /** Starts the desktop app. Each one started is ended after the test, and must have logged no fault. */
+  launch: (options?: Launch) => Promise<DesktopApp>
+  /** A window in this project's host. */
+  app: App
+}
 
 export function press(page: Page, command: CommandId) {
   const [key = ''] = keysOf(command, process.platform === 'darwin')
@@ -27,46 +39,23 @@ export function press(page: Page, command: CommandId) {
   )
 }
 
-async function loaded(page: Page) {
-  await expect(page.getByRole('main')).toBeVisible()
-  return page
-}
-
 function preferDom() {
   if (location.protocol !== 'about:') localStorage['callsign.renderer'] ??= 'dom'
 }
 
-async function openHost(host: Options['host'], box: Sandbox, context: BrowserContext) {
-  // The tests read a terminal's text from the page, where WebGL would not put it.
-  await context.addInitScript(preferDom)
-  if (host === 'browser') {
-    const { url } = await box.serve()
-    const page = await context.newPage()
-    await page.goto(url)
-    return { context, page, close: async () => expect(box.log()).toBe('') }
-  }
-  if (electronBinary) {
-    const { DISPLAY = '', XAUTHORITY = '' } = process.env
-    const electron = await _electron.launch({
-      executablePath: electronBinary,
-      args: [ROOT],
-      env: { ...box.env, DISPLAY, XAUTHORITY },
-    })
-    await electron.context().addInitScript(preferDom)
-    const page = await electron.firstWindow()
-    await page.reload()
-    return { context: electron.context(), page, close: () => electron.close() }
-  }
-  const standIn = new ElectronStandIn(box, context)
-  const close = async () => {
-    await standIn.quit()
-    expect(standIn.stderr + box.log()).toBe('')
-  }
-  return { context, page: await context.waitForEvent('page'), close }
-}
+export const test = base.extend<Fixtures, Options & { ownDisplay: Display | undefined }>({
+  host: ['browser', { option: true, scope: 'worker' }],
+  gpu: [false, { option: true }],
 
-export const test = base.extend<Options & { box: Sandbox; app: App }>({
-  host: ['browser', { option: true }],
+  // One for each worker, since a display has one keyboard focus and one clipboard.
+  ownDisplay: [
+    async ({ host }, use) => {
+      const display = host === 'desktop' && ELECTRON && process.platform === 'linux' ? await Display.start() : undefined
+      await use(display)
+      await display?.stop()
+    },
+    { scope: 'worker' },
+  ],
 
   // oxlint-disable-next-line no-empty-pattern
   box: async ({}, use) => {
@@ -75,8 +64,25 @@ export const test = base.extend<Options & { box: Sandbox; app: App }>({
     await box.dispose()
   },
 
-  app: async ({ host, box, context: browserContext }, use) => {
-    const { context, page, close } = await openHost(host, box, browserContext)
+  launch: async ({ box, ownDisplay, gpu }, use) => {
+    const launched: DesktopApp[] = []
+    await use(async (options) => {
+      launched.push(await DesktopApp.launch(box, ownDisplay, { flags: gpu ? SOFTWARE_GPU : NO_GPU, ...options }))
+      return launched.at(-1)!
+    })
+    for (const desktop of launched) expect(await desktop.dispose()).toEqual([])
+    if (launched.length > 0) expect(box.log()).toBe('')
+  },
+
+  app: async ({ host, box, launch, context: browser }, use) => {
+    const inBrowser = async () => {
+      await browser.addInitScript(preferDom)
+      const page = await browser.newPage()
+      await page.goto((await box.serve()).url)
+      return page
+    }
+    const page = await (host === 'browser' ? inBrowser() : (await launch()).window())
+    const context = page.context()
     const faults: string[] = []
     context.on('weberror', (error) => faults.push(String(error.error().stack)))
     context.on(
@@ -91,7 +97,7 @@ export const test = base.extend<Options & { box: Sandbox; app: App }>({
         return loaded(await opened)
       },
     })
-    await close()
     expect(faults).toEqual([])
+    expect(box.log()).toBe('')
   },
 })

@@ -29,7 +29,8 @@ export function paste(page: Page, name: string, text: string) {
 }
 
 export async function seriousFaults(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).exclude('.xterm-screen').analyze()
+  // Otherwise axe opens a page of its own, which Electron refuses.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.xterm-screen').analyze()
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => [id, nodes[0]?.html])

@@ -15,6 +15,7 @@ import {
   windowsPtyOf,
 } from '../../src-main/platform/shells.ts'
 import { shimsFor } from '../../src-main/platform/shims.ts'
+import { imageKeyOf } from '../../src-shared/kinds.ts'
 import { test } from '../integration/fixtures.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 
@@ -193,4 +194,11 @@ describe('an installed app', () => {
     const passing = paths.map((path) => isPassingPlace('darwin', `${path}/Callsign.app/Contents/MacOS/Callsign`))
     expect(passing).toEqual([true, true, false, false])
   })
+})
+
+test('an image is pasted with Ctrl+V, except into Claude Code on Windows', () => {
+  const keys = (isOnWindows: boolean) =>
+    (['claude', 'codex', 'opencode', 'shell'] as const).map((kind) => imageKeyOf(kind, isOnWindows))
+  expect(keys(false)).toEqual(['\x16', '\x16', '\x16', undefined])
+  expect(keys(true)).toEqual(['\x1bv', '\x16', '\x16', undefined])
 })

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
-import { agentIn, setState } from '../electron/fixtures.ts'
-import { press, test } from '../support/window-fixtures.ts'
+import { agentIn, setState } from '../support/reporting-agent.ts'
+import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, row, tab } from '../support/window-parts.ts'
 
 test('one key goes through the agents that wait, the blocked first and the longest wait first', async ({
@@ -59,37 +59,36 @@ test('the overview has every agent with its state and last lines, and goes to on
   await expect(keyboardOf(page, 'Busy')).toBeFocused()
 })
 
-test("a browser's notification comes only for a pane out of sight, and its click goes there", async ({
-  host,
-  box,
-  app: { page },
-}) => {
-  test.skip(host === 'desktop', 'There the main process notifies: see test/electron/notifications.spec.ts.')
-  // A headless Chromium shows none, so this stands for the browser's own class.
-  await page.addInitScript(() => {
-    const shown = ((window as any).shown = new Set())
-    ;(window as any).Notification = class extends EventTarget {
-      static permission = 'granted'
-      title: string
-      constructor(title: string) {
-        super()
-        this.title = title
-        shown.add(this)
+test(
+  "a browser's notification comes only for a pane out of sight, and its click goes there",
+  IN_BROWSER,
+  async ({ box, app: { page } }) => {
+    // A headless Chromium shows none, so this stands for the browser's own class.
+    await page.addInitScript(() => {
+      const shown = ((window as any).shown = new Set())
+      ;(window as any).Notification = class extends EventTarget {
+        static permission = 'granted'
+        title: string
+        constructor(title: string) {
+          super()
+          this.title = title
+          shown.add(this)
+        }
+        close = () => shown.delete(this)
       }
-      close = () => shown.delete(this)
-    }
-  })
-  await page.reload()
-  await expect(page.getByRole('main')).toBeVisible()
-  const titles = () => page.evaluate(() => [...(window as any).shown].map(({ title }) => title))
-  await agentIn(box, 'In sight', 'blocked')
-  await agentIn(box, 'Hidden', 'blocked')
-  await expect.poll(titles).toEqual(['Hidden'])
-  await page.evaluate(() => [...(window as any).shown][0].dispatchEvent(new Event('click')))
-  await expect(keyboardOf(page, 'Hidden')).toBeFocused()
-  await setState(box, 'Hidden', 'working')
-  await expect.poll(titles).toEqual([])
-})
+    })
+    await page.reload()
+    await expect(page.getByRole('main')).toBeVisible()
+    const titles = () => page.evaluate(() => [...(window as any).shown].map(({ title }) => title))
+    await agentIn(box, 'In sight', 'blocked')
+    await agentIn(box, 'Hidden', 'blocked')
+    await expect.poll(titles).toEqual(['Hidden'])
+    await page.evaluate(() => [...(window as any).shown][0].dispatchEvent(new Event('click')))
+    await expect(keyboardOf(page, 'Hidden')).toBeFocused()
+    await setState(box, 'Hidden', 'working')
+    await expect.poll(titles).toEqual([])
+  },
+)
 
 test('a key that is still held from a dialog does not answer the agent', async ({ box, app: { page } }) => {
   await box.spawn('shell', '--name', 'Here')

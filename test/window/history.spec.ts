@@ -2,7 +2,7 @@ import { expect, type Page } from '@playwright/test'
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { write } from '../support/agent-stores.ts'
-import { press, test } from '../support/window-fixtures.ts'
+import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
 import { editor, expectNamedEverywhere, keyboardOf, pane, seriousFaults, tab } from '../support/window-parts.ts'
 
 const HOUR = 60 * 60_000
@@ -139,34 +139,36 @@ test('a closed tab is reopened by its key', async ({ box, app: { page } }) => {
   await expect(keyboardOf(page, 'Closed by mistake')).toBeFocused()
 })
 
-test('the window says which backup opened and which pane could not return', async ({ host, box, app: { page } }) => {
-  test.skip(host === 'desktop', 'Stopping the core there quits the app, and the page is the same.')
-  await box.spawn('shell', '--name', 'Well')
-  await box.spawn('shell', '--name', 'Homeless', '--cwd', box.folder('gone'))
-  await box.json(['stop'])
-  rmSync(join(box.root, 'gone'), { recursive: true })
-  writeFileSync(join(box.data, 'callsign.db'), 'ruined '.repeat(100))
-  await box.serve()
+test(
+  'the window says which backup opened and which pane could not return',
+  IN_BROWSER,
+  async ({ box, app: { page } }) => {
+    await box.spawn('shell', '--name', 'Well')
+    await box.spawn('shell', '--name', 'Homeless', '--cwd', box.folder('gone'))
+    await box.json(['stop'])
+    rmSync(join(box.root, 'gone'), { recursive: true })
+    writeFileSync(join(box.data, 'callsign.db'), 'ruined '.repeat(100))
+    await box.serve()
 
-  const recovery = page.getByRole('alert').filter({ hasText: 'was damaged' })
-  await expect(recovery).toContainText(join(box.data, 'backups'))
-  await recovery.getByRole('button', { name: 'Dismiss' }).click()
-  await expect(recovery).toBeHidden()
-  await page
-    .getByRole('status')
-    .filter({ hasText: '1 of 2 restored' })
-    .getByRole('button', { name: 'Homeless' })
-    .click()
-  await expect(pane(page, 'Homeless')).toContainText('gone does not exist')
-  box.folder('gone')
-  await page.getByRole('button', { name: 'Retry' }).click()
-  await expect(pane(page, 'Homeless')).toContainText('Running')
-  await expect(page.getByText('restored')).toBeHidden()
-})
+    const recovery = page.getByRole('alert').filter({ hasText: 'was damaged' })
+    await expect(recovery).toContainText(join(box.data, 'backups'))
+    await recovery.getByRole('button', { name: 'Dismiss' }).click()
+    await expect(recovery).toBeHidden()
+    await page
+      .getByRole('status')
+      .filter({ hasText: '1 of 2 restored' })
+      .getByRole('button', { name: 'Homeless' })
+      .click()
+    await expect(pane(page, 'Homeless')).toContainText('gone does not exist')
+    box.folder('gone')
+    await page.getByRole('button', { name: 'Retry' }).click()
+    await expect(pane(page, 'Homeless')).toContainText('Running')
+    await expect(page.getByText('restored')).toBeHidden()
+  },
+)
 
 for (const colorScheme of ['dark', 'light'] as const) {
-  test(`axe finds no serious fault in history in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
-    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
+  test(`axe finds no serious fault in history in the ${colorScheme} theme`, async ({ box, app: { page } }) => {
     await page.emulateMedia({ colorScheme })
     for (let index = 0; index < 7; index++) write.claude(box, { said: [`number ${index}`, 'the zebra'] })
     box.write('home/.local/share/opencode/opencode.db', 'not a database '.repeat(100))

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { press, test } from '../support/window-fixtures.ts'
+import { IN_BOTH, press, test } from '../support/window-fixtures.ts'
 import { editor, expectNamedEverywhere, header, keyboardOf, pane, row, tab, typeLine } from '../support/window-parts.ts'
 
 test.beforeEach(async ({ box, app: { page } }) => {
@@ -8,22 +8,23 @@ test.beforeEach(async ({ box, app: { page } }) => {
   await expect(keyboardOf(page, 'shop')).toBeFocused()
 })
 
-test('a rename by keyboard shows in the tab, header, sidebar, window title, a second window and the list', async ({
-  box,
-  app,
-}) => {
-  const second = await app.newWindow()
-  await app.page.bringToFront()
-  await press(app.page, 'rename')
-  await expect(editor(app.page)).toBeFocused()
-  await typeLine(app.page, 'Login <b>bug</b>')
+test(
+  'a rename by keyboard shows in the tab, header, sidebar, window title, a second window and the list',
+  IN_BOTH,
+  async ({ box, app }) => {
+    const second = await app.newWindow()
+    await app.page.bringToFront()
+    await press(app.page, 'rename')
+    await expect(editor(app.page)).toBeFocused()
+    await typeLine(app.page, 'Login <b>bug</b>')
 
-  for (const page of [app.page, second]) await expectNamedEverywhere(page, 'Login <b>bug</b>')
-  await expect(app.page).toHaveTitle(/^Login <b>bug<\/b>/)
-  await expect(keyboardOf(app.page, 'Login <b>bug</b>')).toBeFocused()
-  expect((await box.list()).panes).toMatchObject([{ name: { text: 'Login <b>bug</b>', source: 'user' } }])
-  expect(await box.screen('Login <b>bug</b>')).not.toContain('bug')
-})
+    for (const page of [app.page, second]) await expectNamedEverywhere(page, 'Login <b>bug</b>')
+    await expect(app.page).toHaveTitle(/^Login <b>bug<\/b>/)
+    await expect(keyboardOf(app.page, 'Login <b>bug</b>')).toBeFocused()
+    expect((await box.list()).panes).toMatchObject([{ name: { text: 'Login <b>bug</b>', source: 'user' } }])
+    expect(await box.screen('Login <b>bug</b>')).not.toContain('bug')
+  },
+)
 
 test('the tab, the header and the sidebar each rename by double-click and by menu, and a focused one by F2', async ({
   app: { page },

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { agentIn } from '../electron/fixtures.ts'
+import { agentIn } from '../support/reporting-agent.ts'
 import { press, test } from '../support/window-fixtures.ts'
 import { editor, keyboardOf, seriousFaults, tab } from '../support/window-parts.ts'
 
@@ -71,11 +71,9 @@ test('a key is rebound in the cheat sheet, which reports the conflict', async ({
 
 for (const colorScheme of ['dark', 'light'] as const) {
   test(`at 800×500 with 30 tabs every dialog fits, and axe finds no serious fault in the ${colorScheme} theme`, async ({
-    host,
     box,
     app: { page },
   }) => {
-    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
     await page.emulateMedia({ colorScheme })
     await page.setViewportSize({ width: 800, height: 500 })
     const client = await box.connect()

@@ -177,7 +177,10 @@ test.describe('settings', () => {
 
 test.describe('WebGL', () => {
   const canvasOf = (page: Page, name: string) => pane(page, name).locator('.xterm-screen > canvas:not([class])')
+  test.use({ gpu: true })
   test.beforeEach(async ({ app: { page } }) => {
+    const hasWebgl = await page.evaluate(() => new OffscreenCanvas(1, 1).getContext('webgl2') !== null)
+    test.skip(!hasWebgl, 'This host has no WebGL.')
     await page.evaluate(() => localStorage.setItem('callsign.renderer', 'webgl'))
     await page.setViewportSize({ width: 700, height: 400 })
     await page.reload()

@@ -1,17 +1,15 @@
 import { expect, type Page } from '@playwright/test'
 import { existsSync, readFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { focusedRecorder } from '../support/recorder.ts'
 import { openShell, rowsOf } from '../support/terminal-parts.ts'
-import { press, test } from '../support/window-fixtures.ts'
+import { IN_BOTH, press, test } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, paste, typeLine } from '../support/window-parts.ts'
 
 const PASTE_KEY = process.platform === 'darwin' ? 'Meta+v' : 'Control+Shift+V'
 const clipboardOf = (page: Page) => page.evaluate(() => navigator.clipboard.readText())
 
 async function drop(page: Page, name: string, files: string[]) {
-  const onDisk = Object.fromEntries(files.map((file) => [basename(file), file]))
-  await page.evaluate((standInFilesOnDisk) => void Object.assign(window, { standInFilesOnDisk }), onDisk)
   const { x, y } = (await pane(page, name).boundingBox())!
   const devTools = await page.context().newCDPSession(page)
   const data = { items: [], files, dragOperationsMask: 1 }
@@ -132,24 +130,24 @@ test('a shell that follows a dead full-screen program gets no mouse reports or p
   await expect.poll(() => readFileSync(join(box.project, 'got'), 'utf8')).toBe('plain')
 })
 
-test('a dropped file is typed as one word, and a browser says that it has no path', async ({
-  box,
-  host,
-  app: { page },
-}) => {
-  const files = [box.write(`home/it's a $(touch ran) "b".png`, 'first '), box.write('home/plain.txt', 'second')]
-  await openShell(box, page, 'Shell')
-  await page.keyboard.type('cat ')
-  await drop(page, 'Shell', files)
-  if (host === 'browser') return expect(page.getByRole('alert')).toContainText('does not give the path')
-  await expect(pane(page, 'Shell')).toContainText('plain.txt')
-  await page.keyboard.press('Enter')
-  await expect(pane(page, 'Shell')).toContainText('first second')
-  expect(existsSync(join(box.project, 'ran'))).toBe(false)
+test(
+  'a dropped file is typed as one word, and a browser says that it has no path',
+  IN_BOTH,
+  async ({ box, host, app: { page } }) => {
+    const files = [box.write(`home/it's a $(touch ran) "b".png`, 'first '), box.write('home/plain.txt', 'second')]
+    await openShell(box, page, 'Shell')
+    await page.keyboard.type('cat ')
+    await drop(page, 'Shell', files)
+    if (host === 'browser') return expect(page.getByRole('alert')).toContainText('does not give the path')
+    await expect(pane(page, 'Shell')).toContainText('plain.txt')
+    await page.keyboard.press('Enter')
+    await expect(pane(page, 'Shell')).toContainText('first second')
+    expect(existsSync(join(box.project, 'ran'))).toBe(false)
 
-  await drop(page, 'Shell', [box.write('home/two\nlines', '')])
-  await expect(page.getByRole('alert')).toContainText('control character')
-})
+    await drop(page, 'Shell', [box.write('home/two\nlines', '')])
+    await expect(page.getByRole('alert')).toContainText('control character')
+  },
+)
 
 test('only a web link opens, and only with the modifier', async ({ box, app: { page } }) => {
   const link = (url: string, text: string) => `\\033]8;;${url}\\007${text}\\033]8;;\\007\\r\\n`
@@ -175,9 +173,8 @@ test('only a web link opens, and only with the modifier', async ({ box, app: { p
   expect(await opened.jsonValue()).toEqual(['https://b.example/', 'http://a.example/x?y=1'])
 })
 
-test.describe('the clipboard', () => {
-  test.beforeEach(async ({ host, app: { page } }) => {
-    test.skip(host === 'desktop', 'The desktop app does not let its page read the clipboard, as these tests must.')
+test.describe('the clipboard', IN_BOTH, () => {
+  test.beforeEach(async ({ app: { page } }) => {
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
   })
 

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
 import { recorder } from '../support/recorder.ts'
-import { test } from '../support/window-fixtures.ts'
+import { IN_BOTH, test } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, paste, typeLine } from '../support/window-parts.ts'
 
 test('a query gets one answer with two windows open, and none on a reload', async ({ box, app }) => {
@@ -28,26 +28,27 @@ test('every Ctrl+letter, Alt+B, F and D, and Shift+Tab reach the program', async
   await expect.poll(got).toBe(`${String.fromCharCode(...letters.map((_, at) => at + 1))}\x1bb\x1bf\x1bd\x1b[Z\x1bOQ`)
 })
 
-test('after a reload a full-screen program still gets the mouse, and a 5 MB paste whole', async ({
-  box,
-  app: { page },
-}) => {
-  const { begin, got } = await recorder(box, '\\033[?1049h\\033[?1000;1006;2004h')
-  await begin()
-  await page.reload()
-  await expect(pane(page, 'Recorder')).toContainText('listening')
-  await pane(page, 'Recorder')
-    .locator('.xterm-screen')
-    .click({ position: { x: 2, y: 2 } })
-  const click = '\x1b[<0;1;1M\x1b[<0;1;1m'
-  await expect.poll(got).toBe(click)
+test(
+  'after a reload a full-screen program still gets the mouse, and a 5 MB paste whole',
+  IN_BOTH,
+  async ({ box, app: { page } }) => {
+    const { begin, got } = await recorder(box, '\\033[?1049h\\033[?1000;1006;2004h')
+    await begin()
+    await page.reload()
+    await expect(pane(page, 'Recorder')).toContainText('listening')
+    await pane(page, 'Recorder')
+      .locator('.xterm-screen')
+      .click({ position: { x: 2, y: 2 } })
+    const click = '\x1b[<0;1;1M\x1b[<0;1;1m'
+    await expect.poll(got).toBe(click)
 
-  const text = 'é😀x'.repeat(720_000)
-  await paste(page, 'Recorder', text)
-  await expect.poll(() => got() === `${click}\x1b[200~${text}\x1b[201~`).toBe(true)
-})
+    const text = 'é😀x'.repeat(720_000)
+    await paste(page, 'Recorder', text)
+    await expect.poll(() => got() === `${click}\x1b[200~${text}\x1b[201~`).toBe(true)
+  },
+)
 
-test('a flood ends with its last line drawn', async ({ box, app: { page } }) => {
+test('a flood ends with its last line drawn', IN_BOTH, async ({ box, app: { page } }) => {
   await box.spawn('shell', '--name', 'Flood')
   await expect(keyboardOf(page, 'Flood')).toBeFocused()
   await typeLine(page, 'seq 500000; echo over$?')

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { press, test } from '../support/window-fixtures.ts'
+import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
 import { header, keyboardOf, pane, row, seriousFaults, tab, typeLine } from '../support/window-parts.ts'
 
 const widthOf = async (page: Page, name: string) => Math.round((await pane(page, name).boundingBox())?.width ?? 0)
@@ -125,21 +125,23 @@ test('an exited program says how it ended, and can be started again', async ({ b
   await expect(pane(page, 'Job')).toContainText('run 2')
 })
 
-test('a page says when the core has gone, and finds the next one by itself', async ({ host, box, app: { page } }) => {
-  test.skip(host === 'desktop', 'The desktop app is the core, and ends with it.')
-  await launchShell(page, 'Kept')
-  await box.json(['stop'])
-  await expect(page.getByRole('alert')).toContainText('not answering')
-  await box.serve()
-  await expect(page.getByRole('alert')).toBeHidden()
-  await expect.poll(async () => (await box.show('Kept')).state).toBe('running')
-  await typeLine(page, 'echo $((6 * 7))')
-  await expect(pane(page, 'Kept')).toContainText('42')
-})
+test(
+  'a page says when the core has gone, and finds the next one by itself',
+  IN_BROWSER,
+  async ({ box, app: { page } }) => {
+    await launchShell(page, 'Kept')
+    await box.json(['stop'])
+    await expect(page.getByRole('alert')).toContainText('not answering')
+    await box.serve()
+    await expect(page.getByRole('alert')).toBeHidden()
+    await expect.poll(async () => (await box.show('Kept')).state).toBe('running')
+    await typeLine(page, 'echo $((6 * 7))')
+    await expect(pane(page, 'Kept')).toContainText('42')
+  },
+)
 
 for (const colorScheme of ['dark', 'light'] as const) {
-  test(`axe finds no serious fault in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
-    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
+  test(`axe finds no serious fault in the ${colorScheme} theme`, async ({ box, app: { page } }) => {
     await page.emulateMedia({ colorScheme })
     await expect(page.getByRole('radio', { name: 'Shell' })).toBeVisible()
     expect(await seriousFaults(page)).toEqual([])
@@ -174,8 +176,7 @@ test("Freshell's names are offered until they are taken or declined", async ({ b
   await expect(page.getByRole('button', { name: 'Import' })).toBeHidden()
 })
 
-test('a launcher opened before the last launch is answered stays open', async ({ host, app: { page } }) => {
-  test.skip(host !== 'browser', 'Only the browser host has a socket on which to hold an answer back')
+test('a launcher opened before the last launch is answered stays open', IN_BROWSER, async ({ app: { page } }) => {
   let spawnId
   let answer
   await page.routeWebSocket(/./, (window) => {

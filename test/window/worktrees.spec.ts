@@ -122,8 +122,7 @@ test("the launcher follows a pane's provisional folder to the real one, unless a
 })
 
 for (const colorScheme of ['dark', 'light'] as const) {
-  test(`axe finds no serious fault in worktrees in the ${colorScheme} theme`, async ({ host, box, app: { page } }) => {
-    test.skip(host === 'desktop', 'The page is the same, and axe needs to open pages of its own.')
+  test(`axe finds no serious fault in worktrees in the ${colorScheme} theme`, async ({ box, app: { page } }) => {
     await page.emulateMedia({ colorScheme })
     Checkout.init(box).commit({ '.worktreesetup': 'npm ci' })
     new Checkout(box, (await box.spawn('shell', '--worktree', 'feat')).cwd).write({ 'README.md': 'changed' })

@@ -1,0 +1,83 @@
+import { expect } from '@playwright/test'
+import { launchToEnd, noted } from '../support/desktop-app.ts'
+import { OTHER_VERSION, serveOtherVersion, VERSION } from '../support/other-version.ts'
+import { agentIn } from '../support/reporting-agent.ts'
+import { press } from '../support/window-fixtures.ts'
+import { keyboardOf, pane, typeLine } from '../support/window-parts.ts'
+import { test } from './fixtures.ts'
+
+test('the app joins a core that is already running, and Quit asks nothing and leaves it alone', async ({
+  box,
+  launch,
+}) => {
+  const status = await box.serve()
+  await box.spawn('shell', '--name', 'Remote')
+  const { pid } = await agentIn(box, 'Migrate', 'working')
+  const desktop = await launch()
+  const page = await desktop.window()
+  await expect(keyboardOf(page, 'Remote')).toBeFocused()
+  await typeLine(page, 'echo $((6 * 7))')
+  await expect(pane(page, 'Remote')).toContainText('42')
+  await desktop.quit()
+  expect(noted(box, 'asked')).toEqual([])
+  expect(await box.json(['status'])).toEqual(status)
+  expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
+})
+
+test('when the core that it joined has stopped, opening the app again starts its own', async ({
+  box,
+  ownDisplay,
+  launch,
+}) => {
+  await box.serve()
+  const desktop = await launch()
+  const page = await desktop.window()
+  await box.json(['stop'])
+  await expect(page.getByRole('alert')).toContainText('not answering')
+  await launchToEnd(box, ownDisplay)
+  await expect(page.getByText('not answering')).toBeHidden()
+  expect((await box.json(['status'])).pid).toBe(desktop.pid)
+})
+
+test('a core of another version is explained once, can be used, and outlives the app', async ({ box, launch }) => {
+  const status = await serveOtherVersion(box)
+  const { pid } = await agentIn(box, 'Migrate', 'working')
+  const desktop = await launch()
+  const page = await desktop.window()
+  await expect(pane(page, 'Migrate')).toBeVisible()
+  expect(await desktop.question()).toMatchObject({
+    message: `This app is Callsign ${VERSION}, and the running core is ${OTHER_VERSION}.`,
+    detail: expect.stringContaining('`callsign stop`'),
+    buttons: ['Carry On', 'Open in Browser'],
+  })
+  await desktop.answer('Open in Browser')
+  await expect.poll(() => noted(box, 'opened')).toEqual([status.url])
+
+  await press(page, 'newWindow')
+  await desktop.window(2)
+  await desktop.quit()
+  expect(noted(box, 'asked')).toHaveLength(1)
+  expect(await box.json(['status'])).toEqual(status)
+  expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
+})
+
+test('a core of another version that starts behind a closed window is explained when one opens', async ({
+  box,
+  launch,
+}) => {
+  test.skip(process.platform === 'darwin', 'It reads the tray to know that the app has found the core.')
+  await box.serve()
+  const desktop = await launch()
+  await desktop.closeWindow(await desktop.window())
+  await box.json(['stop'])
+  await serveOtherVersion(box)
+  await agentIn(box, 'Migrate', 'working')
+  await expect.poll(() => desktop.summary()).toBe('1 agent working')
+  expect(noted(box, 'asked')).toEqual([])
+  await desktop.activate()
+  expect((await desktop.question()).message).toContain(OTHER_VERSION)
+  await desktop.window(2)
+  await desktop.answer('Carry On')
+  await desktop.quit()
+  expect(noted(box, 'opened')).toEqual([])
+})

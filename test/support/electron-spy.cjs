@@ -1,0 +1,30 @@
+// Loaded into Electron's main process ahead of the app. It notes what a test cannot read from the screen: the words of
+// the system's dialogs, the tray's menu, and the addresses that would open in a browser.
+const { dialog, shell, Tray } = require('electron')
+const { appendFileSync } = require('node:fs')
+const path = require('node:path')
+
+const note = (file, text) => appendFileSync(path.join(process.env.HOME, file), `${text}\n`)
+const spy = (globalThis.spy = { questions: new Set(), trayMenu: undefined })
+
+const showMessageBox = dialog.showMessageBox.bind(dialog)
+dialog.showMessageBox = async (parent, options) => {
+  note('asked', options.message)
+  const answered = new AbortController()
+  const { message, detail, buttons } = options
+  const question = { facts: { window: parent.id, message, detail, buttons }, answer: (label) => answered.abort(label) }
+  spy.questions.add(question)
+  const signal = AbortSignal.any([options.signal, answered.signal])
+  const result = await showMessageBox(parent, { ...options, signal })
+  spy.questions.delete(question)
+  return answered.signal.aborted ? { response: buttons.indexOf(answered.signal.reason) } : result
+}
+dialog.showErrorBox = (title, content) => note('asked', `${title}: ${content}`)
+shell.openExternal = async (url) => note('opened', url)
+
+// oxlint-disable-next-line typescript/unbound-method
+const { setContextMenu } = Tray.prototype
+Tray.prototype.setContextMenu = function (menu) {
+  spy.trayMenu = menu
+  setContextMenu.call(this, menu)
+}
