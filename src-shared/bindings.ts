@@ -42,15 +42,17 @@ export function resolveBindings(own: Record<string, string[]>, isMac: boolean): 
     .filter((id) => !isCommandId(id))
     .map((id) => ({ text: `There is no command "${id}".` }))
   const owners = new Map<string, CommandId>()
+  // A browser has no such command, so there a report would name one that the user cannot find.
+  const givesWay = (command: CommandId): boolean => COMMANDS[command].isDesktopOnly === true && !(command in own)
   const keysFor = (command: CommandId): string[] =>
     (own[command] ?? keysOf(command, isMac)).flatMap((written) => {
       const key = normalizeKey(written)
       const owner = owners.get(key ?? '')
       const report = (text: string): void => void problems.push({ command, text })
       if (key === undefined) report(`"${written}" is not a key with Ctrl, Alt or Cmd, or a function key.`)
-      else if (owner && owner !== command)
-        report(`${key} runs ${COMMANDS[owner].title}, and not ${COMMANDS[command].title}.`)
-      else if (belongsToTerminal(key))
+      else if (owner && owner !== command) {
+        if (!givesWay(command)) report(`${key} runs ${COMMANDS[owner].title}, and not ${COMMANDS[command].title}.`)
+      } else if (belongsToTerminal(key))
         problems.push({ command, text: `${key} no longer reaches the programs in your panes.`, isIntended: true })
       if (key === undefined || owner) return []
       owners.set(key, command)

@@ -30,6 +30,13 @@ test("the user's key wins over a default, and every mistake is reported", () => 
   )
 })
 
+test('the default key of a command that only the app has gives way without a report', () => {
+  const { keys, problems } = resolveBindings({ find: ['F11'], rename: ['Ctrl+Shift+Q'] }, false)
+  expect(keys).toMatchObject({ find: ['F11'], fullScreen: [], rename: ['Ctrl+Shift+Q'], quit: [] })
+  expect(problems).toEqual([])
+  expect(resolveBindings({ find: ['F11'], fullScreen: ['F11'] }, false).problems).toHaveLength(1)
+})
+
 test('arguments survive being shown as a line', async () => {
   expect(splitWords(String.raw` --model  "a b" C:\x --x='$HOME'`)).toEqual([
     '--model',
