@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import which from 'which'
 import { electronBinaryIn } from '../src-cli/electron-binary.ts'
+import { messageOf } from '../src-shared/errors.ts'
 import { canTakeCondaElectron, takeCondaElectron } from './conda-electron.ts'
 import { installPackages } from './debian.ts'
 import { fetchElectron } from './fetch-electron.ts'
 
-/* Gets the tests an Electron and a desktop to run it on, and says which they have. */
+/* Gets the tests an Electron and a desktop to run it on, and says which they have. `--require` fails without. */
 
 const root = join(import.meta.dirname, '..')
 const electronPackage = join(root, 'node_modules', 'electron')
@@ -42,6 +43,11 @@ function report(): string {
 }
 
 if (import.meta.main) {
-  install()
+  try {
+    install()
+  } catch (error) {
+    console.error(`Setting up Electron failed: ${messageOf(error)}`)
+  }
   console.error(report())
+  if (process.argv.includes('--require') && !findElectron()) process.exitCode = 1
 }

@@ -22,12 +22,13 @@ jobs:
       - name: Install a desktop
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq --no-install-recommends xvfb openbox xdotool wmctrl xclip dbus dunst libnotify4
-      - name: Let Electron's sandbox have a user namespace
+          sudo apt-get install -y -qq --no-install-recommends xvfb openbox xdotool wmctrl x11-utils xclip dbus dunst
+      - name: Let the agents' tests have a network namespace
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run build
-      # A failed download fails here, where the tests would go on with another runtime or none.
+      # A failed download or a missing program fails here, where the tests would go on with another runtime or none.
       - run: npx install-electron
+      - run: npx node scripts/electron.ts --require
       - run: bash .ci/run
 
   other-systems:
@@ -48,4 +49,5 @@ jobs:
       - run: npm run pretest
       - run: npx install-electron
       - run: npx vitest run test/unit/platform.test.ts
-      - run: npx playwright test --project=desktop ${{ matrix.only }}
+      # One worker, because these systems have one clipboard and one focus.
+      - run: npx playwright test --project=desktop --workers=1 ${{ matrix.only }}

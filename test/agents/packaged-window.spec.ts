@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import { desktopEnvironment, loaded, NO_GPU } from '../support/desktop-app.ts'
+import { desktopEnvironment, ELECTRON, loaded, NO_GPU } from '../support/desktop-app.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
 import { canRunPackagedApp, usePackagedApp } from '../support/packaged.ts'
 import { test } from '../support/window-fixtures.ts'
@@ -15,7 +15,10 @@ import { codex, install, REAL_AGENTS } from './real-agents.ts'
 
 test.use({ host: 'desktop' })
 test.describe.configure({ retries: 0 })
-test.skip(!canRunPackagedApp, 'The packaged app is run only on Linux, and needs an Electron.')
+test.skip(
+  !canRunPackagedApp || !ELECTRON,
+  'The packaged app is run only on Linux, and needs an Electron and a desktop.',
+)
 
 /** Playwright's own launch needs Node's inspector, which the packaged app's fuses turn off. */
 async function windowOf(app: ChildProcess) {

@@ -1,12 +1,12 @@
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { findElectron } from '../../scripts/electron.ts'
+import { electronBinaryIn } from '../../src-cli/electron-binary.ts'
 import { shimsFor } from '../../src-main/platform/shims.ts'
 import { ROOT, type Sandbox } from './sandbox.ts'
 
 export type Target = 'linux' | 'mac' | 'win'
 
-const linuxElectron = process.platform === 'linux' ? findElectron() : undefined
+const linuxElectron = process.platform === 'linux' ? electronBinaryIn(ROOT) : undefined
 /** Without this the Linux app is packaged around a stand-in, as the others are, and cannot run. */
 export const canRunPackagedApp = linuxElectron !== undefined
 
