@@ -109,7 +109,6 @@ deb:
     - libxkbcommon0
     - libxrandr2
     # Not linked, but loaded or run when they are needed.
-    - libnotify4
     - libsecret-1-0
     - xdg-utils
 
