@@ -1,7 +1,7 @@
 import type { DragEvent } from 'react'
 import { create } from 'zustand'
 import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
+import { goToPane, returnKeyboard } from '../core/focus.ts'
 import { showError } from '../core/store.ts'
 
 export interface Dragged {
@@ -29,7 +29,11 @@ export function draggable(dragged: Dragged): {
       // A handle that has left the page hears of no end.
       window.addEventListener('pointerdown', end, { once: true, capture: true })
     },
-    onDragEnd: () => void setTimeout(end),
+    onDragEnd() {
+      setTimeout(end)
+      // The press took the keyboard to the handle, and no click follows a drag to give it back.
+      returnKeyboard()
+    },
   }
 }
 

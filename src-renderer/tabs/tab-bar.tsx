@@ -62,7 +62,12 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
   const subject: Subject = { surface: 'tab', paneId }
 
   useEffect(() => {
-    if (isActive) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+    const bar = element.current?.parentElement
+    if (!isActive || !bar) return undefined
+    // It also reports once as it starts.
+    const observer = new ResizeObserver(() => element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' }))
+    observer.observe(bar)
+    return () => observer.disconnect()
   }, [isActive, position])
 
   const onKeyDown = (event: KeyboardEvent): void => {

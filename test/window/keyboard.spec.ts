@@ -76,8 +76,34 @@ test('tabs are reordered, and panes moved and swapped, by drag', async ({ box, a
     await expect(page.getByRole('tab')).toHaveText(expected.map((names) => names.split('|')[0]!))
   }
   await drag(tab(page, 'Three'), tab(page, 'One'), 0.2, 0.5, ['Three', 'One', 'Two'])
+  await expect(keyboardOf(page, 'One')).toBeFocused()
   await drag(row(page, 'Two'), pane(page, 'One'), 0.5, 0.1, ['Three', 'Two|One'])
   await drag(row(page, 'Three'), pane(page, 'One'), 0.5, 0.5, ['One', 'Two|Three'])
   await drag(header(page, 'Three'), tab(page, 'One'), 0.5, 0.5, ['One|Three', 'Two'])
   await drag(header(page, 'Three'), page.locator('.tab-bar-rest'), 0.5, 0.5, ['One', 'Two', 'Three'])
+})
+
+test('a drag that moves nothing leaves the keyboard in the terminal', async ({ box, app: { page } }) => {
+  for (const name of ['Two', 'One']) await box.spawn('shell', '--name', name)
+  await expect(keyboardOf(page, 'Two')).toBeFocused()
+  for (const handle of [tab(page, 'One'), row(page, 'One'), header(page, 'Two')]) {
+    const { x, y, height } = (await handle.boundingBox())!
+    await page.mouse.move(x + 20, y + height / 2)
+    await page.mouse.down()
+    await page.mouse.move(x + 40, y + height / 2, { steps: 4 })
+    await expect(page.locator('.tab-bar-rest')).toHaveAttribute('data-takes-drop', 'true')
+    await page.mouse.up()
+    await expect(page.locator('.tab-bar-rest')).toHaveAttribute('data-takes-drop', 'false')
+    await expect(keyboardOf(page, 'Two')).toBeFocused()
+  }
+})
+
+test('the current tab stays in view when the bar shrinks', async ({ box, app: { page } }) => {
+  await press(page, 'toggleSidebar')
+  for (let count = 1; count <= 12; count++) await box.spawn('shell', '--name', `Task ${count}`)
+  await box.json(['focus', 'Task 12'])
+  await expect(keyboardOf(page, 'Task 12')).toBeFocused()
+  await press(page, 'toggleSidebar')
+  await expect(row(page, 'Task 12')).toBeVisible()
+  await expect(tab(page, 'Task 12')).toBeInViewport({ ratio: 0.9 })
 })
