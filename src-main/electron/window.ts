@@ -3,6 +3,7 @@ import { BUNDLES } from '../bundles.ts'
 import { logError } from '../log.ts'
 import { ICONS } from './icons.ts'
 import { APP_URL } from './scheme.ts'
+import { offerTextMenu } from './text-menu.ts'
 
 /** As `--chrome`, `--text-soft` and `--bar-height` in the page's theme. */
 const CHROME = { dark: { fill: '#0e0f12', ink: '#b0b4bf' }, light: { fill: '#f3f3f1', ink: '#4b4f59' } }
@@ -44,6 +45,7 @@ export function createWindow(bounds: Rectangle): BrowserWindow {
     },
   })
   if (hasOwnTitleBar) recolourWithTheme(window)
+  offerTextMenu(window)
   window.webContents.on('will-navigate', (event) => event.preventDefault())
   // The core holds every screen, so a page that has crashed loses nothing by loading again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {

@@ -4,7 +4,7 @@ import { WORK_AREA, type Display } from '../support/display.ts'
 import { focusedRecorder } from '../support/recorder.ts'
 import { agentIn } from '../support/reporting-agent.ts'
 import { openShell } from '../support/terminal-parts.ts'
-import { keyboardOf, pane, tab } from '../support/window-parts.ts'
+import { editor, keyboardOf, pane, tab } from '../support/window-parts.ts'
 import { test } from './fixtures.ts'
 
 /* Keys and clicks that come through the display. Playwright's go straight to the page, past the window and its menu. */
@@ -91,9 +91,35 @@ test('the tab bar is the title bar: a double click maximises the window, and its
 
   await pointAt(display, page, menu)
   await display.run('xdotool', 'click', 1)
+  await expect(page.getByRole('menu')).toBeVisible()
+  await pointAt(display, page, page.locator('.tab-bar-rest'))
+  await display.run('xdotool', 'click', 1)
+  await expect(page.getByRole('menu')).toBeHidden()
+
+  await pointAt(display, page, menu)
+  await display.run('xdotool', 'click', 1)
   await pointAt(display, page, page.getByRole('menuitem', { name: 'Quit' }))
   await display.run('xdotool', 'click', 1)
   expect(await desktop.exited).toEqual([0, null])
+})
+
+test('a right click in a text field offers Paste, and the field stays open for it', async ({
+  box,
+  display,
+  desktop,
+}) => {
+  const page = await activeWindow(desktop)
+  await openShell(box, page, 'One')
+  await desktop.electron.evaluate(({ clipboard }) => clipboard.writeText('Pasted'))
+  await display.press('ctrl+shift+r')
+  await expect(editor(page)).toBeFocused()
+  await display.press('BackSpace')
+  await expect(editor(page)).toHaveValue('')
+  await pointAt(display, page, editor(page))
+  await display.run('xdotool', 'click', 3)
+  await expect.poll(() => desktop.popupChoices()).toEqual(['Paste'])
+  await display.press('Down', 'Return')
+  await expect(editor(page)).toHaveValue('Pasted')
 })
 
 test('the key for Quit works over a dialog, unless it is being chosen as a key', async ({ display, desktop }) => {

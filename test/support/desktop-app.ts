@@ -115,6 +115,11 @@ export class DesktopApp {
     await this.electron.evaluate((_, label) => [...(globalThis as any).spy.questions][0].answer(label), button)
   }
 
+  /** What can be chosen in the system's context menu that was opened last. */
+  popupChoices(): Promise<string[] | undefined> {
+    return this.electron.evaluate(() => (globalThis as any).spy.popupChoices)
+  }
+
   /** The first line of the tray's menu. */
   summary(): Promise<string | undefined> {
     return this.electron.evaluate(() => (globalThis as any).spy.trayMenu?.items[0].label)

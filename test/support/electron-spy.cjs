@@ -1,11 +1,11 @@
 // Loaded into Electron's main process ahead of the app. It notes what a test cannot read from the screen: the words of
-// the system's dialogs, the tray's menu, and the addresses that would open in a browser.
-const { dialog, shell, Tray } = require('electron')
+// the system's dialogs and menus, and the addresses that would open in a browser.
+const { dialog, Menu, shell, Tray } = require('electron')
 const { appendFileSync } = require('node:fs')
 const path = require('node:path')
 
 const note = (file, text) => appendFileSync(path.join(process.env.HOME, file), `${text}\n`)
-const spy = (globalThis.spy = { questions: new Set(), trayMenu: undefined })
+const spy = (globalThis.spy = { questions: new Set(), trayMenu: undefined, popupChoices: undefined })
 
 const showMessageBox = dialog.showMessageBox.bind(dialog)
 dialog.showMessageBox = async (parent, options) => {
@@ -27,4 +27,11 @@ const { setContextMenu } = Tray.prototype
 Tray.prototype.setContextMenu = function (menu) {
   spy.trayMenu = menu
   setContextMenu.call(this, menu)
+}
+
+// oxlint-disable-next-line typescript/unbound-method
+const { popup } = Menu.prototype
+Menu.prototype.popup = function (options) {
+  popup.call(this, options)
+  spy.popupChoices = this.items.filter(({ enabled, label }) => enabled && label).map(({ label }) => label)
 }
