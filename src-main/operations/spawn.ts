@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { parseName, type NameOffer } from '../../src-shared/names.ts'
 import type { InputOf, OutputOf } from '../../src-shared/operations.ts'
@@ -11,11 +11,11 @@ import { expandPath } from '../files.ts'
 import { newId } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import { findProgramFor, requireConversationFolder, type LaunchIntent } from '../panes/launch-plan.ts'
-import type { LivePane } from '../panes/live-pane.ts'
 import { resolveKind } from '../panes/other-agents.ts'
 import { withSetup } from '../panes/setup-plan.ts'
-import { requirePlainText, submit } from '../panes/submit.ts'
+import { requirePlainText } from '../panes/submit.ts'
 import { userEnvironment } from '../terminals/environment.ts'
+import { submitFirstPrompt } from './first-prompt.ts'
 import { destinationOf, openTarget, sourceOf, type Context, type Operation } from './operation.ts'
 import { explainMissing } from './repository.ts'
 import { findResumable, refuseIfOpen } from './resumable.ts'
@@ -120,21 +120,4 @@ function savePane(
   const setup = { args: reusableArguments(args, ADAPTERS[kind].flagRules), env: configOf(kind, env) }
   names.noteSetup(handle, setup)
   panes.insert({ id, kind, cwd, ...setup, handle, startedBy })
-}
-
-/** It is typed, not passed as an argument, so it is never taken for a flag or a subcommand, or shown by `ps`. */
-async function submitFirstPrompt({ naming, panes }: Context, pane: LivePane, text: string): Promise<void> {
-  pane.update({ owesFirstPrompt: true })
-  const { signal } = new AbortController()
-  try {
-    // It outlasts a set-up that fails, and goes in after the Retry.
-    await pane.until(() => !pane.inSetup, signal)
-    await submit(pane, { text, wait: false, patient: true }, signal)
-    // An agent that is followed gives its first prompt through its own store.
-    const handle = pane.watcher?.identity.hasSpoken || isAgentCommand(text) ? undefined : panes.find(pane.id)?.handle
-    if (handle !== undefined) naming.generation.request(handle, text)
-  } catch (error) {
-    if (pane.process) pane.update({ error: `The first prompt was not taken. ${messageOf(error)}` })
-  }
-  pane.update({ owesFirstPrompt: false })
 }
