@@ -29,6 +29,7 @@ export type ErrorCode =
   | 'STORE_FAILED'
   | 'TIMEOUT'
   | 'TOO_LARGE'
+  | 'TURN_FAILED'
   | 'UNAUTHORIZED'
   | 'UNKNOWN_SESSION'
   | 'USAGE'

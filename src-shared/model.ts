@@ -6,6 +6,20 @@ import type { PaneWorktree } from './worktrees.ts'
 export const PANE_STATES = ['starting', 'running', 'idle', 'working', 'blocked', 'asleep', 'exited', 'failed'] as const
 export type PaneState = (typeof PANE_STATES)[number]
 
+export const TURN_OUTCOMES = ['done', 'failed', 'interrupted'] as const
+
+export interface LastTurn {
+  outcome: (typeof TURN_OUTCOMES)[number]
+  /** Why it failed, or what cut it off if that was not a person. */
+  error?: string
+}
+
+/** A first prompt that the agent has not been seen to take, and that Callsign will not try again by itself. */
+export interface Unsent {
+  text: string
+  reason: string
+}
+
 export interface Pane {
   id: string
   tabId: string
@@ -21,8 +35,11 @@ export interface Pane {
   state: PaneState
   /** An agent has ended a turn, and no window has shown it since. */
   unseen?: true
-  /** While it is blocked or unseen. */
+  /** While it is blocked or unseen, or has an unsent prompt. */
   waitingSince?: string
+  /** How an agent's last turn ended. It is absent while one is under way. */
+  lastTurn?: LastTurn
+  unsent?: Unsent
   /** The conversation's name. A plain pane has none. */
   name?: Name
   /** Stands for the conversation as a target, before and after it has a session id. */

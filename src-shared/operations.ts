@@ -69,6 +69,11 @@ export const operationInputs = {
     raw: z.boolean().describe('Send exactly these characters as keys, with no Enter and no checks.').optional(),
     timeout: timeoutSeconds.optional(),
   }),
+  retry: z.strictObject({
+    target,
+    discard: z.boolean().describe('Drop its unsent prompt instead.').optional(),
+    timeout: timeoutSeconds.optional(),
+  }),
   capture: z.strictObject({
     target,
     lines: z.int().positive().describe('The last lines instead, scrollback included.').optional(),
@@ -190,6 +195,7 @@ export interface OperationOutputs {
   spawn: Pane & { setupSkipped?: string }
   rename: RenameResult & { reason: string }
   send: Pane
+  retry: Pane
   capture: { text: string }
   wait: Pane
   close: { closed: string[] }

@@ -38,6 +38,18 @@ export function addTalkingCommands(program: Command, print: Print): void {
 
   define(
     program,
+    'retry <target>',
+    'send a first prompt that was not taken, or take up a turn that failed or was cut off',
+    'callsign retry Review',
+  )
+    .option('--discard', 'drop the unsent prompt instead')
+    .addOption(timeoutOption())
+    .action(async (target: string, options: Omit<InputOf<'retry'>, 'target'>) =>
+      print(await call('retry', { ...options, target }), summarize),
+    )
+
+  define(
+    program,
     'wait <targets...>',
     'wait for a state, or for text; of several panes, print the first',
     'callsign wait Auth Billing Search --state idle,blocked',

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { AGENT_KINDS, PANE_KINDS } from '../../src-shared/kinds.ts'
-import { PANE_STATES } from '../../src-shared/model.ts'
+import { PANE_STATES, TURN_OUTCOMES } from '../../src-shared/model.ts'
 import { NAME_SOURCES } from '../../src-shared/names.ts'
 import type { OperationName, OutputOf } from '../../src-shared/operations.ts'
 import { LOSS_LABELS, type Loss } from '../../src-shared/worktrees.ts'
@@ -30,6 +30,14 @@ const pane = z.looseObject({
   worktree: worktree.optional(),
   pid: z.number().optional(),
   state: z.enum(PANE_STATES),
+  lastTurn: z
+    .looseObject({ outcome: z.enum(TURN_OUTCOMES), error: text })
+    .describe("How an agent's last turn ended. An idle agent has not always succeeded.")
+    .optional(),
+  unsent: z
+    .looseObject({ text: z.string(), reason: z.string() })
+    .describe('The prompt that it was spawned with, which it has not taken.')
+    .optional(),
   name: name.optional(),
   sessionId: text.describe('Present only when the conversation is safe to resume.'),
   sessionUnknown: text.describe("Why an agent's pane has no sessionId."),
@@ -66,6 +74,7 @@ export const toolOutputs = {
   }),
   rename: z.looseObject({ accepted: z.boolean(), name: name.describe('The name that won.'), reason: z.string() }),
   send: pane,
+  retry: pane,
   wait: pane,
   reply: z.looseObject({ text: z.string(), truncated: mark, unfinished: mark, conversation }),
   capture: z.looseObject({ text: z.string() }),

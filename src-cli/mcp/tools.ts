@@ -82,7 +82,13 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
       RUNS,
       inputs.send.extend({ timeout }),
       same,
-      'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. For a shell, `wait` returns when the command has ended and its output has stopped; on Windows, as soon as its output pauses.',
+      'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. With `wait` it gives TURN_FAILED if the turn ends in an error. For a shell, `wait` returns when the command has ended and its output has stopped; on Windows, as soon as its output pauses.',
+    ),
+    retry: tool(
+      RUNS,
+      inputs.retry.extend({ timeout }),
+      same,
+      "Submits a pane's `unsent` prompt, or has its agent take up a turn that failed or was interrupted. It starts the pane first if need be. Follow it with `wait`.",
     ),
     wait: tool(
       READS,
@@ -91,7 +97,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
         ...args,
         state: args.state ?? (args.text === undefined ? ['idle', 'blocked', 'exited', 'failed'] : undefined),
       }),
-      'Waits for one pane, or the first of several, to be in one of the states or to show the text, and returns that pane. One that is so already counts, so leave out those that you have dealt with. With neither `state` nor `text` it waits until an agent has finished (idle), needs an answer (blocked) or has ended. A shell, or an agent that gives no state, is only ever "running": wait for its text. It wakes a sleeping pane. It gives EXITED if a pane ends while you wait for something else; after TIMEOUT, call it again.',
+      'Waits for one pane, or the first of several, to be in one of the states or to show the text, and returns that pane. One that is so already counts, so leave out those that you have dealt with. With neither `state` nor `text` it waits until an agent has finished (idle), needs an answer (blocked) or has ended: then check its `lastTurn` and `unsent`. A shell, or an agent that gives no state, is only ever "running": wait for its text. It wakes a sleeping pane. It gives EXITED if a pane ends while you wait for something else; after TIMEOUT, call it again.',
     ),
     reply: tool(
       READS,

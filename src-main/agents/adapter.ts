@@ -1,3 +1,4 @@
+import type { LastTurn } from '../../src-shared/model.ts'
 import type { Rename } from '../../src-shared/operations.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import type { Environment } from '../terminals/environment.ts'
@@ -23,6 +24,10 @@ export interface Shown {
 export interface AgentSignal {
   shown?: Shown
   state?: AgentState
+  /** With `idle`: how the turn before it ended. A turn that ends with no word of that was interrupted. */
+  ended?: LastTurn
+  /** From an agent that says when it takes a prompt: whether this is that. Its other work, such as /compact, is no turn. */
+  isPrompted?: boolean
   /** The title that it draws, which may be cut short. */
   drawnTitle?: string
   /** A picker has the keyboard, though the agent is idle. */
@@ -98,6 +103,8 @@ export interface AgentAdapter {
   obstacleIn?: (env: Environment) => string | undefined
   readTitle?(title: string): AgentSignal | undefined
   readReport?(payload: unknown): AgentReport | undefined
+  /** For an agent whose signal of a failed turn does not say why. */
+  readTurnError?(sessionId: string, env: Environment): Promise<string | undefined>
   /** Looks in the agent's own store, read-only. A sub-agent's id gives the conversation that it belongs to. */
   findSaved(sessionId: string, env: Environment): Promise<SavedConversation | undefined>
 }

@@ -1,11 +1,24 @@
-import type { AgentState } from './adapter.ts'
+import type { AgentSignal } from './adapter.ts'
 
-const STATES: Record<string, AgentState> = {
-  idle: 'idle',
-  done: 'idle',
-  error: 'idle',
-  working: 'working',
-  blocked: 'blocked',
+type Status = Pick<AgentSignal, 'state' | 'ended'>
+
+/** Claude Code goes on saying "working" at its prompt for as long as such a task lives, which may be a server. */
+const ONLY_IN_BACKGROUND = /^(\d+ (shell|monitor)s?(, | and )?)+ still running$/
+
+function statusOf(state: string, message: string | undefined): Status {
+  switch (state) {
+    case 'working':
+      return ONLY_IN_BACKGROUND.test(message ?? '') ? { state: 'idle', ended: { outcome: 'done' } } : { state }
+    case 'done':
+      return { state: 'idle', ended: { outcome: 'done' } }
+    case 'error':
+      return { state: 'idle', ended: { outcome: 'failed', error: message } }
+    case 'idle':
+    case 'blocked':
+      return { state }
+    default:
+      return {}
+  }
 }
 
 /**
@@ -15,21 +28,23 @@ const STATES: Record<string, AgentState> = {
 export class ProgramStatus {
   readonly #app: string | undefined
   readonly #blockedParts = new Set<string>()
-  #main: AgentState | undefined
+  #main: Status = {}
 
   constructor(app: string | undefined) {
     this.#app = app
   }
 
-  /** Undefined while the app has reported no state, and for another app's report. */
-  read(report: string): AgentState | undefined {
-    const fields = new URLSearchParams(report.replaceAll(':', '&'))
-    if (this.#app === undefined || (fields.get('app') ?? this.#app) !== this.#app) return undefined
-    const state = STATES[fields.get('state') ?? '']
+  /** Empty while the app has reported no state, and for another app's report. */
+  read(report: string): Status {
+    // A message is in base64, which has "+" and "=".
+    const fields = new URLSearchParams(report.replaceAll('+', '%2B').replaceAll(':', '&'))
+    if (this.#app === undefined || (fields.get('app') ?? this.#app) !== this.#app) return {}
+    const message = Buffer.from(fields.get('msg') ?? '', 'base64').toString() || undefined
+    const status = statusOf(fields.get('state') ?? '', message)
     const part = fields.get('id')
-    if (part === null) this.#main = state
-    else if (state === 'blocked') this.#blockedParts.add(part)
+    if (part === null) this.#main = status
+    else if (status.state === 'blocked') this.#blockedParts.add(part)
     else this.#blockedParts.delete(part)
-    return this.#blockedParts.size > 0 ? 'blocked' : this.#main
+    return this.#blockedParts.size > 0 ? { state: 'blocked' } : this.#main
   }
 }

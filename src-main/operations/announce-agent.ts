@@ -19,6 +19,6 @@ export const announceAgent: Operation<'announceAgent'> = async (context, { kind,
   const isKnown = !fallback || (await knowsFlags({ file, args: [], cwd, env, folder: cwd }, fallback.flags))
   const { argv, added, agent } = isKnown ? first : fallback.plan
   const setup = { args: reusableArguments(args, flagRules), env: configOf(kind, env) }
-  const isTaken = await shell.take({ ...agent, pid, cwd, env, setup }, signal)
+  const isTaken = await shell.take({ ...agent, pid, file, cwd, env, setup }, signal)
   return isTaken ? { launch: { args: argv, env: withReplaced(env, added) } } : {}
 }

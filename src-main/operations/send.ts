@@ -11,6 +11,9 @@ export const send: Operation<'send'> = async (context, { target, text, wait = fa
   await context.supervisor.wake(pane)
 
   let outcome = 'Nothing was sent.'
+  const onTyped = (): void => {
+    outcome = `The text was typed, but has not been seen to be taken. See \`callsign capture ${pane.id}\` before you send it again.`
+  }
   const onSubmitted = (): void => {
     outcome = `The text was submitted, so do not send it again: \`callsign wait ${pane.id} --state idle,blocked\` goes on waiting.`
   }
@@ -19,7 +22,7 @@ export const send: Operation<'send'> = async (context, { target, text, wait = fa
     timeout,
     () => `the pane is ${pane.reportedState}. ${outcome}`,
     async (signal) => {
-      if (!raw) return submit(pane, { text, wait, patient: false, onSubmitted }, signal)
+      if (!raw) return submit(pane, { text, wait, patient: false, onTyped, onSubmitted }, signal)
       await untilState(
         pane,
         (state) => state !== 'starting' || (before.state !== 'asleep' && pane.process !== undefined),

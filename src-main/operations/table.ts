@@ -25,6 +25,7 @@ import { reopen } from './reopen.ts'
 import { reply } from './reply.ts'
 import { report } from './report.ts'
 import { resizeSplit } from './resize-split.ts'
+import { retry } from './retry.ts'
 import { seen } from './seen.ts'
 import { send } from './send.ts'
 import { setColours } from './set-colours.ts'
@@ -69,6 +70,7 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   reply,
   report,
   resizeSplit,
+  retry,
   seen,
   send,
   setColours,

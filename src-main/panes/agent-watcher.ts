@@ -1,21 +1,20 @@
 import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
+import type { LastTurn } from '../../src-shared/model.ts'
 import type { AgentAdapter, AgentReport, AgentSignal, AgentState } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { ProgramStatus } from '../agents/program-status.ts'
 import type { InputArea } from '../terminals/input-area.ts'
 import { isAlive, signalIfAlive } from '../terminals/processes.ts'
-import type { PtyProcess } from '../terminals/pty-process.ts'
+import type { Command, PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
 import { Identity, type IdentityScope } from './identity.ts'
+import { SilentStart } from './silent-start.ts'
 
-/** An agent that has drawn something and then been still this long is up, whether or not it says so. */
-const QUIET_MS = 3000
-/** Output from a program that has not set up the terminal may be a wrapper's banner, with the agent still to come. */
-const BANNER_QUIET_MS = 10_000
-/** One that draws nothing, or never stops drawing, is taken to be up after this. */
-const STARTUP_LIMIT_MS = 30_000
 /** Identity comes by another road than state, and can be this much later on a busy machine. */
 const PROOF_GRACE_MS = 4000
+
+/** More than any message, and less than the page of HTML that a proxy may answer with. */
+const MAX_ERROR_LENGTH = 1000
 
 /** How long an agent that is up gets to list the MCP server's tools, and then to take them in. */
 const TOOLS_MS = { listed: 5000, taken: 200 }
@@ -29,9 +28,13 @@ export interface WatcherScope extends IdentityScope {
   /** The agent's own process, when `process` is the shell that it was typed into. */
   jobPid?: number
   screen: Screen
+  program: Omit<Command, 'args'>
   noProof?: string
   getsToolsLate?: boolean
-  setState(state: AgentState | 'running'): void
+  /** `ended` comes with the `idle` that ends a turn. */
+  setState(state: AgentState | 'running', ended?: LastTurn): void
+  /** It has turned to another conversation. */
+  switched(): void
   /** The agent draws another title than before. */
   retitled(): void
 }
@@ -47,14 +50,15 @@ export class AgentWatcher {
   readonly #scope: WatcherScope
   readonly #adapter: AgentAdapter
   readonly #status: ProgramStatus
-  readonly #startedAt = performance.now()
+  readonly #silentStart: SilentStart
   #state: AgentState | undefined
   #agentPid: number | undefined
   #shownId: string | undefined
   #drawnTitle = ''
   #menuOpen = false
+  #isInTurn = false
+  #isPrompted: boolean | undefined
   #published: Promise<void> = Promise.resolve()
-  #screenTimer: NodeJS.Timeout | undefined
   #proofTimer: NodeJS.Timeout | undefined
   #lastPublished: AgentState | 'running' | undefined
   /** While it is suspended: what has come through the terminal, which may be another program's. */
@@ -70,8 +74,16 @@ export class AgentWatcher {
     this.#status = new ProgramStatus(this.#adapter.statusApp)
     this.identity = new Identity(scope)
     this.doubt = scope.noProof
-    scope.screen.on('title', this.#onTitle).on('status', this.#onStatus).on('output', this.#watchScreen)
-    this.#watchScreen()
+    scope.screen.on('title', this.#onTitle).on('status', this.#onStatus)
+    this.#silentStart = new SilentStart({
+      adapter: this.#adapter,
+      program: scope.program,
+      process: scope.process,
+      screen: scope.screen,
+      isUnlinked: (scope.noProof ?? this.#adapter.obstacleIn?.(scope.env)) !== undefined && !this.#adapter.statusApp,
+      isPaused: () => this.#unread !== undefined,
+      found: (state) => this.#publish(state),
+    })
   }
 
   get hasReported(): boolean {
@@ -139,14 +151,14 @@ export class AgentWatcher {
     const looked = this.identity.look()
     if (this.#lastPublished) this.#publish(this.#lastPublished, looked)
     for (const read of unread) read()
-    this.#watchScreen()
+    this.#silentStart.look()
   }
 
   async end(): Promise<void> {
     this.#ended = true
-    clearTimeout(this.#screenTimer)
+    this.#silentStart.end()
     clearTimeout(this.#proofTimer)
-    this.#scope.screen.off('title', this.#onTitle).off('status', this.#onStatus).off('output', this.#watchScreen)
+    this.#scope.screen.off('title', this.#onTitle).off('status', this.#onStatus)
     await this.identity.end()
   }
 
@@ -164,29 +176,36 @@ export class AgentWatcher {
 
   readonly #onStatus = (report: string): void => {
     if (this.#unread) this.#unread.push(() => this.#onStatus(report))
-    else void this.#take({ state: this.#status.read(report) })
+    else void this.#take(this.#status.read(report))
   }
 
   /** Any signal may mean that the agent has saved its conversation, so each is a reason to look. */
-  #take({ shown, state, drawnTitle, menuOpen }: AgentSignal): Promise<void> {
+  #take({ shown, state, ended, isPrompted, drawnTitle, menuOpen }: AgentSignal): Promise<void> {
     if (this.#ended) return Promise.resolve()
     if (drawnTitle !== undefined && drawnTitle !== this.#drawnTitle) {
       this.#drawnTitle = drawnTitle
       this.#scope.retitled()
     }
     this.#menuOpen = menuOpen ?? this.#menuOpen
+    this.#isPrompted ||= isPrompted ?? this.#isPrompted
     const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
     if (shown) {
       this.doubt = undefined
-      if (this.#shownId !== undefined && shown.sessionId !== this.#shownId) this.promptedAt = 0
+      if (this.#shownId !== undefined && shown.sessionId !== this.#shownId) {
+        this.promptedAt = 0
+        this.#scope.switched()
+      }
       this.#shownId = shown.sessionId
       this.identity.show(shown)
     }
     const looked = this.identity.look()
     const settled = isNews ? this.identity.lookUntilSettled() : looked
     if (state !== undefined && state !== this.#state) {
+      this.#silentStart.end()
       // Whoever waits for the end of a turn then finds the id that it was saved under.
-      this.#publish(state, this.#state === 'working' && state === 'idle' ? settled : looked)
+      if (this.#isInTurn && state === 'idle') this.#publish(state, this.#endTurn(ended, settled))
+      else this.#publish(state, looked)
+      if (state === 'working') this.#isInTurn = true
       this.#state = state
       // No server is started while a trust or log-in dialog is up.
       if (state !== 'blocked') this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
@@ -194,10 +213,20 @@ export class AgentWatcher {
     return looked
   }
 
-  #publish(state: AgentState | 'running', after?: Promise<void>): void {
+  async #endTurn(ended: LastTurn | undefined, settled: Promise<void>): Promise<LastTurn | undefined> {
+    const wasTurn = this.#isPrompted !== false
+    this.#isInTurn = false
+    this.#isPrompted &&= false
+    await settled
+    if (ended?.outcome !== 'failed') return ended ?? (wasTurn ? { outcome: 'interrupted' } : undefined)
+    const error = ended.error ?? (await this.identity.turnError()) ?? `${KIND_LABELS[this.kind]} did not say why.`
+    return { outcome: 'failed', error: error.slice(0, MAX_ERROR_LENGTH).toWellFormed() }
+  }
+
+  #publish(state: AgentState | 'running', after?: Promise<LastTurn | void>): void {
     this.#lastPublished = state
-    this.#published = Promise.all([this.#published, after]).then(() => {
-      if (!this.#ended && !this.#unread) this.#scope.setState(state)
+    this.#published = Promise.all([this.#published, after]).then(([, ended]) => {
+      if (!this.#ended && !this.#unread) this.#scope.setState(state, ended ?? undefined)
     })
     if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
   }
@@ -207,29 +236,5 @@ export class AgentWatcher {
     const agent = KIND_LABELS[this.#scope.kind]
     this.doubt ??= `${agent} does not say which conversation this is. ${this.#adapter.whySilent}`
     this.#scope.changed()
-  }
-
-  /** Until the agent reports a state, its screen is all there is to go by. */
-  readonly #watchScreen = (): void => {
-    if (this.#state !== undefined || this.#ended || this.#screenTimer) return
-    this.#screenTimer = setTimeout(() => void this.#judgeScreen(), QUIET_MS / 4)
-  }
-
-  async #judgeScreen(): Promise<void> {
-    const { text, bracketedPaste } = await this.#scope.screen.capture()
-    this.#screenTimer = undefined
-    if (this.#state !== undefined || this.#ended || this.#unread) return
-    const now = performance.now()
-    const isQuiet =
-      text !== '' && now - this.#scope.process.lastOutputAt >= (bracketedPaste ? QUIET_MS : BANNER_QUIET_MS)
-    const inDialog = this.#adapter.startupDialog?.test(text) ?? false
-    if (inDialog) {
-      this.#publish('blocked')
-    } else if (isQuiet || now - this.#startedAt >= STARTUP_LIMIT_MS) {
-      this.#publish('running')
-      this.#scope.screen.off('output', this.#watchScreen)
-    } else {
-      this.#watchScreen()
-    }
   }
 }

@@ -25,7 +25,7 @@ interface Typed {
 /** Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any, or still shows that. */
 export class Drafts {
   #typed: Typed | undefined
-  #submitted: { ending: string; at: number } | undefined
+  #submitted: { text: string; ending: string; at: number } | undefined
 
   get typist(): Typist | undefined {
     return this.#typed?.typist
@@ -47,7 +47,12 @@ export class Drafts {
 
   noteSubmitted(text: string): void {
     this.#typed = undefined
-    this.#submitted = { ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at: performance.now() }
+    this.#submitted = { text, ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at: performance.now() }
+  }
+
+  /** Whether a draft can only be this very text, as Callsign typed it last. */
+  isOnly(text: string): boolean {
+    return !this.#typed && this.#submitted?.text === text
   }
 
   /** Undefined while it is too soon to tell. With no `agent`, the program has no input box that Callsign knows. */

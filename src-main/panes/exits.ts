@@ -27,6 +27,10 @@ export function endedByUser({ code, signalled }: Exit, lastInputAt: number | und
   return performance.now() - lastInputAt < EXIT_AFTER_INPUT_MS[code === 0 ? 'clean' : 'failing']
 }
 
+export function describeExit({ code, signalled }: Exit): string {
+  return signalled ? `was ended by signal ${code - 128}` : `exited with code ${code}`
+}
+
 /** Whether a CLI's last words were a complaint about one of these flags. */
 export function rejectsFlag(screen: string, flags: string[]): boolean {
   const complaint = /\b(unknown|unexpected|unrecognized|cannot be used)\b/i

@@ -85,6 +85,19 @@ export class Identity {
     if (pane && !this.#isPaused) records.store.transact(() => records.panes.setEnv(paneId, { ...pane.env, ...config }))
   }
 
+  /** Why the last turn of what is shown failed, if the agent's store says. */
+  async turnError(): Promise<string | undefined> {
+    const { sessionId } = this.#shown ?? {}
+    const adapter = ADAPTERS[this.#scope.kind]
+    if (sessionId === undefined || !adapter.readTurnError) return undefined
+    for (const wait of LOOK_AGAIN_MS) {
+      await sleep(wait)
+      const error = await adapter.readTurnError(sessionId, this.#env).catch(() => undefined)
+      if (error !== undefined || this.#ended) return error
+    }
+    return undefined
+  }
+
   /** Looks in the agent's store once, after any look that is under way. */
   look(): Promise<void> {
     if (this.#lookIsQueued) return this.#looking

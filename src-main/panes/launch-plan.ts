@@ -15,6 +15,7 @@ import { paneEnvironment, type Environment } from '../terminals/environment.ts'
 import { findProgram, shellOf, withHome } from '../terminals/programs.ts'
 import type { Command } from '../terminals/pty-process.ts'
 import { withShellHooks } from '../terminals/shell-hooks.ts'
+import type { Setup } from '../workspace/pane-progress.ts'
 
 export interface LaunchIntent {
   paneId: string
@@ -45,8 +46,8 @@ export interface LaunchPlan {
   agent?: AgentLaunch
   /** It is a shell, into which agents can be typed. */
   isShell?: boolean
-  /** When this is a set-up command: the pane's own program, which comes after it. */
-  afterSetup?: LaunchIntent
+  /** When this is a set-up command: that, and the pane's own program, which comes after it. */
+  setup?: { run: Setup; next: LaunchIntent }
   /** For a CLI that rejects one of the flags that Callsign added. */
   fallback?: { flags: string[]; plan: LaunchPlan }
 }

@@ -1,8 +1,7 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { ConversationRecord } from '../names/conversations.ts'
 import type { Naming } from '../names/naming.ts'
-import type { Environment } from '../terminals/environment.ts'
-import type { PtyProcess } from '../terminals/pty-process.ts'
+import type { Command, PtyProcess } from '../terminals/pty-process.ts'
 import type { Records } from '../workspace/records.ts'
 import { AgentWatcher } from './agent-watcher.ts'
 import type { AgentLaunch } from './launch-plan.ts'
@@ -37,7 +36,13 @@ export class Launches {
   }
 
   /** `jobPid` is for an agent that runs under the pane's shell, and not as the pane's own process. */
-  follow(pane: LivePane, process: PtyProcess, agent: AgentLaunch, env: Environment, jobPid?: number): Followed {
+  follow(
+    pane: LivePane,
+    process: PtyProcess,
+    agent: AgentLaunch,
+    program: Omit<Command, 'args'>,
+    jobPid?: number,
+  ): Followed {
     const watcher = new AgentWatcher({
       kind: agent.kind,
       noProof: agent.noProof,
@@ -47,13 +52,15 @@ export class Launches {
       records: this.#records,
       paneId: pane.id,
       screen: pane.screen,
-      env,
+      program,
+      env: program.env,
       isRunning: (paneId) => this.#links.isRunning(paneId),
       changed: () => this.#links.changed(),
       held: (handle, firstPrompt) => names.held(handle, firstPrompt),
       retitled: () => names.noteWriting(),
-      setState: (state) => {
-        pane.update({ state })
+      switched: () => pane.turn.underWay || pane.update({ turn: {} }),
+      setState: (state, ended) => {
+        pane.noteState(state, ended)
         names.noteWriting()
         if (state === 'working') return names.turnBegan()
         pane.helpers.note(jobPid ?? process.pid)

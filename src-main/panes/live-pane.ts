@@ -1,29 +1,25 @@
 import { EventEmitter } from 'node:events'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
-import type { PaneState } from '../../src-shared/model.ts'
+import type { LastTurn, PaneState } from '../../src-shared/model.ts'
 import type { Environment } from '../terminals/environment.ts'
 import { Helpers } from '../terminals/helpers.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Screen } from '../terminals/screen.ts'
+import type { PaneProgress, Turn } from '../workspace/pane-progress.ts'
 import type { AgentWatcher } from './agent-watcher.ts'
 import { Drafts, type Typist } from './drafts.ts'
 import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 import type { TypedAgents } from './typed-agents.ts'
 
-type Announced =
-  | 'state'
-  | 'exitCode'
-  | 'error'
-  | 'programTitle'
-  | 'owesFirstPrompt'
-  | 'inSetup'
-  | 'unseen'
-  | 'sessionIsGone'
-  | 'closed'
+type Announced = 'state' | 'exitCode' | 'error' | 'programTitle' | keyof PaneProgress | 'sessionIsGone' | 'closed'
 
-/** What a pane has only while the core runs. */
+export function endedTurn(last: LastTurn | undefined): Turn {
+  return { last, unseenSince: Date.now() }
+}
+
+/** A pane while the core runs. */
 export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   readonly id: string
   readonly screen: Screen
@@ -48,12 +44,9 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   restedAt = 0
   /** When it came to its state. */
   since = Date.now()
-  /** An agent has ended a turn, and nobody has looked yet. */
-  unseen = false
-  /** Set until the prompt that the pane was spawned with has been taken. */
-  owesFirstPrompt = false
-  /** Set while a set-up command, running or failed, stands before the pane's own program. */
-  inSetup = false
+  turn: Turn = {}
+  firstPrompt: PaneProgress['firstPrompt']
+  setup: PaneProgress['setup']
   /** The agent no longer has the conversation that the pane was to resume. */
   sessionIsGone = false
   screenVersion = 0
@@ -73,6 +66,14 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
     if (showsProgramTitle) screen.on('title', (title) => this.update({ programTitle: toTitle(title) }))
   }
 
+  get owesFirstPrompt(): boolean {
+    return this.firstPrompt !== undefined && this.firstPrompt.reason === undefined
+  }
+
+  get progress(): PaneProgress {
+    return { turn: this.turn, firstPrompt: this.firstPrompt, setup: this.setup }
+  }
+
   /** A pane with its first prompt still to come is not idle, or `wait --state idle` would return before that turn. */
   get reportedState(): PaneState {
     return this.owesFirstPrompt && this.state === 'idle' ? 'starting' : this.state
@@ -82,12 +83,16 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
     if (Object.entries(changes).every(([key, value]) => Reflect.get(this, key) === value)) return
     if (changes.state === 'working' && this.state !== 'working') this.turns++
     if (changes.state === 'working' && this.state === 'idle') this.restedAt = this.since
-    if (changes.state !== undefined && changes.state !== this.state) {
-      this.since = Date.now()
-      this.unseen = this.state === 'working' && (changes.state === 'idle' || changes.state === 'exited')
-    }
+    if (changes.state !== undefined && changes.state !== this.state) this.since = Date.now()
     Object.assign(this, changes)
     this.emit('change')
+  }
+
+  /** What its agent says of itself. */
+  noteState(state: PaneState, ended: LastTurn | undefined): void {
+    if (state === 'working' && !this.turn.underWay) this.update({ state, turn: { underWay: true } })
+    else if (state === 'idle' && this.turn.underWay) this.update({ state, turn: endedTurn(ended) })
+    else this.update({ state })
   }
 
   /** Keys as they come, which may leave a draft. */

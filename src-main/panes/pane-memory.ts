@@ -10,7 +10,7 @@ import type { LivePane } from './live-pane.ts'
 const QUIET_MS = 400
 const BUSY_MS = 10_000
 
-/** Keeps what a pane needs to look the same after a restart: its size, a plain pane's text, and a shell's folder. */
+/** Keeps what a pane needs to look the same after a restart: its progress and size, a plain pane's text, and a shell's folder. */
 export class PaneMemory {
   readonly #pane: LivePane
   readonly #keepsText: boolean
@@ -19,18 +19,22 @@ export class PaneMemory {
   #timers: { quiet: NodeJS.Timeout; busy: NodeJS.Timeout } | undefined
   #saving: Promise<void> = Promise.resolve()
   #hasFailed = false
+  #progress: string
 
   constructor(pane: LivePane, record: PaneRecord, records: Records, screens: SavedScreens) {
     this.#pane = pane
     this.#keepsText = isPlain(record)
     this.#records = records
     this.#screens = screens
+    this.#progress = JSON.stringify(record.progress)
+    pane.on('change', this.#saveProgress)
     pane.screen.on('resize', this.#onChange)
     if (this.#keepsText) pane.screen.on('output', this.#onChange)
   }
 
   /** Saves what is waiting, and nothing that comes later. */
   end(): Promise<void> {
+    this.#pane.off('change', this.#saveProgress)
     this.#pane.screen.off('resize', this.#onChange).off('output', this.#onChange)
     return this.flush()
   }
@@ -40,6 +44,18 @@ export class PaneMemory {
     for (const timer of Object.values(this.#timers)) clearTimeout(timer)
     this.#timers = undefined
     return (this.#saving = this.#saving.then(() => this.#save()))
+  }
+
+  readonly #saveProgress = (): void => {
+    const { id, progress } = this.#pane
+    const { store, panes } = this.#records
+    if (JSON.stringify(progress) === this.#progress) return
+    this.#progress = JSON.stringify(progress)
+    try {
+      store.transact(() => panes.setProgress(id, progress))
+    } catch (error) {
+      logError("saving a pane's progress", error)
+    }
   }
 
   readonly #onChange = (): void => {

@@ -2,15 +2,10 @@ import { homePaths } from '../home.ts'
 import { setupInvocation } from '../platform/shells.ts'
 import { paneEnvironment } from '../terminals/environment.ts'
 import { shellFacts } from '../terminals/programs.ts'
+import type { Setup } from '../workspace/pane-progress.ts'
 import { planLaunch, type LaunchIntent, type LaunchPlan } from './launch-plan.ts'
 
-export interface Setup {
-  command: string
-  /** The new worktree. */
-  cwd: string
-  /** The checkout that it was made from. */
-  source: string
-}
+export type { Setup }
 
 /** The plan of a new pane: its set-up command if it has one, and else its own program. */
 export function withSetup(home: string, launch: LaunchIntent, setup: Setup | undefined): LaunchPlan {
@@ -19,5 +14,5 @@ export function withSetup(home: string, launch: LaunchIntent, setup: Setup | und
   const pane = { id: launch.paneId, home, bin: homePaths(home).bin }
   const env = paneEnvironment(launch.env, pane, { CALLSIGN_CHECKOUT: source })
   const { file, args } = setupInvocation(process.platform, command, shellFacts(env))
-  return { command: { file, args, cwd, env }, afterSetup: launch }
+  return { command: { file, args, cwd, env }, setup: { run: setup, next: launch } }
 }

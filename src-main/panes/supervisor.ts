@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { homePaths } from '../home.ts'
@@ -11,15 +12,17 @@ import { PtyProcess, type Exit } from '../terminals/pty-process.ts'
 import { SavedScreens } from '../terminals/saved-screens.ts'
 import type { ScreenThread } from '../terminals/screen-thread.ts'
 import { closedPaneIds, rememberClosed, removePanes } from '../workspace/closed-tabs.ts'
+import { afterRestart, type PaneProgress } from '../workspace/pane-progress.ts'
 import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { leaveAgent } from '../workspace/shell-agents.ts'
-import { endedByUser, isCommand, isPlain, isShell, rejectsFlag } from './exits.ts'
-import { planLaunch, type LaunchIntent, type LaunchPlan } from './launch-plan.ts'
+import { describeExit, endedByUser, isCommand, isPlain, isShell, rejectsFlag } from './exits.ts'
+import { planLaunch, type LaunchPlan } from './launch-plan.ts'
 import { Launches } from './launches.ts'
-import { LivePane } from './live-pane.ts'
+import { endedTurn, LivePane } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
 import { relaunchOf, restartNote, underText } from './relaunch.ts'
+import { withSetup } from './setup-plan.ts'
 import { TypedAgents } from './typed-agents.ts'
 
 /** Until a window fits the pane to itself. */
@@ -31,10 +34,12 @@ const MODES_OFF = '\x1b[?1000;1002;1003;1004;1006;2004;2026;25l'
 /** A command typed into a shell has most often done its work by then. */
 const COMMAND_MS = 700
 
+const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A retry runs it again.'
+
 export interface PaneStatus {
   state: PaneState
   since?: number
-  unseen?: boolean
+  progress: PaneProgress
   pid?: number
   exitCode?: number
   error?: string
@@ -65,6 +70,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   readonly #settings: Settings
   readonly #environmentKnown: Promise<unknown>
   readonly #endings = new Map<string, Promise<void>>()
+  readonly #startedAt = Date.now()
   #stopping = false
 
   constructor({ home, records, screens, naming, settings, environmentKnown }: SupervisorScope) {
@@ -85,13 +91,13 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
 
   statusOf(record: PaneRecord): PaneStatus {
     const pane = this.#panes.get(record.id)
-    if (!pane) return { state: restoredState(record), exitCode: record.exitCode }
+    if (!pane) return this.#restored(record)
     const { reportedState: state, process, exitCode, error, programTitle, watcher } = pane
     const whyPending = process && watcher?.identity.whyPending
     return {
       state,
       since: pane.since,
-      unseen: pane.unseen,
+      progress: pane.progress,
       pid: process?.pid || undefined,
       exitCode,
       error,
@@ -107,10 +113,11 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     if (known) return known
     const record = this.#records.panes.get(paneId)
     const { text, ...size } = this.#saved.load(paneId) ?? { ...INITIAL_SIZE, text: '' }
-    const pane = new LivePane(paneId, this.#screens.create(size), restoredState(record), isPlain(record))
+    const { state, exitCode, error, progress } = this.#restored(record)
+    const pane = new LivePane(paneId, this.#screens.create(size), state, isPlain(record))
+    Object.assign(pane, { exitCode, error }, progress)
     pane.screen.write(text)
     pane.memory = new PaneMemory(pane, record, this.#records, this.#saved)
-    pane.exitCode = record.exitCode
     pane.on('change', () => this.emit('change'))
     this.#panes.set(paneId, pane)
     return pane
@@ -134,7 +141,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       // A tab that was reopened at once may still have its last agent shutting down.
       await this.#endings.get(pane.id)
       if (pane.closed || this.#stopping) return
-      const plan = planLaunch(this.#home, intent)
+      const plan = withSetup(this.#home, intent, pane.setup?.failure === undefined ? pane.setup : undefined)
       this.#records.store.transact(() => this.#records.panes.setExitCode(pane.id, undefined))
       this.run(pane, plan, above)
     } catch (error) {
@@ -172,7 +179,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       return
     }
     if (plan.agent) {
-      Object.assign(pane, this.launches.follow(pane, process, plan.agent, plan.command.env))
+      Object.assign(pane, this.launches.follow(pane, process, plan.agent, plan.command))
     } else {
       pane.watcher = pane.names = undefined
       if (plan.isShell) pane.typedAgents = new TypedAgents(pane, process, this.#records, this.launches)
@@ -180,8 +187,8 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       process.on('key', (keys) => keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
     }
     log('pane started', { pane: pane.id, kind: plan.agent?.kind ?? 'shell', childPid: process.pid })
-    const inSetup = plan.afterSetup !== undefined
-    pane.update({ state: plan.agent || inSetup ? 'starting' : 'running', programTitle: undefined, inSetup })
+    const setup = plan.setup?.run
+    pane.update({ state: plan.agent || setup ? 'starting' : 'running', programTitle: undefined, setup })
     this.emit('change')
     process.exited
       .then((exit) => this.#onExit(pane, process, plan, exit))
@@ -239,7 +246,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     const { text } = await pane.screen.capture()
     if (pane.closed || this.#stopping) return
     pane.process = pane.typedAgents = undefined
-    if (plan.afterSetup) return this.#afterSetup(pane, plan.afterSetup, exit)
+    if (plan.setup) return this.#afterSetup(pane, plan.setup, exit)
     if (plan.fallback && exit.code !== 0 && !pane.watcher?.hasReported && rejectsFlag(text, plan.fallback.flags)) {
       return this.run(pane, plan.fallback.plan)
     }
@@ -250,37 +257,45 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       store.transact(() => leaveAgent(this.#records, pane.id))
       pane.watcher = pane.names = undefined
       // Asleep and not exited, so that nobody who waits on the pane takes it to have ended.
-      pane.update({ state: 'asleep' })
+      pane.update({ state: 'asleep', turn: {} })
       return this.start(pane)
     }
 
     pane.screen.write(MODES_OFF)
-    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined })
+    const error = `${KIND_LABELS[record.kind]} ${describeExit(exit)} in the middle of its turn.`
+    const turn = pane.turn.underWay ? endedTurn({ outcome: 'failed', error }) : pane.turn
+    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined, turn })
     this.launches.settleContests()
     if (isCommand(record)) store.transact(() => panes.setExitCode(pane.id, exit.code))
     else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id], false)
   }
 
   /** After a failure a shell is the best place to be, and an agent would only work in a broken checkout. */
-  async #afterSetup(pane: LivePane, intent: LaunchIntent, { code }: Exit): Promise<void> {
-    const outcome = code === 0 ? 'Set-up has finished' : `The set-up command exited with code ${code}`
+  async #afterSetup(pane: LivePane, { run, next }: NonNullable<LaunchPlan['setup']>, exit: Exit): Promise<void> {
+    const outcome = exit.code === 0 ? 'Set-up has finished' : `The set-up command exited with code ${exit.code}`
     const above = underText(await pane.screen.lastLines(), outcome)
     if (pane.closed || this.#stopping) return
+    if (exit.code !== 0 && !isShell(next)) {
+      const failure = `${outcome}. A retry starts the pane without it.`
+      return pane.update({ state: 'failed', error: failure, setup: { ...run, failure } })
+    }
     try {
-      if (code !== 0 && !isShell(intent)) throw new Error(`${outcome}. A retry starts the pane without it.`)
-      this.run(pane, planLaunch(this.#home, intent), above)
+      pane.update({ setup: undefined })
+      this.run(pane, planLaunch(this.#home, next), above)
     } catch (error) {
       this.#fail(pane, error)
     }
+  }
+
+  /** A program that was given as a command is never run again unasked, and nor is a set-up command. */
+  #restored(record: PaneRecord): PaneStatus {
+    const progress = afterRestart(record.progress ?? { turn: {} }, this.#startedAt)
+    if (progress.setup) return { state: 'failed', error: progress.setup.failure ?? SETUP_CUT_OFF, progress }
+    return { state: isCommand(record) ? 'exited' : 'asleep', exitCode: record.exitCode, progress }
   }
 
   #isRunning(paneId: string): boolean {
     const pane = this.#panes.get(paneId)
     return pane?.process !== undefined || pane?.state === 'starting'
   }
-}
-
-/** A program that was given as a command is never run again unasked. */
-function restoredState(record: PaneRecord): PaneState {
-  return isCommand(record) ? 'exited' : 'asleep'
 }

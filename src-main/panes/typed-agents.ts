@@ -14,6 +14,7 @@ const LOOK_AFTER_MS = { soon: 50, late: 1000 }
 
 export interface TypedAgent extends AgentLaunch, ShellAgent {
   pid: number
+  file: string
   env: Environment
 }
 
@@ -60,7 +61,8 @@ export class TypedAgents {
     return this.#inTurn(async () => {
       if (!(await this.#admits(agent.pid)) || gone.aborted) return false
       this.#records.store.transact(() => enterAgent(this.#records, this.#pane.id, agent))
-      const job = { ...agent, ...this.#launches.follow(this.#pane, this.#shell, agent, agent.env, agent.pid) }
+      const { file, cwd, env, pid } = agent
+      const job = { ...agent, ...this.#launches.follow(this.#pane, this.#shell, agent, { file, cwd, env }, pid) }
       this.#jobs.add(job)
       this.#bringForward(job)
       return true
@@ -152,6 +154,6 @@ export class TypedAgents {
     this.#front = pane.watcher = pane.names = undefined
     // A title that came after the agent was last seen is the shell's, from its new prompt.
     const isShells = pane.programTitle !== undefined && pane.programTitle !== this.#titles.agent
-    pane.update({ state: 'running', programTitle: isShells ? pane.programTitle : this.#titles.shell })
+    pane.update({ state: 'running', turn: {}, programTitle: isShells ? pane.programTitle : this.#titles.shell })
   }
 }

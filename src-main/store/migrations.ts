@@ -143,4 +143,7 @@ export const MIGRATIONS: string[] = [
   -- The pane of the agent that started it, which may have closed since; 'mcp' for an agent outside Callsign.
   ALTER TABLE panes ADD COLUMN started_by TEXT;
   `,
+  `
+  ALTER TABLE panes ADD COLUMN progress TEXT NOT NULL DEFAULT '{"turn":{}}'; -- JSON PaneProgress
+  `,
 ]

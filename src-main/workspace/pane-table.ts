@@ -3,6 +3,7 @@ import type { PaneKind } from '../../src-shared/kinds.ts'
 import type { Name } from '../../src-shared/names.ts'
 import type { AgentSetup } from '../names/conversations.ts'
 import type { Store } from '../store/store.ts'
+import type { PaneProgress } from './pane-progress.ts'
 
 export interface PaneRecord {
   id: string
@@ -22,6 +23,7 @@ export interface PaneRecord {
   startedBy?: string
   /** Of a program that has ended. */
   exitCode?: number
+  progress?: PaneProgress
 }
 
 /** A shell that an agent was typed into stays a shell here. It has that agent's handle, arguments and config. */
@@ -37,6 +39,7 @@ interface Row {
   label: string | null
   started_by: string | null
   exit_code: number | null
+  progress: string
 }
 
 export class PaneTable {
@@ -64,7 +67,8 @@ export class PaneTable {
     return this.#select('handle = ?', handle)[0]
   }
 
-  insert({ id, kind, cwd, lastCwd, args, env, handle, inShell, label, startedBy, exitCode }: PaneRecord): void {
+  insert(pane: PaneRecord): void {
+    const { id, kind, cwd, lastCwd, args, env, handle, inShell, label, startedBy, exitCode, progress } = pane
     const sql =
       'INSERT INTO panes (id, kind, cwd, last_cwd, args, env, handle, started_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
     this.#store.run(
@@ -80,6 +84,7 @@ export class PaneTable {
     )
     if (label) this.setLabel(id, label)
     this.setExitCode(id, exitCode)
+    if (progress) this.setProgress(id, progress)
   }
 
   delete(id: string): void {
@@ -110,6 +115,10 @@ export class PaneTable {
     this.#set(id, 'exit_code', exitCode ?? null)
   }
 
+  setProgress(id: string, progress: PaneProgress): void {
+    this.#set(id, 'progress', JSON.stringify(progress))
+  }
+
   #set(id: string, column: keyof Row, value: string | number | null): void {
     this.#store.run(`UPDATE panes SET ${column} = ? WHERE id = ? AND ${column} IS NOT ?`, value, id, value)
   }
@@ -128,6 +137,7 @@ export class PaneTable {
       label: row.label === null ? undefined : (JSON.parse(row.label) as Name),
       startedBy: row.started_by ?? undefined,
       exitCode: row.exit_code ?? undefined,
+      progress: JSON.parse(row.progress) as PaneProgress,
     }))
   }
 }

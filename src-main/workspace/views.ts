@@ -13,6 +13,7 @@ import type { PaneStatus, Supervisor } from '../panes/supervisor.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
 import { hasClosedTabs } from './closed-tabs.ts'
 import { conversationOf } from './holding.ts'
+import { unsentIn } from './pane-progress.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 
@@ -95,9 +96,13 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
   #describe(record: PaneRecord, tabId: string): Pane {
     const status = this.#supervisor.statusOf(record)
     const { id, kind, lastCwd: cwd = record.cwd, label, startedBy } = record
-    const { state, pid, exitCode, error } = status
-    const unseen = status.unseen || undefined
-    const waitingSince = (unseen ?? state === 'blocked') ? new Date(status.since ?? 0).toISOString() : undefined
+    const { state, pid, exitCode, progress } = status
+    const { last: lastTurn, unseenSince } = progress.turn
+    const unseen = unseenSince !== undefined || undefined
+    const unsent = unsentIn(progress)
+    const error = status.error ?? (unsent && pid ? `The first prompt was not taken. ${unsent.reason}` : undefined)
+    const waitedFrom = state === 'blocked' ? status.since : (unseenSince ?? (unsent && progress.firstPrompt?.since))
+    const waitingSince = waitedFrom === undefined ? undefined : new Date(waitedFrom).toISOString()
     const conversation = conversationOf(this.#records, record)
     const folder = conversation?.directory ?? cwd
     const place = { cwd: folder, ...this.#checkouts.describe(folder) }
@@ -110,6 +115,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
         ...place,
         pid,
         state,
+        unsent,
         label,
         startedBy,
         exitCode,
@@ -133,6 +139,8 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       state,
       unseen,
       waitingSince,
+      lastTurn,
+      unsent,
       ...identity,
       startedBy,
       exitCode,

@@ -12,5 +12,5 @@ export async function agentIn(box: Sandbox, name: string, state: string) {
 
 export async function setState(box: Sandbox, name: string, state: string) {
   await box.json(['send', name, '--raw', `${state}\r`])
-  await box.waitForState(name, state)
+  await box.waitForState(name, ['done', 'error'].includes(state) ? 'idle' : state)
 }

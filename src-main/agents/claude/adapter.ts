@@ -78,6 +78,7 @@ export const claude: AgentAdapter = {
       pid,
       headless: entrypoint !== 'cli',
       shown: { sessionId: event.session_id, cwd: event.cwd },
+      isPrompted: event.hook_event_name === 'UserPromptSubmit',
       config: { CLAUDE_CONFIG_DIR: configFolder ?? null },
       canRetitle: { at: event.hook_event_name === 'SessionStart' ? 'start' : 'prompt', title: event.session_title },
     }

@@ -6,6 +6,7 @@ import { flagRules } from './flags.ts'
 import { codexNaming } from './naming.ts'
 import { codexHistory } from './store.ts'
 import { readRollout } from './rollouts.ts'
+import { lastTurnError } from './turn-error.ts'
 
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
 const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.)?(?: \| (.*)|$)/
@@ -59,5 +60,6 @@ export const codex: AgentAdapter = {
   },
 
   showsDraft,
+  readTurnError: lastTurnError,
   findSaved: readRollout,
 }

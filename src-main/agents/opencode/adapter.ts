@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { TURN_OUTCOMES } from '../../../src-shared/model.ts'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { mcpVariables, obstacleIn } from './config.ts'
@@ -14,6 +15,7 @@ const pluginReport = z.object({
   sessionId: z.string().optional(),
   isNew: z.boolean().optional(),
   state: z.enum(['idle', 'working', 'blocked']),
+  ended: z.object({ outcome: z.enum(TURN_OUTCOMES), error: z.string().optional() }).optional(),
   menuOpen: z.boolean(),
   drawnTitle: z.string().optional(),
   typed: z.object({ sessionId: z.string(), title: z.string() }).optional(),

@@ -1,9 +1,17 @@
 import { createEffect, createRoot, createSignal } from 'solid-js'
+import type { LastTurn } from '../../../src-shared/model.ts'
 import type { AgentState } from '../adapter.ts'
 import { connectReporter, type Reporter } from '../launch-client.ts'
 import type { PluginReport } from './adapter.ts'
 
 /* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
+
+interface EventProperties {
+  sessionID: string
+  status?: { type: string }
+  error?: { name: string; data?: { message?: string } }
+  reply?: string
+}
 
 /** The part of OpenCode's plugin interface that is used here. Reads of `route`, `state` and `ui` are reactive. */
 interface TuiApi {
@@ -19,7 +27,7 @@ interface TuiApi {
   }
   ui: { dialog: { open: boolean } }
   client: { session: { update(change: { sessionID: string; title?: string }, ...more: unknown[]): Promise<unknown> } }
-  event: { on(type: string, listener: (event: { properties: { sessionID: string } }) => void): void }
+  event: { on(type: string, listener: (event: { properties: EventProperties }) => void): void }
   lifecycle: { onDispose(listener: () => void): void }
 }
 
@@ -50,10 +58,29 @@ function relayRenames(
   takeRenames().catch(() => undefined)
 }
 
+/** How a conversation's turn will have ended once it is idle. A step after an error, as after a compaction, is a recovery. */
+function followEndings({ event }: TuiApi): (sessionId: string) => LastTurn {
+  const [endings, setEndings] = createSignal<Record<string, LastTurn>>({})
+  const end = (sessionId: string, ending: LastTurn): void => setEndings({ ...endings(), [sessionId]: ending })
+  event.on('session.error', ({ properties: { sessionID, error } }) => {
+    if (error?.name === 'MessageAbortedError') end(sessionID, { outcome: 'interrupted' })
+    else end(sessionID, { outcome: 'failed', error: error?.data?.message ?? error?.name })
+  })
+  event.on('permission.replied', ({ properties: { sessionID, reply } }) => {
+    if (reply === 'reject') end(sessionID, { outcome: 'interrupted' })
+  })
+  event.on('question.rejected', ({ properties }) => end(properties.sessionID, { outcome: 'interrupted' }))
+  event.on('session.status', ({ properties: { sessionID, status } }) => {
+    if (status?.type === 'busy') end(sessionID, { outcome: 'done' })
+  })
+  return (sessionId) => endings()[sessionId] ?? { outcome: 'done' }
+}
+
 async function tui(api: TuiApi): Promise<void> {
   const reporter = await connectReporter().catch(() => undefined)
   if (!reporter) return
   const { session } = api.state
+  const endingOf = followEndings(api)
 
   // A sub-agent's question carries its own id, though the dialog is on its parent's screen.
   const [askers, setAskers] = createSignal<string[]>([])
@@ -91,7 +118,9 @@ async function tui(api: TuiApi): Promise<void> {
     startPage.isShown = false
     const isNew = (session.get(id)?.time.created ?? 0) >= startPage.since
     const root = rootOf(id)
-    return { ...about, sessionId: root, isNew, state: stateOf(root), drawnTitle: session.get(root)?.title }
+    const state = stateOf(root)
+    const ended = state === 'idle' ? endingOf(root) : undefined
+    return { ...about, sessionId: root, isNew, state, ended, drawnTitle: session.get(root)?.title }
   }
 
   relayRenames(api, reporter, current)

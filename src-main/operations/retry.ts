@@ -1,0 +1,31 @@
+import { CallsignError } from '../../src-shared/errors.ts'
+import { submitFirstPrompt } from './first-prompt.ts'
+import { openTarget, type Operation } from './operation.ts'
+import { send } from './send.ts'
+import { start } from './start.ts'
+
+/** The conversation has the prompt already, and to give it twice would have the agent redo what it has done. */
+const TRY_AGAIN = 'Your last turn did not finish. Carry on with what I asked.'
+
+/** Sends a first prompt that was not taken, or has the agent take up a turn that failed or was cut off. */
+export const retry: Operation<'retry'> = async (context, { target, discard, timeout }) => {
+  const { id, unsent, lastTurn, sessionId, pid, title } = openTarget(context, target).pane
+  const pane = context.supervisor.pane(id)
+  const refuse = (why: string): CallsignError => new CallsignError('INVALID_INPUT', `"${title}" ${why}`, { paneId: id })
+  if (discard) {
+    if (!unsent) throw refuse('has no unsent prompt.')
+    pane.update({ firstPrompt: undefined })
+    return context.views.pane(id)
+  }
+  if (!unsent && (lastTurn?.outcome ?? 'done') === 'done') throw refuse('has no unfinished turn and no unsent prompt.')
+  if (!unsent && pid === undefined && sessionId === undefined) {
+    throw refuse(
+      `was never saved by its agent, so its turn cannot be taken up. \`callsign start ${id}\` begins afresh.`,
+    )
+  }
+  await start(context, { target: id })
+  if (!unsent) return send(context, { target: id, text: TRY_AGAIN, timeout })
+  // A second Retry may have got in while the pane was starting.
+  if (pane.firstPrompt?.reason !== undefined) void submitFirstPrompt(context, pane, unsent.text)
+  return context.views.pane(id)
+}
