@@ -54,7 +54,7 @@ export const operationInputs = {
   }),
   rename: z.strictObject({
     target,
-    name: z.string(),
+    name: z.string().describe("Empty clears a plain pane's or tab's label."),
     intent: intent.optional(),
     ifRevision: z
       .int()
@@ -140,7 +140,7 @@ export const operationInputs = {
   launchOptions: z.strictObject({}),
   completeFolder: z.strictObject({ path: systemText }),
   setColours: z.strictObject({ foreground: colour, background: colour }),
-  import: z.strictObject({ files: z.array(systemText.min(1)).min(1) }),
+  import: z.strictObject({ files: z.array(systemText.min(1)).min(1), force: z.boolean().optional() }),
   importOffer: z.strictObject({ decline: z.boolean().optional() }),
   export: z.strictObject({ format: z.enum(['json', 'csv']).optional() }),
   announceAgent: z.strictObject({
@@ -170,7 +170,9 @@ export interface ImportReport {
   /** Rows that lost to the name that the conversation has, or repeat it. */
   kept: number
   unreadable: number
-  problems: { where: string; problem: string }[]
+  problems: { file?: string; where: string; problem: string }[]
+  /** The kept rows whose name is not the conversation's, and why each lost. */
+  differing?: { file: string; where: string; sessionId: string; offered: string; kept: string; reason: string }[]
   /** The copies of the files as they came. */
   backups: string[]
 }

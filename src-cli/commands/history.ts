@@ -40,9 +40,11 @@ export function addHistoryCommands(program: Command, print: Print): void {
     'import <files...>',
     "take in names from Callsign's JSON or CSV, or from Freshell's files",
     'callsign import names.csv',
-  ).action(async (files: string[]) =>
-    print(await call('import', { files: files.map((file) => resolve(file)) }), describeImport),
   )
+    .option('--force', 'take the rows that would lose too, as renames of your own')
+    .action(async (files: string[], { force }: { force?: boolean }) =>
+      print(await call('import', { files: files.map((file) => resolve(file)), force }), describeImport),
+    )
 
   define(program, 'export', "print every conversation's name", 'callsign export --format csv > names.csv')
     .addOption(new Option('--format <format>').choices(['json', 'csv']).default('json'))

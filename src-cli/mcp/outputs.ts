@@ -16,6 +16,7 @@ const name = z.looseObject({
   revision: z.number(),
   sync: z.enum(['pending', 'synced', 'unsynced', 'unsupported']).optional(),
   syncReason: text,
+  titleProblem: text,
 })
 
 const worktree = z.looseObject({ path: z.string(), branch: text, detached: mark, main: mark })

@@ -145,5 +145,15 @@ export const MIGRATIONS: string[] = [
   `,
   `
   ALTER TABLE panes ADD COLUMN progress TEXT NOT NULL DEFAULT '{"turn":{}}'; -- JSON PaneProgress
+  -- Why the last attempt to generate a title failed.
+  ALTER TABLE conversations ADD COLUMN title_problem TEXT;
+  -- When the file that its name was imported from had been saved.
+  ALTER TABLE conversations ADD COLUMN file_saved_at INTEGER NOT NULL DEFAULT 0;
+
+  -- A tab with one pane has one name, so its label moves to a shell that has none.
+  UPDATE panes SET label = (SELECT label FROM tabs WHERE layout = json_quote(panes.id))
+    WHERE kind = 'shell' AND label IS NULL;
+  UPDATE tabs SET label = NULL
+    WHERE label ->> 'text' = (SELECT label ->> 'text' FROM panes WHERE json_quote(id) = tabs.layout);
   `,
 ]

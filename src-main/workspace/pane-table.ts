@@ -107,8 +107,8 @@ export class PaneTable {
     this.#set(id, 'env', JSON.stringify(env))
   }
 
-  setLabel(id: string, label: Name): void {
-    this.#set(id, 'label', JSON.stringify(label))
+  setLabel(id: string, label: Name | undefined): void {
+    this.#set(id, 'label', label ? JSON.stringify(label) : null)
   }
 
   setExitCode(id: string, exitCode: number | undefined): void {
