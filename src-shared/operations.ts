@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { BusyPane } from './busy.ts'
 import type { Diagnosis } from './doctor.ts'
 import type { HistoryPage, Preview, Project, Reply } from './history.ts'
 import { AGENT_KINDS, type PaneKind } from './kinds.ts'
@@ -136,6 +137,8 @@ export const operationInputs = {
   moveTab: z.strictObject({ target, position: z.int().nonnegative() }),
   swap: z.strictObject({ target, with: target }),
   resizeSplit: z.strictObject({ splitId: z.string(), ratio: z.number().gt(0).lt(1) }),
+  evenSplits: z.strictObject({ target }),
+  busyPanes: z.strictObject({}),
   doctor: z.strictObject({}),
   launchOptions: z.strictObject({}),
   completeFolder: z.strictObject({ path: systemText }),
@@ -221,6 +224,8 @@ export interface OperationOutputs {
   moveTab: Nothing
   swap: Pane
   resizeSplit: Nothing
+  evenSplits: Nothing
+  busyPanes: { busy: BusyPane[] }
   doctor: Diagnosis
   launchOptions: LaunchOptions
   completeFolder: { folders: string[] }

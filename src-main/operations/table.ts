@@ -2,11 +2,13 @@ import type { z } from 'zod'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { operationInputs, type InputOf, type OperationName, type OutputOf } from '../../src-shared/operations.ts'
 import { announceAgent } from './announce-agent.ts'
+import { busyPanes } from './busy-panes.ts'
 import { capture } from './capture.ts'
 import { close } from './close.ts'
 import { completeFolder } from './complete-folder.ts'
 import { dismiss } from './dismiss.ts'
 import { doctor } from './doctor.ts'
+import { evenSplits } from './even-splits.ts'
 import { exportNames } from './export.ts'
 import { focus } from './focus.ts'
 import { history } from './history.ts'
@@ -48,11 +50,13 @@ import { zoom } from './zoom.ts'
 /** To add an operation: give it an input and an output in src-shared/operations.ts, a file here, and a row below. */
 const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   announceAgent,
+  busyPanes,
   capture,
   close,
   completeFolder,
   dismiss,
   doctor,
+  evenSplits,
   export: exportNames,
   focus,
   history,
