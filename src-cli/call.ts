@@ -63,3 +63,8 @@ export function historyInput({ project, ...question }: HistoryQuestion): InputOf
     catchUp: true,
   }
 }
+
+/** A conversation is resumed in another folder only if one was named. */
+export function spawnFolder({ cwd, resume }: { cwd?: string; resume?: string }): string | undefined {
+  return cwd === undefined && resume !== undefined ? undefined : resolve(cwd ?? '.')
+}

@@ -49,6 +49,8 @@ export interface Failure {
   losses?: Loss[]
   /** With MISSING_FOLDER, when the folder was in a worktree that can be made again. */
   goneWorktree?: { branch: string; path: string; project: string }
+  /** With MISSING_FOLDER, when it can go on in another folder, given as `cwd`. `project` is the repository that it was in. */
+  movedFolder?: { path: string; project?: string }
 }
 
 export class CallsignError extends Error {

@@ -35,13 +35,17 @@ export const operationInputs = {
     prompt: z.string().describe('Submitted once the program is ready.').optional(),
     resume: systemText
       .min(1)
-      .describe('The name or session id of a closed conversation. It continues in its own folder.')
+      .describe(
+        'The name or session id of a closed conversation. It continues in its own folder, or in cwd if that has gone.',
+      )
       .optional(),
     recreate: z.boolean().describe('With resume: first make its worktree again, if that has gone.').optional(),
     worktree: systemText
       .describe('A branch. It runs in the git worktree of that branch; either is made if need be.')
       .optional(),
     base: systemText.min(1).describe('With worktree: where a new branch starts.').optional(),
+    /** With worktree: make it from the main checkout, even if `cwd` is in another worktree. */
+    fromMain: z.boolean().optional(),
     setup: systemText
       .describe("A command to run first in a new worktree, in place of the repository's. Empty means none.")
       .optional(),
@@ -89,9 +93,14 @@ export const operationInputs = {
     timeout: timeoutSeconds.optional(),
   }),
   close: z.strictObject({ target, wholeTab: z.boolean().describe('Close every pane of its tab.').optional() }),
-  reopen: z.strictObject({}),
+  /** The last closed tab, or else every closed tab that held one of these panes. */
+  reopen: z.strictObject({ paneIds: z.array(z.string()).optional() }),
   dismiss: z.strictObject({ notice: z.enum(['recovery', 'restore']) }),
-  start: z.strictObject({ target }),
+  start: z.strictObject({
+    target,
+    recreate: z.boolean().describe('First make its worktree again, if that has gone.').optional(),
+    cwd: folder.describe('Where its folder is now, if that has gone.').optional(),
+  }),
   history: z.strictObject({
     query: z.string().optional(),
     /** Exactly this project. */
@@ -119,6 +128,7 @@ export const operationInputs = {
     branch: systemText.min(1),
     force: z.boolean().describe('First close its panes and save its work.').optional(),
     dryRun: z.boolean().describe('Only say what is in it.').optional(),
+    agreed: z.string().describe("A dry run's `listing`. Refuse if what is in it has changed since.").optional(),
   }),
   worktreeRestore: z.strictObject({
     /** Which save, or null for none. The default is the latest. */
@@ -165,6 +175,8 @@ export interface LaunchOptions {
   others: { name: string; label: string; problem?: string }[]
   /** Most recently used first. */
   folders: string[]
+  /** The repositories that have or had a worktree. */
+  projects?: string[]
 }
 
 export interface ImportReport {
@@ -197,7 +209,7 @@ export interface OperationOutputs {
   stop: Nothing
   list: { tabs: ListedTab[]; panes: Pane[] }
   show: Pane | Conversation
-  spawn: Pane & { setupSkipped?: string }
+  spawn: Pane & { setupSkipped?: string; warning?: string }
   rename: RenameResult & { reason: string }
   send: Pane
   retry: Pane
@@ -206,7 +218,7 @@ export interface OperationOutputs {
   close: { closed: string[] }
   reopen: Pane
   dismiss: Nothing
-  start: Pane
+  start: Pane & { warning?: string }
   history: HistoryPage
   projects: { projects: Project[] }
   preview: Preview

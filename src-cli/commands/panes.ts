@@ -4,7 +4,7 @@ import { CallsignError } from '../../src-shared/errors.ts'
 import { PANE_KINDS } from '../../src-shared/kinds.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
-import { call, callerEnvironment } from '../call.ts'
+import { call, callerEnvironment, spawnFolder } from '../call.ts'
 import { describeList, describeRename, describeShown, describeSpawn, summarize } from '../output/describe.ts'
 import { define, intentOption, type Print } from './define.ts'
 import { explainSpawnFailure } from './kinds.ts'
@@ -23,7 +23,7 @@ export function addPaneCommands(program: Command, print: Print): void {
   )
     .argument('[kind]', `${PANE_KINDS.join(', ')}, gemini, or another of the "agents" in the settings`)
     .argument('[args...]', 'after "--": arguments for the agent, or a program to run instead of a shell')
-    .option('--cwd <folder>', 'where it runs (default: here)')
+    .option('--cwd <folder>', 'where it runs (default: here); with --resume, where its folder has moved to')
     .option('--name <name>', 'name it from the start')
     .addOption(intentOption())
     .option('--prompt <text>', 'submit this once it is ready; "-" reads it from stdin')
@@ -45,7 +45,7 @@ export function addPaneCommands(program: Command, print: Print): void {
         throw new CallsignError('USAGE', "missing required argument 'kind'")
       requireSplitForDown(options)
       const prompt = options.prompt === undefined ? undefined : await textOrPiped(options.prompt)
-      const input = { ...options, kind, args, prompt, env: callerEnvironment(), cwd: resolve(options.cwd ?? '.') }
+      const input = { ...options, kind, args, prompt, env: callerEnvironment(), cwd: spawnFolder(options) }
       const explain = async (error: unknown): Promise<never> => {
         throw kind === undefined ? error : await explainSpawnFailure(kind, error)
       }
@@ -80,12 +80,12 @@ export function addPaneCommands(program: Command, print: Print): void {
       print(await call('rename', { ...options, target, name }), describeRename),
     )
 
-  define(
-    program,
-    'start <target>',
-    'wake a sleeping pane, or start an ended one again',
-    'callsign start Review',
-  ).action(async (target: string) => print(await call('start', { target }), summarize))
+  define(program, 'start <target>', 'wake a sleeping pane, or start an ended one again', 'callsign start Review')
+    .option('--recreate', 'first make its worktree again, if that has gone')
+    .option('--cwd <folder>', 'where its folder has moved to')
+    .action(async (target: string, { recreate, cwd }: { recreate?: boolean; cwd?: string }) =>
+      print(await call('start', { target, recreate, cwd: cwd && resolve(cwd) }), describeSpawn),
+    )
 
   define(program, 'close <target>', 'close a pane; its conversation keeps its name', 'callsign close Review')
     .option('--whole-tab', 'close every pane of its tab')

@@ -72,6 +72,7 @@ export const toolOutputs = {
   show: z.union([pane, conversation]).meta({ type: 'object' }),
   spawn: pane.extend({
     setupSkipped: text.describe("The repository's set-up command, which the user has not agreed to."),
+    warning: text,
   }),
   rename: z.looseObject({ accepted: z.boolean(), name: name.describe('The name that won.'), reason: z.string() }),
   send: pane,

@@ -2,7 +2,7 @@ import type { ToolAnnotations } from '@modelcontextprotocol/server'
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import { operationInputs as inputs, type InputOf, type OperationName } from '../../src-shared/operations.ts'
-import { callerEnvironment, historyInput } from '../call.ts'
+import { callerEnvironment, historyInput, spawnFolder } from '../call.ts'
 import type { toolOutputs } from './outputs.ts'
 
 export type ToolName = keyof typeof toolOutputs
@@ -67,9 +67,9 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
     spawn: tool(
       RUNS,
       inputs.spawn
-        .omit({ env: true, trustSetup: true })
+        .omit({ env: true, trustSetup: true, fromMain: true })
         .extend({ cwd: cwd.describe('The default is the folder that you were started in.') }),
-      (args) => ({ ...inRepository(args), env: callerEnvironment() }),
+      (args) => ({ ...args, cwd: spawnFolder(args), env: callerEnvironment() }),
       'Opens a pane with an agent or a shell, or resumes a closed conversation by name or id. It takes no focus. Without `tab` or `split`, if you run in a pane it opens beside you, until six are there; otherwise it gets a tab of its own. It returns before the prompt has been answered: follow it with `wait`, then `reply`. A new agent may first block on a trust or log-in dialog, which is for the user to answer. The user limits how many panes agents may have open, and past that it refuses with LIMIT.',
     ),
     rename: tool(
@@ -114,7 +114,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
     start: tool(
       RUNS,
       inputs.start,
-      same,
+      (args) => ({ ...args, cwd: args.cwd && resolve(args.cwd) }),
       "Wakes a sleeping pane, or runs an ended one's program again. A running one is left alone.",
     ),
     close: tool(

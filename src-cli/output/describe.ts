@@ -41,10 +41,11 @@ export function summarize({ id, title, kind, state }: Pane): string {
   return table([[id, title, kind, stateCell(state)]])
 }
 
-export function describeSpawn({ setupSkipped, ...pane }: OutputOf<'spawn'>): string {
-  if (setupSkipped === undefined) return summarize(pane)
+export function describeSpawn({ setupSkipped, warning, ...pane }: OutputOf<'spawn'>): string {
+  const summary = warning === undefined ? summarize(pane) : `${summarize(pane)}\n${printable(warning)}`
+  if (setupSkipped === undefined) return summary
   const note = `The repository's ${SETUP_FILE} was not run. To agree to it for the next worktree, add --trust-setup. It says:`
-  return [summarize(pane), note, ...setupSkipped.split('\n').map((line) => `  ${printable(line)}`)].join('\n')
+  return [summary, note, ...setupSkipped.split('\n').map((line) => `  ${printable(line)}`)].join('\n')
 }
 
 export function describeList({ panes }: OutputOf<'list'>): string {

@@ -95,6 +95,8 @@ export interface AgentAdapter {
   /** What makes this one launch report to Callsign. The user's config is never edited. */
   integrate(request: LaunchRequest): Integration
   argv(request: LaunchRequest, flags: string[]): string[]
+  /** The arguments that make a resumed conversation go on in another folder. Absent if the agent cannot. */
+  resumeIn?: (folder: string) => string[]
   /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
   showsDraft(screen: InputArea): boolean
   /** For a picker whose footer a small pane cuts off. */

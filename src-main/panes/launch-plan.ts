@@ -25,6 +25,8 @@ export interface LaunchIntent {
   /** The user's environment. */
   env: Environment
   resumeId?: string
+  /** The conversation is resumed in another folder than the one in its record. */
+  hasMoved?: boolean
   settings: SettingValues
 }
 
@@ -114,7 +116,8 @@ export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
   }
 
   const all = argumentsFor(settings, kind, args)
-  const given = resumeId === undefined ? all : withoutFolder(all, ADAPTERS[kind].flagRules)
+  const moving = (intent.hasMoved && ADAPTERS[kind].resumeIn?.(cwd)) || []
+  const given = resumeId === undefined ? all : [...withoutFolder(all, ADAPTERS[kind].flagRules), ...moving]
   const { first, fallback } = planAgent(home, kind, settings, { args: given, resumeId, cwd, env })
   const planOf = ({ argv, added, agent }: AgentPlan): LaunchPlan => ({ command: command(argv, added), agent })
   return { ...planOf(first), fallback: fallback && { flags: fallback.flags, plan: planOf(fallback.plan) } }

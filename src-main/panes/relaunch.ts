@@ -3,7 +3,7 @@ import type { SettingValues } from '../../src-shared/settings.ts'
 import { isFolder } from '../files.ts'
 import { userEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
 import { conversationOf } from '../workspace/holding.ts'
-import type { PaneRecord } from '../workspace/pane-table.ts'
+import { followMove, type PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { requireLaunchable, requireSaved, type LaunchIntent } from './launch-plan.ts'
 
@@ -18,8 +18,8 @@ export async function relaunchOf(
   const env = withConfig(userEnvironment(process.env, callerEnv), record.env)
   const { sessionId: resumeId, directory } = conversationOf(records, record) ?? {}
   // A shell that had wandered into a folder that has since gone returns where it was opened.
-  const cwd = directory ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : record.cwd)
-  const intent = { paneId, kind, cwd, args, env, resumeId, settings }
+  const cwd = followMove(record, directory) ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : record.cwd)
+  const intent = { paneId, kind, cwd, args, env, resumeId, hasMoved: cwd !== (directory ?? cwd), settings }
   requireLaunchable(intent)
   if (isAgentKind(kind) && resumeId !== undefined) await requireSaved(kind, resumeId, env)
   return intent

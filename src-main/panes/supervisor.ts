@@ -22,7 +22,7 @@ import { Launches } from './launches.ts'
 import { endedTurn, LivePane } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
 import { relaunchOf, restartNote, underText } from './relaunch.ts'
-import { withSetup } from './setup-plan.ts'
+import { withSetup, type Setup } from './setup-plan.ts'
 import { TypedAgents } from './typed-agents.ts'
 
 /** Until a window fits the pane to itself. */
@@ -128,7 +128,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   }
 
   /** Starts a pane that is asleep or has ended. A failure stays on the pane, with its cause. */
-  async start(pane: LivePane): Promise<void> {
+  async start(pane: LivePane, setup?: Setup): Promise<void> {
     if (pane.process || pane.state === 'starting') return
     pane.update({ state: 'starting', exitCode: undefined, error: undefined, sessionIsGone: false })
     try {
@@ -141,7 +141,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       // A tab that was reopened at once may still have its last agent shutting down.
       await this.#endings.get(pane.id)
       if (pane.closed || this.#stopping) return
-      const plan = withSetup(this.#home, intent, pane.setup?.failure === undefined ? pane.setup : undefined)
+      const plan = withSetup(this.#home, intent, setup ?? (pane.setup?.failure ? undefined : pane.setup))
       this.#records.store.transact(() => this.#records.panes.setExitCode(pane.id, undefined))
       this.run(pane, plan, above)
     } catch (error) {

@@ -155,5 +155,7 @@ export const MIGRATIONS: string[] = [
     WHERE kind = 'shell' AND label IS NULL;
   UPDATE tabs SET label = NULL
     WHERE label ->> 'text' = (SELECT label ->> 'text' FROM panes WHERE json_quote(id) = tabs.layout);
+  -- The folder in its conversation's record, which the user has said is now at the pane's cwd.
+  ALTER TABLE panes ADD COLUMN moved_from TEXT;
   `,
 ]

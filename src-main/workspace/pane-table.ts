@@ -11,6 +11,8 @@ export interface PaneRecord {
   cwd: string
   /** Where a shell has gone since. */
   lastCwd?: string
+  /** The user has said that this folder is now at `cwd`. The agent's record says so only after its next turn. */
+  movedFrom?: string
   /** An agent's arguments as the user gave them; for a plain pane, the program to run instead of a shell. */
   args: string[]
   env: AgentSetup['env']
@@ -33,6 +35,7 @@ interface Row {
   provider: PaneKind | null
   cwd: string
   last_cwd: string | null
+  moved_from: string | null
   args: string
   env: string
   handle: string | null
@@ -40,6 +43,11 @@ interface Row {
   started_by: string | null
   exit_code: number | null
   progress: string
+}
+
+/** The folder of the pane's conversation, given the one in the agent's record. */
+export function followMove({ cwd, movedFrom }: PaneRecord, recorded: string | undefined): string | undefined {
+  return recorded !== undefined && recorded === movedFrom ? cwd : recorded
 }
 
 export class PaneTable {
@@ -103,6 +111,12 @@ export class PaneTable {
     this.#set(id, 'last_cwd', folder)
   }
 
+  setMoved(id: string, from: string, to: string): void {
+    this.#set(id, 'moved_from', from)
+    this.#set(id, 'cwd', to)
+    this.#set(id, 'last_cwd', null)
+  }
+
   setEnv(id: string, env: PaneRecord['env']): void {
     this.#set(id, 'env', JSON.stringify(env))
   }
@@ -131,6 +145,7 @@ export class PaneTable {
       inShell: (row.kind === 'shell' && row.handle !== null) || undefined,
       cwd: row.cwd,
       lastCwd: row.last_cwd ?? undefined,
+      movedFrom: row.moved_from ?? undefined,
       args: JSON.parse(row.args) as string[],
       env: JSON.parse(row.env) as PaneRecord['env'],
       handle: row.handle ?? undefined,

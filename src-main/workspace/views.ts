@@ -14,7 +14,7 @@ import type { Checkouts } from '../worktrees/checkouts.ts'
 import { hasClosedTabs } from './closed-tabs.ts'
 import { conversationOf } from './holding.ts'
 import { unsentIn } from './pane-progress.ts'
-import type { PaneRecord } from './pane-table.ts'
+import { followMove, type PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 
 const NO_TURN_YET = 'This conversation has not been saved by its agent, so there is nothing to resume.'
@@ -104,7 +104,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
     const waitedFrom = state === 'blocked' ? status.since : (unseenSince ?? (unsent && progress.firstPrompt?.since))
     const waitingSince = waitedFrom === undefined ? undefined : new Date(waitedFrom).toISOString()
     const conversation = conversationOf(this.#records, record)
-    const folder = conversation?.directory ?? cwd
+    const folder = followMove(record, conversation?.directory) ?? cwd
     const place = { cwd: folder, ...this.#checkouts.describe(folder) }
     if (!conversation)
       return {

@@ -69,6 +69,7 @@ export const claude: AgentAdapter = {
   },
 
   argv: ({ args, resumeId }, flags) => [...flags, ...(resumeId === undefined ? [] : ['--resume', resumeId]), ...args],
+  resumeIn: () => [],
 
   readReport(payload) {
     const { data } = hookReport.safeParse(payload)

@@ -54,6 +54,8 @@ export const codex: AgentAdapter = {
     return [subcommand, ...flags, ...args.toSpliced(at, 1)]
   },
 
+  resumeIn: (folder) => ['--cd', folder],
+
   readTitle(title) {
     const [, sessionId, cut, drawnTitle = ''] = THREAD_IN_TITLE.exec(title) ?? []
     return sessionId === undefined ? undefined : { shown: { sessionId, partial: cut !== undefined }, drawnTitle }
