@@ -1,16 +1,68 @@
-interface CsiParser {
-  registerCsiHandler(id: { final: string }, handler: (params: (number | number[])[]) => boolean): unknown
+/** Gathers the text of an OSC or DCS sequence until its end. */
+interface StringParser {
+  put(data: Uint32Array, start: number, end: number): void
+  /** Drops the text, and ignores the rest of the sequence. */
+  reset(): void
 }
 
-/** Scroll, insert and delete lines, repeat, and tab: xterm does these once for each unit of their count. */
-const REPEATING = ['S', 'T', 'L', 'M', 'b', 'I', 'Z']
-/** Beyond any real screen. */
-const MAX_COUNT = 10_000
+/** What xterm has no public way to reach. Its version is pinned, and the tests of screens fail if these move. */
+interface Internals {
+  cols: number
+  rows: number
+  options: { logLevel: string }
+  /** Unlike a public handler, this one gets the very parameters that xterm's own then reads. */
+  registerCsiHandler(id: { final: string }, handler: (sequence: { params: Int32Array }) => boolean): unknown
+  _inputHandler: { _parser: { _oscParser: StringParser & { _id: number }; _dcsParser: StringParser } }
+}
 
-/** Drops a sequence whose count would keep the parser, and so every pane, busy for minutes. */
-export function ignoreRunawaySequences(parser: CsiParser): void {
-  for (const final of REPEATING)
-    parser.registerCsiHandler({ final }, ([count]) => typeof count === 'number' && count > MAX_COUNT)
+/** Scroll up and down, insert and delete lines, and tab forward and back. */
+const BY_LINE = ['S', 'T', '^', 'L', 'M']
+const BY_COLUMN = ['I', 'Z']
+const REPEAT = 'b'
+
+/** Of a title, a link or the like. Until its sequence ends, xterm spends over 30 bytes on each character. */
+export const MAX_STRING_LENGTH = 64 * 1024
+const MAX_CLIPBOARD_LENGTH = 1024 * 1024
+const OSC_CLIPBOARD = 52
+
+/** Keeps what a sequence can cost, in work, memory and log, to the size of the screen. It takes a terminal's `parser`. */
+export function ignoreRunawaySequences(parser: object): void {
+  const terminal = Reflect.get(parser, '_core') as Internals
+  // It would print its parser's whole state for each byte that makes no sense.
+  terminal.options.logLevel = 'off'
+  boundCounts(terminal)
+  const { _oscParser: osc, _dcsParser: dcs } = terminal['_inputHandler']['_parser']
+  boundString(osc, () => (osc['_id'] === OSC_CLIPBOARD ? MAX_CLIPBOARD_LENGTH : MAX_STRING_LENGTH))
+  boundString(dcs, () => MAX_STRING_LENGTH)
+}
+
+/** xterm does these once for each unit of their count, so each gets a small count that leaves the same screen. */
+function boundCounts(terminal: Internals): void {
+  const bound = (final: string, enough: (count: number) => number): unknown =>
+    terminal.registerCsiHandler({ final }, ({ params }) => {
+      const count = params[0] ?? 0
+      params[0] = Math.min(count, enough(count))
+      return false
+    })
+  for (const final of BY_LINE) bound(final, () => terminal.rows)
+  for (const final of BY_COLUMN) bound(final, () => terminal.cols)
+  bound(REPEAT, (count) => terminal.cols * terminal.rows + (count % terminal.cols))
+}
+
+/** xterm resets such a parser as each of its sequences begins. */
+function boundString(parser: StringParser, limit: () => number): void {
+  const [put, reset] = [parser.put.bind(parser), parser.reset.bind(parser)]
+  let length = 0
+  parser.reset = () => {
+    length = 0
+    reset()
+  }
+  parser.put = (data, start, end) => {
+    if (length > limit()) return
+    put(data, start, end)
+    length += end - start
+    if (length > limit()) reset()
+  }
 }
 
 interface Widths {

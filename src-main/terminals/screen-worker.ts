@@ -1,19 +1,24 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { Emulator, type ScreenOptions } from './emulator.ts'
-import type { FromWorker, ScreenReport, ToWorker } from './screen-messages.ts'
+import type { FromWorker, ScreenCommand, ScreenReport, ToWorker } from './screen-messages.ts'
+import { piecesOf, ScreenTurns, type Work } from './screen-turns.ts'
 
 /* Parsing and serializing run here, because in Electron the main thread also routes the keyboard. */
 
 const emulators = new Map<number, Emulator>()
+const turns = new ScreenTurns()
 let options = workerData as ScreenOptions
 
 parentPort?.on('message', (message: ToWorker) => {
   if (message.type === 'options') {
     options = message.options
     for (const emulator of emulators.values()) emulator.setOptions(options)
-    return
+  } else {
+    turns.add(message.screen, obey(message.screen, message))
   }
-  const { screen } = message
+})
+
+function* obey(screen: number, message: ScreenCommand): Work {
   const report = (event: ScreenReport): void => parentPort?.postMessage({ ...event, screen } satisfies FromWorker)
   if (message.type === 'create') emulators.set(screen, new Emulator(message.size, options, report))
   const emulator = emulators.get(screen)
@@ -22,7 +27,7 @@ parentPort?.on('message', (message: ToWorker) => {
     case 'create':
       break
     case 'write':
-      emulator.write(message.data)
+      for (const piece of piecesOf(message.data)) yield emulator.write(piece)
       report({ type: 'parsed', length: message.data.length })
       break
     case 'resize':
@@ -41,4 +46,4 @@ parentPort?.on('message', (message: ToWorker) => {
       emulator.dispose()
       emulators.delete(screen)
   }
-})
+}

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
@@ -193,8 +194,18 @@ test('a pane made with no config folder set gets none from a later core', async 
   expect(await box.screen(id)).toBe('config=.')
 })
 
-test('a sequence with a runaway count does not stall the screens', async ({ box }) => {
-  const { id } = await box.spawn('shell', '--', 'printf', 'a\\033[2000000000b\\033[2000000000S\\033[2000000000L b')
+test('runaway counts and random bytes stall no screen, and write to no log', async ({ box }) => {
+  const noise = join(box.root, 'noise')
+  writeFileSync(noise, createHash('shake256', { outputLength: 200_000 }).update('seed').digest())
+  const counts = 'a\\033[2000000000b\\033[2000000000S\\033[2000000000L'
+  const { id } = await box.spawn(
+    'shell',
+    '--',
+    'sh',
+    '-c',
+    `stty -echo; cat ${noise}; printf '\\030\\033c${counts}end'`,
+  )
   await box.waitForState(id, 'exited')
-  expect(await box.screen(id)).toBe('a b')
+  expect((await box.screen(id)).trim()).toBe('end')
+  expect(box.log()).toBe('')
 })

@@ -1,8 +1,13 @@
+import { Terminal } from '@xterm/headless'
 import * as fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
+import { describe, expect, test, vi } from 'vitest'
 import { Emulator, type EmulatorEvent } from '../../src-main/terminals/emulator.ts'
 import { LineReader } from '../../src-main/line-reader.ts'
+import { piecesOf, ScreenTurns } from '../../src-main/terminals/screen-turns.ts'
 import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
+import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 
 const { dark, light } = TERMINAL_COLOURS.callsign
 
@@ -12,7 +17,12 @@ function screen() {
     events.push(event),
   )
   const write = (data: string) => emulator.write(data)
-  return { emulator, write, replies: () => events.flatMap((event) => (event.type === 'reply' ? event.data : [])) }
+  return {
+    emulator,
+    events,
+    write,
+    replies: () => events.flatMap((event) => (event.type === 'reply' ? event.data : [])),
+  }
 }
 
 describe('a snapshot', () => {
@@ -96,20 +106,36 @@ test('a frame draws the screen over whatever a view was in the middle of, and ke
   )
 })
 
+function heapInUse() {
+  setFlagsFromString('--expose-gc')
+  runInNewContext('gc')()
+  return process.memoryUsage().heapUsed
+}
+
 describe('what never ends is bounded:', () => {
   test.each([
     ['a line', '', 'x'],
     ['a title', '\x1b]0;', 'x'],
+    ['a text for the clipboard', '\x1b]52;c;', 'x'],
     ['a device string', '\x1bP$q', 'x'],
     ["a sequence's parameters", '\x1b[', '1;'],
     ['combining marks on one letter', 'e', '\u0301'],
   ])('%s', (_what, start, piece) => {
     const { emulator, write } = screen()
+    const before = heapInUse()
     write(start)
-    for (let count = 0; count < 12; count++) write(piece.repeat(1_000_000 / piece.length))
+    for (let count = 0; count < 4; count++) write(piece.repeat(1_000_000 / piece.length))
+    expect(heapInUse() - before).toBeLessThan(5_000_000)
     expect(emulator.snapshot().data.length).toBeLessThan(100_000)
     write('\x18\r\nusable')
     expect(emulator.capture(1).text).toBe('usable')
+  })
+
+  test('and a title that is too long is dropped, with no harm to the next', () => {
+    const { emulator, events, write } = screen()
+    write(`\x1b]0;${'x'.repeat(70_000)}\x07\x1b]0;${'y'.repeat(60_000)}\x07text`)
+    expect(events).toEqual([{ type: 'title', title: 'y'.repeat(60_000) }])
+    expect(emulator.capture().text).toBe('text')
   })
 
   test('but a letter keeps as many marks as any script uses', () => {
@@ -117,6 +143,63 @@ describe('what never ends is bounded:', () => {
     write(`e${'\u0301'.repeat(30)}\x1b[2G!`)
     expect(emulator.capture().text).toBe(`e${'\u0301'.repeat(30)}!`)
   })
+})
+
+describe('a sequence that is done once for each unit of its count', () => {
+  const [cols, rows] = [20, 5]
+  const finals = ['S', 'T', '^', 'L', 'M', 'I', 'Z', 'b']
+
+  /** What a terminal then shows, and how many lines and tab stops it went through to get there. */
+  function played(output: string, isBounded: boolean) {
+    const terminal = new Terminal({ cols, rows, scrollback: 0, allowProposedApi: true })
+    if (isBounded) ignoreRunawaySequences(terminal.parser)
+    const core = Reflect.get(terminal, '_core')
+    const steps = ['getBlankLine', 'nextStop', 'prevStop'].map((name) => vi.spyOn(core.buffer, name))
+    steps.push(vi.spyOn(core['_bufferService'], 'scroll'))
+    core['_writeBuffer'].writeSync(output)
+    const { active } = terminal.buffer
+    const lines = Array.from({ length: rows }, (_, y) => active.getLine(y)?.translateToString())
+    return { shown: [lines, active.cursorX, active.cursorY], work: steps.flatMap(({ mock }) => mock.calls).length }
+  }
+
+  test.each(finals)('costs no more than a screenful: %s', (final) => {
+    for (const count of [9999, 2_000_000_000]) {
+      const { work } = played(`x\x1b[${count}${final}`, true)
+      expect(work).toBeGreaterThan(0)
+      expect(work).toBeLessThanOrEqual(cols)
+    }
+  })
+
+  test('leaves the screen that the whole count would', async () => {
+    const place = fc.constantFrom('', '\x1b[H', '\x1b[3;7H', '\x1b[2;4r\x1b[3;7H')
+    await fc.assert(
+      fc.property(place, fc.nat(400), fc.constantFrom(...finals), (move, count, final) => {
+        const output = `1\r\n2\r\n3\r\n4\r\n5${move}x\x1b[${count}${final}!`
+        expect(played(output, true).shown).toEqual(played(output, false).shown)
+      }),
+    )
+  })
+})
+
+test('a screen with endless work leaves turns for the others, and its own work stays in order', async () => {
+  const turns = new ScreenTurns()
+  const done: string[] = []
+  function* work(name: string, after?: string) {
+    while (after && !done.includes(after)) yield
+    done.push(name)
+  }
+  turns.add(1, work('flood', 'other'))
+  turns.add(1, work('after the flood'))
+  turns.add(2, work('other'))
+  await expect.poll(() => done).toEqual(['other', 'flood', 'after the flood'])
+})
+
+test('output is parsed in pieces that split no character', () => {
+  for (const text of ['😀'.repeat(3000), `a${'😀'.repeat(3000)}`]) {
+    const pieces = [...piecesOf(text)]
+    expect(pieces.length).toBeGreaterThan(1)
+    expect(Buffer.concat(pieces.map((piece) => Buffer.from(piece))).toString()).toBe(text)
+  }
 })
 
 test('capture joins wrapped lines, and reaches into scrollback only when asked', () => {
