@@ -40,6 +40,8 @@ export interface Pane {
   /** How an agent's last turn ended. It is absent while one is under way. */
   lastTurn?: LastTurn
   unsent?: Unsent
+  /** What its agent is running without. */
+  notice?: string
   /** The conversation's name. A plain pane has none. */
   name?: Name
   /** Stands for the conversation as a target, before and after it has a session id. */

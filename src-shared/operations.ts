@@ -95,7 +95,7 @@ export const operationInputs = {
   close: z.strictObject({ target, wholeTab: z.boolean().describe('Close every pane of its tab.').optional() }),
   /** The last closed tab, or else every closed tab that held one of these panes. */
   reopen: z.strictObject({ paneIds: z.array(z.string()).optional() }),
-  dismiss: z.strictObject({ notice: z.enum(['recovery', 'restore']) }),
+  dismiss: z.union([z.strictObject({ notice: z.enum(['recovery', 'restore']) }), z.strictObject({ target })]),
   start: z.strictObject({
     target,
     recreate: z.boolean().describe('First make its worktree again, if that has gone.').optional(),

@@ -60,7 +60,7 @@ export interface LaunchRequest {
 }
 
 export interface Integration {
-  /** Added to the user's arguments. If the CLI rejects one, it is started again without any. */
+  /** Added to the user's arguments. */
   flags: string[]
   env: Environment
   /** Set when it is already known that this launch cannot prove its conversation. */
@@ -80,7 +80,11 @@ export interface AgentAdapter {
   testedVersion: string
   /** Variables that say where the agent keeps its config and conversations. They are saved with the pane. */
   configVariables: string[]
+  /** Matches the variables that choose its account, provider or model. */
+  variables: RegExp
   flagRules: FlagRules
+  /** A subcommand that changes nothing, and fails if the flags before it would keep the agent from starting. */
+  trial?: string[]
   naming: AgentNaming
   history: AgentHistory
   /** The `app` in its OSC 7501 status reports, if it sends them. */
@@ -104,7 +108,7 @@ export interface AgentAdapter {
   /** What in the user's own config would keep a launch from saying which conversation it shows. */
   obstacleIn?: (env: Environment) => string | undefined
   readTitle?(title: string): AgentSignal | undefined
-  readReport?(payload: unknown): AgentReport | undefined
+  readReport?(payload: unknown, env: Environment): AgentReport | undefined
   /** For an agent whose signal of a failed turn does not say why. */
   readTurnError?(sessionId: string, env: Environment): Promise<string | undefined>
   /** Looks in the agent's own store, read-only. A sub-agent's id gives the conversation that it belongs to. */

@@ -78,11 +78,15 @@ export function opensConversation(args: string[], rules: FlagRules): boolean {
   return !rules.subcommand.test(word) && !groups.some(({ flag = '' }) => headless.includes(flag))
 }
 
-/** A default gives way to the same flag among the pane's own arguments, since Codex refuses to have one twice. */
-export function withDefaults(defaults: string[], args: string[], rules: FlagRules): string[] {
+/**
+ * A default gives way to the same flag among the pane's own arguments, since Codex refuses to have one twice. One that
+ * chooses a conversation, such as `--continue`, gives way to any other choice.
+ */
+export function withDefaults(defaults: string[], args: string[], rules: FlagRules, isResume: boolean): string[] {
   const own = groupArguments(args, rules).map(({ flag }) => flag)
+  const hasChosen = isResume || own.some((flag = '') => rules.once.includes(flag))
   return [
-    ...groupArguments(defaults, rules)
+    ...groupArguments(hasChosen ? reusableArguments(defaults, rules) : defaults, rules)
       .filter(({ flag }) => flag === undefined || !own.includes(flag) || rules.repeatable.includes(flag))
       .flatMap(({ words }) => words),
     ...args,

@@ -4,17 +4,13 @@ import { messageOf } from '../../src-shared/errors.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { SettingValues } from '../../src-shared/settings.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
-import { knowsFlags } from '../agents/known-flags.ts'
-import { runCli } from '../agents/run-cli.ts'
-import { argumentsFor, findProgramFor, planAgent } from '../panes/launch-plan.ts'
+import { isOlder, versionOf } from '../agents/version.ts'
+import { firstAccepted, planAgent } from '../panes/agent-plans.ts'
+import { argumentsFor, findProgramFor } from '../panes/launch-plan.ts'
 import type { Environment } from '../terminals/environment.ts'
 import { findProgram } from '../terminals/programs.ts'
 
 const VERSION_LIMIT_MS = 10_000
-
-function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, 'en', { numeric: true }) < 0
-}
 
 async function examineProgram(find: () => string, env: Environment): Promise<ProgramFinding> {
   let path: string
@@ -25,10 +21,7 @@ async function examineProgram(find: () => string, env: Environment): Promise<Pro
   }
   const signal = AbortSignal.timeout(VERSION_LIMIT_MS)
   try {
-    const printed = await runCli({ file: path, args: [], cwd: homedir(), env, folder: homedir(), signal }, [
-      '--version',
-    ])
-    const version = /\d+\.\d+\.\d+/.exec(printed)?.[0]
+    const version = await versionOf({ file: path, args: [], cwd: homedir(), env, folder: homedir(), signal })
     return { path, version, problem: version === undefined ? '`--version` printed no version.' : undefined }
   } catch (error) {
     return { path, problem: `\`--version\` failed. ${signal.aborted ? 'It gave no answer.' : messageOf(error)}` }
@@ -39,7 +32,7 @@ export function examineGit(env: Environment): Promise<ProgramFinding> {
   return examineProgram(() => findProgram('git', homedir(), env, 'Worktrees need it.'), env)
 }
 
-/** By what a launch would be given, the CLI's help and the user's config. No conversation is started. */
+/** By what a launch would be given, what the CLI accepts, and the user's config. No conversation is started. */
 export async function examineAgent(
   scratch: string,
   kind: AgentKind,
@@ -55,13 +48,10 @@ export async function examineAgent(
   const { path: file, version } = found
   if (file === undefined || version === undefined) return finding('unknown', found.problem)
 
-  const { first, fallback } = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
-  const obstacle = first.agent.noProof ?? obstacleIn?.(env)
+  const plans = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
+  const obstacle = obstacleIn?.(env) ?? (await firstAccepted({ file, cwd, env }, plans)).agent.noProof
   if (obstacle !== undefined) return finding('unprovable', obstacle)
   const update = `Update it with \`${installCommand}\`.`
-  if (!(await knowsFlags({ file, args: [], cwd, env, folder: cwd }, fallback?.flags ?? []))) {
-    return finding('unprovable', `This version lacks the flags that make it say which conversation it shows. ${update}`)
-  }
   return isOlder(version, testedVersion)
     ? finding('unknown', `It is older than the tested version, ${testedVersion}. ${update}`)
     : finding('provable')

@@ -1,7 +1,6 @@
 import { ADAPTERS, configOf } from '../agents/adapters.ts'
 import { opensConversation, reusableArguments } from '../agents/flags.ts'
-import { knowsFlags } from '../agents/known-flags.ts'
-import { planAgent } from '../panes/launch-plan.ts'
+import { firstAccepted, planAgent } from '../panes/agent-plans.ts'
 import { ownEnvironment, withReplaced } from '../terminals/environment.ts'
 import { findProgram } from '../terminals/programs.ts'
 import type { Operation } from './operation.ts'
@@ -15,10 +14,12 @@ export const announceAgent: Operation<'announceAgent'> = async (context, { kind,
 
   const env = ownEnvironment(typedEnv)
   const file = findProgram(command, cwd, env, '')
-  const { first, fallback } = planAgent(home, kind, context.settings.read(), { args, cwd, env })
-  const isKnown = !fallback || (await knowsFlags({ file, args: [], cwd, env, folder: cwd }, fallback.flags))
-  const { argv, added, agent } = isKnown ? first : fallback.plan
+  const plans = planAgent(home, kind, context.settings.read(), { args, cwd, env })
+  const { argv, added, agent } = await firstAccepted({ file, cwd, env }, plans)
   const setup = { args: reusableArguments(args, flagRules), env: configOf(kind, env) }
-  const isTaken = await shell.take({ ...agent, pid, file, cwd, env, setup }, signal)
+  // What a function, an `export` or direnv has added since the shell started.
+  const extra = Object.keys(env).filter((key) => !(key in shell.startedWith || key in setup.env))
+  const ownVariables = [...new Set([...agent.ownVariables, ...extra])]
+  const isTaken = await shell.take({ ...agent, ownVariables, pid, file, cwd, env, setup }, signal)
   return isTaken ? { launch: { args: argv, env: withReplaced(env, added) } } : {}
 }

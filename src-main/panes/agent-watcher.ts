@@ -124,7 +124,7 @@ export class AgentWatcher {
 
   /** A nested run inherits the pane's environment, so only the pane's own agent process is believed. */
   async report(payload: unknown): Promise<AgentReport | undefined> {
-    const report = this.#adapter.readReport?.(payload)
+    const report = this.#adapter.readReport?.(payload, this.#scope.env)
     if (!report || this.#scope.noProof !== undefined) return undefined
     if (report.pid !== this.#agentPid) {
       // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.

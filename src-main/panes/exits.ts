@@ -27,6 +27,11 @@ export function endedByUser({ code, signalled }: Exit, lastInputAt: number | und
   return performance.now() - lastInputAt < EXIT_AFTER_INPUT_MS[code === 0 ? 'clean' : 'failing']
 }
 
+/** As against one that a person turned down, as at a trust dialog. */
+export function failedToStart({ code, signalled }: Exit, hasHadKeys: boolean): boolean {
+  return code !== 0 && !signalled && !hasHadKeys
+}
+
 export function describeExit({ code, signalled }: Exit): string {
   return signalled ? `was ended by signal ${code - 128}` : `exited with code ${code}`
 }

@@ -1,21 +1,17 @@
-import { join } from 'node:path'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import type { SettingValues } from '../../src-shared/settings.ts'
-import type { Integration, LaunchRequest } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
-import { withDefaults, withoutFolder } from '../agents/flags.ts'
-import { LAUNCH_VARIABLE } from '../agents/launch-client.ts'
-import { MCP_LAUNCH } from '../agents/mcp-launch.ts'
+import { opensConversation, withDefaults, withoutFolder } from '../agents/flags.ts'
 import { requireFolder } from '../files.ts'
 import { homePaths } from '../home.ts'
-import { newSecret } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
 import { paneEnvironment, type Environment } from '../terminals/environment.ts'
 import { findProgram, shellOf, withHome } from '../terminals/programs.ts'
 import type { Command } from '../terminals/pty-process.ts'
 import { withShellHooks } from '../terminals/shell-hooks.ts'
 import type { Setup } from '../workspace/pane-progress.ts'
+import { planAgent, type AgentLaunch, type AgentPlan } from './agent-plans.ts'
 
 export interface LaunchIntent {
   paneId: string
@@ -30,19 +26,6 @@ export interface LaunchIntent {
   settings: SettingValues
 }
 
-export interface AgentLaunch {
-  kind: AgentKind
-  launch: string
-  noProof?: string
-  getsToolsLate?: boolean
-}
-
-interface AgentPlan {
-  argv: string[]
-  added: Environment
-  agent: AgentLaunch
-}
-
 export interface LaunchPlan {
   command: Command
   agent?: AgentLaunch
@@ -50,8 +33,10 @@ export interface LaunchPlan {
   isShell?: boolean
   /** When this is a set-up command: that, and the pane's own program, which comes after it. */
   setup?: { run: Setup; next: LaunchIntent }
-  /** For a CLI that rejects one of the flags that Callsign added. */
-  fallback?: { flags: string[]; plan: LaunchPlan }
+  /** With less of what Callsign adds, for an agent that fails to start. */
+  fallback?: LaunchPlan
+  /** It may do its work with no screen, so it is only run again if it complains of one of these. */
+  headlessFlags?: string[]
 }
 
 export function findProgramFor(
@@ -76,8 +61,13 @@ export function findProgramFor(
   return findProgram(shellOf(settings.shell, env).command, cwd, env, remedy)
 }
 
-export function argumentsFor({ agents }: SettingValues, kind: AgentKind, own: string[]): string[] {
-  return withDefaults(agents[kind]?.args ?? [], own, ADAPTERS[kind].flagRules)
+export function argumentsFor(
+  { agents }: SettingValues,
+  kind: AgentKind,
+  own: string[],
+  isResume: boolean = false,
+): string[] {
+  return withDefaults(agents[kind]?.args ?? [], own, ADAPTERS[kind].flagRules, isResume)
 }
 
 /** Refuses an id that the agent would not resume. */
@@ -115,43 +105,15 @@ export function planLaunch(home: string, intent: LaunchIntent): LaunchPlan {
     return { command: command(hooked.args, hooked.added, hooked.firstOnPath), isShell: true }
   }
 
-  const all = argumentsFor(settings, kind, args)
+  const all = argumentsFor(settings, kind, args, resumeId !== undefined)
   const moving = (intent.hasMoved && ADAPTERS[kind].resumeIn?.(cwd)) || []
   const given = resumeId === undefined ? all : [...withoutFolder(all, ADAPTERS[kind].flagRules), ...moving]
-  const { first, fallback } = planAgent(home, kind, settings, { args: given, resumeId, cwd, env })
-  const planOf = ({ argv, added, agent }: AgentPlan): LaunchPlan => ({ command: command(argv, added), agent })
-  return { ...planOf(first), fallback: fallback && { flags: fallback.flags, plan: planOf(fallback.plan) } }
-}
-
-/** What lets one start of an agent be followed, and the same without the flags that an older CLI may reject. */
-export function planAgent(
-  home: string,
-  kind: AgentKind,
-  settings: SettingValues,
-  start: Omit<LaunchRequest, 'folder' | 'mcp'>,
-): { first: AgentPlan; fallback?: { flags: string[]; plan: AgentPlan } } {
-  const adapter = ADAPTERS[kind]
-  const mcp = settings.mcp.enabled ? MCP_LAUNCH : undefined
-  const request = { ...start, mcp, folder: join(homePaths(home).run, kind) }
-  const planWith = ({ flags, env, noProof, getsToolsLate }: Integration): AgentPlan => {
-    const launch = newSecret()
-    return {
-      argv: adapter.argv(request, flags),
-      added: { ...env, [LAUNCH_VARIABLE]: launch },
-      agent: { kind, launch, noProof, getsToolsLate },
-    }
-  }
-  let integration: Integration
-  try {
-    integration = adapter.integrate(request)
-  } catch (error) {
-    const noProof = `Callsign could not set up its link to the agent: ${messageOf(error)}`
-    return { first: planWith({ flags: [], env: {}, noProof }) }
-  }
-  const noProof = `This version of ${KIND_LABELS[kind]} rejects the flags that make it say which conversation this is.`
-  const flags = integration.flags.flatMap((flag) => /^--?[\w-]+/.exec(flag) ?? [])
-  return {
-    first: planWith(integration),
-    fallback: { flags, plan: planWith({ env: integration.env, flags: [], noProof }) },
-  }
+  const isHeadless = !opensConversation(given, ADAPTERS[kind].flagRules)
+  const planOf = ({ argv, flags, added, agent }: AgentPlan, ...[next, ...later]: AgentPlan[]): LaunchPlan => ({
+    command: command(argv, added),
+    agent,
+    fallback: next && planOf(next, ...later),
+    headlessFlags: isHeadless ? flags.flatMap((flag) => /^--?[\w-]+/.exec(flag) ?? []) : undefined,
+  })
+  return planOf(...planAgent(home, kind, settings, { args: given, resumeId, cwd, env }))
 }

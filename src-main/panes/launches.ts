@@ -1,10 +1,11 @@
 import { CallsignError } from '../../src-shared/errors.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { ConversationRecord } from '../names/conversations.ts'
 import type { Naming } from '../names/naming.ts'
 import type { Command, PtyProcess } from '../terminals/pty-process.ts'
 import type { Records } from '../workspace/records.ts'
 import { AgentWatcher } from './agent-watcher.ts'
-import type { AgentLaunch } from './launch-plan.ts'
+import type { AgentLaunch } from './agent-plans.ts'
 import type { LivePane } from './live-pane.ts'
 import { PaneNames } from './pane-names.ts'
 
@@ -19,6 +20,12 @@ export interface LaunchLinks {
   rested(paneId: string): void
   /** Its agent has given a sign of writing to this conversation. */
   writing: (conversation: ConversationRecord) => void
+}
+
+function lostVariables({ ownVariables = [] }: LivePane, agent: AgentLaunch): string | undefined {
+  const lost = ownVariables.filter((name) => !agent.ownVariables.includes(name))
+  if (lost.length === 0) return undefined
+  return `${KIND_LABELS[agent.kind]} is running without your earlier ${lost.join(', ')}, since Callsign does not save the values of variables. If that matters, quit it and resume the conversation the way you started it.`
 }
 
 /** The agents that are running, each by the secret of its launch. */
@@ -75,6 +82,8 @@ export class Launches {
       watcher,
       writing: this.#links.writing,
     })
+    const notice = [lostVariables(pane, agent) ?? [], agent.notice ?? []].flat().join(' ') || undefined
+    pane.update({ notice, ownVariables: agent.ownVariables })
     this.#running.set(agent.launch, { watcher, names, paneId: pane.id })
     return { watcher, names }
   }

@@ -13,7 +13,11 @@ import type { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 import type { TypedAgents } from './typed-agents.ts'
 
-type Announced = 'state' | 'exitCode' | 'error' | 'programTitle' | keyof PaneProgress | 'sessionIsGone' | 'closed'
+type Announced =
+  'state' | 'exitCode' | 'error' | 'programTitle' | 'notice' | keyof PaneProgress | 'sessionIsGone' | 'closed'
+
+/** For a pane that has gone back to being a shell. */
+export const NO_AGENT = { turn: {}, notice: undefined, ownVariables: undefined } as const
 
 export function endedTurn(last: LastTurn | undefined): Turn {
   return { last, unseenSince: Date.now() }
@@ -47,6 +51,8 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   turn: Turn = {}
   firstPrompt: PaneProgress['firstPrompt']
   setup: PaneProgress['setup']
+  ownVariables: PaneProgress['ownVariables']
+  notice: string | undefined
   /** The agent no longer has the conversation that the pane was to resume. */
   sessionIsGone = false
   screenVersion = 0
@@ -71,7 +77,7 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
   }
 
   get progress(): PaneProgress {
-    return { turn: this.turn, firstPrompt: this.firstPrompt, setup: this.setup }
+    return { turn: this.turn, firstPrompt: this.firstPrompt, setup: this.setup, ownVariables: this.ownVariables }
   }
 
   /** A pane with its first prompt still to come is not idle, or `wait --state idle` would return before that turn. */

@@ -16,10 +16,10 @@ import { afterRestart, type PaneProgress } from '../workspace/pane-progress.ts'
 import type { PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { leaveAgent } from '../workspace/shell-agents.ts'
-import { describeExit, endedByUser, isCommand, isPlain, isShell, rejectsFlag } from './exits.ts'
+import { describeExit, endedByUser, failedToStart, isCommand, isPlain, isShell, rejectsFlag } from './exits.ts'
 import { planLaunch, type LaunchPlan } from './launch-plan.ts'
 import { Launches } from './launches.ts'
-import { endedTurn, LivePane } from './live-pane.ts'
+import { endedTurn, LivePane, NO_AGENT } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
 import { relaunchOf, restartNote, underText } from './relaunch.ts'
 import { withSetup, type Setup } from './setup-plan.ts'
@@ -43,6 +43,7 @@ export interface PaneStatus {
   pid?: number
   exitCode?: number
   error?: string
+  notice?: string
   programTitle?: string
   /** Why the conversation that the pane holds may not be the one on its screen. */
   doubt?: string
@@ -98,6 +99,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       state,
       since: pane.since,
       progress: pane.progress,
+      notice: pane.notice,
       pid: process?.pid || undefined,
       exitCode,
       error,
@@ -182,7 +184,8 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       Object.assign(pane, this.launches.follow(pane, process, plan.agent, plan.command))
     } else {
       pane.watcher = pane.names = undefined
-      if (plan.isShell) pane.typedAgents = new TypedAgents(pane, process, this.#records, this.launches)
+      if (plan.isShell)
+        pane.typedAgents = new TypedAgents(pane, process, plan.command.env, this.#records, this.launches)
       const rest = (): unknown => this.#stopping || this.emit('rest', pane.id)
       process.on('key', (keys) => keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
     }
@@ -247,8 +250,12 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     if (pane.closed || this.#stopping) return
     pane.process = pane.typedAgents = undefined
     if (plan.setup) return this.#afterSetup(pane, plan.setup, exit)
-    if (plan.fallback && exit.code !== 0 && !pane.watcher?.hasReported && rejectsFlag(text, plan.fallback.flags)) {
-      return this.run(pane, plan.fallback.plan)
+    const { state, watcher, drafts } = pane
+    if (watcher && state === 'starting' && !watcher.hasReported && failedToStart(exit, drafts.typist !== undefined)) {
+      const { fallback, headlessFlags } = plan
+      if (fallback && (!headlessFlags || rejectsFlag(text, headlessFlags))) return this.run(pane, fallback)
+      // So it was nothing of Callsign's that stopped it.
+      watcher.doubt = undefined
     }
 
     const { store, panes } = this.#records
@@ -257,14 +264,14 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       store.transact(() => leaveAgent(this.#records, pane.id))
       pane.watcher = pane.names = undefined
       // Asleep and not exited, so that nobody who waits on the pane takes it to have ended.
-      pane.update({ state: 'asleep', turn: {} })
+      pane.update({ ...NO_AGENT, state: 'asleep' })
       return this.start(pane)
     }
 
     pane.screen.write(MODES_OFF)
     const error = `${KIND_LABELS[record.kind]} ${describeExit(exit)} in the middle of its turn.`
     const turn = pane.turn.underWay ? endedTurn({ outcome: 'failed', error }) : pane.turn
-    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined, turn })
+    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined, notice: undefined, turn })
     this.launches.settleContests()
     if (isCommand(record)) store.transact(() => panes.setExitCode(pane.id, exit.code))
     else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id], false)

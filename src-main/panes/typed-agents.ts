@@ -5,9 +5,9 @@ import { isAlive } from '../terminals/processes.ts'
 import type { PtyProcess } from '../terminals/pty-process.ts'
 import type { Records } from '../workspace/records.ts'
 import { enterAgent, leaveAgent, type ShellAgent } from '../workspace/shell-agents.ts'
-import type { AgentLaunch } from './launch-plan.ts'
+import type { AgentLaunch } from './agent-plans.ts'
 import type { Followed, Launches } from './launches.ts'
-import type { LivePane } from './live-pane.ts'
+import { NO_AGENT, type LivePane } from './live-pane.ts'
 
 /** A job ends, stops or goes on amid output: its own last words, or the shell's prompt. It may linger after them. */
 const LOOK_AFTER_MS = { soon: 50, late: 1000 }
@@ -22,6 +22,8 @@ type Job = TypedAgent & Followed
 
 /** The agents that have been typed into one running shell. The pane belongs to the one that has the keyboard. */
 export class TypedAgents {
+  /** The shell's variables. */
+  readonly startedWith: Environment
   readonly #pane: LivePane
   readonly #shell: PtyProcess
   readonly #records: Records
@@ -34,7 +36,8 @@ export class TypedAgents {
   #queue: Promise<unknown> = Promise.resolve()
   #ended = false
 
-  constructor(pane: LivePane, shell: PtyProcess, records: Records, launches: Launches) {
+  constructor(pane: LivePane, shell: PtyProcess, env: Environment, records: Records, launches: Launches) {
+    this.startedWith = env
     this.#pane = pane
     this.#shell = shell
     this.#records = records
@@ -144,7 +147,7 @@ export class TypedAgents {
     this.#titles = { shell: this.#pane.programTitle }
     this.#lastForeground = undefined
     Object.assign(this.#pane, { watcher: job.watcher, names: job.names })
-    this.#pane.update({ state: 'starting' })
+    this.#pane.update({ state: 'starting', ownVariables: job.ownVariables })
     this.#onOutput()
   }
 
@@ -154,6 +157,6 @@ export class TypedAgents {
     this.#front = pane.watcher = pane.names = undefined
     // A title that came after the agent was last seen is the shell's, from its new prompt.
     const isShells = pane.programTitle !== undefined && pane.programTitle !== this.#titles.agent
-    pane.update({ state: 'running', turn: {}, programTitle: isShells ? pane.programTitle : this.#titles.shell })
+    pane.update({ ...NO_AGENT, state: 'running', programTitle: isShells ? pane.programTitle : this.#titles.shell })
   }
 }

@@ -22,17 +22,19 @@ export interface PaneProgress {
   firstPrompt?: { text: string; since: number; reason?: string }
   /** A set-up command that has not succeeded. With a `failure`, it has ended. */
   setup?: Setup & { failure?: string }
+  /** The names of the variables that its agent was started with, and that a new start would lack. */
+  ownVariables?: string[]
 }
 
 const CUT_OFF = 'The turn was cut off when Callsign stopped or its pane was closed.'
 const NOT_SEEN = 'Callsign stopped, or the pane was closed, before the prompt was seen to be taken.'
 
 /** What has become of saved progress, now that the pane's process has gone. */
-export function afterRestart({ turn, firstPrompt, setup }: PaneProgress, now: number): PaneProgress {
+export function afterRestart({ turn, firstPrompt, ...rest }: PaneProgress, now: number): PaneProgress {
   return {
     turn: turn.underWay ? { last: { outcome: 'interrupted', error: CUT_OFF }, unseenSince: now } : turn,
     firstPrompt: firstPrompt && { ...firstPrompt, reason: firstPrompt.reason ?? NOT_SEEN },
-    setup,
+    ...rest,
   }
 }
 

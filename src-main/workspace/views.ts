@@ -140,6 +140,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       unseen,
       waitingSince,
       lastTurn,
+      notice: status.notice,
       unsent,
       ...identity,
       startedBy,

@@ -20,6 +20,7 @@ for (const agent of REAL_AGENTS) {
         if ((await box.show(pane.id)).state === 'blocked') await rig.keys(pane, '\x1b')
         await box.json(['wait', pane.id, '--state', 'idle', '--timeout', '5'])
       }).toPass({ timeout: 60_000 })
+      expect((await box.show(pane.id)).lastTurn).toEqual({ outcome: 'interrupted' })
       expect(existsSync(join(box.project, 'made'))).toBe(false)
     },
   )

@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test'
+import { spawnSync } from 'node:child_process'
 import { copyFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { openShell, SHELLS } from '../support/shells.ts'
 import { testWith } from './fixtures.ts'
 import { claude } from './real-agents.ts'
 
@@ -95,7 +97,51 @@ test('claude: a slow wrapper that prints a banner and picks its own config folde
   const config = box.folder('work-account')
   copyFileSync(join(box.home, '.claude.json'), join(config, '.claude.json'))
   rmSync(join(box.bin, 'claude'))
-  box.script('claude', `echo Loading; sleep 5; CLAUDE_CONFIG_DIR=${config} exec ${claude.executable} "$@"`)
+  box.script('claude', `echo Loading; sleep 12; CLAUDE_CONFIG_DIR=${config} exec ${claude.executable} "$@"`)
   const { sessionId } = await rig.open('--prompt', 'hello wrapper')
   expect(rig.model.turnsWith('hello wrapper')).toMatchObject([{ sessionId }])
+})
+
+test('claude: a shell in the background does not keep it working', async ({ rig, box }) => {
+  const pane = await rig.open('--', ...claude.askFirst, '--allowedTools', 'Bash')
+  rig.model.on('serve it', { command: 'echo $CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS > limit; tail -f /dev/null' })
+  await rig.send(pane, 'serve it')
+  await box.waitForText(pane.id, 'ctrl\\+b')
+  await rig.keys(pane, '\x02')
+  expect((await box.waitForState(pane.id, 'idle')).lastTurn).toEqual({ outcome: 'done' })
+  await rig.turn(pane, 'the next job')
+  // Nor does it put a call to one of Callsign's tools there before that has timed out.
+  expect(Number(readFileSync(join(box.project, 'limit'), 'utf8'))).toBeGreaterThan(600_000)
+})
+
+test('claude: its config folder is kept when it hides that from its hooks', async ({ rig, box }) => {
+  test.skip(
+    spawnSync('bwrap', ['--version']).status !== 0,
+    'Claude Code hides variables only where bubblewrap is installed',
+  )
+  const config = box.folder('work-account')
+  copyFileSync(join(box.home, '.claude.json'), join(config, '.claude.json'))
+  const env = { CLAUDE_CONFIG_DIR: config, CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '1' }
+  const { sessionId, ...pane } = await rig.send(await box.json(['spawn', 'claude'], env), 'hello there', '--wait')
+  expect(rig.model.turnsWith('hello there')).toMatchObject([{ sessionId }])
+  await box.restart()
+  expect((await rig.send(pane, 'once more', '--wait')).sessionId).toBe(sessionId)
+})
+
+test('claude: a policy against added plugins stops it neither in a pane nor in a shell', async ({ rig, box }) => {
+  box.write('etc/claude-code/managed-settings.json', { disableSideloadFlags: true })
+  rmSync(join(box.bin, 'claude'))
+  const mount = `mount -t overlay overlay -o lowerdir=${box.root}/etc:/etc /etc`
+  box.script('claude', `exec unshare --mount sh -c '${mount} && exec ${claude.executable} "$@"' sh "$@"`)
+  test.skip((await box.exec('claude', ['--version'])).code !== 0, 'A policy needs a mount namespace to be tried in')
+
+  const shell = await openShell(box, SHELLS[0]!)
+  await rig.send(shell, 'claude')
+  for (const { id } of [await box.spawn('claude'), shell]) {
+    const pane = await box.waitForState(id, 'idle')
+    expect(await rig.send(pane, `hello ${id}`, '--wait')).toMatchObject({
+      lastTurn: { outcome: 'done' },
+      sessionUnknown: expect.stringContaining('a policy'),
+    })
+  }
 })

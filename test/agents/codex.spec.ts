@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { openShell, SHELLS } from '../support/shells.ts'
 import { testWith } from './fixtures.ts'
 import { codex } from './real-agents.ts'
 
@@ -43,4 +44,21 @@ test('codex: a pane started with a relative -C resumes in that folder', async ({
   const { sessionId } = await rig.turn(pane, 'in the subfolder')
   await box.restart()
   expect(await rig.turn(pane, 'after the restart')).toMatchObject({ sessionId, cwd: web })
+})
+
+test("codex: the user's own server called callsign, or --cloud, costs only Callsign's tools", async ({ rig, box }) => {
+  const cloud = await box.spawn('codex', '--', '--cloud')
+  await box.waitForText(cloud.id, 'Sign in with ChatGPT')
+
+  const config = readFileSync(join(box.home, '.codex/config.toml'), 'utf8')
+  box.write('own/config.toml', `${config}\n[mcp_servers.callsign]\nurl = "${rig.model.url}/mcp"\n`)
+  const CODEX_HOME = join(box.root, 'own')
+  const shell = await openShell(box, SHELLS[0]!)
+  await rig.send(shell, `CODEX_HOME=${CODEX_HOME} codex`)
+  for (const { id } of [await box.json(['spawn', 'codex'], { CODEX_HOME }), shell]) {
+    expect(await rig.send(await box.waitForState(id, 'idle'), `hello ${id}`, '--wait')).toMatchObject({
+      sessionId: expect.any(String),
+      notice: expect.stringContaining("Callsign's MCP server"),
+    })
+  }
 })

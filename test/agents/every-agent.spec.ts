@@ -89,9 +89,11 @@ for (const agent of REAL_AGENTS) {
       const release = rig.model.hold('think hard')
       expect((await rig.send(pane, 'think hard')).state).toBe('working')
       await expect(header).toContainText('Working')
+      await rig.send(pane, 'and meanwhile')
       await press(page, 'closePane')
       await page.getByRole('dialog').getByRole('button', { name: 'Keep it open' }).click()
       release()
+      await expect.poll(() => rig.model.turnsWith('and meanwhile')).toHaveLength(1)
       await box.waitForState(pane.id, 'idle')
 
       rig.model.on('make a file', { command: 'touch made' })
@@ -104,14 +106,27 @@ for (const agent of REAL_AGENTS) {
       await rig.send(pane, 'never mind')
       await expect.poll(() => rig.model.turnsWith('never mind')).toHaveLength(1)
       for (const key of agent.interruptKeys) await rig.keys(pane, key)
-      await box.waitForState(pane.id, 'idle')
-      await expect(header).toContainText('Idle')
+      expect((await box.waitForState(pane.id, 'idle')).lastTurn).toEqual({ outcome: 'interrupted' })
+      await expect(header).not.toContainText(/Working|Finished/)
     })
 
-    test('an API error ends the turn, and Shift+Enter makes a new line', async ({ rig, box, app: { page } }) => {
+    test('an API error fails the turn, a retry takes it up, and Shift+Enter makes a new line', async ({
+      rig,
+      box,
+      app: { page },
+    }) => {
       const pane = await rig.open('--name', 'Lines')
       rig.model.on('refuse this', { status: 400 })
-      expect((await rig.send(pane, 'refuse this', '--wait')).state).toBe('idle')
+      const error = expect.stringContaining('The stand-in refuses.')
+      expect(await box.refusal(['send', pane.id, 'refuse this', '--wait'])).toMatchObject({
+        code: 'TURN_FAILED',
+        message: error,
+      })
+      expect(await box.show(pane.id)).toMatchObject({ state: 'idle', lastTurn: { outcome: 'failed', error } })
+      rig.model.on('refuse this', { text: 'At last.' })
+      await box.json(['retry', pane.id])
+      expect((await box.waitForState(pane.id, 'idle')).lastTurn).toEqual({ outcome: 'done' })
+      expect(rig.model.turnsWith('Carry on')).toHaveLength(1)
 
       rig.model.on('line two', { text: 'Two lines.' })
       await expect(keyboardOf(page, 'Lines')).toBeFocused()

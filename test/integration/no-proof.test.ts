@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test } from './fixtures.ts'
 
@@ -37,6 +39,17 @@ test("a CLI that rejects the user's own flag is left as it ended", async ({ box 
   const { id } = await box.spawn('codex', '--', '--typo')
   expect(await box.waitForState(id, 'exited')).toMatchObject({ exitCode: 2 })
   expect(await box.screen(id)).toContain('--typo')
+  expect(await box.show(id)).not.toHaveProperty('untracked')
+})
+
+test('a headless run that fails, and an agent that a person turned down, are not run again', async ({ box }) => {
+  box.script('codex', 'echo run >> runs; echo asks; [ "$ASK" ] && read -r answer; exit 1')
+  const headless = await box.spawn('codex', '--', 'exec', 'the job')
+  const asking = await box.json(['spawn', 'codex'], { ASK: 'yes' })
+  await box.waitForText(asking.id, 'asks')
+  await box.json(['send', asking.id, '--raw', 'no\r'])
+  for (const { id } of [headless, asking]) await box.waitForState(id, 'exited')
+  expect(readFileSync(join(box.project, 'runs'), 'utf8')).toBe('run\nrun\n')
 })
 
 test('text is never typed into a dialog at start', async ({ box }) => {

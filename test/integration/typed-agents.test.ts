@@ -5,10 +5,12 @@ import { isRunning, type Sandbox } from '../support/sandbox.ts'
 import { openShell, SHELLS } from '../support/shells.ts'
 import { test } from './fixtures.ts'
 
+const REJECTS_FLAGS = 'case "$1" in --plugin-dir=* | --no-daemon | --version) exit 2;; esac'
+
 /** It says how it was started, runs each line that it is sent, and reports nothing. */
 function obedientAgent(box: Sandbox, name: string) {
   const started = `echo "${name} $$ followed=\${CALLSIGN_LAUNCH:+yes}: $*"`
-  box.script(name, `[ "$1" = --help ] && exit\n${started}\nwhile read -r line; do eval "$line"; done`)
+  box.script(name, `${REJECTS_FLAGS}\n${started}\nwhile read -r line; do eval "$line"; done`)
 }
 
 const type = (box: Sandbox, id: string, line: string) => box.json(['send', id, `${line}\r`, '--raw'])
@@ -89,7 +91,7 @@ describe.for(SHELLS)('in $name', (shell) => {
   })
 
   test('a prompt for an agent that quits at its start is not run by the shell', async ({ box }) => {
-    box.script('claude', '[ "$1" = --help ] && exit; echo started; until [ -e quit ]; do sleep 0.1; done')
+    box.script('claude', `${REJECTS_FLAGS}; echo started; until [ -e quit ]; do sleep 0.1; done`)
     const { id } = await openShell(box, shell)
     await type(box, id, 'claude')
     await box.waitForText(id, '^started')
@@ -161,3 +163,15 @@ test.skipIf(!SHELLS[1]?.file)(
     expect((await box.waitForText(id, '^hello 42')).kind).toBe('shell')
   },
 )
+
+test('an agent that returns without the variables of the function that started it says so, and saves no value', async ({
+  box,
+}) => {
+  obedientAgent(box, 'claude')
+  const { id } = await openShell(box, SHELLS[0]!, 'work() { ANTHROPIC_BASE_URL=hush TEAM=hush claude; }')
+  await type(box, id, 'work')
+  expect(await box.waitForText(id, 'followed=yes')).not.toHaveProperty('notice')
+  await box.restart()
+  expect(readFileSync(join(box.data, 'callsign.db'), 'latin1')).not.toContain('hush')
+  expect((await box.json(['start', id])).notice).toContain('without your earlier ANTHROPIC_BASE_URL, TEAM,')
+})

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { ADAPTERS } from '../../src-main/agents/adapters.ts'
-import { reusableArguments } from '../../src-main/agents/flags.ts'
+import { reusableArguments, withDefaults } from '../../src-main/agents/flags.ts'
 import { ProgramStatus } from '../../src-main/agents/program-status.ts'
 
 test.each([
@@ -37,11 +37,28 @@ test("another app's status, and a part of the app that is only working, do not s
     'working:app=claude-code',
     'working:app=codex:id=child',
   ]
-  expect(reports.map((report) => status.read(`state=${report}`))).toEqual([
+  expect(reports.map((report) => status.read(`state=${report}`).state)).toEqual([
     'blocked',
     'blocked',
     'idle',
     undefined,
     'idle',
   ])
+})
+
+test("an error's message is read whatever its base64 holds", () => {
+  const error = 'API Error: 400 >>> ??? ~'
+  expect(new ProgramStatus('claude-code').read(`state=error:app=claude-code:msg=${btoa(error)}`)).toEqual({
+    state: 'idle',
+    ended: { outcome: 'failed', error },
+  })
+})
+
+test('a default that chooses a conversation gives way to the one that is asked for', () => {
+  const defaults = ['--continue', '--model', 'opus']
+  const { flagRules } = ADAPTERS.claude
+  expect(withDefaults(defaults, [], flagRules, false)).toEqual(defaults)
+  expect(withDefaults(defaults, [], flagRules, true)).toEqual(['--model', 'opus'])
+  expect(withDefaults(defaults, ['-r', 'id'], flagRules, false)).toEqual(['--model', 'opus', '-r', 'id'])
+  expect(withDefaults(['resume', '--last', '--search'], [], ADAPTERS.codex.flagRules, true)).toEqual(['--search'])
 })

@@ -6,7 +6,7 @@ import { pathForShell } from '../../platform/shells.ts'
 import { writeShim } from '../../terminals/shims.ts'
 import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
-import { mcpFlags, obstacleIn } from './config.ts'
+import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { claudeNaming } from './naming.ts'
@@ -18,10 +18,10 @@ const hookReport = z.object({
     session_id: z.string(),
     hook_event_name: z.string(),
     cwd: z.string().optional(),
+    transcript_path: z.string().optional(),
     agent_id: z.string().optional(),
     session_title: z.string().optional(),
   }),
-  configFolder: z.string().optional(),
   pid: z.int(),
   entrypoint: z.string().optional(),
 })
@@ -47,7 +47,9 @@ export const claude: AgentAdapter = {
   installCommand: 'npm install -g @anthropic-ai/claude-code',
   testedVersion: '2.1.358',
   configVariables: ['CLAUDE_CONFIG_DIR'],
+  variables: /^(ANTHROPIC_|CLAUDE_CODE_(USE_|OAUTH_)|AWS_PROFILE$)/,
   flagRules,
+  trial: ['plugin', 'list'],
   naming: claudeNaming,
   history: claudeHistory,
   statusApp: 'claude-code',
@@ -56,14 +58,14 @@ export const claude: AgentAdapter = {
   whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
 
   integrate(request) {
-    const { args, folder } = request
+    const { args, folder, env, mcp } = request
     const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
     const tools = mcpFlags(request)
     return {
       flags: [`--plugin-dir=${writePlugin(folder)}`, ...tools],
       getsToolsLate: tools.length > 0,
       // The agent view moves a conversation into a daemon that all panes share, under a new id.
-      env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1' },
+      env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },
       noProof: hookless && `${hookless} switches off the hooks that say which conversation this is.`,
     }
   },
@@ -71,16 +73,16 @@ export const claude: AgentAdapter = {
   argv: ({ args, resumeId }, flags) => [...flags, ...(resumeId === undefined ? [] : ['--resume', resumeId]), ...args],
   resumeIn: () => [],
 
-  readReport(payload) {
+  readReport(payload, env) {
     const { data } = hookReport.safeParse(payload)
     if (!data || data.event.agent_id !== undefined) return undefined
-    const { event, pid, entrypoint, configFolder } = data
+    const { event, pid, entrypoint } = data
     return {
       pid,
       headless: entrypoint !== 'cli',
       shown: { sessionId: event.session_id, cwd: event.cwd },
       isPrompted: event.hook_event_name === 'UserPromptSubmit',
-      config: { CLAUDE_CONFIG_DIR: configFolder ?? null },
+      config: configBehind(event.transcript_path, env),
       canRetitle: { at: event.hook_event_name === 'SessionStart' ? 'start' : 'prompt', title: event.session_title },
     }
   },

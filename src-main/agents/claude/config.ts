@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { readJsonc, writePrivateFile } from '../../files.ts'
 import type { Environment } from '../../terminals/environment.ts'
-import type { LaunchRequest } from '../adapter.ts'
+import type { AgentReport, LaunchRequest } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
-import { MCP_NAME } from '../mcp-launch.ts'
+import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
 import { flagRules } from './flags.ts'
 import { claudeFolder } from './transcripts.ts'
 
@@ -24,6 +24,23 @@ export function mcpFlags({ mcp, args, folder }: LaunchRequest): string[] {
   writePrivateFile(path, JSON.stringify({ mcpServers: { [MCP_NAME]: server } }))
   // With "=", or the flag would take a prompt that follows it for another file.
   return [`--mcp-config=${path}`]
+}
+
+/** After two minutes Claude Code would put a call in the background and end its turn, as a lead in the middle of `wait`. */
+export function longCalls({ limitSeconds }: McpLaunch, env: Environment): Environment {
+  const key = 'CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS'
+  return { [key]: env[key] ?? String(limitSeconds * 1000) }
+}
+
+/**
+ * The config folder that a transcript lies in, which a wrapper may have made another than the launch's. A hook's own
+ * variables do not say, since Claude Code can be set to hide them.
+ */
+export function configBehind(transcript: string | undefined, env: Environment): AgentReport['config'] {
+  const folder = transcript && resolve(transcript, '..', '..', '..')
+  if (!folder) return undefined
+  if (folder === claudeFolder(env)) return { CLAUDE_CONFIG_DIR: env['CLAUDE_CONFIG_DIR'] ?? null }
+  return { CLAUDE_CONFIG_DIR: folder === claudeFolder({ ...env, CLAUDE_CONFIG_DIR: '' }) ? null : folder }
 }
 
 export function obstacleIn(env: Environment): string | undefined {

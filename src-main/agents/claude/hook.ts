@@ -7,14 +7,13 @@ import type { HookReport } from './adapter.ts'
 
 try {
   const event = (await json(process.stdin)) as HookReport['event']
-  const { session_id, hook_event_name, cwd, agent_id, session_title } = event
-  const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT: entrypoint, CLAUDE_CONFIG_DIR: configFolder } = process.env
+  const { session_id, hook_event_name, cwd, transcript_path, agent_id, session_title } = event
+  const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT: entrypoint } = process.env
   const reporter = await connectReporter()
   const { title: sessionTitle } = await reporter.report({
-    event: { session_id, hook_event_name, cwd, agent_id, session_title },
+    event: { session_id, hook_event_name, cwd, transcript_path, agent_id, session_title },
     pid: Number(CLAUDE_PID),
     entrypoint,
-    configFolder,
   } satisfies HookReport)
   const hookSpecificOutput = { hookEventName: hook_event_name, sessionTitle }
   if (sessionTitle !== undefined) writeSync(1, JSON.stringify({ hookSpecificOutput }))

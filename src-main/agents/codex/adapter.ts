@@ -28,7 +28,9 @@ export const codex: AgentAdapter = {
   installCommand: 'npm install -g @openai/codex',
   testedVersion: '0.177.3',
   configVariables: ['CODEX_HOME'],
+  variables: /^(OPENAI_|AZURE_OPENAI_|CODEX_API_KEY$)/,
   flagRules,
+  trial: ['features', 'list'],
   naming: codexNaming,
   history: codexHistory,
   statusApp: 'codex',
@@ -39,7 +41,9 @@ export const codex: AgentAdapter = {
   integrate({ args, mcp }) {
     // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
     const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
-    const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...(mcp ? [mcpSetting(mcp)] : [])]
+    // A cloud task cannot reach a server on this machine, and refuses to start with one.
+    const tools = mcp && !pickFlags(args, flagRules, ['--cloud'])[0] ? [mcpSetting(mcp)] : []
+    const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools]
     return { flags: [...embedded, ...settings.flatMap((setting) => ['-c', setting])], env: {} }
   },
 

@@ -35,6 +35,7 @@ export const opencode: AgentAdapter = {
     'XDG_CONFIG_HOME',
     'XDG_DATA_HOME',
   ],
+  variables: /^(ANTHROPIC_|OPENAI_|OPENCODE_CONFIG_CONTENT$)|_API_KEY$/,
   flagRules,
   naming: opencodeNaming,
   history: opencodeHistory,
