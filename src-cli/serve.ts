@@ -10,6 +10,7 @@ import { INSTALLATION } from '../src-main/installation.ts'
 import { rotate } from '../src-main/log.ts'
 import { lastingStarter, withoutAppImage } from '../src-main/platform/installation.ts'
 import type { ServeOptions, StartReport } from '../src-main/serve.ts'
+import { readAddress } from '../src-main/server/address.ts'
 import { CoreClient } from '../src-main/server/client.ts'
 import { isAlive } from '../src-main/terminals/processes.ts'
 import { CallsignError, messageOf, toFailure } from '../src-shared/errors.ts'
@@ -114,7 +115,12 @@ export async function serve(home: string, options: ServeOptions): Promise<Status
       await startCoreProcess(home, options)
       started = true
     } catch (error) {
-      if (toFailure(error).code !== 'ALREADY_RUNNING' || performance.now() > deadline) throw error
+      if (toFailure(error).code !== 'ALREADY_RUNNING') throw error
+      if (performance.now() > deadline) {
+        const pid = readAddress(home)?.pid
+        const message = `${messageOf(error)} It does not answer, so end its process${pid ? `, ${pid},` : ''} and try again.`
+        throw new CallsignError('ALREADY_RUNNING', message)
+      }
       await sleep(CHECK_MS * 8)
     }
   }

@@ -16,11 +16,10 @@ import { readAddress } from './server/address.ts'
 import { Connection } from './server/connection.ts'
 import { OpenWindows } from './server/open-windows.ts'
 import { servePage } from './server/page-server.ts'
-import { publishAddress } from './server/publish.ts'
-import { listenOnSocket } from './server/socket-server.ts'
+import { stayReachable } from './server/reachable.ts'
 import { Settings } from './settings.ts'
 import { keepBackups } from './store/backup-schedule.ts'
-import { lockHome } from './store/lock.ts'
+import { HomeLock } from './store/lock.ts'
 import { Store } from './store/store.ts'
 import { learnLoginEnvironment } from './terminals/login-environment.ts'
 import { ScreenThread } from './terminals/screen-thread.ts'
@@ -57,7 +56,8 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     const paths = homePaths(home)
     mkdirSync(paths.run, { recursive: true, mode: 0o700 })
     chmodSync(paths.run, 0o700)
-    cleanups.push(lockHome(paths.lock))
+    const lock = new HomeLock(paths.lock)
+    cleanups.push(() => lock.release())
     logTo(paths.log)
     log('core started', { version, node: process.versions.node, platform: process.platform })
     cleanups.push(() => log('core stopped'))
@@ -96,8 +96,11 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     )
     const supervisor: Supervisor = new Supervisor({ home, records, screens, naming, settings, environmentKnown })
     cleanups.push(() => Promise.all([naming.stop(), supervisor.stop()]))
-    writeShim(paths.bin, 'callsign', BUNDLES.cli)
-    writeShellHooks(home)
+    const writeRunFiles = (): void => {
+      writeShim(paths.bin, 'callsign', BUNDLES.cli)
+      writeShellHooks(home)
+    }
+    writeRunFiles()
 
     const restore = new Restore(records, supervisor)
     const previous = readAddress(home)
@@ -126,9 +129,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     supervisor.on('writing', (conversation) => history.lookAgain(conversation))
     const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())
-    const socket = await listenOnSocket(services, token)
-    cleanups.push(() => socket.close())
-    cleanups.push(publishAddress(home, { socket: socket.path, port: page.port, token, pageToken }))
+    cleanups.push(await stayReachable(services, lock, { port: page.port, token, pageToken }, writeRunFiles))
 
     return { connect: (send) => new Connection(services, send), stop: () => (stopped ??= cleanUp()) }
   } catch (error) {

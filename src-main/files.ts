@@ -56,6 +56,16 @@ export function versionOf(path: string): string {
   }
 }
 
+/** Differs once the path leads to another file, and is undefined when it leads to none. */
+export function identityOf(path: string): string | undefined {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true })
+    return `${dev} ${ino}`
+  } catch {
+    return undefined
+  }
+}
+
 /** A link on the way to `path` that leads nowhere, as one to a disk that is not mounted does. */
 export function brokenLinkTo(path: string): string | undefined {
   for (let step = path; !existsSync(step) && dirname(step) !== step; step = dirname(step)) {

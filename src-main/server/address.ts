@@ -6,6 +6,8 @@ import { parseJson } from '../line-reader.ts'
 export interface Address {
   /** Empty once it has been withdrawn. */
   socket: string
+  /** The core's process, until it has stopped cleanly. */
+  pid?: number
   port: number
   /** The socket's. Each core has a new one, since anyone may listen on a dead core's pipe. */
   token: string
@@ -20,7 +22,9 @@ export function readAddress(home: string): Address | undefined {
     return undefined
   }
   // Version 0.1 had one token for both.
-  const { socket, port, token, pageToken = token } = (parseJson(text) ?? {}) as Partial<Address>
+  const { socket, pid, port, token, pageToken = token } = (parseJson(text) ?? {}) as Partial<Address>
   const isWhole = typeof socket === 'string' && typeof port === 'number' && typeof token === 'string' && token !== ''
-  return isWhole && typeof pageToken === 'string' && pageToken !== '' ? { socket, port, token, pageToken } : undefined
+  return isWhole && typeof pageToken === 'string' && pageToken !== ''
+    ? { socket, pid, port, token, pageToken }
+    : undefined
 }

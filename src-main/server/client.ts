@@ -1,12 +1,18 @@
 import { EventEmitter, once } from 'node:events'
 import { createConnection, type Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
 import type { CoreMessage, Origin } from '../../src-shared/protocol.ts'
 import { Requests } from '../../src-shared/requests.ts'
 import { LineReader } from '../line-reader.ts'
+import { isAlive } from '../terminals/processes.ts'
 import { readAddress } from './address.ts'
+
+/** How long a live core gets to put back a socket that was deleted. */
+const PUT_BACK_MS = 3000
+const CHECK_MS = 50
 
 /** A connection to a core's socket. It needs no native module, so it runs on any Node, and inside an agent. */
 export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: [] }> {
@@ -16,15 +22,25 @@ export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: []
 
   static async connect(home: string): Promise<CoreClient> {
     const notRunning = `Callsign is not running for ${home}. Start it with \`callsign\` or \`callsign serve --detach\`.`
-    const address = readAddress(home)
-    if (!address?.socket) throw new CallsignError('NOT_RUNNING', notRunning)
-    const socket = createConnection(address.socket)
-    await once(socket, 'connect').catch((error: unknown) => {
-      const isAbsent = ['ENOENT', 'ECONNREFUSED'].includes(systemCodeOf(error) ?? '')
-      throw new CallsignError('NOT_RUNNING', isAbsent ? notRunning : `Cannot reach Callsign: ${messageOf(error)}`)
-    })
-    socket.write(`${address.token}\n`)
-    return new CoreClient(socket)
+    for (const deadline = performance.now() + PUT_BACK_MS; ; await sleep(CHECK_MS)) {
+      const address = readAddress(home)
+      if (!address?.socket) throw new CallsignError('NOT_RUNNING', notRunning)
+      const socket = createConnection(address.socket)
+      try {
+        await once(socket, 'connect')
+        socket.write(`${address.token}\n`)
+        return new CoreClient(socket)
+      } catch (error) {
+        const code = systemCodeOf(error)
+        if (code !== 'ENOENT' && code !== 'ECONNREFUSED')
+          throw new CallsignError('NOT_RUNNING', `Cannot reach Callsign: ${messageOf(error)}`)
+        const hasLostSocket = code === 'ENOENT' && address.pid !== undefined && isAlive(address.pid)
+        if (!hasLostSocket) throw new CallsignError('NOT_RUNNING', notRunning)
+        if (performance.now() < deadline) continue
+        const message = `Cannot reach Callsign: its socket ${address.socket} is gone. The core was process ${address.pid}. If that is still Callsign, \`kill ${address.pid}\` stops it, and the panes return with the next one.`
+        throw new CallsignError('NOT_RUNNING', message)
+      }
+    }
   }
 
   /** Undefined when no core is running. */

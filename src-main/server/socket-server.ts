@@ -14,6 +14,8 @@ import { isToken, MAX_UNSENT_BYTES } from './guards.ts'
 
 export interface SocketServer {
   path: string
+  /** The same, unless it is a Windows pipe, which nobody can delete. */
+  file?: string
   /** Takes no more clients. Those it has stay until the process ends, which is how they learn that it has. */
   close(): void
 }
@@ -29,6 +31,7 @@ export async function listenOnSocket(services: Services, token: string): Promise
   if (place.kind !== 'pipe') chmodSync(path, 0o600)
   return {
     path,
+    file: place.kind === 'pipe' ? undefined : path,
     close() {
       server.close()
       if (place.kind === 'elsewhere') rmSync(dirname(path), { recursive: true, force: true })

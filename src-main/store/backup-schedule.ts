@@ -24,7 +24,8 @@ export function keepBackups(store: Store, onThread?: () => Promise<void>): () =>
   const backUp = async (): Promise<void> => {
     owed = undefined
     waitMs = Math.min(waitMs * 4, WAIT_MS.most)
-    if (!onThread) return backUpHere()
+    // The thread opens the database by its name.
+    if (!onThread || store.lostFile) return backUpHere()
     isOnThread = true
     await onThread().catch(() => isOver || backUpHere())
     isOnThread = false
@@ -38,6 +39,6 @@ export function keepBackups(store: Store, onThread?: () => Promise<void>): () =>
     store.off('commit', onCommit)
     isOver = true
     clearTimeout(owed)
-    if (owed || isOnThread) backUpHere()
+    if (owed || isOnThread || store.lostFile) backUpHere()
   }
 }

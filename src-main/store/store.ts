@@ -2,6 +2,7 @@ import Database from 'better-sqlite3'
 import { EventEmitter } from 'node:events'
 import { closeSync, openSync, statSync } from 'node:fs'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
+import { identityOf } from '../files.ts'
 import { backUp } from './backups.ts'
 import { MIGRATIONS } from './migrations.ts'
 import { isDamage, recover } from './recovery.ts'
@@ -17,6 +18,8 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
   readonly isAheadOfBackups: boolean
   readonly #db: Database.Database
   readonly #statements = new Map<string, Database.Statement<Value[]>>()
+  /** As they were opened. SQLite goes on writing to a file that has been deleted, and says nothing. */
+  readonly #files: { path: string; identity: string | undefined }[]
   #changed = new Set<string>()
 
   constructor(path: string, migrations: string[] = MIGRATIONS) {
@@ -27,6 +30,7 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
       // A clean close folds the log into the database.
       this.isAheadOfBackups = Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size)
       this.#db = open(path, migrations)
+      this.#files = [path, `${path}-wal`].map((file) => ({ path: file, identity: identityOf(file) }))
     } catch (error) {
       throw new CallsignError('STORE_FAILED', `Cannot open ${path}: ${messageOf(error)}. It was left as it is.`)
     }
@@ -35,6 +39,11 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
   /** False once the core has stopped. The app and its clients outlive that by a moment. */
   get isOpen(): boolean {
     return this.#db.open
+  }
+
+  /** A file of the database that has been deleted, moved or replaced since it was opened. */
+  get lostFile(): string | undefined {
+    return this.#files.find(({ path, identity }) => identityOf(path) !== identity)?.path
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -53,7 +62,12 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
     const changed = (this.#changed = new Set())
     let result: T
     try {
-      result = this.#db.transaction(work).immediate()
+      const inPlace = (): T => {
+        const outcome = work()
+        if (changed.size > 0) this.#requireInPlace()
+        return outcome
+      }
+      result = this.#db.transaction(inPlace).immediate()
     } catch (error) {
       if (!(error instanceof Database.SqliteError)) throw error
       const remedy = isDamage(error) ? ' Restart Callsign to open its latest backup.' : ''
@@ -74,6 +88,13 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
 
   #requireOpen(): void {
     if (!this.isOpen) throw new CallsignError('NOT_RUNNING', 'Callsign stopped.')
+  }
+
+  #requireInPlace(): void {
+    const { lostFile } = this
+    if (lostFile === undefined) return
+    const message = `Could not save: ${lostFile} has been deleted, moved or replaced. Nothing changed. Stop Callsign and start it again; it backs up what it holds as it stops.`
+    throw new CallsignError('STORE_FAILED', message)
   }
 
   #prepare(sql: string): Database.Statement<Value[]> {

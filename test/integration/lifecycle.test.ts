@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { readAddress } from '../../src-main/server/address.ts'
+import { HomeLock } from '../../src-main/store/lock.ts'
 import { CLI, isRunning } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
@@ -35,13 +37,53 @@ test('a data folder has one core, however many start at once', async ({ stopped:
   expect(await box.refusal(['serve'])).toMatchObject({ code: 'ALREADY_RUNNING', exit: 1 })
 })
 
-test('a core that cannot be reached keeps its data folder', async ({ stopped: box }) => {
+test('a core whose socket, address or lock is deleted stays the one core, and can be stopped', async ({ box }) => {
+  const { pid } = await box.json(['status'])
+  for (const file of ['core.lock', 'run/address.json', 'run', 'run/core.sock']) {
+    rmSync(join(box.data, file), { recursive: true })
+    await expect.poll(() => existsSync(join(box.data, file))).toBe(true)
+    await expect.poll(() => readAddress(box.data)?.pid).toBe(pid)
+    expect(() => new HomeLock(join(box.data, 'core.lock'))).toThrow('Another Callsign core')
+  }
+  const pane = await box.spawn('shell', '--', 'sh', '-c', 'callsign rename . Reached')
+  expect(await box.waitForState(pane.id, 'exited')).toMatchObject({ title: 'Reached' })
+  rmSync(join(box.data, 'run/core.sock'))
+  await box.json(['stop'])
+  expect(isRunning(pid)).toBe(false)
+})
+
+test('a core that cannot put its socket back is named by its process', async ({ box }) => {
+  const { pid } = await box.json(['status'])
+  process.kill(pid, 'SIGSTOP')
+  rmSync(join(box.data, 'run/core.sock'))
+  const { message } = await box.refusal(['stop']).finally(() => process.kill(pid, 'SIGCONT'))
+  expect(message).toContain(`kill ${pid}`)
+  expect((await box.serve()).pid).toBe(pid)
+})
+
+test('with the data folder deleted a change is refused, and what was saved before outlasts a restart', async ({
+  stopped: box,
+}) => {
   const { pid } = await box.serve()
-  rmSync(join(box.data, 'run', 'core.sock'))
-  expect((await box.refusal(['serve', '--detach'])).code).toBe('ALREADY_RUNNING')
-  expect(isRunning(pid)).toBe(true)
-  process.kill(pid)
-  await expect.poll(() => isRunning(pid)).toBe(false)
+  const pane = await box.spawn('shell', '--name', 'Before')
+  const client = await box.connect()
+  rmSync(box.data, { recursive: true, maxRetries: 5 })
+  await expect(client.call('rename', { target: pane.id, name: 'During' })).rejects.toMatchObject({
+    failure: { code: 'STORE_FAILED', message: expect.stringContaining('callsign.db has been deleted') },
+  })
+  await expect.poll(() => readAddress(box.data)?.pid).toBe(pid)
+  expect(await box.show(pane.id)).toMatchObject({ title: 'Before', state: 'running' })
+  expect((await box.restart()).recovery).toContain('was missing')
+  expect((await box.show(pane.id)).title).toBe('Before')
+})
+
+test('junk in the lock file stops no start, and a lock that cannot be had is named', async ({ stopped: box }) => {
+  const lock = box.folder('data/core.lock')
+  expect((await box.refusal(['serve', '--detach'])).message).toContain(lock)
+  rmSync(lock, { recursive: true })
+  box.write('data/core.lock', 'junk '.repeat(1000))
+  await box.serve()
+  expect(() => new HomeLock(lock)).toThrow('Another Callsign core')
 })
 
 test('serve in the foreground prints its address, and an interrupt ends it with the panes kept', async ({
