@@ -3,11 +3,13 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Size } from '../../src-shared/protocol.ts'
 import { conptyExit } from './conpty.ts'
+import { foregroundJob } from './foreground-job.ts'
 import { withoutPassiveReports } from './keys.ts'
+import { requireLinesFit } from './line-limit.ts'
 import { listProcesses, withDescendants } from './process-list.ts'
 import { endTree, HANG_UP_GRACE_MS, hangUp, isAlive } from './processes.ts'
 import { invocationFor } from './programs.ts'
-import { PtyInput, readToTheEnd } from './pty-streams.ts'
+import { deviceOf, PtyInput, readToTheEnd } from './pty-streams.ts'
 import type { Screen } from './screen.ts'
 
 /** Unparsed output at which reading stops, so that a flood waits in the kernel, where Ctrl+C can drop it. */
@@ -88,18 +90,24 @@ export class PtyProcess extends EventEmitter<{ key: [keys: string] }> {
     this.write(data)
   }
 
+  /** Throws if the terminal, as the program has it now, would cut a line of this text. */
+  async requireRoomFor(text: string): Promise<void> {
+    if (!this.#gone) await requireLinesFit(deviceOf(this.#pty), text)
+  }
+
   /**
-   * Hangs up as a terminal does, and kills what ignores that. Each of `agents` is ended with its descendants, even those
-   * that left the process group, which is right for an agent's tools and wrong for a shell's `nohup`.
+   * Hangs up as a terminal does, and kills what ignores that. The job in front is ended whole, and so is each of `agents`,
+   * in front or not. What the user detached from a shell runs on.
    */
-  async end(agents: number[]): Promise<void> {
+  async end(agents: number[], isShell: boolean = false): Promise<void> {
     if (this.#gone) return
     if (process.platform === 'win32') {
       await Promise.all(agents.filter((pid) => pid > 0).map((pid) => endTree(pid, 'SIGKILL')))
       if (!this.#gone) this.#pty.kill()
     } else {
-      const trees = withDescendants(agents.length > 0 ? await listProcesses() : [], ({ pid }) => agents.includes(pid))
-      const helpers = trees.map(({ pid }) => pid).filter((pid) => pid !== this.pid)
+      const [all, job] = await Promise.all([agents.length > 0 ? listProcesses() : [], foregroundJob(this.pid, isShell)])
+      const trees = withDescendants(all, ({ pid }) => agents.includes(pid)).map(({ pid }) => pid)
+      const helpers = [...new Set([...trees, ...job])].filter((pid) => pid !== this.pid)
       const leader = (): number[] => (this.#gone ? [] : [-this.pid])
       await hangUp(() => [...leader(), ...helpers.filter(isAlive)])
     }

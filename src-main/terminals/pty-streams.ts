@@ -13,7 +13,13 @@ const MAX_WAITING = 10_000
 /** What node-pty has on Unix and does not declare. Its version is pinned, and no key reaches a pane if these move. */
 interface UnixPty {
   fd: number
+  ptsName: string
   _socket: Socket
+}
+
+/** The program's side of a PTY, on Unix. */
+export function deviceOf(pty: IPty): string {
+  return (pty as unknown as UnixPty).ptsName
 }
 
 /** Gives `take` all the output. node-pty closes a PTY 200 ms after an exit, read or not, so the rest is read then. */
