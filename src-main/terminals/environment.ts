@@ -4,6 +4,7 @@ import { BUNDLES } from '../bundles.ts'
 import { parseJson } from '../line-reader.ts'
 import { withoutAppImage } from '../platform/installation.ts'
 import { localeFor, variableName } from '../platform/shells.ts'
+import { isSetByAgent } from './tool-shells.ts'
 
 export type Environment = Record<string, string>
 
@@ -16,13 +17,11 @@ export const SHIMS_FOLDER = 'agent-shims'
 /** One for the process, as `process.env` is. */
 let login: Environment = {}
 
-/** These describe the terminal, agent or launcher that Callsign was started from, and mislead a program in a pane. */
+/** These describe the terminal or launcher that Callsign was started from, and mislead a program in a pane. */
 const NOT_INHERITED = [
   /^(CALLSIGN_|NODE_CHANNEL_|CHROME_DESKTOP$|ELECTRON_(RUN_AS_NODE|NO_ATTACH_CONSOLE|NO_ASAR)$)/,
   /^(TMUX|TMUX_PANE|STY|WINDOWID|COLUMNS|LINES|SHLVL|OLDPWD|PWD|_)$/,
   /^(TERM_(PROGRAM|SESSION_ID)|LC_TERMINAL|ITERM_|KITTY_|WEZTERM_|GHOSTTY_|ZELLIJ|VTE_VERSION$|WT_SESSION$)/,
-  /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(CHILD_SESSION|SESSION_ID|ENTRYPOINT|SSE_PORT|EXECPATH))$/,
-  /^(CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX|SANDBOX_NETWORK_DISABLED)|OPENCODE|OPENCODE_PID)$/,
 ]
 
 /** npm also sets EDITOR, to vi, for a user who has none. */
@@ -66,7 +65,7 @@ export function ownEnvironment(source: NodeJS.ProcessEnv): Environment {
   const env: Environment = {}
   for (const [key, value] of Object.entries({ ...withoutAppImage(source), ...replacedIn(source) })) {
     if (typeof value !== 'string' || setByNpm(key, source) || isDisabledBus(key, value)) continue
-    if (NOT_INHERITED.some((pattern) => pattern.test(key))) continue
+    if (NOT_INHERITED.some((pattern) => pattern.test(key)) || isSetByAgent(key, source)) continue
     const name = variableName(process.platform, key)
     if (name !== 'PATH') env[name] = value
     else
