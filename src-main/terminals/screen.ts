@@ -3,6 +3,7 @@ import type { Size, Snapshot } from '../../src-shared/protocol.ts'
 import type { Capture } from './emulator.ts'
 import type { InputArea } from './input-area.ts'
 import type { Answer, ScreenCommand, ScreenReport } from './screen-messages.ts'
+import { HOOK_NAME } from './shell-hooks.ts'
 
 interface ScreenEvents {
   /** Before it is parsed, so that an echo does not wait for the emulator. */
@@ -87,7 +88,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
         this.emit('reply', report.data)
         break
       case 'title':
-        this.emit('title', report.title)
+        if (!HOOK_NAME.test(report.title)) this.emit('title', report.title)
         break
       case 'status':
         this.emit('status', report.report)

@@ -64,14 +64,23 @@ fi`,
 }
 
 /**
- * A place of its own in the array outlasts an rc file that is read again and assigns PROMPT_COMMAND. Before bash 5.1
- * there is only the string, and the call is silenced for a child shell that inherits it and not the function.
+ * A place of its own in the array outlasts an rc file that is read again and assigns PROMPT_COMMAND. A DEBUG trap takes
+ * whatever runs there for the user's command, but does not see into a subshell, so the hook is tried in one and then run
+ * only if it has work to do. Before bash 5.1 there is only the string, where the hook must keep `$?` for what follows.
+ * Both are silenced, for the trap and for a child shell that inherits the string and not the function.
  */
-const BASH_HOOK = `if (( BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501 )); then
-  PROMPT_COMMAND[1000]=_callsign_path
-else
-  PROMPT_COMMAND=\${PROMPT_COMMAND-}$'\\n''_callsign_path 2>/dev/null'
-fi`
+const BASH_HOOK = `_callsign_hook() {
+  if (( BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501 )); then
+    PROMPT_COMMAND[1000]='{ (before=$PATH; _callsign_path || :; [ "$PATH" = "$before" ]) || _callsign_path; } &>/dev/null'
+  else
+    PROMPT_COMMAND=\${PROMPT_COMMAND-}$'\\n''{ _callsign_path; } &>/dev/null'
+  fi
+  _callsign_path
+}
+{ _callsign_hook; } &>/dev/null`
+
+/** A DEBUG trap that writes straight to the terminal still puts the hook's name in the title. */
+export const HOOK_NAME = /_callsign_(path|hook)/
 
 /** With ZDOTDIR put back, zsh reads the rest of the user's files by itself. */
 const ZSH_STARTUP = `if [ -n "\${CALLSIGN_ZDOTDIR-}" ]; then ZDOTDIR=$CALLSIGN_ZDOTDIR; else unset ZDOTDIR; fi
