@@ -1,23 +1,35 @@
 import { once } from 'node:events'
 import { resolveHome } from '../src-main/home.ts'
+import { readAddress } from '../src-main/server/address.ts'
 import { CoreClient } from '../src-main/server/client.ts'
 import { changesBetween, type Change } from '../src-shared/events.ts'
 import type { Workspace } from '../src-shared/model.ts'
 
+type Write = (event: Change & { time: string; revision: number }) => void
+
 /** Gives what is open, and then each change. It settles when the core has gone. */
-export async function streamEvents(write: (event: Change & { time: string; revision: number }) => void): Promise<void> {
-  const client = await CoreClient.connect(resolveHome())
-  let shown: Workspace | undefined
-  const emit = (change: Change): void =>
-    write({ ...change, time: new Date().toISOString(), revision: shown?.revision ?? 0 })
-  client.on('message', (message) => {
-    if (message.type === 'renamed') emit(message)
-    if (message.type !== 'workspace') return
-    const changes = changesBetween(shown, message.workspace)
-    shown = message.workspace
-    for (const change of changes) emit(change)
-  })
-  client.sendText(JSON.stringify({ type: 'watch' }))
-  await once(client, 'close')
+export async function streamEvents(write: Write): Promise<void> {
+  const home = resolveHome()
+  let client: CoreClient | undefined = await CoreClient.connect(home)
+  // Each core has a new one.
+  const token = readAddress(home)?.token
+  let revision = 0
+  const emit = (change: Change): void => write({ ...change, time: new Date().toISOString(), revision })
+  // A live core drops a reader that has stalled, so only a core that takes no new connection has gone.
+  for (let gap = {}; client && readAddress(home)?.token === token; gap = { afterGap: true }) {
+    let shown: Workspace | undefined
+    client.on('message', (message) => {
+      if (message.type === 'renamed') emit(message)
+      if (message.type !== 'workspace') return
+      const changes = changesBetween(shown, message.workspace)
+      shown = message.workspace
+      revision = shown.revision
+      for (const change of changes) emit(change.type === 'snapshot' ? { ...change, ...gap } : change)
+    })
+    client.sendText(JSON.stringify({ type: 'watch' }))
+    await once(client, 'close')
+    client = shown && (await CoreClient.connectIfRunning(home))
+  }
+  client?.close()
   emit({ type: 'stopped' })
 }

@@ -2,7 +2,8 @@ import type { Conversation, ListedTab, Pane, Workspace } from './model.ts'
 
 /** One line of `callsign events`, less its time. */
 export type Change =
-  | { type: 'snapshot'; tabs: ListedTab[]; panes: Pane[] }
+  /** With `afterGap` it is not the first: the reader fell so far behind that changes before this are missing. */
+  | { type: 'snapshot'; tabs: ListedTab[]; panes: Pane[]; afterGap?: true }
   | { type: 'opened' | 'closed' | 'changed'; pane: Pane }
   | { type: 'state' | 'renamed'; pane: Pane; previous: string }
   | { type: 'renamed'; conversation: Conversation }

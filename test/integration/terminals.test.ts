@@ -1,9 +1,14 @@
+import { spawn } from 'node:child_process'
 import { createHash } from 'node:crypto'
+import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { createInterface } from 'node:readline'
+import { expect, onTestFinished } from 'vitest'
+import { MAX_UNSENT_BYTES } from '../../src-main/server/guards.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
-import { isRunning, ROOT } from '../support/sandbox.ts'
+import { CLI, isRunning, ROOT } from '../support/sandbox.ts'
+import { openShell } from '../support/shells.ts'
 import { test } from './fixtures.ts'
 
 test('send, wait and capture drive a real shell', async ({ box }) => {
@@ -55,6 +60,8 @@ test("a pane gets the user's variables, and none that describe where Callsign wa
   const leaks = {
     CLAUDECODE: '1',
     CLAUDE_CODE_CHILD_SESSION: '1',
+    CLAUDE_CODE_MESSAGING_TOKEN: 'secret',
+    GIT_EDITOR: 'true',
     TMUX: 'x',
     ELECTRON_RUN_AS_NODE: '1',
     npm_config_local_prefix: ROOT,
@@ -103,15 +110,96 @@ test("closing an agent's pane ends a helper that left its process group", async 
 
 test('closing a pane ends a helper that its agent left behind by exiting', async ({ box }) => {
   const start = "c = child_process.spawn('sleep', ['600'], { detached: true }); console.log('helper ' + c.pid)"
-  box.script('claude', `node -e "${start}; process.stdin.on('data', () => process.exit())"`)
-  const { id } = await box.spawn('claude')
-  await box.waitForText(id, 'helper \\d+')
-  await box.json(['send', id, 'quit'])
+  const reportIdle = String.raw`process.stdout.write('\\x1b]7501;state=idle:app=codex\\x07')`
+  box.script('codex', `node -e "${start}; ${reportIdle}; process.stdin.on('data', () => process.exit())"`)
+  const { id } = await box.spawn('codex')
+  await box.waitForState(id, 'idle')
+  await box.json(['send', id, 'quit\r', '--raw'])
   await box.waitForState(id, 'exited')
   const helper = Number(/\d+/.exec(await box.screen(id)))
   expect(isRunning(helper)).toBe(true)
   await box.json(['close', id])
   await expect.poll(() => isRunning(helper)).toBe(false)
+})
+
+test('closing a pane ends its foreground job whole, and what the user detached runs on', async ({ box }) => {
+  // It ignores the hang-up only if `nohup` has told it to.
+  box.script('stay', 'echo $$ > "$1.pid"; exec sleep 600')
+  box.script('job', 'setsid stay "$1-session" & timeout 600 stay "$1-group" & wait')
+  // As GNU Screen's server is: in a session of its own, still a child of its client, with terminals under it.
+  box.script('client', `mkfifo idle; setsid script -qfc 'stay served' /dev/null <> idle > /dev/null & wait`)
+  const [busy, nested, served] = [
+    await box.spawn('shell'),
+    await box.spawn('shell', '--', 'bash'),
+    await box.spawn('shell', '--', 'client'),
+  ]
+  const command = await box.spawn('shell', '--', 'job', 'command')
+  await box.json(['send', busy.id, 'nohup stay nohup & setsid stay setsid; stay disowned & disown; job typed'])
+  await box.json(['send', nested.id, 'nohup stay nested &'])
+  const ended = ['typed-session', 'typed-group', 'command-session', 'command-group']
+  const spared = ['nohup', 'setsid', 'disowned', 'nested', 'served']
+  const pidOf = (name: string) => Number(readFileSync(join(box.project, `${name}.pid`), 'utf8'))
+  const running = () => [...ended, ...spared].filter((name) => pidOf(name) > 0 && isRunning(pidOf(name)))
+  await expect.poll(running).toEqual([...ended, ...spared])
+  try {
+    await Promise.all([busy, nested, served, command].map(({ id }) => box.json(['close', id])))
+    expect(running()).toEqual(spared)
+  } finally {
+    for (const name of running()) process.kill(pidOf(name), 'SIGKILL')
+  }
+})
+
+test.for(['', '> /dev/tty'])(
+  "a DEBUG trap that sets titles shows the user's commands alone %s",
+  async (to, { box }) => {
+    const trap = `trap 'echo "$BASH_COMMAND" >> seen; printf "\\033]0;%s\\007" "$BASH_COMMAND" ${to}' DEBUG`
+    const { id, title } = await openShell(box, { name: 'bash', file: '/bin/bash' }, trap)
+    expect(title).toBe('shop')
+    await box.json(['send', id, `PATH=${box.env['PATH']}`])
+    await box.waitForText(id, 'PATH=.*\\n\\$$')
+    expect((await box.show(id)).title).toMatch(/^PATH=/)
+    await box.json(['send', id, 'type -P claude'])
+    await box.waitForText(id, 'agent-shims.*\\n\\$$')
+    expect((await box.show(id)).title).toBe('type -P claude')
+    expect(readFileSync(join(box.project, 'seen'), 'utf8')).toMatch(/type -P claude\n$/)
+  },
+)
+
+test("a pane that an agent asks for gets the agent's own variables, and none that it set for its command", async ({
+  box,
+}) => {
+  const ask = `callsign spawn shell --name Asked -- sh -c 'env > seen'`
+  box.script('claude', `NEW_IN_NEXT_VERSION=1 GIT_EDITOR=true CODEX_HOME=/chosen ${ask}; echo asked; sleep 600`)
+  const { id } = await box.json(['spawn', 'claude'], { GIT_EDITOR: 'nano', MINE: 'kept' })
+  await box.waitForText(id, 'asked')
+  await box.waitForState('Asked', 'exited')
+  const seen = readFileSync(join(box.project, 'seen'), 'utf8').split('\n')
+  expect(seen.filter((line) => /^(NEW_|GIT_EDITOR|MINE|CODEX_)/.test(line)).sort()).toEqual([
+    'CODEX_HOME=/chosen',
+    'GIT_EDITOR=nano',
+    'MINE=kept',
+  ])
+})
+
+test('an events reader that stalls is told of the gap, and of no stop until there is one', async ({ box }) => {
+  const reader = spawn(process.execPath, [CLI, 'events'], { env: box.env })
+  onTestFinished(() => void reader.kill('SIGKILL'))
+  const events: any[] = []
+  createInterface(reader.stdout).on('line', (line) => events.push(JSON.parse(line)))
+  await expect.poll(() => events).toHaveLength(1)
+  reader.kill('SIGSTOP')
+  // Every watcher is sent the settings, which is the quickest way to leave it this far behind.
+  const client = await box.connect()
+  const family = 'x'.repeat(MAX_UNSENT_BYTES / 16)
+  for (let count = 0; count < 19; count++)
+    await client.call('settings', { key: ['font', 'family'], value: family + count })
+  await box.spawn('shell', '--name', 'Meanwhile')
+  reader.kill('SIGCONT')
+  await expect
+    .poll(() => events[1])
+    .toMatchObject({ type: 'snapshot', afterGap: true, panes: [{ title: 'Meanwhile' }] })
+  await Promise.all([once(reader, 'close'), box.json(['stop'])])
+  expect(events.findIndex(({ type }) => type === 'stopped')).toBe(events.length - 1)
 })
 
 test('a view that draws nothing does not hold up the program, and is caught up by a snapshot', async ({ box }) => {
