@@ -9,7 +9,9 @@ import {
   type ParseError,
 } from 'jsonc-parser'
 import { settingsSchema, type SettingValues } from '../src-shared/settings.ts'
-import { isGroup } from '../src-shared/setting-paths.ts'
+import { numeralFault } from '../src-shared/numerals.ts'
+import { faultOf } from '../src-shared/setting-faults.ts'
+import { isGroup, nestedAt, settingAt } from '../src-shared/setting-paths.ts'
 
 /* The text of settings.json. A key can be written nested, or with dots as in "naming.generate". */
 
@@ -50,12 +52,8 @@ function dottedWithin(tree: Node | undefined, path: (string | number)[]): string
 
 function withDotsExpanded(json: unknown): unknown {
   if (!isGroup(json)) return json
-  const put = (into: unknown, [key, ...rest]: string[], value: unknown): unknown => {
-    const object = isGroup(into) ? into : {}
-    return key === undefined ? value : { ...object, [key]: put(object[key], rest, value) }
-  }
   const dotted = Object.entries(json).filter(([key]) => key.includes('.'))
-  return dotted.reduce<unknown>((all, [key, value]) => put(all, key.split('.'), value), json)
+  return dotted.reduce<unknown>((all, [key, value]) => nestedAt(all, key.split('.'), value), json)
 }
 
 /** Each way to write the path: nested, or with its first parts joined by dots. The last that is there wins. */
@@ -63,17 +61,43 @@ function spellingsOf(path: (string | number)[]): (string | number)[][] {
   return path.map((_, index) => [path.slice(0, index + 1).join('.'), ...path.slice(index + 1)])
 }
 
+/** Each key in the file, outermost first, with its full path and the node of its value. */
+function propertiesIn(group: Node | undefined, above: string[] = []): { path: string[]; node: Node }[] {
+  return (group?.type === 'object' ? (group.children ?? []) : []).flatMap(({ children: [key, node] = [] }) => {
+    const name = String(key?.value)
+    const path = above.length === 0 ? name.split('.') : [...above, name]
+    return node ? [{ path, node }, ...propertiesIn(node, path)] : []
+  })
+}
+
 /** Throws what is wrong, with its line. */
 export function parseSettings(source: string): SettingValues {
   const text = source.replace(/^\uFEFF/, '')
   const tree = treeOf(text)
+  const refusal = (place: (string | number)[], node: Node | undefined, fault: string): Error =>
+    new Error(`${place.join('.') || 'The file'} on line ${lineOf(text, node?.offset ?? 0)} ${fault}`)
   const { data, error } = settingsSchema.safeParse(withDotsExpanded(tree ? getNodeValue(tree) : {}))
-  if (data) return data
-  const { path = [], message = '' } = error.issues[0] ?? {}
-  const place = path.filter((part) => typeof part !== 'symbol')
-  const spellings = [...dottedWithin(tree, place).map((key) => [key]), ...spellingsOf(place)]
-  const node = tree && spellings.flatMap((spelling) => findNodeAtLocation(tree, spelling) ?? []).at(-1)
-  throw new Error(`${place.join('.') || 'The file'} on line ${lineOf(text, node?.offset ?? 0)}: ${message}`)
+  if (!data) {
+    const [issue] = error.issues
+    const place = issue?.path.filter((part) => typeof part !== 'symbol') ?? []
+    const spellings = [...dottedWithin(tree, place).map((key) => [key]), ...spellingsOf(place)]
+    const node = tree && spellings.flatMap((spelling) => findNodeAtLocation(tree, spelling) ?? []).at(-1)
+    throw refusal(place, node, issue ? faultOf(issue) : 'is not valid')
+  }
+  for (const { path, node } of propertiesIn(tree)) {
+    const fault = numeralFault(text.slice(node.offset, node.offset + node.length))
+    if (fault && settingAt(data, path) !== undefined) throw refusal(path, node, fault)
+  }
+  return data
+}
+
+/** The keys that had no part in `values`, each with its line. Of a whole unknown group, only the group. */
+export function unknownKeys(source: string, values: SettingValues): string[] {
+  const text = source.replace(/^\uFEFF/, '')
+  const unknown = propertiesIn(treeOf(text)).filter(({ path }) => settingAt(values, path) === undefined)
+  return unknown
+    .filter(({ node }) => !unknown.some((group) => group.node === node.parent?.parent))
+    .map(({ path, node }) => `"${path.join('.')}" on line ${lineOf(text, node.parent?.offset ?? 0)}`)
 }
 
 /** The text with one value set, or with undefined taken out. Comments and the rest stay as they are. */

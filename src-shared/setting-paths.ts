@@ -12,3 +12,9 @@ export function flatSettings(values: unknown, path: string[] = []): [key: string
   if (!isGroup(values)) return [[path.join('.'), values]]
   return Object.entries(values).flatMap(([key, value]) => flatSettings(value, [...path, key]))
 }
+
+/** A copy of `values` with this one put in. */
+export function nestedAt(values: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  const group = isGroup(values) ? values : {}
+  return key === undefined ? value : { ...group, [key]: nestedAt(group[key], rest, value) }
+}

@@ -8,7 +8,7 @@ export const FONT_SIZES = { least: 8, usual: 13, most: 32 } as const
 export const systemText = z.string().refine((text) => !text.includes('\0'), 'cannot hold a NUL character')
 const program = z.object({ command: systemText.min(1).optional(), args: z.array(systemText).default([]) })
 
-/** A key that is not known here is passed over, since a later version may have written it. */
+/** A key that is not known here is reported and passed over, since a later version may have written it. */
 export const settingsSchema = z.object({
   theme: z.enum(THEMES).default('system'),
   palette: z.enum(PALETTES).default('callsign'),
@@ -40,6 +40,6 @@ export const DEFAULT_SETTINGS: SettingValues = settingsSchema.parse({})
 export interface SettingsState {
   values: SettingValues
   path: string
-  /** What is wrong with the file, while the last good values stay in force. */
+  /** Whole sentences: a fault in the file and which values are in force meanwhile, or the keys that mean nothing. */
   problem?: string
 }

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url'
 import { BUNDLES } from '../../src-main/bundles.ts'
 import { parseJson } from '../../src-main/line-reader.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { numeralFault } from '../../src-shared/numerals.ts'
 import { flatSettings, settingAt } from '../../src-shared/setting-paths.ts'
 import { call } from '../call.ts'
 import { complete } from '../completion/complete.ts'
@@ -32,13 +33,15 @@ export function addSetupCommands(program: Command, print: Print): void {
     .action(async (key: string | undefined, text: string | undefined, { unset }: { unset?: boolean }) => {
       if (unset && (key === undefined || text !== undefined))
         throw new CallsignError('USAGE', '--unset takes a key and no value')
+      const fault = text !== undefined && parseJson(text) !== undefined && numeralFault(text.trim())
+      if (fault) throw new CallsignError('INVALID_INPUT', `${key} ${fault}. Nothing changed.`)
       const path = key?.split('.') ?? []
       const change =
         unset || text !== undefined
           ? { key: path, value: text === undefined ? undefined : (parseJson(text) ?? text) }
           : {}
       const { values, problem } = await call('settings', change)
-      if (problem) console.error(printable(`callsign: settings.json: ${problem}. These are the last good settings.`))
+      if (problem) console.error(printable(`callsign: settings.json: ${problem}`))
       const value = settingAt(values, path)
       if (value === undefined && !unset)
         throw new CallsignError('NOT_FOUND', `${key} is not set. \`callsign settings\` lists what is.`)

@@ -25,7 +25,7 @@ export function describeStart({ recovery, restore, settingsProblem }: Status): s
   const failures = restore?.failed.map(({ paneId, title, error }) => `  ${paneId}  ${title}: ${error}`) ?? []
   const lines = [
     recovery ?? [],
-    settingsProblem ? `settings.json: ${settingsProblem}. The last good settings stay in force.` : [],
+    settingsProblem ? `settings.json: ${settingsProblem}` : [],
     restore ? summarizeRestore(restore) : [],
     failures,
   ].flat()

@@ -1,5 +1,7 @@
-import { useId, useState, type ReactElement, type ReactNode } from 'react'
+import { useEffect, useId, useState, type ReactElement, type ReactNode } from 'react'
 import { messageOf } from '../../src-shared/errors.ts'
+import { numeralFault } from '../../src-shared/numerals.ts'
+import { valueFault } from '../../src-shared/setting-faults.ts'
 import { saveSetting } from '../core/settings.ts'
 import { showError } from '../core/store.ts'
 
@@ -10,19 +12,23 @@ interface FieldProps {
   help?: ReactNode
 }
 
-function useSave(
-  name: string,
-  fieldId: string,
-): [save: (value: unknown) => Promise<boolean>, error: string | undefined] {
+interface Saving {
+  /** `fault` is one that only the text shows, and not the value made from it. */
+  save: (value: unknown, fault?: string) => Promise<boolean>
+  error: string | undefined
+  clearError: () => void
+}
+
+function useSave({ name, label }: FieldProps, fieldId: string): Saving {
   const [error, setError] = useState<string>()
-  const save = async (value: unknown): Promise<boolean> => {
-    const failure = await saveSetting(name, value).then(() => undefined, messageOf)
+  const save: Saving['save'] = async (value, fault = valueFault(name.split('.'), value)) => {
+    const failure = await (fault ? `${label} ${fault}.` : saveSetting(name, value).then(() => undefined, messageOf))
     setError(failure)
     // The view has been closed, or turned to another page, so the field cannot say it.
     if (failure !== undefined && !document.getElementById(fieldId)) showError(failure)
     return failure === undefined
   }
-  return [save, error]
+  return { save, error, clearError: () => setError(undefined) }
 }
 
 function Row({
@@ -54,7 +60,7 @@ export function Choice({
   ...field
 }: FieldProps & { value: string; choices: readonly string[] }): ReactElement {
   const id = useId()
-  const [save, error] = useSave(field.name, id)
+  const { save, error } = useSave(field, id)
   return (
     <Row id={id} {...field} error={error}>
       <select id={id} value={value} onChange={(event) => void save(event.target.value)}>
@@ -70,7 +76,7 @@ export function Choice({
 
 export function Toggle({ value, ...field }: FieldProps & { value: boolean }): ReactElement {
   const id = useId()
-  const [save, error] = useSave(field.name, id)
+  const { save, error } = useSave(field, id)
   // It shows the choice at once, and the file's value again when the save has ended.
   const [chosen, setChosen] = useState<boolean>()
   const choose = (checked: boolean): void => {
@@ -84,8 +90,8 @@ export function Toggle({ value, ...field }: FieldProps & { value: boolean }): Re
   )
 }
 
-/** What is no number is sent as it is, and refused with the reason. */
-export const asNumber = (text: string): number | string => (Number.isNaN(Number(text)) ? text : Number(text))
+/** What is no plain number stays text, and is refused with the reason. */
+export const asNumber = (text: string): number | string => (/^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text)
 
 interface TextProps extends FieldProps {
   value: string
@@ -93,15 +99,33 @@ interface TextProps extends FieldProps {
   parse?: (text: string) => unknown
 }
 
-/** Saved on Enter, or on leaving it. Emptied, it returns to its default, and what is refused stays to be mended. */
+/**
+ * Saved on Enter, or on leaving it, and Esc takes back what was typed. Emptied, it returns to its default, and what is
+ * refused stays to be mended.
+ */
 export function Text({ value, placeholder, parse = String, ...field }: TextProps): ReactElement {
   const id = useId()
-  const [save, error] = useSave(field.name, id)
+  const { save, error, clearError } = useSave(field, id)
   const [typed, setTyped] = useState<string>()
   const commit = async (): Promise<void> => {
-    if (typed === undefined || !(await save(typed.trim() === '' ? undefined : parse(typed.trim())))) return
-    setTyped((now) => (now === typed ? undefined : now))
+    if (typed === undefined) return
+    const text = typed.trim()
+    if (await save(text === '' ? undefined : parse(text), parse === asNumber ? numeralFault(text) : undefined))
+      setTyped((now) => (now === typed ? undefined : now))
   }
+  useEffect(() => {
+    if (typed === undefined) return undefined
+    const cancel = (event: KeyboardEvent): void => {
+      if (event.key !== 'Escape' || document.activeElement?.id !== id) return
+      event.stopPropagation()
+      if (event.isComposing) return
+      setTyped(undefined)
+      clearError()
+    }
+    // Ahead of the dialog, which would close on Esc.
+    window.addEventListener('keydown', cancel, true)
+    return () => window.removeEventListener('keydown', cancel, true)
+  })
   return (
     <Row id={id} {...field} error={error}>
       <input

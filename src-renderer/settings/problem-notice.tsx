@@ -10,8 +10,10 @@ export function SettingsProblemNotice(): ReactElement | null {
   const fault = useSettings((state) => state.problem)
   const isInView = useWindow((state) => state.dialog?.type === 'settings')
   const mistake = useBindings().problems.find(({ isIntended }) => !isIntended)?.text
-  const text = fault === undefined ? mistake : `${fault}. The last good settings stay in force.`
+  const text = fault ?? mistake
   const [dismissed, setDismissed] = useState<string>()
+  // Once a fault has gone, its return is news.
+  if (dismissed !== undefined && dismissed !== text) setDismissed(undefined)
   if (text === undefined || text === dismissed || isInView) return null
   return (
     <p className="notice" role="alert">

@@ -42,7 +42,7 @@ export function SettingsView({ page, onClose }: { page: SettingsPage; onClose: (
         </div>
       </div>
       <p className={problem ? 'setting-error' : 'setting-help'}>
-        {problem ? `${problem}. Mend that in ` : 'Changes apply at once, and are saved in '}
+        {problem ? `${problem} Mend that in ` : 'Changes apply at once, and are saved in '}
         <code>{withTilde(path, homeDirectory)}</code>
       </p>
     </Modal>

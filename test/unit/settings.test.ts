@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { parseSettings, withSetting } from '../../src-main/settings-file.ts'
-import { Settings } from '../../src-main/settings.ts'
+import { inspectSettings, Settings } from '../../src-main/settings.ts'
 
 test('the setting explains its cost, applies at once in either spelling, and a fault keeps the last good value', () => {
   const folder = mkdtempSync(join(tmpdir(), 'callsign-test-'))
@@ -30,7 +30,59 @@ test('the setting explains its cost, applies at once in either spelling, and a f
     true,
   ])
   expect(settings.state.problem).toContain('line 3')
-  expect(new Settings(path).read().naming.generate).toBe(false)
+})
+
+function settingsFile(text: string) {
+  const folder = mkdtempSync(join(tmpdir(), 'callsign-test-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const path = join(folder, 'settings.json')
+  writeFileSync(path, text)
+  return path
+}
+
+function startedWith(path: string) {
+  const settings = new Settings(path)
+  settings.close()
+  return settings
+}
+
+test('a start with a fault in the file has the last good settings, or says that there are none', () => {
+  const good = '{ "agents.claude.args": ["--permission-mode", "plan"] }'
+  const path = settingsFile(good.replace(']', ''))
+  expect(startedWith(path).state).toMatchObject({
+    values: { agents: {}, naming: { generate: false } },
+    problem: expect.stringMatching(/line 1\. .*the defaults are in force\.$/),
+  })
+  writeFileSync(path, good)
+  const { values } = startedWith(path).state
+  expect(values.agents['claude']?.args).toEqual(['--permission-mode', 'plan'])
+  for (const typo of [good.replace(']', ''), '{ "theme": "drak" }']) {
+    writeFileSync(path, typo)
+    for (const state of [startedWith(path).state, inspectSettings(path)])
+      expect(state).toEqual({ path, values, problem: expect.stringMatching(/last good settings stay in force\.$/) })
+  }
+})
+
+test('keys that mean nothing are named with their lines, and the rest apply', () => {
+  const text = '{\n"theme": "dark", "fnot": { "size": 9 },\n"agents": { "claude": { "arg": [] } },\n"mcp.enable": 1 }'
+  expect(startedWith(settingsFile(text)).state).toMatchObject({
+    values: { theme: 'dark' },
+    problem:
+      '"fnot" on line 2, "agents.claude.arg" on line 3, and "mcp.enable" on line 4 are not settings, and have no effect.',
+  })
+})
+
+test.each([
+  ['font.size', 500, 'font.size must be 32 or less.'],
+  ['font.size', 'big', 'font.size must be a number.'],
+  ['scrollback', 1.5, 'scrollback must be a whole number.'],
+  ['shell.args', '-l', 'shell.args must be a list in square brackets.'],
+  ['agents.my agent.command', 'x', 'agents.my agent.command can have only letters, digits, "_" and "-" in its name.'],
+  ['fnot', 1, 'There is no setting fnot.'],
+])('%s = %j is refused in a plain sentence', (key, value, sentence) => {
+  const path = settingsFile('{}')
+  expect(() => startedWith(path).set(key.split('.'), value)).toThrow(`${sentence} Nothing changed.`)
+  expect(readFileSync(path, 'utf8')).toBe('{}')
 })
 
 const COMMENTED = `// top
@@ -74,7 +126,8 @@ test('a save keeps every comment, the spelling of its key, and what this version
 })
 
 test.each([
-  [COMMENTED.replace('"dark"', '"drak"'), /^theme on line 4: .*"dark"/],
+  [COMMENTED.replace('"dark"', '"drak"'), /^theme on line 4 must be one of .*"dark"/],
+  ['{ "scrollback": 10.000 }', /^scrollback on line 1 .*10000, not 10\.000/],
   [COMMENTED.replace('15', '500'), /^font\.size on line 5/],
   [COMMENTED.replace('15,', '15'), /^Comma expected on line 6/],
   [COMMENTED.replace('"later"', '"naming"'), /^"naming" comes a second time on line 7/],

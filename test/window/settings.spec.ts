@@ -17,15 +17,25 @@ test("the view and the file follow each other, and keep the user's comments and 
   await expect(size).toHaveValue('15')
   await size.fill('500')
   await size.press('Enter')
-  await expect(page.getByRole('alert')).toContainText('32')
+  await expect(page.getByRole('alert')).toHaveText('Font size must be 32 or less.')
+  await size.press('Escape')
+  await expect(size).toHaveValue('15')
+  const scrollback = page.getByLabel('Scrollback')
+  await scrollback.fill('10.000')
+  await scrollback.press('Enter')
+  await expect(page.getByRole('alert')).toContainText('10000, not 10.000')
+  expect((await box.refusal(['settings', 'scrollback', '10.000'])).message).toContain('10000, not 10.000')
+  await scrollback.fill('77')
+  await scrollback.press('Escape')
   await size.fill('17')
   await page.getByLabel('Generate short names').uncheck()
   await page.getByRole('button', { name: 'Agents' }).click()
   await page.getByRole('group', { name: 'Codex' }).getByLabel('Default arguments').fill('-m "two words"')
-  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: 'Close Dialog' }).click()
   await expect
     .poll(() => readFileSync(file, 'utf8'))
     .toMatch(/"two words"[^]*"generate": false[^]*\/\/ mine\s*"font.size": 17/)
+  expect(readFileSync(file, 'utf8')).not.toContain('scrollback')
 
   await press(page, 'fontLarger')
   await expect.poll(() => readFileSync(file, 'utf8')).toContain('"font.size": 18')
@@ -34,7 +44,12 @@ test("the view and the file follow each other, and keep the user's comments and 
   await expect(size).toHaveValue('11')
 })
 
-test('a typo in the file is reported with its line, and the last good values stay', async ({ box, app: { page } }) => {
+const TYPO = '{\n"keys": {}\n"theme": "dark"\n}'
+
+test('a typo in the file is reported with its line each time that it comes, and the last good values stay', async ({
+  box,
+  app: { page },
+}) => {
   await box.spawn('shell', '--name', 'One')
   box.write('data/settings.json', { keys: { rename: ['F6'] } })
   await expect(async () => {
@@ -42,10 +57,18 @@ test('a typo in the file is reported with its line, and the last good values sta
     await expect(editor(page)).toBeVisible({ timeout: 500 })
   }).toPass()
   await page.keyboard.press('Escape')
-  box.write('data/settings.json', '{\n"keys": {}\n"theme": "dark"\n}')
+  box.write('data/settings.json', TYPO)
   await expect(page.getByRole('alert')).toContainText('Comma expected on line 3')
   await page.keyboard.press('F6')
   await expect(editor(page)).toBeVisible()
+  await page.keyboard.press('Escape')
+
+  await page.getByRole('alert').getByRole('button').click()
+  await expect(page.getByRole('alert')).toBeHidden()
+  box.write('data/settings.json', { theme: 'light', palette: 'nord' })
+  await expect(page.locator('html')).toHaveAttribute('data-palette', 'nord')
+  box.write('data/settings.json', TYPO)
+  await expect(page.getByRole('alert')).toContainText('Comma expected on line 3')
   box.write('data/settings.json', '{}')
   await expect(page.getByRole('alert')).toBeHidden()
 })
