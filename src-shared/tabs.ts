@@ -4,10 +4,10 @@ import type { Name } from './names.ts'
 export interface TabState {
   id: string
   layout: Layout
-  /** The agent pane whose conversation names the tab. A plain tab has none, and never gains one. */
+  /** The agent pane whose conversation names the tab. A plain tab has none, until an agent is alone in it. */
   sourcePaneId?: string
   focusedPaneId: string
-  /** Only a plain tab has a text of its own. */
+  /** Only a plain tab of several panes has a text of its own. */
   label?: Name
 }
 
@@ -23,6 +23,14 @@ export function holds(tab: TabState, paneId: string): boolean {
 /** The pane that a tab stands for when it is used as a target, and whose title it shows unless it has a label. */
 export function leadPaneOf(tab: TabState): string {
   return tab.sourcePaneId ?? paneIdsOf(tab.layout)[0] ?? tab.focusedPaneId
+}
+
+/**
+ * Whether a rename of the tab is a rename of its lead pane: that pane is alone in it, or the tab is showing the name of
+ * that pane's conversation. Otherwise it sets the tab's label.
+ */
+export function sharesName(tab: TabState, lead: { handle?: string }): boolean {
+  return typeof tab.layout === 'string' || (tab.label === undefined && lead.handle !== undefined)
 }
 
 export function addPane(tabs: TabState[], paneId: string, to: Destination, isAgent: IsAgentPane): TabState[] {
@@ -41,7 +49,7 @@ function withLayout(tab: TabState, layout: Layout, isAgent: IsAgentPane): TabSta
   return {
     ...tab,
     layout,
-    sourcePaneId: sourceLeft ? paneIds.find(isAgent) : tab.sourcePaneId,
+    sourcePaneId: sourceLeft || paneIds.length === 1 ? paneIds.find(isAgent) : tab.sourcePaneId,
     focusedPaneId: paneIds.includes(tab.focusedPaneId)
       ? tab.focusedPaneId
       : (paneIds[beforeFocused] ?? tab.focusedPaneId),

@@ -73,6 +73,7 @@ export function addPaneCommands(program: Command, print: Print): void {
     'rename a conversation, or a plain pane or tab',
     'callsign rename "Login bug" "Redirect loop"',
     'callsign rename . Review',
+    `callsign rename Logs ''    # clears a plain pane's or tab's label`,
   )
     .addOption(intentOption())
     .option('--if-revision <number>', 'only if the name is still at this revision', wholeNumber(0))

@@ -1,28 +1,53 @@
-import { applyOffer, parseName, whyItWon, type Name, type RenameResult } from '../../src-shared/names.ts'
 import { labelOf } from '../../src-shared/model.ts'
+import { applyOffer, parseName, whyItWon, type NameOffer, type RenameResult } from '../../src-shared/names.ts'
+import { sharesName } from '../../src-shared/tabs.ts'
+import type { OpenTarget } from '../workspace/targets.ts'
 import { describeConversation } from '../workspace/views.ts'
-import { sourceOf, type Operation } from './operation.ts'
+import { sourceOf, type Context, type Operation } from './operation.ts'
 import { anyTarget } from './outside.ts'
 
 export const rename: Operation<'rename'> = async (context, { target, name, intent, ifRevision }) => {
-  const offer = { text: parseName(name), source: sourceOf(context, intent) }
+  const { store, names, tabs, views } = context
+  const source = sourceOf(context, intent)
   const found = await anyTarget(context, target)
-  const relabel = (current: Name, save: (label: Name) => void): RenameResult => {
-    const result = applyOffer(current, offer, ifRevision)
-    if (result.name !== current) save(result.name)
-    return result
+  if ('closed' in found) {
+    const { handle, name: before } = found.closed
+    const result = store.transact(() => names.offer(handle, { text: parseName(name), source }, ifRevision))
+    if (result.name.revision !== before.revision)
+      views.emit('renamed', describeConversation(context, names.get(handle)))
+    return { ...result, reason: whyItWon(result, true) }
   }
 
-  const result = context.store.transact(() => {
-    if ('closed' in found) return context.names.offer(found.closed.handle, offer, ifRevision)
-    const { pane, tab } = found
-    if (tab && tab.sourcePaneId === undefined)
-      return relabel(labelOf(tab), (label) => context.tabs.change(tab.id, { label }))
-    if (pane.handle === undefined) return relabel(labelOf(pane), (label) => context.panes.setLabel(pane.id, label))
-    return context.names.offer(pane.handle, offer, ifRevision)
+  const { pane } = found
+  const tab = found.tab && !sharesName(found.tab, pane) ? found.tab : undefined
+  const handle = tab ? undefined : pane.handle
+  const clears = handle === undefined && source === 'user' && name.trim() === ''
+  const offer = { text: clears ? '' : parseName(name), source }
+  const result = store.transact(() => {
+    // Earlier versions let a tab with one pane have a label beside that pane's name.
+    if (source === 'user' && tabs.all().some(({ layout }) => layout === pane.id))
+      tabs.change(pane.tabId, { label: undefined })
+    return handle === undefined
+      ? relabel(context, { pane, tab }, offer, ifRevision)
+      : names.offer(handle, offer, ifRevision)
   })
-  if ('closed' in found && result.name.revision !== found.closed.name.revision) {
-    context.views.emit('renamed', describeConversation(context, context.names.get(found.closed.handle)))
-  }
-  return { ...result, reason: whyItWon(result, 'closed' in found || found.pane.handle !== undefined) }
+  if (!clears) return { ...result, reason: whyItWon(result, handle !== undefined) }
+  const shown = views.workspace().tabs.find(({ id }) => id === tab?.id) ?? views.pane(pane.id)
+  return { accepted: true, name: labelOf(shown), reason: 'With its label cleared, it shows its automatic title.' }
+}
+
+/** Sets the tab's label if a tab is given, and else the pane's. An empty text clears it. */
+function relabel(
+  { tabs, panes }: Context,
+  { pane, tab }: OpenTarget,
+  offer: NameOffer,
+  ifRevision?: number,
+): RenameResult {
+  const current = labelOf(tab ?? pane)
+  const result = applyOffer(current, offer, ifRevision)
+  if (result.name === current) return result
+  const label = offer.text === '' ? undefined : result.name
+  if (tab) tabs.change(tab.id, { label })
+  else panes.setLabel(pane.id, label)
+  return result
 }

@@ -33,7 +33,9 @@ export class TabTable {
     const before = this.all()
     // An agent that was typed into a shell will leave it again, so it never names a tab.
     const agentPanes = this.#store.all<{ id: string }>("SELECT id FROM panes WHERE kind != 'shell'")
-    const after = rule(before, (paneId) => agentPanes.some(({ id }) => id === paneId))
+    const after = rule(before, (paneId) => agentPanes.some(({ id }) => id === paneId)).map((tab) =>
+      before.some(({ id, layout }) => id === tab.id && layout === tab.layout) ? tab : this.#withOneName(tab),
+    )
     const kept = new Set(after.map(({ id }) => id))
     for (const { id } of before) if (!kept.has(id)) this.#store.run('DELETE FROM tabs WHERE id = ?', id)
     after.forEach((tab, position) => {
@@ -51,6 +53,14 @@ export class TabTable {
 
   activate(tabId: string): void {
     this.#store.run('UPDATE tabs SET active = (id = ?) WHERE active != (id = ?)', tabId, tabId)
+  }
+
+  /** A tab that is down to one pane goes by that pane's name. A shell that has none inherits the tab's. */
+  #withOneName(tab: TabState): TabState {
+    if (typeof tab.layout !== 'string' || !tab.label) return tab
+    const sql = "UPDATE panes SET label = ? WHERE id = ? AND kind = 'shell' AND label IS NULL"
+    this.#store.run(sql, JSON.stringify(tab.label), tab.layout)
+    return { ...tab, label: undefined }
   }
 
   #save({ id, layout, sourcePaneId, focusedPaneId, label }: TabState, position: number): void {

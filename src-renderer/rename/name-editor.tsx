@@ -18,6 +18,9 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
   const input = useRef<HTMLInputElement>(null)
   const saving = useRef(false)
   const text = useWindow((state) => state.typedName ?? editing.name.text)
+  const isPlain = useWindow(({ workspace }) =>
+    [workspace?.panes ?? [], workspace?.tabs ?? []].flat().some(({ id }) => id === editing.target),
+  )
   const [refusal, setRefusal] = useState<Refusal & { below: DOMRect | undefined }>()
   const messageId = useId()
 
@@ -33,14 +36,23 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
     if (editing.surface !== 'history' && editing.surface !== 'preview') returnKeyboard()
     else if (hasKeyboard) focusSearch()
   }
+  const giveUp = ({ reason }: Refusal): void => {
+    showError(`“${text}” was not saved. ${reason}`)
+    finish()
+  }
   const save = async (): Promise<void> => {
     if (saving.current) return
     saving.current = true
     const refused = await saveName(editing.target, text, refusal?.current ?? editing.name)
     saving.current = false
-    if (refused && input.current) return setRefusal({ ...refused, below: input.current.getBoundingClientRect() })
-    if (refused) showError(`“${text}” was not saved. ${refused.reason}`)
-    finish()
+    if (!refused) finish()
+    else if (!input.current || document.activeElement !== input.current) giveUp(refused)
+    else setRefusal({ ...refused, below: input.current.getBoundingClientRect() })
+  }
+  const isConflict = refusal !== undefined && refusal.current !== editing.name
+  const onChange = (typedName: string): void => {
+    useWindow.setState({ typedName })
+    if (!isConflict) setRefusal(undefined)
   }
   const onKeyDown = (event: KeyboardEvent): void => {
     event.stopPropagation()
@@ -53,7 +65,8 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
   const onBlur = (): void => {
     if (!document.hasFocus() || useWindow.getState().editing !== editing) return
     if (text === editing.name.text || text.trim() === '') finish()
-    else if (!refusal) void save()
+    else if (refusal) giveUp(refusal)
+    else void save()
   }
 
   return (
@@ -67,8 +80,9 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
         dir="auto"
         spellCheck={false}
         autoComplete="off"
+        placeholder={isPlain ? 'Automatic title' : undefined}
         value={text}
-        onChange={(event) => useWindow.setState({ typedName: event.target.value })}
+        onChange={(event) => onChange(event.target.value)}
         onKeyDown={onKeyDown}
         onBlur={onBlur}
         onDoubleClick={(event) => event.stopPropagation()}
@@ -86,7 +100,7 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
               maxWidth: MESSAGE_WIDTH,
             }}
           >
-            {refusal.reason} {refusal.current !== editing.name && 'Press Enter to replace that, or Esc to keep it.'}
+            {refusal.reason} {isConflict && 'Press Enter to replace that, or Esc to keep it.'}
           </p>,
           document.body,
         )}

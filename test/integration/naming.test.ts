@@ -72,6 +72,42 @@ test("a tab is its first agent's conversation, then the next agent's, then plain
   expect(await titles()).toEqual(['Plain', 'Shell', 'Third'])
 })
 
+test("a tab that shows a conversation's name renames it, after a swap with a shell and back too", async ({ box }) => {
+  const [agent, shell] = [await box.spawn('claude'), await box.spawn('shell', '--name', 'Shell')]
+  const titles = async () => Object.values(await box.list()).flatMap((items) => items.map(({ title }) => title))
+  const swap = () => box.json(['swap', agent.id, shell.id])
+  await swap()
+  await box.json(['rename', shell.tabId, 'Swapped'])
+  expect(await titles()).toEqual(['Shell', 'Swapped', 'Shell', 'Swapped'])
+
+  await box.spawn('shell', '--split', shell.id, '--name', 'Beside')
+  await swap()
+  await box.json(['rename', agent.tabId, 'Back'])
+  expect(await titles()).toEqual(['Back', 'Shell', 'Back', 'Beside', 'Shell'])
+  await box.json(['rename', agent.id, 'Later'])
+  expect(await titles()).toEqual(['Later', 'Shell', 'Later', 'Beside', 'Shell'])
+  expect((await box.refusal(['rename', agent.tabId, ''])).code).toBe('INVALID_NAME')
+})
+
+test('a tab with one pane has one name, and an empty name clears a plain label', async ({ box }) => {
+  const { id, tabId } = await box.spawn('shell')
+  const titles = async () => Object.values(await box.list()).flatMap((items) => items.map(({ title }) => title))
+  await box.json(['rename', tabId, 'One'])
+  expect(await titles()).toEqual(['One', 'One'])
+
+  const beside = await box.spawn('shell', '--split', id)
+  await box.json(['rename', tabId, 'Both'])
+  expect(await box.json(['rename', tabId, ''])).toMatchObject({ name: { text: 'One' } })
+  await box.json(['rename', tabId, 'Both'])
+  expect(await titles()).toEqual(['Both', 'One', 'shop'])
+  await box.json(['close', id])
+  expect(await titles()).toEqual(['Both', 'Both'])
+
+  expect((await box.refusal(['rename', beside.id, '', '--intent', 'suggest'])).code).toBe('INVALID_NAME')
+  expect((await box.run(['rename', 'Both', ''])).stdout).toBe('Cleared its label. It shows "shop".\n')
+  expect(await titles()).toEqual(['shop', 'shop'])
+})
+
 test("a plain pane shows its label, else its program's title, else its command; an agent's title is never taken", async ({
   box,
 }) => {

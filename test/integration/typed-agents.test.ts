@@ -19,14 +19,20 @@ const expectPane = (box: Sandbox, id: string) => expect.poll(() => box.show(id),
 describe.for(SHELLS)('in $name', (shell) => {
   test.beforeEach(({ skip }) => skip(!shell.file, `${shell.name} is not installed`))
 
-  test("a function's arguments and the exit code pass through, and the tab stays plain", async ({ box }) => {
+  test("a function's arguments and the exit code pass through, and the tab's name is the conversation's meanwhile", async ({
+    box,
+  }) => {
     obedientAgent(box, 'claude')
     const { id, tabId } = await openShell(box, shell, `claude() { command claude "it's \\$HOME" "$@"; }`)
     await type(box, id, 'claude; echo "code $?"')
     expect(await box.waitForText(id, "followed=yes: it's \\$HOME$")).toMatchObject({ kind: 'claude', untracked: true })
-    await box.json(['rename', id, 'Conversation'])
-    await box.json(['rename', tabId, 'Tab'])
-    expect(await box.list()).toMatchObject({ tabs: [{ title: 'Tab' }], panes: [{ title: 'Conversation' }] })
+    for (const [target, text] of [
+      [tabId, 'By its tab'],
+      [id, 'By its pane'],
+    ] as const) {
+      await box.json(['rename', target, text])
+      expect(await box.list()).toMatchObject({ tabs: [{ title: text }], panes: [{ name: { text } }] })
+    }
     await type(box, id, 'exit 7')
     await box.waitForText(id, '^code 7')
     await expectPane(box, id).toMatchObject({ kind: 'shell', state: 'running', title: 'shop' })

@@ -49,11 +49,11 @@ test('under any splits, swaps, moves and closes, each open pane is in exactly on
   })
 })
 
-test('a tab keeps its source pane while it holds it, then passes to its first agent, and a plain tab stays plain', async () => {
+test('a tab keeps its source pane while it holds it, then passes to its first agent, and a plain tab of several panes stays plain', async () => {
   await afterEachStep((before, after) => {
     const expected = after.map(({ id, layout }) => {
       const [paneIds, old] = [paneIdsOf(layout), before.find((tab) => tab.id === id)]
-      if (old && old.sourcePaneId === undefined) return undefined
+      if (old && old.sourcePaneId === undefined && paneIds.length > 1) return undefined
       return paneIds.find((paneId) => paneId === old?.sourcePaneId) ?? paneIds.find(isAgent)
     })
     expect(after.map(({ sourcePaneId }) => sourcePaneId)).toEqual(expected)

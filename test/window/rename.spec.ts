@@ -50,7 +50,7 @@ test('the tab, the header and the sidebar each rename by double-click and by men
   }
 })
 
-test('Escape cancels, clicking away saves, and a bad name keeps the editor open with the reason', async ({
+test('Escape cancels, clicking away saves, and a bad name keeps the editor open with the reason until one leaves it', async ({
   box,
   app: { page },
 }) => {
@@ -70,6 +70,21 @@ test('Escape cancels, clicking away saves, and a bad name keeps the editor open 
   await page.keyboard.press('Enter')
   await expect(page.getByRole('alert')).toContainText('at most 200')
   await expect(editor(page)).toHaveValue('x'.repeat(201))
+  await editor(page).fill('Mended')
+  await expect(page.getByRole('alert')).toBeHidden()
+  await pane(page, 'Clicked away').click()
+  await expectNamedEverywhere(page, 'Mended')
+
+  for (const wasTold of [true, false]) {
+    await press(page, 'rename')
+    await editor(page).fill('x'.repeat(wasTold ? 202 : 203))
+    if (wasTold) await page.keyboard.press('Enter')
+    if (wasTold) await expect(editor(page)).toHaveAttribute('aria-invalid', 'true')
+    await pane(page, 'Mended').click()
+    await expect(editor(page)).toBeHidden()
+    await expect(page.getByRole('alert')).toContainText(new RegExp(`was not saved.*has ${wasTold ? 202 : 203}`))
+    await expect(keyboardOf(page, 'Mended')).toBeFocused()
+  }
 })
 
 test('a rename made elsewhere meanwhile is not overwritten unasked, and the typed text is kept', async ({
@@ -116,7 +131,7 @@ test("the Enter that confirms an input method's candidate leaves the editor open
   expect((await box.show('日本')).name?.revision).toBe(2)
 })
 
-test("renaming a tab renames the pane that names it, whichever has the focus; a shell's tab has its own label", async ({
+test("renaming a tab renames the pane that names it, whichever has the focus; a shell's label can be cleared", async ({
   box,
   app: { page },
 }) => {
@@ -129,7 +144,11 @@ test("renaming a tab renames the pane that names it, whichever has the focus; a 
     await page.keyboard.press('Enter')
     await expect(tab(page, `${name} tab`)).toBeVisible()
   }
-  expect((await box.list()).panes.map(({ title }) => title)).toEqual(['shop tab', 'Beside', 'Shell'])
+  expect((await box.list()).panes.map(({ title }) => title)).toEqual(['shop tab', 'Beside', 'Shell tab'])
+  await tab(page, 'Shell tab').press('F2')
+  await page.keyboard.press('Backspace')
+  await page.keyboard.press('Enter')
+  await expectNamedEverywhere(page, 'shop')
 })
 
 test('a split made meanwhile keeps what was typed, and a name that is refused after a click away is reported', async ({
