@@ -16,6 +16,8 @@ export interface Name extends NameOffer {
   /** Whether the agent has this name too. Only a name that is written back has a state. */
   sync?: SyncState
   syncReason?: string
+  /** Why no title has been generated, for as long as one would replace this name. */
+  titleProblem?: string
 }
 
 export interface RenameResult {

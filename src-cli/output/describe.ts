@@ -12,6 +12,9 @@ const STATE_STYLES: Partial<Record<PaneState, Style>> = {
   exited: 'dim',
 }
 
+const FORCE_HINT =
+  "To make a conversation's best row its name regardless, import with --force. First take out the rows that you do not want."
+
 const stateCell = (state: PaneState): Cell => ({ text: state, style: STATE_STYLES[state] })
 
 function fields(values: Record<string, string | number | undefined>): string {
@@ -59,12 +62,14 @@ export function describeList({ panes }: OutputOf<'list'>): string {
 export function describeShown(shown: Pane | Conversation): string {
   const origin = shown.name && `${shown.name.source}, revision ${shown.name.revision}`
   const sync = shown.name?.sync && [shown.name.sync, shown.name.syncReason].filter(Boolean).join('. ')
+  const titleProblem = shown.name?.titleProblem && `not generated. ${shown.name.titleProblem}`
   if ('provider' in shown) {
     const { name, provider, directory, sessionId } = shown
     return fields({
       Name: name.text,
       Source: origin,
       'In agent': sync,
+      Title: titleProblem,
       Kind: provider,
       State: shown.gone ? 'closed; its log has gone' : shown.archived ? 'archived' : 'closed',
       Folder: directory,
@@ -75,6 +80,7 @@ export function describeShown(shown: Pane | Conversation): string {
     Name: shown.title,
     Source: origin,
     'In agent': sync,
+    Title: titleProblem,
     Kind: shown.kind,
     State: shown.state,
     Folder: shown.cwd + (shown.cwdProvisional ? ' (until the agent has saved the conversation)' : ''),
@@ -90,16 +96,23 @@ export function describeShown(shown: Pane | Conversation): string {
 }
 
 export function describeRename({ accepted, name, reason }: OutputOf<'rename'>): string {
-  return accepted ? `Renamed to "${name.text}".` : `Kept "${name.text}". ${reason}`
+  if (!accepted) return `Kept "${name.text}". ${reason}`
+  return name.source === 'directory' ? `Cleared its label. It shows "${name.text}".` : `Renamed to "${name.text}".`
 }
 
-export function describeImport({ taken, kept, unreadable, problems, backups }: ImportReport): string {
-  const lines = problems.map(({ where, problem }) => printable(`  ${where}: ${problem}`))
+export function describeImport({ taken, kept, unreadable, problems, differing = [], backups }: ImportReport): string {
+  const place = ({ file, where }: { file?: string; where: string }): string =>
+    file !== undefined && backups.length > 1 ? `${shortPath(file)}, ${where}` : where
+  const losses = differing.map((row) => `  ${place(row)}: kept "${row.kept}", not "${row.offered}". ${row.reason}`)
   return [
     `${taken} taken, ${kept} kept as they were, ${unreadable} unreadable.`,
-    ...lines,
-    `Backup: ${backups.map(printable).join(', ')}`,
-  ].join('\n')
+    ...problems.map((row) => `  ${place(row)}: ${row.problem}`),
+    ...losses,
+    ...(losses.length > 0 ? [FORCE_HINT] : []),
+    `Backup: ${backups.join(', ')}`,
+  ]
+    .map(printable)
+    .join('\n')
 }
 
 export function describeOffer({ files, conversations }: ImportOffer): string {

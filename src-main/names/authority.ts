@@ -20,6 +20,7 @@ import {
   type ConversationRecord,
   type ConversationRow,
 } from './conversations.ts'
+import { spellingsOf } from './session-ids.ts'
 
 /** A conversation as its agent's own store describes it. */
 export interface SavedConversation {
@@ -51,9 +52,11 @@ export class NameAuthority {
     return selectConversations(this.#store, 'session_id = ? AND provider = ?', sessionId, provider)[0]
   }
 
-  /** Of any agent. */
+  /** For an id that a person gives: one of each agent at most, and for choice the one that the agent has. */
   withSessionId(sessionId: string): ConversationRecord[] {
-    return selectConversations(this.#store, 'session_id = ?', sessionId)
+    const where = 'session_id IN (SELECT value FROM json_each(?)) ORDER BY directory IS NULL'
+    const found = selectConversations(this.#store, where, JSON.stringify(spellingsOf(sessionId)))
+    return found.filter((record) => record === found.find(({ provider }) => provider === record.provider))
   }
 
   /** Ignoring case. */
@@ -135,6 +138,10 @@ export class NameAuthority {
   takeFromFile(record: ConversationRecord, offer: NameOffer, renamedAt: number): void {
     this.#saveName(record, { name: { ...offer, revision: record.name.revision + 1 }, renamedAt }, true)
     if (offer.source !== 'user') saveMark(this.#store, record.handle, offer.text, 'file')
+  }
+
+  noteFileTime(handle: string, savedAt: number): void {
+    this.#update(handle, { file_saved_at: savedAt })
   }
 
   /** Takes in what the agent's store says of a conversation, and creates its record at first sight. */

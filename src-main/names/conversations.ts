@@ -1,5 +1,5 @@
 import type { AgentKind } from '../../src-shared/kinds.ts'
-import type { DatedName, NameSource, SyncState } from '../../src-shared/names.ts'
+import { rankOf, type DatedName, type NameSource, type SyncState } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
 
 /** How a conversation's agent was last started: enough to find its store, and to reach the same model provider. */
@@ -23,6 +23,8 @@ export interface ConversationRecord extends DatedName {
   setup: AgentSetup
   /** The name came from an imported file. */
   fromFile: boolean
+  /** When that file had been saved. */
+  fileSavedAt: number
   updatedAt: number
   /** When something was last said, by the agent's own record. */
   activeAt?: number
@@ -47,16 +49,23 @@ export interface ConversationRow {
   name_revision: number
   renamed_at: number
   from_file: number
+  file_saved_at: number
   updated_at: number
   active_at: number | null
   presence: Presence | null
   title_starts: number
   title_prompt: string | null
   title_due_at: number | null
+  title_problem: string | null
   sync: SyncState | null
   sync_reason: string | null
   sync_cycles: number
   sync_due_at: number | null
+}
+
+function titleProblemOf({ name_source, title_problem, title_due_at }: ConversationRow): string | undefined {
+  if (title_problem === null || rankOf(name_source) >= rankOf('generated')) return undefined
+  return title_due_at === null ? title_problem : `${title_problem} Callsign will try again.`
 }
 
 /** `where` is SQL written in Callsign, never a user's text. */
@@ -74,9 +83,11 @@ export function selectConversations(store: Store, where: string, ...values: (str
       revision: row.name_revision,
       sync: row.sync ?? undefined,
       syncReason: row.sync_reason ?? undefined,
+      titleProblem: titleProblemOf(row),
     },
     renamedAt: row.renamed_at,
     fromFile: row.from_file === 1,
+    fileSavedAt: row.file_saved_at,
     updatedAt: row.updated_at,
     activeAt: row.active_at ?? undefined,
     presence: row.presence ?? undefined,

@@ -10,7 +10,7 @@ export const importNames: Operation<'import'> = async ({ home, store, names }, i
   const backups = files.map((file) => backUp(homePaths(home).imports, file))
   const report = store.transact(() => {
     if (files.some(({ path }) => freshellFiles().includes(path))) noteOfferAnswered(store)
-    return takeNames(names, files)
+    return takeNames(names, files, input.force)
   })
   return { ...report, backups }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test } from './fixtures.ts'
@@ -50,6 +50,7 @@ test('a corrupt file is refused with its cause, and nothing changes, even for a 
     ['{"some": "other file"}', 'neither Callsign'],
     ['provider,sessionId,name\nclaude,a,Fine\nclaude,b,"cut', 'Quote Not Closed'],
     ['provider,sessionId,name,Name\n', 'two columns called name'],
+    ['provider,sessionId,title\n', 'line 1 has no column called name'],
     ['just some notes', 'the columns provider, sessionId, name'],
     [Buffer.from('provider,sessionId,name\nclaude,a,Café', 'latin1'), 'CSV UTF-8'],
     ['', 'empty'],
@@ -85,4 +86,52 @@ test('renaming to the text that an import gave still protects it from a later fi
   await take('First', '2025-01-01')
   expect((await box.json(['rename', 'a', 'First'])).name.revision).toBe(2)
   expect(await take('Second', '2025-02-01')).toMatchObject({ taken: 0, kept: 1 })
+})
+
+test('a corrected file wins whatever its spelling, and a row that loses is reported and can be forced', async ({
+  box,
+}) => {
+  const saved = (file: string, day: number, ...rows: string[]) => {
+    const path = box.write(file, ['provider,sessionId,name', ...rows].join('\n'))
+    utimesSync(path, new Date(2025, 0, day), new Date(2025, 0, day))
+    return path
+  }
+  const names = async () => (await box.json(['export'])).names.map(({ name, source }: any) => `${source}: ${name}`)
+  const first = saved('first.csv', 1, 'claude,a,Mango', 'claude,b,Mango', 'claude,c,Mango', 'claude,d,Same')
+  await box.json(['import', first])
+  await box.json(['rename', 'c', 'Mine'])
+  const rows = ['claude,a,Apple', 'claude,b,Zebra', 'claude,c,Theirs', 'claude,d,Same', 'claude,a,Twice']
+  const corrected = saved('corrected.csv', 2, ...rows)
+  expect((await box.run(['import', corrected])).stdout.split('\n').slice(0, 4)).toEqual([
+    '2 taken, 3 kept as they were, 0 unreadable.',
+    '  line 4: kept "Mine", not "Theirs". You chose the saved name, and no file replaces that.',
+    expect.stringContaining('line 6: kept "Apple", not "Twice". The same conversation is on line 2'),
+    expect.stringContaining('--force'),
+  ])
+  expect((await box.json(['import', first])).differing[0]).toMatchObject({
+    file: first,
+    where: 'line 2',
+    sessionId: 'a',
+    reason: expect.stringContaining('saved later'),
+  })
+  expect(await names()).toEqual(['imported: Apple', 'imported: Zebra', 'user: Mine', 'imported: Same'])
+
+  for (const taken of [1, 0]) expect(await box.json(['import', corrected, '--force'])).toMatchObject({ taken })
+  expect(await names()).toEqual(['imported: Apple', 'imported: Zebra', 'user: Theirs', 'imported: Same'])
+})
+
+test("a UUID is one id in either case, in a file and as a target, and OpenCode's ids keep their case", async ({
+  box,
+}) => {
+  const id = '4f432e7c-8f52-476d-bb11-838d99f54539'
+  const take = (...rows: string[]) =>
+    box.json(['import', box.write('names.csv', ['provider,sessionId,name,source', ...rows].join('\n'))])
+  await take(`claude,${id.toUpperCase()},Lower rank,agent`, 'opencode,ses_aB,One,', 'opencode,ses_Ab,Two,')
+  await take(`claude,${id},Higher rank,`)
+  await box.json(['rename', id.toUpperCase(), 'Mine'])
+  expect((await box.json(['export'])).names).toMatchObject([
+    { sessionId: id, name: 'Mine' },
+    { sessionId: 'ses_Ab' },
+    { sessionId: 'ses_aB' },
+  ])
 })

@@ -2,7 +2,6 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { writeCsv } from '../../src-main/names/files/csv.ts'
 import { parseNames } from '../../src-main/names/files/read.ts'
-import type { ImportedName } from '../../src-main/names/files/rows.ts'
 import { takeNames } from '../../src-main/names/files/take.ts'
 import { NAME_SOURCES, nameProblem } from '../../src-shared/names.ts'
 import { NamingWorld } from './naming-fixture.ts'
@@ -106,8 +105,9 @@ test("imports give one winner in every order, a repeat changes nothing, and the 
   const world = new NamingWorld()
   const row = fc.record({
     text: fc.constantFrom('a', 'b', 'c'),
-    source: fc.constantFrom(...NAME_SOURCES),
-    renamedAt: fc.constantFrom(0, 1, 2),
+    source: fc.oneof(fc.constant('imported' as const), fc.constantFrom(...NAME_SOURCES)),
+    renamedAt: fc.constantFrom(0, 1),
+    savedAt: fc.constantFrom(0, 1, 2),
   })
   const twoOrders = fc
     .array(row, { minLength: 1, maxLength: 5 })
@@ -120,10 +120,15 @@ test("imports give one winner in every order, a repeat changes nothing, and the 
         if (known !== 'unknown') world.conversation(sessionId)
         const find = () => world.names.findSession('codex', sessionId)!
         if (known === 'user') world.rename(find().handle, 'Mine')
-        const take = (name: Omit<ImportedName, 'provider' | 'sessionId'>) =>
+        const take = ({ savedAt, ...name }: (typeof rows)[number]) =>
           world.store.transact(() =>
             takeNames(world.names, [
-              { path: '', bytes: Buffer.of(), rows: [{ where: '', name: { ...name, provider: 'codex', sessionId } }] },
+              {
+                path: '',
+                bytes: Buffer.of(),
+                savedAt,
+                rows: [{ where: '', name: { ...name, provider: 'codex', sessionId } }],
+              },
             ]),
           )
         for (const name of rows) take(name)

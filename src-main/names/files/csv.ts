@@ -21,13 +21,17 @@ export function writeCsv(rows: Partial<Record<keyof RawRow, string>>[]): string 
 
 /** The header may come after a title or empty rows, and it tells which delimiter the file uses. */
 function findHeader(lines: string[]): { line: number; delimiter: string } {
+  const required = COLUMNS.slice(0, REQUIRED)
+  let nearMiss: string | undefined
   for (const [line, text] of lines.entries()) {
-    const hasHeadings = (delimiter: string): boolean =>
-      COLUMNS.slice(0, REQUIRED).every((column) => text.split(delimiter).map(simplify).includes(simplify(column)))
-    const delimiter = DELIMITERS.find(hasHeadings)
-    if (delimiter !== undefined) return { line, delimiter }
+    for (const delimiter of DELIMITERS) {
+      const headings = text.split(delimiter).map(simplify)
+      const missing = required.filter((column) => !headings.includes(simplify(column)))
+      if (missing.length === 0) return { line, delimiter }
+      if (missing.length === 1) nearMiss ??= `its header on line ${line + 1} has no column called ${missing.join()}`
+    }
   }
-  throw new Error(`it is neither JSON nor a CSV with the columns ${COLUMNS.slice(0, REQUIRED).join(', ')}`)
+  throw new Error(nearMiss ?? `it is neither JSON nor a CSV with the columns ${required.join(', ')}`)
 }
 
 export function readCsvRows(text: string): Row[] {

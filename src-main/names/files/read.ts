@@ -11,6 +11,7 @@ const MAX_FILE_MIB = 64
 export interface NamesFile {
   path: string
   bytes: Buffer
+  savedAt: number
   rows: Row[]
 }
 
@@ -37,7 +38,7 @@ export async function readNamesFile(path: string): Promise<NamesFile> {
     if (!stats.isFile()) throw new Error('it is not a file')
     if (stats.size > MAX_FILE_MIB * 1024 * 1024) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`)
     const bytes = await readFile(path)
-    return { path, bytes, rows: parseNames(bytes) }
+    return { path, bytes, savedAt: Math.floor(Math.min(stats.mtimeMs, Date.now())), rows: parseNames(bytes) }
   } catch (error) {
     const cause = isMissing(error)
       ? 'it does not exist'

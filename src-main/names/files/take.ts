@@ -6,18 +6,52 @@ import { writePrivateFile } from '../../files.ts'
 import { shortHash } from '../../ids.ts'
 import type { NameAuthority } from '../authority.ts'
 import type { ConversationRecord } from '../conversations.ts'
+import { usualSpelling } from '../session-ids.ts'
 import type { NamesFile } from './read.ts'
 import type { ImportedName } from './rows.ts'
 
-/** A total order, so that the winner does not depend on which file, or which row, came first. */
-function compare(one: Omit<ImportedName, 'provider' | 'sessionId'>, other: typeof one): number {
-  const byText = one.text === other.text ? 0 : one.text < other.text ? 1 : -1
-  return rankOf(one.source) - rankOf(other.source) || one.renamedAt - other.renamedAt || byText
+/** What decides between two imported names. */
+type Claim = Pick<ImportedName, 'text' | 'source' | 'renamedAt'> & { savedAt: number }
+type Offered = ImportedName & Claim & { file: string; where: string }
+
+/** The first of these on which two names differ decides, so the winner does not depend on which came first. */
+const RULES: { lead: (one: Claim, other: Claim) => number; whyItLost: string }[] = [
+  { lead: (one, other) => rankOf(one.source) - rankOf(other.source), whyItLost: 'has a higher rank' },
+  { lead: (one, other) => one.renamedAt - other.renamedAt, whyItLost: 'has a later rename time' },
+  { lead: (one, other) => one.savedAt - other.savedAt, whyItLost: 'is from a file that was saved later' },
+  {
+    lead: (one, other) => Number(one.text < other.text) - Number(one.text > other.text),
+    whyItLost: 'has as good a claim, and sorts first',
+  },
+]
+
+function decidingRule(one: Claim, other: Claim): (typeof RULES)[number] | undefined {
+  return RULES.find(({ lead }) => lead(one, other) !== 0)
+}
+
+function compare(one: Claim, other: Claim): number {
+  return decidingRule(one, other)?.lead(one, other) ?? 0
+}
+
+function claimOf({ name, renamedAt, fileSavedAt }: ConversationRecord): Claim {
+  return { ...name, renamedAt, savedAt: fileSavedAt }
 }
 
 /** A name made in Callsign gives way only to a higher rank, so never when it is a person's. */
-function replaces(imported: ImportedName, { name, renamedAt, fromFile }: ConversationRecord): boolean {
-  return fromFile ? compare(imported, { ...name, renamedAt }) > 0 : rankOf(imported.source) > rankOf(name.source)
+function replaces(row: Offered, known: ConversationRecord): boolean {
+  return known.fromFile ? compare(row, claimOf(known)) > 0 : rankOf(row.source) > rankOf(known.name.source)
+}
+
+function whyItLost(row: Offered, best: Offered, known: ConversationRecord): string {
+  if (best.text !== row.text) {
+    const place = best.file === row.file ? best.where : `${best.where} of ${best.file}`
+    return `The same conversation is on ${place}, whose name ${decidingRule(row, best)?.whyItLost}.`
+  }
+  if (known.fromFile) return `The saved name ${decidingRule(row, claimOf(known))?.whyItLost}.`
+  const { source } = known.name
+  return source === 'user'
+    ? 'You chose the saved name, and no file replaces that.'
+    : `The saved name has the rank "${source}", and the row's "${row.source}" is no higher.`
 }
 
 /** Keeps a private copy of the file as it came, once for each content. */
@@ -27,20 +61,48 @@ export function backUp(folder: string, { path, bytes }: NamesFile): string {
   return copy
 }
 
-/** Call this inside a transaction. */
-export function takeNames(names: NameAuthority, files: NamesFile[]): Omit<ImportReport, 'backups'> {
-  const rows = files.flatMap((file) => file.rows)
-  const problems = rows.filter((row) => 'problem' in row)
-  // Best first, so that of several rows for one conversation only the winner counts as taken.
-  const offered = rows.flatMap((row) => ('name' in row ? row.name : [])).sort((one, other) => compare(other, one))
+/** False if the row loses, or says nothing new. */
+function takeRow(names: NameAuthority, row: Offered, known: ConversationRecord | undefined): boolean {
+  const { provider, sessionId, text, source, renamedAt, savedAt } = row
+  const isExplained = known && source !== 'imported' && names.awaitsAuthorOf(known, text)
+  if (known && !isExplained && !replaces(row, known)) return false
+  const record = known ?? names.observe(provider, { sessionId: usualSpelling(sessionId) }, '')
+  const isNews = !record.fromFile || compare({ ...row, savedAt: record.fileSavedAt }, claimOf(record)) !== 0
+  if (isNews) names.takeFromFile(record, { text, source }, renamedAt)
+  names.noteFileTime(record.handle, savedAt)
+  return isNews
+}
+
+/** With `force`, a conversation's best row becomes the person's own rename if it would lose. Call it inside a transaction. */
+export function takeNames(
+  names: NameAuthority,
+  files: NamesFile[],
+  force: boolean = false,
+): Omit<ImportReport, 'backups'> {
+  const rows = files.flatMap(({ path, savedAt, rows: own }) => own.map((row) => ({ file: path, savedAt, row })))
+  const problems = rows.flatMap(({ file, row }) => ('problem' in row ? { file, ...row } : []))
+  const offered = rows.flatMap(({ row, ...from }) => ('name' in row ? { ...row.name, ...from, where: row.where } : []))
+  const find = ({ provider, sessionId }: Offered): ConversationRecord | undefined =>
+    names.withSessionId(sessionId).find((record) => record.provider === provider)
+
+  const bestRows = new Map<string, Offered>()
+  const losses = new Map<Offered, { kept: string; reason: string }>()
   let taken = 0
-  for (const imported of offered) {
-    const { provider, sessionId, text, source, renamedAt } = imported
-    const known = names.findSession(provider, sessionId)
-    const isExplained = known && source !== 'imported' && names.awaitsAuthorOf(known, text)
-    if (known && !isExplained && !replaces(imported, known)) continue
-    names.takeFromFile(known ?? names.observe(provider, { sessionId }, ''), { text, source }, renamedAt)
-    taken++
+  // Best first, so that of several rows for one conversation only the winner counts as taken.
+  for (const row of offered.toSorted((one, other) => compare(other, one))) {
+    const key = `${row.provider} ${usualSpelling(row.sessionId)}`
+    const best = bestRows.get(key) ?? row
+    bestRows.set(key, best)
+    const known = find(row)
+    if (takeRow(names, row, known)) taken++
+    else if (!known || known.name.text === row.text) continue
+    else if (force && row === best)
+      taken += Number(names.offer(known.handle, { text: row.text, source: 'user' }).accepted)
+    else losses.set(row, { kept: known.name.text, reason: whyItLost(row, best, known) })
   }
-  return { taken, kept: offered.length - taken, unreadable: problems.length, problems }
+  const differing = offered.flatMap((row) => {
+    const loss = losses.get(row)
+    return loss ? { file: row.file, where: row.where, sessionId: row.sessionId, offered: row.text, ...loss } : []
+  })
+  return { taken, kept: offered.length - taken, unreadable: problems.length, problems, differing }
 }
