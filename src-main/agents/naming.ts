@@ -19,6 +19,8 @@ export interface AgentNaming {
   writeTitle(run: OneShot, sessionId: string, text: string): Promise<void>
   /** Whether `writeTitle` runs the CLI. */
   writesByCli: boolean
+  /** For an agent that goes on drawing the old title after `writeTitle`: it has the new one from its next this. */
+  redrawsAt?: 'prompt' | 'start'
   /** For an agent that redraws its title only when its own command is typed. */
   typedRename?: {
     /** Undefined for a name that its input box would not take as plain text. */

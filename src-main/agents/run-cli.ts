@@ -1,11 +1,19 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
+import { stripVTControlCharacters } from 'node:util'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { endChild, spawnTethered } from '../terminals/tethered.ts'
 import type { OneShot } from './naming.ts'
 
 /** More than any title, or any list of settings that is asked for. */
 const MAX_OUTPUT_LENGTH = 1024 * 1024
+
+/** An error's cause can take several lines. */
+function lastWords(stderr: string): string {
+  const lines = stripVTControlCharacters(stderr).trim().split('\n')
+  const errorAt = lines.findLastIndex((line) => /^error\b/i.test(line))
+  return toTitle(lines.slice(errorAt).join(' ')) ?? ''
+}
 
 /**
  * Starts the CLI, and ends it and all that it started once `talk` has finished, the signal fires or the core dies.
@@ -24,7 +32,7 @@ export async function withCli<T>(
   const closed = once(child, 'close', { signal })
   const fail = async (): Promise<never> => {
     const [code] = (await closed) as [number | null]
-    throw new Error(`It exited with code ${code}. ${toTitle(stderr.trim().split('\n').at(-1) ?? '') ?? ''}`.trim())
+    throw new Error(`It exited with code ${code}. ${lastWords(stderr)}`.trim())
   }
   const interrupted = closed.then(() => new Promise<never>(() => undefined))
   try {
@@ -36,8 +44,16 @@ export async function withCli<T>(
   }
 }
 
-/** Runs the CLI to its end. The input goes on stdin, where it can be neither a flag nor seen by `ps`. */
-export function runCli(run: OneShot, args: string[], input: string = ''): Promise<string> {
+/**
+ * Runs the CLI to its end. The input goes on stdin, where it can be neither a flag nor seen by `ps`.
+ * `errorIn` is for a CLI that reports a failure on stdout.
+ */
+export function runCli(
+  run: OneShot,
+  args: string[],
+  input: string = '',
+  errorIn?: (stdout: string) => string | undefined,
+): Promise<string> {
   return withCli(run, args, async (child) => {
     let stdout = ''
     child.stdout
@@ -45,6 +61,8 @@ export function runCli(run: OneShot, args: string[], input: string = ''): Promis
       .on('data', (text: string) => (stdout = (stdout + text).slice(0, MAX_OUTPUT_LENGTH)))
     child.stdin.end(input)
     const [code] = (await once(child, 'close')) as [number | null]
+    const error = toTitle(errorIn?.(stdout) ?? '')
+    if (error !== undefined) throw new Error(error)
     return code === 0 ? stdout : undefined
   })
 }

@@ -1,5 +1,8 @@
+import { toTitle } from '../../src-shared/automatic-names.ts'
+import { messageOf } from '../../src-shared/errors.ts'
 import { cleanTitle, TITLE_PROMPT_LENGTH } from '../../src-shared/generated-titles.ts'
 import { rankOf } from '../../src-shared/names.ts'
+import { log } from '../log.ts'
 import type { Store } from '../store/store.ts'
 import type { AgentLink } from './agent-link.ts'
 import type { NameAuthority } from './authority.ts'
@@ -12,6 +15,13 @@ const ATTEMPT_LIMIT_MS = 20_000
 
 function needsTitle({ name, title }: ConversationRecord): boolean {
   return rankOf(name.source) < rankOf('generated') && title.starts <= RETRY_AFTER_MS.length
+}
+
+function requireTitle(answer: string): string {
+  const title = cleanTitle(answer)
+  if (title !== undefined) return title
+  const start = toTitle(answer)
+  throw new Error(start === undefined ? 'The answer was empty.' : `The answer was no title: "${start}"`)
 }
 
 /** Asks a conversation's own agent for a short title. */
@@ -62,24 +72,34 @@ export class Generation implements Work<ConversationRecord> {
       updateConversation(this.#store, handle, { title_starts: title.starts + 1 })
       this.#schedule(handle, retryAfter && ATTEMPT_LIMIT_MS + retryAfter)
     })
-    const attempt = withinLimit(ATTEMPT_LIMIT_MS, signal, (limited) => make(title.prompt ?? '', limited))
-    const text = cleanTitle(await attempt.catch(() => ''))
+    const outcome = await withinLimit(ATTEMPT_LIMIT_MS, signal, (limited) => make(title.prompt ?? '', limited))
+      .then((answer) => ({ text: requireTitle(answer) }))
+      .catch((error: unknown) => ({ error }))
 
     // The handle may have been bound meanwhile. It still means this conversation, whatever the pane now shows.
     const current = this.#names.find(handle)
     if (!current) return
     this.#store.transact(() => {
-      if (text !== undefined) this.#names.offer(current.handle, { text, source: 'generated' })
-      this.#schedule(current.handle, text === undefined ? retryAfter : undefined)
+      if ('text' in outcome) this.#names.offer(current.handle, { text: outcome.text, source: 'generated' })
+      else this.#noteFailure(current, outcome.error)
+      this.#schedule(current.handle, 'text' in outcome ? undefined : retryAfter)
     })
   }
 
   #makerFor(record: ConversationRecord): ReturnType<AgentLink['titleMaker']> | undefined {
     try {
       return this.#link.titleMaker(record)
-    } catch {
+    } catch (error) {
+      this.#noteFailure(record, error)
       return undefined
     }
+  }
+
+  /** The cause can quote the prompt, so it goes with the name and not in the log. */
+  #noteFailure({ handle, provider }: ConversationRecord, error: unknown): void {
+    const title_problem = messageOf(error).replace(/\.?$/, '.')
+    this.#store.transact(() => updateConversation(this.#store, handle, { title_problem }))
+    log('no title generated', { handle, provider })
   }
 
   /** The prompt is kept only while a start is still to come. */

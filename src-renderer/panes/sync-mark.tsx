@@ -9,20 +9,20 @@ const MARKS: Record<SyncState, { icon: LucideIcon; says: string }> = {
   unsupported: { icon: Link2Off, says: 'cannot be given this name' },
 }
 
-/** Whether the agent itself knows the conversation by this name. */
-export function SyncMark({
-  name: { sync, syncReason = '' },
-  agent,
-}: {
-  name: Name
-  agent: string
-}): ReactElement | null {
-  if (sync === undefined) return null
-  const { icon: Icon, says } = MARKS[sync]
-  const label = `${agent} ${says}. ${syncReason}`.trim()
+function Mark({ icon: Icon, state, label }: { icon: LucideIcon; state: SyncState; label: string }): ReactElement {
   return (
-    <span className={`sync-mark sync-${sync}`} role="img" aria-label={label} title={label}>
+    <span className={`sync-mark sync-${state}`} role="img" aria-label={label} title={label}>
       <Icon size={12} aria-hidden />
     </span>
   )
+}
+
+/** Whether the agent itself knows the conversation by this name, or why it has given it none. */
+export function SyncMark({ name, agent }: { name: Name; agent: string }): ReactElement | null {
+  const { sync, syncReason = '', titleProblem } = name
+  if (titleProblem !== undefined)
+    return <Mark icon={CircleAlert} state="unsynced" label={`${agent} could not generate a name. ${titleProblem}`} />
+  if (sync === undefined) return null
+  const { icon, says } = MARKS[sync]
+  return <Mark icon={icon} state={sync} label={`${agent} ${says}. ${syncReason}`.trim()} />
 }

@@ -19,11 +19,12 @@ test('starts come at once, 30 s after a failure and 5 min after the second, last
   const { world, handle, request, starts } = await requested()
   world.generations[0]?.fail()
   await world.pass(10)
+  expect(world.nameOf(handle).titleProblem).toBe('It is busy. Callsign will try again.')
   await request()
   await world.pass(DAY)
   await request()
   expect(starts()).toEqual([0, 30, 30 + 20 + 300])
-  expect(world.nameOf(handle).source).toBe('prompt')
+  expect(world.nameOf(handle)).toMatchObject({ source: 'prompt', titleProblem: 'There was no answer within 20 s.' })
   expect(world.names.get(handle).title.prompt).toBeUndefined()
 })
 
@@ -67,6 +68,7 @@ test('a missing CLI or the setting being off uses up no start', async () => {
     world.naming.generation.request(handle, 'the prompt')
     await world.pass()
   }
+  expect(world.nameOf(handle).titleProblem).toContain('not on the PATH')
   expect(world.generations).toHaveLength(1)
   expect(world.names.get(handle).title.starts).toBe(1)
 })
@@ -95,11 +97,15 @@ test("titles are made one at a time, and a late one does not replace the user's 
   ])
 })
 
-test('a refusal counts as a failure', async () => {
+test('a refusal counts as a failure, which is reported until a title comes', async () => {
   const { world, handle, starts } = await requested()
   world.generations[0]?.succeed("I'm sorry, I can't help with that.")
   await world.pass(30)
   expect([world.nameOf(handle).source, starts()]).toEqual(['prompt', [0, 30]])
+  expect(world.nameOf(handle).titleProblem).toContain('The answer was no title: "I\'m sorry')
+  world.generations[1]?.succeed('Made up')
+  await world.pass()
+  expect(world.nameOf(handle).titleProblem).toBeUndefined()
 })
 
 test.each([

@@ -10,7 +10,13 @@ import { flagRules } from './flags.ts'
 import { sidecarOf } from './titles.ts'
 import { locateTranscript } from './transcripts.ts'
 
-const answer = z.object({ result: z.string(), is_error: z.literal(false) })
+const answer = z.object({ result: z.string(), is_error: z.boolean() })
+
+function errorIn(stdout: string): string | undefined {
+  const { data } = answer.safeParse(parseJson(stdout))
+  if (data) return data.is_error ? data.result : undefined
+  return stdout.trim() === '' ? undefined : `Its answer could not be read: ${stdout}`
+}
 
 /** `--safe-mode` leaves out hooks and plugins and keeps the login, which `--bare` would not read. */
 // prettier-ignore
@@ -22,10 +28,12 @@ const ONE_SHOT = [
 export const claudeNaming: AgentNaming = {
   async generate(run, prompt) {
     const provider = pickFlags(run.args, flagRules, ['--settings', '--setting-sources'])
-    return answer.parse(parseJson(await runCli(run, [...provider, ...ONE_SHOT], asRequest(prompt)))).result
+    const stdout = await runCli(run, [...provider, ...ONE_SHOT], asRequest(prompt), errorIn)
+    return answer.safeParse(parseJson(stdout)).data?.result ?? ''
   },
 
   writesByCli: false,
+  redrawsAt: 'prompt',
 
   /** Appends the records that `/rename` does. The command itself would add to the chat and move it up the picker. */
   async writeTitle({ env }, sessionId, text) {

@@ -6,12 +6,13 @@ import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { writePrivateFile } from '../../files.ts'
 import { parseJson } from '../../line-reader.ts'
 import { pickFlags } from '../flags.ts'
-import type { AgentNaming } from '../naming.ts'
+import type { AgentNaming, OneShot } from '../naming.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'
 import { flagRules } from './flags.ts'
 
 const CONFIG_FLAGS = ['-c', '--config']
-const PROVIDER_FLAGS = [...CONFIG_FLAGS, '-m', '--model', '-p', '--profile', '--oss', '--local-provider']
+const PROFILE_FLAGS = ['-p', '--profile']
+const PROVIDER_FLAGS = [...CONFIG_FLAGS, ...PROFILE_FLAGS, '-m', '--model', '--oss', '--local-provider']
 
 /** `codex exec` has no switch for "no tools", so each source of them is turned off. */
 // prettier-ignore
@@ -37,22 +38,48 @@ const TITLE_SCHEMA = {
 const mcpServers = z.array(z.object({ name: z.string() }))
 const rpcReply = z.object({ id: z.number(), error: z.object({ message: z.string() }).optional() })
 
+const asFlags = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting])
+const hasDot = (name: string): boolean => name.includes('.')
+
+/** Under the settings of the title's own run. To turn off a server that it does not have, as a plugin's, is fatal. */
+async function mcpServersOf(run: OneShot): Promise<string[]> {
+  const config = [...pickFlags(run.args, flagRules, CONFIG_FLAGS), ...asFlags(BARE_SETTINGS)]
+  const listed = await runCli(run, [
+    ...pickFlags(run.args, flagRules, PROFILE_FLAGS),
+    'mcp',
+    'list',
+    '--json',
+    ...config,
+  ])
+  const { data } = mcpServers.safeParse(parseJson(listed))
+  if (!data) throw new Error('The answer of `codex mcp list --json` could not be read.')
+  return data.map(({ name }) => name)
+}
+
 export const codexNaming: AgentNaming = {
   async generate(run, prompt) {
-    const listed = await runCli(run, ['mcp', 'list', '--json', ...pickFlags(run.args, flagRules, CONFIG_FLAGS)])
-    const serversOff = mcpServers.parse(parseJson(listed)).map(({ name }) => `mcp_servers.${name}.enabled=false`)
+    const servers = await mcpServersOf(run)
     const schema = join(run.folder, 'title-schema.json')
     writePrivateFile(schema, JSON.stringify(TITLE_SCHEMA))
     const args = [
       ...ONE_SHOT,
       `--output-schema=${schema}`,
+      // A dot in a name would be read as a path, so those go in a table. It comes first, or it would replace the user's.
+      ...asFlags([
+        `mcp_servers={${servers
+          .filter(hasDot)
+          .map((name) => `${JSON.stringify(name)}={enabled=false}`)
+          .join(',')}}`,
+      ]),
       ...pickFlags(run.args, flagRules, PROVIDER_FLAGS),
-      ...[...BARE_SETTINGS, ...serversOff].flatMap((setting) => ['-c', setting]),
+      ...asFlags(BARE_SETTINGS),
+      ...asFlags(servers.filter((name) => !hasDot(name)).map((name) => `mcp_servers.${name}.enabled=false`)),
     ]
     return runCli(run, [...args, '-'], `${TITLE_INSTRUCTIONS}\n\n${asRequest(prompt)}`)
   },
 
   writesByCli: true,
+  redrawsAt: 'start',
 
   async writeTitle(run, threadId, name) {
     await withCli(run, ['app-server', ...pickFlags(run.args, flagRules, CONFIG_FLAGS)], async (server) => {
