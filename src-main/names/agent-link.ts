@@ -23,6 +23,8 @@ export interface TitleLog {
   titles: AgentTitle[]
   /** What the agent's resume picker shows. */
   shown?: string
+  /** That title came with it from another conversation, as a fork's does. */
+  isInherited?: true
   /** When the agent asked its model for a title, if the answer would be of unknown author. It does so once. */
   askedAt?: number
   /** For how long after that its answer can still overwrite a title that was set meanwhile. */

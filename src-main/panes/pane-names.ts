@@ -1,3 +1,4 @@
+import type { Name } from '../../src-shared/names.ts'
 import type { Rename } from '../../src-shared/operations.ts'
 import type { AgentReport } from '../agents/adapter.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
@@ -12,6 +13,10 @@ export class PaneNames {
   readonly #typed: TypedRenames | undefined
   /** The names, by handle and revision, that a hook has given this agent. */
   readonly #given = new Set<string>()
+  /** The name that it was known to draw at its last hook. */
+  #drawnAtHook: string | undefined
+  /** The conversation over which it draws a title that came from another. */
+  #inherited: { handle: string; title: string } | undefined
   #firstPrompt: { handle: string; text: string } | undefined
   #plugin: { take: (rename: Rename) => void } | undefined
   #onPluginBack: (() => void) | undefined
@@ -19,7 +24,14 @@ export class PaneNames {
   constructor(scope: RunningAgent) {
     this.#scope = scope
     const { typedRename } = ADAPTERS[scope.watcher.kind].naming
-    this.#typed = typedRename && new TypedRenames(scope, typedRename, () => this.#conversation())
+    this.#typed =
+      typedRename &&
+      new TypedRenames(
+        scope,
+        typedRename,
+        () => this.#conversation(),
+        (conversation) => this.#isWorthTyping(conversation),
+      )
   }
 
   /** The pane has been found to hold this saved conversation. Its own titles come first, and may make one needless. */
@@ -30,6 +42,9 @@ export class PaneNames {
     this.noteWriting()
     incoming
       .check(handle)
+      .then((log) => {
+        if (log?.isInherited && log.shown !== undefined) this.#inherited = { handle, title: log.shown }
+      })
       .finally(() => this.#requestTitle())
       .catch((error: unknown) => logError("reading an agent's titles", error))
   }
@@ -38,6 +53,24 @@ export class PaneNames {
   noteWriting(): void {
     const conversation = this.#conversation()
     if (conversation) this.#scope.writing(conversation)
+  }
+
+  retitled(): void {
+    this.noteWriting()
+    this.#scope.pane.emit('change')
+  }
+
+  /** What to add to a `synced` name that the running agent has yet to draw. */
+  lag(): Pick<Name, 'sync' | 'syncReason'> | undefined {
+    const { naming } = ADAPTERS[this.#scope.watcher.kind]
+    const conversation = this.#conversation()
+    if (!naming.redrawsAt || conversation?.name.sync !== 'synced' || this.#draws(conversation)) return undefined
+    const isTyped = this.#isWorthTyping(conversation) && naming.typedRename?.commandFor(conversation.name.text)
+    const until = isTyped ? 'it is idle with an empty input box' : `its next ${naming.redrawsAt}`
+    const inherited = this.#inheritedTitle(conversation)
+    return inherited === undefined
+      ? { sync: 'synced', syncReason: `Its own screen does not show it until ${until}.` }
+      : { sync: 'pending', syncReason: `It shows "${inherited}", from another conversation, until ${until}.` }
   }
 
   turnBegan(): void {
@@ -64,6 +97,9 @@ export class PaneNames {
     await naming.incoming.check(this.#conversation()?.handle ?? '')
     const { handle, name } = this.#conversation() ?? {}
     if (name?.sync === undefined || name.sync === 'unsynced') return undefined
+    this.#drawnAtHook = name.text
+    this.#inherited = undefined
+    this.#scope.pane.emit('change')
     if (canRetitle.at === 'start') return name.text === canRetitle.title ? undefined : name.text
     // Claude Code can have the title and still show the old one, so each name is given once whatever it says.
     const key = `${handle} ${name.revision}`
@@ -100,6 +136,22 @@ export class PaneNames {
   end(): void {
     this.#plugin = undefined
     this.#typed?.end()
+  }
+
+  #draws({ name, write }: ConversationRecord): boolean {
+    // A name that never had to be written is one that was typed in the agent.
+    return this.#typed
+      ? this.#scope.watcher.drawsTitle(name.text)
+      : write.cycles === 0 || this.#drawnAtHook === name.text
+  }
+
+  #inheritedTitle({ handle }: ConversationRecord): string | undefined {
+    const title = this.#inherited?.handle === handle ? this.#inherited.title : undefined
+    return title === undefined || !this.#typed || this.#scope.watcher.drawsTitle(title) ? title : undefined
+  }
+
+  #isWorthTyping(conversation: ConversationRecord): boolean {
+    return conversation.name.source === 'user' || this.#inheritedTitle(conversation) !== undefined
   }
 
   #requestTitle(): void {

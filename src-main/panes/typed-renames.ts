@@ -25,12 +25,14 @@ export interface RunningAgent {
 
 /**
  * For an agent whose running UI changes its title only by a typed command. It notes when a person types that
- * command, and types it itself, but only into an input box that the screen shows to be empty.
+ * command, and types it itself, but only into an input box that the screen shows to be empty. Each one typed becomes
+ * what Up recalls there, so it is typed only for a name that is `isWorthTyping`.
  */
 export class TypedRenames {
   readonly #agent: RunningAgent
   readonly #rules: Rules
   readonly #conversation: () => ConversationRecord | undefined
+  readonly #isWorthTyping: (conversation: ConversationRecord) => boolean
   readonly #lines = new SubmittedLines()
   #previousLine = ''
   #lastKeyAt = -Infinity
@@ -40,7 +42,13 @@ export class TypedRenames {
   #timer: NodeJS.Timeout | undefined
   #ended = false
 
-  constructor(agent: RunningAgent, rules: Rules, conversation: () => ConversationRecord | undefined) {
+  constructor(
+    agent: RunningAgent,
+    rules: Rules,
+    conversation: () => ConversationRecord | undefined,
+    isWorthTyping: (conversation: ConversationRecord) => boolean,
+  ) {
+    this.#isWorthTyping = isWorthTyping
     this.#agent = agent
     this.#rules = rules
     this.#conversation = conversation
@@ -84,8 +92,10 @@ export class TypedRenames {
   /** Only a name that the agent's store already has, so that this can never undo a later one. */
   #owed(): { handle: string; text: string; key: string; command: string } | undefined {
     const { pane, watcher } = this.#agent
-    const { handle = '', sessionId, name } = (this.#ended ? undefined : this.#conversation()) ?? {}
-    if (name?.sync !== 'synced' || pane.state !== 'idle' || !watcher.identity.isShowing(sessionId)) return undefined
+    const conversation = this.#ended ? undefined : this.#conversation()
+    if (!conversation || !this.#isWorthTyping(conversation)) return undefined
+    const { handle, sessionId, name } = conversation
+    if (name.sync !== 'synced' || pane.state !== 'idle' || !watcher.identity.isShowing(sessionId)) return undefined
     const [key, command] = [`${handle} ${name.revision}`, this.#rules.commandFor(name.text)]
     const isDrawn = key === this.#typed || watcher.drawsTitle(name.text)
     return isDrawn || command === undefined ? undefined : { handle, text: name.text, key, command }

@@ -99,7 +99,8 @@ export class ClaudeTitles {
       const isRepeat = carried.includes(custom) || customs.indexOf(custom) < customs.length - 1
       titles.push({ text: custom, at: 0, by: isRepeat ? 'nobody' : 'stranger' })
     }
-    return { titles, shown: custom ?? automatic }
+    const isCarried = latest && latest.customTitle === custom ? authorOf(latest) === 'nobody' : carried.includes(custom)
+    return { titles, shown: custom ?? automatic, isInherited: (custom !== undefined && isCarried) || undefined }
   }
 
   /** A name that another running session has becomes `name-snoopy-goose`, and is saved so, as the user's. */

@@ -100,10 +100,11 @@ export class CodexTitles {
       else titles.push(title)
     }
     const shown = titles.at(-1)?.text
-    if (!asks) return { titles, shown }
+    const isInherited = (own.length === 1 && inherited.some(({ text }) => text === shown)) || undefined
+    if (!asks) return { titles, shown, isInherited }
     const [first] = titles
     const overwritesForMs = first && first.by !== 'nobody' ? first.at - promptedAt + CROSSES_FOR_MS : 0
-    return { titles, shown, askedAt: promptedAt, overwritesForMs }
+    return { titles, shown, isInherited, askedAt: promptedAt, overwritesForMs }
   }
 
   noteActive(path: string): void {
