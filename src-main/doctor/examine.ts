@@ -1,14 +1,12 @@
-import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, statfsSync, statSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdtempSync, rmSync, statfsSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { version } from '../../package.json'
 import type { Diagnosis } from '../../src-shared/doctor.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
-import { DEFAULT_SETTINGS, type SettingValues } from '../../src-shared/settings.ts'
-import { isMissing } from '../files.ts'
 import { homePaths } from '../home.ts'
-import { parseSettings } from '../settings-file.ts'
+import { inspectSettings } from '../settings.ts'
 import { userEnvironment } from '../terminals/environment.ts'
 import { examineAgent, examineGit } from './programs.ts'
 
@@ -26,7 +24,7 @@ export interface Examination {
 export async function examine({ home, corePid, loginProblem }: Examination): Promise<Diagnosis> {
   const paths = homePaths(home)
   const env = userEnvironment(process.env)
-  const { values, problem } = settingsIn(paths.settings)
+  const { values, problem } = inspectSettings(paths.settings)
   const scratch = mkdtempSync(join(tmpdir(), 'callsign-doctor-'))
   try {
     const [git, ...agents] = await Promise.all([
@@ -47,14 +45,6 @@ export async function examine({ home, corePid, loginProblem }: Examination): Pro
     }
   } finally {
     rmSync(scratch, { recursive: true, force: true })
-  }
-}
-
-function settingsIn(path: string): { values: SettingValues; problem?: string } {
-  try {
-    return { values: parseSettings(readFileSync(path, 'utf8')) }
-  } catch (error) {
-    return { values: DEFAULT_SETTINGS, problem: isMissing(error) ? undefined : `${messageOf(error)}.` }
   }
 }
 
