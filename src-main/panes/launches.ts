@@ -64,7 +64,7 @@ export class Launches {
       isRunning: (paneId) => this.#links.isRunning(paneId),
       changed: () => this.#links.changed(),
       held: (handle, firstPrompt) => names.held(handle, firstPrompt),
-      retitled: () => names.noteWriting(),
+      retitled: () => names.retitled(),
       switched: () => pane.turn.underWay || pane.update({ turn: {} }),
       setState: (state, ended) => {
         pane.noteState(state, ended)

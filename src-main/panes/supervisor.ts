@@ -21,6 +21,7 @@ import { planLaunch, type LaunchPlan } from './launch-plan.ts'
 import { Launches } from './launches.ts'
 import { endedTurn, LivePane, NO_AGENT } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
+import type { PaneNames } from './pane-names.ts'
 import { relaunchOf, restartNote, underText } from './relaunch.ts'
 import { withSetup, type Setup } from './setup-plan.ts'
 import { TypedAgents } from './typed-agents.ts'
@@ -48,6 +49,8 @@ export interface PaneStatus {
   /** Why the conversation that the pane holds may not be the one on its screen. */
   doubt?: string
   whyPending?: string
+  /** Set while the agent has yet to draw a name that it has saved. */
+  nameLag?: ReturnType<PaneNames['lag']>
 }
 
 export interface SupervisorScope {
@@ -106,6 +109,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       programTitle,
       doubt: pane.sessionIsGone ? error : watcher?.doubt,
       whyPending,
+      nameLag: process && pane.names?.lag(),
     }
   }
 

@@ -151,8 +151,8 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
 }
 
 /** A name cannot be written to a conversation that has no id, and the pane knows why it has none. */
-function withReason({ name, sessionId }: ConversationRecord, { doubt }: PaneStatus): Name {
-  if (name.sync === undefined || sessionId !== undefined) return name
+function withReason({ name, sessionId }: ConversationRecord, { doubt, nameLag }: PaneStatus): Name {
+  if (name.sync === undefined || sessionId !== undefined) return { ...name, ...nameLag }
   return doubt === undefined
     ? { ...name, syncReason: 'It is written once the agent has saved the conversation.' }
     : { ...name, sync: 'unsupported', syncReason: doubt }
