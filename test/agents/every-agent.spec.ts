@@ -1,4 +1,6 @@
 import { expect } from '@playwright/test'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { press } from '../support/window-fixtures.ts'
 import { keyboardOf, pane as paneIn, paste } from '../support/window-parts.ts'
 import { testWith } from './fixtures.ts'
@@ -14,6 +16,7 @@ for (const agent of REAL_AGENTS) {
     }) => {
       const pane = await rig.open()
       const first = await rig.turn(pane, 'the first job')
+      expect(first).toMatchObject({ unseen: true, waitingSince: expect.any(String), lastTurn: { outcome: 'done' } })
       expect(first.name).toMatchObject({ text: 'the first job', source: 'prompt' })
       await box.json(['rename', pane.id, 'First'])
 
@@ -83,8 +86,13 @@ for (const agent of REAL_AGENTS) {
       })
     })
 
-    test('it is working, blocked and idle when it really is', async ({ rig, box, app: { page } }) => {
+    test('it is working, blocked and idle when it really is, and each turn ends as it really did', async ({
+      rig,
+      box,
+      app: { page },
+    }) => {
       const pane = await rig.open('--name', 'Busy', '--', ...agent.askFirst)
+      expect(pane.waitingSince).toBeUndefined()
       const header = paneIn(page, 'Busy').locator('header')
       const release = rig.model.hold('think hard')
       expect((await rig.send(pane, 'think hard')).state).toBe('working')
@@ -102,6 +110,18 @@ for (const agent of REAL_AGENTS) {
       expect((await box.refusal(['send', pane.id, 'yes'])).code).toBe('BLOCKED')
       await rig.approve(pane)
 
+      rig.model.on('make another', { command: 'touch denied' })
+      const blocked = await rig.send(pane, 'make another', '--wait')
+      expect([blocked.state, blocked.lastTurn, blocked.unseen]).toEqual(['blocked', undefined, undefined])
+      expect(blocked.waitingSince).toBeDefined()
+      // The dialog may ignore keys for its first moment.
+      await expect(async () => {
+        if ((await box.show(pane.id)).state === 'blocked') await rig.keys(pane, '\x1b')
+        await box.json(['wait', pane.id, '--state', 'idle', '--timeout', '5'])
+      }).toPass({ timeout: 60_000 })
+      expect((await box.show(pane.id)).lastTurn).toEqual({ outcome: 'interrupted' })
+      expect(existsSync(join(box.project, 'denied'))).toBe(false)
+
       rig.model.hold('never mind')
       await rig.send(pane, 'never mind')
       await expect.poll(() => rig.model.turnsWith('never mind')).toHaveLength(1)
@@ -110,7 +130,7 @@ for (const agent of REAL_AGENTS) {
       await expect(header).not.toContainText(/Working|Finished/)
     })
 
-    test('an API error fails the turn, a retry takes it up, and Shift+Enter makes a new line', async ({
+    test('a retry takes up a failed turn, Shift+Enter and Ctrl+Z are safe, and a picker gets no prompt', async ({
       rig,
       box,
       app: { page },
@@ -137,6 +157,16 @@ for (const agent of REAL_AGENTS) {
       await box.waitForText(pane.id, 'line one.*\\n.*line two')
       await page.keyboard.press('Enter')
       await expect.poll(() => rig.model.turnsWith('line one\nline two')).toHaveLength(1)
+      await box.waitForState(pane.id, 'idle')
+
+      await rig.keys(pane, '\x1a')
+      await expect(async () => {
+        await box.json(['send', pane.id, 'still alive', '--wait', '--timeout', '8'])
+      }).toPass()
+      await rig.send(pane, agent.picker.command)
+      await box.waitForText(pane.id, agent.picker.text)
+      await box.waitForState(pane.id, 'idle,blocked')
+      expect((await box.refusal(['send', pane.id, 'not a choice'])).code).toBe('BLOCKED')
     })
 
     test('neither a sub-agent nor a nested headless run claims the pane', async ({ rig, box }) => {
@@ -155,18 +185,6 @@ for (const agent of REAL_AGENTS) {
       const inner = rig.model.turnsWith('the inner job').map((turn) => turn.sessionId)
       expect(inner.filter((id) => id !== sessionId)).toHaveLength(1)
       expect(after).toMatchObject({ sessionId, name })
-    })
-
-    test('Ctrl+Z does not freeze it, and a prompt is not typed into one of its pickers', async ({ rig, box }) => {
-      const pane = await rig.open()
-      await rig.keys(pane, '\x1a')
-      await expect(async () => {
-        await box.json(['send', pane.id, 'still alive', '--wait', '--timeout', '8'])
-      }).toPass()
-      await rig.send(pane, agent.picker.command)
-      await box.waitForText(pane.id, agent.picker.text)
-      await box.waitForState(pane.id, 'idle,blocked')
-      expect((await box.refusal(['send', pane.id, 'not a choice'])).code).toBe('BLOCKED')
     })
 
     test('with no proof the pane still works, and its id is absent with a reason', async ({ rig, box }) => {

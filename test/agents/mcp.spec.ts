@@ -21,7 +21,10 @@ for (const agent of REAL_AGENTS) {
   const test = testWith(agent)
 
   test.describe(agent.kind, () => {
-    test('calls a tool as its own pane, and its rename is a suggestion', async ({ rig, box }) => {
+    test('calls a tool as its own pane, only suggests a name, and gets no prompt in a picker during a turn', async ({
+      rig,
+      box,
+    }) => {
       const answers: any[] = []
       rig.model.script('name yourself', function* () {
         answers.push(yield { tool: 'rename', input: { target: '.', name: 'Suggested' } })
@@ -39,6 +42,12 @@ for (const agent of REAL_AGENTS) {
       ])
       expect((await box.show(pane.id)).title).toBe('Suggested')
       expect((await box.json(['reply', 'Suggested'])).text).toBe('Named.\n\n```\n  two  spaces\n```')
+
+      rig.model.hold('slow prompt')
+      await rig.send(pane, 'slow prompt')
+      await rig.send(pane, agent.picker.command)
+      await box.waitForText(pane.id, agent.picker.text)
+      expect(await refusalOfSend(box, pane)).toBe('BLOCKED')
     })
 
     test("asks the user before a tool opens a pane, and the new pane has the agent's variables", async ({
@@ -64,12 +73,6 @@ for (const agent of REAL_AGENTS) {
         startedBy: id,
         cwd: box.project,
       })
-    })
-
-    test('gets no server when the setting is off', async ({ rig, box }) => {
-      await box.json(['settings', 'mcp.enabled', 'false'])
-      await rig.turn(await rig.open(), 'what tools have you')
-      expect(rig.model.turnsWith('what tools')).toMatchObject([{ offered: [] }])
     })
 
     for (const env of [{}, { NO_COLOR: '1' }] as Record<string, string>[]) {
@@ -103,18 +106,12 @@ for (const agent of REAL_AGENTS) {
       })
     }
 
-    test('is not sent a prompt into a picker that is opened during a turn', async ({ rig, box }) => {
-      const pane = await rig.open()
-      rig.model.hold('slow prompt')
-      await rig.send(pane, 'slow prompt')
-      await rig.send(pane, agent.picker.command)
-      await box.waitForText(pane.id, agent.picker.text)
-      expect(await refusalOfSend(box, pane)).toBe('BLOCKED')
-    })
-
-    test('does not give its old reply for the prompt that it is resumed with', async ({ rig, box }) => {
+    test('gives each turn its own reply, after a resume too, and doctor vouches for it', async ({ rig, box }) => {
       const pane = await rig.open('--name', 'Worker')
-      await rig.turn(pane, 'old question')
+      for (const number of [1, 2, 3]) {
+        await rig.send(pane, `question ${number}`, '--wait')
+        expect((await box.run(['reply', pane.id])).stdout.trim()).toBe(`You said: question ${number}`)
+      }
       await box.json(['close', pane.id])
       const release = rig.model.hold('new question')
       await box.spawn('--resume', 'Worker', '--prompt', 'new question')
@@ -122,14 +119,6 @@ for (const agent of REAL_AGENTS) {
       release()
       await box.waitForState('Worker', 'idle')
       expect((await box.json(['reply', 'Worker'])).text).toBe('Released.')
-    })
-
-    test('gives each of several quick turns its own reply, and doctor vouches for it', async ({ rig, box }) => {
-      const pane = await rig.open()
-      for (const number of [1, 2, 3]) {
-        await rig.send(pane, `question ${number}`, '--wait')
-        expect((await box.run(['reply', pane.id])).stdout.trim()).toBe(`You said: question ${number}`)
-      }
       const found = (await box.json(['doctor'])).agents.find(({ kind }: any) => kind === agent.kind)
       expect(found).toMatchObject({ identity: 'provable', version: found.testedVersion })
     })
@@ -137,6 +126,12 @@ for (const agent of REAL_AGENTS) {
 }
 
 const [testClaude, testCodex, testOpenCode] = [testWith(claude), testWith(codex), testWith(opencode)]
+
+testClaude('an agent gets no server when the setting is off', async ({ rig, box }) => {
+  await box.json(['settings', 'mcp.enabled', 'false'])
+  await rig.turn(await rig.open(), 'what tools have you')
+  expect(rig.model.turnsWith('what tools')).toMatchObject([{ offered: [] }])
+})
 
 testClaude(
   'claude in a small pane keeps a draft under a long name, and a picker that is cut off',

@@ -16,7 +16,8 @@ async function quit(rig: Rig, pane: Pane) {
 }
 
 for (const agent of REAL_AGENTS) {
-  for (const shell of SHELLS) {
+  // What differs between shells is the shim's, which is the same for each agent.
+  for (const shell of agent === claude ? SHELLS : SHELLS.slice(0, 1)) {
     const test = testWith(agent)
 
     test.describe(`${agent.kind} typed into ${shell.name}`, () => {
