@@ -28,6 +28,7 @@ export const send: Operation<'send'> = async (context, { target, text, wait = fa
         (state) => state !== 'starting' || (before.state !== 'asleep' && pane.process !== undefined),
         signal,
       )
+      await pane.process?.requireRoomFor(text)
       if (!pane.process) throw pane.endedError()
       pane.press(text, 'script')
     },

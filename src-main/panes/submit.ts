@@ -113,6 +113,7 @@ async function typeIfReady(
     const limit = performance.now() + READY_LIMIT_MS
     await untilQuiet(pane, READY_QUIET_MS, () => true, signal, limit)
   }
+  await pane.process?.requireRoomFor(text)
   await pane.typedAgents?.refresh()
   const [{ bracketedPaste, text: footer }, area] = await Promise.all([
     pane.screen.capture(FOOTER_LINES),

@@ -243,7 +243,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
   async #end({ watcher, names, typedAgents, helpers, memory, process }: LivePane): Promise<void> {
     names?.end()
     await Promise.all([watcher?.end(), typedAgents?.end(), memory?.end()])
-    await process?.end(typedAgents?.pids ?? (watcher ? [process.pid] : []))
+    await process?.end(typedAgents?.pids ?? (watcher ? [process.pid] : []), typedAgents !== undefined)
     await helpers.end()
   }
 

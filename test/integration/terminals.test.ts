@@ -149,6 +149,23 @@ test('closing a pane ends its foreground job whole, and what the user detached r
   }
 })
 
+test('a line reaches a program whole, or is refused with nothing typed', async ({ box }) => {
+  const cooked = await box.spawn('shell', '--', 'sh', '-c', 'cat > cooked')
+  const raw = await box.spawn('shell', '--', 'sh', '-c', 'stty -icanon; echo ready; cat > raw')
+  const [fits, long] = ['x'.repeat(process.platform === 'linux' ? 4095 : 1023), 'é'.repeat(5000)]
+  for (const how of [[], ['--raw']]) {
+    expect(await box.refusal(['send', cooked.id, `first\n${long}`, ...how])).toMatchObject({
+      code: 'TOO_LARGE',
+      message: expect.stringContaining('a line of 10000'),
+    })
+  }
+  await box.json(['send', cooked.id, `${fits}\n${fits}\n${fits}`])
+  await box.waitForText(raw.id, 'ready')
+  await box.json(['send', raw.id, long])
+  const received = () => ['cooked', 'raw'].map((name) => readFileSync(join(box.project, name), 'utf8'))
+  await expect.poll(received).toEqual([`${fits}\n`.repeat(3), `${long}\n`])
+})
+
 test.for(['', '> /dev/tty'])(
   "a DEBUG trap that sets titles shows the user's commands alone %s",
   async (to, { box }) => {
