@@ -2,14 +2,15 @@ import { toTitle } from '../../src-shared/automatic-names.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { isInTurn, type Pane } from '../../src-shared/model.ts'
 import { isShell } from '../panes/exits.ts'
-import { jobsOn, listTerminalProcesses, type TerminalProcess } from '../terminals/terminal-jobs.ts'
+import { listJobProcesses, type JobProcess } from '../terminals/job-processes.ts'
+import { jobsOn } from '../terminals/terminal-jobs.ts'
 import type { Context, Operation } from './operation.ts'
 
 const COMMAND_LENGTH = 48
 
 const brief = (command: string): string => toTitle(command, COMMAND_LENGTH) ?? 'a program'
 
-function doingOf({ panes, supervisor }: Context, pane: Pane, all: TerminalProcess[] | undefined): string | undefined {
+function doingOf({ panes, supervisor }: Context, pane: Pane, all: JobProcess[] | undefined): string | undefined {
   const { id, kind, state, pid } = pane
   if (isInTurn(state)) return state === 'blocked' ? 'needs you' : 'working'
   if (pid === undefined) return undefined
@@ -25,7 +26,7 @@ function doingOf({ panes, supervisor }: Context, pane: Pane, all: TerminalProces
 
 /** Asked of the system as a pane is about to end, since nothing announces that a shell has started a job. */
 export const busyPanes: Operation<'busyPanes'> = async (context) => {
-  const processes = await listTerminalProcesses()
+  const processes = await listJobProcesses()
   const busy = context.views.workspace().panes.flatMap((pane) => {
     const doing = doingOf(context, pane, processes)
     return doing === undefined ? [] : { paneId: pane.id, title: pane.title, doing }
