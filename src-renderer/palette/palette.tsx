@@ -31,7 +31,7 @@ async function act({ verb, paneId: target }: PanePick, { id }: Pane): Promise<vo
 }
 
 /** What is open, the commands, and the latest conversations by fuzzy match. Older ones come from history's search. */
-function useEntries(typed: string, pick: PanePick | undefined): Entry[] {
+function useEntries(typed: string, pick: PanePick | undefined): { entries: Entry[]; historyError?: string } {
   const panes = useWindow((state) => state.workspace?.panes) ?? []
   const isCommand = typed.startsWith('>')
   const query = typed.slice(Number(isCommand)).trim()
@@ -46,16 +46,14 @@ function useEntries(typed: string, pick: PanePick | undefined): Entry[] {
   )
   if (pick) {
     const others = panes.filter(({ id }) => id !== pick.paneId)
-    return matching(
-      paneEntries(others, (pane) => void act(pick, pane).catch(showError)),
-      query,
-    )
+    const entries = paneEntries(others, (pane) => void act(pick, pane).catch(showError))
+    return { entries: matching(entries, query) }
   }
-  if (isCommand) return matching(commandEntries(), query)
+  if (isCommand) return { entries: matching(commandEntries(), query) }
   const past = query === '' ? [] : pastEntries(recent.value?.conversations ?? [])
   const best = matching([...paneEntries(panes, ({ id }) => goToPane(id)), ...commandEntries(), ...past], query)
   const older = pastEntries(found.value?.conversations ?? []).filter(({ id }) => !best.some((entry) => entry.id === id))
-  return [...best, ...older]
+  return { entries: [...best, ...older], historyError: found.error }
 }
 
 function withMatches({ title, matched = [] }: Entry): ReactNode {
@@ -72,7 +70,7 @@ export function Palette({ pick, onClose }: { pick?: PanePick; onClose: () => voi
   const [typed, setTyped] = useState('')
   const [cursor, setCursor] = useState<string>()
   const chosen = useRef<Entry>(undefined)
-  const entries = useEntries(typed, pick)
+  const { entries, historyError } = useEntries(typed, pick)
   const at = Math.max(
     0,
     entries.findIndex((entry) => entry.id === cursor),
@@ -116,7 +114,8 @@ export function Palette({ pick, onClose }: { pick?: PanePick; onClose: () => voi
           onKeyDown={onKeyDown}
         />
       </label>
-      {entries.length === 0 && <p className="palette-empty">Nothing matches.</p>}
+      {historyError && <p className="palette-empty">History could not be searched. {historyError}</p>}
+      {entries.length === 0 && !historyError && <p className="palette-empty">Nothing matches.</p>}
       <ul
         id={id}
         className="palette-list"
