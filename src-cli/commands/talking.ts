@@ -11,7 +11,7 @@ import { pipedText, textOrPiped } from './stdin.ts'
 import { parseStates, wholeNumber } from './values.ts'
 
 function describeReply({ text, unfinished, truncated }: Reply): string {
-  if (unfinished) console.error('callsign: its turn has not ended, so this may not be its answer.')
+  if (unfinished) console.error('callsign: its turn has not ended or has failed, so this may not be its answer.')
   if (truncated) console.error('callsign: the reply is longer, and this is its beginning.')
   return process.stdout.isTTY ? printableLines(text) : text
 }
