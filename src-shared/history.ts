@@ -40,13 +40,15 @@ export interface Preview {
   total: number
   /** The place of the message that best matches the query. */
   match?: number
+  /** History is still being read, so there may be more messages. */
+  indexing?: true
 }
 
 /** An agent's last message. */
 export interface Reply {
   text: string
   truncated?: true
-  /** Its turn has not ended, so this may not be its answer. */
+  /** Its turn has not ended, or has failed, so this may not be its answer. */
   unfinished?: true
   conversation: Conversation
 }

@@ -48,11 +48,12 @@ export function describeHistory(
   return [...list, notes.filter(Boolean).join('\n')].filter(Boolean).join('\n\n')
 }
 
-export function describePreview({ conversation, said, from, total }: Preview): string {
+export function describePreview({ conversation, said, from, total, indexing }: Preview): string {
   const messages = said.map(({ by, text }) => {
     const lines = text.split(/\r?\n/).map((line) => printable(line.replaceAll('\t', '  ')))
     return [styled('bold', by === 'user' ? 'You' : KIND_LABELS[conversation.provider]), ...lines].join('\n  ')
   })
   const place = said.length === 0 ? 'no messages' : `messages ${from + 1} to ${from + said.length} of ${total}`
-  return [`${printable(conversation.name.text)} (${place})`, ...messages].join('\n\n')
+  const notes = indexing ? ['Still indexing, so there may be more.'] : []
+  return [`${printable(conversation.name.text)} (${place})`, ...messages, ...notes].join('\n\n')
 }

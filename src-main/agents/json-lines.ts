@@ -1,4 +1,4 @@
-import { open, type FileHandle } from 'node:fs/promises'
+import { open, stat, type FileHandle } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { z } from 'zod'
@@ -10,6 +10,7 @@ export const MAX_LINE_BYTES = 16 * 1024 * 1024
 /** Reads start small, since a log's beginning is often all that is wanted. */
 const CHUNK_BYTES = { first: 64 * 1024, most: 1024 * 1024 }
 const FINGERPRINT_BYTES = 512
+const TAIL_BYTES = 256 * 1024
 
 /** A record's timestamp, read as milliseconds. */
 export const recordTime = z.string().transform(Date.parse).pipe(z.number())
@@ -17,7 +18,8 @@ export const recordTime = z.string().transform(Date.parse).pipe(z.number())
 /** The end of a line, with a hash of the bytes before it, by which a log that has been rewritten is told. */
 export interface LogPosition {
   offset: number
-  fingerprint: string
+  /** Without one, the offset is taken on trust. */
+  fingerprint?: string
 }
 
 export interface LogPiece {
@@ -54,10 +56,16 @@ async function* chunksOf(file: FileHandle, start: number): AsyncGenerator<Buffer
 }
 
 /** The lines of a log that follow `from`. An oversized one is passed over, and a torn last one is left for later. */
-export async function* logPieces(path: string, maxLineBytes: number, from?: LogPosition): AsyncGenerator<LogPiece> {
+export async function* logPieces(
+  path: string,
+  maxLineBytes: number,
+  from?: LogPosition,
+  untilByte: number = Infinity,
+): AsyncGenerator<LogPiece> {
   const file = await open(path)
   try {
-    const isSame = from !== undefined && (await fingerprintAt(file, from.offset)) === from.fingerprint
+    const isSame =
+      from !== undefined && (!from.fingerprint || (await fingerprintAt(file, from.offset)) === from.fingerprint)
     let end = isSame ? from.offset : 0
     const chunks: AsyncIterable<Buffer> = isCompressed(path)
       ? // A failure of either stream reaches the reader through the last.
@@ -68,12 +76,14 @@ export async function* logPieces(path: string, maxLineBytes: number, from?: LogP
       isCompressed(path) ? undefined : { offset, fingerprint: await fingerprintAt(file, offset) }
 
     let isStart = !isSame
-    for await (const chunk of chunks) {
+    for await (const whole of chunks) {
+      const chunk = whole.subarray(0, untilByte - end)
       end += chunk.length
       const lines = [...reader.read(chunk)].filter((line) => line !== undefined)
       if (isStart && lines[0]) lines[0] = lines[0].replace(/^\uFEFF/, '')
       yield { lines, isStart, position: () => positionAt(end - reader.heldBytes) }
       isStart = false
+      if (end >= untilByte) break
     }
     // A whole record may lack only its line end.
     const last = reader.held()
@@ -84,12 +94,30 @@ export async function* logPieces(path: string, maxLineBytes: number, from?: LogP
   }
 }
 
-/** The records of a log, read as far as the caller goes. */
-export async function* jsonLines(path: string): AsyncGenerator {
+/** The records of a log, read as far as the caller goes. Only lines that match `wanted` are parsed. */
+export async function* jsonLines(path: string, wanted: RegExp = /./): AsyncGenerator {
   for await (const { lines } of logPieces(path, MAX_LINE_BYTES)) {
     for (const line of lines) {
-      const record = parseJson(line)
+      const record = wanted.test(line) ? parseJson(line) : undefined
       if (record !== undefined) yield record
     }
+  }
+}
+
+/** The last thing that `pick` finds in a log, looked for from its end so that a long one is seldom read whole. */
+export async function lastIn<T>(
+  path: string,
+  wanted: RegExp,
+  pick: (record: unknown) => T | undefined,
+): Promise<T | undefined> {
+  const { size } = await stat(path)
+  for (let length = TAIL_BYTES; ; length *= 8) {
+    const offset = isCompressed(path) ? 0 : Math.max(0, size - length)
+    let last: T | undefined
+    // The line that the offset cuts is no JSON, and is passed over.
+    for await (const { lines } of logPieces(path, MAX_LINE_BYTES, { offset })) {
+      for (const line of lines) if (wanted.test(line)) last = pick(parseJson(line)) ?? last
+    }
+    if (last !== undefined || offset === 0) return last
   }
 }

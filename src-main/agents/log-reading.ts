@@ -1,30 +1,81 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Said } from '../../src-shared/history.ts'
 import { parseJson } from '../line-reader.ts'
-import { logPieces, MAX_LINE_BYTES, type LogPosition } from './json-lines.ts'
-import { noteSaid, type Progress, type Reading } from './store.ts'
+import type { LogPiece, LogPosition } from './json-lines.ts'
+import { noteSaid, UNKNOWN_FORMAT, type Progress, type Reading } from './store.ts'
+
+/** Places among a log's wanted records. The end is left out. */
+export type Span = [start: number, end: number]
+
+/** Is shown every wanted record in order, and then says which of them the agent has gone back on. */
+export interface Survey {
+  add(record: unknown, place: number): void
+  discarded(end: number): Span[]
+}
 
 /** How one agent writes a conversation as lines of JSON. `Own` is what else it must remember between them. */
 export interface LogFormat<Own> {
+  pieces(from?: LogPosition): AsyncIterable<LogPiece>
   /** Only lines that match are parsed. */
   wanted: RegExp
+  /** Whether a log in which nothing has been said can hold this record. */
+  fitsEmptyLog(record: unknown): boolean
   /** Returns what was said in the record, if anything. */
   step(progress: Progress & Partial<Own>, record: unknown): Said | undefined
+  /** Whether the record may undo earlier ones. Each yes costs a survey of the whole log. */
+  mayRewind(progress: Progress & Partial<Own>, record: unknown): boolean
+  survey(): Survey
 }
 
+interface Surveyed {
+  end: number
+  discarded: Span[]
+}
+
+type LogProgress = Progress & { position?: LogPosition; records?: number; surveyed?: Surveyed }
+
+async function surveyLog<Own>(format: LogFormat<Own>): Promise<Surveyed> {
+  const survey = format.survey()
+  let end = 0
+  for await (const { lines } of format.pieces()) {
+    for (const line of lines) if (format.wanted.test(line)) survey.add(parseJson(line), end++)
+  }
+  return { end, discarded: survey.discarded(end) }
+}
+
+/** A log only grows, and what is undone stays in it. So a rewind has it read again, without what was discarded. */
 export async function* readLog<Own>(
-  path: string,
   format: LogFormat<Own>,
-  before: (Progress & { position?: LogPosition }) | undefined,
+  before: LogProgress | undefined,
+  surveyed?: Surveyed,
 ): AsyncGenerator<Reading> {
   if (before?.isNested) return
-  let progress = { ...before } as Progress & Partial<Own>
-  for await (const piece of logPieces(path, MAX_LINE_BYTES, before?.position)) {
-    if (piece.isStart) progress = { count: 0, bytes: 0 } as typeof progress
+  let progress = { ...before } as LogProgress & Partial<Own>
+  for await (const piece of format.pieces(before?.position)) {
+    if (piece.isStart) progress = { count: 0, bytes: 0, surveyed } as typeof progress
     const said: Said[] = []
     for (const line of piece.lines) {
-      const message = format.wanted.test(line) ? format.step(progress, parseJson(line)) : undefined
+      const isEmpty = progress.count === 0 && progress.rewoundAt === undefined && progress.problem === undefined
+      if (isEmpty && /\S/.test(line) && !format.fitsEmptyLog(parseJson(line))) progress.problem = UNKNOWN_FORMAT
+      if (!format.wanted.test(line)) continue
+
+      const [record, place] = [parseJson(line), progress.records ?? 0]
+      const { end = 0, discarded = [] } = progress.surveyed ?? {}
+      progress.records = place + 1
+      if (format.mayRewind(progress, record) && place >= end) {
+        progress.surveyed = await surveyLog(format)
+        const isAsRead = isDeepStrictEqual(progress.surveyed.discarded, discarded)
+        if (!isAsRead) return yield* readLog(format, undefined, progress.surveyed)
+      }
+
+      const { failure } = progress
+      const message = format.step(progress, record)
       if (progress.isNested) break
-      if (message && /\S/.test(message.text)) said.push(noteSaid(progress, message))
+      if (discarded.some(([start, stop]) => place >= start && place < stop)) {
+        Object.assign(progress, { failure, rewoundAt: message?.at ?? progress.rewoundAt ?? 0 })
+      } else if (message && /\S/.test(message.text)) {
+        said.push(noteSaid(progress, message))
+      }
     }
     const position = await piece.position()
     yield { progress: Object.assign({ ...progress, bytes: position?.offset ?? 0 }, { position }), said }

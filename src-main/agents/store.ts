@@ -33,7 +33,15 @@ export interface Progress {
   activeAt?: number
   /** A sub-agent's log or a side chat, of which no more is read. */
   isNested?: boolean
+  /** Set once turns have been undone: a time no earlier than the last of them. */
+  rewoundAt?: number
+  /** The error that ended the last turn, if nothing has been said since. */
+  failure?: string
+  /** Why the log, or its end, could not be understood. */
+  problem?: string
 }
+
+export const UNKNOWN_FORMAT = 'It is in a format that this version of Callsign cannot read.'
 
 export interface Reading {
   progress: Progress
@@ -85,6 +93,7 @@ const CLOCK_SKEW_MS = 24 * 60 * 60_000
 export function noteSaid(progress: Progress, { by, text: whole, at }: Said): Said {
   const text = whole.trim().slice(0, MAX_SAID_LENGTH).toWellFormed()
   progress.count++
+  progress.failure = progress.problem = undefined
   // A time from a wrong clock would hold the conversation at the top for good.
   if (at !== undefined && at < Date.now() + CLOCK_SKEW_MS) progress.activeAt = Math.max(at, progress.activeAt ?? 0)
   if (by === 'user') progress.firstPrompt ??= text.slice(0, MAX_PROMPT_LENGTH)

@@ -1,12 +1,12 @@
 import { messageOf } from '../../src-shared/errors.ts'
-import type { HistoryProblem, Said } from '../../src-shared/history.ts'
+import type { HistoryProblem } from '../../src-shared/history.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import type { AgentStore, Listing, LogEntry, Progress, Reading } from '../agents/store.ts'
 import { isMissing } from '../files.ts'
 import { shortHash } from '../ids.ts'
 import type { TitleLog } from '../names/agent-link.ts'
 import type { IndexedLog, TextIndex } from './text-index.ts'
-import type { Sighting, StoreAddress } from './thread-calls.ts'
+import type { Ending, Sighting, StoreAddress } from './thread-calls.ts'
 
 /** A new log that is longer than this gets a glance first, which is enough to list it. */
 const GLANCE_BYTES = { over: 64 * 1024, most: 1024 * 1024 }
@@ -38,6 +38,7 @@ export class FollowedStore {
   readonly #index: TextIndex
   #listing: Listing = { entries: [], unreadable: [], unwatched: [] }
   #known: { logs: Map<string, IndexedLog>; stamps: Map<string, string> } | undefined
+  #unknown = new Map<string, string>()
   readonly #glanced = new Set<string>()
   readonly #failures = new Map<string, { version: string; problem?: string }>()
 
@@ -47,9 +48,15 @@ export class FollowedStore {
     this.agent = ADAPTERS[address.provider].history.open({ env: address.env, checkpoints: index.checkpoints, changed })
   }
 
+  /** What may pass, and is tried again. */
   get problems(): HistoryProblem[] {
     const failures = [...this.#failures].flatMap(([path, { problem }]) => (problem ? { path, problem } : []))
     return [...this.#listing.unreadable, ...this.#listing.unwatched, ...failures]
+  }
+
+  /** Logs that were read and not understood, which stay so until they change. */
+  get unknownLogs(): HistoryProblem[] {
+    return [...this.#unknown].map(([path, problem]) => ({ path, problem }))
   }
 
   /** Lists the store, and returns the sightings of logs that have gone. `afresh` trusts nothing that it remembers. */
@@ -57,7 +64,9 @@ export class FollowedStore {
     const { id: store, provider, env } = this.#address
     if (afresh) this.#failures.clear()
     if (afresh || !this.#known) {
-      this.#known = { logs: new Map(this.#index.logsOf(store).map((log) => [log.key, log])), stamps: stampsOf(store) }
+      const logs = this.#index.logsOf(store)
+      this.#known = { logs: new Map(logs.map((log) => [log.key, log])), stamps: stampsOf(store) }
+      this.#unknown = new Map(logs.flatMap(({ key, problem }) => (problem ? [[key, problem]] : [])))
     }
     try {
       this.#listing = await this.agent.list(afresh)
@@ -74,6 +83,7 @@ export class FollowedStore {
     for (const key of [...logs.keys()].filter(isGone)) {
       this.#index.forget(store, key)
       logs.delete(key)
+      this.#unknown.delete(key)
     }
     for (const key of [...this.#failures.keys()].filter(isGone)) this.#failures.delete(key)
     const gone = [...stamps.keys()].filter(isGone)
@@ -112,6 +122,8 @@ export class FollowedStore {
         this.#known?.logs.set(entry.key, Object.assign(log, { bytes: progress.bytes }))
         if (progress.bytes > enoughAt || isStopped()) return this.#sightPart(entry, progress)
       }
+      if (progress?.problem) this.#unknown.set(entry.key, progress.problem)
+      else this.#unknown.delete(entry.key)
       const titles = progress?.isNested ? undefined : await this.#titlesOf(entry)
       const sighting = this.#sight(entry, progress, titles)
       Object.assign(log, { version: entry.version, stamp: this.#known?.stamps.get(entry.key) ?? null })
@@ -128,15 +140,18 @@ export class FollowedStore {
   }
 
   /** Reads the log on from where the index ends, so it waits for no indexing and misses nothing that is new. */
-  async lastSaid(sessionId: string): Promise<Said | undefined> {
+  async ending(sessionId: string): Promise<Ending> {
     const own = (await this.agent.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
     const [entry] = own.sort((one, other) => other.changedAt - one.changedAt)
-    if (!entry) return undefined
+    if (!entry) return {}
     const { id: store } = this.#address
-    let last = this.#index.lastSaid(store, entry.key)
-    for await (const { said } of this.agent.read(entry, this.#index.progressOf(store, entry.key)))
-      last = said.at(-1) ?? last
-    return last
+    let [last, progress] = [this.#index.lastSaid(store, entry.key), this.#index.progressOf(store, entry.key)]
+    for await (const reading of this.agent.read(entry, progress)) {
+      progress = reading.progress
+      last = progress.count === 0 ? undefined : (reading.said.at(-1) ?? last)
+    }
+    if (progress?.problem) throw new Error(`${entry.key}: ${progress.problem}`)
+    return { last, rewoundAt: progress?.rewoundAt, failure: progress?.failure }
   }
 
   async #glance(entry: LogEntry): Promise<Sighting | undefined> {
@@ -171,10 +186,10 @@ export class FollowedStore {
 
   #sight(entry: LogEntry, progress: Progress | undefined, titles: TitleLog | undefined): Sighting | undefined {
     const { key, sessionId, archived, changedAt } = entry
-    const { directory, firstPrompt, activeAt = changedAt, count = 0, isNested } = progress ?? {}
+    const { directory, firstPrompt, activeAt = changedAt, count = 0, isNested, rewoundAt } = progress ?? {}
     const sighting = { store: this.#address.id, key, sessionId, titles }
     const stamps = this.#known?.stamps
-    if (typeof directory !== 'string' || count === 0 || isNested) {
+    if (typeof directory !== 'string' || (count === 0 && rewoundAt === undefined) || isNested) {
       // A pane can hold a conversation in which nothing has been said, and it can be renamed there.
       return stamps?.delete(key) || titles?.titles.length ? sighting : undefined
     }

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import type { IndexState, Said } from '../../src-shared/history.ts'
+import type { IndexState } from '../../src-shared/history.ts'
 import { AGENT_KINDS, type AgentKind } from '../../src-shared/kinds.ts'
 import { ADAPTERS, configOf } from '../agents/adapters.ts'
 import type { HomePaths } from '../home.ts'
@@ -8,7 +8,7 @@ import type { AgentSetup, ConversationRecord } from '../names/conversations.ts'
 import { userEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
 import type { Records } from '../workspace/records.ts'
 import { saveSighting, type StoreOrigin } from './sightings.ts'
-import type { Sighting, StoreAddress } from './thread-calls.ts'
+import type { Ending, Sighting, StoreAddress } from './thread-calls.ts'
 import { HistoryThread } from './thread.ts'
 
 /** A conversation that history has yet to see, as after an upgrade, has only its own setup to go by. */
@@ -58,9 +58,9 @@ export class History extends EventEmitter<{ change: [] }> {
     return this.thread.ask((calls) => calls.titles(store, sessionId, since))
   }
 
-  lastSaid({ provider, setup, sessionId = '' }: ConversationRecord): Promise<Said | undefined> {
+  ending({ provider, setup, sessionId = '' }: ConversationRecord): Promise<Ending> {
     const store = this.#follow(provider, withConfig(this.#env, setup.env))
-    return this.thread.ask((calls) => calls.lastSaid(store, sessionId))
+    return this.thread.ask((calls) => calls.ending(store, sessionId))
   }
 
   /** For a conversation whose agent has given a sign of writing to it. */

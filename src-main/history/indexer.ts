@@ -58,7 +58,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   get state(): IndexState {
-    const problems = [this.#fault ?? [], ...[...this.#stores.values()].map((store) => store.problems)].flat()
+    const problems = [...this.#passingProblems, ...[...this.#stores.values()].flatMap((store) => store.unknownLogs)]
     const { done, left } = this.#weight
     const indexing = this.#running !== undefined
     const progress = indexing ? Math.floor((100 * done) / (done + left || 1)) / 100 : undefined
@@ -97,6 +97,10 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     this.#secondLooks.stop()
     await this.#running
     for (const { agent } of this.#stores.values()) agent.close()
+  }
+
+  get #passingProblems(): HistoryProblem[] {
+    return [this.#fault ?? [], ...[...this.#stores.values()].map((store) => store.problems)].flat()
   }
 
   #startAfresh(): void {
@@ -183,7 +187,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   #planRetry(): void {
-    if (this.state.problems.length === 0) {
+    if (this.#passingProblems.length === 0) {
       clearTimeout(this.#retry)
       this.#retry = undefined
       this.#retryMs = RETRY_MS.first

@@ -6,7 +6,7 @@ import type { Checkpoints, LogEntry, Progress, Reading } from '../agents/store.t
 import { isDamage } from '../store/recovery.ts'
 
 /** Raise it when the schema, or what is read from a log, changes. An index of any other version is built anew. */
-const VERSION = 1
+const VERSION = 2
 
 /** A message's id is its log's id and then its place, so that a hit names its log without a join. */
 export const PLACES = 2 ** 24
@@ -49,6 +49,7 @@ export interface IndexedLog {
   version: string | null
   stamp: string | null
   bytes: number
+  problem?: string | null
 }
 
 export function removeIndex(path: string): void {
@@ -111,7 +112,11 @@ export class TextIndex {
   }
 
   logsOf(store: string): IndexedLog[] {
-    return this.all("SELECT key, version, stamp, progress ->> 'bytes' AS bytes FROM logs WHERE store = ?", store)
+    return this.all(
+      `SELECT key, version, stamp, progress ->> 'bytes' AS bytes, progress ->> 'problem' AS problem
+      FROM logs WHERE store = ?`,
+      store,
+    )
   }
 
   progressOf(store: string, key: string): Progress | undefined {

@@ -1,5 +1,6 @@
 import type { IndexState, Preview, Project, Said } from '../../src-shared/history.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { Progress } from '../agents/store.ts'
 import type { TitleLog } from '../names/agent-link.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { Scope } from './listing.ts'
@@ -39,10 +40,15 @@ export interface SessionRef {
   sessionId: string
 }
 
+/** How a conversation ends. */
+export interface Ending extends Pick<Progress, 'rewoundAt' | 'failure'> {
+  last?: Said
+}
+
 export interface ThreadCalls {
   follow(store: StoreAddress): void
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
-  lastSaid(store: StoreAddress, sessionId: string): Promise<Said | undefined>
+  ending(store: StoreAddress, sessionId: string): Promise<Ending>
   /** Its agent may be writing to this conversation, and the system may not tell of that. */
   lookAgain(store: StoreAddress, sessionId: string): void
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */

@@ -50,7 +50,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
   {
     follow: (store) => void indexer.follow(store),
     titles: (store, sessionId, since) => indexer.follow(store).agent.titles(sessionId, since),
-    lastSaid: (store, sessionId) => indexer.follow(store).lastSaid(sessionId),
+    ending: (store, sessionId) => indexer.follow(store).ending(sessionId),
     lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
     projects: () => names.prepare<[], Project>(PROJECTS).all(),

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { toTitle } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
-import type { Said } from '../../src-shared/history.ts'
 import { isInTurn } from '../../src-shared/model.ts'
 import { MAX_SAID_LENGTH } from '../agents/store.ts'
+import type { Ending } from '../history/thread-calls.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import { describeConversation } from '../workspace/views.ts'
 import type { Operation } from './operation.ts'
@@ -18,44 +19,50 @@ export const reply: Operation<'reply'> = async (context, { target }) => {
   const doubt = pane?.process && pane.watcher?.doubt
   if (doubt) throw new CallsignError('NOT_FOUND', `${doubt} \`callsign capture ${pane.id}\` shows its screen.`)
 
-  const last = await onceWritten(pane, () => context.history.lastSaid(record))
+  const ending = await onceWritten(pane, () => context.history.ending(record))
+  const { last, failure } = ending
   const isUnfinished = pane !== undefined && isInTurn(pane.state)
-  if (last?.by !== 'agent' || isBeforePrompt(last, pane) || (isUnfinished && !isOfLastTurn(last, pane))) {
-    throw new CallsignError('NO_REPLY', `"${record.name.text}" ${whyNone(last, pane)}`, { paneId: pane?.id })
+  if (last?.by !== 'agent' || isBeforePrompt(ending, pane) || (isUnfinished && !isOfLastTurn(ending, pane))) {
+    throw new CallsignError('NO_REPLY', `"${record.name.text}" ${whyNone(ending, pane)}`, { paneId: pane?.id })
   }
   return {
     text: last.text,
     truncated: last.text.length >= MAX_SAID_LENGTH || undefined,
-    unfinished: isUnfinished || undefined,
+    unfinished: isUnfinished || failure !== undefined || undefined,
     conversation: describeConversation(context, context.names.get(record.handle)),
   }
 }
 
-function isBeforePrompt({ at = Infinity }: Said, pane: LivePane | undefined): boolean {
-  return at < (pane?.watcher?.promptedAt ?? 0)
+/** After an undo the last message is an old one, and has been the last only since then. */
+function lastSince({ last, rewoundAt = 0 }: Ending): number {
+  return Math.max(last?.at ?? Infinity, rewoundAt)
 }
 
-function isOfLastTurn({ at = Infinity }: Said, { restedAt }: LivePane): boolean {
-  return at > restedAt
+function isBeforePrompt(ending: Ending, pane: LivePane | undefined): boolean {
+  return lastSince(ending) < (pane?.watcher?.promptedAt ?? 0)
 }
 
-async function onceWritten(
-  pane: LivePane | undefined,
-  read: () => Promise<Said | undefined>,
-): Promise<Said | undefined> {
+function isOfLastTurn(ending: Ending, { restedAt }: LivePane): boolean {
+  return lastSince(ending) > restedAt
+}
+
+async function onceWritten(pane: LivePane | undefined, read: () => Promise<Ending>): Promise<Ending> {
   if (pane?.state !== 'idle' || pane.turns === 0) return read()
   const { since } = pane
   await sleep(Math.max(0, since + WRITTEN_AFTER_MS.usual - Date.now()))
   for (; ; await sleep(LOOK_AGAIN_MS)) {
-    const last = await read()
-    if ((last?.by === 'agent' && isOfLastTurn(last, pane)) || Date.now() > since + WRITTEN_AFTER_MS.most) return last
+    const ending = await read()
+    const hasEnded = ending.last?.by === 'agent' || ending.failure !== undefined
+    if ((hasEnded && isOfLastTurn(ending, pane)) || Date.now() > since + WRITTEN_AFTER_MS.most) return ending
   }
 }
 
-function whyNone(last: Said | undefined, pane: LivePane | undefined): string {
+function whyNone({ last, failure }: Ending, pane: LivePane | undefined): string {
   if (pane?.state === 'working')
     return `is still working. \`callsign wait ${pane.id} --state idle,blocked\` waits for it.`
   const look = pane ? ` \`callsign capture ${pane.id}\` shows its screen.` : ''
   if (pane?.state === 'blocked') return `is waiting for an answer, and has not replied.${look}`
+  if (failure !== undefined)
+    return `has not replied to its last prompt. Its turn ended with: ${toTitle(failure) ?? 'an error'}`
   return last ? `has not replied to its last prompt.${look}` : `has no messages in its agent's store.${look}`
 }

@@ -112,6 +112,11 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
       {gone && (
         <p className="preview-empty">{KIND_LABELS[provider]} no longer has this conversation. Only its name is left.</p>
       )}
+      {answer?.preview?.total === 0 && !gone && (
+        <p className="preview-empty">
+          {answer.preview.indexing ? 'Its messages are still being read.' : 'It has no messages.'}
+        </p>
+      )}
       {answer?.preview && !gone && (
         <Messages preview={answer.preview} query={answer.query} goTo={(start) => setPage({ query, from: start })} />
       )}

@@ -2,7 +2,7 @@ import { Search, TriangleAlert } from 'lucide-react'
 import { useMemo, type KeyboardEvent, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useTooltip } from '../commands/keys.ts'
-import { useHomeDirectory, useWindow } from '../core/store.ts'
+import { useHomeDirectory } from '../core/store.ts'
 import { leaveHistory, renameInHistory, resume, SEARCH_FIELD, toggleProject } from './actions.ts'
 import './history.css'
 import { conversationAt, groupedItems, idOf, resultItems, type Item } from './items.ts'
@@ -85,14 +85,14 @@ function IndexProgress(): ReactElement | null {
 function Summary(): ReactElement | null {
   const { query, total, error } = useHistory((state) => state.shown)
   const { indexing, progress = 0 } = useHistory((state) => state.index)
-  const connected = useWindow((state) => state.connected)
   const found = total === 0 ? 'Nothing matches' : `${total.toLocaleString('en')} found`
   const text = [
     query && found,
     !query && !indexing && total === 0 && 'Your past conversations appear here, from every agent.',
     indexing && (query || total === 0) && `Indexing ${Math.round(progress * 100)}%`,
   ]
-  const line = (connected && error) || text.filter(Boolean).join(' · ')
+  const failure = error && `${query ? 'The search failed.' : 'History cannot be listed.'} ${error}`
+  const line = failure || text.filter(Boolean).join(' · ')
   return line ? <p className="history-summary">{line}</p> : null
 }
 

@@ -1,7 +1,7 @@
 import Database from 'better-sqlite3'
 import { randomUUID } from 'node:crypto'
-import { appendFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { Sandbox } from './sandbox.ts'
 
@@ -39,17 +39,24 @@ function writeLog(sessionId: string, path: string, at: number, records: object[]
   return { sessionId, path, say: (...said: string[]) => appendFileSync(path, linesOf(turn(said))) }
 }
 
-export function claudeRecords(sessionId: string, cwd: string, said: string[], at: number) {
+/** Each names the one before it as its parent, and the first names `parent`. */
+export function claudeRecords(sessionId: string, cwd: string, said: string[], at: number, parent?: string | null) {
+  const uuids = said.map(() => randomUUID())
   return said.map((text, index) => ({
+    parentUuid: uuids[index - 1] ?? parent,
     isSidechain: false,
     ...(index % 2 === 0
       ? { type: 'user', message: { role: 'user', content: text }, origin: { kind: 'human' } }
       : { type: 'assistant', message: { role: 'assistant', content: [{ type: 'text', text }] } }),
-    uuid: randomUUID(),
+    uuid: uuids[index]!,
     timestamp: iso(at),
     cwd,
     sessionId,
   }))
+}
+
+export function lastUuidIn(transcript: string) {
+  return [...readFileSync(transcript, 'utf8').matchAll(/"uuid":"([^"]+)"/g)].at(-1)?.[1] ?? null
 }
 
 function claude(box: Sandbox, { said, cwd = box.project, at = Date.now(), title, store }: Story): Written {
@@ -61,8 +68,10 @@ function claude(box: Sandbox, { said, cwd = box.project, at = Date.now(), title,
     `${sessionId}.jsonl`,
   )
   const titles = title === undefined ? [] : [{ type: 'ai-title', aiTitle: title, sessionId }]
-  const records = [{ type: 'permission-mode', sessionId }, ...claudeRecords(sessionId, cwd, said, at), ...titles]
-  return writeLog(sessionId, path, at, records, (more) => claudeRecords(sessionId, cwd, more, Date.now()))
+  const records = [{ type: 'permission-mode', sessionId }, ...claudeRecords(sessionId, cwd, said, at, null), ...titles]
+  return writeLog(sessionId, path, at, records, (more) =>
+    claudeRecords(sessionId, cwd, more, Date.now(), lastUuidIn(path)),
+  )
 }
 
 function codexRecords(said: string[], at: number) {
@@ -86,15 +95,26 @@ export function nameInCodex(
   appendFileSync(join(store, 'session_index.jsonl'), linesOf([{ id, thread_name: title, updated_at: iso(at) }]))
 }
 
-function codex(box: Sandbox, story: Story & { meta?: object }): Written {
-  const { said, cwd = box.project, at = Date.now(), title, store = join(box.home, '.codex'), meta } = story
+interface CodexStory extends Story {
+  meta?: object
+  /** Makes it a rewind of that conversation, or with `isFork` a fork, which keeps so many bytes of that rollout. */
+  base?: { of: Written; bytes: number; isFork?: boolean }
+}
+
+function codex(box: Sandbox, story: CodexStory): Written {
+  const { said, cwd = box.project, at = Date.now(), title, store = join(box.home, '.codex'), meta, base } = story
   const time = at.toString(16).padStart(12, '0')
-  const id = `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`
-  const name = `rollout-${iso(at).slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`
+  const rolloutId = `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`
+  const id = base && !base.isFork ? base.of.sessionId : rolloutId
+  const name = `rollout-${iso(at).slice(0, 19).replaceAll(':', '-')}-${[...new Set([id, rolloutId])].join('_')}.jsonl`
   const path = join(store, 'sessions', ...iso(at).slice(0, 10).split('-'), name)
   const injected = { type: 'message', role: 'user', content: [{ type: 'input_text', text: '<environment_context>' }] }
+  const lineage = base && {
+    forked_from_id: base.isFork ? base.of.sessionId : undefined,
+    history_base: { thread_id: basename(base.of.path, '.jsonl').slice(-36), end_byte_offset: base.bytes },
+  }
   const records = [
-    { timestamp: iso(at), type: 'session_meta', payload: { id, cwd, source: 'cli', ...meta } },
+    { timestamp: iso(at), type: 'session_meta', payload: { id, cwd, source: 'cli', ...lineage, ...meta } },
     { timestamp: iso(at), type: 'response_item', payload: injected },
     ...codexRecords(said, at),
   ]
@@ -105,7 +125,7 @@ function codex(box: Sandbox, story: Story & { meta?: object }): Written {
 
 const OPENCODE_SCHEMA = `
   PRAGMA journal_mode = WAL;
-  CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id, directory, title, time_created, time_updated, time_archived);
+  CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id, directory, title, time_created, time_updated, time_archived, revert);
   CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id, time_created, time_updated, data);
   CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id, session_id, data);
   CREATE INDEX IF NOT EXISTS messages ON message (session_id, time_created, id);
@@ -135,7 +155,7 @@ function opencode(box: Sandbox, story: Story & { parent?: string }): Written {
     db.prepare('UPDATE session SET time_updated = ? WHERE id = ?').run(time, sessionId)
   }
   inOpenCode(path, (db) => {
-    db.prepare('INSERT INTO session VALUES (?, ?, ?, ?, ?, ?, NULL)').run(sessionId, parent, cwd, title, at, at)
+    db.prepare('INSERT INTO session VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)').run(sessionId, parent, cwd, title, at, at)
     add(db, said, at)
   })
   return { sessionId, path, say: (...more) => inOpenCode(path, (db) => add(db, more, Date.now())) }

@@ -1,21 +1,38 @@
 import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
+import { logPieces, MAX_LINE_BYTES } from '../json-lines.ts'
 import { readLog, type LogFormat } from '../log-reading.ts'
 import { LogTree } from '../log-tree.ts'
-import type { AgentHistory } from '../store.ts'
+import { UNKNOWN_FORMAT, type AgentHistory } from '../store.ts'
+import { BranchSurvey, leavesTip, type Tip } from './branches.ts'
 import { ClaudeTitles } from './titles.ts'
-import { claudeFolder, noteDirectory, saidIn, transcriptEntry, type Home } from './transcripts.ts'
+import { claudeFolder, failureIn, noteDirectory, saidIn, transcriptEntry, type Home } from './transcripts.ts'
 
 /** Sub-agents' logs lie in folders below, and older versions put them beside these as `agent-….jsonl`. */
 const TRANSCRIPT_FILE = /^(?!agent-)([\w-]+)\.jsonl$/
 
-function formatOf(path: string): LogFormat<Home> {
+const messageRecord = z.object({ type: z.enum(['user', 'assistant']) })
+const absent = z.never().optional()
+/** Claude Code has dozens of kinds of bookkeeping, and adds more. Each names what it is about, and holds no message. */
+const knownRecord = z.union([
+  z.object({ type: z.string().regex(/^(user|assistant|attachment|system|progress|summary|(api|file-history)-.*)$/) }),
+  z.object({ type: z.string(), sessionId: z.string(), parentUuid: absent, message: absent, role: absent }),
+])
+
+function formatOf(path: string): LogFormat<Home & Tip> {
   const project = basename(dirname(path))
   return {
-    wanted: /"type": ?"(user|assistant|queued_command)"/,
+    pieces: (from) => logPieces(path, MAX_LINE_BYTES, from),
+    wanted: /"(parentUuid|rewound|relocatedCwd)"|"type": ?"(user|assistant|queued_command)"/,
+    fitsEmptyLog: (line) => knownRecord.safeParse(line).success,
+    mayRewind: leavesTip,
+    survey: () => new BranchSurvey(),
     step(progress, line) {
       const { data: record } = transcriptEntry.safeParse(line)
+      if (!record?.message && messageRecord.safeParse(line).success) progress.problem = UNKNOWN_FORMAT
       if (!record) return undefined
-      noteDirectory(progress, record.cwd, project)
+      noteDirectory(progress, record, project)
+      progress.failure = failureIn(record) ?? progress.failure
       return saidIn(record)
     },
   }
@@ -32,7 +49,7 @@ export const claudeHistory: AgentHistory = {
     return {
       list: async (afresh) => tree.list(afresh),
       lookAgain: (sessionId) => tree.lookAgain(sessionId),
-      read: ({ key }, before) => readLog(key, formatOf(key), before),
+      read: ({ key }, before) => readLog(formatOf(key), before),
       titles: (sessionId, _since, key) => titles.read(sessionId, key),
       close: () => tree.close(),
     }

@@ -6,7 +6,8 @@ import { namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { configFolder } from '../config-folder.ts'
-import { jsonLines, recordTime } from '../json-lines.ts'
+import { jsonLines, lastIn, recordTime } from '../json-lines.ts'
+import { isToolResult } from './branches.ts'
 
 const block = z.object({ type: z.string(), text: z.string().optional() })
 const content = z.union([z.string(), z.array(block)])
@@ -15,6 +16,8 @@ export const transcriptEntry = z.object({
   type: z.string(),
   timestamp: recordTime.optional().catch(undefined),
   cwd: z.string().optional(),
+  relocatedCwd: z.string().optional(),
+  isApiErrorMessage: z.boolean().optional(),
   isMeta: z.boolean().optional(),
   isSidechain: z.boolean().optional(),
   isCompactSummary: z.boolean().optional(),
@@ -34,18 +37,31 @@ const CUSTOM_COMMAND =
 
 function asTyped(text: string): string[] {
   const [, command, args = ''] = CUSTOM_COMMAND.exec(text) ?? []
-  if (command !== undefined) return args.trim() === '' ? [] : [`${command} ${args}`]
+  if (command !== undefined) return [`${command} ${args}`.trim()]
   return MACHINE_TEXT.test(text) ? [] : [text.replace(/<\/?pasted_content[^>]*>/g, '')]
 }
 
-export function saidIn(record: z.infer<typeof transcriptEntry>): Said | undefined {
+type Entry = z.infer<typeof transcriptEntry>
+
+function textsOf(said: z.infer<typeof content> = []): string[] {
+  return typeof said === 'string' ? [said] : said.flatMap(({ text }) => text ?? [])
+}
+
+/** Claude Code's own words in the model's place, such as an API error, or the filler that it adds on a resume. */
+function isSynthetic({ message, isApiErrorMessage }: Entry): boolean {
+  return isApiErrorMessage === true || message?.model === '<synthetic>'
+}
+
+export function failureIn({ isApiErrorMessage, isSidechain, message }: Entry): string | undefined {
+  return isApiErrorMessage && !isSidechain ? textsOf(message?.content).join(' ') : undefined
+}
+
+export function saidIn(record: Entry): Said | undefined {
   const { type, message, attachment, timestamp: at } = record
   const said = attachment?.prompt ?? message?.content
   if (said === undefined || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
-  const texts = typeof said === 'string' ? [said] : said.flatMap(({ text }) => text ?? [])
-  // A synthetic reply is Claude Code's own filler, such as the one that it adds on a resume.
-  if (type === 'assistant')
-    return message?.model === '<synthetic>' ? undefined : { by: 'agent', text: texts.join('\n\n'), at }
+  const texts = textsOf(said)
+  if (type === 'assistant') return isSynthetic(record) ? undefined : { by: 'agent', text: texts.join('\n\n'), at }
   const isHuman = (type === 'user' || attachment) && ((attachment ?? record).origin?.kind ?? 'human') === 'human'
   const typed = isHuman ? texts.flatMap(asTyped) : []
   return typed.length === 0 ? undefined : { by: 'user', text: typed.join('\n\n'), at }
@@ -62,15 +78,29 @@ function isFiledUnder(cwd: string, project: string): boolean {
 
 export interface Home {
   directory: string
-  /** The transcript is filed under that directory, so no later record can change it. */
+  /** The directory that the transcript is filed under has been seen. */
   isFiled: boolean
+  /** Of the last message. It follows the `cd` of Claude Code's shell. */
+  shellDirectory: string
+  relocatedTo: string
 }
 
-/** After `/cd` the first directory is no longer the one that the transcript is filed under. */
-export function noteDirectory(home: Partial<Home>, cwd: string | undefined, project: string): void {
-  if (cwd === undefined || home.isFiled) return
-  home.isFiled = isFiledUnder(cwd, project)
-  if (home.isFiled || home.directory === undefined) home.directory = cwd
+/**
+ * A resume in another folder, or `/cd`, moves a conversation, and first shows at a prompt. A `cd` in its shell does not,
+ * and first shows in what the command printed.
+ */
+export function noteDirectory(home: Partial<Home>, record: Entry, project: string): void {
+  const { type, cwd, relocatedCwd, message } = record
+  // Claude Code repeats this record long after the move.
+  if (relocatedCwd && relocatedCwd !== home.relocatedTo) home.directory = home.relocatedTo = relocatedCwd
+  if (cwd === undefined) return
+  home.directory ??= cwd
+  if (!home.isFiled && isFiledUnder(cwd, project)) Object.assign(home, { directory: cwd, isFiled: true })
+  const isMachines = record.isMeta || isSynthetic(record) || (record.origin?.kind ?? 'human') !== 'human'
+  if (!message || record.isSidechain || isMachines) return
+  const isOutput = isToolResult(message.content) || textsOf(message.content)[0]?.startsWith('<bash-')
+  if (type === 'user' && !isOutput && cwd !== (home.shellDirectory ?? cwd)) home.directory = cwd
+  home.shellDirectory = cwd
 }
 
 /** The folder's name is a lossy form of the directory, and `/cd` moves the file, so every project is looked in. */
@@ -96,12 +126,15 @@ export async function findTranscript(sessionId: string, env: Environment): Promi
   if (path === undefined) return undefined
   const home: Partial<Home> = {}
   let firstPrompt: string | undefined
-  for await (const line of jsonLines(path)) {
+  const lastDirectory = await lastIn(path, /"cwd"/, (line) => transcriptEntry.safeParse(line).data?.cwd)
+  for await (const line of jsonLines(path, /"(cwd|relocatedCwd)"/)) {
     const { data: record } = transcriptEntry.safeParse(line)
-    noteDirectory(home, record?.cwd, basename(dirname(path)))
-    const said = record && saidIn(record)
+    if (!record) continue
+    noteDirectory(home, record, basename(dirname(path)))
+    const said = saidIn(record)
     if (said?.by === 'user') firstPrompt ??= said.text
-    if (firstPrompt !== undefined && home.isFiled) break
+    // One that ends where it is filed has not moved, which spares most transcripts a whole reading.
+    if (firstPrompt !== undefined && home.isFiled && home.directory === lastDirectory) break
   }
   // Only messages carry a directory, and a transcript with none cannot be resumed.
   return home.directory === undefined ? undefined : { sessionId, directory: home.directory, firstPrompt }

@@ -12,6 +12,7 @@ const sessionMeta = z.object({
     thread_source: z.string().nullish(),
     forked_from_id: z.string().nullish(),
     parent_thread_id: z.string().nullish(),
+    history_base: z.object({ thread_id: z.string(), end_byte_offset: z.int().nonnegative() }).nullish(),
   }),
 })
 
@@ -19,17 +20,29 @@ const content = z
   .array(z.object({ text: z.string().optional() }))
   .transform((parts) => parts.flatMap(({ text }) => text ?? []).join(' '))
 /** A `message` from the user is not among these, since Codex adds its own instructions to it. */
-const message = z.object({
-  timestamp: recordTime.optional().catch(undefined),
-  payload: z.discriminatedUnion('type', [
-    z.object({ type: z.enum(['user_message', 'agent_message']), message: z.string() }),
-    z.object({
-      type: z.literal('item_completed'),
-      item: z.object({ type: z.enum(['UserMessage', 'AgentMessage']), content }),
+const payload = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['user_message', 'agent_message']), message: z.string() }),
+  z.object({
+    type: z.literal('item_completed'),
+    item: z.object({
+      type: z.enum(['UserMessage', 'AgentMessage', 'Plan']),
+      content: content.optional().catch(undefined),
     }),
-    z.object({ type: z.literal('message'), role: z.literal('assistant'), content }),
-  ]),
-})
+  }),
+  z.object({ type: z.literal('message'), role: z.literal('assistant'), content }),
+  z.object({
+    type: z.literal('task_complete'),
+    last_agent_message: z.string().nullish(),
+    error: z.object({ message: z.string() }).nullish(),
+  }),
+  z.object({ type: z.literal('thread_rolled_back'), num_turns: z.int().positive() }),
+])
+const event = z.object({ timestamp: recordTime.optional().catch(undefined), payload })
+const envelope = z.object({ type: z.string(), payload: z.object({ type: z.unknown().optional() }) })
+
+const directory = z.object({ cwd: z.string() })
+const turnContext = z.object({ payload: directory })
+const settings = z.object({ payload: z.object({ thread_settings: directory }) })
 
 export interface Meta {
   cwd: string
@@ -38,6 +51,8 @@ export interface Meta {
   /** The conversation that a sub-agent or a side chat belongs to. */
   parent?: string
   isNested: boolean
+  /** Its earlier turns are the first bytes of another rollout. */
+  base?: { rolloutId: string; bytes: number }
 }
 
 export function metaIn(record: unknown): Meta | undefined {
@@ -47,13 +62,40 @@ export function metaIn(record: unknown): Meta | undefined {
   const owner = meta.parent_thread_id ?? (meta.thread_source === 'tui_side_chat' ? forkedFrom : undefined)
   const parent = owner && owner !== meta.id ? owner : undefined
   const isSubagent = typeof meta.source === 'object' && meta.source !== null && 'subagent' in meta.source
-  return { cwd: meta.cwd, at, forkedFrom, parent, isNested: parent !== undefined || isSubagent }
+  const base = meta.history_base
+    ? { rolloutId: meta.history_base.thread_id, bytes: meta.history_base.end_byte_offset }
+    : undefined
+  return { cwd: meta.cwd, at, forkedFrom, parent, isNested: parent !== undefined || isSubagent, base }
 }
 
+export function eventIn(record: unknown): (z.infer<typeof payload> & { at?: number }) | undefined {
+  const { data } = event.safeParse(record)
+  return data && { ...data.payload, at: data.timestamp }
+}
+
+/** What Codex showed as a prompt or a reply. */
 export function saidIn(record: unknown): Said | undefined {
-  const { payload, timestamp: at } = message.safeParse(record).data ?? {}
-  if (!payload) return undefined
-  if (payload.type === 'message') return { by: 'agent', text: payload.content, at }
-  const [type, text] = 'item' in payload ? [payload.item.type, payload.item.content] : [payload.type, payload.message]
-  return { by: /^user/i.test(type) ? 'user' : 'agent', text, at }
+  const found = eventIn(record)
+  if (!found) return undefined
+  const [type, text] =
+    'item' in found
+      ? [found.item.type, found.item.content]
+      : [found.type, 'message' in found ? found.message : undefined]
+  return text === undefined ? undefined : { by: /^user/i.test(type) ? 'user' : 'agent', text, at: found.at }
+}
+
+/** Where the conversation works from this record on. */
+export function directoryIn(record: unknown): string | undefined {
+  const { data } = envelope.safeParse(record)
+  if (data?.type === 'turn_context') return turnContext.safeParse(record).data?.payload.cwd
+  if (data?.payload.type !== 'thread_settings_applied') return undefined
+  return settings.safeParse(record).data?.payload.thread_settings.cwd
+}
+
+/** A turn that ends with a reply, when none was read, has been recorded in some new way. */
+export function fitsEmptyRollout(record: unknown): boolean {
+  const { data } = envelope.safeParse(record)
+  if (data?.type === 'session_meta') return metaIn(record) !== undefined
+  const found = eventIn(record)
+  return data !== undefined && !(found?.type === 'task_complete' && found.last_agent_message)
 }

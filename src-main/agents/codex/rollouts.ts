@@ -1,56 +1,50 @@
-import { readdir } from 'node:fs/promises'
-import { join } from 'node:path'
-import { isMissing, namesIn } from '../../files.ts'
 import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
-import { configFolder } from '../config-folder.ts'
-import { jsonLines } from '../json-lines.ts'
-import { metaIn, saidIn } from './records.ts'
+import { jsonLines, lastIn } from '../json-lines.ts'
+import { rewindIdOf, ROLLOUT_FILE, rolloutsAround, rolloutsSince, timeOf } from './lineage.ts'
+import { directoryIn, metaIn, saidIn } from './records.ts'
 
-export const ROLLOUT_FILE = /rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([0-9a-f-]{36})[^/\\]*\.jsonl(\.zst)?$/
-const DAY_MS = 24 * 60 * 60 * 1000
+export { codexFolder, rolloutsAround } from './lineage.ts'
 
 export interface Rollout extends SavedConversation {
+  /** After a rewind, the file that Codex goes on writing to. */
   path: string
   forkedFrom?: string
   savedAt?: number
   promptedAt?: number
 }
 
-export function codexFolder(env: Environment): string {
-  return configFolder(env, 'CODEX_HOME', '.codex')
-}
-
-/** Rollouts are filed by the local date on which they began, so a moment leaves three days to look in. */
-export async function rolloutsAround(time: number, env: Environment): Promise<string[]> {
-  const days = [-1, 0, 1].map((offset) => new Date(time + offset * DAY_MS).toISOString().slice(0, 10))
-  const folders = days.map((day) => join(codexFolder(env), 'sessions', ...day.split('-')))
-  const listed = folders.map(async (folder) => (await namesIn(folder)).map((name) => join(folder, name)))
-  return (await Promise.all(listed)).flat()
-}
-
-/** A version 7 UUID begins with its time. Any other id could be anywhere. */
+/** An id that does not begin with its time could be anywhere. */
 async function candidateFiles(id: string, env: Environment): Promise<string[]> {
-  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
-  if (high !== undefined) return rolloutsAround(Number.parseInt(`${high}${low}`, 16), env)
-  if (!/^[0-9a-f]{8}-/.test(id)) return []
-  const sessions = join(codexFolder(env), 'sessions')
-  const everything = await readdir(sessions, { recursive: true }).catch((error: unknown) => {
-    if (isMissing(error)) return []
-    throw error
-  })
-  return everything.map((name) => join(sessions, name))
+  const time = timeOf(id)
+  if (time !== undefined) return rolloutsAround(time, env)
+  return /^[0-9a-f]{8}-/.test(id) ? rolloutsSince(0, env) : []
+}
+
+function rolloutsOf(id: string, files: string[]): string[] {
+  const own = files.filter((file) => ROLLOUT_FILE.exec(file)?.[1]?.startsWith(id))
+  return own.sort((one, other) => rewindIdOf(one).localeCompare(rewindIdOf(other)))
 }
 
 /** `id` may be the beginning of an id, if only one conversation has it. */
 export async function readRollout(id: string, env: Environment): Promise<Rollout | undefined> {
-  const matching = (await candidateFiles(id, env)).filter((file) => ROLLOUT_FILE.exec(file)?.[1]?.startsWith(id)).sort()
+  const matching = rolloutsOf(id, await candidateFiles(id, env))
   const [sessionId, rival] = new Set(matching.map((file) => ROLLOUT_FILE.exec(file)?.[1]))
   const [path] = matching
   const isOne = path !== undefined && sessionId !== undefined && rival === undefined
-  return isOne ? readRolloutAt(path, sessionId, env) : undefined
+  const rollout = isOne ? await readRolloutAt(path, sessionId, env) : undefined
+  return rollout && rollout.sessionId === sessionId ? asItStands(rollout, env) : rollout
 }
 
+/** A rewind can have been filed on any later day, and a resume in another folder moves a conversation for good. */
+async function asItStands(first: Rollout, env: Environment): Promise<Rollout> {
+  const { sessionId } = first
+  const path = rolloutsOf(sessionId, await rolloutsSince(timeOf(sessionId) ?? 0, env)).at(-1) ?? first.path
+  const directory = await lastIn(path, /"(turn_context|thread_settings_applied)"/, directoryIn)
+  return { ...first, path, directory: directory ?? first.directory }
+}
+
+/** How the conversation began. */
 export async function readRolloutAt(path: string, sessionId: string, env: Environment): Promise<Rollout | undefined> {
   let rollout: Rollout | undefined
   for await (const record of jsonLines(path)) {

@@ -2,27 +2,22 @@ import { join } from 'node:path'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../../src-shared/history.ts'
 import { versionOf } from '../../files.ts'
-import { shortHash } from '../../ids.ts'
 import { FolderWatch } from '../../folder-watch.ts'
-import { readLog, type LogFormat } from '../log-reading.ts'
+import { readLog } from '../log-reading.ts'
 import { LogTree } from '../log-tree.ts'
-import type { AgentHistory } from '../store.ts'
-import { metaIn, saidIn } from './records.ts'
-import { codexFolder, ROLLOUT_FILE } from './rollouts.ts'
+import type { AgentHistory, LogEntry } from '../store.ts'
+import { codexFolder, conversationPieces, rewindIdOf, ROLLOUT_FILE, rolloutIdOf } from './lineage.ts'
+import { rolloutFormat } from './log-format.ts'
 import { CodexTitles } from './titles.ts'
 
-const format: LogFormat<{ lastReply: string }> = {
-  wanted: /"(session_meta|UserMessage|AgentMessage|user_message|agent_message|output_text)"/,
-  step(progress, record) {
-    const meta = progress.directory === undefined ? metaIn(record) : undefined
-    if (meta) Object.assign(progress, { directory: meta.cwd, isNested: meta.isNested })
-    const said = saidIn(record)
-    if (!said) return undefined
-    // A reply is recorded twice: as it was shown, and as the model will be reminded of it.
-    const [reply, before] = [said.by === 'agent' ? shortHash(said.text) : undefined, progress.lastReply]
-    progress.lastReply = reply
-    return reply !== undefined && reply === before ? undefined : said
-  },
+/** A rollout that a rewind has left behind is read only as the beginning of another. */
+function withoutSuperseded(entries: LogEntry[]): LogEntry[] {
+  const latest = new Map<string, string>()
+  for (const { sessionId, key } of entries) {
+    const rewindId = rewindIdOf(key)
+    if (rewindId > (latest.get(sessionId) ?? '')) latest.set(sessionId, rewindId)
+  }
+  return entries.filter(({ sessionId, key }) => !latest.has(sessionId) || latest.get(sessionId) === rewindIdOf(key))
 }
 
 export const codexHistory: AgentHistory = {
@@ -37,6 +32,9 @@ export const codexHistory: AgentHistory = {
     const openedAt = Date.now()
     const watch = new FolderWatch(changed)
     let indexVersion = ''
+    let rollouts: LogEntry[] = []
+    const pathOf = (id: string): string | undefined =>
+      rollouts.find(({ key }) => key.includes(id) && rolloutIdOf(key) === id)?.key
     return {
       async list(afresh) {
         watch.addWayTo(titles.indexPath)
@@ -46,10 +44,12 @@ export const codexHistory: AgentHistory = {
           faults.push({ path: titles.indexPath, problem: messageOf(error) })
         })
         const listings = trees.map((tree) => tree.list(afresh))
+        rollouts = listings.flatMap(({ entries }) => entries)
         return {
-          entries: listings
-            .flatMap(({ entries }) => entries)
-            .map((entry) => ({ ...entry, version: `${entry.version} ${index?.get(entry.sessionId)?.length ?? 0}` })),
+          entries: withoutSuperseded(rollouts).map((entry) => ({
+            ...entry,
+            version: `${entry.version} ${index?.get(entry.sessionId)?.length ?? 0}`,
+          })),
           unreadable: [...faults, ...listings.flatMap(({ unreadable }) => unreadable)],
           unwatched: listings.flatMap(({ unwatched }) => unwatched),
         }
@@ -60,9 +60,14 @@ export const codexHistory: AgentHistory = {
       },
       read({ key, changedAt }, before) {
         if (changedAt >= openedAt) titles.noteActive(key)
-        return readLog(key, format, before)
+        return readLog(
+          rolloutFormat(key, (from) => conversationPieces(key, pathOf, from)),
+          before,
+        )
       },
-      titles: (sessionId, since, key) => titles.read(sessionId, since, key),
+      // Who gave a title is told from when the first prompt came, which is in the first rollout.
+      titles: (sessionId, since, key) =>
+        titles.read(sessionId, since, key && rewindIdOf(key) ? (pathOf(sessionId) ?? key) : key),
       close: () => [watch, ...trees].forEach((watcher) => watcher.close()),
     }
   },

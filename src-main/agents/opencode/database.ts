@@ -42,11 +42,22 @@ export async function databasesIn(env: Environment): Promise<string[]> {
   return (await namesIn(folder)).filter(isDatabase).map((name) => join(folder, name))
 }
 
-export function queryDatabase<T>(path: string, query: (db: Database.Database) => T): T | undefined {
+/** `otherwise` is for a database that has tables, and none of sessions. */
+export function queryDatabase<T>(
+  path: string,
+  query: (db: Database.Database) => T,
+  otherwise?: () => T,
+): T | undefined {
   const db = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS })
   try {
-    // The file is there a moment before its tables are.
-    return hasTable(db, 'session') ? query(db) : undefined
+    if (hasTable(db, 'session')) return query(db)
+    // The file is there a moment before its tables are, and the first of them only lists the migrations.
+    const isInUse = db
+      .prepare(
+        "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%migration%' AND name NOT LIKE 'sqlite%'",
+      )
+      .get()
+    return isInUse ? otherwise?.() : undefined
   } finally {
     db.close()
   }

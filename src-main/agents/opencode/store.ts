@@ -7,19 +7,33 @@ import { brokenLinkTo, versionOf } from '../../files.ts'
 import { parseJson } from '../../line-reader.ts'
 import { FolderWatch } from '../../folder-watch.ts'
 import { MAX_LINE_BYTES } from '../json-lines.ts'
-import { noteSaid, type AgentHistory, type Listing, type LogEntry, type Progress, type Reading } from '../store.ts'
+import {
+  noteSaid,
+  UNKNOWN_FORMAT,
+  type AgentHistory,
+  type Listing,
+  type LogEntry,
+  type Progress,
+  type Reading,
+} from '../store.ts'
 import { databaseFolder, dataFolder, databasesIn, queryDatabase, queryDatabases } from './database.ts'
 import { readTitles } from './titles.ts'
 
 /** A rename does not change a session's time, and a reply that is still coming changes only its message's. */
 const SESSIONS = `
   SELECT id, time_updated AS changedAt, time_archived IS NOT NULL AS archived, json_array(
-    time_updated, time_archived, title, directory,
+    time_updated, time_archived, title, directory, revert,
     (SELECT id || time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 1)
   ) AS version
   FROM session s WHERE parent_id IS NULL`
 const MESSAGES = 'SELECT id, time_created AS at FROM message WHERE session_id = ? ORDER BY time_created, id'
-const ROLE = "SELECT iif(json_valid(data), data ->> 'role', NULL) FROM message WHERE id = ?"
+const SESSION =
+  "SELECT directory, iif(json_valid(revert), revert ->> 'messageID', NULL) AS undoneFrom FROM session WHERE id = ?"
+/** A prompt's `summary` is its diffs, which can be huge, and a compaction's is `true`. */
+const ABOUT = `
+  SELECT data ->> 'role' AS role, json_type(data, '$.summary') IS 'true' AS isSummary,
+    coalesce(data ->> '$.error.data.message', data ->> '$.error.name') AS failure
+  FROM message WHERE id = ? AND json_valid(data)`
 const PARTS = `SELECT data FROM part WHERE message_id = ? AND octet_length(data) <= ${MAX_LINE_BYTES} ORDER BY id`
 
 /** A piece ends after this much text, and a message with none still counts for some. */
@@ -39,39 +53,52 @@ const textPart = z
 /** The last prompt and its replies can still grow, so each reading goes back to where that prompt begins. */
 type OwnProgress = Progress & { again?: { index: number; id: string; count: number } }
 
-function saidIn(db: Database.Database): (message: { id: string; at: number }) => Said {
-  const [role, parts] = [db.prepare<[string], string | null>(ROLE).pluck(), db.prepare<[string], string>(PARTS).pluck()]
-  return ({ id, at }) => {
+type About = { role: string | null; isSummary: number; failure: string | null }
+
+function messageReader(db: Database.Database): (id: string) => Partial<About> & { text: string } {
+  const [about, parts] = [db.prepare<[string], About>(ABOUT), db.prepare<[string], string>(PARTS).pluck()]
+  return (id) => {
     const texts = Array.from(parts.iterate(id), (data) => textPart.safeParse(parseJson(data)).data?.text ?? [])
-    return { by: role.get(id) === 'user' ? 'user' : 'agent', text: texts.flat().join('\n\n'), at }
+    return { ...about.get(id), text: texts.flat().join('\n\n') }
   }
 }
 
 /** The database is closed between pieces, so that OpenCode's log is never held open for long. */
 function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgress | undefined): Generator<Reading> {
   const path = key.slice(0, -sessionId.length - 1)
-  const { messages = [], directory } =
-    queryDatabase(path, (db) => ({
-      messages: db.prepare<[string], { id: string; at: number }>(MESSAGES).all(sessionId),
-      directory: db.prepare<[string], string>('SELECT directory FROM session WHERE id = ?').pluck().get(sessionId),
-    })) ?? {}
-  // An undo takes messages away.
+  const {
+    stored = [],
+    directory,
+    undoneFrom,
+  } = queryDatabase(path, (db) => ({
+    stored: db.prepare<[string], { id: string; at: number }>(MESSAGES).all(sessionId),
+    ...db.prepare<[string], { directory: string; undoneFrom: string | null }>(SESSION).get(sessionId),
+  })) ?? {}
+  // An undo only marks its place, so that a redo can bring the messages back. The next prompt deletes them.
+  const undoneAt = stored.findIndex(({ id }) => id === undoneFrom)
+  const messages = undoneAt === -1 ? stored : stored.slice(0, undoneAt)
+  const rewoundAt = undoneAt === -1 ? undefined : changedAt
   const again = before?.again && messages[before.again.index]?.id === before.again.id ? before.again : undefined
   const firstPrompt = again?.count ? before?.firstPrompt : undefined
-  const progress: OwnProgress = { count: again?.count ?? 0, bytes: 0, directory, firstPrompt, again }
+  const progress: OwnProgress = { count: again?.count ?? 0, bytes: 0, directory, firstPrompt, rewoundAt, again }
 
   let index = again?.index ?? 0
   do {
     const said: Said[] = []
     const readPiece = (db: Database.Database): true => {
-      const read = saidIn(db)
+      const read = messageReader(db)
       for (let length = 0; length < PIECE_LENGTH && index < messages.length; index++) {
         const { id = '', at = 0 } = messages[index] ?? {}
-        const message = read({ id, at })
-        length += message.text.length + MESSAGE_WEIGHT
-        if (!/\S/.test(message.text)) continue
-        if (message.by === 'user') progress.again = { index, id, count: progress.count }
-        said.push(noteSaid(progress, message))
+        const { role, isSummary, failure, text } = read(id)
+        length += text.length + MESSAGE_WEIGHT
+        if (isSummary) continue
+        if (role !== 'user' && role !== 'assistant') {
+          progress.problem = UNKNOWN_FORMAT
+        } else if (/\S/.test(text)) {
+          if (role === 'user') progress.again = { index, id, count: progress.count }
+          said.push(noteSaid(progress, { by: role === 'user' ? 'user' : 'agent', text, at }))
+        }
+        progress.failure = failure ?? progress.failure
       }
       return true
     }
@@ -82,7 +109,10 @@ function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgre
 
 function sessionsIn(path: string): LogEntry[] {
   type Row = { id: string; changedAt: number; archived: number; version: string }
-  const rows = queryDatabase(path, (db) => db.prepare<[], Row>(SESSIONS).all()) ?? []
+  const refuse = (): never => {
+    throw new Error(UNKNOWN_FORMAT)
+  }
+  const rows = queryDatabase(path, (db) => db.prepare<[], Row>(SESSIONS).all(), refuse) ?? []
   return rows.map(({ id, archived, ...row }) => {
     return { ...row, key: `${path}#${id}`, sessionId: id, size: 0, archived: archived === 1 }
   })
