@@ -1,9 +1,10 @@
 import { expect } from '@playwright/test'
 import type { Preview } from '../../src-shared/history.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import { press } from '../support/window-fixtures.ts'
 import { keyboardOf } from '../support/window-parts.ts'
-import { testWith } from './fixtures.ts'
-import { claude, codex, REAL_AGENTS } from './real-agents.ts'
+import { testWith, type Rig } from './fixtures.ts'
+import { claude, codex, opencode, REAL_AGENTS } from './real-agents.ts'
 
 for (const agent of REAL_AGENTS) {
   const test = testWith(agent)
@@ -78,5 +79,77 @@ testWith(claude)(
       return said.filter(({ by }) => by === 'user').map(({ text }) => text)
     }
     await expect.poll(typed).toEqual(['/fix the pangolin bug', 'also the okapi'])
+  },
+)
+
+/** As `reply`, the preview and a search each have it, for a conversation in which these prompts are left. */
+async function expectTurns({ box }: Rig, { id }: Pane, ...prompts: string[]) {
+  const said = prompts.flatMap((prompt) => [prompt, `You said: ${prompt}`])
+  await expect.poll(async () => (await box.json<Preview>(['preview', id])).said.map(({ text }) => text)).toEqual(said)
+  expect((await box.json(['reply', id])).text).toBe(said.at(-1))
+  expect(await box.history('discarded')).toMatchObject({ total: 0, problems: [] })
+}
+
+/** A dialog ignores keys for its first moment. */
+function pressUntil(rig: Rig, pane: Pane, keys: string, shown: string) {
+  return expect(async () => {
+    await rig.keys(pane, keys)
+    await rig.box.json(['wait', pane.id, '--text', shown, '--timeout', '10'])
+  }).toPass({ timeout: 45_000 })
+}
+
+/** A rewind puts the prompt back into the input box. */
+async function clearDraft(rig: Rig, pane: Pane, draft: string) {
+  await rig.box.waitForText(pane.id, `^(?![^]*You said: ${draft})[^]*${draft}`)
+  await rig.keys(pane, '\x15')
+  await expect.poll(() => rig.box.screen(pane.id)).not.toContain(draft)
+}
+
+testWith(claude)('claude: a rewound turn and a summary are no part of the conversation', async ({ rig, box }) => {
+  const pane = await rig.turn(await rig.turn(await rig.open(), 'the zebra'), 'discarded okapi')
+  await rig.send(pane, '/rewind')
+  await box.waitForText(pane.id, 'Restore the code')
+  await pressUntil(rig, pane, '\x1b[A', '❯ discarded okapi\\s+No code')
+  await pressUntil(rig, pane, '\r', 'Never mind')
+  await pressUntil(rig, pane, '\r', '^(?![^]*Never mind)')
+  await clearDraft(rig, pane, 'discarded okapi')
+  await rig.turn(pane, 'the tapir')
+  await expectTurns(rig, pane, 'the zebra', 'the tapir')
+  await rig.send(pane, '/compact')
+  await box.waitForText(pane.id, 'Compacted')
+  await box.waitForState(pane.id, 'idle')
+  await expectTurns(rig, pane, 'the zebra', 'the tapir')
+})
+
+testWith(codex)('codex: a rewind, a summary and a fork leave the turns that Codex keeps', async ({ rig, box }) => {
+  const pane = await rig.turn(await rig.turn(await rig.open(), 'the zebra'), 'discarded okapi')
+  await pressUntil(rig, pane, '\x1b', 'esc again')
+  await pressUntil(rig, pane, '\x1b', 'rewind')
+  await pressUntil(rig, pane, '\x1b[13u', 'reverted')
+  await clearDraft(rig, pane, 'discarded okapi')
+  await expectTurns(rig, pane, 'the zebra')
+  await rig.send(pane, '/compact')
+  await box.waitForText(pane.id, 'ompacted')
+  await box.waitForState(pane.id, 'idle')
+  await expectTurns(rig, pane, 'the zebra')
+  await codex.fork(rig, pane)
+  await box.waitForText(pane.id, 'Fork created')
+  expect((await rig.turn(pane, 'the tapir')).sessionId).not.toBe(pane.sessionId)
+  await expectTurns(rig, pane, 'the zebra', 'the tapir')
+})
+
+testWith(opencode)(
+  'opencode: an undone turn is gone until it is redone, and a summary is no reply',
+  async ({ rig, box }) => {
+    const pane = await rig.turn(await rig.turn(await rig.open(), 'the zebra'), 'the okapi')
+    await rig.send(pane, '/undo')
+    await clearDraft(rig, pane, 'the okapi')
+    await expectTurns(rig, pane, 'the zebra')
+    await rig.send(pane, '/redo')
+    await expectTurns(rig, pane, 'the zebra', 'the okapi')
+    await rig.send(pane, '/compact')
+    await box.waitForText(pane.id, 'Compaction ·')
+    await box.waitForState(pane.id, 'idle')
+    await expectTurns(rig, pane, 'the zebra', 'the okapi')
   },
 )

@@ -201,8 +201,8 @@ test('a log in an unknown format is named, also after a restart, and one with no
   new Database(database).exec('CREATE TABLE threads (id)').close()
 
   const named = async () =>
-    (await box.history()).problems.map(({ path, problem }) => [path, /format/.test(problem)]).sort()
-  const unknown = [newClaude, oldCodex, changed.path, database].map((path) => [path, true]).sort()
+    (await box.history()).problems.map(({ path, problem }) => (/format/.test(problem) ? path : problem)).sort()
+  const unknown = [newClaude, oldCodex, changed.path, database].sort()
   await box.serve()
   expect(await named()).toEqual(unknown)
   await box.restart()

@@ -183,3 +183,18 @@ for (const colorScheme of ['dark', 'light'] as const) {
     }
   })
 }
+
+test(
+  'a search that cannot be made says so, and is made when the core is back',
+  IN_BROWSER,
+  async ({ box, app: { page } }) => {
+    write.claude(box, { said: ['the zebra', 'yes'] })
+    await expect(past(page, 'the zebra')).toBeVisible()
+    await box.json(['stop'])
+    await search(page).fill('zebra')
+    await expect(page.getByRole('search')).toContainText('The search failed.')
+    await expect(page.getByText('Nothing matches')).toBeHidden()
+    await box.serve()
+    await expect(page.getByText('1 found')).toBeVisible()
+  },
+)
