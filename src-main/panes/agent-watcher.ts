@@ -160,6 +160,8 @@ export class AgentWatcher {
     clearTimeout(this.#proofTimer)
     this.#scope.screen.off('title', this.#onTitle).off('status', this.#onStatus)
     await this.identity.end()
+    // What it said last decides whether it died in a turn.
+    await this.#published
   }
 
   /** After Ctrl+Z an agent waits for `fg`, and a pane has no shell behind it to run that. */
@@ -226,7 +228,7 @@ export class AgentWatcher {
   #publish(state: AgentState | 'running', after?: Promise<LastTurn | void>): void {
     this.#lastPublished = state
     this.#published = Promise.all([this.#published, after]).then(([, ended]) => {
-      if (!this.#ended && !this.#unread) this.#scope.setState(state, ended ?? undefined)
+      if (!this.#unread) this.#scope.setState(state, ended ?? undefined)
     })
     if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
   }

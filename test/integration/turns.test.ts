@@ -26,7 +26,7 @@ test('a restart remembers who had finished unseen, whose turn failed, and whose 
 })
 
 test('an agent that dies in its turn has failed, for whoever waits on it', async ({ box }) => {
-  box.script('codex', `${report('idle')}; read -r line; ${report('working')}; sleep 0.5; kill -9 $$`)
+  box.script('codex', `${report('idle')}; read -r line; ${report('working')}; kill -9 $$`)
   const { id } = await box.spawn('codex')
   const error = 'Codex was ended by signal 9 in the middle of its turn.'
   expect(await box.refusal(['send', id, 'the job', '--wait'])).toMatchObject({
