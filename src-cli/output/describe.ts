@@ -15,7 +15,10 @@ const STATE_STYLES: Partial<Record<PaneState, Style>> = {
 const FORCE_HINT =
   "To make a conversation's best row its name regardless, import with --force. First take out the rows that you do not want."
 
-const stateCell = (state: PaneState): Cell => ({ text: state, style: STATE_STYLES[state] })
+function stateCell({ state, lastTurn, unsent }: Pane): Cell {
+  const trouble = unsent ? 'prompt not sent' : lastTurn?.outcome === 'failed' ? 'turn failed' : undefined
+  return trouble ? { text: `${state} (${trouble})`, style: 'red' } : { text: state, style: STATE_STYLES[state] }
+}
 
 function fields(values: Record<string, string | number | undefined>): string {
   return table(
@@ -40,8 +43,8 @@ export function describeStatus(status: Status): string {
   return `Callsign ${version} is running.\n${fields({ Page: url, Data: home, Process: pid })}${describeStart(status)}`
 }
 
-export function summarize({ id, title, kind, state }: Pane): string {
-  return table([[id, title, kind, stateCell(state)]])
+export function summarize(pane: Pane): string {
+  return table([[pane.id, pane.title, pane.kind, stateCell(pane)]])
 }
 
 export function describeSpawn({ setupSkipped, warning, ...pane }: OutputOf<'spawn'>): string {
@@ -53,8 +56,9 @@ export function describeSpawn({ setupSkipped, warning, ...pane }: OutputOf<'spaw
 
 export function describeList({ panes }: OutputOf<'list'>): string {
   if (panes.length === 0) return 'No panes are open. Open one with `callsign spawn claude`.'
-  const rows = panes.map(({ tabId, id, title, kind, state, cwd }, index) => {
-    return [tabId === panes[index - 1]?.tabId ? '' : tabId, id, title, kind, stateCell(state), shortPath(cwd)]
+  const rows = panes.map((pane, index) => {
+    const { tabId, id, title, kind, cwd } = pane
+    return [tabId === panes[index - 1]?.tabId ? '' : tabId, id, title, kind, stateCell(pane), shortPath(cwd)]
   })
   return table([heading('TAB', 'PANE', 'NAME', 'KIND', 'STATE', 'FOLDER'), ...rows], [2, 5])
 }
@@ -83,6 +87,9 @@ export function describeShown(shown: Pane | Conversation): string {
     Title: titleProblem,
     Kind: shown.kind,
     State: shown.state,
+    'Last turn': shown.lastTurn && [shown.lastTurn.outcome, shown.lastTurn.error].filter(Boolean).join('. '),
+    Unsent: shown.unsent?.text,
+    Notice: shown.notice,
     Folder: shown.cwd + (shown.cwdProvisional ? ' (until the agent has saved the conversation)' : ''),
     Branch: shown.worktree && branchLabel(shown.worktree) + (shown.worktree.gone ? ' (its worktree has gone)' : ''),
     Session: shown.sessionId ?? (shown.sessionUnknown && `unknown. ${shown.sessionUnknown}`),

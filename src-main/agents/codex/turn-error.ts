@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { parseJson } from '../../line-reader.ts'
 import type { Environment } from '../../terminals/environment.ts'
-import { jsonLines } from '../json-lines.ts'
+import { lastIn } from '../json-lines.ts'
 import { readRollout } from './rollouts.ts'
 
 const turnEdge = z.object({
@@ -15,10 +15,7 @@ const apiError = z.object({ error: z.object({ message: z.string() }) })
 /** Codex's status says only that a turn failed. Its rollout says why, often as the API's own JSON. */
 export async function lastTurnError(id: string, env: Environment): Promise<string | undefined> {
   const rollout = await readRollout(id, env)
-  let message: string | undefined
-  for await (const record of rollout ? jsonLines(rollout.path) : []) {
-    const edge = turnEdge.safeParse(record).data
-    if (edge) message = edge.payload.error?.message
-  }
+  const edge = rollout && (await lastIn(rollout.path, /"task_/, (record) => turnEdge.safeParse(record).data))
+  const message = edge?.payload.error?.message
   return message && (apiError.safeParse(parseJson(message)).data?.error.message ?? message)
 }
