@@ -6,7 +6,8 @@ import { HistoryPreview } from './history/preview.tsx'
 import { LauncherDialog } from './launcher/launcher-dialog.tsx'
 import { Welcome } from './launcher/welcome.tsx'
 import { ConfirmClose } from './panes/confirm-close.tsx'
-import { Splits } from './panes/splits.tsx'
+import { TabPanes } from './panes/splits.tsx'
+import { measureStage } from './panes/stage.ts'
 import { Sidebar } from './sidebar/sidebar.tsx'
 import { TabBar } from './tabs/tab-bar.tsx'
 import { Notices } from './ui/notices.tsx'
@@ -17,7 +18,7 @@ export function App(): ReactElement {
   const tab = useWindow((state) => tabById(state, state.activeTabId))
   const title = useWindow((state) => focusedPaneOf(state)?.title)
   const zoomedPaneId = useWindow((state) =>
-    state.zoomedTabId === state.activeTabId ? focusedPaneOf(state)?.id : undefined,
+    state.zoomedTabIds.includes(state.activeTabId ?? '') ? focusedPaneOf(state)?.id : undefined,
   )
   const waiting = waitingIn(workspace?.panes ?? []).length
   useEffect(() => {
@@ -30,8 +31,8 @@ export function App(): ReactElement {
       {workspace && (
         <main className="workspace">
           <TabBar tabs={workspace.tabs} />
-          <div className="stage">
-            {tab ? <Splits layout={zoomedPaneId ?? tab.layout} /> : <Welcome />}
+          <div className="stage" ref={measureStage}>
+            {tab ? <TabPanes layout={zoomedPaneId ?? tab.layout} /> : <Welcome />}
             {!sidebarHidden && <HistoryPreview />}
           </div>
         </main>

@@ -4,7 +4,8 @@ export interface WindowView {
   /** By tab. */
   focusedPaneIds: Record<string, string>
   sidebarHidden: boolean
-  zoomedTabId?: string
+  /** The tabs that show only their focused pane. */
+  zoomedTabIds: string[]
   /** A preview or a large dialog lies over the panes. */
   isCovered?: boolean
 }
@@ -15,13 +16,15 @@ function fieldsOf(value: unknown): Record<string, unknown> {
 
 /** Keeps what is usable of a saved view. An id that names nothing is harmless: the window falls back on the core's. */
 export function toWindowView(saved: unknown): WindowView {
-  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabId, isCovered } = fieldsOf(saved)
+  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, zoomedTabId, isCovered } = fieldsOf(saved)
+  // Version 0.2 saved one.
+  const zoomed: unknown[] = Array.isArray(zoomedTabIds) ? zoomedTabIds : [zoomedTabId]
   const focus = Object.entries(fieldsOf(focusedPaneIds))
   return {
     activeTabId: typeof activeTabId === 'string' ? activeTabId : undefined,
     focusedPaneIds: Object.fromEntries(focus.filter((pair): pair is [string, string] => typeof pair[1] === 'string')),
     sidebarHidden: sidebarHidden === true,
     isCovered: isCovered === true || undefined,
-    zoomedTabId: typeof zoomedTabId === 'string' ? zoomedTabId : undefined,
+    zoomedTabIds: zoomed.filter((id) => typeof id === 'string'),
   }
 }

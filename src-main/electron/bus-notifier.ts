@@ -54,7 +54,8 @@ export class BusNotifier {
       NEW_NOTIFICATION,
       ICONS.app,
       title,
-      body,
+      // A desktop reads the body as markup, and it can hold an agent's error.
+      body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
       ON_CLICK,
       hints,
       USUAL_TIMEOUT,

@@ -1,7 +1,7 @@
 import { app, Menu, Tray, type Dock, type MenuItemConstructorOptions } from 'electron'
-import { waitingIn } from '../../src-shared/attention.ts'
+import { tally, waitingIn } from '../../src-shared/attention.ts'
 import { COMMANDS } from '../../src-shared/commands.ts'
-import type { Pane, PaneState } from '../../src-shared/model.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import { logError } from '../log.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ICONS } from './icons.ts'
@@ -15,11 +15,11 @@ type Draw = (summary: string, waiting: number) => void
 
 function summarize(panes: Pane[] | undefined): string {
   if (!panes) return 'The core is not running'
-  const count = (wanted: PaneState): number => panes.filter(({ state }) => state === wanted).length
-  const [blocked, working, finished] = [count('blocked'), count('working'), panes.filter(({ unseen }) => unseen).length]
+  const { needYou, failed, finished, working } = tally(panes)
   const agents = (count: number): string => (count === 1 ? '1 agent' : `${count} agents`)
   const parts = [
-    ...(blocked > 0 ? [`${agents(blocked)} ${blocked === 1 ? 'needs' : 'need'} you`] : []),
+    ...(needYou > 0 ? [`${agents(needYou)} ${needYou === 1 ? 'needs' : 'need'} you`] : []),
+    ...(failed > 0 ? [`${agents(failed)} failed`] : []),
     ...(finished > 0 ? [`${agents(finished)} finished`] : []),
     ...(working > 0 ? [`${agents(working)} working`] : []),
   ]
@@ -65,9 +65,10 @@ export function showPresence(watch: CoreWatch, actions: PresenceActions): void {
     let drawn: string | undefined
     watch.on('change', () => {
       const summary = summarize(watch.panes)
+      const waiting = waitingIn(watch.panes ?? []).length
       // Most changes leave it as it is, and setting a menu again can close it under the pointer.
-      if (summary !== drawn) draw(summary, waitingIn(watch.panes ?? []).length)
-      drawn = summary
+      if (`${summary} ${waiting}` !== drawn) draw(summary, waiting)
+      drawn = `${summary} ${waiting}`
     })
   } catch (error) {
     // Launching the app again brings a window back too.

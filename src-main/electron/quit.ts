@@ -1,5 +1,5 @@
 import { app, powerMonitor, type BrowserWindow } from 'electron'
-import type { Pane } from '../../src-shared/model.ts'
+import type { BusyPane } from '../../src-shared/busy.ts'
 import { logError } from '../log.ts'
 import type { CoreLink } from './core-link.ts'
 import type { CoreWatch } from './core-watch.ts'
@@ -12,15 +12,13 @@ const QUIT_LIMIT_MS = 8000
 const MAX_NAMED = 10
 const BUTTONS = ['Quit', 'Cancel']
 
-async function confirmQuit(busy: Pane[], parent: BrowserWindow): Promise<boolean> {
-  const names = busy.slice(0, MAX_NAMED).map(({ title, state }) => {
-    return `• ${title} (${state === 'blocked' ? 'needs you' : 'working'})`
-  })
+async function confirmQuit(busy: BusyPane[], parent: BrowserWindow): Promise<boolean> {
+  const names = busy.slice(0, MAX_NAMED).map(({ title, doing }) => `• ${title} (${doing})`)
   if (busy.length > MAX_NAMED) names.push(`and ${busy.length - MAX_NAMED} more`)
   const choice = await ask(parent, {
     type: 'warning',
-    message: `Quit while ${busy.length === 1 ? 'an agent is' : `${busy.length} agents are`} in the middle of a turn?`,
-    detail: `${names.join('\n')}\n\nQuitting ends every agent. To leave them running, close the window instead.`,
+    message: `Quit while ${busy.length === 1 ? 'a pane is' : `${busy.length} panes are`} busy?`,
+    detail: `${names.join('\n')}\n\nQuitting ends every agent and program. To leave them running, close the window instead.`,
     buttons: BUTTONS,
     defaultId: BUTTONS.indexOf('Cancel'),
     cancelId: BUTTONS.indexOf('Cancel'),
@@ -28,7 +26,7 @@ async function confirmQuit(busy: Pane[], parent: BrowserWindow): Promise<boolean
   return choice === BUTTONS.indexOf('Quit')
 }
 
-/** Makes every way of ending the app stop its core first, and a person's Quit ask when that would cut a turn short. */
+/** Makes every way of ending the app stop its core first, and a person's Quit ask when that would cut work short. */
 export class Quitter {
   readonly #link: CoreLink
   readonly #watch: CoreWatch
@@ -77,11 +75,11 @@ export class Quitter {
   async #quitIfMeant(): Promise<void> {
     if (this.isQuitting) return
     if (this.#stage === 'asking') return void this.#windows.show()
-    const busy = this.#link.ownsCore() ? (this.#watch.busy ?? []) : []
-    if (busy.length === 0) return this.quitNow()
     this.#stage = 'asking'
     try {
-      if (await confirmQuit(busy, this.#windows.show())) this.quitNow()
+      const busy = this.#link.ownsCore() ? await this.#watch.busyPanes() : []
+      if (this.isQuitting) return
+      if (busy.length === 0 || (await confirmQuit(busy, this.#windows.show()))) this.quitNow()
     } finally {
       if (this.#stage === 'asking') this.#stage = 'running'
     }

@@ -88,7 +88,7 @@ export class Connection {
         attached?.viewer.drawn(message.length)
         break
       case 'fit':
-        attached?.pane.screen.resize(message)
+        attached?.viewer.fit(message)
     }
   }
 

@@ -9,6 +9,9 @@ const BETWEEN_FRAMES_MS = 40
 /** With more output than this behind it, a snapshot takes long enough for a frame to be worth showing first. */
 const SLOW_SNAPSHOT_LENGTH = 100_000
 
+/** The size that each view of a screen has asked for. The last is in force. */
+const fits = new WeakMap<Screen, Map<Viewer, Size>>()
+
 /**
  * One view's attachment to a screen. However slow the view, it costs bounded memory and never slows the program. One
  * that falls behind is cut off from the output. It gets pictures of the screen while the flood lasts, each once it has
@@ -41,10 +44,21 @@ export class Viewer {
     if (this.#cutOff) this.#nextFrame ??= setTimeout(() => void this.#skipAhead(), BETWEEN_FRAMES_MS)
   }
 
+  fit({ cols, rows }: Size): void {
+    const asked = fits.get(this.#screen) ?? new Map<Viewer, Size>()
+    asked.delete(this)
+    fits.set(this.#screen, asked.set(this, { cols, rows }))
+    this.#screen.resize({ cols, rows })
+  }
+
+  /** The screen goes back to the size of the view that was in use before this one. */
   dispose(): void {
     this.#disposed = true
     clearTimeout(this.#nextFrame)
     this.#screen.off('output', this.#onOutput).off('resize', this.#onResize)
+    const asked = fits.get(this.#screen)
+    const before = asked?.delete(this) ? [...asked.values()].at(-1) : undefined
+    if (before) this.#screen.resize(before)
   }
 
   readonly #onOutput = (data: string): void => {

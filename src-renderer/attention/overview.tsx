@@ -1,6 +1,6 @@
 import { useEffect, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { ageOf } from '../../src-shared/ages.ts'
-import { waitingIn } from '../../src-shared/attention.ts'
+import { markOf, problemOf, waitingIn } from '../../src-shared/attention.ts'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
@@ -9,7 +9,8 @@ import { goToPane } from '../core/focus.ts'
 import { useWindow } from '../core/store.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Modal } from '../ui/modal.tsx'
-import { markOf, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { Prose } from '../ui/prose.tsx'
+import { stateLabel, StateMark } from '../ui/state-mark.tsx'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import './overview.css'
 
@@ -28,7 +29,7 @@ function lastLinesOf(screen: string): string {
 }
 
 function Card({ pane, onChoose }: { pane: Pane; onChoose: () => void }): ReactElement {
-  const { id, title, kind, state, project, worktree, waitingSince, error } = pane
+  const { id, title, kind, state, project, worktree, waitingSince } = pane
   const [read, setRead] = useState({ text: '', at: 0 })
   useEffect(() => {
     const look = (): void => {
@@ -46,6 +47,7 @@ function Card({ pane, onChoose }: { pane: Pane; onChoose: () => void }): ReactEl
       clearInterval(interval)
     }
   }, [id, state])
+  const problem = problemOf(pane)
   const wait = waitingSince && ageOf(waitingSince, read.at)
 
   return (
@@ -67,8 +69,15 @@ function Card({ pane, onChoose }: { pane: Pane; onChoose: () => void }): ReactEl
           {worktree && <BranchMark worktree={worktree} />}
           {wait && wait !== 'now' && <span className="card-wait">for {wait}</span>}
         </span>
-        <span className="card-lines" aria-hidden>
-          {error ?? read.text}
+        <span className="card-body">
+          <span className="card-lines" aria-hidden>
+            {read.text}
+          </span>
+          {problem && (
+            <span className="card-problem">
+              <Prose text={problem} />
+            </span>
+          )}
         </span>
       </button>
     </li>

@@ -1,14 +1,15 @@
-import { nextWaiting } from '../../src-shared/attention.ts'
+import { WaitingRound } from '../../src-shared/attention.ts'
 import type { AppCommand, CommandId } from '../../src-shared/commands.ts'
-import { neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
-import { isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
+import type { Direction, Side } from '../../src-shared/layout.ts'
+import { hasEnded, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
 import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
+import { goToPane, selectPane, setZoom } from '../core/focus.ts'
 import { saveSetting, useSettings } from '../core/settings.ts'
 import {
   focusedPaneOf,
   paneById,
+  showBriefly,
   showError,
   tabById,
   useWindow,
@@ -16,11 +17,14 @@ import {
   type PanePick,
   type Surface,
 } from '../core/store.ts'
-import { renameInHistory, startSearch } from '../history/actions.ts'
+import { leaveHistory, renameInHistory, startSearch } from '../history/actions.ts'
 import { useHistory } from '../history/store.ts'
+import { resizePane, shownNeighbourOf, startSplit } from '../panes/arrange.ts'
+import { closeOrAsk } from '../panes/closing.ts'
+import { canRetry, retry, startAgain } from '../panes/start-again.ts'
 import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../rename/start-rename.ts'
-import { startFind } from '../terminal/find.ts'
+import { copyAndSay } from '../terminal/clipboard.ts'
 import type { TerminalView } from '../terminal/terminal-view.ts'
 import { existingTerminal } from '../terminal/terminals.ts'
 
@@ -49,13 +53,28 @@ const onPane = (run: (place: Place) => unknown, applies: (place: Place) => boole
   return (place) => (place && applies(place) ? () => run(place) : undefined)
 }
 const hasSiblings = ({ tab }: Place): boolean => tab.paneIds.length > 1
+const hasUnsent = ({ pane }: Place): boolean => pane.unsent !== undefined
+const isZoomed = ({ tab }: Place): boolean => useWindow.getState().zoomedTabIds.includes(tab.id)
+
+/** For a change to a tab's layout, which a zoomed pane would hide. */
+function onLayout(run: (place: Place) => unknown): Action {
+  return onPane((place) => {
+    setZoom(place.tab.id, false)
+    selectPane(place.pane.id)
+    return run(place)
+  }, hasSiblings)
+}
 
 function split(direction: Direction): Action {
-  return onPane(({ pane }) => useWindow.setState({ launcher: { split: { paneId: pane.id, direction } } }))
+  return onPane(({ tab, pane }) => startSplit(tab, pane.id, direction))
 }
 
 function focusToward(side: Side): Action {
-  return onPane(({ tab, pane }) => goToPane(neighbourOf(tab.layout, pane.id, side)))
+  return onPane(({ tab, pane }) => goToPane(shownNeighbourOf(tab, pane.id, side)))
+}
+
+function resizeToward(side: Side): Action {
+  return onLayout(({ pane }) => resizePane(pane, side))
 }
 
 function stepTab(step: number): Action {
@@ -67,14 +86,8 @@ function stepTab(step: number): Action {
   })
 }
 
-/** Asks first when that would cut an agent off in the middle of a turn. */
 function close(wholeTab: boolean): Action {
-  return onPane(async ({ pane, tab }) => {
-    const panes = wholeTab ? tab.paneIds.flatMap((id) => paneById(useWindow.getState(), id) ?? []) : [pane]
-    const busy = panes.filter(({ state }) => isInTurn(state)).map(({ title }) => title)
-    if (busy.length > 0) useWindow.setState({ closing: { paneId: pane.id, wholeTab, busy } })
-    else await core.call('close', { target: pane.id, wholeTab })
-  })
+  return onPane(({ pane, tab }) => closeOrAsk(pane, tab, wholeTab))
 }
 
 function show(dialog: Dialog): Action {
@@ -103,11 +116,14 @@ function stepFont(step: number): Action {
   })
 }
 
+const round = new WaitingRound()
+
 function goToNextWaiting(): void {
   const state = useWindow.getState()
-  const next = nextWaiting(state.workspace?.panes ?? [], focusedPaneOf(state)?.id)
-  if (next) goToPane(next.id)
-  else useWindow.setState({ notice: { text: 'No agent is waiting for you.', isBrief: true } })
+  const next = round.next(state.workspace?.panes ?? [], placeOf(undefined)?.pane.id)
+  if (!next) return showBriefly('No agent is waiting for you.')
+  if (state.dialog?.type === 'overview') useWindow.setState({ dialog: undefined })
+  goToPane(next.id)
 }
 
 function inApp(command: AppCommand): Action {
@@ -117,7 +133,7 @@ function inApp(command: AppCommand): Action {
 function onTerminal(run: (terminal: TerminalView) => unknown): Action {
   return (place) => {
     const terminal = place && existingTerminal(place.pane.id)
-    return terminal && (() => run(terminal))
+    return terminal?.isShown ? () => run(terminal) : undefined
   }
 }
 
@@ -129,10 +145,25 @@ const ACTIONS: Record<CommandId, Action> = {
   overview: show({ type: 'overview' }),
   settings: show({ type: 'settings', page: 'General' }),
   showKeys: show({ type: 'settings', page: 'Keys' }),
-  zoomPane: onPane(({ tab, pane }) => {
-    useWindow.setState(({ zoomedTabId }) => ({ zoomedTabId: zoomedTabId === tab.id ? undefined : tab.id }))
-    goToPane(pane.id)
+  zoomPane: onPane((place) => {
+    setZoom(place.tab.id, !isZoomed(place))
+    goToPane(place.pane.id)
   }, hasSiblings),
+  resizeLeft: resizeToward('left'),
+  resizeRight: resizeToward('right'),
+  resizeUp: resizeToward('up'),
+  resizeDown: resizeToward('down'),
+  evenSplits: onLayout(({ pane }) => core.call('evenSplits', { target: pane.id })),
+  resumePane: onPane(
+    ({ pane }) => startAgain(pane),
+    ({ pane }) => hasEnded(pane.state),
+  ),
+  retry: onPane(
+    ({ pane }) => retry(pane),
+    ({ pane }) => canRetry(pane),
+  ),
+  copyUnsent: onPane(({ pane }) => copyAndSay(pane.unsent?.text ?? ''), hasUnsent),
+  discardUnsent: onPane(({ pane }) => core.call('retry', { target: pane.id, discard: true }), hasUnsent),
   moveTabLeft: moveTab(-1),
   moveTabRight: moveTab(1),
   moveBeside: pickPane('move'),
@@ -148,7 +179,7 @@ const ACTIONS: Record<CommandId, Action> = {
     const { previewed } = useHistory.getState()
     return previewed ? () => renameInHistory(previewed, 'preview') : onPane(startRename)(place)
   },
-  closePane: close(false),
+  closePane: (place) => (!place && useHistory.getState().previewed ? leaveHistory : close(false)(place)),
   closeTab: close(true),
   reopenTab: () =>
     useWindow.getState().workspace?.canReopen ? async () => goToPane((await core.call('reopen', {})).id) : undefined,
@@ -162,7 +193,9 @@ const ACTIONS: Record<CommandId, Action> = {
       useWindow.setState({ dialog: { type: 'remove', project, path: worktree?.path ?? '' } }),
     ({ pane: { worktree } }) => worktree !== undefined && !worktree.main && !worktree.gone,
   ),
-  find: onPane(({ pane }) => startFind(pane.id)),
+  find: onTerminal((terminal) => terminal.find()),
+  copyMode: onTerminal((terminal) => terminal.startCopyMode()),
+  openLink: onTerminal((terminal) => terminal.startLinkHints()),
   toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
   previousTab: stepTab(-1),
   nextTab: stepTab(1),
@@ -172,10 +205,10 @@ const ACTIONS: Record<CommandId, Action> = {
   focusDown: focusToward('down'),
   focusTabs: always(() => document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus()),
   moveToNewTab: onPane(async ({ pane }) => goToPane((await core.call('move', { target: pane.id })).id), hasSiblings),
-  swapWithNext: onPane(async ({ pane, tab: { paneIds } }) => {
+  swapWithNext: onLayout(async ({ pane, tab: { paneIds } }) => {
     const next = paneIds[(paneIds.indexOf(pane.id) + 1) % paneIds.length] ?? pane.id
     goToPane((await core.call('swap', { target: pane.id, with: next })).id)
-  }, hasSiblings),
+  }),
   copy: onPane(
     (place) => clipboard.writeText(selectionIn(place)),
     (place) => selectionIn(place) !== '',
@@ -191,8 +224,10 @@ const ACTIONS: Record<CommandId, Action> = {
   quit: inApp('quit'),
 }
 
+/** The focused pane is no subject while something lies over it. */
 function placeOf(subject: Subject | undefined): Place | undefined {
   const state = useWindow.getState()
+  if (!subject && state.isCovered) return undefined
   const pane = subject ? paneById(state, subject.paneId) : focusedPaneOf(state)
   const tab = tabById(state, pane?.tabId)
   return pane && tab && { surface: subject?.surface ?? 'header', pane, tab }

@@ -7,16 +7,19 @@ import { Menu, MenuItem } from '../ui/menu.tsx'
 import { canRun, runCommand, type Subject } from './actions.ts'
 import { keyHint } from './keys.ts'
 
+/** These seldom apply, so they are left out and not greyed. */
+const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent']
 export const PANE_GROUPS: CommandId[][] = [
   ['rename', 'copySessionId'],
-  ['splitRight', 'splitDown', 'zoomPane'],
+  ['splitRight', 'splitDown', 'zoomPane', 'evenSplits'],
   ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
   ['worktrees', 'removeWorktree'],
+  AFTER_A_STOP,
   ['closePane'],
 ]
 const TAB_GROUPS: CommandId[][] = [
   ['rename'],
-  ['splitRight', 'splitDown'],
+  ['splitRight', 'splitDown', 'evenSplits'],
   ['moveTabLeft', 'moveTabRight'],
   ['closeTab', 'reopenTab'],
 ]
@@ -47,11 +50,19 @@ export function CommandMenu({ children, ...items }: Props): ReactElement {
   )
 }
 
+function usualGroups(subject: Subject | undefined): CommandId[][] {
+  if (subject?.surface === 'tab') return TAB_GROUPS
+  const groups = PANE_GROUPS.map((group) =>
+    group === AFTER_A_STOP ? group.filter((id) => canRun(id, subject)) : group,
+  )
+  return groups.filter((group) => group.length > 0)
+}
+
 function Items({ subject, groups, first }: Omit<Props, 'children'>): ReactElement {
   return (
     <>
       {first}
-      {(groups?.() ?? (subject?.surface === 'tab' ? TAB_GROUPS : PANE_GROUPS)).map((group) => (
+      {(groups?.() ?? usualGroups(subject)).map((group) => (
         <ContextMenu.Group key={group[0]} className="menu-group">
           {group.map((id) => (
             <MenuItem key={id} disabled={!canRun(id, subject)} action={() => runCommand(id, subject)}>

@@ -7,7 +7,7 @@ import { bindings, OFFERED } from './bindings.ts'
 import { matchesKey } from './keys.ts'
 
 /** A held key walks on, but must not close pane after pane. */
-const REPEATS = /^(focus|previousTab|nextTab|font|moveTab)/
+const REPEATS = /^(focus|previousTab|nextTab|font|moveTab|resize)/
 
 /** The attributes by which a focused tab or row tells a key what to act on. */
 export function subjectAttributes({ surface, paneId }: Subject): Record<string, string> {
@@ -23,14 +23,15 @@ function focusedSubject(): Subject | undefined {
 function isHeldBack(id: CommandId): boolean {
   if (id === 'quit' || id === 'fullScreen') return document.activeElement?.matches('[data-takes-keys=true]') === true
   const state = useWindow.getState()
+  if (id === 'nextWaiting' && state.dialog?.type === 'overview') return false
   return hasDialog(state) || (state.editing !== undefined && document.activeElement instanceof HTMLInputElement)
 }
 
 let heldOutsideTerminal: string | undefined
 
-/** An Enter that chose an agent in a dialog, and is still held, must not go on to answer that agent's question. */
+/** An Enter that ended a dialog or a mode, and is still held, must not go on to answer an agent's question. */
 function isLeakingRepeat({ repeat, code, target }: KeyboardEvent): boolean {
-  const isInTerminal = target instanceof Element && target.closest('.xterm') !== null
+  const isInTerminal = target instanceof Element && target.matches('.terminal-view:not([data-in-mode]) .xterm *')
   if (!repeat) heldOutsideTerminal = isInTerminal ? undefined : code
   return repeat && isInTerminal && code === heldOutsideTerminal
 }

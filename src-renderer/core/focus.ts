@@ -15,15 +15,18 @@ export function returnKeyboard(): void {
   useWindow.setState(({ focusRequests }) => ({ focusRequests: focusRequests + 1 }))
 }
 
+export function setZoom(tabId: string, isZoomed: boolean): void {
+  const others = useWindow.getState().zoomedTabIds.filter((id) => id !== tabId)
+  useWindow.setState({ zoomedTabIds: isZoomed ? [...others, tabId] : others })
+}
+
 /** Goes where the command line or an agent asks. */
 export function followReveals(): void {
   core.listen((event) => {
     const pane = event.type === 'reveal' && paneById(useWindow.getState(), event.paneId)
     if (!pane) return
     const isAlone = tabById(useWindow.getState(), pane.tabId)?.paneIds.length === 1
-    if (event.zoom && !isAlone) useWindow.setState({ zoomedTabId: pane.tabId })
-    else if (event.zoom === false && useWindow.getState().zoomedTabId === pane.tabId)
-      useWindow.setState({ zoomedTabId: undefined })
+    if (event.zoom !== undefined) setZoom(pane.tabId, event.zoom && !isAlone)
     goToPane(pane.id)
   })
 }

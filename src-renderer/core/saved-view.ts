@@ -7,8 +7,8 @@ const VIEW = 'view'
 /** Shared by a browser's pages, so that a new one starts with the latest choice. */
 const SIDEBAR_HIDDEN = 'sidebarHidden'
 
-function viewOf({ activeTabId, focusedPaneIds, sidebarHidden, zoomedTabId, isCovered }: WindowState): WindowView {
-  return { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabId, isCovered }
+function viewOf({ activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, isCovered }: WindowState): WindowView {
+  return { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, isCovered }
 }
 
 function loadInBrowser(): unknown {

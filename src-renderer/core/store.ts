@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { BusyPane } from '../../src-shared/busy.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { Direction } from '../../src-shared/layout.ts'
 import type { Pane, Tab, Workspace } from '../../src-shared/model.ts'
@@ -38,8 +39,8 @@ export interface WindowState {
   activeTabId?: string
   /** By tab. Each window has its own focus; the core remembers only the latest. */
   focusedPaneIds: Record<string, string>
-  /** The tab that shows only its focused pane. */
-  zoomedTabId?: string
+  /** The tabs that show only their focused pane. */
+  zoomedTabIds: string[]
   isCovered?: boolean
   /** Raised to put the keyboard in the focused pane. */
   focusRequests: number
@@ -48,7 +49,7 @@ export interface WindowState {
   /** What has been typed in the editor, which a change of layout draws anew. */
   typedName?: string
   launcher?: { folder?: string; split?: { paneId: string; direction: Direction } }
-  closing?: { paneId: string; wholeTab: boolean; busy: string[] }
+  closing?: { paneId: string; wholeTab: boolean; busy: BusyPane[] }
   dialog?: Dialog
   notice?: { text: string; isBrief?: boolean; action?: { title: string; run: () => void } }
 }
@@ -56,6 +57,7 @@ export interface WindowState {
 export const useWindow = create<WindowState>(() => ({
   connected: true,
   focusedPaneIds: {},
+  zoomedTabIds: [],
   focusRequests: 0,
   sidebarHidden: false,
 }))
@@ -78,6 +80,10 @@ export function focusedPaneOf(state: WindowState, tabId: string | undefined = st
 
 export function hasDialog({ launcher, closing, dialog }: WindowState): boolean {
   return (launcher ?? closing ?? dialog) !== undefined
+}
+
+export function showBriefly(text: string): void {
+  useWindow.setState({ notice: { text, isBrief: true } })
 }
 
 export function showError(error: unknown): void {
@@ -107,9 +113,10 @@ function withWorkspace(state: WindowState, next: Workspace): Partial<WindowState
   const focusMoved = (activeTab && focusIn(activeTab)) !== focusedPaneOf(state)?.id
   const isOpen = (id: string | undefined): boolean => [...tabs, ...panes].some((item) => item.id === id)
   // A pane that joins or leaves a zoomed tab is not left hidden.
-  const sizeOfZoomed = (all: Tab[] = []): number | undefined =>
-    all.find(({ id }) => id === state.zoomedTabId)?.paneIds.length
-  const keepsZoom = !state.workspace || sizeOfZoomed(tabs) === sizeOfZoomed(state.workspace.tabs)
+  const keepsZoom = (tabId: string): boolean => {
+    const [now, before] = [tabs, state.workspace?.tabs ?? tabs].map((all) => all.find(({ id }) => id === tabId))
+    return now !== undefined && now.paneIds.length > 1 && now.paneIds.length === before?.paneIds.length
+  }
   const isInHistory = state.editing?.surface === 'history' || state.editing?.surface === 'preview'
   return {
     workspace,
@@ -117,7 +124,7 @@ function withWorkspace(state: WindowState, next: Workspace): Partial<WindowState
     activeTabId: activeTab?.id,
     focusedPaneIds: Object.fromEntries(tabs.map((tab) => [tab.id, focusIn(tab)])),
     focusRequests: state.focusRequests + (focusMoved ? 1 : 0),
-    zoomedTabId: keepsZoom ? state.zoomedTabId : undefined,
+    zoomedTabIds: state.zoomedTabIds.filter(keepsZoom),
     editing: isInHistory || isOpen(state.editing?.placeId) ? state.editing : undefined,
     closing: isOpen(state.closing?.paneId) ? state.closing : undefined,
   }

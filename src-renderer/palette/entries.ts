@@ -1,6 +1,6 @@
 import fuzzysort from 'fuzzysort'
 import { ageOf } from '../../src-shared/ages.ts'
-import { waitingIn } from '../../src-shared/attention.ts'
+import { markOf, waitingIn, type Mark } from '../../src-shared/attention.ts'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { COMMAND_IDS, COMMANDS } from '../../src-shared/commands.ts'
 import type { PaneKind } from '../../src-shared/kinds.ts'
@@ -9,7 +9,6 @@ import { canRun, runCommand } from '../commands/actions.ts'
 import { keyHint } from '../commands/keys.ts'
 import { returnKeyboard } from '../core/focus.ts'
 import { resume } from '../history/actions.ts'
-import { markOf, type Mark } from '../ui/state-mark.tsx'
 
 export interface Entry {
   id: string

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react'
 import { core } from '../core/connection.ts'
 import { showError, useWindow } from '../core/store.ts'
+import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Modal } from '../ui/modal.tsx'
+import './confirm-close.css'
 
 const dismiss = (): void => useWindow.setState({ closing: undefined })
 
@@ -10,15 +12,20 @@ export function ConfirmClose(): ReactElement | null {
   if (!closing) return null
   const { paneId, wholeTab, busy } = closing
   const close = (): void => {
+    ignoreRestOfDoubleClick()
     dismiss()
     core.call('close', { target: paneId, wholeTab }).catch(showError)
   }
-  const names = new Intl.ListFormat('en').format(busy.map((title) => `“${title}”`))
   return (
-    <Modal title={wholeTab ? 'Close this tab?' : 'Close this pane?'} onClose={dismiss}>
-      <p className="modal-text">
-        {names} {busy.length === 1 ? 'is' : 'are'} in the middle of a turn, and closing ends it.
-      </p>
+    <Modal title={wholeTab ? 'Close this tab?' : 'Close this pane?'} isQuestion onClose={dismiss}>
+      <ul className="busy-list">
+        {busy.map(({ paneId: id, title, doing }) => (
+          <li key={id}>
+            <bdi className="title">{title}</bdi> <bdi className="title modal-text">{doing}</bdi>
+          </li>
+        ))}
+      </ul>
+      <p className="modal-text">Closing ends {busy.length === 1 ? 'it' : 'them'}, and what is not saved is lost.</p>
       <div className="modal-buttons">
         <button type="button" className="button" onClick={dismiss}>
           Keep it open

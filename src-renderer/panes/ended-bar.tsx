@@ -1,12 +1,10 @@
 import type { ReactElement } from 'react'
+import { markOf, turnProblemOf } from '../../src-shared/attention.ts'
 import { isAgentKind, KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
-import { runCommand } from '../commands/actions.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { showError } from '../core/store.ts'
 import { Prose } from '../ui/prose.tsx'
-import { restoreWorktree } from '../worktrees/remove-dialog.tsx'
+import { BarButton } from './bar-button.tsx'
+import { canRetry } from './start-again.ts'
 
 function whatHappened({ kind, error, exitCode, worktree }: Pane): string {
   if (worktree?.gone) return `The worktree ${worktree.path} has gone.`
@@ -17,30 +15,23 @@ function whatHappened({ kind, error, exitCode, worktree }: Pane): string {
 }
 
 export function EndedBar({ pane }: { pane: Pane }): ReactElement {
-  const { id, project, worktree } = pane
   const usual = pane.state === 'failed' ? 'Retry' : pane.sessionId === undefined ? 'Start again' : 'Resume'
-  const again = worktree?.gone ? 'Recreate Worktree' : usual
-  const startAgain = async (): Promise<void> => {
-    if (worktree?.gone) await restoreWorktree(project, worktree.path)
-    await core.call('start', { target: id })
-    goToPane(id)
-  }
-  const start = (): void => void startAgain().catch(showError)
+  const problem = pane.state === 'exited' && !pane.worktree?.gone ? turnProblemOf(pane) : undefined
+  const offersRetry = problem !== undefined && !pane.unsent && canRetry(pane)
   return (
-    <div className="ended-bar" data-failed={pane.state === 'failed'}>
-      <p>
-        <Prose text={whatHappened(pane)} />
-      </p>
-      <button type="button" className="button button-primary" onClick={start}>
-        {again}
-      </button>
-      <button
-        type="button"
-        className="button"
-        onClick={() => runCommand('closePane', { surface: 'header', paneId: pane.id })}
-      >
+    <div className="ended-bar" data-failed={markOf(pane) === 'failed'}>
+      <p>{problem ?? <Prose text={whatHappened(pane)} />}</p>
+      {offersRetry && (
+        <BarButton command="retry" paneId={pane.id} isPrimary>
+          Retry
+        </BarButton>
+      )}
+      <BarButton command="resumePane" paneId={pane.id} isPrimary={!offersRetry && !pane.unsent}>
+        {pane.worktree?.gone ? 'Recreate Worktree' : usual}
+      </BarButton>
+      <BarButton command="closePane" paneId={pane.id}>
         Close
-      </button>
+      </BarButton>
     </div>
   )
 }

@@ -1,5 +1,6 @@
 import { Columns2, Minimize2, Rows2, X } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { markOf } from '../../src-shared/attention.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
@@ -11,13 +12,13 @@ import { useHomeDirectory, useWindow } from '../core/store.ts'
 import { draggable } from '../drag/dragging.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
-import { markOf, StateMark } from '../ui/state-mark.tsx'
+import { StateMark } from '../ui/state-mark.tsx'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
   const homeDirectory = useHomeDirectory()
-  const isZoomed = useWindow((state) => state.zoomedTabId === pane.tabId)
+  const isZoomed = useWindow((state) => state.zoomedTabIds.includes(pane.tabId))
   const subject: Subject = { surface: 'header', paneId: pane.id }
   const session = pane.sessionId === undefined ? pane.sessionUnknown : `Session ${pane.sessionId}`
   const folderHint = pane.cwdProvisional ? `${pane.cwd}, until the agent has saved the conversation` : pane.cwd

@@ -4,11 +4,13 @@ import { core } from '../core/connection.ts'
 import { selectPane } from '../core/focus.ts'
 import { focusedPaneOf, hasDialog, paneById, useWindow } from '../core/store.ts'
 import { FindBar } from '../terminal/find-bar.tsx'
+import { ModeOverlay } from '../terminal/mode-overlay.tsx'
 import { TerminalMenu } from '../terminal/terminal-menu.tsx'
 import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
 import { EndedBar } from './ended-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
 import './pane.css'
+import { TurnProblemBar, UnsentBar } from './unfinished-bars.tsx'
 
 let answeredRequests = 0
 
@@ -50,10 +52,14 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
     <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(id)}>
       <PaneHeader pane={pane} />
       <FindBar paneId={id} />
+      <ModeOverlay paneId={id} />
       <TerminalMenu paneId={id}>
         <div ref={host} className="pane-screen" />
       </TerminalMenu>
-      {hasEnded(state) && <EndedBar pane={pane} />}
+      <div className="pane-bars">
+        <UnsentBar pane={pane} />
+        {hasEnded(state) ? <EndedBar pane={pane} /> : <TurnProblemBar pane={pane} />}
+      </div>
     </section>
   )
 }

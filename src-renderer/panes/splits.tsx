@@ -1,23 +1,28 @@
 import { useEffect, type ReactElement } from 'react'
 import { Group, Panel, Separator, useGroupRef } from 'react-resizable-panels'
 import type { Layout, Split } from '../../src-shared/layout.ts'
+import { extentsOf, fitted, leastSizes, type Extent } from '../../src-shared/pane-sizes.ts'
 import { core } from '../core/connection.ts'
 import { returnKeyboard } from '../core/focus.ts'
 import { showError } from '../core/store.ts'
 import { PaneDrop } from '../drag/pane-drop.tsx'
 import { PaneView } from './pane-view.tsx'
 import './splits.css'
+import { useStage } from './stage.ts'
 
-const MIN_PANE_SIZE = '8%'
+export function TabPanes({ layout }: { layout: Layout }): ReactElement | undefined {
+  const extent = useStage((state) => state.extent)
+  return extent && <Splits layout={fitted(layout, extent)} extent={extent} />
+}
 
-export function Splits({ layout }: { layout: Layout }): ReactElement {
+function Splits({ layout, extent }: { layout: Layout; extent: Extent }): ReactElement {
   return typeof layout === 'string' ? (
     <div key={layout} className="pane-place">
       <PaneView paneId={layout} />
       <PaneDrop paneId={layout} />
     </div>
   ) : (
-    <SplitView key={layout.id} split={layout} />
+    <SplitView key={layout.id} split={layout} extent={extent} />
   )
 }
 
@@ -25,13 +30,15 @@ function sizesOf(id: string, ratio: number): Record<string, number> {
   return { [`${id}-first`]: ratio * 100, [`${id}-second`]: (1 - ratio) * 100 }
 }
 
-function SplitView({ split: { id, direction, ratio, first, second } }: { split: Split }): ReactElement {
+function SplitView({ split, extent }: { split: Split; extent: Extent }): ReactElement {
+  const { id, direction, ratio, first, second } = split
+  const [least, extents] = [leastSizes(split, extent), extentsOf(split, extent)]
   const group = useGroupRef()
-  // Follows a resize made in another window.
+  // Follows a resize made by key or in another window, and a change in the room that there is.
   useEffect(() => {
     const shown = group.current?.getLayout()[`${id}-first`]
     if (shown !== undefined && Math.abs(shown / 100 - ratio) > 0.001) group.current?.setLayout(sizesOf(id, ratio))
-  }, [group, id, ratio])
+  }, [group, id, ratio, extent])
 
   const save = (to: number): void => void core.call('resizeSplit', { splitId: id, ratio: to }).catch(showError)
   return (
@@ -43,8 +50,8 @@ function SplitView({ split: { id, direction, ratio, first, second } }: { split: 
         if (isUserInteraction) save((sizes[`${id}-first`] ?? 50) / 100)
       }}
     >
-      <Panel id={`${id}-first`} minSize={MIN_PANE_SIZE}>
-        <Splits layout={first} />
+      <Panel id={`${id}-first`} minSize={Math.floor(least[0])}>
+        <Splits layout={first} extent={extents[0]} />
       </Panel>
       <Separator
         className={`divider divider-${direction}`}
@@ -53,8 +60,8 @@ function SplitView({ split: { id, direction, ratio, first, second } }: { split: 
         onDoubleClick={() => save(0.5)}
         onPointerUp={returnKeyboard}
       />
-      <Panel id={`${id}-second`} minSize={MIN_PANE_SIZE}>
-        <Splits layout={second} />
+      <Panel id={`${id}-second`} minSize={Math.floor(least[1])}>
+        <Splits layout={second} extent={extents[1]} />
       </Panel>
     </Group>
   )

@@ -1,6 +1,7 @@
 import { Settings } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
+import { markOf, problemOf, tally } from '../../src-shared/attention.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane, Workspace } from '../../src-shared/model.ts'
 import { shortFolderNames } from '../../src-shared/paths.ts'
@@ -15,7 +16,7 @@ import { HistorySection } from '../history/section.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
-import { markOf, stateLabel, StateMark, type Mark } from '../ui/state-mark.tsx'
+import { stateLabel, StateMark } from '../ui/state-mark.tsx'
 import { BranchMark, describeBranch } from '../worktrees/branch-mark.tsx'
 import './sidebar.css'
 
@@ -69,7 +70,8 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
   const isCurrent = useWindow((state) => focusedPaneOf(state)?.id === pane.id)
   const subject: Subject = { surface: 'row', paneId: pane.id }
   const { worktree } = pane
-  const about = [KIND_LABELS[pane.kind], stateLabel(markOf(pane)), worktree && describeBranch(worktree)]
+  const problem = problemOf(pane)
+  const about = [KIND_LABELS[pane.kind], stateLabel(markOf(pane)), worktree && describeBranch(worktree), problem]
   return (
     <CommandMenu subject={subject}>
       <li className="row">
@@ -80,7 +82,7 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           aria-description={about.filter(Boolean).join(', ')}
           aria-current={isCurrent}
           tabIndex={isCurrent ? 0 : -1}
-          title={pane.title}
+          title={problem ? `${pane.title}\n${problem}` : pane.title}
           data-waiting={pane.waitingSince !== undefined}
           {...subjectAttributes(subject)}
           {...draggable({ what: 'pane', id: pane.id })}
@@ -99,12 +101,12 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
 })
 
 function Tally({ panes }: { panes: Pane[] }): ReactElement {
-  const count = (wanted: Mark): number => panes.filter((pane) => markOf(pane) === wanted).length
-  const [blocked, finished, working] = [count('blocked'), count('unseen'), count('working')]
+  const { needYou, failed, finished, working } = tally(panes)
   return (
     <div className="sidebar-foot">
       <p className="sidebar-tally" role="status">
-        {blocked > 0 && <span className="state-blocked">{blocked === 1 ? '1 needs you' : `${blocked} need you`}</span>}
+        {needYou > 0 && <span className="state-blocked">{needYou === 1 ? '1 needs you' : `${needYou} need you`}</span>}
+        {failed > 0 && <span className="state-failed">{failed} failed</span>}
         {finished > 0 && <span className="state-unseen">{finished} finished</span>}
         {working > 0 && <span>{working} working</span>}
       </p>

@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/xterm'
 import { imageKeyOf, type PaneKind } from '../../src-shared/kinds.ts'
+import { showBriefly, showError } from '../core/store.ts'
 import { clipboard } from '../platform.ts'
 
 const OSC_CLIPBOARD = 52
@@ -7,6 +8,12 @@ const OSC_CLIPBOARD = 52
 async function copyBase64(encoded: string): Promise<void> {
   const bytes = Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0))
   await clipboard.writeText(new TextDecoder().decode(bytes))
+}
+
+/** For a copy that leaves no selection behind to show for it. */
+export function copyAndSay(text: string): void {
+  const lines = text.split('\n').length
+  clipboard.writeText(text).then(() => showBriefly(lines > 1 ? `Copied ${lines} lines.` : 'Copied.'), showError)
 }
 
 /** A program in view may write the clipboard. None may read it, since it often holds a password. */

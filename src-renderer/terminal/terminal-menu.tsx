@@ -13,7 +13,7 @@ import { existingTerminal } from './terminals.ts'
 export function TerminalMenu({ paneId, children }: { paneId: string; children: ReactElement }): ReactElement {
   const subject: Subject = { surface: 'header', paneId }
   const groups = (): CommandId[][] => [
-    ['copy', 'paste', 'selectAll', 'find'],
+    ['copy', 'paste', 'selectAll', 'find', 'copyMode', 'openLink'],
     ...PANE_GROUPS.map((group) => group.filter((id) => canRun(id, subject))).filter((group) => group.length > 0),
   ]
   return (

@@ -6,12 +6,16 @@ import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
 import { core } from '../core/connection.ts'
+import { showBriefly } from '../core/store.ts'
 import { allowClipboardWrites, pasteInto, takePastes } from './clipboard.ts'
+import { CopyMode } from './copy-mode.ts'
 import { acceptDrops } from './drop.ts'
 import { Finder } from './finder.ts'
 import { GpuRenderer } from './gpu.ts'
 import { translateKeys } from './key-sequences.ts'
+import { LinkHints, linksInView } from './link-hints.ts'
 import { WebLinks } from './links.ts'
+import { Modes } from './modes.ts'
 import { ignoreQueries } from './queries.ts'
 import { routeRightClicks } from './right-click.ts'
 import { ScrollAnchor } from './scroll-anchor.ts'
@@ -44,6 +48,11 @@ export class TerminalView {
   })
   readonly finder = new Finder(this.#terminal)
   readonly links = new WebLinks(this.#terminal, this.#element)
+  readonly modes = new Modes(this.#terminal, this.#element, () => {
+    for (const event of this.#held.splice(0)) this.receive(event)
+  })
+  /** What came during a mode. None of it is reported as drawn, so the core soon stops sending more. */
+  #held: ScreenEvent[] = []
   /** The two renderers round a cell's width differently. */
   readonly #gpu = new GpuRenderer(this.#terminal, () => this.#fit())
   readonly #anchor = new ScrollAnchor(this.#terminal)
@@ -61,7 +70,7 @@ export class TerminalView {
     boundedWidths(terminal.unicode, new Unicode11Addon())
     ignoreQueries(terminal)
     ignoreRunawaySequences(terminal.parser)
-    terminal.onKey(() => this.#fitIfOff())
+    terminal.onKey(() => this.fitIfOff())
     terminal.onData((data) => this.#type(data))
     terminal.onBinary((data) => core.send({ type: 'input', stream: this.stream, data, binary: true }))
     translateKeys(terminal, isAgent)
@@ -84,6 +93,8 @@ export class TerminalView {
 
   /** Asks the core for the screen as it is now, and all that follows. */
   attach(): void {
+    this.#held = []
+    this.modes.leave()
     this.stream = ++lastStream
     this.#unreported = 0
     core.send({ type: 'attach', stream: this.stream, paneId: this.#paneId })
@@ -100,6 +111,7 @@ export class TerminalView {
   }
 
   hide(): void {
+    this.modes.leave()
     this.#observer.disconnect()
     this.#element.remove()
     this.#gpu.hide()
@@ -113,7 +125,27 @@ export class TerminalView {
     this.#terminal.selectAll()
   }
 
+  find(): void {
+    this.modes.leave()
+    this.finder.open()
+  }
+
+  startCopyMode(): void {
+    if (this.modes.current instanceof CopyMode) return this.modes.leave()
+    const mode = new CopyMode(this.#terminal, this.modes)
+    this.finder.close()
+    this.modes.enter(mode)
+  }
+
+  startLinkHints(): void {
+    if (this.modes.current instanceof LinkHints) return this.modes.leave()
+    const links = linksInView(this.#terminal)
+    if (links.length > 0) this.modes.enter(new LinkHints(links, this.modes))
+    else showBriefly('There is no link in view.')
+  }
+
   paste(text: string): void {
+    this.modes.leave()
     pasteInto(this.#terminal, text, this.#kind())
   }
 
@@ -129,6 +161,11 @@ export class TerminalView {
 
   /** The size comes from the core, in order with the output, so that every window wraps lines where the core does. */
   receive(event: ScreenEvent): void {
+    // Lines wrap anew at another size, so a mode's places would be wrong.
+    const isResize =
+      event.type !== 'output' && (event.cols !== this.#terminal.cols || event.rows !== this.#terminal.rows)
+    if (isResize) this.modes.leave()
+    if (this.modes.current) return void this.#held.push(event)
     if (event.type === 'snapshot' && event.windowsPty) this.#terminal.options.windowsPty = event.windowsPty
     if (event.type !== 'output') this.#anchor.resize(event.cols, event.rows)
     if (event.type === 'resized') return
@@ -163,7 +200,8 @@ export class TerminalView {
     for (const [data] of text.matchAll(INPUT_PIECES)) core.send({ type: 'input', stream: this.stream, data })
   }
 
-  #fitIfOff(): void {
+  /** Takes the size back from another window. */
+  fitIfOff(): void {
     if (this.#fitted.cols !== this.#terminal.cols || this.#fitted.rows !== this.#terminal.rows) this.#fit()
   }
 

@@ -62,6 +62,9 @@ export function manageTerminals(): void {
       for (const view of views.values()) if (view.stream === event.stream) view.receive(event)
     }
   })
+  window.addEventListener('focus', () => {
+    for (const view of views.values()) view.fitIfOff()
+  })
   darkScheme.addEventListener('change', applySettings)
   // The core sends the settings on every connection, so a new core learns the colours too.
   useSettings.subscribe(applySettings)

@@ -10,12 +10,14 @@ interface Props {
   onClose: () => void
   /** A `bare` one has no heading and no padding. */
   size?: 'bare' | 'tall' | 'wide'
+  /** A click outside is no answer: it may be the second of the double click that asked. */
+  isQuestion?: boolean
   /** Runs once the pane has the keyboard again, so that it can take it elsewhere. */
   afterClose?: () => void
   children: ReactNode
 }
 
-export function Modal({ title, size, onClose, afterClose, children }: Props): ReactElement {
+export function Modal({ title, size, isQuestion, onClose, afterClose, children }: Props): ReactElement {
   const onClosed = (event: Event): void => {
     event.preventDefault()
     flushSync(returnKeyboard)
@@ -25,7 +27,13 @@ export function Modal({ title, size, onClose, afterClose, children }: Props): Re
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="modal-overlay" />
-        <Dialog.Content className="modal" data-size={size} aria-describedby={undefined} onCloseAutoFocus={onClosed}>
+        <Dialog.Content
+          className="modal"
+          data-size={size}
+          aria-describedby={undefined}
+          onCloseAutoFocus={onClosed}
+          onPointerDownOutside={(event) => isQuestion && event.preventDefault()}
+        >
           <Dialog.Title className="modal-title">{title}</Dialog.Title>
           {children}
           {size !== 'bare' && (

@@ -5,7 +5,7 @@ import { ImportOfferNotice } from '../rename/import-offer.tsx'
 import { SettingsProblemNotice } from '../settings/problem-notice.tsx'
 import './notices.css'
 import { Prose } from './prose.tsx'
-import { DismissButton, StartNotices } from './start-notices.tsx'
+import { DismissButton, RestoredNotice, StartNotices } from './start-notices.tsx'
 
 const NOTICE_MS = 10_000
 const BRIEF_MS = 2000
@@ -25,29 +25,34 @@ export function Notices(): ReactElement {
   }
 
   return (
-    <div className="notices">
-      {connected && <StartNotices />}
-      {connected && <SettingsProblemNotice />}
-      {connected && <ImportOfferNotice />}
-      {!connected && (
-        <p className="notice" role="alert">
-          <Unplug size={15} aria-hidden />
-          Callsign is not answering. This window reconnects when it is back.
-        </p>
-      )}
-      {notice && (
-        <p className="notice" role="alert">
-          <span>
-            <Prose text={notice.text} />
-          </span>
-          {notice.action && (
-            <button type="button" className="button" onClick={act}>
-              {notice.action.title}
-            </button>
-          )}
-          <DismissButton onClick={dismiss} />
-        </p>
-      )}
-    </div>
+    <>
+      <div className="notices notices-lasting">
+        {connected && <StartNotices />}
+        {connected && <SettingsProblemNotice />}
+        {connected && <ImportOfferNotice />}
+        {!connected && (
+          <p className="notice" role="alert">
+            <Unplug size={15} aria-hidden />
+            Callsign is not answering. This window reconnects when it is back.
+          </p>
+        )}
+      </div>
+      <div className="notices notices-passing">
+        {connected && <RestoredNotice />}
+        {notice && (
+          <p className="notice" role="alert">
+            <span>
+              <Prose text={notice.text} />
+            </span>
+            {notice.action && (
+              <button type="button" className="button" onClick={act}>
+                {notice.action.title}
+              </button>
+            )}
+            <DismissButton onClick={dismiss} />
+          </p>
+        )}
+      </div>
+    </>
   )
 }

@@ -33,27 +33,36 @@ export function StartNotices(): ReactElement {
           <DismissButton onClick={() => dismiss('recovery')} />
         </p>
       )}
-      {restore && <RestoreNotice report={restore} />}
+      {restore && restore.failed.length > 0 && <RestoreFailures report={restore} />}
     </>
   )
 }
 
-function RestoreNotice({ report }: { report: RestoreReport }): ReactElement {
-  const { failed } = report
-  const isAllWell = failed.length === 0
+export function RestoredNotice(): ReactElement | null {
+  const report = useWindow((state) => state.workspace?.restore)
+  const isAllWell = report?.failed.length === 0
   useEffect(() => {
     const timer = isAllWell ? setTimeout(() => dismiss('restore'), ALL_WELL_MS) : undefined
     return () => clearTimeout(timer)
   }, [isAllWell])
+  return isAllWell ? (
+    <p className="notice" role="status">
+      {summarizeRestore(report)}
+    </p>
+  ) : null
+}
+
+function RestoreFailures({ report }: { report: RestoreReport }): ReactElement {
+  const { failed } = report
   // A pane that fails again says why itself.
   const retry = (): void => void Promise.allSettled(failed.map(({ paneId }) => core.call('start', { target: paneId })))
 
   return (
-    <p className="notice" role="status" data-passing={isAllWell}>
-      {!isAllWell && <TriangleAlert size={15} aria-hidden />}
+    <p className="notice" role="status">
+      <TriangleAlert size={15} aria-hidden />
       <span>
         {summarizeRestore(report)}
-        {!isAllWell && ' Could not return: '}
+        {' Could not return: '}
         {failed.slice(0, NAMED_FAILURES).map(({ paneId, title, error }, index) => (
           <span key={paneId}>
             {index > 0 && ', '}
@@ -69,7 +78,7 @@ function RestoreNotice({ report }: { report: RestoreReport }): ReactElement {
           Retry all
         </button>
       )}
-      {!isAllWell && <DismissButton onClick={() => dismiss('restore')} />}
+      <DismissButton onClick={() => dismiss('restore')} />
     </p>
   )
 }

@@ -2,27 +2,25 @@ import {
   Circle,
   CircleCheck,
   CircleDashed,
+  CirclePause,
   CircleX,
   LoaderCircle,
+  MessageSquareWarning,
   Moon,
   Square,
   TriangleAlert,
   type LucideIcon,
 } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Pane, PaneState } from '../../src-shared/model.ts'
+import type { Mark } from '../../src-shared/attention.ts'
 import './state-mark.css'
-
-export type Mark = PaneState | 'unseen'
-
-export function markOf({ state, unseen }: Pane): Mark {
-  return unseen ? 'unseen' : state
-}
 
 /** Each state has its own shape, so none is told by colour alone. Most pressing first. */
 const MARKS: Record<Mark, { label: string; icon?: LucideIcon }> = {
   blocked: { label: 'Needs you', icon: TriangleAlert },
   failed: { label: 'Failed', icon: CircleX },
+  unsent: { label: 'Not sent', icon: MessageSquareWarning },
+  interrupted: { label: 'Interrupted', icon: CirclePause },
   unseen: { label: 'Finished', icon: CircleCheck },
   working: { label: 'Working', icon: LoaderCircle },
   starting: { label: 'Starting', icon: CircleDashed },

@@ -24,7 +24,7 @@ test('a notification comes under its name for a pane out of sight, and its click
   await expect(keyboardOf(page, 'In sight')).toBeFocused()
   await setState(box, 'In sight', 'blocked')
   await agentIn(box, '<b>Hidden</b>', 'working')
-  await setState(box, '<b>Hidden</b>', 'idle')
+  await setState(box, '<b>Hidden</b>', 'done')
   await expect.poll(server.received).toEqual([['<b>Hidden</b>', 'Codex has finished.']])
 
   await expect.poll(server.countShown).toBe(1)

@@ -33,5 +33,6 @@ test('the tray follows a core that it joined, through a restart of that core', a
   await box.json(['stop'])
   await expect.poll(() => desktop.summary()).toBe('The core is not running')
   await box.serve()
-  await expect.poll(() => desktop.summary()).toBe('No agent is working')
+  // Its turn was cut off.
+  await expect.poll(() => desktop.summary()).toBe('1 agent needs you')
 })

@@ -5,15 +5,19 @@ import { agentIn } from '../support/reporting-agent.ts'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
-test('Quit names the agents in a turn, asks once, and ends them only on a yes', async ({ box, desktop }) => {
+test('Quit names the agents in a turn and the running programs, asks once, and ends them only on a yes', async ({
+  box,
+  desktop,
+}) => {
   await desktop.window()
   const { pid } = await agentIn(box, 'Migrate', 'working')
   await agentIn(box, 'Review', 'blocked')
   await agentIn(box, 'Resting', 'idle')
+  await box.spawn('shell', '--name', 'Notes', '--', 'cat')
   for (let times = 0; times < 3; times++) await desktop.requestQuit()
   const { message, detail } = await desktop.question()
-  expect(message).toContain('2 agents')
-  expect(detail).toMatch(/^• Migrate \(working\)\n• Review \(needs you\)\n\n/)
+  expect(message).toContain('3 panes')
+  expect(detail).toMatch(/^• Migrate \(working\)\n• Review \(needs you\)\n• Notes \(running cat\)\n\n/)
 
   // Panes run on while the question is open.
   await box.spawn('shell', '--name', 'Meanwhile', '--', 'sh', '-c', 'echo alive; cat')
@@ -40,7 +44,7 @@ test('Quit with no window asks in one, and closing that window is a no', async (
   expect(await desktop.question()).toMatchObject({ window: 3 })
 })
 
-test('Quit asks nothing when no agent is in a turn', async ({ box, desktop }) => {
+test('Quit asks nothing when no agent is in a turn and every shell is at its prompt', async ({ box, desktop }) => {
   await desktop.window()
   const { pid } = await agentIn(box, 'Resting', 'idle')
   await box.spawn('shell')

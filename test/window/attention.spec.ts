@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { agentIn, setState } from '../support/reporting-agent.ts'
 import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
-import { keyboardOf, pane, row, tab } from '../support/window-parts.ts'
+import { keyboardOf, pane, row, seriousFaults, tab } from '../support/window-parts.ts'
 
 test('one key goes through the agents that wait, the blocked first and the longest wait first', async ({
   box,
@@ -9,7 +9,7 @@ test('one key goes through the agents that wait, the blocked first and the longe
 }) => {
   await box.spawn('shell', '--name', 'Here')
   for (const name of ['Finished', 'Asked late', 'Asked early']) await agentIn(box, name, 'working')
-  await setState(box, 'Finished', 'idle')
+  await setState(box, 'Finished', 'done')
   for (const name of ['Asked early', 'Asked late']) await setState(box, name, 'blocked')
   await expect(tab(page, 'Finished')).toHaveAccessibleDescription('Finished')
   await expect(row(page, 'Finished')).toHaveAccessibleDescription(/Finished/)
@@ -20,7 +20,7 @@ test('one key goes through the agents that wait, the blocked first and the longe
     await expect(keyboardOf(page, name)).toBeFocused()
     if (name === 'Finished') await expect(tab(page, name)).toHaveAccessibleDescription('Idle')
   }
-  for (const name of ['Asked early', 'Asked late']) await setState(box, name, 'idle')
+  for (const name of ['Asked early', 'Asked late']) await setState(box, name, 'working')
   await expect(page).toHaveTitle(/^Asked early/)
   await press(page, 'nextWaiting')
   await expect(page.getByText('No agent is waiting')).toBeVisible()
@@ -36,7 +36,7 @@ test('a turn that ends in sight is seen, and one behind a zoomed pane is not', a
   await press(page, 'zoomPane')
   await expect(pane(page, 'Agent')).toBeHidden()
   await expect(keyboardOf(page, 'Beside')).toBeFocused()
-  for (const state of ['working', 'idle']) await setState(box, 'Agent', state)
+  for (const state of ['working', 'done']) await setState(box, 'Agent', state)
   await page.reload()
   await expect(row(page, 'Agent')).toHaveAccessibleDescription(/Finished/)
   await expect(keyboardOf(page, 'Beside')).toBeFocused()
@@ -57,6 +57,9 @@ test('the overview has every agent with its state and last lines, and goes to on
   await page.keyboard.press('ArrowRight')
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'Busy')).toBeFocused()
+  await press(page, 'overview')
+  await press(page, 'nextWaiting')
+  await expect(keyboardOf(page, 'Stuck')).toBeFocused()
 })
 
 test(
@@ -102,4 +105,49 @@ test('a key that is still held from a dialog does not answer the agent', async (
   await page.keyboard.type('after')
   await box.waitForText('Asks', 'after')
   expect(await box.screen('Asks')).toBe('blocked\nafter')
+})
+
+test('a failed turn is shown as failed, with its error, and Retry prompts the agent', async ({
+  box,
+  app: { page },
+}) => {
+  await box.spawn('shell', '--name', 'Here')
+  const report = String.raw`printf '\033]7501;state=%s:app=codex\007'`
+  const turns = ['idle', `working error:msg=${btoa('Overloaded <b>529')}`, 'working']
+  box.script('codex', ['stty -echo', ...turns.map((states) => `${report} ${states}; read -r prompt`)].join('\n'))
+  await box.spawn('codex', '--name', 'Broken', '--prompt', 'Begin')
+  await expect(tab(page, 'Broken')).toHaveAccessibleDescription('Failed')
+  await expect(row(page, 'Broken')).toHaveAccessibleDescription(/Failed.*Overloaded <b>529/)
+  await expect(page.getByText('1 failed')).toBeVisible()
+  await press(page, 'overview')
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(/^BrokenFailed.*failed: Overloaded <b>529/s)
+  await press(page, 'nextWaiting')
+  await expect(pane(page, 'Broken').getByRole('status')).toHaveText('The turn failed: Overloaded <b>529')
+  await expect(page).toHaveTitle(/^\(1\) Broken/)
+  await expect(tab(page, 'Broken')).toHaveAccessibleDescription('Failed')
+  await expect(page.getByRole('button', { name: 'Retry', exact: true })).toBeVisible()
+  await press(page, 'retry')
+  await expect(tab(page, 'Broken')).toHaveAccessibleDescription('Working')
+  await expect(page).toHaveTitle(/^Broken/)
+})
+
+test('a prompt that was not taken is shown, and can be copied, sent or discarded', async ({ box, app: { page } }) => {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  box.script('codex', 'exit 3')
+  for (const name of ['Sent', 'Dropped']) await box.run(['spawn', 'codex', '--name', name, '--prompt', 'working'])
+  const bar = page.getByRole('group', { name: 'Unsent prompt' })
+  await tab(page, 'Dropped').click()
+  await expect(bar).toContainText(/^working.*code 3/)
+  expect(await seriousFaults(page)).toEqual([])
+  await bar.getByRole('button', { name: 'Copy' }).click()
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('working')
+  await bar.getByRole('button', { name: 'Discard' }).click()
+  await expect(bar).toBeHidden()
+
+  await agentIn(box, 'Mended', 'idle')
+  await expect(tab(page, 'Sent')).toHaveAccessibleDescription('Not sent')
+  await press(page, 'nextWaiting')
+  await press(page, 'retry')
+  await expect(tab(page, 'Sent')).toHaveAccessibleDescription('Working')
+  await expect(bar).toBeHidden()
 })

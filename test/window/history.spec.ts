@@ -160,6 +160,8 @@ test(
       .getByRole('button', { name: 'Homeless' })
       .click()
     await expect(pane(page, 'Homeless')).toContainText('gone does not exist')
+    // A trial click fails if a notice lies over the error.
+    await pane(page, 'Homeless').getByText('gone does not exist').click({ trial: true })
     box.folder('gone')
     await page.getByRole('button', { name: 'Retry' }).click()
     await expect(pane(page, 'Homeless')).toContainText('Running')

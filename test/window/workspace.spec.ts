@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test'
+import { write } from '../support/agent-stores.ts'
 import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
 import { header, keyboardOf, pane, row, seriousFaults, tab, typeLine } from '../support/window-parts.ts'
 
@@ -122,7 +123,9 @@ test('an exited program says how it ended, and can be started again', async ({ b
   await box.spawn('shell', '--name', 'Job', '--', 'sh', '-c', 'echo >> runs; echo run $(wc -l < runs); exit 4')
   await expect(pane(page, 'Job')).toContainText(/run 1.*exited with code 4/)
   await page.getByRole('button', { name: 'Start again' }).click()
-  await expect(pane(page, 'Job')).toContainText('run 2')
+  await expect(pane(page, 'Job')).toContainText(/run 2.*exited with code 4/)
+  await press(page, 'resumePane')
+  await expect(pane(page, 'Job')).toContainText('run 3')
 })
 
 test(
@@ -200,4 +203,89 @@ test('a launcher opened before the last launch is answered stays open', IN_BROWS
   answer()
   await page.waitForFunction(() => localStorage['lastKind'])
   await launchShell(page, 'Right')
+})
+
+test('splits are resized and evened by key, and no pane is made too small to use', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'A')
+  await box.spawn('shell', '--name', 'B', '--split', 'A')
+  await expect(pane(page, 'B')).toBeVisible()
+  const half = await widthOf(page, 'A')
+  for (let times = 0; times < 3; times++) await press(page, 'resizeRight')
+  await expect.poll(() => widthOf(page, 'A')).toBeCloseTo(half + 96, -1)
+  for (let times = 0; times < 20; times++) await press(page, 'resizeLeft')
+  await expect.poll(() => widthOf(page, 'A')).toBeCloseTo(200, -1)
+
+  const names = ['A', 'B', 'C', 'D', 'E'].slice(0, Math.floor((2 * half) / 200))
+  for (const name of names.slice(2)) await box.spawn('shell', '--name', name, '--split', 'A')
+  const widths = () => Promise.all(names.map((name) => widthOf(page, name)))
+  await expect.poll(async () => Math.min(...(await widths()))).toBeGreaterThan(195)
+  await press(page, 'evenSplits')
+  await expect.poll(async () => Math.max(...(await widths())) - Math.min(...(await widths()))).toBeLessThan(3)
+  await press(page, 'splitRight')
+  await expect(page.getByRole('alert')).toContainText('no room')
+})
+
+test('each tab keeps its own zoom', async ({ box, app: { page } }) => {
+  for (const name of ['One', 'Two']) {
+    await box.spawn('shell', '--name', name)
+    await box.spawn('shell', '--name', `Beside ${name}`, '--split', name)
+    await row(page, name).click()
+    await press(page, 'zoomPane')
+  }
+  await page.reload()
+  await expect(keyboardOf(page, 'Two')).toBeFocused()
+  await expect(page.getByRole('main').getByRole('region')).toHaveCount(1)
+  await press(page, 'previousTab')
+  await expect(keyboardOf(page, 'One')).toBeFocused()
+  await expect(page.getByRole('main').getByRole('region')).toHaveCount(1)
+})
+
+test('a terminal gets its width back when a smaller window closes', async ({ box, app }) => {
+  await box.spawn('shell', '--name', 'Shared', '--', 'sh', '-c', 'while :; do stty size; sleep 0.1; done')
+  const columns = async () => Number((await box.screen('Shared')).trim().split(' ').at(-1))
+  await expect(keyboardOf(app.page, 'Shared')).toBeFocused()
+  // The keyboard's return to the terminal would fit it anyway.
+  await press(app.page, 'focusTabs')
+  const small = await app.newWindow()
+  await small.setViewportSize({ width: 640, height: 400 })
+  await expect.poll(columns).toBeLessThan(60)
+  await small.close()
+  await expect.poll(columns).toBeGreaterThan(100)
+})
+
+test('closing asks about a running program, and takes only the one pane that is in sight', async ({
+  box,
+  app: { page },
+}) => {
+  write.claude(box, { said: ['the zebra', 'yes'] })
+  for (const name of ['Job', 'One', 'Two', 'Six']) await box.spawn('shell', '--name', name)
+  const closeButtonOf = (name: string) => page.locator('.tab', { has: tab(page, name) }).getByTitle('Close Tab')
+  await expect(pane(page, 'Job')).toContainText('$')
+  await typeLine(page, `sh -c 'echo $((6 * 7)); exec cat'`)
+  await box.waitForText('Job', '42')
+  await closeButtonOf('Job').dblclick({ delay: 100 })
+  await expect(page.getByRole('dialog', { name: 'Close this tab?' })).toContainText('Job running cat')
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'Job')).toBeFocused()
+
+  await closeButtonOf('One').hover()
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount })
+    await page.mouse.up({ clickCount })
+    await expect(tab(page, 'One')).toBeHidden()
+  }
+
+  await tab(page, 'Six').click()
+  await press(page, 'searchHistory')
+  await page.keyboard.type('zebra')
+  const preview = page.getByRole('complementary', { name: /^Preview/ })
+  await expect(preview).toBeVisible()
+  for (const command of ['splitRight', 'moveTabLeft', 'closePane'] as const) await press(page, command)
+  await expect(preview).toBeHidden()
+  await expect(keyboardOf(page, 'Six')).toBeFocused()
+
+  await tab(page, 'Job').click()
+  await press(page, 'closePane')
+  await page.getByRole('dialog').getByRole('button', { name: 'Close', exact: true }).click()
+  await expect(page.getByRole('tab')).toHaveText(['Two', 'Six'])
 })

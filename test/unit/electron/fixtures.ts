@@ -17,6 +17,6 @@ export const BLOCKED = { id: 'b', kind: 'codex', title: 'Review', state: 'blocke
 /** The watch of a core, and a function that gives it new panes. */
 export function watchedCore() {
   const watch = Object.assign(new EventEmitter(), { settings: DEFAULT_SETTINGS })
-  const show = (...panes: object[]) => Object.assign(watch, { panes, busy: panes }).emit('change')
+  const show = (...panes: object[]) => Object.assign(watch, { panes }).emit('change')
   return [watch as unknown as CoreWatch, show] as const
 }

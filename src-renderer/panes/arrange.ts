@@ -1,0 +1,32 @@
+import { insertPane, neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
+import type { Pane, Tab } from '../../src-shared/model.ts'
+import { fitted, hasRoom, movedDivider } from '../../src-shared/pane-sizes.ts'
+import { core } from '../core/connection.ts'
+import { showBriefly, showError, tabById, useWindow } from '../core/store.ts'
+import { useStage } from './stage.ts'
+
+const RESIZE_STEP_PIXELS = 32
+
+export function startSplit({ layout }: Tab, paneId: string, direction: Direction): void {
+  const { extent } = useStage.getState()
+  const wanted = insertPane(layout, '', { beside: paneId, direction, splitId: '' })
+  if (!extent || hasRoom(wanted, direction, extent)) useWindow.setState({ launcher: { split: { paneId, direction } } })
+  else showBriefly(`There is no room for another pane ${direction === 'right' ? 'beside' : 'below'} this one.`)
+}
+
+export function shownNeighbourOf({ layout }: Tab, paneId: string, side: Side): string | undefined {
+  const { extent } = useStage.getState()
+  return neighbourOf(extent ? fitted(layout, extent) : layout, paneId, side)
+}
+
+let resizing: Promise<unknown> = Promise.resolve()
+
+/** Each step starts from where the last one ended, however quickly the keys come. */
+export function resizePane({ id: paneId, tabId }: Pane, side: Side): void {
+  const step = (): unknown => {
+    const [tab, { extent }] = [tabById(useWindow.getState(), tabId), useStage.getState()]
+    const moved = tab && extent && movedDivider(tab.layout, extent, { paneId, side, pixels: RESIZE_STEP_PIXELS })
+    return moved && core.call('resizeSplit', moved)
+  }
+  resizing = resizing.then(step).catch(showError)
+}

@@ -1,0 +1,21 @@
+import type { Pane, Tab } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { useWindow } from '../core/store.ts'
+import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
+
+const underWay = new Set<string>()
+
+/** Asks first when that would cut a turn or a program short. */
+export async function closeOrAsk({ id: paneId }: Pane, tab: Tab, wholeTab: boolean): Promise<void> {
+  ignoreRestOfDoubleClick()
+  if (underWay.has(paneId)) return
+  underWay.add(paneId)
+  try {
+    const ending = wholeTab ? tab.paneIds : [paneId]
+    const busy = (await core.call('busyPanes', {})).busy.filter((pane) => ending.includes(pane.paneId))
+    if (busy.length > 0) useWindow.setState({ closing: { paneId, wholeTab, busy } })
+    else await core.call('close', { target: paneId, wholeTab })
+  } finally {
+    underWay.delete(paneId)
+  }
+}

@@ -1,0 +1,36 @@
+import { toFailure } from '../../src-shared/errors.ts'
+import { isInTurn, type Pane } from '../../src-shared/model.ts'
+import { core } from '../core/connection.ts'
+import { goToPane } from '../core/focus.ts'
+import { showError } from '../core/store.ts'
+import { restoreWorktree } from '../worktrees/remove-dialog.tsx'
+
+export async function startAgain({ id, project, worktree }: Pane): Promise<void> {
+  if (worktree?.gone) await restoreWorktree(project, worktree.path)
+  await core.call('start', { target: id })
+  goToPane(id)
+}
+
+/** A turn can be taken up only in a conversation that still runs, or that its agent has saved. */
+export function canRetry({ state, unsent, lastTurn, pid, sessionId }: Pane): boolean {
+  if (unsent) return true
+  return !isInTurn(state) && (lastTurn?.outcome ?? 'done') !== 'done' && (pid ?? sessionId) !== undefined
+}
+
+const retrying = new Set<string>()
+
+/** A second press while the agent starts would prompt it twice. */
+export async function retry({ id }: Pane): Promise<void> {
+  if (retrying.has(id)) return
+  retrying.add(id)
+  goToPane(id)
+  try {
+    await core.call('retry', { target: id })
+  } catch (error) {
+    // The core's words for this are meant for a script.
+    if (toFailure(error).code !== 'DRAFT') throw error
+    showError('There is text in the agent’s input box. Submit or clear it, and then retry.')
+  } finally {
+    retrying.delete(id)
+  }
+}
