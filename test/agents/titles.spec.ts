@@ -2,10 +2,11 @@ import { expect } from '@playwright/test'
 import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { zstdCompressSync } from 'node:zlib'
 import type { Pane } from '../../src-shared/model.ts'
+import type { Sandbox } from '../support/sandbox.ts'
 import { pane as paneIn } from '../support/window-parts.ts'
 import { AGENT_TITLES } from './agent-titles.ts'
 import { testWith, type Rig } from './fixtures.ts'
-import { claude, codex, opencode, REAL_AGENTS } from './real-agents.ts'
+import { claude, codex, opencode, REAL_AGENTS, type RealAgent } from './real-agents.ts'
 
 /** Waits until Callsign and the agent's own store agree on this name. */
 async function expectAgreed({ box, agent }: Rig, sessionId: string, text: string, source: string) {
@@ -32,6 +33,11 @@ async function withOwnTitle(rig: Rig, prompt = 'mend the login redirect') {
   const pane = await rig.turn(await rig.open(), prompt)
   await rig.expectPane(pane).toMatchObject({ name: { text: 'Automatic title', source: 'agent' } })
   return pane
+}
+
+async function madeOutside(agent: RealAgent, box: Sandbox) {
+  await box.exec('sh', ['-c', agent.headless('an outside job')])
+  return agent.savedUnder(box, 'an outside job')[0] ?? ''
 }
 
 for (const agent of REAL_AGENTS) {
@@ -73,122 +79,84 @@ for (const agent of REAL_AGENTS) {
       expect(seen()).toEqual(['prompt: mend the login redirect', 'user: Typed by me'])
     })
 
-    test('a title that is made after a switch lands on the conversation that it was for', async ({ rig, box }) => {
-      const giveName = rig.model.holdTitles('name')
-      const pane = await rig.turn(await rig.open(), 'mend the login redirect')
-      await expect.poll(() => rig.model.asked('name')).toHaveLength(1)
-      await rig.send(pane, agent.newCommand)
-      await rig.expectPane(pane).toMatchObject({ title: 'shop' })
-      giveName('Login redirect')
-      await expectAgreed(rig, pane.sessionId, 'Login redirect', 'generated')
-      expect((await box.show(pane.id)).title).toBe('shop')
-    })
-
-    test('the last rename wins, wherever it was typed, and no fork or new conversation inherits it', async ({
-      rig,
-      box,
-      app: { page },
-    }) => {
+    test('the last rename wins, wherever it was typed, and reaches the agent, open or closed', async ({ rig, box }) => {
       const pane = await withOwnTitle(rig)
       const { sessionId } = pane
-      await box.json(['rename', pane.id, 'From Callsign'])
-      await expectAgreed(rig, sessionId, 'From Callsign', 'user')
-      await expect(paneIn(page, 'From Callsign').getByRole('img', { name: /has this name too/ })).toBeVisible()
-      await renameInside(rig, pane, 'From inside')
-      await expectAgreed(rig, sessionId, 'From inside', 'user')
 
-      const seen = await watchNames(rig, pane)
-      for (const name of ['Quick one', 'Quick two']) await box.json(['rename', pane.id, name])
-      await expectAgreed(rig, sessionId, 'Quick two', 'user')
-      await rig.turn(pane, 'and the next thing')
-      await agent.fork(rig, pane)
-      await rig.expectPane(pane).not.toMatchObject({ sessionId })
-      await rig.turn(pane, 'in the fork')
-      await rig.send(pane, agent.newCommand)
-      await rig.expectPane(pane).toMatchObject({ title: 'shop' })
-      await rig.turn(pane, 'in a new one')
-      expect(seen().filter((name) => /^(user|imported)|Quick/.test(name))).toEqual([
-        'user: From inside',
-        'user: Quick one',
-        'user: Quick two',
-      ])
-      await expectAgreed(rig, sessionId, 'Quick two', 'user')
+      await test.step('a rename leaves a draft alone and starts no turn, and the agent redraws when that is safe', async () => {
+        await rig.keys(pane, '\x1b[200~half a thought\x1b[201~')
+        await box.waitForText(pane.id, 'half a thought')
+        await rig.keys(pane, '\x01')
+        await box.json(['rename', pane.id, 'Redrawn name'])
+        await expectAgreed(rig, sessionId, 'Redrawn name', 'user')
+        // Longer than Callsign waits before it types, which it does for Codex alone.
+        const seconds = agent === codex ? '3' : '0'
+        expect((await box.refusal(['wait', pane.id, '--text', '/rename', '--timeout', seconds])).code).toBe('TIMEOUT')
+
+        await rig.keys(pane, '\r')
+        await box.waitForText(pane.id, 'You said: half a thought')
+        // OpenCode has room for the title only on a wide screen.
+        const view = await box.connect()
+        for (const message of [
+          { type: 'attach', paneId: pane.id },
+          { type: 'fit', cols: 180, rows: 40 },
+        ])
+          view.sendText(JSON.stringify({ ...message, stream: 1 }))
+        await box.waitForText(pane.id, 'Redrawn name')
+        expect(rig.model.asked('turn').map(({ prompt }) => prompt.trim())).toEqual([
+          'mend the login redirect',
+          'half a thought',
+        ])
+        await rig.expectPane(pane).toMatchObject({ state: 'idle', name: { text: 'Redrawn name', source: 'user' } })
+        await rig.expectPane(pane).not.toHaveProperty('name.syncReason')
+      })
+
+      await test.step('renames inside and in Callsign take turns, and no fork or new conversation inherits one', async () => {
+        await renameInside(rig, pane, 'From inside')
+        await expectAgreed(rig, sessionId, 'From inside', 'user')
+        const seen = await watchNames(rig, pane)
+        for (const name of ['Quick one', 'Quick two']) await box.json(['rename', pane.id, name])
+        await expectAgreed(rig, sessionId, 'Quick two', 'user')
+        await rig.turn(pane, 'and the next thing')
+        await agent.fork(rig, pane)
+        await rig.expectPane(pane).not.toMatchObject({ sessionId })
+        await rig.turn(pane, 'in the fork')
+        await rig.send(pane, agent.newCommand)
+        await rig.expectPane(pane).toMatchObject({ title: 'shop' })
+        await rig.turn(pane, 'in a new one')
+        expect(seen().filter((name) => /^(user|imported)|Quick/.test(name))).toEqual([
+          'user: From inside',
+          'user: Quick one',
+          'user: Quick two',
+        ])
+        await expectAgreed(rig, sessionId, 'Quick two', 'user')
+      })
+
+      await test.step("a closed conversation's name reaches its picker without moving it up, and renames made outside come in", async () => {
+        await box.json(['close', pane.id])
+        const [{ sortedBy }, turns] = [stored(box, sessionId), rig.model.asked('turn').length]
+        await box.json(['rename', sessionId, 'Closed "one" $HOME'])
+        await expectAgreed(rig, sessionId, 'Closed "one" $HOME', 'user')
+        expect(stored(box, sessionId).sortedBy).toBe(sortedBy)
+        const list = await box.spawn('shell', '--', ...picker)
+        await box.waitForText(list.id, 'Closed "one" \\$HOME')
+        await box.json(['close', list.id])
+
+        await renameOutside(box, sessionId, 'While it ran')
+        await expectAgreed(rig, sessionId, 'While it ran', 'user')
+        await box.json(['stop'])
+        await renameOutside(box, sessionId, 'While it was stopped')
+        await box.serve()
+        await expectAgreed(rig, sessionId, 'While it was stopped', 'user')
+        expect(rig.model.asked('turn')).toHaveLength(turns)
+      })
     })
 
-    test('a rename leaves a draft alone and starts no turn, and the agent redraws when that is safe', async ({
-      rig,
-      box,
-    }) => {
-      const pane = await withOwnTitle(rig)
-      await rig.keys(pane, '\x1b[200~half a thought\x1b[201~')
-      await box.waitForText(pane.id, 'half a thought')
-      await rig.keys(pane, '\x01')
-      await box.json(['rename', pane.id, 'Redrawn name'])
-      await expectAgreed(rig, pane.sessionId, 'Redrawn name', 'user')
-      // Longer than any wait of Callsign's before it would type.
-      expect((await box.refusal(['wait', pane.id, '--text', '/rename', '--timeout', '3'])).code).toBe('TIMEOUT')
-
-      await rig.keys(pane, '\r')
-      await box.waitForText(pane.id, 'You said: half a thought')
-      // OpenCode has room for the title only on a wide screen.
-      const view = await box.connect()
-      for (const message of [
-        { type: 'attach', paneId: pane.id },
-        { type: 'fit', cols: 180, rows: 40 },
-      ])
-        view.sendText(JSON.stringify({ ...message, stream: 1 }))
-      await box.waitForText(pane.id, 'Redrawn name')
-      expect(rig.model.asked('turn').map(({ prompt }) => prompt.trim())).toEqual([
-        'mend the login redirect',
-        'half a thought',
-      ])
-      expect((await box.show(pane.id)).name).toMatchObject({ text: 'Redrawn name', source: 'user' })
-    })
-
-    test("a closed conversation's name reaches its picker without moving it up, and renames made outside come in", async ({
-      rig,
-      box,
-    }) => {
-      const { id, sessionId } = await withOwnTitle(rig)
-      await box.json(['close', id])
-      const { sortedBy } = stored(box, sessionId)
-      await box.json(['rename', sessionId, 'Closed "one" $HOME'])
-      await expectAgreed(rig, sessionId, 'Closed "one" $HOME', 'user')
-      expect(stored(box, sessionId).sortedBy).toBe(sortedBy)
-      const list = await box.spawn('shell', '--', ...picker)
-      await box.waitForText(list.id, 'Closed "one" \\$HOME')
-      await box.json(['close', list.id])
-
-      await renameOutside(box, sessionId, 'While it ran')
-      await expectAgreed(rig, sessionId, 'While it ran', 'user')
-      await box.json(['stop'])
-      await renameOutside(box, sessionId, 'While it was stopped')
-      await box.serve()
-      await expectAgreed(rig, sessionId, 'While it was stopped', 'user')
-      expect(rig.model.asked('turn')).toHaveLength(1)
-    })
-
-    test('a write that a crash cuts short is finished by the next core', async ({ rig, box }) => {
-      const { id, sessionId } = await withOwnTitle(rig)
-      await box.json(['close', id])
-      const client = await box.connect()
-      await client.call('rename', { target: sessionId, name: 'Before the crash' })
-      await box.crash()
-      await box.json(['rename', sessionId, 'After the crash'])
-      await box.crash()
-      await expectAgreed(rig, sessionId, 'After the crash', 'user')
-    })
-
-    test('a conversation made outside Callsign is found by its id, and nothing is generated for it', async ({
-      rig,
-      box,
-    }) => {
-      await box.exec('sh', ['-c', agent.headless('an outside job')])
-      const [sessionId = ''] = agent.savedUnder(box, 'an outside job')
-      expect(await box.show(sessionId)).toMatchObject({ provider: agent.kind, directory: box.project })
-      await box.json(['rename', sessionId, 'Adopted'])
-      await expectAgreed(rig, sessionId, 'Adopted', 'user')
-      expect(rig.model.asked('name')).toEqual([])
+    test('a conversation made outside Callsign is found by its id', async ({ box }) => {
+      expect(await box.show(await madeOutside(agent, box))).toMatchObject({
+        provider: agent.kind,
+        directory: box.project,
+      })
     })
   })
 }
@@ -222,6 +190,66 @@ testWith(codex)(
 )
 
 const withCodex = testWith(codex, { titles: true })
+
+// The core alone decides these two, so one agent stands for all.
+withCodex('a title that is made after a switch lands on the conversation that it was for', async ({ rig, box }) => {
+  const giveName = rig.model.holdTitles('name')
+  const pane = await rig.turn(await rig.open(), 'mend the login redirect')
+  await expect.poll(() => rig.model.asked('name')).toHaveLength(1)
+  await rig.send(pane, codex.newCommand)
+  await rig.expectPane(pane).toMatchObject({ title: 'shop' })
+  giveName('Login redirect')
+  await expectAgreed(rig, pane.sessionId, 'Login redirect', 'generated')
+  expect((await box.show(pane.id)).title).toBe('shop')
+})
+
+withCodex(
+  'a write that a crash cuts short is finished, and nothing is generated for an outside conversation',
+  async ({ rig, box }) => {
+    const sessionId = await madeOutside(codex, box)
+    const client = await box.connect()
+    await client.call('rename', { target: sessionId, name: 'Before the crash' })
+    await box.crash()
+    await box.json(['rename', sessionId, 'After the crash'])
+    await box.crash()
+    await expectAgreed(rig, sessionId, 'After the crash', 'user')
+    expect(rig.model.asked('name')).toEqual([])
+  },
+)
+
+withCodex(
+  "codex: no MCP server stops a title, a plugin's included, and Up still recalls the last prompt",
+  async ({ rig, box }) => {
+    const plugin = 'home/.codex/plugins/cache/market/notes/1.0.0'
+    box.write(`${plugin}/.codex-plugin/plugin.json`, { name: 'notes', version: '1.0.0', mcpServers: './.mcp.json' })
+    box.write(`${plugin}/.mcp.json`, { mcpServers: { notes: { command: 'true' } } })
+    const settings = [
+      'features.plugins=true',
+      'plugins={"notes@market"={enabled=true}}',
+      'mcp_servers.mine.command="true"',
+    ]
+    const flags = settings.flatMap((setting) => ['-c', setting])
+    box.write('home/shop/.codex/config.toml', '[mcp_servers."with.dot"]\ncommand = "true"\n')
+    expect((await box.exec('codex', ['mcp', 'list', ...flags])).stdout).toMatch(/^mine [^]*^notes [^]*^with\.dot /m)
+
+    const pane = await rig.turn(await rig.open('--', ...flags), 'mend the login redirect')
+    await expectAgreed(rig, pane.sessionId, 'Generated name', 'generated')
+    expect(rig.model.asked('name')).toMatchObject([{ tools: 0 }])
+    expect((await box.show(pane.id)).name?.syncReason).toContain('until its next start')
+    expect((await box.refusal(['wait', pane.id, '--text', 'Generated name', '--timeout', '2'])).code).toBe('TIMEOUT')
+    await rig.keys(pane, '\x1b[A')
+    await box.waitForText(pane.id, '^› mend the login redirect[^]*^› mend the login redirect')
+    await rig.keys(pane, '\x1b[B')
+
+    // A fork would go on showing its parent's name, which is worth a line there.
+    await codex.fork(rig, pane)
+    await rig.expectPane(pane).not.toMatchObject({ sessionId: pane.sessionId })
+    rig.model.titles.name = { title: 'Name of the fork' }
+    const fork = await rig.turn(pane, 'in the fork')
+    await expectAgreed(rig, fork.sessionId, 'Name of the fork', 'generated')
+    expect(await box.screen(pane.id)).toContain('Name of the fork')
+  },
+)
 
 withCodex(
   "codex: a title that the model sets, on its own conversation or another, is never the user's",
@@ -308,16 +336,37 @@ withClaude('claude: the suffix that it adds to a name in use never becomes part 
   expect(seen()).toEqual(['agent: Automatic title', 'user: Same'])
 })
 
-withClaude("claude: a fork made by flag does not take its parent's name", async ({ rig, box }) => {
-  const { id, sessionId } = await withOwnTitle(rig)
-  await box.json(['rename', id, 'Parent'])
-  await expectAgreed(rig, sessionId, 'Parent', 'user')
-  await box.json(['close', id])
-  const fork = await rig.turn(await rig.open('--', '--resume', sessionId, '--fork-session'), 'in the fork')
-  rig.generateNames(true)
-  await rig.turn(fork, 'and the next thing')
-  await expectAgreed(rig, fork.sessionId, 'Generated name', 'generated')
-})
+withClaude(
+  "claude: a fork does not take its parent's name, and is not synced while it shows that",
+  async ({ rig, box }) => {
+    const { id, sessionId } = await withOwnTitle(rig)
+    await box.json(['rename', id, 'Parent'])
+    await expectAgreed(rig, sessionId, 'Parent', 'user')
+    await box.json(['close', id])
+    rig.generateNames(true)
+    const fork = await rig.turn(await rig.open('--', '--resume', sessionId, '--fork-session'), 'in the fork')
+    const syncReason = 'It shows "Parent", from another conversation, until its next prompt.'
+    await rig.expectPane(fork).toMatchObject({ name: { text: 'Generated name', sync: 'pending', syncReason } })
+    expect(await box.screen(fork.id)).toContain('─ Parent ─')
+    await rig.turn(fork, 'and the next thing')
+    await expectAgreed(rig, fork.sessionId, 'Generated name', 'generated')
+    await box.waitForText(fork.id, '─ Generated name ─')
+  },
+)
+
+withClaude(
+  "the pane's header says why no title came, and then that the agent has the name",
+  async ({ rig, box, app: { page } }) => {
+    rig.model.titles.name = { status: 400 }
+    const { id } = await rig.turn(await rig.open(), 'mend the login redirect')
+    await expect(
+      page.getByRole('img', { name: /could not generate a name.*The stand-in refuses.*try again/ }),
+    ).toBeVisible()
+    expect((await box.run(['show', id])).stdout).toMatch(/^Title +not generated.*The stand-in refuses/m)
+    await box.json(['rename', id, 'Mine'])
+    await expect(paneIn(page, 'Mine').getByRole('img', { name: /has this name too/ })).toBeVisible()
+  },
+)
 
 withClaude('claude: a name given at the start is drawn at the start', async ({ rig, box }) => {
   const { id } = await rig.open('--name', 'From the start')
