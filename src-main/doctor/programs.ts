@@ -49,9 +49,12 @@ export async function examineAgent(
   if (file === undefined || version === undefined) return finding('unknown', found.problem)
 
   const plans = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
-  const obstacle = obstacleIn?.(env) ?? (await firstAccepted({ file, cwd, env }, plans)).agent.noProof
+  const obstacle = plans[0].agent.noProof ?? obstacleIn?.(env)
   if (obstacle !== undefined) return finding('unprovable', obstacle)
   const update = `Update it with \`${installCommand}\`.`
+  const { noProof } = (await firstAccepted({ file, cwd, env }, plans)).agent
+  if (noProof !== undefined)
+    return finding('unprovable', isOlder(version, testedVersion) ? `${noProof} ${update}` : noProof)
   return isOlder(version, testedVersion)
     ? finding('unknown', `It is older than the tested version, ${testedVersion}. ${update}`)
     : finding('provable')

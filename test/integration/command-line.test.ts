@@ -83,8 +83,8 @@ test('a setting is read, changed and reset, and a misspelt one is refused', asyn
 test('doctor says what is there and what to do about the rest, with or without a core', async ({ stopped: box }) => {
   const extra = box.folder('from-profile')
   box.write('home/.bash_profile', `PATH='${box.env['PATH']}:${extra}'\n`)
-  box.write('from-profile/claude', '#!/bin/sh\necho "9.0.0 --plugin-dir --mcp-config"\n', 0o755)
-  box.script('codex', 'echo "codex-cli 0.100.0"')
+  box.write('from-profile/claude', '#!/bin/sh\necho "9.0.0"\n', 0o755)
+  box.script('codex', '[ "$1" = --version ] && echo "codex-cli 0.100.0"')
   const findings = async () => {
     const { agents, core, git, path } = await box.json<Diagnosis>(['doctor'])
     expect(git.version).toMatch(/^\d/)
