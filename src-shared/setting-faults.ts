@@ -26,6 +26,8 @@ export function faultOf(issue: z.core.$ZodIssue): string {
 }
 
 export function valueFault(path: string[], value: unknown): string | undefined {
+  // That returns it to its default, though an entry of `keys` or `agents` could not hold it.
+  if (value === undefined) return undefined
   const [issue] = settingsSchema.safeParse(nestedAt({}, path, value)).error?.issues ?? []
   return issue && faultOf(issue)
 }
