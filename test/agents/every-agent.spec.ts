@@ -144,9 +144,10 @@ for (const agent of REAL_AGENTS) {
       })
       expect(await box.show(pane.id)).toMatchObject({ state: 'idle', lastTurn: { outcome: 'failed', error } })
       rig.model.on('refuse this', { text: 'At last.' })
-      await box.json(['retry', pane.id])
+      await expect(paneIn(page, 'Lines').getByRole('status')).toContainText('The stand-in refuses.')
+      await press(page, 'retry')
+      await expect.poll(() => rig.model.turnsWith('Carry on')).toHaveLength(1)
       expect((await box.waitForState(pane.id, 'idle')).lastTurn).toEqual({ outcome: 'done' })
-      expect(rig.model.turnsWith('Carry on')).toHaveLength(1)
 
       rig.model.on('line two', { text: 'Two lines.' })
       await expect(keyboardOf(page, 'Lines')).toBeFocused()
