@@ -11,11 +11,11 @@ import { claudeFolder, failureIn, noteDirectory, saidIn, transcriptEntry, type H
 /** Sub-agents' logs lie in folders below, and older versions put them beside these as `agent-….jsonl`. */
 const TRANSCRIPT_FILE = /^(?!agent-)([\w-]+)\.jsonl$/
 
-const messageRecord = z.object({ type: z.enum(['user', 'assistant']) })
+const typed = z.object({ type: z.string() })
 const absent = z.never().optional()
 /** Claude Code has dozens of kinds of bookkeeping, and adds more. Each names what it is about, and holds no message. */
 const knownRecord = z.union([
-  z.object({ type: z.string().regex(/^(user|assistant|attachment|system|progress|summary|(api|file-history)-.*)$/) }),
+  z.object({ type: z.string().regex(/^(user|assistant|attachment|system|progress|summary|api-.*|.*-snapshot)$/) }),
   z.object({ type: z.string(), sessionId: z.string(), parentUuid: absent, message: absent, role: absent }),
 ])
 
@@ -29,7 +29,8 @@ function formatOf(path: string): LogFormat<Home & Tip> {
     survey: () => new BranchSurvey(),
     step(progress, line) {
       const { data: record } = transcriptEntry.safeParse(line)
-      if (!record?.message && messageRecord.safeParse(line).success) progress.problem = UNKNOWN_FORMAT
+      const { type } = record ?? typed.safeParse(line).data ?? {}
+      if ((type === 'user' || type === 'assistant') && !record?.message) progress.problem = UNKNOWN_FORMAT
       if (!record) return undefined
       noteDirectory(progress, record, project)
       progress.failure = failureIn(record) ?? progress.failure

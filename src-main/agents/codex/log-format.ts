@@ -2,7 +2,7 @@ import type { LogPiece, LogPosition } from '../json-lines.ts'
 import type { LogFormat, Span, Survey } from '../log-reading.ts'
 import { UNKNOWN_FORMAT } from '../store.ts'
 import { rewindIdOf } from './lineage.ts'
-import { directoryIn, eventIn, fitsEmptyRollout, metaIn, saidIn } from './records.ts'
+import { directoryIn, eventIn, fitsEmptyRollout, kindOf, metaIn, saidIn } from './records.ts'
 
 interface Own {
   hasMeta: boolean
@@ -17,8 +17,8 @@ function rollbackSurvey(): Survey {
   let spans: Span[] = []
   return {
     add(record, place) {
-      if (saidIn(record)?.by === 'user') prompts.push(place)
       const event = eventIn(record)
+      if (saidIn(event)?.by === 'user') prompts.push(place)
       const [start] = event?.type === 'thread_rolled_back' ? prompts.splice(-event.num_turns) : []
       if (start !== undefined) spans = [...spans.filter(([earlier]) => earlier < start), [start, place]]
     },
@@ -32,13 +32,14 @@ export function rolloutFormat(path: string, pieces: (from?: LogPosition) => Asyn
     wanted:
       /"(session_meta|turn_context|thread_settings_applied|UserMessage|AgentMessage|Plan|user_message|agent_message|output_text|task_complete|thread_rolled_back)"/,
     fitsEmptyLog: fitsEmptyRollout,
-    mayRewind: (_progress, record) => eventIn(record)?.type === 'thread_rolled_back',
+    mayRewind: (_progress, record) => kindOf(record) === 'thread_rolled_back',
     survey: rollbackSurvey,
     step(progress, record) {
       const meta = progress.hasMeta ? undefined : metaIn(record)
       if (meta) Object.assign(progress, { hasMeta: true, isNested: meta.isNested })
       if (meta && rewindIdOf(path)) progress.rewoundAt = meta.at ?? 0
-      progress.directory = meta?.cwd ?? directoryIn(record) ?? progress.directory
+      const directory = meta?.cwd ?? directoryIn(record)
+      if (directory !== undefined) return void (progress.directory = directory)
 
       const event = eventIn(record)
       if (event?.type === 'task_complete') {
@@ -51,7 +52,7 @@ export function rolloutFormat(path: string, pieces: (from?: LogPosition) => Asyn
         progress.hasPlan = false
         return { by: 'agent', text: event.content, at: event.at }
       }
-      const said = saidIn(record)
+      const said = saidIn(event)
       if (event?.type === 'item_completed' && event.item.type === 'Plan') progress.hasPlan = true
       else if (event?.type === 'item_completed' && !said) progress.problem = UNKNOWN_FORMAT
       if (said?.by === 'user') Object.assign(progress, { isAnswering: true, hasPlan: false })

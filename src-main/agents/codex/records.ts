@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Said } from '../../../src-shared/history.ts'
+import { parseJson } from '../../line-reader.ts'
 import { recordTime } from '../json-lines.ts'
 
 const sessionMeta = z.object({
@@ -19,6 +20,10 @@ const sessionMeta = z.object({
 const content = z
   .array(z.object({ text: z.string().optional() }))
   .transform((parts) => parts.flatMap(({ text }) => text ?? []).join(' '))
+const apiError = z.object({ error: z.object({ message: z.string() }) })
+/** Often the API's own JSON. */
+const errorText = z.string().transform((text) => apiError.safeParse(parseJson(text)).data?.error.message ?? text)
+
 /** A `message` from the user is not among these, since Codex adds its own instructions to it. */
 const payload = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['user_message', 'agent_message']), message: z.string() }),
@@ -33,7 +38,7 @@ const payload = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('task_complete'),
     last_agent_message: z.string().nullish(),
-    error: z.object({ message: z.string() }).nullish(),
+    error: z.object({ message: errorText }).nullish(),
   }),
   z.object({ type: z.literal('thread_rolled_back'), num_turns: z.int().positive() }),
 ])
@@ -68,14 +73,21 @@ export function metaIn(record: unknown): Meta | undefined {
   return { cwd: meta.cwd, at, forkedFrom, parent, isNested: parent !== undefined || isSubagent, base }
 }
 
-export function eventIn(record: unknown): (z.infer<typeof payload> & { at?: number }) | undefined {
+/** An event's own type, or else the record's. A schema that fails costs far more than this, so readers look here first. */
+export function kindOf(record: unknown): unknown {
+  const { data } = envelope.safeParse(record)
+  return data?.payload.type ?? data?.type
+}
+
+type Event = z.infer<typeof payload> & { at?: number }
+
+export function eventIn(record: unknown): Event | undefined {
   const { data } = event.safeParse(record)
   return data && { ...data.payload, at: data.timestamp }
 }
 
 /** What Codex showed as a prompt or a reply. */
-export function saidIn(record: unknown): Said | undefined {
-  const found = eventIn(record)
+export function saidIn(found: Event | undefined): Said | undefined {
   if (!found) return undefined
   const [type, text] =
     'item' in found
@@ -86,16 +98,16 @@ export function saidIn(record: unknown): Said | undefined {
 
 /** Where the conversation works from this record on. */
 export function directoryIn(record: unknown): string | undefined {
-  const { data } = envelope.safeParse(record)
-  if (data?.type === 'turn_context') return turnContext.safeParse(record).data?.payload.cwd
-  if (data?.payload.type !== 'thread_settings_applied') return undefined
+  const kind = kindOf(record)
+  if (kind === 'turn_context') return turnContext.safeParse(record).data?.payload.cwd
+  if (kind !== 'thread_settings_applied') return undefined
   return settings.safeParse(record).data?.payload.thread_settings.cwd
 }
 
 /** A turn that ends with a reply, when none was read, has been recorded in some new way. */
 export function fitsEmptyRollout(record: unknown): boolean {
-  const { data } = envelope.safeParse(record)
-  if (data?.type === 'session_meta') return metaIn(record) !== undefined
-  const found = eventIn(record)
-  return data !== undefined && !(found?.type === 'task_complete' && found.last_agent_message)
+  const kind = kindOf(record)
+  if (kind === 'session_meta') return metaIn(record) !== undefined
+  const end = kind === 'task_complete' ? eventIn(record) : undefined
+  return kind !== undefined && !(end?.type === 'task_complete' && end.last_agent_message)
 }

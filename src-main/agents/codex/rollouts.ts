@@ -2,7 +2,7 @@ import type { SavedConversation } from '../../names/authority.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import { jsonLines, lastIn } from '../json-lines.ts'
 import { rewindIdOf, ROLLOUT_FILE, rolloutsAround, rolloutsSince, timeOf } from './lineage.ts'
-import { directoryIn, metaIn, saidIn } from './records.ts'
+import { directoryIn, eventIn, metaIn, saidIn } from './records.ts'
 
 export { codexFolder, rolloutsAround } from './lineage.ts'
 
@@ -51,7 +51,7 @@ export async function readRolloutAt(path: string, sessionId: string, env: Enviro
     const meta = rollout ? undefined : metaIn(record)
     if (meta?.parent !== undefined && meta.parent !== sessionId) return readRollout(meta.parent, env)
     if (meta) rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forkedFrom, savedAt: meta.at }
-    const said = saidIn(record)
+    const said = saidIn(eventIn(record))
     if (rollout && said?.by === 'user') return { ...rollout, firstPrompt: said.text, promptedAt: said.at }
   }
   return rollout
