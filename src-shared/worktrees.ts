@@ -11,6 +11,8 @@ export interface RemovedWorktree extends Worktree {
   /** When it was removed with work in it, which `worktree restore` brings back. */
   savedAt?: string
   savedId?: string
+  /** With nothing saved: why it cannot be made again in its folder. */
+  obstacle?: string
 }
 
 export interface WorktreeList {
@@ -25,6 +27,10 @@ export interface WorktreeList {
 export interface Changes {
   added: number
   removed: number
+  /** There are too many new files to count, or one is too large. */
+  atLeast?: true
+  /** There are too many folders to watch, so some changes are counted only when a pane next rests. */
+  mayLag?: true
 }
 
 /** The checkout that a pane's folder is in. */
@@ -43,13 +49,17 @@ export interface Loss {
 export interface Removal {
   branch?: string
   path: string
-  /** What would be lost, or with `force`, what was saved; a `large` folder is not. */
+  /** What would be lost, or with `force`, what was saved. */
   losses: Loss[]
   /** The ignored folders that are deleted and not saved. */
   discarded: string[]
   /** The folder that holds what was saved. */
   savedIn?: string
   savedId?: string
+  /** From a dry run. Given as `agreed`, it makes the removal refuse if any of this has changed. */
+  listing?: string
+  /** The panes that were closed for it. */
+  closedPaneIds?: string[]
 }
 
 export const LOSS_LABELS: Record<Loss['kind'], string> = {
@@ -68,6 +78,10 @@ export interface WorktreeOptions {
   branches: string[]
   /** Those that have a worktree already. */
   checkedOut: string[]
+  /** Each with its remote's name before it. */
+  remote: string[]
+  /** The checkout that a worktree is made from, and its branch. */
+  source?: string
   current?: string
   /** The repository's set-up command, and whether the user has agreed to this very text. */
   setup?: { command: string; trusted: boolean }
@@ -77,4 +91,9 @@ export const SETUP_FILE = '.worktreesetup'
 
 export function branchLabel({ branch, detached }: Worktree): string {
   return detached ? (branch === undefined ? 'detached' : `detached from ${branch}`) : (branch ?? '')
+}
+
+/** Those of the remote branches, such as `origin/feat`, that a new branch of this name would start from. */
+export function remotesNamed(remote: string[], branch: string): string[] {
+  return remote.filter((name) => name.slice(name.indexOf('/') + 1) === branch)
 }

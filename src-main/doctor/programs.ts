@@ -9,6 +9,7 @@ import { firstAccepted, planAgent } from '../panes/agent-plans.ts'
 import { argumentsFor, findProgramFor } from '../panes/launch-plan.ts'
 import type { Environment } from '../terminals/environment.ts'
 import { findProgram } from '../terminals/programs.ts'
+import { problemWithGit } from '../worktrees/git-version.ts'
 
 const VERSION_LIMIT_MS = 10_000
 
@@ -28,8 +29,9 @@ async function examineProgram(find: () => string, env: Environment): Promise<Pro
   }
 }
 
-export function examineGit(env: Environment): Promise<ProgramFinding> {
-  return examineProgram(() => findProgram('git', homedir(), env, 'Worktrees need it.'), env)
+export async function examineGit(env: Environment): Promise<ProgramFinding> {
+  const found = await examineProgram(() => findProgram('git', homedir(), env, 'Worktrees need it.'), env)
+  return { ...found, problem: found.problem ?? problemWithGit(found.version ?? '') }
 }
 
 /** By what a launch would be given, what the CLI accepts, and the user's config. No conversation is started. */

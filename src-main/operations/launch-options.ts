@@ -1,12 +1,13 @@
 import { homedir } from 'node:os'
 import { messageOf } from '../../src-shared/errors.ts'
 import { PANE_KINDS } from '../../src-shared/kinds.ts'
+import { isFolder } from '../files.ts'
 import { findProgramFor } from '../panes/launch-plan.ts'
 import { otherAgents } from '../panes/other-agents.ts'
 import { userEnvironment } from '../terminals/environment.ts'
 import type { Operation } from './operation.ts'
 
-export const launchOptions: Operation<'launchOptions'> = ({ recentFolders, settings }) => {
+export const launchOptions: Operation<'launchOptions'> = ({ recentFolders, settings, worktrees }) => {
   const values = settings.read()
   const env = userEnvironment(process.env)
   const kinds = PANE_KINDS.map((kind) => {
@@ -18,5 +19,5 @@ export const launchOptions: Operation<'launchOptions'> = ({ recentFolders, setti
     }
   })
   const others = otherAgents(values, env).map(({ name, label, problem }) => ({ name, label, problem }))
-  return { kinds, others, folders: recentFolders.all() }
+  return { kinds, others, folders: recentFolders.all(), projects: worktrees.projects().filter(isFolder) }
 }

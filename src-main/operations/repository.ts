@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
-import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { expandPath, requireFolder } from '../files.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { Origin } from '../worktrees/create.ts'
 import { realPathOf, statIfThere } from '../worktrees/paths.ts'
+import type { Observed } from '../worktrees/reconcile.ts'
 import { locate } from '../worktrees/repository.ts'
 import type { Context } from './operation.ts'
 
@@ -27,16 +27,8 @@ export async function matcherFor(
   return (worktree) => worktree.branch === name || worktree.path === path
 }
 
-/** Turns a missing folder into an offer to make its worktree again, when git confirms that this is what has gone. */
-export async function explainMissing(context: Context, folder: string, error: unknown): Promise<unknown> {
-  if (toFailure(error).code !== 'MISSING_FOLDER') return error
-  const found = await context.checkouts.ownership.find(folder)
-  if (found) await context.checkouts.repositories.refresh(found).catch(() => undefined)
-  const { state, branch, path = '', project = '' } = (found && context.worktrees.at(found.path)) ?? {}
-  return state === 'gone' && branch !== undefined ? goneWorktreeError(branch, path, project) : error
-}
-
-export function goneWorktreeError(branch: string, path: string, project: string): CallsignError {
-  const message = `The worktree ${path} has gone. \`callsign worktree restore ${branch}\`, run in ${project}, brings it back.`
-  return new CallsignError('MISSING_FOLDER', message, { goneWorktree: { branch, path, project } })
+/** The main checkout in place of a linked one. A bare repository has none, so there the user's own stays. */
+export function fromMainCheckout(origin: Origin, observed: Observed[]): Origin {
+  const main = observed.find(({ isMain, isBare, path }) => isMain && !isBare && path !== origin.gitDir)
+  return main ? { ...origin, checkout: main.path } : origin
 }

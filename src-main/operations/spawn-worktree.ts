@@ -1,19 +1,22 @@
 import { join, relative } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
-import type { Setup } from '../panes/setup-plan.ts'
+import type { Setup } from '../workspace/pane-progress.ts'
 import { openWorktree } from '../worktrees/create.ts'
 import { realPathOf, statIfThere } from '../worktrees/paths.ts'
-import { isTrusted, setupOf, trust } from '../worktrees/setup.ts'
+import { setupFor, setupOf, trust } from '../worktrees/setup.ts'
 import type { Context } from './operation.ts'
-import { originOf } from './repository.ts'
+import { fromMainCheckout, originOf } from './repository.ts'
 
 export interface Prepared {
   cwd: string
+  /** The worktree that has just been made. Its first pane gets the set-up. */
+  made?: string
   /** To run in the pane first. */
   setup?: Setup
   /** The repository's command, which the user has not agreed to. */
   setupSkipped?: string
+  warning?: string
 }
 
 export function refuseStrayOptions({ worktree, resume, base, setup, trustSetup }: InputOf<'spawn'>): void {
@@ -38,19 +41,28 @@ export async function prepareWorktree(
   branch: string,
   input: InputOf<'spawn'>,
 ): Promise<Prepared> {
-  const origin = await originOf(context, folder, input.env)
-  const offered = input.setup === undefined ? await setupOf(origin.checkout) : undefined
-  const { path, isNew } = await context.checkouts.repositories.inTurn(origin, (observed) =>
-    openWorktree(context, origin, observed, { branch, base: input.base }),
-  )
-  const inner = join(path, origin.checkout === undefined ? '' : relative(origin.checkout, await realPathOf(folder)))
+  const here = await originOf(context, folder, input.env)
+  const { path, warning } = await context.checkouts.repositories.inTurn(here, async (observed) => {
+    const origin = input.fromMain ? fromMainCheckout(here, observed) : here
+    const offered = input.setup === undefined ? await setupOf(origin.checkout) : undefined
+    // A window agrees to the text that it showed, which the file may no longer hold.
+    if (offered !== undefined && (input.trustSetup === true || input.trustSetup === offered)) {
+      trust(context.store, origin.gitDir, offered)
+    }
+    return openWorktree(context, origin, observed, { branch, base: input.base, setup: input.setup })
+  })
+  const inner = join(path, here.checkout === undefined ? '' : relative(here.checkout, await realPathOf(folder)))
   const cwd = (await statIfThere(inner))?.isDirectory() ? inner : path
-  if (!isNew) return { cwd }
+  return {
+    cwd,
+    warning,
+    ...(context.worktrees.at(path)?.awaitsSetup && { ...(await setupFor(context, path)), made: path }),
+  }
+}
 
-  // A window agrees to the text that it showed, which the file may no longer hold.
-  const agrees = input.trustSetup === true || input.trustSetup === offered
-  if (offered !== undefined && agrees) trust(context.store, origin.gitDir, offered)
-  if (offered !== undefined && !isTrusted(context.store, origin.gitDir, offered)) return { cwd, setupSkipped: offered }
-  const command = input.setup ?? offered
-  return { cwd, setup: command ? { command, cwd: path, source: origin.checkout ?? origin.project } : undefined }
+/** Of several panes that open in a new worktree at once, only the first gets its set-up. */
+export function claimSetup({ store, worktrees }: Context, { made, setup }: Partial<Prepared>): Setup | undefined {
+  if (made === undefined || !worktrees.at(made)?.awaitsSetup) return undefined
+  store.transact(() => worktrees.amend(made, { awaitsSetup: undefined }))
+  return setup
 }

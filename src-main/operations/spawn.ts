@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { CallsignError, toFailure } from '../../src-shared/errors.ts'
-import { isAgentKind } from '../../src-shared/kinds.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { isAgentKind, type AgentKind } from '../../src-shared/kinds.ts'
 import { parseName, type NameOffer } from '../../src-shared/names.ts'
 import type { InputOf, OutputOf } from '../../src-shared/operations.ts'
 import { addPane } from '../../src-shared/tabs.ts'
@@ -10,19 +10,18 @@ import { reusableArguments } from '../agents/flags.ts'
 import { expandPath } from '../files.ts'
 import { newId } from '../ids.ts'
 import type { SavedConversation } from '../names/authority.ts'
-import { findProgramFor, requireConversationFolder, type LaunchIntent } from '../panes/launch-plan.ts'
+import { findProgramFor, type LaunchIntent } from '../panes/launch-plan.ts'
 import { resolveKind } from '../panes/other-agents.ts'
 import { withSetup } from '../panes/setup-plan.ts'
 import { requirePlainText } from '../panes/submit.ts'
 import { userEnvironment } from '../terminals/environment.ts'
 import { submitFirstPrompt } from './first-prompt.ts'
+import { ensureFolder } from './ensure-folder.ts'
 import { destinationOf, openTarget, sourceOf, type Context, type Operation } from './operation.ts'
-import { explainMissing } from './repository.ts'
 import { findResumable, refuseIfOpen } from './resumable.ts'
 import { resolveResume } from './resume-target.ts'
 import { besideLead, inheritedEnvironment, starterOf } from './spawn-origin.ts'
-import { prepareWorktree, refuseStrayOptions, type Prepared } from './spawn-worktree.ts'
-import { worktreeRestore } from './worktree-restore.ts'
+import { claimSetup, prepareWorktree, refuseStrayOptions, type Prepared } from './spawn-worktree.ts'
 
 export const spawn: Operation<'spawn'> = async (context, given) => {
   if (given.tab && given.split !== undefined) throw new CallsignError('INVALID_INPUT', '`tab` cannot go with `split`.')
@@ -51,41 +50,41 @@ async function open(
   destinationOf(context, input)
   if (worktree !== undefined && (isAgentKind(kind) || !/[\\/]/.test(args[0] ?? '')))
     findProgramFor(settings, kind, folder, env, args)
-  if (saved) await requireOwnFolder(context, folder, input)
-  const { cwd, setup, setupSkipped }: Prepared =
-    worktree === undefined ? { cwd: folder } : await prepareWorktree(context, folder, worktree, input)
+  const prepared = await prepareFolder(context, folder, saved && isAgentKind(kind) ? kind : undefined, input)
+  const { cwd, setupSkipped, warning } = prepared
+  const hasMoved = saved !== undefined && cwd !== folder
 
   refuseIfOpen(context, kind, resume)
   const destination = destinationOf(context, input)
-  const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume, settings }
-  const plan = withSetup(context.home, launch, setup)
+  const launch: LaunchIntent = { paneId: newId('p'), kind, cwd, args, env, resumeId: resume, hasMoved, settings }
+  const plan = withSetup(context.home, launch, claimSetup(context, prepared))
 
   context.store.transact(() => {
     savePane(context, { ...launch, startedBy }, saved, name, prompt)
+    if (hasMoved) context.panes.setMoved(launch.paneId, folder, cwd)
     context.tabs.update(
       (tabs, isAgent) =>
         besideLead(context, tabs, launch.paneId, input) ?? addPane(tabs, launch.paneId, destination, isAgent),
     )
-    context.recentFolders.note(folder)
+    context.recentFolders.note(hasMoved ? cwd : folder)
   })
 
   const pane = context.supervisor.pane(launch.paneId)
   pane.callerEnv = input.env
   context.supervisor.run(pane, plan)
   if (prompt) void submitFirstPrompt(context, pane, prompt)
-  return { ...context.views.pane(pane.id), setupSkipped }
+  return { ...context.views.pane(pane.id), setupSkipped, warning }
 }
 
-/** A conversation is never resumed anywhere else. */
-async function requireOwnFolder(context: Context, folder: string, { recreate, env }: InputOf<'spawn'>): Promise<void> {
-  try {
-    requireConversationFolder(folder)
-  } catch (cause) {
-    const error = await explainMissing(context, folder, cause)
-    const gone = toFailure(error).goneWorktree
-    if (!gone || !recreate) throw error
-    await worktreeRestore(context, { cwd: gone.project, branch: gone.path, env })
-  }
+/** A conversation is resumed in its own folder for as long as that is there. */
+async function prepareFolder(
+  context: Context,
+  folder: string,
+  resumed: AgentKind | undefined,
+  input: InputOf<'spawn'>,
+): Promise<Prepared> {
+  if (input.worktree !== undefined) return prepareWorktree(context, folder, input.worktree, input)
+  return resumed ? ensureFolder(context, folder, resumed, input) : { cwd: folder }
 }
 
 function chosenFolder(context: Context, { cwd, split }: InputOf<'spawn'>): string {

@@ -1,15 +1,36 @@
-import { openTarget, type Operation } from './operation.ts'
-import { goneWorktreeError } from './repository.ts'
+import { CallsignError, toFailure, type Failure } from '../../src-shared/errors.ts'
+import { isAgentKind } from '../../src-shared/kinds.ts'
+import type { InputOf } from '../../src-shared/operations.ts'
+import { isFolder } from '../files.ts'
+import { conversationOf } from '../workspace/holding.ts'
+import { followMove } from '../workspace/pane-table.ts'
+import { ensureFolder } from './ensure-folder.ts'
+import { openTarget, type Context, type Operation } from './operation.ts'
+import { claimSetup, type Prepared } from './spawn-worktree.ts'
 
 /** Wakes a sleeping pane, or runs an ended one again. A running one is left alone. */
-export const start: Operation<'start'> = async (context, { target }) => {
-  const pane = context.supervisor.pane(openTarget(context, target).pane.id)
-  await context.supervisor.start(pane)
-  if (pane.state === 'failed') {
-    const { worktree, project } = context.views.pane(pane.id)
-    const remedy =
-      worktree?.gone && worktree.branch ? goneWorktreeError(worktree.branch, worktree.path, project) : undefined
-    throw remedy ?? pane.endedError()
-  }
-  return context.views.pane(pane.id)
+export const start: Operation<'start'> = async (context, input) => {
+  const pane = context.supervisor.pane(openTarget(context, input.target).pane.id)
+  const isRunning = pane.process !== undefined || pane.state === 'starting'
+  const prepared: Partial<Prepared> & { failure?: Failure } = isRunning
+    ? {}
+    : await withFolder(context, pane.id, input).catch((error: unknown) => ({ failure: toFailure(error) }))
+  const { failure, warning } = prepared
+  // Without its folder it fails, and keeps the cause for whoever looks at it.
+  await context.supervisor.start(pane, claimSetup(context, prepared))
+  if (pane.state !== 'failed') return { ...context.views.pane(pane.id), warning }
+  const isAboutFolder = context.views.pane(pane.id).worktree?.gone ?? (input.cwd ?? input.recreate) !== undefined
+  const ended = { ...pane.endedError().failure, movedFolder: failure?.movedFolder }
+  throw CallsignError.from(failure && isAboutFolder ? { ...failure, paneId: pane.id } : ended)
+}
+
+async function withFolder(context: Context, paneId: string, asked: InputOf<'start'>): Promise<Partial<Prepared>> {
+  const record = context.panes.get(paneId)
+  const { directory, sessionId } = conversationOf(context, record) ?? {}
+  const folder = followMove(record, directory) ?? [record.lastCwd ?? record.cwd].find(isFolder) ?? record.cwd
+  const agent = sessionId !== undefined && isAgentKind(record.kind) ? record.kind : undefined
+  const prepared = await ensureFolder(context, folder, agent, asked)
+  if (prepared.cwd !== folder)
+    context.store.transact(() => context.panes.setMoved(paneId, directory ?? folder, prepared.cwd))
+  return prepared
 }

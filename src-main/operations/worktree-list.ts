@@ -3,6 +3,7 @@ import type { RemovedWorktree } from '../../src-shared/worktrees.ts'
 import { expandPath } from '../files.ts'
 import { realPathOf } from '../worktrees/paths.ts'
 import type { Repository } from '../worktrees/repository.ts'
+import { planRecreation } from '../worktrees/restore.ts'
 import { savedIn } from '../worktrees/saved.ts'
 import { describeWorktree } from '../worktrees/table.ts'
 import type { Context, Operation } from './operation.ts'
@@ -16,11 +17,16 @@ export const worktreeList: Operation<'worktreeList'> = async (context, { cwd }) 
       return { branch, path, savedAt, savedId: id }
     },
   )
-  const gone = records.filter(({ state, path }) => state === 'gone' && !saved.some((other) => other.path === path))
+  const gone: RemovedWorktree[] = []
+  for (const record of records.filter(({ state, isForgotten }) => state === 'gone' && !isForgotten)) {
+    if (saved.some(({ path }) => path === record.path)) continue
+    const plan = unknown === undefined ? await planRecreation(context, record) : undefined
+    gone.push({ ...describeWorktree(record), obstacle: plan && 'obstacle' in plan ? plan.obstacle : undefined })
+  }
   return {
     project: repository.project,
     worktrees: records.filter(({ state }) => state === 'present').map(describeWorktree),
-    gone: [...gone.map(describeWorktree), ...saved],
+    gone: [...gone, ...saved],
     unknown,
   }
 }

@@ -1,17 +1,18 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
-import type { Loss } from '../../src-shared/worktrees.ts'
+import type { Loss, Removal } from '../../src-shared/worktrees.ts'
 import { folderOf } from '../terminals/processes.ts'
+import { lockHolder } from '../worktrees/locks.ts'
 import { isWithin, realPathOf } from '../worktrees/paths.ts'
 import { reconcile, type Observed } from '../worktrees/reconcile.ts'
-import { assess, discardedOf, isFolderName, retire, wouldLose } from '../worktrees/remove.ts'
+import { assess, discardedOf, listingOf, retire, wouldLose } from '../worktrees/remove.ts'
 import type { Repository } from '../worktrees/repository.ts'
 import type { Context, Operation } from './operation.ts'
 import { matcherFor, originOf } from './repository.ts'
 
 export const worktreeRemove: Operation<'worktreeRemove'> = async (
   context,
-  { cwd, branch: name, force = false, dryRun },
+  { cwd, branch: name, force = false, dryRun, agreed },
 ) => {
   const [origin, isMeant] = [await originOf(context, cwd), await matcherFor(name, cwd)]
   return context.checkouts.repositories.inTurn(origin, async (observed) => {
@@ -25,23 +26,33 @@ export const worktreeRemove: Operation<'worktreeRemove'> = async (
       surest.find((other) => !other.isMain && isMeant({ ...other, branch: lastBranchOf(other) })) ??
       surest.find(isMeant)
     if (!found) throw new CallsignError('NOT_FOUND', `There is no worktree "${name}". See \`callsign worktree list\`.`)
-    refuseOutright(context, found, observed)
 
     const panes = found.presence === 'present' ? await panesIn(context, found.path) : []
-    const open = panes
-      .filter(({ state }) => !hasEnded(state))
-      .map(({ id, title }): Loss => ({ kind: 'pane', what: `${title} (${id})` }))
-    if (dryRun || (!force && open.length > 0)) {
+    refuseOutright(context, found, observed, panes)
+    const running = panes.filter(({ state }) => !hasEnded(state))
+    const open = running.map(({ id, title }): Loss => ({ kind: 'pane', what: `${title} (${id})` }))
+    let mayDiscard: string[] | undefined
+    if (dryRun || agreed !== undefined || (!force && open.length > 0)) {
       const findings = await assess(context, origin, found)
       const [branch, losses] = [lastBranchOf(found), [...open, ...findings.losses]]
-      if (!dryRun) throw wouldLose(found, branch, losses)
-      return { branch, path: found.path, losses, discarded: discardedOf(findings).filter(isFolderName) }
+      const listing = listingOf(
+        findings,
+        running.map(({ id }) => id),
+      )
+      mayDiscard = discardedOf(findings)
+      if (dryRun) return { branch, path: found.path, losses, discarded: mayDiscard, listing }
+      if (agreed !== undefined && agreed !== listing) {
+        const message = `What is in ${found.path} has changed since it was listed. Nothing was removed.`
+        throw new CallsignError('WOULD_LOSE_WORK', message, { losses })
+      }
+      if (!force && open.length > 0) throw wouldLose(found, branch, losses)
     }
     // First, so that what their programs write as they end is saved too.
-    if (force) await closeAll(context, panes)
-    const now = force && panes.length > 0 ? await stillThere(context, origin, found) : found
-    const removal = await context.checkouts.counts.whileUnwatched(now.path, () => retire(context, origin, now, force))
-    return { ...removal, losses: [...open, ...removal.losses] }
+    const closedPaneIds = force && panes.length > 0 ? await closeAll(context, panes) : undefined
+    const now = closedPaneIds ? await stillThere(context, origin, found) : found
+    const remove = (): Promise<Removal> => retire(context, origin, now, { force, mayDiscard })
+    const removal = await context.checkouts.counts.whileUnwatched(now.path, remove)
+    return { ...removal, losses: [...open, ...removal.losses], closedPaneIds }
   })
 }
 
@@ -49,12 +60,18 @@ function refuseOutright(
   { worktrees }: Context,
   { path, isMain, locked, presence }: Observed,
   observed: Observed[],
+  panes: Pane[],
 ): void {
   const refuse = (message: string): never => {
     throw new CallsignError('CANNOT_REMOVE', message)
   }
   if (isMain) refuse(`${path} is the repository's main checkout, which Callsign never removes.`)
-  if (locked !== undefined) refuse(`${path} is locked${locked && ` (${locked})`}. \`git worktree unlock\` unlocks it.`)
+  const holder = lockHolder(locked)
+  // The lock of an agent in one of its panes ends with that pane.
+  if (holder !== undefined && !panes.some(({ pid }) => pid === holder))
+    refuse(`${path} is locked by Claude Code, which still runs as process ${holder}. End that first.`)
+  if (locked !== undefined && holder === undefined)
+    refuse(`${path} is locked${locked && ` (${locked})`}. \`git worktree unlock\` unlocks it.`)
   if (presence === 'unknown')
     refuse(
       `${path} cannot be found, and its disk may not be mounted. If it is gone for good, run \`git worktree prune\`.`,
@@ -77,9 +94,10 @@ async function panesIn({ views }: Context, path: string): Promise<Pane[]> {
   return panes.filter((_, index) => answers[index])
 }
 
-async function closeAll({ supervisor }: Context, panes: Pane[]): Promise<void> {
+async function closeAll({ supervisor }: Context, panes: Pane[]): Promise<string[]> {
   const idsIn = (tabId: string): string[] => panes.filter((pane) => pane.tabId === tabId).map(({ id }) => id)
   await Promise.all([...new Set(panes.map(({ tabId }) => tabId))].map((tabId) => supervisor.close(idsIn(tabId))))
+  return panes.map(({ id }) => id)
 }
 
 /** An agent may have committed while it was being ended. */

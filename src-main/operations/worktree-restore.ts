@@ -1,4 +1,5 @@
 import { restoreWorktree } from '../worktrees/restore.ts'
+import { setupFor } from '../worktrees/setup.ts'
 import type { Operation } from './operation.ts'
 import { matcherFor, originOf } from './repository.ts'
 
@@ -7,8 +8,14 @@ export const worktreeRestore: Operation<'worktreeRestore'> = async (
   { cwd, branch: name, base, savedId, env },
 ) => {
   const [origin, isMeant] = [await originOf(context, cwd, env), await matcherFor(name, cwd)]
-  const { path, note } = await context.checkouts.repositories.inTurn(origin, (observed) =>
+  const { path, notes } = await context.checkouts.repositories.inTurn(origin, (observed) =>
     restoreWorktree(context, origin, observed, { isMeant, name, base, savedId }),
   )
-  return { branch: context.worktrees.at(path)?.branch, path, note }
+  // A set-up runs in a pane, where it can be seen, and this opens none.
+  const { setup } = context.worktrees.at(path)?.awaitsSetup
+    ? await setupFor(context, path).catch(() => ({ setup: undefined }))
+    : {}
+  context.store.transact(() => context.worktrees.amend(path, { awaitsSetup: undefined }))
+  const note = [...notes, ...(setup ? [`Its set-up command was not run: ${setup.command}`] : [])].join(' ')
+  return { branch: context.worktrees.at(path)?.branch, path, note: note || undefined }
 }

@@ -38,15 +38,19 @@ export function rememberClosed(records: Records, closing: PaneRecord[]): void {
   const whole = all[position]
   if (!whole) return
   const staying = paneIdsOf(whole.layout).filter((id) => !closing.some((pane) => pane.id === id))
-  const [lead] = closing
-  const sourcePaneId = lead?.handle === undefined || lead.inShell ? undefined : lead.id
-  const part = lead && { id: newId('t'), layout: lead.id, focusedPaneId: lead.id, sourcePaneId }
+  const isAgent = (id: string): boolean =>
+    closing.some((pane) => pane.id === id && pane.handle !== undefined && !pane.inShell)
+  const [{ layout, focusedPaneId } = whole] = staying.reduce<TabState[]>(
+    (rest, id) => closePane(rest, id, isAgent),
+    [whole],
+  )
+  const part = { id: newId('t'), layout, focusedPaneId, sourcePaneId: paneIdsOf(layout).find(isAgent) }
   const panes = closing.map((pane) => {
     const conversation = conversationOf(records, pane)
     return { ...pane, pendingName: conversation?.sessionId === undefined ? conversation?.name : undefined }
   })
   const closed: ClosedTab =
-    staying.length > 0 && part ? { tab: part, position: position + 1, panes } : { tab: whole, position, panes }
+    staying.length > 0 ? { tab: part, position: position + 1, panes } : { tab: whole, position, panes }
   records.store.run('INSERT INTO closed_tabs (tab) VALUES (?)', JSON.stringify(closed))
   records.store.run(
     `DELETE FROM closed_tabs WHERE id NOT IN (SELECT id FROM closed_tabs ORDER BY id DESC LIMIT ${KEPT})`,
@@ -61,26 +65,41 @@ export function removePanes({ tabs, panes, names }: Records, closing: PaneRecord
   }
 }
 
-/** Brings back the last closed tab, without any conversation that has been opened again since. */
-export function reopenLast(records: Records): TabState | undefined {
+/** Without any conversation that has been opened again since. Undefined if that leaves nothing. */
+function reopenTab(
+  records: Records,
+  { id, tab, position, panes: closed }: ClosedTab & { id: number },
+): TabState | undefined {
   const { store, names, panes, tabs } = records
-  for (const { id, tab, position, panes: closed } of closedTabs(records)) {
-    store.run('DELETE FROM closed_tabs WHERE id = ?', id)
-    const taken = closed.filter(({ handle, pendingName }) => handle && !pendingName && panes.holding(handle))
-    if (taken.length === closed.length) continue
+  store.run('DELETE FROM closed_tabs WHERE id = ?', id)
+  const taken = closed.filter(({ handle, pendingName }) => handle && !pendingName && panes.holding(handle))
+  if (taken.length === closed.length) return undefined
 
-    for (const { pendingName, ...pane } of closed.filter((other) => !taken.includes(other))) {
-      const fresh =
-        pendingName && isAgentKind(pane.kind) ? names.createPending(pane.kind, pane.lastCwd ?? pane.cwd) : undefined
-      // A name made from a prompt that was never saved would not be this conversation's.
-      if (fresh && pendingName && pendingName.source !== 'prompt') names.offer(fresh.handle, pendingName)
-      panes.insert({ ...pane, handle: fresh?.handle ?? pane.handle })
-    }
-    tabs.update((all, isAgent) => {
-      const returned = taken.reduce((rest, pane) => closePane(rest, pane.id, isAgent), [tab])
-      return all.toSpliced(position, 0, ...returned)
-    })
-    return tabs.all().find((other) => other.id === tab.id)
+  for (const { pendingName, ...pane } of closed.filter((other) => !taken.includes(other))) {
+    const fresh =
+      pendingName && isAgentKind(pane.kind) ? names.createPending(pane.kind, pane.lastCwd ?? pane.cwd) : undefined
+    // A name made from a prompt that was never saved would not be this conversation's.
+    if (fresh && pendingName && pendingName.source !== 'prompt') names.offer(fresh.handle, pendingName)
+    panes.insert({ ...pane, handle: fresh?.handle ?? pane.handle })
+    if (pane.movedFrom !== undefined && pane.handle !== undefined) panes.setMoved(pane.id, pane.movedFrom, pane.cwd)
+  }
+  tabs.update((all, isAgent) => {
+    const returned = taken.reduce((rest, pane) => closePane(rest, pane.id, isAgent), [tab])
+    return all.toSpliced(position, 0, ...returned)
+  })
+  return tabs.all().find((other) => other.id === tab.id)
+}
+
+export function reopenLast(records: Records): TabState | undefined {
+  for (const closed of closedTabs(records)) {
+    const tab = reopenTab(records, closed)
+    if (tab) return tab
   }
   return undefined
+}
+
+/** The last that was closed comes first, so that each finds its old place. */
+export function reopenHolding(records: Records, paneIds: string[]): TabState[] {
+  const wanted = closedTabs(records).filter(({ panes }) => panes.some(({ id }) => paneIds.includes(id)))
+  return wanted.flatMap((closed) => reopenTab(records, closed) ?? [])
 }

@@ -1,52 +1,80 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
-import type { Environment } from '../terminals/environment.ts'
 import type { Records } from '../workspace/records.ts'
 import type { Start } from './branches.ts'
-import { git, LIMIT_MS } from './git.ts'
-import { copyIncluded } from './included.ts'
+import type { Origin } from './create.ts'
+import { shareKeys, withSharedKeys } from './git-crypt.ts'
+import { gitFailure, lastWordsOf, LIMIT_MS, runGit } from './git.ts'
 import { statIfThere } from './paths.ts'
+import type { Creation } from './pending.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
 import { reconcile } from './reconcile.ts'
-import type { Repository } from './repository.ts'
-import type { Creation } from './table.ts'
-import { undoCreation } from './undo.ts'
+import { adminFolderOf } from './repository.ts'
+import { keepCreation, undoCreation } from './undo.ts'
 
 export interface Addition {
   path: string
   branch: string
   /** Absent when the branch exists. */
   start?: Start
-  /** The checkout that ignored files are copied from. */
+  /** The checkout that it is made from. */
   source?: string
+  /** The user's own set-up command. */
+  setup?: string
+  /** It is being made again, and so has the source and the set-up that it had. */
+  isAgain: boolean
   /** A worktree whose folder cannot be found has the branch too. */
   isContested: boolean
-  callerEnv?: Environment
-  signal: AbortSignal
 }
 
-/** Makes a worktree, or else nothing. Call it in the repository's turn. */
-export async function addWorktree(records: Records, repository: Repository, addition: Addition): Promise<void> {
+/** Git is run in a checkout, since that is where it looks for the hooks of a relative `core.hooksPath`. */
+async function checkOut({ gitDir, callerEnv, signal }: Origin, addition: Addition): Promise<string | undefined> {
+  const { path, branch, start, source = gitDir } = addition
+  const how = start
+    ? [start.upstream ? '--track' : '--no-track', '-b', branch, '--', path, start.upstream ?? start.commit]
+    : [...(addition.isContested ? ['--force'] : []), '--', path, branch]
+  const args = ['worktree', 'add', '--quiet', ...how]
+  const options = { ...(await withSharedKeys(gitDir)), limitMs: LIMIT_MS.work, callerEnv, signal }
+  const result = await runGit(source, args, options)
+
+  // Git takes back a checkout that fails. It unlocks a whole one, and after that runs nothing but the hook.
+  const admin = await adminFolderOf(gitDir, path)
+  const isWhole = admin && (await statIfThere(join(admin, 'index'))) && !(await statIfThere(join(admin, 'locked')))
+  if (result.code !== 0 && !isWhole) throw gitFailure(args, result)
+  if (admin) await shareKeys(gitDir, admin)
+  if (result.code === 0) return undefined
+  const words = lastWordsOf(result)
+  return `The worktree was made, but the repository's post-checkout hook exited with code ${result.code}${words ? `: ${words}` : '.'}`
+}
+
+/** Makes a worktree, or else nothing. Returns a warning, if there is one. Call it in the repository's turn. */
+export async function addWorktree(records: Records, origin: Origin, addition: Addition): Promise<string | undefined> {
   const { store, worktrees } = records
-  const { path, branch, start, source, callerEnv, signal } = addition
+  const { gitDir, project } = origin
+  const { path, branch, start, isAgain } = addition
   const parent = dirname(path)
   const newParent = (await statIfThere(parent)) ? undefined : parent
-  const creation: Creation = { ...repository, path, branch, newBranchAt: start?.commit, newParent }
+  const former = worktrees.at(path)
+  const creation: Creation = {
+    gitDir,
+    project,
+    path,
+    branch,
+    source: (isAgain ? former?.source : undefined) ?? addition.source,
+    setup: isAgain ? former?.setup : addition.setup,
+    dropped: former?.dropped,
+    newBranchAt: start?.commit,
+    newParent,
+  }
   store.transact(() => worktrees.begin(creation))
+  let warning: string | undefined
   try {
     await mkdir(parent, { recursive: true })
-    const how = start
-      ? [start.upstream ? '--track' : '--no-track', '-b', branch, '--', path, start.upstream ?? start.commit]
-      : [...(addition.isContested ? ['--force'] : []), '--', path, branch]
-    await git(repository.gitDir, ['worktree', 'add', '--quiet', ...how], { limitMs: LIMIT_MS.work, callerEnv, signal })
-    const copied = source === undefined ? undefined : await copyIncluded(source, path)
+    warning = await checkOut(origin, addition)
     // In case the folder above is in a repository of its own, as a home folder of dotfiles is.
     if (newParent?.endsWith(CONTAINER_SUFFIX)) await writeFile(join(parent, '.gitignore'), '*\n')
-    store.transact(() => {
-      worktrees.end(creation)
-      worktrees.save({ ...repository, path, role: 'linked', branch, detached: false, state: 'present', copied })
-    })
+    await keepCreation(records, creation)
   } catch (error) {
     const outcome = await undoCreation(records, creation).then(
       (isUndone) =>
@@ -59,5 +87,6 @@ export async function addWorktree(records: Records, repository: Repository, addi
       `The worktree could not be made. ${message} ${outcome}`,
     )
   }
-  await reconcile(records, repository).catch(() => undefined)
+  await reconcile(records, { gitDir, project }).catch(() => undefined)
+  return warning
 }

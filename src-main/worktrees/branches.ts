@@ -1,21 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { commitOf, fieldsOf, git, gitIfAny, runGit } from './git.ts'
+import { remotesNamed } from '../../src-shared/worktrees.ts'
+import { commitOf, fieldsOf, git, gitIfAny } from './git.ts'
 
 /** Where a branch that does not exist yet begins. */
 export interface Start {
   commit: string
   /** The remote branch that it follows. */
   upstream?: string
-}
-
-export async function requireBranchName(folder: string, name: string): Promise<void> {
-  const { code, stdout } = await runGit(folder, ['check-ref-format', '--branch', name])
-  // Git answers a shorthand such as `@{-1}` with the branch that it stands for.
-  if (code === 0 && stdout === `${name}\n` && name !== '@') return
-  const rules = 'It cannot begin with "-", or hold a space, "..", "~", "^", ":", "?", "*", "[" or "\\".'
-  throw new CallsignError('INVALID_BRANCH', `Git does not take "${name}" as a branch name. ${rules}`)
 }
 
 /** Latest commit first. */
@@ -67,7 +60,7 @@ async function requireCommit(folder: string, base: string): Promise<string> {
 /** With no base: the one remote branch of that name, as git itself would choose, else what `folder` has checked out. */
 export async function startOf(folder: string, branch: string, base: string | undefined): Promise<Start> {
   if (base !== undefined) return { commit: await requireCommit(folder, base) }
-  const remote = (await branchesOf(folder, 'remotes')).filter((name) => name.slice(name.indexOf('/') + 1) === branch)
+  const remote = remotesNamed(await branchesOf(folder, 'remotes'), branch)
   if (remote.length > 1) {
     const message = `"${branch}" is on several remotes: ${remote.join(', ')}. Give one as the base.`
     throw new CallsignError('AMBIGUOUS', message)

@@ -2,12 +2,10 @@ import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
 import type { Changes } from '../../src-shared/worktrees.ts'
 import { FolderWatch } from '../folder-watch.ts'
-import { countChanges } from './count.ts'
+import { countChanges, MAX_WATCHED_FOLDERS } from './count.ts'
 import { statIfThere } from './paths.ts'
 import type { WorktreeRecord } from './table.ts'
 
-/** Linux has a limit on watches, shared with the user's editor. A deeper change is counted when its pane next rests. */
-const MAX_WATCHED_FOLDERS = 500
 const SETTLE_MS = 300
 /** After a count, a checkout rests this many times as long as it took, so a huge one cannot keep git running. */
 const REST_FACTOR = 10
@@ -19,7 +17,7 @@ class Counter {
   readonly #onChange: () => void
   readonly #watch = new FolderWatch((path) => this.#heardOf(path))
   readonly #watched = new Set<string>()
-  /** Paths that have changed since the last count. A new folder is among them before git knows of any file in it. */
+  /** Paths that have changed since the last count. A folder among them may have been replaced. */
   readonly #heard = new Set<string>()
   #ignored = new Set<string>()
   #timer: NodeJS.Timeout | undefined

@@ -4,7 +4,9 @@ import { CallsignError } from '../../src-shared/errors.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { Records } from '../workspace/records.ts'
 import { addWorktree } from './add.ts'
-import { branchesOf, refuseClash, refuseOtherBase, requireBranchName, startOf } from './branches.ts'
+import { refuseTakenName, requireBranchName } from './branch-names.ts'
+import { branchesOf, refuseClash, refuseOtherBase, startOf } from './branches.ts'
+import { isHalfMade } from './pending.ts'
 import { containerOf, isVacant, newPathIn } from './placement.ts'
 import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
@@ -34,7 +36,7 @@ export async function pathFor(
     presence === 'gone' || (presence === 'unknown' && locked === HALF_MADE)
   const isInTheWay = (found: Observed): boolean => found.path === formerPath || found.branch === branch
   const stale = observed.filter((found) => isStale(found) && isInTheWay(found))
-  for (const found of stale) await retire(records, origin, found, true)
+  for (const found of stale) await retire(records, origin, found, { force: true })
 
   const isRegistered = (path: string): boolean =>
     observed.some((found) => found.path === path && !stale.includes(found))
@@ -61,10 +63,10 @@ export async function openWorktree(
   records: Records,
   origin: Origin,
   observed: Observed[],
-  wanted: { branch: string; base?: string; formerPath?: string },
-): Promise<{ path: string; isNew: boolean }> {
-  const { gitDir, project, checkout, callerEnv, signal } = origin
-  const { branch, base } = wanted
+  wanted: { branch: string; base?: string; formerPath?: string; setup?: string },
+): Promise<{ path: string; warning?: string }> {
+  const { gitDir, checkout } = origin
+  const { branch, base, setup } = wanted
   const here = checkout ?? gitDir
   await requireBranchName(here, branch)
   const branches = await branchesOf(gitDir)
@@ -76,14 +78,23 @@ export async function openWorktree(
     const message = `Git is still making ${open.path}, or was cut off. If it was, run \`git worktree unlock\` on it.`
     throw new CallsignError('GIT_FAILED', message)
   }
-  if (open) return { path: open.path, isNew: false }
+  if (records.worktrees.pending().some((change) => isHalfMade(change) && change.path === open?.path)) {
+    throw new CallsignError(
+      'GIT_FAILED',
+      `${open?.path} is half made, and could not be cleared. See \`git status\` there.`,
+    )
+  }
+  if (open) return { path: open.path }
 
-  if (!exists) await refuseClash(gitDir, branch, branches)
+  if (!exists) {
+    await refuseTakenName(gitDir, branch)
+    await refuseClash(gitDir, branch, branches)
+  }
   const start = exists ? undefined : await startOf(here, branch, base)
   const isContested = holders.some(({ presence, locked }) => presence === 'unknown' && locked !== HALF_MADE)
   const gone = records.worktrees.of(gitDir).findLast((record) => record.state === 'gone' && record.branch === branch)
   const path = await pathFor(records, origin, observed, branch, wanted.formerPath ?? gone?.path)
   const source = checkout ?? observed.find(({ isMain, isBare }) => isMain && !isBare)?.path
-  await addWorktree(records, { gitDir, project }, { path, branch, start, source, isContested, callerEnv, signal })
-  return { path, isNew: true }
+  const addition = { path, branch, start, source, setup, isContested, isAgain: wanted.formerPath !== undefined }
+  return { path, warning: await addWorktree(records, origin, addition) }
 }

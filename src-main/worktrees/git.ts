@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { userEnvironment, type Environment } from '../terminals/environment.ts'
 import { findProgram } from '../terminals/programs.ts'
+import { problemWithGit } from './git-version.ts'
 import { AS_TREE, endChild, spawnTethered } from '../terminals/tethered.ts'
 
 export const LIMIT_MS = {
@@ -26,6 +27,8 @@ export interface GitOptions {
   /** The caller's variables, for hooks. */
   callerEnv?: Environment
   env?: Environment
+  /** As `key=value`, over the user's config. */
+  config?: string[]
   /** It also ends git if the core is killed. */
   signal?: AbortSignal
 }
@@ -44,7 +47,7 @@ function environmentFor({ callerEnv, env }: GitOptions): Environment {
 
 /** Runs git to its end, whatever its exit code. It throws only when git gave no answer. */
 export function runGit(place: Place, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input = '', limitMs = LIMIT_MS.question, signal } = options
+  const { input = '', config = [], limitMs = LIMIT_MS.question, signal } = options
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const env = environmentFor(options)
@@ -53,7 +56,7 @@ export function runGit(place: Place, args: string[], options: GitOptions = {}): 
         ? ['-C', place]
         : ['-C', place.workTree, `--git-dir=${place.gitDir}`, `--work-tree=${place.workTree}`]
     const file = findProgram('git', '/', env, 'Install git to use worktrees.')
-    const argv = [...at, '-c', 'core.fsmonitor=false', ...args]
+    const argv = [...at, ...['core.fsmonitor=false', ...config].flatMap((setting) => ['-c', setting]), ...args]
     const child = signal ? spawnTethered(file, argv, { env }) : spawn(file, argv, { ...AS_TREE, env })
 
     const output = { stdout: '', stderr: '' }
@@ -91,10 +94,34 @@ function failed(message: string): CallsignError {
   return new CallsignError('GIT_FAILED', message)
 }
 
-export function gitFailure(args: string[], { code, stderr }: GitResult): CallsignError {
+export function lastWordsOf({ stderr }: GitResult): string {
   const lines = stderr.split('\n').filter((line) => /\S/.test(line) && !/^(hint:|Preparing worktree)/.test(line))
+  return lines.slice(-3).join(' ').slice(-1000)
+}
+
+/** Git's own words for these name only the filter that failed. */
+const FILTER_FAULTS: [sign: RegExp, cause: string][] = [
+  [/git-crypt.*Unable to open key file/, 'git-crypt has no key there. Run `git-crypt unlock` in the main checkout.'],
+  [
+    /git-crypt.*(not found|No such file)/,
+    'This repository needs git-crypt, which is not installed or not on the PATH.',
+  ],
+]
+
+export function gitFailure(args: string[], result: GitResult): CallsignError {
   const command = args.slice(0, args[0] === 'worktree' ? 2 : 1).join(' ')
-  return failed(`git ${command} failed: ${lines.slice(-3).join(' ').slice(-1000) || `it exited with code ${code}.`}`)
+  const cause = FILTER_FAULTS.find(([sign]) => sign.test(result.stderr))?.[1] ?? lastWordsOf(result)
+  return failed(`git ${command} failed: ${cause || `it exited with code ${result.code}.`}`)
+}
+
+let isRecentEnough = false
+
+/** A git that is too old is asked again each time, since it may have been updated. */
+export async function requireRecentGit(folder: string): Promise<void> {
+  if (isRecentEnough) return
+  const problem = problemWithGit(await git(folder, ['--version']))
+  if (problem !== undefined) throw failed(problem)
+  isRecentEnough = true
 }
 
 /** What git printed, without the last line end. Any exit code but 0 is thrown with git's own words. */

@@ -17,6 +17,10 @@ export interface Ignored {
   /** It may be somebody's only copy of something. */
   isWork: boolean
   isLarge: boolean
+  /** A known tool made it, and can make it again. */
+  isMade?: boolean
+  /** If it is no work and no tool's: all the files and links that it consists of. */
+  copies?: string[]
 }
 
 export interface Originals {
@@ -63,14 +67,17 @@ export async function judgeIgnored(worktree: string, name: string, originals: Or
   const stats = await statIfThere(path)
   // A name that is not UTF-8 cannot be looked up.
   if (!stats) return { name, isWork: name.includes('\uFFFD'), isLarge: false }
-  if (!stats.isDirectory()) return { name, isWork: !(await isCopy(worktree, name, stats, originals)), isLarge: false }
+  if (!stats.isDirectory()) {
+    const isWork = !(await isCopy(worktree, name, stats, originals))
+    return { name, isWork, isLarge: false, copies: isWork ? undefined : [name] }
+  }
 
   const marks = await Promise.all(MARKS.map((mark) => statIfThere(join(path, mark))))
   const isMade = MADE_BY_TOOLS.test(basename(path)) || marks.some(Boolean)
   const { files, isLarge, holdsRepository } = await survey(worktree, name, isMade ? LARGE.made : LARGE.other)
   if (holdsRepository) return { name, isWork: true, isLarge: false }
-  if (isMade || isLarge) return { name, isWork: !isMade, isLarge }
+  if (isMade || isLarge) return { name, isWork: !isMade, isLarge, isMade }
   for (const [file, own] of files)
     if (!(await isCopy(worktree, file, own, originals))) return { name, isWork: true, isLarge }
-  return { name, isWork: false, isLarge }
+  return { name, isWork: false, isLarge, copies: files.map(([file]) => file) }
 }

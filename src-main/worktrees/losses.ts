@@ -59,7 +59,7 @@ async function inSubmodule(path: string, name: string, { project }: Originals): 
   // Without a link to the worktree's git folder, it is plain files or a whole repository.
   if (!(await statIfThere(join(folder, '.git')))?.isFile()) return [{ kind: 'untracked', what: `${name}/` }]
   const { losses } = await inFiles(folder, folder, { project: join(project, name) })
-  return losses.map(({ kind, what }) => ({ kind: kind === 'large' ? 'ignored' : kind, what: `${name}/${what}` }))
+  return losses.map(({ kind, what }) => ({ kind, what: `${name}/${what}` }))
 }
 
 async function inFiles(place: Place, path: string, originals: Originals): Promise<InFiles> {

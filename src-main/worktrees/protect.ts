@@ -19,7 +19,7 @@ const AUTHOR = {
 }
 
 /** Writing a split index makes git expire old shared ones, which another checkout may still need. */
-const WHOLE_INDEX = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.splitIndex', GIT_CONFIG_VALUE_0: 'false' }
+const WHOLE_INDEX = ['core.splitIndex=false']
 
 /** One commit whose tree is the index and whose parents are all that the worktree reaches, so that gc spares them. */
 export async function protectObjects(
@@ -32,7 +32,11 @@ export async function protectObjects(
   const staged = (await indexOf({ gitDir: admin, workTree: gitDir })).filter(({ stage }) => stage === 0)
   // Only the contents matter, so each is filed under its own hash, and no odd name can be refused.
   const lines = new Set(staged.map(({ mode, blob }) => `${mode} ${blob}\t${blob.slice(0, 2)}/${blob}\n`))
-  const scratch = { env: { ...AUTHOR, ...WHOLE_INDEX, GIT_INDEX_FILE: join(folder, 'index') }, limitMs: LIMIT_MS.work }
+  const scratch = {
+    env: { ...AUTHOR, GIT_INDEX_FILE: join(folder, 'index') },
+    config: WHOLE_INDEX,
+    limitMs: LIMIT_MS.work,
+  }
   await git(gitDir, ['update-index', '--index-info'], { ...scratch, input: [...lines].join('') })
   const tree = await git(gitDir, ['write-tree', '--missing-ok'], scratch)
   await rm(scratch.env.GIT_INDEX_FILE, { force: true })

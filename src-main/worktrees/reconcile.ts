@@ -1,6 +1,9 @@
 import { stat } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import type { Records } from '../workspace/records.ts'
+import { isAbandoned } from './locks.ts'
+import { statIfThere } from './paths.ts'
+import { isHalfMade } from './pending.ts'
 import { CONTAINER_SUFFIX, isVacant } from './placement.ts'
 import { registrationsOf, type Registration, type Repository } from './repository.ts'
 import type { WorktreeRecord } from './table.ts'
@@ -25,6 +28,12 @@ async function isDeleted(path: string, before: WorktreeRecord | undefined): Prom
   return device !== undefined && (before?.device === undefined || before.device === device)
 }
 
+/** Git does not look for the folder of a locked worktree. */
+async function withoutAbandonedLock(found: Registration): Promise<Registration> {
+  if (!(await isAbandoned(found.locked))) return found
+  return { ...found, locked: undefined, isPrunable: !(await statIfThere(join(found.path, '.git'))) }
+}
+
 async function observe(found: Registration, before: WorktreeRecord | undefined, home?: number): Promise<Observed> {
   const device = await deviceOf(found.path)
   if (found.isPrunable) return { ...found, presence: (await isDeleted(found.path, before)) ? 'gone' : 'unknown' }
@@ -39,7 +48,9 @@ function recordOf(repository: Repository, found: Observed, before: WorktreeRecor
   const { path, presence, isBare, isMain } = found
   const kept = before?.gitDir === repository.gitDir ? before : undefined
   if (kept && presence === 'unknown') return kept
+  const isSame = kept?.state === 'present' || presence === 'gone'
   return {
+    ...(isSame && kept),
     ...repository,
     path,
     role: isBare ? 'bare' : isMain ? 'main' : 'linked',
@@ -55,10 +66,15 @@ function recordOf(repository: Repository, found: Observed, before: WorktreeRecor
 /** Asks git for a repository's worktrees, and saves the answer. With no answer it throws, and nothing changes. */
 export async function reconcile({ store, worktrees }: Records, repository: Repository): Promise<Observed[]> {
   const home = await deviceOf(repository.gitDir)
-  const registered = await registrationsOf(repository)
+  const registered = await Promise.all((await registrationsOf(repository)).map(withoutAbandonedLock))
   const observed = await Promise.all(registered.map((found) => observe(found, worktrees.at(found.path), home)))
   store.transact(() => {
-    const unfinished = new Set(worktrees.creations().map(({ path }) => path))
+    const unfinished = new Set(
+      worktrees
+        .pending()
+        .filter(isHalfMade)
+        .map(({ path }) => path),
+    )
     for (const found of observed.filter(({ path }) => !unfinished.has(path))) {
       worktrees.save(recordOf(repository, found, worktrees.at(found.path)))
     }

@@ -1,22 +1,28 @@
-import { cp, mkdir, readdir, readFile, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises'
+import { createHash } from 'node:crypto'
+import { cp, mkdir, readdir, readFile, readlink, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Loss, type Removal } from '../../src-shared/worktrees.ts'
+import { requireFolder } from '../files.ts'
 import { fileTime } from '../store/backups.ts'
 import type { Records } from '../workspace/records.ts'
-import { git } from './git.ts'
+import { shareKeys } from './git-crypt.ts'
+import { fieldsOf, git } from './git.ts'
+import type { Ignored } from './ignored.ts'
 import { lossesIn, type Findings } from './losses.ts'
 import { statIfThere } from './paths.ts'
+import type { Retirement } from './pending.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
 import { protectObjects } from './protect.ts'
 import { reconcile, type Observed } from './reconcile.ts'
-import { adminFolderOf, type Repository } from './repository.ts'
-import { AS_IS, discardSaved, noteLeaving, savedBeforeCrash, savedPaths, type About } from './saved.ts'
+import { dropAdminFolder, requireAdminFolder, type Repository } from './repository.ts'
+import { AS_IS, discardSaved, isMarked, mark, readSaved, savedPaths, type About } from './saved.ts'
+import type { WorktreeRecord } from './table.ts'
 
 const AT_ONCE = 64
 const LISTED_LOSSES = 40
 
-export const isFolderName = (name: string): boolean => name.endsWith('/')
+const isFolderName = (name: string): boolean => name.endsWith('/')
 
 export interface Assessment extends Findings {
   admin: string
@@ -29,25 +35,23 @@ export async function assess(
   found: Observed,
 ): Promise<Assessment> {
   const { path, presence } = found
-  const admin = await adminFolderOf(gitDir, path)
-  if (admin === undefined)
-    throw new CallsignError('GIT_FAILED', `Git has no record of ${path}. Run \`git worktree repair\`.`)
+  const admin = await requireAdminFolder(gitDir, path)
   if (presence === 'present' && !(await statIfThere(path))?.isDirectory()) {
     throw new CallsignError(
       'CANNOT_REMOVE',
       `${path} is a link. Run \`git worktree repair\` in the folder that it points to.`,
     )
   }
+  await shareKeys(gitDir, admin)
   const originals = { project, copied: worktrees.at(path)?.copied }
   return { admin, ...(await lossesIn(admin, presence === 'present' ? path : undefined, originals)) }
 }
 
-/** By one rename. Returns where the files are, if they had to stay on their own disk. */
-async function moveAside(gitDir: string, id: string, about: About): Promise<string | undefined> {
+/** By one rename, so the files of a worktree on another disk stay on that disk. */
+async function moveAside(gitDir: string, id: string, about: About): Promise<void> {
   const saved = savedPaths(gitDir, id)
   try {
-    await rename(about.path, saved.files)
-    return undefined
+    return await rename(about.path, saved.files)
   } catch (error) {
     if (['EPERM', 'EBUSY'].includes(systemCodeOf(error) ?? '')) {
       throw new CallsignError(
@@ -60,12 +64,33 @@ async function moveAside(gitDir: string, id: string, about: About): Promise<stri
   const filesAt = join(dirname(about.path), `.callsign-removed-${id}`)
   await writeFile(saved.about, JSON.stringify({ ...about, filesAt }), { flush: true })
   await rename(about.path, filesAt)
-  return filesAt
 }
 
-/** When there is work to save, only a large folder is left out. Otherwise no ignored file is anybody's work. */
-export function discardedOf({ ignored, losses }: Findings): string[] {
-  return ignored.filter(({ isLarge }) => isLarge || losses.length === 0).map(({ name }) => name)
+/** Only what a tool or a copy can bring again. Beside work that is saved anyway, the small ones are saved too. */
+function needlessIn({ ignored, losses }: Findings): Ignored[] {
+  return ignored.filter(({ isWork, isLarge }) => !isWork && (isLarge || losses.length === 0))
+}
+
+/** The folders that are deleted and not saved. */
+export function discardedOf(findings: Findings): string[] {
+  return needlessIn(findings)
+    .map(({ name }) => name)
+    .filter(isFolderName)
+}
+
+/** Stands for all that a person is shown before they agree. */
+export function listingOf(findings: Findings, paneIds: string[]): string {
+  return createHash('sha256')
+    .update(JSON.stringify([findings.losses, discardedOf(findings), paneIds]))
+    .digest('hex')
+}
+
+async function droppedFrom(path: string, needless: Ignored[]): Promise<WorktreeRecord['dropped']> {
+  const dropped: [string, string | null][] = []
+  for (const name of needless.flatMap(({ copies = [] }) => copies)) {
+    dropped.push([name, await readlink(join(path, name)).catch(() => null)])
+  }
+  return Object.fromEntries(dropped)
 }
 
 /** Deletes what is named, unless it has been written since it was judged. */
@@ -87,85 +112,110 @@ async function holdsFiles(folder: string): Promise<boolean> {
 
 /**
  * Removes a worktree by moving it aside, and then deleting from it only what is proven to be safe. So a file that was
- * written at the last moment, or that git does not report, is saved too. Call it in the repository's turn.
+ * written at the last moment, or that git does not report, is saved too. `mayDiscard` limits the folders that are
+ * deleted to those that the user was shown. Call it in the repository's turn.
  */
 export async function retire(
   records: Records,
-  repository: Repository,
+  { gitDir, project }: Repository,
   found: Observed,
-  force: boolean,
+  { force, mayDiscard }: { force: boolean; mayDiscard?: string[] },
 ): Promise<Removal> {
-  const { gitDir, project } = repository
+  const { store, worktrees } = records
   const { path, head } = found
-  const branch = found.branch ?? records.worktrees.at(path)?.branch
+  const branch = found.branch ?? worktrees.at(path)?.branch
   const id = fileTime(Date.now())
   const saved = savedPaths(gitDir, id)
   const hasFiles = found.presence === 'present'
 
-  // Saved again, it would be saved without its files, and hide the save that has them.
-  const admin = hasFiles ? undefined : await adminFolderOf(gitDir, path)
-  const earlier = admin === undefined ? undefined : await savedBeforeCrash(gitDir, admin)
-  if (admin !== undefined && earlier) {
-    await rm(admin, { recursive: true })
-    await reconcile(records, { gitDir, project }).catch(() => undefined)
-    return {
-      branch,
-      path,
-      losses: [],
-      discarded: [],
-      savedIn: savedPaths(gitDir, earlier.id).folder,
-      savedId: earlier.id,
-    }
-  }
-
-  await mkdir(dirname(saved.folder), { recursive: true, mode: 0o700 })
-  await mkdir(saved.folder)
-  const judgedAt = (await stat(saved.folder)).mtimeMs
+  const retirement: Retirement = { kind: 'remove', gitDir, project, path, savedId: id }
+  store.transact(() => worktrees.begin(retirement))
   let findings: Assessment
-  let filesAt: string | undefined
   try {
-    findings = await assess(records, repository, found)
-    if (!force && findings.losses.length > 0) throw wouldLose(found, branch, findings.losses)
-    await cp(findings.admin, saved.admin, AS_IS)
+    await mkdir(dirname(saved.folder), { recursive: true, mode: 0o700 })
+    await mkdir(saved.folder)
+    const judgedAt = (await stat(saved.folder)).mtimeMs
+    findings = await assess(records, retirement, found)
+    const { admin, losses, submodules } = findings
+    if (!force && losses.length > 0) throw wouldLose(found, branch, losses)
+    if (mayDiscard)
+      findings.ignored = findings.ignored.filter(({ name }) => !isFolderName(name) || mayDiscard.includes(name))
+    const needless = needlessIn(findings)
+
+    await cp(admin, saved.admin, AS_IS)
     await protectObjects(gitDir, id, findings, head)
-    const about: About = { path, branch, detached: found.branch === undefined, head, savedAt: new Date().toISOString() }
+    const needsSetup = !hasFiles || needless.some(({ isMade }) => isMade)
+    const about: About = {
+      path,
+      branch,
+      detached: found.branch === undefined,
+      head,
+      savedAt: new Date().toISOString(),
+      needsSetup,
+    }
     await writeFile(saved.recoverable, findings.recoverable.join('\0'), { flush: true })
     await writeFile(saved.about, JSON.stringify(about), { flush: true })
-    await noteLeaving(findings.admin, id)
-    if (hasFiles) filesAt = await moveAside(gitDir, id, about)
+    await mark(admin, id)
+    const hasLosses = losses.length > 0
+    // A folder of copies goes file by file, so that one which is written into it meanwhile is kept.
+    const names = [...needless.flatMap(({ name, copies }) => copies ?? name), ...(hasLosses ? [] : submodules)]
+    const verdict = {
+      admin,
+      hasFiles,
+      hasLosses,
+      needless: names,
+      judgedAt,
+      dropped: await droppedFrom(path, needless),
+    }
+    store.transact(() => worktrees.begin({ ...retirement, verdict }))
+    if (hasFiles) await moveAside(gitDir, id, about)
+    retirement.verdict = verdict
   } catch (error) {
-    await discardSaved(gitDir, id)
+    await discardSaved(records, retirement).catch(() => undefined)
     throw error
   }
 
-  // A program that still runs there may have made the folder again, and git would delete it.
-  if (await statIfThere(path)) await rm(findings.admin, { recursive: true })
-  else await git(gitDir, ['worktree', 'remove', '--force', '--force', '--', path])
-  // The folder may only have been moved by hand. With this name taken, it cannot come to share a new worktree's index.
-  if (!hasFiles) await mkdir(findings.admin, { recursive: true })
-  const { losses, recoverable, submodules } = findings
-  const discarded = discardedOf(findings)
-  const files = filesAt ?? saved.files
-  await prune(files, ['.git', ...recoverable, ...discarded, ...(losses.length > 0 ? [] : submodules)], judgedAt)
-  const isNeeded = losses.length > 0 || (hasFiles && (await holdsFiles(files)))
-  if (!isNeeded) await discardSaved(gitDir, id, filesAt)
-  await removeContainerIfEmpty(dirname(path))
+  const isSaved = await settleRemoval(records, retirement)
   await reconcile(records, { gitDir, project }).catch(() => undefined)
-  return {
-    branch,
-    path,
-    losses,
-    discarded: discarded.filter(isFolderName),
-    savedIn: isNeeded ? saved.folder : undefined,
-    savedId: isNeeded ? id : undefined,
+  const where = isSaved ? { savedIn: saved.folder, savedId: id } : {}
+  return { branch, path, losses: findings.losses, discarded: discardedOf(findings), ...where }
+}
+
+/** Once the folder is aside, this is the rest of a removal. Before that it takes it back. Returns whether work is saved. */
+export async function settleRemoval(records: Records, retirement: Retirement): Promise<boolean> {
+  const { store, worktrees } = records
+  const { gitDir, path, savedId, verdict } = retirement
+  const saved = savedPaths(gitDir, savedId)
+  const { filesAt } = (await readSaved(gitDir, savedId)) ?? {}
+  const files = filesAt ?? saved.files
+  if (!verdict || (verdict.hasFiles && !(await statIfThere(files)))) {
+    // With neither folder in sight, their disk may not be mounted.
+    if (filesAt !== undefined) requireFolder(path, '')
+    await discardSaved(records, retirement)
+    return false
   }
+
+  const { admin, hasFiles, hasLosses, needless, judgedAt, dropped } = verdict
+  if (await isMarked(admin, savedId)) {
+    // A program that still runs there may have made the folder again, and git would delete it.
+    if (await statIfThere(path)) await dropAdminFolder(admin)
+    else await git(gitDir, ['worktree', 'remove', '--force', '--force', '--', path])
+  }
+  // The folder may only have been moved by hand. With this name taken, it cannot come to share a new worktree's index.
+  if (!hasFiles) await mkdir(admin, { recursive: true })
+  store.transact(() => worktrees.amend(path, { dropped, awaitsSetup: undefined }))
+  await prune(files, ['.git', ...fieldsOf(await readFile(saved.recoverable, 'utf8')), ...needless], judgedAt)
+  const isNeeded = hasLosses || (hasFiles && (await holdsFiles(files)))
+  if (isNeeded) store.transact(() => worktrees.end(retirement))
+  else await discardSaved(records, { ...retirement, filesAt })
+  await removeContainerIfEmpty(dirname(path))
+  return isNeeded
 }
 
 export function wouldLose({ path }: Observed, branch: string | undefined, losses: Loss[]): CallsignError {
   const lines = losses.slice(0, LISTED_LOSSES).map(({ kind, what }) => `  ${LOSS_LABELS[kind]}: ${what}`)
   if (losses.length > lines.length) lines.push(`  and ${losses.length - lines.length} more`)
-  const except = losses.some(({ kind }) => kind === 'large') ? ', except the large folders,' : ''
-  const remedy = `Nothing was removed. --force saves all this first${except} and \`callsign worktree restore\` brings it back.`
+  const remedy = `Nothing was removed. --force saves all this first, and \`callsign worktree restore\` brings it back.`
   const message = [`Removing the worktree ${branch ?? path} would lose:`, ...lines, remedy].join('\n')
   return new CallsignError('WOULD_LOSE_WORK', message, { losses })
 }

@@ -6,7 +6,7 @@ import { FolderWatch } from '../folder-watch.ts'
 import type { Records } from '../workspace/records.ts'
 import { reconcile, type Observed } from './reconcile.ts'
 import { adminFoldersOf, type Repository } from './repository.ts'
-import { undoCreation } from './undo.ts'
+import { settle } from './settle.ts'
 
 /** Git writes several files for one command. */
 const SETTLE_MS = 150
@@ -43,7 +43,7 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   /** One after another, so that a machine with many repositories does not start with a burst of processes. */
   async start(): Promise<void> {
     const { worktrees } = this.#records
-    for (const repository of [...worktrees.creations(), ...worktrees.repositories()]) await this.follow(repository)
+    for (const repository of [...worktrees.pending(), ...worktrees.repositories()]) await this.follow(repository)
   }
 
   /** Asks git once, and from then on whenever its files change. A failure leaves what is known as it is. */
@@ -64,9 +64,9 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       this.signal.throwIfAborted()
       if (!existsSync(gitDir)) throw new CallsignError('GIT_FAILED', `${gitDir} is not there. Is its disk mounted?`)
       await this.#watch(repository, followed)
-      // In its own turn no create is under way, so any that is saved was cut off.
-      const cutOff = this.#records.worktrees.creations().filter((creation) => creation.gitDir === gitDir)
-      for (const creation of cutOff) await undoCreation(this.#records, creation).catch(() => undefined)
+      // In its own turn no change is under way, so any that is saved was cut off.
+      const cutOff = this.#records.worktrees.pending().filter((change) => change.gitDir === gitDir)
+      for (const change of cutOff) await settle(this.#records, change).catch(() => undefined)
       const observed = await reconcile(this.#records, repository)
       for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
       return work(observed)

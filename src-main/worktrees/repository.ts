@@ -1,10 +1,8 @@
-import { readdir, readFile } from 'node:fs/promises'
+import { readdir, readFile, rm } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { git, gitFailure, gitIfAny, runGit } from './git.ts'
+import { git, gitFailure, gitIfAny, requireRecentGit, runGit } from './git.ts'
 import { realPathOf, statIfThere } from './paths.ts'
-
-/* What git says of a repository. Nothing here changes anything. */
 
 export interface Repository {
   /** The folder that all its worktrees share, which is what identifies it. */
@@ -34,6 +32,7 @@ export async function locate(folder: string): Promise<Repository & { checkout?: 
     throw new CallsignError('NOT_A_REPOSITORY', `${folder} is not in a git repository.`)
   }
   if (result.code !== 0) throw gitFailure(args, result)
+  await requireRecentGit(real)
   const [common = '', own = '', isInside, up = ''] = result.stdout.split('\n')
   const [gitDir, ownDir] = [await realPathOf(resolve(real, common)), await realPathOf(resolve(real, own))]
   const checkout = isInside === 'true' ? resolve(real, up) : undefined
@@ -85,6 +84,18 @@ export async function adminFolderOf(gitDir: string, path: string): Promise<strin
     if (link !== undefined && dirname(resolve(admin, link.replace(/\r?\n$/, ''))) === path) return admin
   }
   return undefined
+}
+
+export async function requireAdminFolder(gitDir: string, path: string): Promise<string> {
+  const admin = await adminFolderOf(gitDir, path)
+  if (admin !== undefined) return admin
+  throw new CallsignError('GIT_FAILED', `Git has no record of ${path}. Run \`git worktree repair\`.`)
+}
+
+/** Makes git forget a worktree, and touches nothing at its path. Git lists none that lacks the first of these. */
+export async function dropAdminFolder(admin: string): Promise<void> {
+  await rm(join(admin, 'gitdir'), { force: true })
+  await rm(admin, { recursive: true, force: true })
 }
 
 /** Whether it is worth asking git about this folder, as the root of a checkout or as a bare repository. */

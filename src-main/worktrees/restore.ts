@@ -1,102 +1,55 @@
-import { cp, mkdir, readFile, rm, rmdir } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { requireFolder } from '../files.ts'
 import type { Records } from '../workspace/records.ts'
-import { branchesOf, refuseClash } from './branches.ts'
-import { openWorktree, pathFor, type Origin } from './create.ts'
-import { commitOf, fieldsOf, git, LIMIT_MS } from './git.ts'
-import { statIfThere } from './paths.ts'
-import { reconcile, type Observed } from './reconcile.ts'
+import { bringBack } from './bring-back.ts'
+import { openWorktree, type Origin } from './create.ts'
+import { commitOf } from './git.ts'
+
+import { isVacant } from './placement.ts'
+import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
-import { adminFolderOf } from './repository.ts'
-import { AS_IS, discardSaved, moveFolder, savedIn, savedPaths, type Saved } from './saved.ts'
-import { indexOf } from './status.ts'
-import { relinkSubmodules } from './submodules.ts'
+import { savedIn, type Saved } from './saved.ts'
+import type { WorktreeRecord } from './table.ts'
 
 export interface Restored {
   path: string
   /** How it differs from what was removed. */
-  note?: string
+  notes: string[]
 }
 
-/** These say where a worktree is, which the new registration knows better, or that a git is at work in it. */
-const NOT_RESTORED = ['gitdir', 'commondir', 'locked', 'index.lock']
+type Matcher = (worktree: { path: string; branch?: string }) => boolean
 
-/** Why saved work cannot go back onto its branch: there it would look like an undoing of the later commits. */
-async function whyDetached(gitDir: string, { branch, head }: Saved, observed: Observed[]): Promise<string | undefined> {
-  const holder = observed.find((found) => found.branch === branch && found.presence !== 'gone')
-  if (holder) return `"${branch}" is checked out in ${holder.path}`
-  const now = await commitOf(gitDir, `refs/heads/${branch}`)
-  if (now !== undefined) return now === head ? undefined : `"${branch}" has moved since`
-  try {
-    await refuseClash(gitDir, branch ?? '', await branchesOf(gitDir))
-  } catch {
-    return `"${branch}" has been deleted, and another branch is in the way of its name`
-  }
-  if (head !== undefined) await git(gitDir, ['branch', '--no-track', '--', branch ?? '', head])
-  return undefined
+/** Git may still have staged files or commits of a folder that was deleted. They are saved, so that they come back with it. */
+async function withoutStale(
+  records: Records,
+  origin: Origin,
+  observed: Observed[],
+  isMeant: Matcher,
+): Promise<Observed[]> {
+  const stale = observed.filter(
+    (found) => found.presence === 'gone' && isMeant({ ...found, ...records.worktrees.at(found.path) }),
+  )
+  for (const found of stale) await retire(records, origin, found, { force: true })
+  return observed.filter((found) => !stale.includes(found))
 }
 
-/** Writes again the tracked files that the removal left out, while the folder is still aside. */
-async function fillIn(gitDir: string, { id, filesAt }: Saved, admin: string): Promise<void> {
-  const { recoverable, files: usual } = savedPaths(gitDir, id)
-  const files = filesAt ?? usual
-  const place = { gitDir: admin, workTree: files }
-  const hadFiles = (await statIfThere(files)) !== undefined
-  await mkdir(files, { recursive: true })
-  const left = hadFiles
-    ? fieldsOf(await readFile(recoverable, 'utf8'))
-    : (await indexOf(place)).filter(({ stage, isWatched }) => stage === 0 && isWatched).map(({ path }) => path)
-  const missing: string[] = []
-  for (const name of left) if (!(await statIfThere(join(files, name)))) missing.push(`${name}\0`)
-  await git(place, ['checkout-index', '--index', '-z', '--stdin'], { input: missing.join(''), limitMs: LIMIT_MS.work })
+const noteOnFolder = (former: string, path: string): string[] =>
+  path === former ? [] : [`${former} is in use, so it is in a new folder.`]
+
+async function fromSaved(records: Records, origin: Origin, observed: Observed[], saved: Saved): Promise<Restored> {
+  const { path, whyDetached } = await bringBack(records, origin, observed, saved)
+  const notes = whyDetached ? [`It is on a detached HEAD, at the commit that it had, because ${whyDetached}.`] : []
+  return { path, notes: [...notes, ...noteOnFolder(saved.path, path)] }
 }
 
-/** The saved folder stays whole until the one rename that puts it in place, so a failure loses nothing. */
-async function bringBack(records: Records, origin: Origin, observed: Observed[], saved: Saved): Promise<Restored> {
-  const { gitDir, project } = origin
-  const paths = savedPaths(gitDir, saved.id)
-  const { filesAt: files = paths.files } = saved
-  if (saved.filesAt !== undefined) requireFolder(files, ' The saved files are there: is its disk mounted?')
-  const why = saved.detached ? undefined : await whyDetached(gitDir, saved, observed)
-  const path = await pathFor(records, origin, observed, saved.branch ?? 'detached', saved.path)
-  await mkdir(dirname(path), { recursive: true })
-  await git(gitDir, ['worktree', 'add', '--quiet', '--no-checkout', '--detach', '--', path, saved.head ?? paths.ref])
-  try {
-    const admin = (await adminFolderOf(gitDir, path)) ?? ''
-    const skipped = NOT_RESTORED.map((name) => join(paths.admin, name))
-    await cp(paths.admin, admin, { ...AS_IS, filter: (source) => !skipped.includes(source) })
-    if (why !== undefined) await git(path, ['update-ref', '--no-deref', 'HEAD', saved.head ?? paths.ref])
-    await fillIn(gitDir, saved, admin)
-    await cp(join(path, '.git'), join(files, '.git'))
-    await relinkSubmodules(admin, { former: saved.path, aside: files, next: path })
-    await rm(join(path, '.git'))
-    await rmdir(path)
-    await moveFolder(files, path)
-  } catch (error) {
-    await rm(join(path, '.git'), { force: true })
-    await rmdir(path).catch(() => undefined)
-    await git(gitDir, ['worktree', 'remove', '--force', '--', path]).catch(() => undefined)
-    throw error
-  }
-  await discardSaved(gitDir, saved.id)
-  const record = {
-    gitDir,
-    project,
-    path,
-    role: 'linked',
-    branch: saved.branch,
-    detached: true,
-    state: 'present',
-  } as const
-  records.store.transact(() => records.worktrees.save(record))
-  await reconcile(records, { gitDir, project })
-  const notes = [
-    why && `It is on a detached HEAD, at the commit that it had, because ${why}.`,
-    path !== saved.path && `${saved.path} is in use, so it is in a new folder.`,
-  ]
-  return { path, note: notes.filter(Boolean).join(' ') || undefined }
+async function fromBranch(
+  records: Records,
+  origin: Origin,
+  observed: Observed[],
+  wanted: { branch: string; base?: string; formerPath?: string },
+): Promise<Restored> {
+  const { path, warning } = await openWorktree(records, origin, observed, wanted)
+  const notes = [...noteOnFolder(wanted.formerPath ?? path, path), ...(warning ? [warning] : [])]
+  return { path, notes }
 }
 
 /** Brings back what was saved last for this branch or path, or else makes its worktree again from the branch. */
@@ -104,24 +57,15 @@ export async function restoreWorktree(
   records: Records,
   origin: Origin,
   registered: Observed[],
-  wanted: {
-    isMeant: (worktree: { path: string; branch?: string }) => boolean
-    name: string
-    base?: string
-    savedId?: string | null
-  },
+  wanted: { isMeant: Matcher; name: string; base?: string; savedId?: string | null },
 ): Promise<Restored> {
   const { isMeant, name, base, savedId } = wanted
-  // Git may still have staged files or commits of a folder that was deleted, and they come back with it.
-  const stale = registered.filter(
-    (found) => found.presence === 'gone' && isMeant({ ...found, ...records.worktrees.at(found.path) }),
-  )
-  for (const found of stale) await retire(records, origin, found, true)
-  const observed = registered.filter((found) => !stale.includes(found))
+  const observed = await withoutStale(records, origin, registered, isMeant)
   const saved = (await savedIn(origin.gitDir)).findLast((other) =>
     savedId === undefined ? isMeant(other) : other.id === savedId,
   )
-  if (saved) return bringBack(records, origin, observed, saved)
+  if (saved) return fromSaved(records, origin, observed, saved)
+  if (savedId) throw new CallsignError('NOT_FOUND', 'That saved work has been restored or deleted already.')
 
   const known = records.worktrees.of(origin.gitDir).filter(isMeant)
   const gone = known.findLast(({ state }) => state === 'gone')
@@ -144,6 +88,42 @@ export async function restoreWorktree(
     const message = `The branch "${branch}" has been deleted too. \`callsign worktree restore ${branch} --base HEAD\` starts it anew.`
     throw new CallsignError('INVALID_BRANCH', message)
   }
-  const { path } = await openWorktree(records, origin, observed, { branch, base, formerPath: gone?.path })
-  return { path, note: gone && path !== gone.path ? `${gone.path} is in use, so it is in a new folder.` : undefined }
+  return fromBranch(records, origin, observed, { branch, base, formerPath: gone?.path })
+}
+
+/** Saved work is used only if the branch is still where it was then. Otherwise it would hide the later commits. */
+type Recreation = { saved: Saved } | { branch: string; passedOver?: Saved } | { obstacle: string }
+
+/** How a worktree that has gone can be made again in its own folder, for the conversations that belong there. */
+export async function planRecreation(
+  { worktrees }: Records,
+  { gitDir, path, branch }: WorktreeRecord,
+): Promise<Recreation> {
+  if (!(await isVacant(path))) return { obstacle: 'Something else is in its folder.' }
+  const saved = (await savedIn(gitDir)).findLast((other) => other.path === path)
+  const tip = branch === undefined ? undefined : await commitOf(gitDir, `refs/heads/${branch}`)
+  if (saved && (saved.detached || tip === undefined || tip === saved.head)) return { saved }
+  if (branch === undefined) return { obstacle: 'It was on no branch.' }
+  if (tip === undefined) return { obstacle: `Its branch "${branch}" has been deleted.` }
+  const holder = worktrees
+    .of(gitDir)
+    .find((other) => other.state === 'present' && !other.detached && other.branch === branch)
+  if (holder) return { obstacle: `Its branch "${branch}" is checked out in ${holder.path}.` }
+  return { branch, passedOver: saved }
+}
+
+export async function recreateWorktree(
+  records: Records,
+  origin: Origin,
+  registered: Observed[],
+  gone: WorktreeRecord,
+): Promise<Restored> {
+  const observed = await withoutStale(records, origin, registered, ({ path }) => path === gone.path)
+  const plan = await planRecreation(records, gone)
+  if ('obstacle' in plan)
+    throw new CallsignError('MISSING_FOLDER', `${gone.path} cannot be made again. ${plan.obstacle}`)
+  if ('saved' in plan) return fromSaved(records, origin, observed, plan.saved)
+  const made = await fromBranch(records, origin, observed, { branch: plan.branch, formerPath: gone.path })
+  const note = `The work saved at its removal is older than the branch, and stays saved. \`callsign worktree restore ${plan.branch}\` brings it back in another folder.`
+  return plan.passedOver ? { ...made, notes: [...made.notes, note] } : made
 }

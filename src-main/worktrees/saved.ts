@@ -2,10 +2,11 @@ import { cp, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { systemCodeOf } from '../../src-shared/errors.ts'
-import { namesIn } from '../files.ts'
+import { isMissing, namesIn } from '../files.ts'
 import { parseJson } from '../line-reader.ts'
+import type { Records } from '../workspace/records.ts'
 import { git } from './git.ts'
-import { statIfThere } from './paths.ts'
+import type { Discarding } from './pending.ts'
 
 /*
  * What a removal saves lies in the repository's own git folder, so that it travels with the commits that it needs:
@@ -13,6 +14,7 @@ import { statIfThere } from './paths.ts'
  *   files/       the worktree's folder, less what git can write again
  *   git/         its HEAD, index and log, and its submodules' repositories
  *   recoverable  the names of the files that were left out
+ *   lacked       those of them that a restore has begun to write
  */
 
 const about = z.object({
@@ -23,6 +25,8 @@ const about = z.object({
   savedAt: z.string(),
   /** In place of files/, for a worktree on another disk: a copy would lose what is written meanwhile. */
   filesAt: z.string().optional(),
+  /** Folders that a tool made, such as node_modules, are not among the files. */
+  needsSetup: z.boolean().optional(),
 })
 export type About = z.infer<typeof about>
 
@@ -33,7 +37,7 @@ export interface Saved extends About {
 export function savedPaths(
   gitDir: string,
   id: string,
-): Record<'folder' | 'about' | 'files' | 'admin' | 'recoverable' | 'ref', string> {
+): Record<'folder' | 'about' | 'files' | 'admin' | 'recoverable' | 'lacked' | 'ref', string> {
   const folder = join(gitDir, 'callsign-removed', id)
   return {
     folder,
@@ -41,43 +45,55 @@ export function savedPaths(
     files: join(folder, 'files'),
     admin: join(folder, 'git'),
     recoverable: join(folder, 'recoverable'),
+    lacked: join(folder, 'lacked'),
     ref: `refs/callsign/removed/${id}`,
   }
+}
+
+export async function readSaved(gitDir: string, id: string): Promise<Saved | undefined> {
+  const text = await readFile(savedPaths(gitDir, id).about, 'utf8').catch((error: unknown) =>
+    isMissing(error) ? '' : Promise.reject(error),
+  )
+  const { data } = about.safeParse(parseJson(text))
+  return data && { ...data, id }
 }
 
 /** Oldest first. */
 export async function savedIn(gitDir: string): Promise<Saved[]> {
   const ids = (await namesIn(savedPaths(gitDir, '').folder)).sort()
-  const read = async (id: string): Promise<Saved[]> => {
-    const { data } = about.safeParse(parseJson(await readFile(savedPaths(gitDir, id).about, 'utf8').catch(() => '')))
-    return data ? [{ ...data, id }] : []
-  }
-  return (await Promise.all(ids.map(read))).flat()
+  const all = await Promise.all(ids.map((id) => readSaved(gitDir, id).catch(() => undefined)))
+  return all.filter((saved) => saved !== undefined)
 }
 
-/** In a worktree's own git folder, from just before its files are moved until git forgets it. */
-const LEAVING = 'callsign-leaving'
+/** In a worktree's own git folder, to tell it after a crash from one that the user has made in its place. */
+export const MARK = 'callsign-save'
 
-export function noteLeaving(admin: string, id: string): Promise<void> {
-  return writeFile(join(admin, LEAVING), id, { flush: true })
+export function mark(admin: string, id: string): Promise<void> {
+  return writeFile(join(admin, MARK), id, { flush: true })
 }
 
-/** What a removal had saved of this worktree, files and all, when a crash kept it from telling git. */
-export async function savedBeforeCrash(gitDir: string, admin: string): Promise<Saved | undefined> {
-  const id = await readFile(join(admin, LEAVING), 'utf8').catch(() => undefined)
-  const saved = id === undefined ? undefined : (await savedIn(gitDir)).find((other) => other.id === id)
-  return saved && (await statIfThere(saved.filesAt ?? savedPaths(gitDir, saved.id).files)) ? saved : undefined
+export async function isMarked(admin: string, id: string): Promise<boolean> {
+  return (await readFile(join(admin, MARK), 'utf8').catch(() => undefined)) === id
 }
 
-export async function discardSaved(gitDir: string, id: string, filesAt?: string): Promise<void> {
-  if (filesAt !== undefined) await rm(filesAt, { recursive: true, force: true })
-  const { folder, about: manifest, ref } = savedPaths(gitDir, id)
+/** This is the last step of whatever change is pending on that worktree. */
+export async function discardSaved({ store, worktrees }: Records, saved: Omit<Discarding, 'kind'>): Promise<void> {
+  const { gitDir, project, path, savedId, filesAt } = saved
+  const discarding: Discarding = { kind: 'discard', gitDir, project, path, savedId, filesAt }
+  const { folder, about: manifest, ref } = savedPaths(gitDir, savedId)
+  store.transact(() => worktrees.begin(discarding))
   await rm(manifest, { force: true })
+  if (filesAt !== undefined) await rm(filesAt, { recursive: true, force: true })
   await rm(folder, { recursive: true, force: true })
   await git(gitDir, ['update-ref', '-d', ref])
+  store.transact(() => worktrees.end(discarding))
 }
 
 export const AS_IS = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true } as const
+
+export function partialOf(path: string): string {
+  return `${path}.callsign-partial`
+}
 
 /** Between two disks it is copied whole before anything is deleted. No link is followed either way. */
 export async function moveFolder(from: string, to: string): Promise<void> {
@@ -85,7 +101,7 @@ export async function moveFolder(from: string, to: string): Promise<void> {
     await rename(from, to)
   } catch (error) {
     if (systemCodeOf(error) !== 'EXDEV') throw error
-    const partial = `${to}.${process.pid}.partial`
+    const partial = partialOf(to)
     try {
       await cp(from, partial, AS_IS)
       await rename(partial, to)

@@ -3,7 +3,10 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
+import { isFolder } from '../files.ts'
 import type { Store } from '../store/store.ts'
+import type { Setup } from '../workspace/pane-progress.ts'
+import type { Records } from '../workspace/records.ts'
 import { statIfThere } from './paths.ts'
 
 /** A person is shown the whole of it before they agree. */
@@ -33,4 +36,18 @@ export function isTrusted(store: Store, gitDir: string, command: string): boolea
 
 export function trust(store: Store, gitDir: string, command: string): void {
   store.transact(() => store.run('INSERT OR IGNORE INTO trusted_setups VALUES (?)', keyOf(gitDir, command)))
+}
+
+/** The command that the user gave for this worktree, or else the repository's, which runs only if they have agreed to it. */
+export async function setupFor(
+  { store, worktrees }: Records,
+  path: string,
+): Promise<{ setup?: Setup; setupSkipped?: string }> {
+  const record = worktrees.at(path)
+  if (!record) return {}
+  const source = record.source !== undefined && isFolder(record.source) ? record.source : record.project
+  const command = record.setup ?? (await setupOf(source))
+  if (!command) return {}
+  const mayRun = record.setup !== undefined || isTrusted(store, record.gitDir, command)
+  return mayRun ? { setup: { command, cwd: path, source } } : { setupSkipped: command }
 }

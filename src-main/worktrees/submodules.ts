@@ -1,4 +1,4 @@
-import { readdir, rm, writeFile } from 'node:fs/promises'
+import { readdir, rename, writeFile } from 'node:fs/promises'
 import { join, relative, resolve } from 'node:path'
 import { git, gitIfAny } from './git.ts'
 import { isWithin, statIfThere } from './paths.ts'
@@ -31,7 +31,7 @@ export async function relinkSubmodules(
     await git(paths.aside, [...setting, relative(module, next).replaceAll('\\', '/')])
     if (!(await statIfThere(link))?.isFile()) continue
     // Git hides it, and Windows does not write over a hidden file.
-    await rm(link)
-    await writeFile(link, `gitdir: ${relative(next, module).replaceAll('\\', '/')}\n`)
+    await writeFile(`${link}.new`, `gitdir: ${relative(next, module).replaceAll('\\', '/')}\n`)
+    await rename(`${link}.new`, link)
   }
 }

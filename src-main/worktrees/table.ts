@@ -1,6 +1,7 @@
 import type { Worktree } from '../../src-shared/worktrees.ts'
 import type { Store } from '../store/store.ts'
 import { upwardsFrom } from './paths.ts'
+import type { Pending } from './pending.ts'
 import type { Repository } from './repository.ts'
 
 export interface WorktreeRecord extends Repository {
@@ -16,16 +17,16 @@ export interface WorktreeRecord extends Repository {
   device?: number
   /** The ignored files that Callsign copied into it, with their ctime then. One that has not changed is not work. */
   copied?: Record<string, number>
-}
-
-/** A create that has begun. It is saved first, so that the next core can undo it if this one dies. */
-export interface Creation extends Repository {
-  path: string
-  branch?: string
-  /** Where the branch starts, if this create makes it. */
-  newBranchAt?: string
-  /** The folder above, if this create makes it. */
-  newParent?: string
+  /** The ignored files that its removal deleted as mere copies, and the links with their targets. They come back with it. */
+  dropped?: Record<string, string | null>
+  /** The checkout that it was made from. */
+  source?: string
+  /** The set-up command that the user gave in place of the repository's. */
+  setup?: string
+  /** It has been made, and no pane has been given its set-up yet. */
+  awaitsSetup?: true
+  /** It has gone, and is no longer listed. The record stays, since its conversations still belong to the repository. */
+  isForgotten?: true
 }
 
 export function describeWorktree({ path, branch, detached, role }: WorktreeRecord): Worktree {
@@ -70,31 +71,45 @@ export class WorktreeTable {
     return linked.map(({ gitDir, project }) => ({ gitDir, project }))
   }
 
+  /** The repositories that have a linked worktree to list, the latest first. */
+  projects(): string[] {
+    const listed = this.#select("record ->> 'role' = 'linked' AND record ->> 'isForgotten' IS NULL ORDER BY rowid DESC")
+    return [...new Set(listed.map(({ project }) => project))]
+  }
+
   save(record: WorktreeRecord): void {
-    const { path, gitDir, project, role, branch, detached, state, isSeen, device, copied } = record
+    const { path, gitDir, project, role, branch, detached, state, isSeen, device } = record
+    const { copied, dropped, source, setup, awaitsSetup, isForgotten } = record
+    const seen = { path, gitDir, project, role, branch, detached, state, isSeen, device }
     this.#store.run(
       `INSERT INTO worktrees (path, git_dir, record) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET git_dir = excluded.git_dir, record = excluded.record WHERE record != excluded.record`,
       path,
       gitDir,
-      JSON.stringify({ path, gitDir, project, role, branch, detached, state, isSeen, device, copied }),
+      JSON.stringify({ ...seen, copied, dropped, source, setup, awaitsSetup, isForgotten }),
     )
+  }
+
+  amend(path: string, changes: Partial<WorktreeRecord>): void {
+    const record = this.at(path)
+    if (record) this.save({ ...record, ...changes })
   }
 
   delete(path: string): void {
     this.#store.run('DELETE FROM worktrees WHERE path = ?', path)
   }
 
-  creations(): Creation[] {
+  pending(): Pending[] {
     const rows = this.#store.all<{ creation: string }>('SELECT creation FROM worktree_creations')
-    return rows.map(({ creation }) => JSON.parse(creation) as Creation)
+    return rows.map(({ creation }) => JSON.parse(creation) as Pending)
   }
 
-  begin(creation: Creation): void {
-    this.#store.run('INSERT OR REPLACE INTO worktree_creations VALUES (?, ?)', creation.path, JSON.stringify(creation))
+  /** It replaces the step before, if there was one. */
+  begin(change: Pending): void {
+    this.#store.run('INSERT OR REPLACE INTO worktree_creations VALUES (?, ?)', change.path, JSON.stringify(change))
   }
 
-  end({ path }: Creation): void {
+  end({ path }: Pending): void {
     this.#store.run('DELETE FROM worktree_creations WHERE path = ?', path)
   }
 

@@ -2,11 +2,13 @@ import { readFile, rm, rmdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { namesIn } from '../files.ts'
 import type { Records } from '../workspace/records.ts'
+import { shareKeys } from './git-crypt.ts'
 import { commitOf, git, LIMIT_MS, runGit } from './git.ts'
+import { copyIgnored } from './included.ts'
 import { lossesIn } from './losses.ts'
 import { isWithin, statIfThere } from './paths.ts'
+import type { Creation } from './pending.ts'
 import { adminFolderOf, registrationsOf } from './repository.ts'
-import type { Creation } from './table.ts'
 
 /** Whether git was cut off before it had written this file, or all of it. */
 async function isCutShort(path: string, name: string): Promise<boolean> {
@@ -35,16 +37,30 @@ async function isInUse({ project, path }: Creation, admin: string): Promise<bool
   return isUsed
 }
 
+/** What is left of a create once git has done its part. */
+export async function keepCreation({ store, worktrees }: Records, creation: Creation): Promise<void> {
+  const copied = await copyIgnored(creation)
+  const facts = { role: 'linked', detached: false, state: 'present', awaitsSetup: true } as const
+  store.transact(() => {
+    worktrees.end(creation)
+    worktrees.save({ ...creation, ...facts, copied, dropped: undefined })
+  })
+}
+
 /** Takes back what a create made, and nothing else. Returns false if the worktree had to stay. */
-export async function undoCreation({ store, worktrees }: Records, creation: Creation): Promise<boolean> {
+export async function undoCreation(records: Records, creation: Creation): Promise<boolean> {
+  const { store, worktrees } = records
   const { gitDir, path, branch, newBranchAt, newParent } = creation
   const others = (await registrationsOf(creation)).filter((found) => found.path !== path)
   const admin = await adminFolderOf(gitDir, path)
+  if (admin !== undefined) await shareKeys(gitDir, admin)
   const holdsAnother = others.some((found) => isWithin(found.path, path))
   const stays = holdsAnother || (admin !== undefined && (await isInUse(creation, admin)))
 
   if (stays) {
     await runGit(gitDir, ['worktree', 'unlock', '--', path])
+    // A file that cannot be copied may be why the create failed.
+    await keepCreation(records, creation).catch(() => undefined)
   } else {
     if (admin !== undefined) {
       await rm(path, { recursive: true, force: true })

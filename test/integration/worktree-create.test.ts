@@ -164,17 +164,20 @@ test("the repository's set-up command runs only once the user has agreed to that
 
 test('a failed create undoes what it made, and nothing else', async ({ box }) => {
   const repo = Checkout.init(box)
+  repo.commit({ '.gitattributes': 'src/app.js filter=picky\n' })
+  repo.git('config', 'filter.picky.clean', 'cat')
+  repo.git('config', 'filter.picky.required', 'true')
   repo.git('branch', 'old')
   const refuseBoth = async () => {
-    repo.hook('post-checkout', 'echo the hook says no >&2; exit 1')
+    repo.git('config', 'filter.picky.smudge', 'echo the filter says no >&2; false')
     const before = stateOf(repo)
     for (const branch of ['feat/new', 'old']) {
       expect((await box.refusal(['spawn', 'shell', '--worktree', branch])).message).toMatch(
-        /the hook says no.*Nothing was left/,
+        /picky failed.*Nothing was left/,
       )
     }
     expect(stateOf(repo)).toEqual(before)
-    repo.hook('post-checkout', '')
+    repo.git('config', 'filter.picky.smudge', 'cat')
   }
   await refuseBoth()
   const sibling = await repo.worktree('feat/sibling')
@@ -184,11 +187,16 @@ test('a failed create undoes what it made, and nothing else', async ({ box }) =>
   expect(readdirSync(join(sibling.path, '..')).sort()).toEqual(['.gitignore', 'feat-sibling'])
 })
 
-test('a failed create never removes a folder that holds a registered worktree', async ({ box }) => {
+test('a create that is undone never removes a folder that holds a registered worktree', async ({ box }) => {
   const repo = Checkout.init(box)
-  repo.hook('post-checkout', 'git -c core.hooksPath=/nowhere worktree add -q inner && echo work > inner/draft; exit 1')
-  expect((await box.refusal(['spawn', 'shell', '--worktree', 'outer'])).message).toContain('another worktree')
-  expect(new Checkout(box, join(box.home, 'shop.worktrees/outer/inner')).read('draft')).toBe('work\n')
+  const inner = 'git -c core.hooksPath=/nowhere worktree add -q build/inner && echo work > build/inner/draft'
+  repo.hook('post-checkout', `${inner}; sleep 600`)
+  const [client, draft] = [await box.connect(), join(box.home, 'shop.worktrees/outer/build/inner/draft')]
+  client.call('spawn', { kind: 'shell', cwd: repo.path, worktree: 'outer' }).catch(() => undefined)
+  await expect.poll(() => existsSync(draft)).toBe(true)
+  client.close()
+  expect((await repo.list()).worktrees.map(({ branch = '' }) => branch).sort()).toEqual(['inner', 'main', 'outer'])
+  expect(existsSync(draft)).toBe(true)
 })
 
 for (const where of ['the checkout', 'a hook']) {

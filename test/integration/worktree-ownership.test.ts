@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
@@ -166,6 +166,14 @@ test('a pane follows its branch, and changed lines are counted by events, for wh
   await expectChanges(4, 1)
   tree.write({ 'new/deep/file': 'a\nb\nc\n' })
   await expectChanges(5, 1)
+  // Git names no folder while it is empty. The edit beside it shows when the folders have been counted.
+  mkdirSync(join(tree.path, 'empty/for/now'), { recursive: true })
+  tree.write({ 'new/deep/file': 'a\nb\nc\nd\n' })
+  await expectChanges(6, 1)
+  tree.write({ 'empty/for/now/file': 'e\n' })
+  await expectChanges(7, 1)
+  tree.write({ dump: 'line\n'.repeat(300_000) })
+  await expect.poll(async () => (await worktreeOf(shown))?.changes).toEqual({ added: 7, removed: 1, atLeast: true })
   tree.git('add', '.')
   tree.git('commit', '-m', 'Done')
   await expectChanges(0, 0)

@@ -6,10 +6,12 @@ import {
   mkdtempSync,
   openSync,
   readdirSync,
+  readlinkSync,
   renameSync,
   rmSync,
   statSync,
   symlinkSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs'
@@ -194,21 +196,26 @@ test('a live pane stops a removal, and a forced one saves what it writes as it e
   expect(new Checkout(box, pane.cwd).read('words')).toBe('last\n')
 })
 
-test('a large ignored folder is named and not saved, and no link is followed', async ({ box }) => {
+test("a large ignored folder that is no tool's is saved, and no link is followed", async ({ box }) => {
   const repo = Checkout.init(box)
   const tree = await repo.worktree('feat')
   const shared = new Checkout(box, box.folder('shared'))
   shared.write({ 'app.js': 'precious' })
-  tree.write(manyFiles('build', 10_100))
+  tree.write({ 'build/results': 'small so far' })
   rmSync(join(tree.path, 'src'), { recursive: true })
-  for (const link of ['node_modules', 'build/0/link', 'src']) symlinkSync(shared.path, join(tree.path, link))
+  for (const link of ['node_modules', 'build/link', 'src']) symlinkSync(shared.path, join(tree.path, link))
+  const { listing: agreed } = await remove(box, 'feat', '--dry-run')
+  truncateSync(join(tree.path, 'build/results'), 101 * 2 ** 20)
 
-  expect((await refusal(box, 'feat')).message).toContain('Large ignored folder: build/')
-  expect((await box.run(['worktree', 'remove', 'feat', '--force'])).stdout).toContain('Deleted without saving: build/')
+  const asked = (await box.connect()).call('worktreeRemove', { cwd: repo.path, branch: 'feat', force: true, agreed })
+  await expect(asked).rejects.toMatchObject({
+    failure: { code: 'WOULD_LOSE_WORK', message: expect.stringContaining('has changed') },
+  })
+  expect((await box.run(['worktree', 'remove', 'feat', '--force'])).stdout).toContain('Large ignored folder: build/')
   expect(shared.read('app.js')).toBe('precious')
   await restore(box, 'feat')
-  expect(Object.keys(tree.contents())).toEqual(['.gitignore', 'README.md', 'node_modules', 'src'])
-  expect([tree.contents()['node_modules'], shared.read('app.js')]).toEqual([`-> ${shared.path}`, 'precious'])
+  expect(statSync(join(tree.path, 'build/results')).size).toBe(101 * 2 ** 20)
+  expect([readlinkSync(join(tree.path, 'node_modules')), shared.read('app.js')]).toEqual([shared.path, 'precious'])
 })
 
 test('the main checkout, a locked worktree and one that holds another are never removed', async ({ box }) => {
