@@ -5,6 +5,14 @@ interface StringParser {
   reset(): void
 }
 
+/** The addresses of OSC 8 links. Each stays until the last of the lines that are marked for it has gone. */
+interface Links {
+  /** Oldest first. */
+  _dataByLinkId: Map<number, { lines: { dispose(): void }[] }>
+  registerLink(link: unknown): number
+  addLineToLink(id: number, line: number): void
+}
+
 /** What xterm has no public way to reach. Its version is pinned, and the tests of screens fail if these move. */
 interface Internals {
   cols: number
@@ -12,6 +20,7 @@ interface Internals {
   options: { logLevel: string }
   /** Unlike a public handler, this one gets the very parameters that xterm's own then reads. */
   registerCsiHandler(id: { final: string }, handler: (sequence: { params: Int32Array }) => boolean): unknown
+  _oscLinkService: Links
   _inputHandler: { _parser: { _oscParser: StringParser & { _id: number }; _dcsParser: StringParser } }
 }
 
@@ -25,12 +34,16 @@ export const MAX_STRING_LENGTH = 64 * 1024
 const MAX_CLIPBOARD_LENGTH = 1024 * 1024
 const OSC_CLIPBOARD = 52
 
+const MAX_LINKS = 2000
+const MAX_LINES_OF_LINK = 16
+
 /** Keeps what a sequence can cost, in work, memory and log, to the size of the screen. It takes a terminal's `parser`. */
 export function ignoreRunawaySequences(parser: object): void {
   const terminal = Reflect.get(parser, '_core') as Internals
   // It would print its parser's whole state for each byte that makes no sense.
   terminal.options.logLevel = 'off'
   boundCounts(terminal)
+  boundLinks(terminal['_oscLinkService'])
   const { _oscParser: osc, _dcsParser: dcs } = terminal['_inputHandler']['_parser']
   boundString(osc, () => (osc['_id'] === OSC_CLIPBOARD ? MAX_CLIPBOARD_LENGTH : MAX_STRING_LENGTH))
   boundString(dcs, () => MAX_STRING_LENGTH)
@@ -47,6 +60,20 @@ function boundCounts(terminal: Internals): void {
   for (const final of BY_LINE) bound(final, () => terminal.rows)
   for (const final of BY_COLUMN) bound(final, () => terminal.cols)
   bound(REPEAT, (count) => terminal.cols * terminal.rows + (count % terminal.cols))
+}
+
+/** xterm visits every mark at each scroll, and a link that is never closed, or is drawn over and over, adds them without end. */
+function boundLinks(links: Links): void {
+  const [register, addLine] = [links.registerLink.bind(links), links.addLineToLink.bind(links)]
+  const known = links['_dataByLinkId']
+  links.registerLink = (link) => {
+    const [oldest] = known.size < MAX_LINKS ? [] : known.values()
+    for (const line of oldest?.lines.slice() ?? []) line.dispose()
+    return register(link)
+  }
+  links.addLineToLink = (id, line) => {
+    if ((known.get(id)?.lines.length ?? 0) < MAX_LINES_OF_LINK) addLine(id, line)
+  }
 }
 
 /** xterm resets such a parser as each of its sequences begins. */

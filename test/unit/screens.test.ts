@@ -181,6 +181,23 @@ describe('a sequence that is done once for each unit of its count', () => {
   })
 })
 
+test.each([
+  ['is never closed', `\x1b]8;;https://example.com/last\x07${'line\r\n'.repeat(500)}`, 16],
+  [
+    'is drawn over and over',
+    `${'\r\x1b]8;;https://example.com\x07a'.repeat(3000)}\r\x1b]8;;https://example.com/last\x07a`,
+    2000,
+  ],
+])("a link that %s leaves a window's terminal few marks to keep, and still works", (_how, output, marks) => {
+  const terminal = new Terminal({ allowProposedApi: true })
+  ignoreRunawaySequences(terminal.parser)
+  const core = Reflect.get(terminal, '_core')
+  core['_writeBuffer'].writeSync(output)
+  expect(terminal.markers).toHaveLength(marks)
+  const { urlId } = Reflect.get(terminal.buffer.active.getLine(0)!.getCell(0)!, 'extended')
+  expect(core['_oscLinkService'].getLinkData(urlId).uri).toBe('https://example.com/last')
+})
+
 test('a screen with endless work leaves turns for the others, and its own work stays in order', async () => {
   const turns = new ScreenTurns()
   const done: string[] = []
