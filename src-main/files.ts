@@ -15,12 +15,12 @@ function holdsAlready(path: string, content: Buffer, mode: number): boolean {
   }
 }
 
-/** Readable by the user alone, unless `mode` says otherwise, and never seen half written. */
+/** Readable by the user alone, unless `mode` says otherwise, and never seen half written, even after a power cut. */
 export function writePrivateFile(path: string, content: string | Buffer, mode: number = 0o600): void {
   // Windows cannot replace a file that an agent has open, and each launch writes the same ones.
   if (holdsAlready(path, Buffer.from(content), mode)) return
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  writeFileSync(`${path}.new`, content, { mode })
+  writeFileSync(`${path}.new`, content, { mode, flush: true })
   renameSync(`${path}.new`, path)
 }
 

@@ -7,6 +7,7 @@ const REPORT_WAIT_MS = 2000
 export const status: Operation<'status'> = async (context) => {
   const { restore, store, views } = context
   await Promise.race([restore.checked, sleep(REPORT_WAIT_MS, undefined, { ref: false })])
+  store.noteRecoveryTold()
   return {
     ...context.status(),
     recovery: store.recovery,

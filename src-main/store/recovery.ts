@@ -1,7 +1,8 @@
 import Database from 'better-sqlite3'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
+import { writePrivateFile } from '../files.ts'
 import { backupsOf, fileTime } from './backups.ts'
 
 /** Read-only, because closing a writable connection folds the log into the file. */
@@ -28,17 +29,18 @@ export function isDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(systemCodeOf(error) ?? '')
 }
 
-/** Returns where the files went, if there were any. */
-function setAside(path: string): string | undefined {
-  const files = [path, `${path}-wal`, `${path}-shm`].filter((file) => existsSync(file))
-  if (files.length === 0) return undefined
+function newFolderBeside(path: string): string {
   const parent = join(dirname(path), 'damaged')
   let time = Date.now()
   while (existsSync(join(parent, fileTime(time)))) time++
-  const folder = join(parent, fileTime(time))
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
-  for (const file of files) renameSync(file, join(folder, basename(file)))
-  return folder
+  return join(parent, fileTime(time))
+}
+
+/** Saved before anything moves and kept until it has been told, or a kill would hide that changes were lost. */
+const noticeOf = (path: string): string => `${path}.recovery`
+
+export function forgetRecovery(path: string): void {
+  rmSync(noticeOf(path), { force: true })
 }
 
 /**
@@ -46,23 +48,31 @@ function setAside(path: string): string | undefined {
  * A database that is missing or empty beside its backups was lost too, perhaps halfway through this.
  */
 export function recover(path: string, newestFormat: number): string | undefined {
+  const untold = existsSync(noticeOf(path)) ? readFileSync(noticeOf(path), 'utf8') : undefined
   const { format, damage } = inspect(path, newestFormat)
-  if (damage === undefined && format > 0) return undefined
+  if (damage === undefined && format > 0) return untold
   const backups = backupsOf(path)
-  if (damage === undefined && backups.length === 0) return undefined
+  if (damage === undefined && backups.length === 0) return untold
 
   const backup = backups.find((candidate) => {
     const found = inspect(candidate.path, newestFormat)
     return found.damage === undefined && found.format > 0
   })
-  // Copied first, so that a full disk stops this before anything has moved.
-  if (backup) writeFileSync(`${path}.new`, readFileSync(backup.path), { mode: 0o600, flush: true })
-  const folder = setAside(path)
-  if (backup) renameSync(`${path}.new`, path)
-
+  const files = [path, `${path}-wal`, `${path}-shm`].filter((file) => existsSync(file))
+  const folder = newFolderBeside(path)
   const state = damage === undefined ? 'was missing or empty' : `was damaged (${damage})`
   const outcome = backup
     ? `The backup of ${new Date(backup.madeAt).toLocaleString('en-GB')} is open (${backup.path}), and later changes are missing.`
     : 'There is no sound backup, so Callsign has started empty.'
-  return `Callsign's database ${state}${folder ? ` and has been set aside in ${folder}` : ''}. ${outcome}`
+  const found = `Callsign's database ${state}${files.length > 0 ? ` and has been set aside in ${folder}` : ''}. ${outcome}`
+  // Only the recovery that moved the database knew what was wrong with it.
+  const notice = existsSync(path) ? found : (untold ?? found)
+
+  // Written first, so that a full disk stops this before anything has moved.
+  if (backup) writeFileSync(`${path}.new`, readFileSync(backup.path), { mode: 0o600, flush: true })
+  writePrivateFile(noticeOf(path), notice)
+  if (files.length > 0) mkdirSync(folder, { recursive: true, mode: 0o700 })
+  for (const file of files) renameSync(file, join(folder, basename(file)))
+  if (backup) renameSync(`${path}.new`, path)
+  return notice
 }

@@ -5,7 +5,7 @@ import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { identityOf } from '../files.ts'
 import { backUp } from './backups.ts'
 import { MIGRATIONS } from './migrations.ts'
-import { isDamage, recover } from './recovery.ts'
+import { forgetRecovery, isDamage, recover } from './recovery.ts'
 
 type Value = string | number | null
 
@@ -76,6 +76,11 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
     }
     if (changed.size > 0) this.emit('commit', changed)
     return result
+  }
+
+  /** Until this is called, each later start gives `recovery` again. */
+  noteRecoveryTold(): void {
+    if (this.recovery !== undefined) forgetRecovery(this.#db.name)
   }
 
   backUp(): void {

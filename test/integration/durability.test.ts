@@ -51,6 +51,7 @@ test('a damaged database is replaced by its backup, and whoever starts the core 
   )
   expect((await box.list()).panes).toMatchObject([{ title: 'Kept' }])
   expect((await box.history()).conversations).toMatchObject([{ sessionId: outside.sessionId }])
+  expect((await box.restart()).recovery).toBeUndefined()
 })
 
 test('a database from a newer version is refused, and no file of it changes', async ({ box }) => {

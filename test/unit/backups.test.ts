@@ -119,6 +119,10 @@ test.each(
   expect(store.recovery).toContain(join(folder, 'damaged'))
   expect(setAside()).toEqual([damaged])
 
+  const { recovery } = store
+  reopenAfter(() => undefined)
+  expect(store.recovery).toBe(recovery)
+  store.noteRecoveryTold()
   reopenAfter(() => undefined)
   expect(store.recovery).toBeUndefined()
 })
