@@ -4,6 +4,7 @@ import { useWindow } from './core/store.ts'
 import { Palette } from './palette/palette.tsx'
 import { SettingsView } from './settings/settings-view.tsx'
 import { ListDialog } from './worktrees/list-dialog.tsx'
+import { LocateDialog } from './worktrees/locate-dialog.tsx'
 import { RecreateDialog } from './worktrees/recreate-dialog.tsx'
 import { RemoveDialog } from './worktrees/remove-dialog.tsx'
 
@@ -24,6 +25,8 @@ export function Dialogs(): ReactElement | null {
       return <ListDialog project={dialog.project} onClose={dismiss} />
     case 'recreate':
       return <RecreateDialog branch={dialog.branch} onAgree={dialog.recreate} onClose={dismiss} />
+    case 'locate':
+      return <LocateDialog {...dialog} onClose={dismiss} />
     case 'remove': {
       const { project, path, fromList } = dialog
       const back = (): void => useWindow.setState({ dialog: fromList ? { type: 'list', project } : undefined })

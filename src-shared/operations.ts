@@ -138,6 +138,13 @@ export const operationInputs = {
     base: systemText.min(1).optional(),
     env: environment.optional(),
   }),
+  worktreeForget: z.strictObject({
+    cwd: folder,
+    branch: systemText.min(1),
+    /** Delete its saved work: all of it, or only this save. */
+    force: z.boolean().optional(),
+    savedId: z.string().optional(),
+  }),
   showChanges: z.strictObject({ paths: z.array(z.string()) }),
   settings: z.strictObject({ key: z.array(z.string().min(1)).min(1).optional(), value: z.unknown().optional() }),
   seen: z.strictObject({ target }),
@@ -227,6 +234,7 @@ export interface OperationOutputs {
   worktreeOptions: { options?: WorktreeOptions }
   worktreeRemove: Removal
   worktreeRestore: { branch?: string; path: string; note?: string }
+  worktreeForget: { paths: string[]; deletedSaves: number }
   showChanges: Nothing
   settings: SettingsState
   seen: Nothing

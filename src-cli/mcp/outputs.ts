@@ -110,6 +110,7 @@ export const toolOutputs = {
     losses: z.array(z.looseObject({ kind: z.enum(lossKinds), what: z.string() })),
     discarded: z.array(z.string()),
     savedIn: text,
+    listing: text,
   }),
   worktreeRestore: z.looseObject({ branch: text, path: z.string(), note: text }),
 } satisfies { [N in OperationName]?: z.ZodType<OutputOf<N>> }

@@ -186,6 +186,7 @@ export function toolsFor(waitSeconds: number): { [N in OperationName]: N extends
     reopen: "the user's to decide",
     settings: "the user's to decide",
     stop: "the user's to decide",
+    worktreeForget: "the user's to decide",
     doctor: 'for people',
     export: 'for people',
     // Its answer holds the token, which must not reach a model.

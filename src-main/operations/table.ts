@@ -41,6 +41,7 @@ import { stop } from './stop.ts'
 import { swap } from './swap.ts'
 import { toolsListed } from './tools-listed.ts'
 import { wait } from './wait.ts'
+import { worktreeForget } from './worktree-forget.ts'
 import { worktreeList } from './worktree-list.ts'
 import { worktreeOptions } from './worktree-options.ts'
 import { worktreeRemove } from './worktree-remove.ts'
@@ -88,6 +89,7 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
   swap,
   toolsListed,
   wait,
+  worktreeForget,
   worktreeList,
   worktreeOptions,
   worktreeRemove,
@@ -99,6 +101,7 @@ const OPERATIONS: { [N in OperationName]: Operation<N> } = {
 const NEED_ENVIRONMENT: OperationName[] = [
   'launchOptions',
   'spawn',
+  'worktreeForget',
   'worktreeList',
   'worktreeOptions',
   'worktreeRemove',

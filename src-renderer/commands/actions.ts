@@ -184,10 +184,8 @@ const ACTIONS: Record<CommandId, Action> = {
   reopenTab: () =>
     useWindow.getState().workspace?.canReopen ? async () => goToPane((await core.call('reopen', {})).id) : undefined,
   searchHistory: always(startSearch),
-  worktrees: onPane(
-    ({ pane: { project } }) => useWindow.setState({ dialog: { type: 'list', project } }),
-    ({ pane }) => pane.worktree !== undefined,
-  ),
+  worktrees: (place) => () =>
+    useWindow.setState({ dialog: { type: 'list', project: place?.pane.worktree && place.pane.project } }),
   removeWorktree: onPane(
     ({ pane: { project, worktree } }) =>
       useWindow.setState({ dialog: { type: 'remove', project, path: worktree?.path ?? '' } }),

@@ -29,9 +29,10 @@ export type Dialog =
   | { type: 'palette'; pick?: PanePick }
   | { type: 'overview' }
   | { type: 'settings'; page: SettingsPage }
-  | { type: 'list'; project: string }
+  | { type: 'list'; project?: string }
   | { type: 'remove'; project: string; path: string; fromList?: boolean }
   | { type: 'recreate'; branch: string; recreate: () => void }
+  | { type: 'locate'; path: string; project?: string; goOnIn: (cwd: string) => Promise<void> }
 
 export interface WindowState {
   workspace?: Workspace

@@ -3,7 +3,8 @@ import { toFailure } from '../../src-shared/errors.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { core } from '../core/connection.ts'
 import { goToPane, returnKeyboard } from '../core/focus.ts'
-import { showError, useWindow } from '../core/store.ts'
+import { useWindow } from '../core/store.ts'
+import { offerRemedy, showWarnings, type Remedy } from '../worktrees/missing-folder.ts'
 import { choose, setQuery, useHistory } from './store.ts'
 
 export const SEARCH_FIELD = 'history-search'
@@ -28,21 +29,16 @@ export function leaveHistory(): void {
 }
 
 /** Goes to its pane if it has one. */
-export async function resume(conversation: Conversation, recreate?: true): Promise<void> {
-  try {
-    const paneId = await core
-      .call('spawn', { kind: conversation.provider, resume: conversation.sessionId, recreate })
-      .then(
-        ({ id }) => id,
-        (error: unknown) => toFailure(error).paneId ?? Promise.reject(error),
-      )
-    goToPane(paneId)
+export async function resume({ provider, sessionId }: Conversation): Promise<void> {
+  const open = async (remedy: Remedy): Promise<void> => {
+    const pane = await core
+      .call('spawn', { kind: provider, resume: sessionId, ...remedy })
+      .catch((error: unknown) => toFailure(error).paneId ?? Promise.reject(error))
+    goToPane(typeof pane === 'string' ? pane : pane.id)
     leaveHistory()
-  } catch (error) {
-    const { branch } = toFailure(error).goneWorktree ?? {}
-    if (branch === undefined) return showError(error)
-    useWindow.setState({ dialog: { type: 'recreate', branch, recreate: () => void resume(conversation, true) } })
+    if (typeof pane !== 'string') showWarnings(pane)
   }
+  await open({}).catch((error: unknown) => offerRemedy(error, open))
 }
 
 export function renameInHistory({ handle, name }: Conversation, surface: 'history' | 'preview'): void {

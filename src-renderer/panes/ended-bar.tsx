@@ -3,6 +3,7 @@ import { markOf, turnProblemOf } from '../../src-shared/attention.ts'
 import { isAgentKind, KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { Prose } from '../ui/prose.tsx'
+import { useRemedyLabel } from '../worktrees/use-remedy-label.ts'
 import { BarButton } from './bar-button.tsx'
 import { canRetry } from './start-again.ts'
 
@@ -16,6 +17,7 @@ function whatHappened({ kind, error, exitCode, worktree }: Pane): string {
 
 export function EndedBar({ pane }: { pane: Pane }): ReactElement {
   const usual = pane.state === 'failed' ? 'Retry' : pane.sessionId === undefined ? 'Start again' : 'Resume'
+  const remedy = useRemedyLabel(pane)
   const problem = pane.state === 'exited' && !pane.worktree?.gone ? turnProblemOf(pane) : undefined
   const offersRetry = problem !== undefined && !pane.unsent && canRetry(pane)
   return (
@@ -27,7 +29,7 @@ export function EndedBar({ pane }: { pane: Pane }): ReactElement {
         </BarButton>
       )}
       <BarButton command="resumePane" paneId={pane.id} isPrimary={!offersRetry && !pane.unsent}>
-        {pane.worktree?.gone ? 'Recreate Worktree' : usual}
+        {remedy ?? usual}
       </BarButton>
       <BarButton command="closePane" paneId={pane.id}>
         Close

@@ -3,12 +3,14 @@ import { isInTurn, type Pane } from '../../src-shared/model.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
 import { showError } from '../core/store.ts'
-import { restoreWorktree } from '../worktrees/remove-dialog.tsx'
+import { offerRemedy, showWarnings, type Remedy } from '../worktrees/missing-folder.ts'
 
-export async function startAgain({ id, project, worktree }: Pane): Promise<void> {
-  if (worktree?.gone) await restoreWorktree(project, worktree.path)
-  await core.call('start', { target: id })
-  goToPane(id)
+export async function startAgain({ id, worktree }: Pane): Promise<void> {
+  const start = async (remedy: Remedy): Promise<void> => {
+    showWarnings(await core.call('start', { target: id, ...remedy }))
+    goToPane(id)
+  }
+  await start({ recreate: worktree?.gone }).catch((error: unknown) => offerRemedy(error, start))
 }
 
 /** A turn can be taken up only in a conversation that still runs, or that its agent has saved. */

@@ -1,61 +1,124 @@
 import { useCallback, useState, type ReactElement } from 'react'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
+import { messageOf } from '../../src-shared/errors.ts'
 import { withTilde } from '../../src-shared/paths.ts'
-import type { Worktree } from '../../src-shared/worktrees.ts'
+import type { RemovedWorktree, Worktree } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
-import { showError, useHomeDirectory, useWindow } from '../core/store.ts'
+import { useHomeDirectory, useWindow } from '../core/store.ts'
+import { useAnswer } from '../core/use-answer.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { BranchMark } from './branch-mark.tsx'
 import { restoreWorktree } from './remove-dialog.tsx'
-import { useAnswer } from '../core/use-answer.ts'
 
-/** Every worktree of one repository, those with no pane included. */
-export function ListDialog({ project, onClose }: { project: string; onClose: () => void }): ReactElement {
+type Actions = Record<string, () => void>
+
+const askForProjects = async (): Promise<string[]> => (await core.call('launchOptions', {})).projects ?? []
+
+/** Every worktree of one repository, those with no pane included. With none given, it opens on the latest that has any. */
+export function ListDialog({ project: given, onClose }: { project?: string; onClose: () => void }): ReactElement {
+  const homeDirectory = useHomeDirectory()
+  const { value: known, error } = useAnswer(askForProjects)
+  const projects = [...new Set([...(known ?? []), ...(given === undefined ? [] : [given])])]
+  const project = given ?? projects[0]
+  return (
+    <Modal title={project === undefined ? 'Worktrees' : `Worktrees of ${lastSegment(project)}`} onClose={onClose}>
+      {project !== undefined && <Rows key={project} project={project} />}
+      {known && project === undefined && (
+        <p className="modal-text">There are none yet. To make one, give a branch in the Worktree field of a new tab.</p>
+      )}
+      {projects.length > 1 && (
+        <label className="worktree-project">
+          Repository
+          <select
+            value={project}
+            onChange={(event) => useWindow.setState({ dialog: { type: 'list', project: event.target.value } })}
+          >
+            {projects.map((other) => (
+              <option key={other} value={other}>
+                {withTilde(other, homeDirectory)}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      <Problem text={error} />
+    </Modal>
+  )
+}
+
+function Rows({ project }: { project: string }): ReactElement {
   const homeDirectory = useHomeDirectory()
   const [looks, setLooks] = useState(0)
+  const [failure, setFailure] = useState<string>()
+  /** The save that the user is being asked about deleting. */
+  const [doomedId, setDoomedId] = useState<string>()
   const { value: list, error } = useAnswer(
     useCallback(async () => ({ looks, ...(await core.call('worktreeList', { cwd: project })) }), [project, looks]),
   )
-  const row = (worktree: Worktree, key: string, note: string, actions: Record<string, () => void>): ReactElement => (
+  const act = (change: () => Promise<unknown>) => (): void => {
+    setFailure(undefined)
+    void change()
+      .catch((cause: unknown) => setFailure(messageOf(cause)))
+      .then(() => setLooks(looks + 1))
+  }
+
+  // The buttons are keyed by place, so that the keyboard stays on one whose words change.
+  const row = (worktree: Worktree, key: string, note: string, actions: Actions): ReactElement => (
     <li key={key} aria-label={worktree.branch ?? worktree.path}>
       <div>
         <BranchMark worktree={worktree} />
-        <p className="path" title={worktree.path}>
+        <p className={note ? 'worktree-note' : 'path'} title={worktree.path}>
           <bdi>{note || withTilde(worktree.path, homeDirectory)}</bdi>
         </p>
       </div>
-      {Object.entries(actions).map(([title, run]) => (
-        <button key={title} type="button" className="button" onClick={run}>
+      {Object.entries(actions).map(([title, run], place) => (
+        <button
+          key={place}
+          type="button"
+          className={title === 'Delete' ? 'button button-danger' : 'button'}
+          onClick={run}
+        >
           {title}
         </button>
       ))}
     </li>
   )
-  const problem = error ?? list?.unknown
+  const presentRow = (worktree: Worktree): ReactElement => {
+    const { path, main } = worktree
+    const open = (): void => useWindow.setState({ dialog: undefined, launcher: { folder: path } })
+    const remove = (): void => useWindow.setState({ dialog: { type: 'remove', project, path, fromList: true } })
+    return row(worktree, path, '', main ? { 'Open…': open } : { 'Remove…': remove, 'Open…': open })
+  }
+  const goneRow = (worktree: RemovedWorktree): ReactElement => {
+    const { path, savedAt, savedId, obstacle } = worktree
+    const key = `gone ${path} ${savedId}`
+    const restore = act(() => restoreWorktree(project, path, savedId))
+    const forget = act(() =>
+      core.call('worktreeForget', { cwd: project, branch: path, savedId, force: savedId !== undefined }),
+    )
+    if (savedAt === undefined) {
+      return obstacle === undefined
+        ? row(worktree, key, 'Gone', { Forget: forget, Recreate: restore })
+        : row(worktree, key, `Gone. ${obstacle}`, { Forget: forget })
+    }
+    if (savedId === doomedId) {
+      return row(worktree, key, 'Delete its saved work for good?', {
+        'Keep it': () => setDoomedId(undefined),
+        Delete: forget,
+      })
+    }
+    const note = `Removed ${new Date(savedAt).toLocaleString()}, with its work saved`
+    return row(worktree, key, note, { 'Forget…': () => setDoomedId(savedId), Restore: restore })
+  }
 
   return (
-    <Modal title={`Worktrees of ${lastSegment(project)}`} onClose={onClose}>
+    <>
       <ul className="worktree-list" aria-busy={!list && !error}>
-        {list?.worktrees.map((worktree) => {
-          const { path, main } = worktree
-          const open = (): void => useWindow.setState({ dialog: undefined, launcher: { folder: path } })
-          const remove = (): void => useWindow.setState({ dialog: { type: 'remove', project, path, fromList: true } })
-          return row(worktree, path, '', main ? { 'Open…': open } : { 'Remove…': remove, 'Open…': open })
-        })}
-        {list?.gone
-          .filter(({ branch, savedAt }) => (branch ?? savedAt) !== undefined)
-          .toReversed()
-          .map((worktree) => {
-            const { path, savedAt, savedId } = worktree
-            const restore = (): void =>
-              void restoreWorktree(project, path, savedId).then(() => setLooks(looks + 1), showError)
-            const note =
-              savedAt === undefined ? 'Gone' : `Removed ${new Date(savedAt).toLocaleString()}, with its work saved`
-            return row(worktree, `gone ${path} ${savedAt}`, note, { [savedAt ? 'Restore' : 'Recreate']: restore })
-          })}
+        {list?.worktrees.map(presentRow)}
+        {list?.gone.toReversed().map(goneRow)}
       </ul>
-      <Problem text={problem} />
-    </Modal>
+      <Problem text={failure ?? error ?? list?.unknown} />
+    </>
   )
 }
