@@ -104,7 +104,11 @@ test('a search is made from the keyboard, marks its matches, and gives the keybo
   await search(page).clear()
   // With no pause for the results.
   await page.keyboard.type('third\n')
-  await expect(page.getByRole('alert')).toContainText('nowhere does not exist')
+  await expect(page.getByRole('dialog')).toContainText('nowhere is no longer there')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(keyboardOf(page, 'Work')).toBeFocused()
+  await press(page, 'searchHistory')
 
   await page.keyboard.press('Escape')
   await expect(keyboardOf(page, 'Work')).toBeFocused()
