@@ -12,10 +12,10 @@ function describeList({ worktrees, gone, unknown }: WorktreeList): string {
       shortPath(worktree.path),
       worktree.main ? 'main checkout' : '',
     ]),
-    ...gone.map(({ branch = '', path, savedAt }) => [
+    ...gone.map(({ branch = '', path, savedAt, obstacle = '' }) => [
       branch,
       shortPath(path),
-      savedAt ? 'removed, with its work saved' : 'gone',
+      savedAt ? 'removed, with its work saved' : `gone${obstacle && `. ${obstacle}`}`,
     ]),
   ]
   const warning = unknown === undefined ? [] : [printable(`This is what git said last. ${unknown}`)]
@@ -23,7 +23,7 @@ function describeList({ worktrees, gone, unknown }: WorktreeList): string {
 }
 
 function describeRemoval({ branch, path, losses, discarded, savedIn }: Removal, isDone: boolean): string {
-  const lines = losses.filter(({ kind }) => kind !== 'large').map(({ kind, what }) => `  ${LOSS_LABELS[kind]}: ${what}`)
+  const lines = losses.map(({ kind, what }) => `  ${LOSS_LABELS[kind]}: ${what}`)
   return [
     `${isDone ? 'Removed' : 'Would remove'} ${shortPath(path)}.${branch === undefined ? '' : ` The branch ${branch} stays.`}`,
     ...lines,
@@ -38,7 +38,7 @@ export function addWorktreeCommands(program: Command, print: Print): void {
   const worktree = define(
     program,
     'worktree',
-    "list, remove and restore a repository's worktrees",
+    "list, remove, restore and forget a repository's worktrees",
     'callsign worktree list',
   )
   const command = (usage: string, description: string, example: string): Command =>
@@ -75,4 +75,12 @@ export function addWorktreeCommands(program: Command, print: Print): void {
         printable(`Restored ${shortPath(path)}. ${note}`.trim()),
       )
     })
+
+  command('forget <branch>', 'take one that has gone off the list; the branch stays', 'forget feat/invoices')
+    .option('--force', 'delete its saved work for good')
+    .action(async (branch: string, { cwd = '.', force }: { cwd?: string; force?: boolean }) =>
+      print(await call('worktreeForget', { branch, force, cwd: resolve(cwd) }), ({ paths, deletedSaves }) =>
+        printable(`Forgot ${paths.map(shortPath).join(', ')}.${deletedSaves > 0 ? ' Its saved work is deleted.' : ''}`),
+      ),
+    )
 }

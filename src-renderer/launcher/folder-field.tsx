@@ -15,14 +15,14 @@ export function FolderField({ value, recent, homeDirectory, onChange }: Props): 
   const id = useId()
   /** What the list answers to. Walking the list changes the field and leaves this alone. */
   const [query, setQuery] = useState<string>()
-  const [completions, setCompletions] = useState<string[]>([])
+  const [completions, setCompletions] = useState<{ to?: string; folders: string[] }>({ folders: [] })
   const [isOpen, setOpen] = useState(false)
 
   useEffect(() => {
     if (query === undefined) return undefined
     let isCurrent = true
     const take = ({ folders }: { folders: string[] }): void => {
-      if (isCurrent) setCompletions(folders)
+      if (isCurrent) setCompletions({ to: query, folders })
     }
     core.call('completeFolder', { path: query }).then(take, () => take({ folders: [] }))
     return () => {
@@ -32,13 +32,35 @@ export function FolderField({ value, recent, homeDirectory, onChange }: Props): 
 
   const shorten = (folder: string): string => withTilde(folder, homeDirectory)
   const known = recent.map(shorten).filter((folder) => folder.toLowerCase().includes(query?.toLowerCase() ?? ''))
-  const choices = [...new Set([...known, ...completions.map(shorten)])]
+  const choices = [...new Set([...known, ...completions.folders.map(shorten)])]
   const active = choices.indexOf(value)
   const isShown = isOpen && choices.some((choice) => choice !== value)
 
   useEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' })
   }, [id, active])
+
+  useEffect(() => {
+    if (!isShown) return undefined
+    const closeList = (event: globalThis.KeyboardEvent): void => {
+      if (event.key !== 'Escape' || event.isComposing) return
+      event.stopPropagation()
+      setOpen(false)
+    }
+    // A dialog hears Esc on the document, before the field would.
+    window.addEventListener('keydown', closeList, true)
+    return () => window.removeEventListener('keydown', closeList, true)
+  }, [isShown])
+
+  // Tab completes a name that is half typed. From a whole one, or a closed list, it goes on to the next field.
+  const lastName = (path: string): string => /[^\\/]*$/.exec(path)?.[0] ?? ''
+  const candidates = completions.to === value ? completions.folders : []
+  const isWhole =
+    lastName(value) === '' ||
+    value === '~' ||
+    active !== -1 ||
+    candidates.some((path) => lastName(path) === lastName(value))
+  const completion = isShown && !isWhole ? (candidates[0] ?? (/[\\/]/.test(value) ? undefined : known[0])) : undefined
 
   const type = (text: string): void => {
     onChange(text)
@@ -47,12 +69,11 @@ export function FolderField({ value, recent, homeDirectory, onChange }: Props): 
   }
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: active + 1, ArrowUp: Math.max(active, 0) - 1 }[event.key]
-    const [best] = choices
     if (step !== undefined) {
       onChange(choices.at(step % choices.length) ?? value)
       setOpen(true)
-    } else if (event.key === 'Tab' && !event.shiftKey && query && active === -1 && best && !value.endsWith('/')) {
-      type(`${best}/`)
+    } else if (event.key === 'Tab' && !event.shiftKey && completion !== undefined) {
+      type(`${shorten(completion)}/`)
     } else {
       return
     }

@@ -3,13 +3,13 @@ import { messageOf } from '../../src-shared/errors.ts'
 import { isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { LaunchOptions } from '../../src-shared/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
-import { SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'
 import { recall, remember } from '../core/storage.ts'
-import { focusedPaneOf, paneById, showError, useHomeDirectory, useWindow, type WindowState } from '../core/store.ts'
+import { focusedPaneOf, paneById, useHomeDirectory, useWindow, type WindowState } from '../core/store.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Problem } from '../ui/problem.tsx'
+import { showWarnings } from '../worktrees/missing-folder.ts'
 import { FolderField } from './folder-field.tsx'
 import './launcher.css'
 import { useWorktreeChoice } from './worktree-fields.tsx'
@@ -76,8 +76,7 @@ function LaunchForm({
         useWindow.setState({ launcher: undefined })
         goToPane(pane.id)
       }
-      if (pane.setupSkipped !== undefined)
-        showError(`The repository's ${SETUP_FILE} was not run, since you have not agreed to it.`)
+      showWarnings(pane)
     } catch (failure) {
       setError(messageOf(failure))
     }

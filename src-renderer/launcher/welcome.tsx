@@ -5,7 +5,7 @@ import { keyHint } from '../commands/keys.ts'
 import { Launcher } from './launcher.tsx'
 import './welcome.css'
 
-const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename', 'palette']
+const FIRST_KEYS: CommandId[] = ['newTab', 'splitRight', 'rename', 'palette', 'searchHistory', 'worktrees']
 
 export function Welcome(): ReactElement {
   useBindings()

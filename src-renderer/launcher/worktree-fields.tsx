@@ -1,7 +1,9 @@
 import { useCallback, useId, useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/operations.ts'
-import { SETUP_FILE } from '../../src-shared/worktrees.ts'
+import { withTilde } from '../../src-shared/paths.ts'
+import { remotesNamed, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
+import { useHomeDirectory } from '../core/store.ts'
 import { useAnswer } from '../core/use-answer.ts'
 
 /** Git is asked about a folder once its typing has paused. */
@@ -12,22 +14,25 @@ export interface WorktreeChoice {
   branchField: ReactElement
   /** What a worktree that has yet to be made needs. */
   moreFields: ReactElement | undefined
-  input: Pick<InputOf<'spawn'>, 'worktree' | 'base' | 'setup' | 'trustSetup'>
+  input: Pick<InputOf<'spawn'>, 'worktree' | 'fromMain' | 'base' | 'setup' | 'trustSetup'>
   isNew: boolean
 }
 
 export function useWorktreeChoice(folder: string): WorktreeChoice {
   const id = useId()
+  const homeDirectory = useHomeDirectory()
   const [typed, setTyped] = useState({ branch: '', base: '', setup: '' })
   const [agreement, setAgreement] = useState<{ command: string; agrees: boolean }>()
   const { value } = useAnswer(
     useCallback(() => core.call('worktreeOptions', { cwd: folder }), [folder]),
     TYPING_MS,
   )
-  const { branches = [], checkedOut = [], current, setup: offered } = value?.options ?? {}
+  const { branches = [], checkedOut = [], remote = [], source, current, setup: offered } = value?.options ?? {}
   const branch = typed.branch.trim()
   const isNew = branch !== '' && !checkedOut.includes(branch)
   const isNewBranch = isNew && !branches.includes(branch)
+  const usualBase = remotesNamed(remote, branch)[0] ?? current ?? 'HEAD'
+  const base = (isNewBranch && typed.base.trim()) || undefined
   const agrees = offered !== undefined && (agreement?.command === offered.command ? agreement.agrees : offered.trusted)
 
   const field = (name: keyof typeof typed, label: string, placeholder: string): ReactElement => (
@@ -63,8 +68,14 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
       {(isNewBranch || !offered) && (
         <div className="field-row">
           {!offered && field('setup', 'Set-up command', 'Optional, such as npm ci')}
-          {isNewBranch && field('base', 'New branch from', current ?? 'HEAD')}
+          {isNewBranch && field('base', 'New branch from', usualBase)}
         </div>
+      )}
+      {source !== undefined && (
+        <p className="worktree-origin">
+          {isNewBranch ? 'Starts from' : 'Checks out'} <code>{isNewBranch ? (base ?? usualBase) : branch}</code>, in a
+          new worktree of <bdi>{withTilde(source, homeDirectory)}</bdi>
+        </p>
       )}
       {offered && (
         <div className="setup-offer">
@@ -89,6 +100,10 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
       ? { trustSetup: offered.command }
       : { setup: '' }
     : { setup: typed.setup.trim() || undefined }
-  const base = (isNewBranch && typed.base.trim()) || undefined
-  return { branchField, moreFields, isNew, input: branch === '' ? {} : { worktree: branch, base, ...setup } }
+  return {
+    branchField,
+    moreFields,
+    isNew,
+    input: branch === '' ? {} : { worktree: branch, fromMain: true, base, ...setup },
+  }
 }

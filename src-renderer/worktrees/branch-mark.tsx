@@ -6,11 +6,12 @@ import './worktrees.css'
 const COUNT = new Intl.NumberFormat('en', { notation: 'compact' })
 
 export function describeBranch(worktree: PaneWorktree): string {
-  const { added = 0, removed = 0 } = worktree.changes ?? {}
+  const { added = 0, removed = 0, atLeast, mayLag } = worktree.changes ?? {}
   const state = worktree.gone
     ? 'its worktree has gone'
-    : added + removed > 0 && `${added} lines added and ${removed} removed since the last commit`
-  return [branchLabel(worktree), state].filter(Boolean).join(', ')
+    : (added + removed > 0 || atLeast) &&
+      `${atLeast ? 'at least ' : ''}${added} lines added and ${removed} removed since the last commit`
+  return [branchLabel(worktree), state, mayLag && 'too many folders to follow every change'].filter(Boolean).join(', ')
 }
 
 export function BranchMark({ worktree }: { worktree: PaneWorktree }): ReactElement {
@@ -23,10 +24,11 @@ export function BranchMark({ worktree }: { worktree: PaneWorktree }): ReactEleme
   )
 }
 
-function Count({ changes: { added, removed } }: { changes: Changes }): ReactElement {
+function Count({ changes: { added, removed, atLeast, mayLag } }: { changes: Changes }): ReactElement {
   return (
     <>
-      {added > 0 && <span className="lines-added">+{COUNT.format(added)}</span>}
+      {(atLeast ?? (mayLag && added + removed > 0)) && <span>{atLeast ? '≥' : '≈'}</span>}
+      {(added > 0 || atLeast) && <span className="lines-added">+{COUNT.format(added)}</span>}
       {removed > 0 && <span className="lines-removed">−{COUNT.format(removed)}</span>}
     </>
   )

@@ -13,6 +13,8 @@ import { restoreWorktree } from './remove-dialog.tsx'
 
 type Actions = Record<string, () => void>
 
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
 const askForProjects = async (): Promise<string[]> => (await core.call('launchOptions', {})).projects ?? []
 
 /** Every worktree of one repository, those with no pane included. With none given, it opens on the latest that has any. */
@@ -108,7 +110,7 @@ function Rows({ project }: { project: string }): ReactElement {
         Delete: forget,
       })
     }
-    const note = `Removed ${new Date(savedAt).toLocaleString()}, with its work saved`
+    const note = `Removed, and saved ${WHEN.format(new Date(savedAt))}`
     return row(worktree, key, note, { 'Forget…': () => setDoomedId(savedId), Restore: restore })
   }
 

@@ -15,7 +15,7 @@ export interface Locating {
 
 export function LocateDialog({ path, project, goOnIn, onClose }: Locating & { onClose: () => void }): ReactElement {
   const homeDirectory = useHomeDirectory()
-  const [folder, setFolder] = useState(withTilde(project ?? path.replace(/[^\\/]*$/, ''), homeDirectory))
+  const [folder, setFolder] = useState(withTilde(project ?? path, homeDirectory))
   const [error, setError] = useState<string>()
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault()

@@ -16,7 +16,8 @@ export function RecreateDialog({ branch, onAgree, onClose }: Props): ReactElemen
     <Modal title="Recreate its worktree?" onClose={onClose}>
       <p className="modal-text">
         This conversation belongs in a worktree that has gone. Callsign can make it again from the branch{' '}
-        <code>{branch}</code>, with any work that was saved when it was removed.
+        <code>{branch}</code> and set it up. Work that was saved at its removal comes back too, unless the branch has
+        moved on.
       </p>
       <div className="modal-buttons">
         <button type="button" className="button" onClick={onClose}>

@@ -2,6 +2,7 @@ import { useCallback, useState, type ReactElement } from 'react'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Removal } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'
+import { goToPane } from '../core/focus.ts'
 import { showError, useWindow } from '../core/store.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
@@ -15,14 +16,22 @@ interface Props {
   onClose: () => void
 }
 
-export async function restoreWorktree(project: string, path: string, savedId?: string | null): Promise<void> {
-  const { note } = await core.call('worktreeRestore', { cwd: project, branch: path, savedId })
+/** Returns where it is now. */
+export async function restoreWorktree(project: string, path: string, savedId?: string | null): Promise<string> {
+  const { note, path: now } = await core.call('worktreeRestore', { cwd: project, branch: path, savedId })
   useWindow.setState({ notice: note === undefined ? undefined : { text: note } })
+  return now
 }
 
-function announce(project: string, { branch, path, savedId }: Removal): void {
+async function undoRemoval(project: string, { path, savedId, closedPaneIds }: Removal): Promise<void> {
+  const isInPlace = (await restoreWorktree(project, path, savedId ?? null)) === path
+  if (isInPlace && closedPaneIds) goToPane((await core.call('reopen', { paneIds: closedPaneIds })).id)
+}
+
+function announce(project: string, removal: Removal): void {
+  const { branch, path, savedId } = removal
   const text = `Removed the worktree ${branch ?? path}.${savedId === undefined ? '' : ' Its work is saved.'}`
-  const undo = (): void => void restoreWorktree(project, path, savedId ?? null).catch(showError)
+  const undo = (): void => void undoRemoval(project, removal).catch(showError)
   useWindow.setState({
     notice: { text, action: (savedId ?? branch) === undefined ? undefined : { title: 'Undo', run: undo } },
   })
@@ -37,7 +46,7 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
       [project, path, looks],
     ),
   )
-  const saved = found?.losses.filter(({ kind }) => kind !== 'large') ?? []
+  const saved = found?.losses ?? []
   const remove = async (): Promise<void> => {
     setAttempt({})
     const { dialog } = useWindow.getState()
@@ -45,12 +54,17 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
     try {
       announce(
         project,
-        await core.call('worktreeRemove', { cwd: project, branch: path, force: found?.losses.length !== 0 }),
+        await core.call('worktreeRemove', {
+          cwd: project,
+          branch: path,
+          force: saved.length > 0,
+          agreed: found?.listing,
+        }),
       )
       if (isStillOpen()) onClose()
     } catch (failure) {
       if (!isStillOpen()) return showError(failure)
-      // Work has appeared since the look, so the person is shown it.
+      // What they agreed to is no longer what is there, so they are asked again.
       const hasChanged = toFailure(failure).losses !== undefined
       setAttempt(hasChanged ? undefined : { error: messageOf(failure) })
       if (hasChanged) setLooks(looks + 1)
@@ -65,6 +79,11 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
       onClose={onClose}
     >
       {!found && !problem && <p className="modal-text">Looking for work that exists only there…</p>}
+      {found && looks > 0 && (
+        <p className="modal-text worktree-changed" role="status">
+          What is in it has changed, so nothing was removed yet.
+        </p>
+      )}
       {found && (
         <p className="modal-text">
           {saved.length === 0

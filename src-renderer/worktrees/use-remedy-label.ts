@@ -13,7 +13,7 @@ export function useRemedyLabel({ cwd, project, worktree, state }: Pane): string 
     }
     if (state !== 'failed') return undefined
     const { folders } = await core.call('completeFolder', { path: cwd })
-    return folders.includes(cwd) ? undefined : 'Locate Folder…'
+    return folders.includes(cwd) ? undefined : 'Retry or Locate…'
   }, [cwd, project, gonePath, state])
   return useAnswer(ask).value ?? (gonePath ? 'Recreate Worktree' : undefined)
 }

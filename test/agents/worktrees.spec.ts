@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
-import { existsSync } from 'node:fs'
+import { existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
+import { isAbandoned } from '../../src-main/worktrees/locks.ts'
 import { Checkout } from '../support/repository.ts'
 import { testWith } from './fixtures.ts'
 import { REAL_AGENTS } from './real-agents.ts'
@@ -36,6 +37,36 @@ for (const agent of REAL_AGENTS) {
       'work\n',
     ])
   })
+
+  // OpenCode cannot.
+  if (agent.kind !== 'opencode') {
+    test(`${agent.kind}: a conversation goes on in its folder's new place`, async ({ rig, box }) => {
+      // It ends where the agent's config trusts it.
+      const before = box.folder('home/before')
+      expect((await box.exec('sh', ['-c', `cd "$0" && ${agent.headless('the first')}`, before])).code).toBe(0)
+      const [sessionId = ''] = agent.savedUnder(box, 'the first')
+      renameSync(before, box.project)
+      const resumed = await rig.turn(await rig.open('--resume', sessionId, '--cwd', box.project), 'go on')
+      expect([resumed.sessionId, resumed.cwd]).toEqual([sessionId, box.project])
+    })
+  }
+
+  if (agent.kind === 'claude') {
+    test('claude: the lock of `claude -w` holds while it runs, and not once it has been killed', async ({
+      rig,
+      box,
+    }) => {
+      const repo = Checkout.init(box)
+      const { id, pid } = await rig.open('--', '-w', 'task')
+      const path = join(repo.path, '.claude/worktrees/task')
+      expect(await isAbandoned(/^locked (.*)/m.exec(repo.git('worktree', 'list', '--porcelain'))?.[1])).toBe(false)
+      expect(repo.git('worktree', 'list', '--porcelain')).toContain(`(pid ${pid} start `)
+      process.kill(pid!, 'SIGKILL')
+      await box.waitForState(id, 'exited')
+      await box.json(['worktree', 'remove', path])
+      expect(existsSync(path)).toBe(false)
+    })
+  }
 
   test(`${agent.kind}: a conversation made outside, through a link, is grouped under its repository`, async ({
     box,

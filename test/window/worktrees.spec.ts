@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { write } from '../support/agent-stores.ts'
 import { Checkout } from '../support/repository.ts'
@@ -37,21 +37,100 @@ test('the launcher makes a worktree, runs the set-up that was agreed to, and its
   await box.spawn('shell', '--name', 'Main')
   repo.write({ draft: 'one\n' })
   await expect(sidebar(page)).toHaveText(/^shopmain\+1Login.*feat\/login\+5−3Main/)
+
+  // A second task, begun from the first one's pane, is made from the main checkout.
+  repo.write({ '.worktreeinclude': '.env', '.env': 'KEY=1' })
+  new Checkout(box, join(box.home, 'shop.worktrees/feat-login')).commit({ first: 'of the first task' })
+  await press(page, 'newTab')
+  await expect(page.getByLabel('Folder')).toHaveValue('~/shop.worktrees/feat-login')
+  await page.getByLabel('Worktree', { exact: true }).fill('second')
+  await expect(page.getByText('Starts from main, in a new worktree of ~/shop', { exact: true })).toBeVisible()
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'second')).toBeFocused()
+  const second = new Checkout(box, join(box.home, 'shop.worktrees/second'))
+  expect([second.git('rev-parse', 'HEAD'), second.read('.env')]).toEqual([repo.git('rev-parse', 'main'), 'KEY=1'])
+})
+
+test('in the folder field, Tab goes on from a whole path, and Esc closes the list before the launcher', async ({
+  box,
+  app: { page },
+}) => {
+  box.folder('home/shop-two')
+  await box.spawn('shell', '--name', 'Main')
+  await expect(pane(page, 'Main')).toBeVisible()
+  await press(page, 'newTab')
+  const [folder, list] = [page.getByLabel('Folder'), page.getByRole('listbox', { name: 'Suggestions' })]
+  await folder.fill(box.project)
+  await expect(list.getByRole('option')).toHaveText(['~/shop', '~/shop-two'])
+  await page.keyboard.press('Tab')
+  await expect(page.getByLabel('Call it')).toBeFocused()
+  await expect(folder).toHaveValue(box.project)
+
+  await folder.fill('~/sho')
+  await expect(list).toBeVisible()
+  await page.keyboard.press('Escape')
+  await expect(list).toBeHidden()
+  await page.keyboard.press('Tab')
+  await expect(page.getByLabel('Call it')).toBeFocused()
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('dialog')).toBeHidden()
+})
+
+test('a folder that has moved is located, from its pane or from history', async ({ box, app: { page } }) => {
+  box.silentAgent('claude')
+  const before = box.folder('home/before')
+  const { id } = await box.spawn('shell', '--cwd', before, '--name', 'Job', '--', 'pwd')
+  await box.waitForState(id, 'exited')
+  write.claude(box, { said: ['the job', 'done'], cwd: before })
+  renameSync(before, join(box.home, 'after'))
+  await box.run(['start', id])
+  const locate = async () => {
+    await expect(page.getByRole('dialog').getByLabel('Folder')).toBeFocused()
+    await page.getByRole('dialog').getByLabel('Folder').fill('~/after')
+    await page.keyboard.press('Enter')
+  }
+  await button(page, 'Retry or Locate…').click()
+  await locate()
+  await expect(pane(page, 'Job')).toContainText(join(box.home, 'after'))
+
+  await press(page, 'searchHistory')
+  await page.keyboard.type('the job')
+  await page.getByRole('option', { name: 'the job' }).click()
+  await button(page, 'Resume').click()
+  await locate()
+  await expect(keyboardOf(page, 'the job')).toBeFocused()
+  await expect(pane(page, 'the job').locator('header')).toContainText('~/after')
 })
 
 test('removal shows what is at stake, and Undo brings it back', async ({ box, app: { page } }) => {
   Checkout.init(box)
   const tree = new Checkout(box, (await box.spawn('shell', '--worktree', 'feat', '--name', 'Task')).cwd)
+  await box.spawn('shell', '--cwd', tree.path, '--split', 'Task', '--name', 'Tests')
+  await box.json(['focus', 'Task'])
   tree.write({ '<b>draft': 'work' })
   await header(page, 'Task').click({ button: 'right' })
   await page.getByRole('menuitem', { name: 'Remove Worktree…' }).click()
-  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/^Pane to closeTask/, 'Untracked<b>draft'])
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([
+    /^Pane to closeTask/,
+    /^Pane to closeTests/,
+    'Untracked<b>draft',
+  ])
   await button(page, 'Save and Remove').click()
   await expect(page.getByRole('alert')).toContainText('Its work is saved')
   await expect(page.getByRole('tab')).toHaveCount(0)
   expect(existsSync(tree.path)).toBe(false)
   await button(page, 'Undo').click()
-  await expect.poll(() => existsSync(join(tree.path, '<b>draft'))).toBe(true)
+  await expect(keyboardOf(page, 'Task')).toBeFocused()
+  expect([tree.read('<b>draft'), (await box.list()).tabs.map(({ paneIds }) => paneIds.length)]).toEqual(['work', [2]])
+
+  // With no pane left, the list is still there to restore it from, or to be rid of it.
+  await box.json(['worktree', 'remove', 'feat', '--force'])
+  await expect(page.getByRole('tab')).toHaveCount(0)
+  await press(page, 'worktrees')
+  await expect(button(page, 'Restore')).toBeVisible()
+  await button(page, 'Forget…').click()
+  await button(page, 'Delete').click()
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/^main/])
 })
 
 test('the list removes a worktree with no pane, but not work that came after it looked', async ({
@@ -66,6 +145,7 @@ test('the list removes a worktree with no pane, but not work that came after it 
   await expect(page.getByText('with all its commits')).toBeVisible()
   tree.write({ late: 'work' })
   await button(page, 'Remove').click()
+  await expect(page.getByText('has changed, so nothing was removed')).toBeVisible()
   await button(page, 'Save and Remove').click()
   await button(page, 'Restore').click()
   await page.getByRole('listitem', { name: 'idle' }).getByRole('button', { name: 'Open…' }).click()
