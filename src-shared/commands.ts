@@ -32,6 +32,7 @@ const commands = {
   retry: { title: 'Retry Turn or Send Unsent Prompt', menu: 'File', mac: ['Alt+Cmd+R'], other: ['Alt+Shift+R'] },
   copyUnsent: { title: 'Copy Unsent Prompt', menu: 'File', mac: [], other: [] },
   discardUnsent: { title: 'Discard Unsent Prompt', menu: 'File', mac: [], other: [] },
+  dismissNotice: { title: 'Dismiss Pane Notice', menu: 'File', mac: [], other: [] },
   closePane: {
     title: 'Close Pane',
     menu: 'File',

@@ -1,5 +1,5 @@
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
-import { messageOf } from '../../src-shared/errors.ts'
+import { toFailure, type ErrorCode } from '../../src-shared/errors.ts'
 import type { LivePane } from '../panes/live-pane.ts'
 import { submit } from '../panes/submit.ts'
 import type { Context } from './operation.ts'
@@ -23,10 +23,24 @@ export async function submitFirstPrompt({ naming, panes }: Context, pane: LivePa
     if (handle !== undefined) naming.generation.request(handle, text)
   } catch (error) {
     if (!pane.firstPrompt) return
-    const unsent = { text, since: Date.now(), reason: messageOf(error) }
+    const unsent = { text, since: Date.now(), reason: reasonFor(pane, error) }
     pane.update({ firstPrompt: unsent })
     await forgetIfTakenLate(pane, () => pane.turns > turnsWhenTyped, signal)
   }
+}
+
+/** A failure's own message is for a script, and this is shown in the pane. */
+function reasonFor({ process, error, exitCode }: LivePane, cause: unknown): string {
+  const { code, message } = toFailure(cause)
+  const reasons: Partial<Record<ErrorCode, string>> = {
+    EXITED: process
+      ? 'The agent went back to its shell first.'
+      : (error ?? `The program exited with code ${exitCode}.`),
+    TIMEOUT: 'It was typed, but the agent began no turn.',
+    BLOCKED: 'A dialog opened before it could be submitted.',
+    DRAFT: 'Someone began to type before it could be submitted.',
+  }
+  return reasons[code] ?? message
 }
 
 /** A stalled agent reads it in the end, or a person presses Enter on it. */

@@ -1,15 +1,11 @@
-import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
 import { holds, type TabState } from '../../src-shared/tabs.ts'
 import { withWorker } from '../../src-shared/workers-layout.ts'
-import { ADAPTERS } from '../agents/adapters.ts'
 import { newId } from '../ids.ts'
 import { ownEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
 import { callerPane, isFromAgent, type Context } from './operation.ts'
 
 /* What a new pane takes from the agent that asks for it. */
-
-const CONFIG_VARIABLES = Object.values(ADAPTERS).flatMap(({ configVariables }) => configVariables)
 
 /** A shell that an agent opened acts for that agent, or a loop in one would get round the limit. */
 export function starterOf(context: Context): string | undefined {
@@ -19,18 +15,16 @@ export function starterOf(context: Context): string | undefined {
 }
 
 /**
- * An agent adds variables of its own for a command, and Codex leaves an MCP server almost none, so a pane gets those that
- * the agent itself began with. Only a config folder is taken from the request, since it says whose account to use.
+ * An agent replaces some variables for its commands, and Codex leaves an MCP server almost none, so those that the agent
+ * itself began with stand behind the request's.
  */
 export function inheritedEnvironment(context: Context, given: Environment | undefined): Environment | undefined {
   const caller = isFromAgent(context) ? callerPane(context) : undefined
   if (!caller) return given
   const { typedAgents, callerEnv } = context.supervisor.pane(caller.id)
-  const asked = ownEnvironment(given ?? {})
-  const config = Object.entries(asked).filter(([key]) => CONFIG_VARIABLES.includes(key))
   return {
     ...withConfig(ownEnvironment(typedAgents?.env ?? callerEnv ?? {}), caller.env),
-    ...(isAgentKind(caller.kind) ? Object.fromEntries(config) : asked),
+    ...ownEnvironment(given ?? {}),
   }
 }
 

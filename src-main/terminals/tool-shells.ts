@@ -25,10 +25,7 @@ const OF_ONE_RUN = [
   /^OPENCODE(_PID)?$/,
 ]
 
-/**
- * Whether an agent added this variable for a command of its own. Of an agent in a pane the core knows the variables that
- * it began with, and needs no list. This is for one that runs elsewhere, and starts Callsign or asks it for a pane.
- */
+/** Whether an agent added this variable for a command of its own. Any other may be what that command asks for. */
 export function isSetByAgent(key: string, env: NodeJS.ProcessEnv): boolean {
   if (OF_ONE_RUN.some((pattern) => pattern.test(key))) return true
   return TOOL_SHELLS.some(({ marker, values }) => marker in env && key in values && values[key] === env[key])

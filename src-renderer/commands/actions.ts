@@ -164,6 +164,10 @@ const ACTIONS: Record<CommandId, Action> = {
   ),
   copyUnsent: onPane(({ pane }) => copyAndSay(pane.unsent?.text ?? ''), hasUnsent),
   discardUnsent: onPane(({ pane }) => core.call('retry', { target: pane.id, discard: true }), hasUnsent),
+  dismissNotice: onPane(
+    ({ pane }) => core.call('dismiss', { target: pane.id }),
+    ({ pane }) => pane.notice !== undefined,
+  ),
   moveTabLeft: moveTab(-1),
   moveTabRight: moveTab(1),
   moveBeside: pickPane('move'),

@@ -8,6 +8,7 @@ import { ModeOverlay } from '../terminal/mode-overlay.tsx'
 import { TerminalMenu } from '../terminal/terminal-menu.tsx'
 import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
 import { EndedBar } from './ended-bar.tsx'
+import { NoticeBar } from './notice-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
 import './pane.css'
 import { TurnProblemBar, UnsentBar } from './unfinished-bars.tsx'
@@ -57,6 +58,7 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
         <div ref={host} className="pane-screen" />
       </TerminalMenu>
       <div className="pane-bars">
+        <NoticeBar pane={pane} />
         <UnsentBar pane={pane} />
         {hasEnded(state) ? <EndedBar pane={pane} /> : <TurnProblemBar pane={pane} />}
       </div>

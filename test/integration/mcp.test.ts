@@ -20,7 +20,7 @@ test('each tool has schemas and says whether it reads or destroys, and none give
     'preview',
     'worktree_list',
   ])
-  expect(named('destructiveHint')).toEqual(['spawn', 'send', 'start', 'close', 'worktree_remove'])
+  expect(named('destructiveHint')).toEqual(['spawn', 'send', 'retry', 'start', 'close', 'worktree_remove'])
   for (const tool of mcp.tools)
     expect(tool).toMatchObject({ inputSchema: { type: 'object' }, outputSchema: { type: 'object' } })
   expect(mcp.tools[0]?.description).toContain('`sessionId` is present only when it is safe to resume')
@@ -44,6 +44,7 @@ test('every tool works, and its answer fits its schema', async ({ box }) => {
     ['focus', { target: 'First' }, {}],
     ['zoom', { target: 'First' }, {}],
     ['start', { target: 'First' }, { state: 'running' }],
+    ['retry', { target: 'First' }, { error: { code: 'INVALID_INPUT' } }],
     ['history', { query: 'cookies', project: '.' }, { total: 1 }],
     ['show', { target: 'Redirect loop' }, { provider: 'claude' }],
     ['show', { target: 'First' }, { kind: 'shell' }],

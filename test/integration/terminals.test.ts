@@ -182,17 +182,17 @@ test.for(['', '> /dev/tty'])(
   },
 )
 
-test("a pane that an agent asks for gets the agent's own variables, and none that it set for its command", async ({
+test("a pane that an agent asks for gets the user's variables and the command's, and none of the tool shell's", async ({
   box,
 }) => {
   const ask = `callsign spawn shell --name Asked -- sh -c 'env > seen'`
-  box.script('claude', `NEW_IN_NEXT_VERSION=1 GIT_EDITOR=true CODEX_HOME=/chosen ${ask}; echo asked; sleep 600`)
+  box.script('claude', `CLAUDECODE=1 GIT_EDITOR=true CHOSEN=1 ${ask}; echo asked; sleep 600`)
   const { id } = await box.json(['spawn', 'claude'], { GIT_EDITOR: 'nano', MINE: 'kept' })
   await box.waitForText(id, 'asked')
   await box.waitForState('Asked', 'exited')
   const seen = readFileSync(join(box.project, 'seen'), 'utf8').split('\n')
-  expect(seen.filter((line) => /^(NEW_|GIT_EDITOR|MINE|CODEX_)/.test(line)).sort()).toEqual([
-    'CODEX_HOME=/chosen',
+  expect(seen.filter((line) => /^(CLAUDECODE|GIT_EDITOR|MINE|CHOSEN)/.test(line)).sort()).toEqual([
+    'CHOSEN=1',
     'GIT_EDITOR=nano',
     'MINE=kept',
   ])

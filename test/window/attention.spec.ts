@@ -151,3 +151,12 @@ test('a prompt that was not taken is shown, and can be copied, sent or discarded
   await expect(tab(page, 'Sent')).toHaveAccessibleDescription('Working')
   await expect(bar).toBeHidden()
 })
+
+test('a pane says what its agent is running without, until that is dismissed', async ({ box, app: { page } }) => {
+  box.script('codex', 'case "$*" in *mcp_servers*) exit 1;; esac; cat')
+  await box.spawn('codex')
+  const notice = page.getByText("would not start with Callsign's MCP server")
+  await expect(notice).toBeVisible()
+  await page.getByRole('button', { name: 'Dismiss' }).click()
+  await expect(notice).toBeHidden()
+})
