@@ -97,3 +97,14 @@ export function branchLabel({ branch, detached }: Worktree): string {
 export function remotesNamed(remote: string[], branch: string): string[] {
   return remote.filter((name) => name.slice(name.indexOf('/') + 1) === branch)
 }
+
+export interface Warnings {
+  warning?: string
+  setupSkipped?: string
+}
+
+/** What went otherwise than planned in the worktree of a pane that did open. */
+export function warningsOf({ warning, setupSkipped }: Warnings): string | undefined {
+  const skipped = setupSkipped && `The repository's ${SETUP_FILE} was not run, since you have not agreed to it.`
+  return [warning, skipped].filter(Boolean).join(' ') || undefined
+}

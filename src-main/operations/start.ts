@@ -1,6 +1,7 @@
 import { CallsignError, toFailure, type Failure } from '../../src-shared/errors.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
+import { warningsOf } from '../../src-shared/worktrees.ts'
 import { isFolder } from '../files.ts'
 import { conversationOf } from '../workspace/holding.ts'
 import { followMove } from '../workspace/pane-table.ts'
@@ -15,10 +16,10 @@ export const start: Operation<'start'> = async (context, input) => {
   const prepared: Partial<Prepared> & { failure?: Failure } = isRunning
     ? {}
     : await withFolder(context, pane.id, input).catch((error: unknown) => ({ failure: toFailure(error) }))
-  const { failure, warning } = prepared
+  const { failure } = prepared
   // Without its folder it fails, and keeps the cause for whoever looks at it.
   await context.supervisor.start(pane, claimSetup(context, prepared))
-  if (pane.state !== 'failed') return { ...context.views.pane(pane.id), warning }
+  if (pane.state !== 'failed') return { ...context.views.pane(pane.id), warning: warningsOf(prepared) }
   const isAboutFolder = context.views.pane(pane.id).worktree?.gone ?? (input.cwd ?? input.recreate) !== undefined
   const ended = { ...pane.endedError().failure, movedFolder: failure?.movedFolder }
   throw CallsignError.from(failure && isAboutFolder ? { ...failure, paneId: pane.id } : ended)

@@ -12,10 +12,9 @@ export const worktreeRestore: Operation<'worktreeRestore'> = async (
     restoreWorktree(context, origin, observed, { isMeant, name, base, savedId }),
   )
   // A set-up runs in a pane, where it can be seen, and this opens none.
-  const { setup } = context.worktrees.at(path)?.awaitsSetup
-    ? await setupFor(context, path).catch(() => ({ setup: undefined }))
-    : {}
+  const due = context.worktrees.at(path)?.awaitsSetup && (await setupFor(context, path).catch(() => undefined))
+  const command = due?.setup?.command ?? due?.setupSkipped
   context.store.transact(() => context.worktrees.amend(path, { awaitsSetup: undefined }))
-  const note = [...notes, ...(setup ? [`Its set-up command was not run: ${setup.command}`] : [])].join(' ')
+  const note = [...notes, ...(command ? [`Its set-up command was not run: ${command}`] : [])].join(' ')
   return { branch: context.worktrees.at(path)?.branch, path, note: note || undefined }
 }

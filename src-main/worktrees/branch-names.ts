@@ -1,5 +1,5 @@
 import { CallsignError } from '../../src-shared/errors.ts'
-import { fieldsOf, git, runGit } from './git.ts'
+import { commitOf, fieldsOf, git, runGit } from './git.ts'
 
 /** Git decides whether a name will do, but does not say why not. */
 const RULES: [broken: RegExp, rule: string][] = [
@@ -39,7 +39,10 @@ export async function refuseTakenName(folder: string, name: string): Promise<voi
     ...(name.startsWith('refs/') && { [name]: 'a ref' }),
   }
   const refs = fieldsOf(await git(folder, ['for-each-ref', '--format=%(refname)', ...Object.keys(meanings)]), '\n')
-  const isCommit = /^([0-9a-f]{40}|[0-9a-f]{64}|(FETCH|ORIG|MERGE|REBASE|REVERT|CHERRY_PICK)_HEAD)$/.test(name)
+  // Git shortens a hash to 7 digits or more. Fewer are more likely a ticket's number.
+  const isCommit =
+    /^([0-9a-f]{40}|[0-9a-f]{64}|(FETCH|ORIG|MERGE|REBASE|REVERT|CHERRY_PICK)_HEAD)$/.test(name) ||
+    (/^[0-9a-f]{7,}$/.test(name) && (await commitOf(folder, name)) !== undefined)
   const meaning = refs.map((ref) => meanings[ref]).find(Boolean) ?? (isCommit ? 'a commit' : undefined)
   if (meaning === undefined) return
   const own = meaning === 'a remote branch' ? `Give "${name.slice(name.indexOf('/') + 1)}" to work on it, or` : 'Give'

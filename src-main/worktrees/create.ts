@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { isFolder } from '../files.ts'
 import type { Environment } from '../terminals/environment.ts'
 import type { Records } from '../workspace/records.ts'
 import { addWorktree } from './add.ts'
 import { refuseTakenName, requireBranchName } from './branch-names.ts'
 import { branchesOf, refuseClash, refuseOtherBase, startOf } from './branches.ts'
+import { runGit } from './git.ts'
 import { isHalfMade } from './pending.ts'
 import { containerOf, isVacant, newPathIn } from './placement.ts'
 import type { Observed } from './reconcile.ts'
@@ -24,6 +26,11 @@ export interface Origin extends Repository {
 /** Git locks a worktree with this reason while it makes it, so one that is still so has been abandoned. */
 const HALF_MADE = 'initializing'
 
+/** Whether the repository has moved, and the folder that held this worktree's folder went with it. */
+function isLeftBehind({ worktrees }: Records, { gitDir }: Repository, path: string): boolean {
+  return (worktrees.at(path)?.gitDir ?? gitDir) !== gitDir && !isFolder(dirname(dirname(path)))
+}
+
 /** The path that its conversations know, if that is free, and else a new one. A stale registration there is cleared. */
 export async function pathFor(
   records: Records,
@@ -40,7 +47,8 @@ export async function pathFor(
 
   const isRegistered = (path: string): boolean =>
     observed.some((found) => found.path === path && !stale.includes(found))
-  if (formerPath !== undefined && !isRegistered(formerPath) && (await isVacant(formerPath))) return formerPath
+  const mayReturn = formerPath !== undefined && !isRegistered(formerPath) && !isLeftBehind(records, origin, formerPath)
+  if (mayReturn && (await isVacant(formerPath))) return formerPath
   // A path that another branch has had still belongs to that one's conversations.
   const isTaken = (path: string): boolean => isRegistered(path) || records.worktrees.at(path) !== undefined
   return newPathIn(await containerOf(origin, origin.chosenFolder), branch, isTaken)
@@ -56,6 +64,13 @@ async function rebasing(gitDir: string, observed: Observed[], branch: string): P
     }
   }
   return undefined
+}
+
+/** After its repository has moved, git still lists a worktree, but no longer works in it. */
+async function warningOfLostLink({ project }: Repository, path: string): Promise<string | undefined> {
+  const { stderr } = await runGit(path, ['rev-parse', '--git-dir'])
+  if (!/not a git repository/.test(stderr)) return undefined
+  return `Git in ${path} looks for its repository in an old place. Run \`git worktree repair\` in ${project}.`
 }
 
 /** Finds the branch's worktree, or makes it, and the branch too if need be. Call it in the repository's turn. */
@@ -84,7 +99,7 @@ export async function openWorktree(
       `${open?.path} is half made, and could not be cleared. See \`git status\` there.`,
     )
   }
-  if (open) return { path: open.path }
+  if (open) return { path: open.path, warning: await warningOfLostLink(origin, open.path) }
 
   if (!exists) {
     await refuseTakenName(gitDir, branch)

@@ -1,9 +1,9 @@
 import { CallsignError } from '../../src-shared/errors.ts'
+import { isFolder } from '../files.ts'
 import type { Records } from '../workspace/records.ts'
 import { bringBack } from './bring-back.ts'
 import { openWorktree, type Origin } from './create.ts'
 import { commitOf } from './git.ts'
-
 import { isVacant } from './placement.ts'
 import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
@@ -33,7 +33,7 @@ async function withoutStale(
 }
 
 const noteOnFolder = (former: string, path: string): string[] =>
-  path === former ? [] : [`${former} is in use, so it is in a new folder.`]
+  path === former ? [] : [`${former} is in use or has moved, so it is in a new folder.`]
 
 async function fromSaved(records: Records, origin: Origin, observed: Observed[], saved: Saved): Promise<Restored> {
   const { path, whyDetached } = await bringBack(records, origin, observed, saved)
@@ -97,12 +97,14 @@ type Recreation = { saved: Saved } | { branch: string; passedOver?: Saved } | { 
 /** How a worktree that has gone can be made again in its own folder, for the conversations that belong there. */
 export async function planRecreation(
   { worktrees }: Records,
-  { gitDir, path, branch }: WorktreeRecord,
+  { gitDir, project, path, branch, detached }: WorktreeRecord,
 ): Promise<Recreation> {
+  if (!isFolder(gitDir)) return { obstacle: `Its repository is no longer in ${project}.` }
   if (!(await isVacant(path))) return { obstacle: 'Something else is in its folder.' }
   const saved = (await savedIn(gitDir)).findLast((other) => other.path === path)
   const tip = branch === undefined ? undefined : await commitOf(gitDir, `refs/heads/${branch}`)
-  if (saved && (saved.detached || tip === undefined || tip === saved.head)) return { saved }
+  // If the worktree was last on its branch, a save on no branch is from an earlier removal.
+  if (saved && ((saved.detached && detached) || tip === undefined || tip === saved.head)) return { saved }
   if (branch === undefined) return { obstacle: 'It was on no branch.' }
   if (tip === undefined) return { obstacle: `Its branch "${branch}" has been deleted.` }
   const holder = worktrees

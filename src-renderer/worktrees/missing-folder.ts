@@ -1,5 +1,5 @@
 import { toFailure } from '../../src-shared/errors.ts'
-import { SETUP_FILE } from '../../src-shared/worktrees.ts'
+import { warningsOf, type Warnings } from '../../src-shared/worktrees.ts'
 import { showError, useWindow } from '../core/store.ts'
 
 export interface Remedy {
@@ -20,8 +20,7 @@ export function offerRemedy(error: unknown, retry: (remedy: Remedy) => Promise<v
   }
 }
 
-/** What went otherwise than planned in the worktree of a pane that did open. */
-export function showWarnings({ warning, setupSkipped }: { warning?: string; setupSkipped?: string }): void {
-  const skipped = setupSkipped && `The repository's ${SETUP_FILE} was not run, since you have not agreed to it.`
-  if (warning ?? skipped) showError([warning, skipped].filter(Boolean).join(' '))
+export function showWarnings(opened: Warnings): void {
+  const text = warningsOf(opened)
+  if (text !== undefined) showError(text)
 }

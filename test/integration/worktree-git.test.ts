@@ -71,6 +71,7 @@ test('a name that means something else already is refused, and a bad one is told
     'refs/heads/main': 'a ref',
     FETCH_HEAD: 'a commit',
     [repo.git('rev-parse', 'HEAD')]: 'a commit',
+    [repo.git('rev-parse', '--short', 'HEAD')]: 'a commit',
     HEAD: 'whatever is checked out',
     'fix.': 'cannot end with "."',
     'a/.b': 'No part of it can begin with "."',

@@ -33,6 +33,54 @@ test("a recreated worktree has the branch's latest commit, its ignored files, it
   expect((await repo.list()).gone).toMatchObject([{ savedAt: expect.any(String) }])
 })
 
+test('an old save on no branch does not hide newer commits, and a set-up that is skipped is named', async ({ box }) => {
+  const repo = Checkout.init(box)
+  repo.commit({ '.worktreesetup': 'npm ci' })
+  const { id, cwd } = await box.spawn('shell', '--worktree', 'feat', '--', 'true')
+  await box.waitForState(id, 'exited')
+  const tree = new Checkout(box, cwd)
+  await box.json(['worktree', 'remove', 'feat'])
+  expect((await box.json(['worktree', 'restore', 'feat'])).note).toContain('not run: npm ci')
+
+  const client = await box.connect()
+  const remove = (force: boolean) => client.call('worktreeRemove', { cwd: repo.path, branch: 'feat', force })
+  tree.git('checkout', '--detach')
+  tree.write({ draft: 'old work' })
+  await remove(true)
+  await client.call('reopen', {})
+  await repo.worktree('feat')
+  const tip = tree.commit({ 'README.md': 'newer' })
+  await remove(false)
+
+  const { warning } = await client.call('start', { target: id, recreate: true })
+  expect(warning).toMatch(/stays saved.*\.worktreesetup was not run/)
+  expect([tree.git('status', '--short', '--branch'), tree.git('rev-parse', 'HEAD')]).toEqual(['## feat', tip])
+})
+
+test('after its repository has moved, saved work comes back beside it, and a broken worktree says how to mend it', async ({
+  box,
+}) => {
+  const repo = Checkout.init(box, join(box.home, 'code/app'))
+  const outside = new Checkout(box, join(box.home, 'outside'))
+  repo.git('worktree', 'add', '-b', 'outside', outside.path)
+  const tree = await repo.worktree('feat')
+  const { sessionId } = write.claude(box, { said: ['the job', 'done'], cwd: tree.path })
+  tree.write({ draft: 'work' })
+  await box.json(['worktree', 'remove', 'feat', '--force', '--cwd', repo.path])
+  renameSync(join(box.home, 'code'), join(box.home, 'src'))
+  const moved = new Checkout(box, join(box.home, 'src/app'))
+
+  expect((await box.refusal(['spawn', 'claude', '--resume', sessionId])).message).toContain('is no longer in')
+  const { path } = await box.json(['worktree', 'restore', 'feat', '--cwd', moved.path])
+  expect([path, new Checkout(box, path).read('draft')]).toEqual([`${moved.path}.worktrees/feat`, 'work'])
+  expect(existsSync(join(box.home, 'code'))).toBe(false)
+
+  const open = () => box.json(['spawn', 'shell', '--worktree', 'outside', '--cwd', moved.path])
+  expect((await open()).warning).toContain(`\`git worktree repair\` in ${moved.path}`)
+  moved.git('worktree', 'repair')
+  expect((await open()).warning).toBeUndefined()
+})
+
 test('a worktree that cannot be made again is not offered, and can be forgotten', async ({ box }) => {
   box.silentAgent('claude')
   const repo = Checkout.init(box)
