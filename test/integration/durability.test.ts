@@ -91,7 +91,7 @@ for (let format = 1; format <= MIGRATIONS.length; format++) {
       { kind: 'claude', cwd: '/srv/shop', name: { text: 'Login bug', source: 'user', revision: 3, sync: 'synced' } },
       { kind: 'shell', title: 'Server' },
       { kind: 'codex', name: { text: 'レビュー 🔍', source: 'user' }, ...(format >= 3 && { startedBy: 'p-00000001' }) },
-      { title: 'make test', state: 'exited', exitCode: 2 },
+      { title: 'Jobs', state: 'exited', exitCode: 2 },
     ])
     expect((await box.json(['export'])).names).toMatchObject([
       { provider: 'claude', sessionId: '7c1f3a52-9d04-4b6e-8a11-2f5e6c7d8e90', name: 'Login bug' },

@@ -16,7 +16,9 @@ export const messages: Dialect = {
 
   read(body, headers) {
     const { content } = body.messages.findLast(({ role }: any) => role === 'user')
-    const afterTool = Array.isArray(content) && content.find(({ type }) => type === 'tool_result')
+    // A denied call's result comes with the next prompt.
+    const isDenied = textsOf(content).some((text) => text.startsWith('[Request interrupted'))
+    const afterTool = !isDenied && Array.isArray(content) && content.find(({ type }) => type === 'tool_result')
     return {
       prompt: textsOf(content).findLast((text) => !text.startsWith('<system-reminder>')) ?? '',
       // A title that is refused is asked for again with no schema, but never with tools.
