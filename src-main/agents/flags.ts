@@ -23,6 +23,9 @@ export interface Argument {
   words: string[]
 }
 
+/** Of the flags that apply once, those that choose a conversation. The others name one, or give it a file or a worktree. */
+const CHOOSES = /^(-[crs]|--(continue|resume|last|session|session-id|from-pr|teleport))$/
+
 function flagIn(word: string): string | undefined {
   return /^(--?[a-z][\w.-]*)(=|$)/i.exec(word)?.[1]
 }
@@ -84,7 +87,7 @@ export function opensConversation(args: string[], rules: FlagRules): boolean {
  */
 export function withDefaults(defaults: string[], args: string[], rules: FlagRules, isResume: boolean): string[] {
   const own = groupArguments(args, rules).map(({ flag }) => flag)
-  const hasChosen = isResume || own.some((flag = '') => rules.once.includes(flag))
+  const hasChosen = isResume || own.some((flag = '') => rules.once.includes(flag) && CHOOSES.test(flag))
   return [
     ...groupArguments(hasChosen ? reusableArguments(defaults, rules) : defaults, rules)
       .filter(({ flag }) => flag === undefined || !own.includes(flag) || rules.repeatable.includes(flag))

@@ -62,3 +62,20 @@ test('a default that chooses a conversation gives way to the one that is asked f
   expect(withDefaults(defaults, ['-r', 'id'], flagRules, false)).toEqual(['--model', 'opus', '-r', 'id'])
   expect(withDefaults(['resume', '--last', '--search'], [], ADAPTERS.codex.flagRules, true)).toEqual(['--search'])
 })
+
+test('a default worktree or conversation holds beside a flag that chooses none', () => {
+  const [claude, codex] = [ADAPTERS.claude.flagRules, ADAPTERS.codex.flagRules]
+  expect(withDefaults(['--worktree'], ['--name', 'Mine'], claude, false)).toEqual(['--worktree', '--name', 'Mine'])
+  expect(withDefaults(['--continue'], ['--fork-session'], claude, false)).toEqual(['--continue', '--fork-session'])
+  const own = ['-s', 'read-only', '-i', 'shot.png']
+  expect(withDefaults(['--worktree'], own, codex, false)).toEqual(['--worktree', ...own])
+})
+
+test("Claude Code's config folder is read only from a transcript that lies in one", () => {
+  const configFor = (transcript_path: string) => {
+    const event = { session_id: 'id', hook_event_name: 'SessionStart', transcript_path }
+    return ADAPTERS.claude.readReport?.({ event, pid: 1 }, { HOME: '/home/me' })?.config
+  }
+  expect(configFor('/accounts/work/projects/-shop/id.jsonl')).toEqual({ CLAUDE_CONFIG_DIR: '/accounts/work' })
+  expect(configFor('/home/me/Downloads/id.jsonl')).toBeUndefined()
+})

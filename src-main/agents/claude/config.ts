@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { readJsonc, writePrivateFile } from '../../files.ts'
 import type { Environment } from '../../terminals/environment.ts'
 import type { AgentReport, LaunchRequest } from '../adapter.ts'
@@ -37,8 +37,10 @@ export function longCalls({ limitSeconds }: McpLaunch, env: Environment): Enviro
  * variables do not say, since Claude Code can be set to hide them.
  */
 export function configBehind(transcript: string | undefined, env: Environment): AgentReport['config'] {
-  const folder = transcript && resolve(transcript, '..', '..', '..')
-  if (!folder) return undefined
+  const projects = transcript && resolve(transcript, '..', '..')
+  // `--resume` also takes the path of a transcript that lies anywhere.
+  if (!projects || basename(projects) !== 'projects') return undefined
+  const folder = dirname(projects)
   if (folder === claudeFolder(env)) return { CLAUDE_CONFIG_DIR: env['CLAUDE_CONFIG_DIR'] ?? null }
   return { CLAUDE_CONFIG_DIR: folder === claudeFolder({ ...env, CLAUDE_CONFIG_DIR: '' }) ? null : folder }
 }
