@@ -52,8 +52,9 @@ export class SilentStart {
 
   async #judge(): Promise<void> {
     const { adapter, screen } = this.#scope
-    const { text, bracketedPaste } = await screen.capture()
+    // Output that comes during the capture is not in it, and must lead to another look.
     this.#timer = undefined
+    const { text, bracketedPaste } = await screen.capture()
     if (this.#over.signal.aborted || this.#scope.isPaused() || text === '') return
     if (adapter.startupDialog?.test(text)) return this.#scope.found('blocked')
     if (!this.#isUp(bracketedPaste)) return this.look()
