@@ -18,10 +18,10 @@ export const retry: Operation<'retry'> = async (context, { target, discard, time
     return context.views.pane(id)
   }
   if (!unsent && (lastTurn?.outcome ?? 'done') === 'done') throw refuse('has no unfinished turn and no unsent prompt.')
-  if (!unsent && pid === undefined && sessionId === undefined) {
-    throw refuse(
-      `was never saved by its agent, so its turn cannot be taken up. \`callsign start ${id}\` begins afresh.`,
-    )
+  if (!unsent && sessionId === undefined && (pid === undefined || !pane.watcher?.hasEndedTurn)) {
+    const remedy =
+      pid === undefined ? `\`callsign start ${id}\` begins afresh.` : 'It has begun afresh, so send the prompt again.'
+    throw refuse(`was never saved by its agent, so its turn cannot be taken up. ${remedy}`)
   }
   await start(context, { target: id })
   if (!unsent) return send(context, { target: id, text: TRY_AGAIN, timeout })

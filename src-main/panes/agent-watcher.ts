@@ -47,6 +47,8 @@ export class AgentWatcher {
   doubt: string | undefined
   /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */
   promptedAt = 0
+  /** Whether this run of the agent has ended a turn. If not, its pane's last turn was an earlier run's. */
+  hasEndedTurn = false
   readonly #scope: WatcherScope
   readonly #adapter: AgentAdapter
   readonly #status: ProgramStatus
@@ -218,6 +220,7 @@ export class AgentWatcher {
   async #endTurn(ended: LastTurn | undefined, settled: Promise<void>): Promise<LastTurn | undefined> {
     const wasTurn = this.#isPrompted !== false
     this.#isInTurn = false
+    this.hasEndedTurn = true
     this.#isPrompted &&= false
     await settled
     if (ended?.outcome !== 'failed') return ended ?? (wasTurn ? { outcome: 'interrupted' } : undefined)

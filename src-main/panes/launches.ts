@@ -22,10 +22,9 @@ export interface LaunchLinks {
   writing: (conversation: ConversationRecord) => void
 }
 
-function lostVariables({ ownVariables = [] }: LivePane, agent: AgentLaunch): string | undefined {
-  const lost = ownVariables.filter((name) => !agent.ownVariables.includes(name))
+function lostNotice(agent: AgentLaunch, lost: string[]): string | undefined {
   if (lost.length === 0) return undefined
-  return `${KIND_LABELS[agent.kind]} is running without your earlier ${lost.join(', ')}, since Callsign does not save the values of variables. If that matters, quit it and resume the conversation the way you started it.`
+  return `${KIND_LABELS[agent.kind]} was started without your earlier ${lost.join(', ')}, since Callsign does not save the values of variables. If that matters, quit it and resume the conversation the way you started it.`
 }
 
 /** The agents that are running, each by the secret of its launch. */
@@ -67,6 +66,7 @@ export class Launches {
       retitled: () => names.retitled(),
       switched: () => pane.turn.underWay || pane.update({ turn: {} }),
       setState: (state, ended) => {
+        pane.update({ ownVariables: agent.ownVariables })
         pane.noteState(state, ended)
         names.noteWriting()
         if (state === 'working') return names.turnBegan()
@@ -82,8 +82,10 @@ export class Launches {
       watcher,
       writing: this.#links.writing,
     })
-    const notice = [lostVariables(pane, agent) ?? [], agent.notice ?? []].flat().join(' ') || undefined
-    pane.update({ notice, ownVariables: agent.ownVariables })
+    const lost = pane.ownVariables?.filter((name) => !agent.ownVariables.includes(name)) ?? []
+    const notice = [lostNotice(agent, lost) ?? [], agent.notice ?? []].flat().join(' ') || undefined
+    // The lost ones are kept until the agent is up, since it may be for want of them that it fails to start.
+    pane.update({ notice, ownVariables: [...lost, ...agent.ownVariables] })
     this.#running.set(agent.launch, { watcher, names, paneId: pane.id })
     return { watcher, names }
   }

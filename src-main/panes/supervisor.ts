@@ -275,7 +275,9 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
     pane.screen.write(MODES_OFF)
     const error = `${KIND_LABELS[record.kind]} ${describeExit(exit)} in the middle of its turn.`
     const turn = pane.turn.underWay ? endedTurn({ outcome: 'failed', error }) : pane.turn
-    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined, notice: undefined, turn })
+    // What it had to do without may be why it never came up.
+    const notice = state === 'starting' ? pane.notice : undefined
+    pane.update({ state: 'exited', exitCode: exit.code, programTitle: undefined, notice, turn })
     this.launches.settleContests()
     if (isCommand(record)) store.transact(() => panes.setExitCode(pane.id, exit.code))
     else if (!plan.agent && endedByUser(exit, process.lastInputAt)) await this.close([pane.id], false)

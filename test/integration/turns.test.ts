@@ -23,6 +23,23 @@ test('a restart remembers who had finished unseen, whose turn failed, and whose 
     ['asleep', true, { outcome: 'interrupted', error: expect.stringContaining('cut off') }],
   ])
   expect(await box.waitForState('Finished', 'idle')).toMatchObject({ unseen: true, waitingSince })
+
+  // Its agent had saved nothing, so the one that runs now knows of no turn to carry on with.
+  await box.waitForState('Cut off', 'idle')
+  expect((await box.refusal(['retry', 'Cut off'])).message).toContain('has begun afresh')
+})
+
+test('an agent that will not start without its earlier variables is said to lack them, at each try', async ({
+  box,
+}) => {
+  box.script('codex', `[ "$OPENAI_API_KEY" ] || exit 1; ${report('idle')}; cat`)
+  const { id } = await box.json(['spawn', 'codex'], { OPENAI_API_KEY: 'stand-in' })
+  await box.waitForState(id, 'idle')
+  await box.restart()
+  for (let tries = 0; tries < 2; tries++) {
+    await box.json(['start', id])
+    expect((await box.waitForState(id, 'exited')).notice).toContain('without your earlier OPENAI_API_KEY')
+  }
 })
 
 test('an agent that dies in its turn has failed, for whoever waits on it', async ({ box }) => {
