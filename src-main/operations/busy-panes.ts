@@ -13,7 +13,8 @@ const brief = (command: string): string => toTitle(command, COMMAND_LENGTH) ?? '
 function doingOf({ panes, supervisor }: Context, pane: Pane, all: JobProcess[] | undefined): string | undefined {
   const { id, kind, state, pid } = pane
   if (isInTurn(state)) return state === 'blocked' ? 'needs you' : 'working'
-  if (pane.unsent) return 'has an unsent prompt'
+  // One that is still waiting for its agent to start counts too.
+  if (pane.unsent || (pid !== undefined && supervisor.pane(id).firstPrompt)) return 'has an unsent prompt'
   if (pid === undefined) return undefined
   if (supervisor.pane(id).setup) return 'running its set-up'
   const startedAsShell = isShell(panes.get(id))

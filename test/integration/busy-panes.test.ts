@@ -26,4 +26,7 @@ test('a pane is busy with any job in front or suspended, and not at a prompt', a
   }
   await box.spawn('shell', '--name', 'Command', '--', 'sh', '-c', 'read -r line')
   await expect.poll(busy).toContain('Command: running sh -c read -r line')
+  box.script('codex', 'cat')
+  await box.spawn('codex', '--name', 'Slow', '--prompt', 'Begin')
+  expect(await busy()).toContain('Slow: has an unsent prompt')
 })
