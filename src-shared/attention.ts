@@ -40,13 +40,15 @@ function hasFailedTurn({ state, lastTurn }: Pane): boolean {
   return !isInTurn(state) && lastTurn?.outcome === 'failed'
 }
 
+export function isWaiting(pane: Pane): boolean {
+  return pane.waitingSince !== undefined || hasFailedTurn(pane)
+}
+
 /** Those that need a person: first the ones that cannot go on, then the finished, and of each the longest wait. */
 export function waitingIn(panes: Pane[]): Pane[] {
   const isStuck = (pane: Pane): number => Number(markOf(pane) !== 'unseen')
   const since = ({ waitingSince }: Pane): number => (waitingSince ? Date.parse(waitingSince) : Number.MAX_SAFE_INTEGER)
-  return panes
-    .filter((pane) => pane.waitingSince !== undefined || hasFailedTurn(pane))
-    .sort((one, other) => isStuck(other) - isStuck(one) || since(one) - since(other))
+  return panes.filter(isWaiting).sort((one, other) => isStuck(other) - isStuck(one) || since(one) - since(other))
 }
 
 function waitOf(pane: Pane): string {

@@ -206,6 +206,12 @@ const ACTIONS: Record<CommandId, Action> = {
   focusUp: focusToward('up'),
   focusDown: focusToward('down'),
   focusTabs: always(() => document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus()),
+  focusNotice: () => {
+    // One that will pass comes first.
+    const [passing, lasting] = ['.notices-passing button', '.notices-lasting button']
+    const button = document.querySelector<HTMLElement>(passing) ?? document.querySelector<HTMLElement>(lasting)
+    return button ? () => button.focus() : undefined
+  },
   moveToNewTab: onPane(async ({ pane }) => goToPane((await core.call('move', { target: pane.id })).id), hasSiblings),
   swapWithNext: onLayout(async ({ pane, tab: { paneIds } }) => {
     const next = paneIds[(paneIds.indexOf(pane.id) + 1) % paneIds.length] ?? pane.id

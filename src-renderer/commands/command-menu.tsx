@@ -8,7 +8,7 @@ import { canRun, runCommand, type Subject } from './actions.ts'
 import { keyHint } from './keys.ts'
 
 /** These seldom apply, so they are left out and not greyed. */
-const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent']
+const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent', 'dismissNotice']
 export const PANE_GROUPS: CommandId[][] = [
   ['rename', 'copySessionId'],
   ['splitRight', 'splitDown', 'zoomPane', 'evenSplits'],

@@ -1,4 +1,4 @@
-import { useEffect, type ReactElement } from 'react'
+import { useEffect, useRef, type ReactElement } from 'react'
 import { Group, Panel, Separator, useGroupRef } from 'react-resizable-panels'
 import type { Layout, Split } from '../../src-shared/layout.ts'
 import { extentsOf, fitted, leastSizes, type Extent } from '../../src-shared/pane-sizes.ts'
@@ -34,16 +34,32 @@ function SplitView({ split, extent }: { split: Split; extent: Extent }): ReactEl
   const { id, direction, ratio, first, second } = split
   const [least, extents] = [leastSizes(split, extent), extentsOf(split, extent)]
   const group = useGroupRef()
+  const element = useRef<HTMLDivElement>(null)
   // Follows a resize made by key or in another window, and a change in the room that there is.
   useEffect(() => {
-    const shown = group.current?.getLayout()[`${id}-first`]
-    if (shown !== undefined && Math.abs(shown / 100 - ratio) > 0.001) group.current?.setLayout(sizesOf(id, ratio))
+    const follow = (): void => {
+      const shown = group.current?.getLayout()[`${id}-first`]
+      if (shown !== undefined && Math.abs(shown / 100 - ratio) > 0.001) group.current?.setLayout(sizesOf(id, ratio))
+    }
+    follow()
+    // A nested group gets its new room later, and the library then lays it out by what it was asked before.
+    let frame = 0
+    const observer = new ResizeObserver(() => {
+      cancelAnimationFrame(frame)
+      frame = requestAnimationFrame(follow)
+    })
+    if (element.current) observer.observe(element.current)
+    return () => {
+      observer.disconnect()
+      cancelAnimationFrame(frame)
+    }
   }, [group, id, ratio, extent])
 
   const save = (to: number): void => void core.call('resizeSplit', { splitId: id, ratio: to }).catch(showError)
   return (
     <Group
       groupRef={group}
+      elementRef={element}
       orientation={direction === 'right' ? 'horizontal' : 'vertical'}
       defaultLayout={sizesOf(id, ratio)}
       onLayoutChanged={(sizes, { isUserInteraction }) => {

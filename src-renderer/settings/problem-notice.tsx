@@ -10,11 +10,11 @@ export function SettingsProblemNotice(): ReactElement | null {
   const fault = useSettings((state) => state.problem)
   const isInView = useWindow((state) => state.dialog?.type === 'settings')
   const mistake = useBindings().problems.find(({ isIntended }) => !isIntended)?.text
-  const text = fault ?? mistake
+  const text = [fault, mistake].filter(Boolean).join(' ')
   const [dismissed, setDismissed] = useState<string>()
   // Once a fault has gone, its return is news.
   if (dismissed !== undefined && dismissed !== text) setDismissed(undefined)
-  if (text === undefined || text === dismissed || isInView) return null
+  if (text === '' || text === dismissed || isInView) return null
   return (
     <p className="notice" role="alert">
       <TriangleAlert size={15} aria-hidden />

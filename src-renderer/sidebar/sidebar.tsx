@@ -1,7 +1,7 @@
 import { Settings } from 'lucide-react'
-import { memo, type ReactElement } from 'react'
+import { memo, useEffect, useRef, type ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
-import { markOf, problemOf, tally } from '../../src-shared/attention.ts'
+import { isWaiting, markOf, problemOf, tally } from '../../src-shared/attention.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane, Workspace } from '../../src-shared/model.ts'
 import { shortFolderNames } from '../../src-shared/paths.ts'
@@ -68,13 +68,17 @@ function MainBranch({ panes }: { panes: Pane[] }): ReactElement | undefined {
 
 const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
   const isCurrent = useWindow((state) => focusedPaneOf(state)?.id === pane.id)
+  const item = useRef<HTMLLIElement>(null)
+  useEffect(() => {
+    if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' })
+  }, [isCurrent, pane.tabId, pane.project])
   const subject: Subject = { surface: 'row', paneId: pane.id }
   const { worktree } = pane
   const problem = problemOf(pane)
   const about = [KIND_LABELS[pane.kind], stateLabel(markOf(pane)), worktree && describeBranch(worktree), problem]
   return (
     <CommandMenu subject={subject}>
-      <li className="row">
+      <li ref={item} className="row">
         <button
           type="button"
           className="row-face"
@@ -83,7 +87,7 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           aria-current={isCurrent}
           tabIndex={isCurrent ? 0 : -1}
           title={problem ? `${pane.title}\n${problem}` : pane.title}
-          data-waiting={pane.waitingSince !== undefined}
+          data-waiting={isWaiting(pane)}
           {...subjectAttributes(subject)}
           {...draggable({ what: 'pane', id: pane.id })}
           onClick={() => goToPane(pane.id)}

@@ -1,5 +1,6 @@
 import { Unplug } from 'lucide-react'
-import { useEffect, type ReactElement } from 'react'
+import { useEffect, type HTMLAttributes, type ReactElement } from 'react'
+import { returnKeyboard } from '../core/focus.ts'
 import { useWindow } from '../core/store.ts'
 import { ImportOfferNotice } from '../rename/import-offer.tsx'
 import { SettingsProblemNotice } from '../settings/problem-notice.tsx'
@@ -10,7 +11,20 @@ import { DismissButton, RestoredNotice, StartNotices } from './start-notices.tsx
 const NOTICE_MS = 10_000
 const BRIEF_MS = 2000
 
-const dismiss = (): void => useWindow.setState({ notice: undefined })
+function leaveNotices(): void {
+  if (!useWindow.getState().isCovered) returnKeyboard()
+}
+
+function dismiss(): void {
+  if (document.activeElement?.closest('.notices-passing')) leaveNotices()
+  useWindow.setState({ notice: undefined })
+}
+
+/** A button goes with its notice, and would leave the keyboard nowhere. */
+const GIVES_KEYBOARD_BACK: HTMLAttributes<HTMLElement> = {
+  onClick: ({ target }) => target instanceof Element && target.closest('button') && leaveNotices(),
+  onKeyDown: ({ key }) => key === 'Escape' && returnKeyboard(),
+}
 
 export function Notices(): ReactElement {
   const connected = useWindow((state) => state.connected)
@@ -26,7 +40,7 @@ export function Notices(): ReactElement {
 
   return (
     <>
-      <div className="notices notices-lasting">
+      <div className="notices notices-lasting" {...GIVES_KEYBOARD_BACK}>
         {connected && <StartNotices />}
         {connected && <SettingsProblemNotice />}
         {connected && <ImportOfferNotice />}
@@ -37,7 +51,7 @@ export function Notices(): ReactElement {
           </p>
         )}
       </div>
-      <div className="notices notices-passing">
+      <div className="notices notices-passing" {...GIVES_KEYBOARD_BACK}>
         {connected && <RestoredNotice />}
         {notice && (
           <p className="notice" role="alert">

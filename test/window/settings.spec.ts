@@ -63,12 +63,19 @@ test('a typo in the file is reported with its line each time that it comes, and 
   await expect(editor(page)).toBeVisible()
   await page.keyboard.press('Escape')
 
-  await page.getByRole('alert').getByRole('button').click()
+  for (const key of ['Escape', 'Enter']) {
+    await press(page, 'focusNotice')
+    await expect(page.getByRole('alert').getByRole('button')).toBeFocused()
+    await page.keyboard.press(key)
+    await expect(keyboardOf(page, 'One')).toBeFocused()
+  }
   await expect(page.getByRole('alert')).toBeHidden()
   box.write('data/settings.json', { theme: 'light', palette: 'nord' })
   await expect(page.locator('html')).toHaveAttribute('data-palette', 'nord')
   box.write('data/settings.json', TYPO)
   await expect(page.getByRole('alert')).toContainText('Comma expected on line 3')
+  box.write('data/settings.json', { them: 'dark', keys: { rename: ['nonsense'] } })
+  await expect(page.getByRole('alert')).toContainText(/"them".*"nonsense"/)
   box.write('data/settings.json', '{}')
   await expect(page.getByRole('alert')).toBeHidden()
 })

@@ -210,7 +210,8 @@ test('splits are resized and evened by key, and no pane is made too small to use
   await box.spawn('shell', '--name', 'B', '--split', 'A')
   await expect(pane(page, 'B')).toBeVisible()
   const half = await widthOf(page, 'A')
-  for (let times = 0; times < 3; times++) await press(page, 'resizeRight')
+  for (let times = 0; times < 2; times++) await press(page, 'resizeRight')
+  await (process.platform === 'darwin' ? press(page, 'resizeRight') : page.keyboard.press('Control+Alt+Shift+L'))
   await expect.poll(() => widthOf(page, 'A')).toBeCloseTo(half + 96, -1)
   for (let times = 0; times < 20; times++) await press(page, 'resizeLeft')
   await expect.poll(() => widthOf(page, 'A')).toBeCloseTo(200, -1)
@@ -223,6 +224,17 @@ test('splits are resized and evened by key, and no pane is made too small to use
   await expect.poll(async () => Math.max(...(await widths())) - Math.min(...(await widths()))).toBeLessThan(3)
   await press(page, 'splitRight')
   await expect(page.getByRole('alert')).toContainText('no room')
+})
+
+test('the sidebar keeps the focused pane in sight', async ({ box, app: { page } }) => {
+  await page.setViewportSize({ width: await page.evaluate(() => innerWidth), height: 400 })
+  const client = await box.connect()
+  for (let count = 1; count <= 10; count++)
+    await client.call('spawn', { kind: 'shell', name: `Pane ${count}`, cwd: box.project })
+  await expect(row(page, 'Pane 10')).not.toBeInViewport()
+  await expect(tab(page, 'Pane 10')).toBeAttached()
+  await press(page, 'previousTab')
+  await expect(row(page, 'Pane 10')).toBeInViewport()
 })
 
 test('each tab keeps its own zoom', async ({ box, app: { page } }) => {
