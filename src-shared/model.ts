@@ -40,7 +40,7 @@ export interface Pane {
   /** How an agent's last turn ended. It is absent while one is under way. */
   lastTurn?: LastTurn
   unsent?: Unsent
-  /** What its agent is running without. */
+  /** What its agent is running without, or that one which was typed into it ended in a turn. */
   notice?: string
   /** The conversation's name. A plain pane has none. */
   name?: Name

@@ -103,6 +103,8 @@ export interface AgentAdapter {
   resumeIn?: (folder: string) => string[]
   /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
   showsDraft(screen: InputArea): boolean
+  /** For an agent that can say it is idle while it still loads, when it drops whatever is typed. */
+  showsLoading?(screen: InputArea): boolean
   /** For a picker whose footer a small pane cuts off. */
   showsPicker?(screen: InputArea): boolean
   /** What in the user's own config would keep a launch from saying which conversation it shows. */

@@ -120,6 +120,10 @@ export class AgentWatcher {
     this.#hasToolsAt = performance.now() + TOOLS_MS.taken
   }
 
+  showsLoading(screen: InputArea): boolean {
+    return this.#state !== undefined && (this.#adapter.showsLoading?.(screen) ?? false)
+  }
+
   showsDraft(screen: InputArea): boolean {
     return this.#adapter.showsDraft(screen)
   }

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import type { LastTurn, PaneState } from '../../src-shared/model.ts'
 import type { Environment } from '../terminals/environment.ts'
 import { Helpers } from '../terminals/helpers.ts'
@@ -15,9 +16,6 @@ import type { TypedAgents } from './typed-agents.ts'
 
 type Announced =
   'state' | 'exitCode' | 'error' | 'programTitle' | 'notice' | keyof PaneProgress | 'sessionIsGone' | 'closed'
-
-/** For a pane that has gone back to being a shell. */
-export const NO_AGENT = { turn: {}, notice: undefined, ownVariables: undefined } as const
 
 export function endedTurn(last: LastTurn | undefined): Turn {
   return { last, unseenSince: Date.now() }
@@ -99,6 +97,12 @@ export class LivePane extends EventEmitter<{ change: []; screenChange: [] }> {
     if (state === 'working' && !this.turn.underWay) this.update({ state, turn: { underWay: true } })
     else if (state === 'idle' && this.turn.underWay) this.update({ state, turn: endedTurn(ended) })
     else this.update({ state })
+  }
+
+  /** What changes as the pane goes back to being a shell, which has no turns. `ended` is the agent's kind, unless it is only suspended. */
+  withoutAgent(ended: AgentKind | undefined): Pick<LivePane, 'turn' | 'notice' | 'ownVariables'> {
+    const notice = ended && this.turn.underWay && `${KIND_LABELS[ended]} ended in the middle of its turn.`
+    return { turn: {}, notice, ownVariables: undefined }
   }
 
   /** Keys as they come, which may leave a draft. */

@@ -54,10 +54,10 @@ export class SilentStart {
     const { adapter, screen } = this.#scope
     // Output that comes during the capture is not in it, and must lead to another look.
     this.#timer = undefined
-    const { text, bracketedPaste } = await screen.capture()
+    const [{ text, bracketedPaste }, area] = await Promise.all([screen.capture(), screen.inputArea()])
     if (this.#over.signal.aborted || this.#scope.isPaused() || text === '') return
     if (adapter.startupDialog?.test(text)) return this.#scope.found('blocked')
-    if (!this.#isUp(bracketedPaste)) return this.look()
+    if ((bracketedPaste && adapter.showsLoading?.(area)) || !this.#isUp(bracketedPaste)) return this.look()
     this.end()
     this.#scope.found('running')
   }

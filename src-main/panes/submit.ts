@@ -121,7 +121,7 @@ async function typeIfReady(
   ])
   signal.throwIfAborted()
   const { state, turns, watcher } = pane
-  if (!isReady(state) || watcher?.isBlocked || watcher?.awaitsTools) return undefined
+  if (!isReady(state) || watcher?.isBlocked || watcher?.awaitsTools || watcher?.showsLoading(area)) return undefined
   const process = processOf(pane)
   const inMenu = watcher?.showsMenu(footer, area)
   // A bare Enter is how a script submits what it has typed itself.

@@ -19,7 +19,7 @@ import { leaveAgent } from '../workspace/shell-agents.ts'
 import { describeExit, endedByUser, failedToStart, isCommand, isPlain, isShell, rejectsFlag } from './exits.ts'
 import { planLaunch, type LaunchPlan } from './launch-plan.ts'
 import { Launches } from './launches.ts'
-import { endedTurn, LivePane, NO_AGENT } from './live-pane.ts'
+import { endedTurn, LivePane } from './live-pane.ts'
 import { PaneMemory } from './pane-memory.ts'
 import type { PaneNames } from './pane-names.ts'
 import { relaunchOf, restartNote, underText } from './relaunch.ts'
@@ -268,7 +268,7 @@ export class Supervisor extends EventEmitter<{ change: []; rest: [paneId: string
       store.transact(() => leaveAgent(this.#records, pane.id))
       pane.watcher = pane.names = undefined
       // Asleep and not exited, so that nobody who waits on the pane takes it to have ended.
-      pane.update({ ...NO_AGENT, state: 'asleep' })
+      pane.update({ ...pane.withoutAgent(plan.agent.kind), state: 'asleep' })
       return this.start(pane)
     }
 

@@ -7,7 +7,7 @@ import type { Records } from '../workspace/records.ts'
 import { enterAgent, leaveAgent, type ShellAgent } from '../workspace/shell-agents.ts'
 import type { AgentLaunch } from './agent-plans.ts'
 import type { Followed, Launches } from './launches.ts'
-import { NO_AGENT, type LivePane } from './live-pane.ts'
+import type { LivePane } from './live-pane.ts'
 
 /** A job ends, stops or goes on amid output: its own last words, or the shell's prompt. It may linger after them. */
 const LOOK_AFTER_MS = { soon: 50, late: 1000 }
@@ -129,7 +129,7 @@ export class TypedAgents {
       }
       await (place === 'gone' ? this.#launches.end(job.launch) : job.watcher.pause())
       if (this.#ended) return
-      if (job === this.#front) this.#returnToShell(job)
+      if (job === this.#front) this.#returnToShell(job, place === 'gone')
       if (place === 'gone') this.#jobs.delete(job)
     }
     if (front && front !== this.#front) {
@@ -151,12 +151,16 @@ export class TypedAgents {
     this.#onOutput()
   }
 
-  #returnToShell(job: Job): void {
+  #returnToShell(job: Job, hasEnded: boolean): void {
     const pane = this.#pane
     job.pendingName = this.#records.store.transact(() => leaveAgent(this.#records, pane.id))
     this.#front = pane.watcher = pane.names = undefined
     // A title that came after the agent was last seen is the shell's, from its new prompt.
     const isShells = pane.programTitle !== undefined && pane.programTitle !== this.#titles.agent
-    pane.update({ ...NO_AGENT, state: 'running', programTitle: isShells ? pane.programTitle : this.#titles.shell })
+    pane.update({
+      ...pane.withoutAgent(hasEnded ? job.kind : undefined),
+      state: 'running',
+      programTitle: isShells ? pane.programTitle : this.#titles.shell,
+    })
   }
 }

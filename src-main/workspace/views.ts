@@ -116,6 +116,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
         pid,
         state,
         unsent,
+        notice: status.notice,
         label,
         startedBy,
         exitCode,

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { agentIn, setState } from '../support/reporting-agent.ts'
 import { Checkout } from '../support/repository.ts'
+import { openShell, SHELLS } from '../support/shells.ts'
 import { test } from './fixtures.ts'
 
 const report = (state: string) => String.raw`printf '\033]7501;state=${state}:app=codex\007'`
@@ -95,4 +96,19 @@ test('a set-up command that a restart cut off has not been done, and a retry run
   await box.restart()
   await box.waitForText(id, 'claude started')
   expect(readFileSync(runs, 'utf8')).toBe('run\nrun\n')
+})
+
+test('a typed agent that dies in its turn leaves word of that in its shell', async ({ box }) => {
+  box.script(
+    'codex',
+    `[ -t 0 ] || exit 0; clear; ${report('idle')}; read -r line; ${report('working')}; read -r line; kill -9 $$`,
+  )
+  const { id } = await openShell(box, SHELLS[0]!)
+  await box.json(['send', id, 'codex'])
+  await box.waitForState(id, 'idle')
+  const waiting = box.refusal(['send', id, 'the job', '--wait'])
+  await box.waitForState(id, 'working')
+  await box.json(['send', id, '--raw', '\r'])
+  expect((await waiting).code).toBe('TURN_FAILED')
+  expect(await box.show(id)).toMatchObject({ kind: 'shell', notice: 'Codex ended in the middle of its turn.' })
 })

@@ -3,7 +3,7 @@ import { TURN_OUTCOMES } from '../../../src-shared/model.ts'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { mcpVariables, obstacleIn } from './config.ts'
-import { showsDraft } from './draft.ts'
+import { showsDraft, showsLoading } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { opencodeNaming } from './naming.ts'
 import { opencodeHistory } from './store.ts'
@@ -66,6 +66,7 @@ export const opencode: AgentAdapter = {
   },
 
   showsDraft,
+  showsLoading,
   obstacleIn,
   findSaved: findSession,
 }

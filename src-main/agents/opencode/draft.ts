@@ -7,6 +7,11 @@ const READ_COLUMNS = 16
 const PLACEHOLDER = /^Ask anything[….]/
 const BLANK_THEN_MODE = /^\n(\n.+)*$/
 
+/** Until it has loaded, its screen has at most a line that says what it is waiting for. */
+export function showsLoading({ rows }: InputArea): boolean {
+  return rows.filter((row) => row !== '').length <= 1
+}
+
 /**
  * The input box is a bar beside a blank row, the text, another blank row and the name of the mode. In a narrow pane the
  * placeholder and the mode each take several rows.
