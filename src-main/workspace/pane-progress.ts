@@ -26,7 +26,7 @@ export interface PaneProgress {
   ownVariables?: string[]
 }
 
-const CUT_OFF = 'The turn was cut off when Callsign stopped or its pane was closed.'
+const CUT_OFF = 'Callsign stopped, or the pane was closed, before it had ended.'
 const NOT_SEEN = 'Callsign stopped, or the pane was closed, before the prompt was seen to be taken.'
 
 /** What has become of saved progress, now that the pane's process has gone. */

@@ -1,4 +1,4 @@
-import { WaitingRound } from '../../src-shared/attention.ts'
+import { turnProblemOf, WaitingRound } from '../../src-shared/attention.ts'
 import type { AppCommand, CommandId } from '../../src-shared/commands.ts'
 import type { Direction, Side } from '../../src-shared/layout.ts'
 import { hasEnded, type Pane, type Tab } from '../../src-shared/model.ts'
@@ -166,7 +166,7 @@ const ACTIONS: Record<CommandId, Action> = {
   discardUnsent: onPane(({ pane }) => core.call('retry', { target: pane.id, discard: true }), hasUnsent),
   dismissNotice: onPane(
     ({ pane }) => core.call('dismiss', { target: pane.id }),
-    ({ pane }) => pane.notice !== undefined,
+    ({ pane }) => (pane.notice ?? turnProblemOf(pane)) !== undefined,
   ),
   moveTabLeft: moveTab(-1),
   moveTabRight: moveTab(1),

@@ -14,6 +14,11 @@ export function TurnProblemBar({ pane }: { pane: Pane }): ReactElement | null {
       <BarButton command="retry" paneId={pane.id} isPrimary>
         Retry
       </BarButton>
+      {pane.notice === undefined && (
+        <BarButton command="dismissNotice" paneId={pane.id}>
+          Dismiss
+        </BarButton>
+      )}
     </div>
   )
 }

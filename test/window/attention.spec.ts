@@ -113,7 +113,7 @@ test('a failed turn is shown as failed, with its error, and Retry prompts the ag
 }) => {
   await box.spawn('shell', '--name', 'Here')
   const report = String.raw`printf '\033]7501;state=%s:app=codex\007'`
-  const turns = ['idle', `working error:msg=${btoa('Overloaded <b>529')}`, 'working']
+  const turns = ['idle', `working error:msg=${btoa('Overloaded <b>529')}`, 'working', 'error']
   box.script('codex', ['stty -echo', ...turns.map((states) => `${report} ${states}; read -r prompt`)].join('\n'))
   await box.spawn('codex', '--name', 'Broken', '--prompt', 'Begin')
   await expect(tab(page, 'Broken')).toHaveAccessibleDescription('Failed')
@@ -128,6 +128,11 @@ test('a failed turn is shown as failed, with its error, and Retry prompts the ag
   await expect(page.getByRole('button', { name: 'Retry', exact: true })).toBeVisible()
   await press(page, 'retry')
   await expect(tab(page, 'Broken')).toHaveAccessibleDescription('Working')
+  await expect(page).toHaveTitle(/^Broken/)
+
+  await box.json(['send', 'Broken', '--raw', '\r'])
+  await expect(page).toHaveTitle(/^\(1\) Broken/)
+  await pane(page, 'Broken').getByRole('button', { name: 'Dismiss' }).click()
   await expect(page).toHaveTitle(/^Broken/)
 })
 
