@@ -196,3 +196,16 @@ test("a byte order mark, a wrong clock and Codex's unreadable titles hide nothin
   ])
   expect(problems[0]?.path).toContain('session_index.jsonl')
 })
+
+test("the title at the head of a fork's log is not taken before the rest has been written", async ({ box }) => {
+  const sessionId = '7c1f3a52-9d04-4b6e-8a11-2f5e6c7d8e90'
+  await box.json([
+    'import',
+    box.write('names.csv', `provider,sessionId,name,source\nclaude,${sessionId},Fork,generated\n`),
+  ])
+  const head = { type: 'custom-title', customTitle: 'Parent', sessionId }
+  box.write(`home/.claude/projects/shop/${sessionId}.jsonl`, `${JSON.stringify(head)}\n`)
+  write.claude(box, { said: ['a later job', 'Done.'] })
+  await expect.poll(() => box.history('later')).toMatchObject({ total: 1 })
+  expect((await box.show(sessionId)).name).toMatchObject({ text: 'Fork', source: 'generated' })
+})
