@@ -1,9 +1,13 @@
 import type { OneShot } from './naming.ts'
 import { runCli } from './run-cli.ts'
 
+export function versionIn(printed: string): string | undefined {
+  return /\d+\.\d+\.\d+/.exec(printed)?.[0]
+}
+
 /** Undefined if the program prints none. */
 export async function versionOf(run: OneShot): Promise<string | undefined> {
-  return /\d+\.\d+\.\d+/.exec(await runCli(run, ['--version']))?.[0]
+  return versionIn(await runCli(run, ['--version']))
 }
 
 export function isOlder(version: string, than: string): boolean {

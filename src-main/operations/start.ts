@@ -2,9 +2,8 @@ import { CallsignError, toFailure, type Failure } from '../../src-shared/errors.
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { InputOf } from '../../src-shared/operations.ts'
 import { warningsOf } from '../../src-shared/worktrees.ts'
-import { isFolder } from '../files.ts'
+import { folderToStartIn } from '../panes/relaunch.ts'
 import { conversationOf } from '../workspace/holding.ts'
-import { followMove } from '../workspace/pane-table.ts'
 import { ensureFolder } from './ensure-folder.ts'
 import { openTarget, type Context, type Operation } from './operation.ts'
 import { claimSetup, type Prepared } from './spawn-worktree.ts'
@@ -28,7 +27,7 @@ export const start: Operation<'start'> = async (context, input) => {
 async function withFolder(context: Context, paneId: string, asked: InputOf<'start'>): Promise<Partial<Prepared>> {
   const record = context.panes.get(paneId)
   const { directory, sessionId } = conversationOf(context, record) ?? {}
-  const folder = followMove(record, directory) ?? [record.lastCwd ?? record.cwd].find(isFolder) ?? record.cwd
+  const folder = folderToStartIn(record, directory)
   const agent = sessionId !== undefined && isAgentKind(record.kind) ? record.kind : undefined
   const prepared = await ensureFolder(context, folder, agent, asked)
   if (prepared.cwd !== folder)

@@ -82,7 +82,7 @@ export class AgentWatcher {
       program: scope.program,
       process: scope.process,
       screen: scope.screen,
-      isUnlinked: (scope.noProof ?? this.#adapter.obstacleIn?.(scope.env)) !== undefined && !this.#adapter.statusApp,
+      isUnlinked: !this.#adapter.statusApp && (scope.noProof ?? this.#adapter.obstacleIn?.(scope.env)) !== undefined,
       isPaused: () => this.#unread !== undefined,
       found: (state) => this.#publish(state),
     })

@@ -7,6 +7,12 @@ import { followMove, type PaneRecord } from '../workspace/pane-table.ts'
 import type { Records } from '../workspace/records.ts'
 import { requireLaunchable, requireSaved, type LaunchIntent } from './launch-plan.ts'
 
+/** A shell that had wandered into a folder that has since gone returns where it was opened. */
+export function folderToStartIn(record: PaneRecord, recorded: string | undefined): string {
+  const { cwd, lastCwd } = record
+  return followMove(record, recorded) ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : cwd)
+}
+
 /** How a saved pane starts again. It throws the reason if it cannot, and starts nothing. */
 export async function relaunchOf(
   records: Records,
@@ -14,11 +20,10 @@ export async function relaunchOf(
   settings: SettingValues,
   callerEnv?: Environment,
 ): Promise<LaunchIntent> {
-  const { id: paneId, kind, args, lastCwd } = record
+  const { id: paneId, kind, args } = record
   const env = withConfig(userEnvironment(process.env, callerEnv), record.env)
   const { sessionId: resumeId, directory } = conversationOf(records, record) ?? {}
-  // A shell that had wandered into a folder that has since gone returns where it was opened.
-  const cwd = followMove(record, directory) ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : record.cwd)
+  const cwd = folderToStartIn(record, directory)
   const intent = { paneId, kind, cwd, args, env, resumeId, hasMoved: cwd !== (directory ?? cwd), settings }
   requireLaunchable(intent)
   if (isAgentKind(kind) && resumeId !== undefined) await requireSaved(kind, resumeId, env)

@@ -5,8 +5,6 @@ import { shellFacts } from '../terminals/programs.ts'
 import type { Setup } from '../workspace/pane-progress.ts'
 import { planLaunch, type LaunchIntent, type LaunchPlan } from './launch-plan.ts'
 
-export type { Setup }
-
 /** The plan of a new pane: its set-up command if it has one, and else its own program. */
 export function withSetup(home: string, launch: LaunchIntent, setup: Setup | undefined): LaunchPlan {
   if (!setup) return planLaunch(home, launch)

@@ -1,11 +1,11 @@
-import { isOlder } from '../agents/version.ts'
+import { isOlder, versionIn } from '../agents/version.ts'
 
 /** The first whose `worktree list` says which worktrees are locked, and which have lost their folders. */
 const LEAST_GIT = '2.31'
 
 /** Why worktrees cannot be used with the git that printed this version. */
 export function problemWithGit(printed: string): string | undefined {
-  const version = /\d+\.\d+\.\d+/.exec(printed)?.[0]
+  const version = versionIn(printed)
   if (version === undefined || !isOlder(version, LEAST_GIT)) return undefined
   return `Worktrees need git ${LEAST_GIT} or later, and this is ${version}. Update git.`
 }

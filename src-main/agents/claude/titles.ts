@@ -5,10 +5,10 @@ import { namesIn } from '../../files.ts'
 import { parseJson } from '../../line-reader.ts'
 import type { AgentTitle, TitleAuthor, TitleLog } from '../../names/agent-link.ts'
 import type { Environment } from '../../terminals/environment.ts'
-import { lastIn, recordTime } from '../json-lines.ts'
+import { recordTime } from '../json-lines.ts'
 import { LogTails } from '../log-tail.ts'
 import type { Checkpoints } from '../store.ts'
-import { claudeFolder, locateTranscript, transcriptEntry } from './transcripts.ts'
+import { claudeFolder, lastDirectoryIn, locateTranscript } from './transcripts.ts'
 
 const titleRecord = z.union([
   z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
@@ -75,7 +75,7 @@ export class ClaudeTitles {
     const log = await this.#readAt(path, sessionId)
     if (!log.titles.some(({ by }) => by === 'stranger')) return log
     // A fork's log begins with its parent's title, and only the messages that are written a moment later show that.
-    const hasMessage = await lastIn(path, /"cwd"/, (line) => transcriptEntry.safeParse(line).data?.cwd)
+    const hasMessage = await lastDirectoryIn(path)
     if (hasMessage) return this.#readAt(path, sessionId)
     return { ...log, titles: log.titles.filter(({ by }) => by !== 'stranger') }
   }

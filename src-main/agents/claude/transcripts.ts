@@ -121,12 +121,17 @@ export async function locateTranscript(sessionId: string, env: Environment): Pro
   return latest === -Infinity ? undefined : paths[times.indexOf(latest)]
 }
 
+/** Only messages carry a directory, so it is undefined until one has been written. */
+export function lastDirectoryIn(path: string): Promise<string | undefined> {
+  return lastIn(path, /"cwd"/, (line) => transcriptEntry.safeParse(line).data?.cwd)
+}
+
 export async function findTranscript(sessionId: string, env: Environment): Promise<SavedConversation | undefined> {
   const path = await locateTranscript(sessionId, env)
   if (path === undefined) return undefined
   const home: Partial<Home> = {}
   let firstPrompt: string | undefined
-  const lastDirectory = await lastIn(path, /"cwd"/, (line) => transcriptEntry.safeParse(line).data?.cwd)
+  const lastDirectory = await lastDirectoryIn(path)
   for await (const line of jsonLines(path, /"(cwd|relocatedCwd)"/)) {
     const { data: record } = transcriptEntry.safeParse(line)
     if (!record) continue

@@ -4,8 +4,6 @@ import { jsonLines, lastIn } from '../json-lines.ts'
 import { rewindIdOf, ROLLOUT_FILE, rolloutsAround, rolloutsSince, timeOf } from './lineage.ts'
 import { directoryIn, eventIn, metaIn, saidIn } from './records.ts'
 
-export { codexFolder, rolloutsAround } from './lineage.ts'
-
 export interface Rollout extends SavedConversation {
   /** After a rewind, the file that Codex goes on writing to. */
   path: string

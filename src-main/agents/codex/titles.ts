@@ -9,7 +9,8 @@ import type { Environment } from '../../terminals/environment.ts'
 import { recordTime } from '../json-lines.ts'
 import { LogTails, type Fold } from '../log-tail.ts'
 import type { Checkpoints } from '../store.ts'
-import { codexFolder, readRollout, readRolloutAt, rolloutsAround } from './rollouts.ts'
+import { codexFolder, rolloutsAround } from './lineage.ts'
+import { readRollout, readRolloutAt } from './rollouts.ts'
 
 /** Codex appends a line here for every name that a conversation is given, by anyone. */
 const INDEX = 'session_index.jsonl'
