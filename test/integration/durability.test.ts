@@ -142,6 +142,8 @@ test.skipIf(!canMount)(
     await callsign('serve', '--detach')
     try {
       const pane = await callsign('spawn', 'shell', '--name', 'Before')
+      // An index that is first opened on a full disk gets only "disk I/O error" from SQLite.
+      await expect.poll(() => callsign('history', 'anything')).toMatchObject({ indexing: false, problems: [] })
       await inside('sh', '-c', 'cat /dev/zero > "$0/filler"', disk)
       const outside = write.claude(box, { said: ['said on a full disk', 'yes'] })
 
