@@ -46,11 +46,9 @@ async function throughTmux(box: BenchBox, log: string) {
 
 /** From the key until the pane's screen has the prompt again. */
 async function interrupt(core: Core, log: string) {
-  const target = await hiddenPane(core, [
-    'bash',
-    '-c',
-    `trap 'echo; echo STOPPED; sleep 60' INT; (while :; do cat ${log}; done)`,
-  ])
+  // One `cat`, since in a loop the next one can begin just after the key, and scroll the prompt away.
+  const flood = `cat ${Array(100).fill(log).join(' ')}`
+  const target = await hiddenPane(core, ['bash', '-c', `trap 'echo; echo STOPPED; sleep 60' INT; ${flood}`])
   await sleep(700)
   const time = await timed(async () => {
     await type(core, target, '\x03')
