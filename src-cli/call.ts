@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import { version } from '../package.json'
-import { resolveHome } from '../src-main/home.ts'
-import { CoreClient } from '../src-main/server/client.ts'
+import { resolveHome } from '../src-client/address.ts'
+import { CoreClient } from '../src-client/socket-client.ts'
+import type { InputOf, OperationName, OutputOf } from '../src-shared/contract/operations.ts'
 import { CallsignError, toFailure, type ErrorCode } from '../src-shared/errors.ts'
-import type { InputOf, OperationName, OutputOf } from '../src-shared/operations.ts'
 
 /** How a core refuses an operation, or an input, that it does not know. */
 const NOT_UNDERSTOOD: ErrorCode[] = ['INVALID_MESSAGE', 'INVALID_INPUT']

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { BUNDLES } from '../src-main/bundles.ts'
+import { BUNDLES } from '../src-main/system/bundles.ts'
 import type { Diagnosis } from '../src-shared/doctor.ts'
 import { toFailure } from '../src-shared/errors.ts'
 import { call } from './call.ts'

@@ -1,7 +1,6 @@
 import { once } from 'node:events'
-import { resolveHome } from '../src-main/home.ts'
-import { readAddress } from '../src-main/server/address.ts'
-import { CoreClient } from '../src-main/server/client.ts'
+import { readAddress, resolveHome } from '../src-client/address.ts'
+import { CoreClient } from '../src-client/socket-client.ts'
 import { changesBetween, type Change } from '../src-shared/events.ts'
 import type { Workspace } from '../src-shared/model.ts'
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander'
 import { version } from '../package.json'
-import { resolveHome } from '../src-main/home.ts'
+import { resolveHome } from '../src-client/address.ts'
 import { CallsignError } from '../src-shared/errors.ts'
 import { addCoreCommands } from './commands/core.ts'
 import { examplesText, type Print } from './commands/define.ts'

@@ -1,4 +1,4 @@
-import { quoteForShell } from '../src-main/platform/shells.ts'
+import { quoteForShell } from '../src-main/system/platform/shells.ts'
 
 /** Chromium's last words where user namespaces are refused, as on Ubuntu 24.04, and npm could not make its helper setuid. */
 const HELPER_REFUSED = /You need to make sure that (.+) is owned by root and has mode 4755/

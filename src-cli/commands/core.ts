@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { resolveHome } from '../../src-main/home.ts'
+import { resolveHome } from '../../src-client/address.ts'
 import { call } from '../call.ts'
 import { describeOffer, describeStatus } from '../output/describe.ts'
 import { serve, stop } from '../serve.ts'

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander'
 import { resolve } from 'node:path'
-import type { InputOf } from '../../src-shared/operations.ts'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { call, historyInput, type HistoryQuestion } from '../call.ts'
 import { describeImport } from '../output/describe.ts'
 import { describeHistory, describePreview } from '../output/history.ts'

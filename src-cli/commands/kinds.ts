@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
-import { BUNDLES } from '../../src-main/bundles.ts'
-import { homePaths, resolveHome } from '../../src-main/home.ts'
+import { resolveHome } from '../../src-client/address.ts'
+import { BUNDLES } from '../../src-main/system/bundles.ts'
+import { homePaths } from '../../src-main/system/home.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { isPaneKind, KNOWN_OTHERS, unknownKindMessage } from '../../src-shared/kinds.ts'
 
@@ -9,7 +10,7 @@ async function agentsInSettings(): Promise<string[]> {
   // A bundle of its own, so that no other command pays for loading the schemas.
   const { parseSettings } = (await import(
     pathToFileURL(BUNDLES.settingsFile).href
-  )) as typeof import('../../src-main/settings-file.ts')
+  )) as typeof import('../../src-main/settings/settings-file.ts')
   try {
     return Object.keys(parseSettings(readFileSync(homePaths(resolveHome()).settings, 'utf8')).agents)
   } catch {

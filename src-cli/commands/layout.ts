@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { InputOf } from '../../src-shared/operations.ts'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { call } from '../call.ts'
 import { describeList, summarize } from '../output/describe.ts'
 import { define, type Print } from './define.ts'

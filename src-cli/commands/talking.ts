@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { Reply } from '../../src-shared/history.ts'
-import type { InputOf } from '../../src-shared/operations.ts'
 import { call } from '../call.ts'
 import { streamEvents } from '../events.ts'
 import { summarize } from '../output/describe.ts'

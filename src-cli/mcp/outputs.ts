@@ -1,8 +1,8 @@
 import { z } from 'zod'
+import type { OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import { AGENT_KINDS, PANE_KINDS } from '../../src-shared/kinds.ts'
 import { PANE_STATES, TURN_OUTCOMES } from '../../src-shared/model.ts'
 import { NAME_SOURCES } from '../../src-shared/names.ts'
-import type { OperationName, OutputOf } from '../../src-shared/operations.ts'
 import { LOSS_LABELS, type Loss } from '../../src-shared/worktrees.ts'
 
 /* Each allows more fields, since a later core may add some. The compiler holds them to the operations' types. */

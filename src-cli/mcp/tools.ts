@@ -1,7 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server'
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { operationInputs as inputs, type InputOf, type OperationName } from '../../src-shared/operations.ts'
+import { operationInputs as inputs, type InputOf, type OperationName } from '../../src-shared/contract/operations.ts'
 import { callerEnvironment, historyInput, spawnFolder } from '../call.ts'
 import type { toolOutputs } from './outputs.ts'
 

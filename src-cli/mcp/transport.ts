@@ -7,9 +7,10 @@ import {
   type JSONRPCMessage,
   type Transport,
 } from '@modelcontextprotocol/server'
-import { LineReader, parseJson } from '../../src-main/line-reader.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { parseJson } from '../../src-shared/json.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
+import { LineReader } from '../../src-shared/node/line-reader.ts'
 
 /** After the end of its input: time for calls to finish, and then for those that were given up to say so. */
 const LAST_CALLS_MS = { finish: 1500, answer: 500 }

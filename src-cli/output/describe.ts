@@ -1,5 +1,5 @@
+import type { ImportOffer, ImportReport, OutputOf } from '../../src-shared/contract/operations.ts'
 import { summarizeRestore, type Conversation, type Pane, type PaneState, type Status } from '../../src-shared/model.ts'
-import type { ImportOffer, ImportReport, OutputOf } from '../../src-shared/operations.ts'
 import { branchLabel, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { heading, printable, shortPath, table, type Cell, type Style } from './text.ts'
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
-import { BUNDLES } from '../../src-main/bundles.ts'
+import { BUNDLES } from '../../src-main/system/bundles.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34 }

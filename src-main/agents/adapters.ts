@@ -1,5 +1,5 @@
 import type { AgentKind } from '../../src-shared/kinds.ts'
-import type { Environment } from '../terminals/environment.ts'
+import type { Environment } from '../system/environment.ts'
 import type { AgentAdapter } from './adapter.ts'
 import { claude } from './claude/adapter.ts'
 import { codex } from './codex/adapter.ts'

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
+import { resolveHome } from '../../src-client/address.ts'
+import { CoreClient } from '../../src-client/socket-client.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
-import { resolveHome } from '../home.ts'
-import { CoreClient } from '../server/client.ts'
-import { quoteForShell } from '../platform/shells.ts'
+import { quoteForShell } from '../system/platform/shells.ts'
 
 /*
  * An agent's shim runs this, and evaluates what it prints: the variables and arguments that let the core follow the

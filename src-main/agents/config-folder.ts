@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
-import type { Environment } from '../terminals/environment.ts'
+import type { Environment } from '../system/environment.ts'
 
 /** The folder that `variable` names in a pane's environment, else its default under that environment's home. */
 export function configFolder(env: Environment, variable: string, ...underHome: string[]): string {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Said } from '../../src-shared/history.ts'
-import { parseJson } from '../line-reader.ts'
+import { parseJson } from '../../src-shared/json.ts'
 import type { LogPiece, LogPosition } from './json-lines.ts'
 import { noteSaid, UNKNOWN_FORMAT, type Progress, type Reading } from './store.ts'
 

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises'
-import { isMissing } from '../files.ts'
-import { parseJson } from '../line-reader.ts'
+import { parseJson } from '../../src-shared/json.ts'
+import { isMissing } from '../system/files.ts'
 import { logPieces, type LogPosition } from './json-lines.ts'
 import type { Checkpoints } from './store.ts'
 

@@ -2,9 +2,9 @@ import { readdirSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../src-shared/history.ts'
-import { brokenLinkTo } from '../files.ts'
-import { FolderWatch } from '../folder-watch.ts'
-import { isWithin } from '../worktrees/paths.ts'
+import { brokenLinkTo } from '../system/files.ts'
+import { FolderWatch } from '../system/folder-watch.ts'
+import { isWithin } from '../system/paths.ts'
 import type { Listing, LogEntry } from './store.ts'
 
 export interface LogLayout {

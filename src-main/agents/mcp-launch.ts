@@ -1,5 +1,5 @@
-import { BUNDLES } from '../bundles.ts'
-import type { Environment } from '../terminals/environment.ts'
+import { BUNDLES } from '../system/bundles.ts'
+import type { Environment } from '../system/environment.ts'
 
 export const MCP_NAME = 'callsign'
 

@@ -1,4 +1,4 @@
-import type { Environment } from '../terminals/environment.ts'
+import type { Environment } from '../system/environment.ts'
 
 /** All that it takes to run an agent's CLI once, for one conversation. */
 export interface OneShot {

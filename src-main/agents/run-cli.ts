@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
 import { toTitle } from '../../src-shared/automatic-names.ts'
-import { endChild, spawnTethered } from '../terminals/tethered.ts'
+import { endChild, spawnTethered } from '../system/tethered.ts'
 import type { OneShot } from './naming.ts'
 
 /** More than any title, or any list of settings that is asked for. */

@@ -1,6 +1,6 @@
 import type { HistoryProblem, Said } from '../../src-shared/history.ts'
-import type { TitleLog } from '../names/agent-link.ts'
-import type { Environment } from '../terminals/environment.ts'
+import type { TitleLog } from '../conversations/agent-link.ts'
+import type { Environment } from '../system/environment.ts'
 
 /** One conversation's log, as far as can be told without reading it. */
 export interface LogEntry {

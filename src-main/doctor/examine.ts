@@ -5,9 +5,9 @@ import { version } from '../../package.json'
 import type { Diagnosis } from '../../src-shared/doctor.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
-import { homePaths } from '../home.ts'
-import { inspectSettings } from '../settings.ts'
-import { userEnvironment } from '../terminals/environment.ts'
+import { inspectSettings } from '../settings/settings.ts'
+import { userEnvironment } from '../system/environment.ts'
+import { homePaths } from '../system/home.ts'
 import { examineAgent, examineGit } from './programs.ts'
 
 const LEAST_FREE_MB = 100

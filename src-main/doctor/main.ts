@@ -1,5 +1,5 @@
-import { resolveHome } from '../home.ts'
-import { learnLoginEnvironment } from '../terminals/login-environment.ts'
+import { resolveHome } from '../../src-client/address.ts'
+import { learnLoginEnvironment } from '../system/login-environment.ts'
 import { examine } from './examine.ts'
 
 /* `callsign doctor` runs this when there is no core to ask. */

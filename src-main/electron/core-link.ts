@@ -1,7 +1,7 @@
+import { CoreClient } from '../../src-client/socket-client.ts'
 import { toFailure } from '../../src-shared/errors.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
-import { startCore, type Core } from '../core.ts'
-import { CoreClient } from '../server/client.ts'
+import { startCore, type Core } from '../core/core.ts'
 
 /** One window's line to the core. */
 export interface Channel {

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events'
+import { Requests } from '../../src-client/requests.ts'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
 import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
-import { Requests } from '../../src-shared/requests.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
 import type { Channel, CoreLink } from './core-link.ts'
 

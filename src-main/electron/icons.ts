@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { BUNDLES } from '../bundles.ts'
+import { BUNDLES } from '../system/bundles.ts'
 
 const folder = join(BUNDLES.packageRoot, 'resources')
 

@@ -1,9 +1,9 @@
 import type { BrowserWindow, MessageBoxOptions } from 'electron'
 import { messageOf } from '../../src-shared/errors.ts'
-import { putCommandOnPath } from '../path-command.ts'
-import { howToExtendPath } from '../platform/command-folders.ts'
-import { userEnvironment } from '../terminals/environment.ts'
-import { learnLoginEnvironment } from '../terminals/login-environment.ts'
+import { userEnvironment } from '../system/environment.ts'
+import { learnLoginEnvironment } from '../system/login-environment.ts'
+import { putCommandOnPath } from '../system/path-command.ts'
+import { howToExtendPath } from '../system/platform/command-folders.ts'
 import { ask } from './dialogs.ts'
 
 function outcome(): MessageBoxOptions {

@@ -1,7 +1,7 @@
 import { shell, type BrowserWindow } from 'electron'
 import { version } from '../../package.json'
 import type { Status } from '../../src-shared/model.ts'
-import { logError } from '../log.ts'
+import { logError } from '../system/log.ts'
 import { ask } from './dialogs.ts'
 
 const BUTTONS = ['Carry On', 'Open in Browser']

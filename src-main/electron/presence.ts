@@ -2,7 +2,7 @@ import { app, Menu, Tray, type Dock, type MenuItemConstructorOptions } from 'ele
 import { tally, waitingIn } from '../../src-shared/attention.ts'
 import { COMMANDS } from '../../src-shared/commands.ts'
 import type { Pane } from '../../src-shared/model.ts'
-import { logError } from '../log.ts'
+import { logError } from '../system/log.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ICONS } from './icons.ts'
 

@@ -1,6 +1,6 @@
 import { app, powerMonitor, type BrowserWindow } from 'electron'
 import type { BusyPane } from '../../src-shared/busy.ts'
-import { logError } from '../log.ts'
+import { logError } from '../system/log.ts'
 import type { CoreLink } from './core-link.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ask, dismissDialogs } from './dialogs.ts'

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
 import { toWindowView } from '../../src-shared/window-view.ts'
-import { writePrivateFile } from '../files.ts'
-import { logError } from '../log.ts'
+import { writePrivateFile } from '../system/files.ts'
+import { logError } from '../system/log.ts'
 
 const size = z.int32().positive()
 const savedWindow = z.object({

@@ -1,6 +1,6 @@
 import { BrowserWindow, nativeTheme, shell, type Rectangle, type TitleBarOverlayOptions } from 'electron'
-import { BUNDLES } from '../bundles.ts'
-import { logError } from '../log.ts'
+import { BUNDLES } from '../system/bundles.ts'
+import { logError } from '../system/log.ts'
 import { ICONS } from './icons.ts'
 import { APP_URL } from './scheme.ts'
 import { offerTextMenu } from './text-menu.ts'

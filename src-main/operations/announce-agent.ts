@@ -1,8 +1,8 @@
 import { ADAPTERS, configOf } from '../agents/adapters.ts'
 import { opensConversation, reusableArguments } from '../agents/flags.ts'
-import { firstAccepted, planAgent } from '../panes/agent-plans.ts'
-import { ownEnvironment, withReplaced } from '../terminals/environment.ts'
-import { findProgram } from '../terminals/programs.ts'
+import { firstAccepted, planAgent } from '../sessions/launch/agent-plans.ts'
+import { ownEnvironment, withReplaced } from '../system/environment.ts'
+import { findProgram } from '../system/programs.ts'
 import type { Operation } from './operation.ts'
 
 /** A shell is about to run an agent. With no `launch` in the answer, it runs as it was typed and claims nothing. */

@@ -1,9 +1,9 @@
+import { listJobProcesses, type JobProcess } from '../../src-host/processes/job-processes.ts'
+import { jobsOn } from '../../src-host/processes/terminal-jobs.ts'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { isInTurn, type Pane } from '../../src-shared/model.ts'
-import { isShell } from '../panes/exits.ts'
-import { listJobProcesses, type JobProcess } from '../terminals/job-processes.ts'
-import { jobsOn } from '../terminals/terminal-jobs.ts'
+import { isShell } from '../sessions/terminal/exits.ts'
 import type { Context, Operation } from './operation.ts'
 
 const COMMAND_LENGTH = 48

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expandPath } from '../files.ts'
+import { expandPath } from '../system/files.ts'
 import type { Operation } from './operation.ts'
 
 const MAX_COMPLETIONS = 50

@@ -2,8 +2,8 @@ import { mkdir, realpath } from 'node:fs/promises'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
-import { expandPath, isFolder, requireFolder } from '../files.ts'
-import { isWithin } from '../worktrees/paths.ts'
+import { expandPath, isFolder, requireFolder } from '../system/files.ts'
+import { isWithin } from '../system/paths.ts'
 import { planRecreation, recreateWorktree } from '../worktrees/restore.ts'
 import { setupFor } from '../worktrees/setup.ts'
 import type { WorktreeRecord } from '../worktrees/table.ts'
@@ -34,7 +34,7 @@ async function inPlace(context: Context, cwd: string): Promise<Prepared> {
 
 async function recreate(context: Context, folder: string, gone: WorktreeRecord, { env }: Remedies): Promise<Prepared> {
   const origin = await originOf(context, gone.project, env)
-  const { path, notes } = await context.checkouts.repositories.inTurn(origin, async (observed) =>
+  const { path, notes } = await context.checkouts.repositories.withLock(origin, async (observed) =>
     // Several of its panes may ask at once.
     context.worktrees.at(gone.path)?.state === 'present'
       ? { path: gone.path, notes: [] }

@@ -1,5 +1,5 @@
-import { writeCsv } from '../names/files/csv.ts'
-import { OWN_FORMAT } from '../names/files/json-formats.ts'
+import { writeCsv } from '../conversations/files/csv.ts'
+import { OWN_FORMAT } from '../conversations/files/json-formats.ts'
 import type { Operation } from './operation.ts'
 
 export const exportNames: Operation<'export'> = (context, { format = 'json' }) => {

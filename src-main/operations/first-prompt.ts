@@ -1,7 +1,7 @@
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
 import { toFailure, type ErrorCode } from '../../src-shared/errors.ts'
-import type { LivePane } from '../panes/live-pane.ts'
-import { submit } from '../panes/submit.ts'
+import type { LivePane } from '../sessions/terminal/live-pane.ts'
+import { submit } from '../sessions/terminal/submit.ts'
 import type { Context } from './operation.ts'
 
 /**

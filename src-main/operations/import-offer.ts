@@ -1,4 +1,4 @@
-import { freshellOffer, noteOfferAnswered } from '../names/files/freshell-offer.ts'
+import { freshellOffer, noteOfferAnswered } from '../conversations/files/freshell-offer.ts'
 import type { Operation } from './operation.ts'
 
 /** Freshell's names are offered until they are imported or declined. */

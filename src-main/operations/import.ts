@@ -1,8 +1,8 @@
-import { expandPath } from '../files.ts'
-import { homePaths } from '../home.ts'
-import { freshellFiles, noteOfferAnswered } from '../names/files/freshell-offer.ts'
-import { readNamesFile } from '../names/files/read.ts'
-import { backUp, takeNames } from '../names/files/take.ts'
+import { freshellFiles, noteOfferAnswered } from '../conversations/files/freshell-offer.ts'
+import { readNamesFile } from '../conversations/files/read.ts'
+import { backUp, takeNames } from '../conversations/files/take.ts'
+import { expandPath } from '../system/files.ts'
+import { homePaths } from '../system/home.ts'
 import type { Operation } from './operation.ts'
 
 export const importNames: Operation<'import'> = async ({ home, store, names }, input) => {

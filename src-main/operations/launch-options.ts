@@ -1,10 +1,10 @@
 import { homedir } from 'node:os'
 import { messageOf } from '../../src-shared/errors.ts'
 import { PANE_KINDS } from '../../src-shared/kinds.ts'
-import { isFolder } from '../files.ts'
-import { findProgramFor } from '../panes/launch-plan.ts'
-import { otherAgents } from '../panes/other-agents.ts'
-import { userEnvironment } from '../terminals/environment.ts'
+import { findProgramFor } from '../sessions/launch/launch-plan.ts'
+import { otherAgents } from '../sessions/launch/other-agents.ts'
+import { userEnvironment } from '../system/environment.ts'
+import { isFolder } from '../system/files.ts'
 import type { Operation } from './operation.ts'
 
 export const launchOptions: Operation<'launchOptions'> = ({ recentFolders, settings, worktrees }) => {

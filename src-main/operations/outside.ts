@@ -1,9 +1,9 @@
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
-import type { ConversationRecord } from '../names/conversations.ts'
-import { userEnvironment } from '../terminals/environment.ts'
-import { resolveTarget, type Target } from '../workspace/targets.ts'
+import type { ConversationRecord } from '../conversations/conversations.ts'
+import { resolveTarget, type Target } from '../panes/targets.ts'
+import { userEnvironment } from '../system/environment.ts'
 import { scopeOf, type Context } from './operation.ts'
 
 /** Undefined for an unknown target, and for an imported name whose conversation has not been looked up yet. */

@@ -1,5 +1,5 @@
 import type { Project } from '../../src-shared/history.ts'
-import { PROJECTS } from '../history/listing.ts'
+import { PROJECTS } from '../conversations/history/listing.ts'
 import type { Operation } from './operation.ts'
 
 /** It counts every conversation, and a window asks at each change, so the history thread does it while there is one. */

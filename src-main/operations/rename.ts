@@ -1,8 +1,8 @@
 import { labelOf } from '../../src-shared/model.ts'
 import { applyOffer, parseName, whyItWon, type NameOffer, type RenameResult } from '../../src-shared/names.ts'
 import { sharesName } from '../../src-shared/tabs.ts'
-import type { OpenTarget } from '../workspace/targets.ts'
-import { describeConversation } from '../workspace/views.ts'
+import type { OpenTarget } from '../panes/targets.ts'
+import { describeConversation } from '../panes/views.ts'
 import { sourceOf, type Context, type Operation } from './operation.ts'
 import { anyTarget } from './outside.ts'
 

@@ -1,6 +1,6 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import { paneIdsOf } from '../../src-shared/layout.ts'
-import { reopenHolding, reopenLast } from '../workspace/closed-tabs.ts'
+import { reopenHolding, reopenLast } from '../panes/closed-tabs.ts'
 import type { Operation } from './operation.ts'
 
 /** A tab returns as it would after a restart, and is then woken. */

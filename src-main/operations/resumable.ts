@@ -1,11 +1,11 @@
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { isAgentKind, KIND_LABELS, type AgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import { hasEnded } from '../../src-shared/model.ts'
-import type { SavedConversation } from '../names/authority.ts'
-import { requireSaved } from '../panes/launch-plan.ts'
-import { withConfig, type Environment } from '../terminals/environment.ts'
-import { holderOf } from '../workspace/holding.ts'
-import type { Records } from '../workspace/records.ts'
+import type { SavedConversation } from '../conversations/authority.ts'
+import { holderOf } from '../panes/holding.ts'
+import type { Records } from '../panes/records.ts'
+import { requireSaved } from '../sessions/launch/launch-plan.ts'
+import { withConfig, type Environment } from '../system/environment.ts'
 import type { Context } from './operation.ts'
 
 export function refuseIfOpen(context: Context, kind: PaneKind, sessionId: string | undefined): void {

@@ -1,8 +1,8 @@
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { isAgentKind, isPaneKind, KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
-import type { InputOf } from '../../src-shared/operations.ts'
-import { resolvePreferring, type Target } from '../workspace/targets.ts'
+import { resolvePreferring, type Target } from '../panes/targets.ts'
 import { scopeOf, type Context } from './operation.ts'
 import { anyTarget } from './outside.ts'
 

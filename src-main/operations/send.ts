@@ -1,5 +1,5 @@
-import { requirePlainText, submit, untilState } from '../panes/submit.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { requirePlainText, submit, untilState } from '../sessions/terminal/submit.ts'
 import { openTarget, paneAfter, refuseWaitOnSelf, withTimeout, type Operation } from './operation.ts'
 
 export const send: Operation<'send'> = async (context, { target, text, wait = false, raw = false, timeout }) => {

@@ -1,4 +1,4 @@
-import { describeConversation } from '../workspace/views.ts'
+import { describeConversation } from '../panes/views.ts'
 import type { Operation } from './operation.ts'
 import { anyTarget } from './outside.ts'
 

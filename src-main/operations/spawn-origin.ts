@@ -1,8 +1,8 @@
-import type { InputOf } from '../../src-shared/operations.ts'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { holds, type TabState } from '../../src-shared/tabs.ts'
 import { withWorker } from '../../src-shared/workers-layout.ts'
-import { newId } from '../ids.ts'
-import { ownEnvironment, withConfig, type Environment } from '../terminals/environment.ts'
+import { ownEnvironment, withConfig, type Environment } from '../system/environment.ts'
+import { newId } from '../system/ids.ts'
 import { callerPane, isFromAgent, type Context } from './operation.ts'
 
 /* What a new pane takes from the agent that asks for it. */

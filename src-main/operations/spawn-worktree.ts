@@ -1,10 +1,9 @@
 import { join, relative } from 'node:path'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
-import type { InputOf } from '../../src-shared/operations.ts'
-import type { Setup } from '../workspace/pane-progress.ts'
+import { realPathOf, statIfThere } from '../system/paths.ts'
 import { openWorktree } from '../worktrees/create.ts'
-import { realPathOf, statIfThere } from '../worktrees/paths.ts'
-import { setupFor, setupOf, trust } from '../worktrees/setup.ts'
+import { setupFor, setupOf, trust, type Setup } from '../worktrees/setup.ts'
 import type { Context } from './operation.ts'
 import { fromMainCheckout, originOf } from './repository.ts'
 
@@ -42,7 +41,7 @@ export async function prepareWorktree(
   input: InputOf<'spawn'>,
 ): Promise<Prepared> {
   const here = await originOf(context, folder, input.env)
-  const { path, warning } = await context.checkouts.repositories.inTurn(here, async (observed) => {
+  const { path, warning } = await context.checkouts.repositories.withLock(here, async (observed) => {
     const origin = input.fromMain ? fromMainCheckout(here, observed) : here
     const offered = input.setup === undefined ? await setupOf(origin.checkout) : undefined
     // A window agrees to the text that it showed, which the file may no longer hold.

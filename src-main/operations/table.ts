@@ -1,6 +1,11 @@
 import type { z } from 'zod'
+import {
+  operationInputs,
+  type InputOf,
+  type OperationName,
+  type OutputOf,
+} from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { operationInputs, type InputOf, type OperationName, type OutputOf } from '../../src-shared/operations.ts'
 import { announceAgent } from './announce-agent.ts'
 import { busyPanes } from './busy-panes.ts'
 import { capture } from './capture.ts'

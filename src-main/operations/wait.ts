@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { createContext, runInContext, type Context } from 'node:vm'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { hasEnded, type PaneState } from '../../src-shared/model.ts'
-import type { LivePane } from '../panes/live-pane.ts'
+import type { LivePane } from '../sessions/terminal/live-pane.ts'
 import { openTarget, paneAfter, refuseWaitOnSelf, withTimeout, type Operation } from './operation.ts'
 
 /** Text that has just scrolled off the screen still counts. */

@@ -8,7 +8,7 @@ import { matcherFor, originOf } from './repository.ts'
 export const worktreeForget: Operation<'worktreeForget'> = async (context, { cwd, branch: name, force, savedId }) => {
   const { store, worktrees } = context
   const [origin, isMeant] = [await originOf(context, cwd), await matcherFor(name, cwd)]
-  return context.checkouts.repositories.inTurn(origin, async (observed) => {
+  return context.checkouts.repositories.withLock(origin, async (observed) => {
     const records = worktrees.of(origin.gitDir).filter(isMeant)
     const gone = records.filter(({ state, isForgotten }) => state === 'gone' && !isForgotten)
     // What git still has of a deleted folder becomes saved work, and is then asked about like any other.

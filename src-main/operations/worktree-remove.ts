@@ -1,9 +1,9 @@
+import { folderOf } from '../../src-host/processes/folder.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import type { Loss, Removal } from '../../src-shared/worktrees.ts'
-import { folderOf } from '../terminals/processes.ts'
+import { isWithin, realPathOf } from '../system/paths.ts'
 import { lockHolder } from '../worktrees/locks.ts'
-import { isWithin, realPathOf } from '../worktrees/paths.ts'
 import { reconcile, type Observed } from '../worktrees/reconcile.ts'
 import { assess, discardedOf, listingOf, retire, wouldLose } from '../worktrees/remove.ts'
 import type { Repository } from '../worktrees/repository.ts'
@@ -15,7 +15,7 @@ export const worktreeRemove: Operation<'worktreeRemove'> = async (
   { cwd, branch: name, force = false, dryRun, agreed },
 ) => {
   const [origin, isMeant] = [await originOf(context, cwd), await matcherFor(name, cwd)]
-  return context.checkouts.repositories.inTurn(origin, async (observed) => {
+  return context.checkouts.repositories.withLock(origin, async (observed) => {
     const lastBranchOf = ({ path, branch }: Observed): string | undefined =>
       branch ?? context.worktrees.at(path)?.branch
     const surest = observed.toSorted(

@@ -8,7 +8,7 @@ export const worktreeRestore: Operation<'worktreeRestore'> = async (
   { cwd, branch: name, base, savedId, env },
 ) => {
   const [origin, isMeant] = [await originOf(context, cwd, env), await matcherFor(name, cwd)]
-  const { path, notes } = await context.checkouts.repositories.inTurn(origin, (observed) =>
+  const { path, notes } = await context.checkouts.repositories.withLock(origin, (observed) =>
     restoreWorktree(context, origin, observed, { isMeant, name, base, savedId }),
   )
   // A set-up runs in a pane, where it can be seen, and this opens none.

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
-import type { RestoreReport, Pane } from '../../src-shared/model.ts'
-import type { Records } from '../workspace/records.ts'
-import type { Supervisor } from './supervisor.ts'
+import type { Pane, RestoreReport } from '../../src-shared/model.ts'
+import type { Supervisor } from '../sessions/terminal/supervisor.ts'
+import type { Records } from './records.ts'
 
 /** Finds out which saved panes cannot return, without starting any, so that none fails days later unannounced. */
 export class Restore {

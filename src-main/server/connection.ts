@@ -1,13 +1,13 @@
+import { Viewer } from '../../src-host/screens/viewer.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { parseJson } from '../../src-shared/json.ts'
 import { TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { Conversation, Workspace } from '../../src-shared/model.ts'
 import { clientMessage, type ClientMessage, type CoreMessage } from '../../src-shared/protocol.ts'
-import { parseJson } from '../line-reader.ts'
-import { logError } from '../log.ts'
 import type { Services } from '../operations/operation.ts'
 import { describeIssues, runOperation } from '../operations/table.ts'
-import type { LivePane } from '../panes/live-pane.ts'
-import { Viewer } from '../terminals/viewer.ts'
+import type { LivePane } from '../sessions/terminal/live-pane.ts'
+import { logError } from '../system/log.ts'
 
 /** One client of the core, whichever way it came: the socket, the page's WebSocket or Electron's IPC. */
 export class Connection {

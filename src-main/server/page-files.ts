@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
-import { BUNDLES } from '../bundles.ts'
+import { BUNDLES } from '../system/bundles.ts'
 
 /** xterm styles its rows with sheets that it injects, hence the inline styles. */
 const CONTENT_SECURITY_POLICY = [

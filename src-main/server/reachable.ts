@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { readAddress, type Address } from '../../src-client/address.ts'
 import { toFailure } from '../../src-shared/errors.ts'
-import { isFolder, writePrivateFile } from '../files.ts'
-import { FolderWatch } from '../folder-watch.ts'
-import { homePaths } from '../home.ts'
-import { logError } from '../log.ts'
 import type { Services } from '../operations/operation.ts'
 import type { HomeLock } from '../store/lock.ts'
-import { readAddress, type Address } from './address.ts'
+import { isFolder, writePrivateFile } from '../system/files.ts'
+import { FolderWatch } from '../system/folder-watch.ts'
+import { homePaths } from '../system/home.ts'
+import { logError } from '../system/log.ts'
 import { listenOnSocket } from './socket-server.ts'
 
 /** Whatever deletes one file may be deleting its folder too, and is left to finish. */

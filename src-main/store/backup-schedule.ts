@@ -1,4 +1,4 @@
-import { logError } from '../log.ts'
+import { logError } from '../system/log.ts'
 import type { Store } from './store.ts'
 
 /** The wait between a change and its backup. It grows, so a short run is covered and a long one is not slowed. */

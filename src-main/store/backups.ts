@@ -1,7 +1,7 @@
 import type Database from 'better-sqlite3'
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isMissing } from '../files.ts'
+import { isMissing } from '../system/files.ts'
 
 const NEWEST_KEPT = 3
 /** Beside those, the last of each of this many earlier days, since a mistake is not always seen at once. */

@@ -1,7 +1,7 @@
 import Database from 'better-sqlite3'
 import { truncateSync } from 'node:fs'
 import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
-import { identityOf } from '../files.ts'
+import { identityOf } from '../system/files.ts'
 import { isDamage } from './recovery.ts'
 
 /**

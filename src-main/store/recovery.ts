@@ -2,7 +2,7 @@ import Database from 'better-sqlite3'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
-import { writePrivateFile } from '../files.ts'
+import { writePrivateFile } from '../system/files.ts'
 import { backupsOf, fileTime } from './backups.ts'
 
 /** Read-only, because closing a writable connection folds the log into the file. */

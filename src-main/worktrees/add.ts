@@ -1,16 +1,16 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { CallsignError, messageOf, toFailure } from '../../src-shared/errors.ts'
-import type { Records } from '../workspace/records.ts'
+import { statIfThere } from '../system/paths.ts'
 import type { Start } from './branches.ts'
 import type { Origin } from './create.ts'
 import { shareKeys, withSharedKeys } from './git-crypt.ts'
 import { gitFailure, lastWordsOf, LIMIT_MS, runGit } from './git.ts'
-import { statIfThere } from './paths.ts'
 import type { Creation } from './pending.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
 import { reconcile } from './reconcile.ts'
 import { adminFolderOf } from './repository.ts'
+import type { WorktreeRecords } from './table.ts'
 import { keepCreation, undoCreation } from './undo.ts'
 
 export interface Addition {
@@ -49,7 +49,11 @@ async function checkOut({ gitDir, callerEnv, signal }: Origin, addition: Additio
 }
 
 /** Makes a worktree, or else nothing. Returns a warning, if there is one. Call it in the repository's turn. */
-export async function addWorktree(records: Records, origin: Origin, addition: Addition): Promise<string | undefined> {
+export async function addWorktree(
+  records: WorktreeRecords,
+  origin: Origin,
+  addition: Addition,
+): Promise<string | undefined> {
   const { store, worktrees } = records
   const { gitDir, project } = origin
   const { path, branch, start, isAgain } = addition

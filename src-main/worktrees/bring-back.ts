@@ -1,13 +1,12 @@
 import { cp, mkdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { requireFolder } from '../files.ts'
-import type { Records } from '../workspace/records.ts'
+import { requireFolder } from '../system/files.ts'
+import { statIfThere } from '../system/paths.ts'
 import { branchesOf, refuseClash } from './branches.ts'
 import { pathFor, type Origin } from './create.ts'
 import { shareKeys } from './git-crypt.ts'
 import { commitOf, fieldsOf, git, LIMIT_MS } from './git.ts'
 import { copyIgnored } from './included.ts'
-import { statIfThere } from './paths.ts'
 import type { Restoration } from './pending.ts'
 import { reconcile, type Observed } from './reconcile.ts'
 import { adminFolderOf, dropAdminFolder, requireAdminFolder } from './repository.ts'
@@ -15,8 +14,8 @@ import {
   AS_IS,
   discardSaved,
   isMarked,
-  mark,
   MARK,
+  mark,
   moveFolder,
   partialOf,
   readSaved,
@@ -25,6 +24,7 @@ import {
 } from './saved.ts'
 import { indexOf } from './status.ts'
 import { relinkSubmodules } from './submodules.ts'
+import type { WorktreeRecords } from './table.ts'
 
 /** These say where a worktree is, which the new registration knows better, or that somebody is at work in it. */
 const NOT_RESTORED = ['gitdir', 'commondir', 'locked', 'index.lock', MARK]
@@ -63,7 +63,7 @@ async function lackedBy(gitDir: string, { id, filesAt }: Saved, admin: string): 
 
 /** The saved folder is made whole where it lies, and put in place by one rename, so a failure loses nothing. */
 export async function bringBack(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   observed: Observed[],
   saved: Saved,
@@ -109,7 +109,7 @@ export async function bringBack(
 }
 
 /** Once the folder is in place, this is the rest of a restore. Before that it leaves the work saved, and no worktree. */
-export async function settleRestore(records: Records, restoration: Restoration): Promise<void> {
+export async function settleRestore(records: WorktreeRecords, restoration: Restoration): Promise<void> {
   const { store, worktrees } = records
   const { gitDir, project, path, savedId, isMoving } = restoration
   const saved = await readSaved(gitDir, savedId)

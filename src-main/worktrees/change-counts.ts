@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
 import type { Changes } from '../../src-shared/worktrees.ts'
-import { FolderWatch } from '../folder-watch.ts'
+import { FolderWatch } from '../system/folder-watch.ts'
+import { statIfThere } from '../system/paths.ts'
 import { countChanges, MAX_WATCHED_FOLDERS } from './count.ts'
-import { statIfThere } from './paths.ts'
 import type { WorktreeRecord } from './table.ts'
 
 const SETTLE_MS = 300

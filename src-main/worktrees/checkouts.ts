@@ -1,10 +1,9 @@
 import { EventEmitter } from 'node:events'
 import type { PaneWorktree } from '../../src-shared/worktrees.ts'
-import type { Records } from '../workspace/records.ts'
 import { ChangeCounts } from './change-counts.ts'
 import { Ownership } from './ownership.ts'
 import { Repositories } from './repositories.ts'
-import { describeWorktree } from './table.ts'
+import { describeWorktree, type WorktreeRecords } from './table.ts'
 
 /** All that the core knows of git while it runs. */
 export class Checkouts extends EventEmitter<{ change: [] }> {
@@ -12,7 +11,7 @@ export class Checkouts extends EventEmitter<{ change: [] }> {
   readonly ownership: Ownership
   readonly counts = new ChangeCounts()
 
-  constructor(records: Records) {
+  constructor(records: WorktreeRecords) {
     super()
     this.repositories = new Repositories(records)
     this.ownership = new Ownership(records, this.repositories)

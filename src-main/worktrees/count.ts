@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import type { Changes } from '../../src-shared/worktrees.ts'
+import { statIfThere, upwardsFrom } from '../system/paths.ts'
 import { commitOf, fieldsOf, git } from './git.ts'
-import { statIfThere, upwardsFrom } from './paths.ts'
 import { statusOf } from './status.ts'
 
 const LIMIT_MS = 30_000

@@ -1,9 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { isFolder } from '../files.ts'
-import type { Environment } from '../terminals/environment.ts'
-import type { Records } from '../workspace/records.ts'
+import type { Environment } from '../system/environment.ts'
+import { isFolder } from '../system/files.ts'
 import { addWorktree } from './add.ts'
 import { refuseTakenName, requireBranchName } from './branch-names.ts'
 import { branchesOf, refuseClash, refuseOtherBase, startOf } from './branches.ts'
@@ -13,6 +12,7 @@ import { containerOf, isVacant, newPathIn } from './placement.ts'
 import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
 import { adminFolderOf, type Repository } from './repository.ts'
+import type { WorktreeRecords } from './table.ts'
 
 export interface Origin extends Repository {
   /** The checkout that the user is in. */
@@ -27,13 +27,13 @@ export interface Origin extends Repository {
 const HALF_MADE = 'initializing'
 
 /** Whether the repository has moved, and the folder that held this worktree's folder went with it. */
-function isLeftBehind({ worktrees }: Records, { gitDir }: Repository, path: string): boolean {
+function isLeftBehind({ worktrees }: WorktreeRecords, { gitDir }: Repository, path: string): boolean {
   return (worktrees.at(path)?.gitDir ?? gitDir) !== gitDir && !isFolder(dirname(dirname(path)))
 }
 
 /** The path that its conversations know, if that is free, and else a new one. A stale registration there is cleared. */
 export async function pathFor(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   observed: Observed[],
   branch: string,
@@ -75,7 +75,7 @@ async function warningOfLostLink({ project }: Repository, path: string): Promise
 
 /** Finds the branch's worktree, or makes it, and the branch too if need be. Call it in the repository's turn. */
 export async function openWorktree(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   observed: Observed[],
   wanted: { branch: string; base?: string; formerPath?: string; setup?: string },

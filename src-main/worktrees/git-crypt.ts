@@ -1,7 +1,7 @@
 import { symlink } from 'node:fs/promises'
 import { join } from 'node:path'
+import { statIfThere } from '../system/paths.ts'
 import { fieldsOf, gitIfAny, type GitOptions } from './git.ts'
-import { statIfThere } from './paths.ts'
 
 /* git-crypt looks for its keys in a worktree's own git folder, and only the main checkout's has them. */
 

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
-import { userEnvironment, type Environment } from '../terminals/environment.ts'
-import { findProgram } from '../terminals/programs.ts'
+import { userEnvironment, type Environment } from '../system/environment.ts'
+import { findProgram } from '../system/programs.ts'
+import { AS_TREE, endChild, spawnTethered } from '../system/tethered.ts'
 import { problemWithGit } from './git-version.ts'
-import { AS_TREE, endChild, spawnTethered } from '../terminals/tethered.ts'
 
 export const LIMIT_MS = {
   /** For what reads only git's own files. */

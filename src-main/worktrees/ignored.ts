@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { basename, join, normalize } from 'node:path'
-import { statIfThere } from './paths.ts'
+import { statIfThere } from '../system/paths.ts'
 import type { WorktreeRecord } from './table.ts'
 
 const MIB = 1024 * 1024

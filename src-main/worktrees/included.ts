@@ -1,8 +1,8 @@
 import { constants, copyFile, lstat, mkdir, readlink, symlink } from 'node:fs/promises'
 import { dirname, join, normalize } from 'node:path'
-import { isFolder } from '../files.ts'
+import { isFolder } from '../system/files.ts'
+import { isWithin, realPathOf, statIfThere } from '../system/paths.ts'
 import { fieldsOf, git, gitIfAny, LIMIT_MS } from './git.ts'
-import { isWithin, realPathOf, statIfThere } from './paths.ts'
 import type { WorktreeRecord } from './table.ts'
 
 const INCLUDE_FILE = '.worktreeinclude'

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import { isAlive } from '../terminals/processes.ts'
+import { isAlive } from '../../src-shared/node/signals.ts'
 
 /** How `claude --worktree` locks the worktree that it makes. It leaves the lock behind when it is killed or hung up on. */
 const CLAUDE_LOCK = /^claude (?:agent|session) .+ \(pid (\d{1,9})(?: start (.+))?\)$/

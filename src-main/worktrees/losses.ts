@@ -1,10 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Loss } from '../../src-shared/worktrees.ts'
+import { statIfThere } from '../system/paths.ts'
 import { commitOf, fieldsOf, git, LIMIT_MS, type Place } from './git.ts'
 import { judgeIgnored, type Ignored, type Originals } from './ignored.ts'
 import { loneCommitsOf, unpushedInSubmodules } from './lone-commits.ts'
-import { statIfThere } from './paths.ts'
 import { indexOf, statusOf, SUBMODULE_MODE, type IndexEntry } from './status.ts'
 
 const OPERATIONS = {

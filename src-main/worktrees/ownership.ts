@@ -1,11 +1,10 @@
 import { EventEmitter } from 'node:events'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
-import { logError } from '../log.ts'
-import type { Records } from '../workspace/records.ts'
-import { realPathOf, statIfThere, upwardsFrom } from './paths.ts'
+import { logError } from '../system/log.ts'
+import { realPathOf, statIfThere, upwardsFrom } from '../system/paths.ts'
 import type { Repositories } from './repositories.ts'
 import { locate, mayBeRoot } from './repository.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord, WorktreeRecords } from './table.ts'
 
 const EVERY_FOLDER = 'SELECT DISTINCT directory FROM conversations WHERE directory IS NOT NULL'
 /** Asked after every rename. Left to choose, SQLite walks an index of all conversations. */
@@ -14,7 +13,7 @@ const UNFILED = `SELECT DISTINCT directory FROM conversations INDEXED BY unfiled
 
 /** Works out which checkout each folder is in, and files conversations under its repository. It never moves one. */
 export class Ownership extends EventEmitter<{ change: [] }> {
-  readonly #records: Records
+  readonly #records: WorktreeRecords
   readonly #repositories: Repositories
   /** The root of each folder's checkout, or null when it is in none. A folder that git could not place is absent. */
   readonly #roots = new Map<string, string | null>()
@@ -24,7 +23,7 @@ export class Ownership extends EventEmitter<{ change: [] }> {
   readonly #waiting = new Set<string>()
   #working: Promise<void> | undefined
 
-  constructor(records: Records, repositories: Repositories) {
+  constructor(records: WorktreeRecords, repositories: Repositories) {
     super()
     this.#records = records
     this.#repositories = repositories

@@ -1,10 +1,10 @@
 import { access, constants, readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
-import { shortHash } from '../ids.ts'
-import { folderNameFor } from '../platform/places.ts'
+import { shortHash } from '../system/ids.ts'
+import { realPathOf, statIfThere } from '../system/paths.ts'
+import { folderNameFor } from '../system/platform/places.ts'
 import { git } from './git.ts'
-import { realPathOf, statIfThere } from './paths.ts'
 import type { Repository } from './repository.ts'
 
 export const CONTAINER_SUFFIX = '.worktrees'

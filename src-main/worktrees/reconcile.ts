@@ -1,12 +1,11 @@
 import { stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type { Records } from '../workspace/records.ts'
+import { statIfThere } from '../system/paths.ts'
 import { isAbandoned } from './locks.ts'
-import { statIfThere } from './paths.ts'
 import { isHalfMade } from './pending.ts'
 import { CONTAINER_SUFFIX, isVacant } from './placement.ts'
 import { registrationsOf, type Registration, type Repository } from './repository.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord, WorktreeRecords } from './table.ts'
 
 export interface Observed extends Registration {
   /** `unknown` when git does not find its folder, and the disk that held it may not be mounted. */
@@ -64,7 +63,7 @@ function recordOf(repository: Repository, found: Observed, before: WorktreeRecor
 }
 
 /** Asks git for a repository's worktrees, and saves the answer. With no answer it throws, and nothing changes. */
-export async function reconcile({ store, worktrees }: Records, repository: Repository): Promise<Observed[]> {
+export async function reconcile({ store, worktrees }: WorktreeRecords, repository: Repository): Promise<Observed[]> {
   const home = await deviceOf(repository.gitDir)
   const registered = await Promise.all((await registrationsOf(repository)).map(withoutAbandonedLock))
   const observed = await Promise.all(registered.map((found) => observe(found, worktrees.at(found.path), home)))

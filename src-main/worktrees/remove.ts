@@ -3,21 +3,20 @@ import { cp, mkdir, readdir, readFile, readlink, rename, rm, rmdir, stat, writeF
 import { dirname, join } from 'node:path'
 import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Loss, type Removal } from '../../src-shared/worktrees.ts'
-import { requireFolder } from '../files.ts'
 import { fileTime } from '../store/backups.ts'
-import type { Records } from '../workspace/records.ts'
+import { requireFolder } from '../system/files.ts'
+import { statIfThere } from '../system/paths.ts'
 import { shareKeys } from './git-crypt.ts'
 import { fieldsOf, git } from './git.ts'
 import type { Ignored } from './ignored.ts'
 import { lossesIn, type Findings } from './losses.ts'
-import { statIfThere } from './paths.ts'
 import type { Retirement } from './pending.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
 import { protectObjects } from './protect.ts'
 import { reconcile, type Observed } from './reconcile.ts'
 import { dropAdminFolder, requireAdminFolder, type Repository } from './repository.ts'
 import { AS_IS, discardSaved, isMarked, mark, readSaved, savedPaths, type About } from './saved.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord, WorktreeRecords } from './table.ts'
 
 const AT_ONCE = 64
 const LISTED_LOSSES = 40
@@ -30,7 +29,7 @@ export interface Assessment extends Findings {
 
 /** Whatever lies at the path of a worktree that has gone is a stranger's, and is neither judged nor touched. */
 export async function assess(
-  { worktrees }: Records,
+  { worktrees }: WorktreeRecords,
   { gitDir, project }: Repository,
   found: Observed,
 ): Promise<Assessment> {
@@ -116,7 +115,7 @@ async function holdsFiles(folder: string): Promise<boolean> {
  * deleted to those that the user was shown. Call it in the repository's turn.
  */
 export async function retire(
-  records: Records,
+  records: WorktreeRecords,
   { gitDir, project }: Repository,
   found: Observed,
   { force, mayDiscard }: { force: boolean; mayDiscard?: string[] },
@@ -182,7 +181,7 @@ export async function retire(
 }
 
 /** Once the folder is aside, this is the rest of a removal. Before that it takes it back. Returns whether work is saved. */
-export async function settleRemoval(records: Records, retirement: Retirement): Promise<boolean> {
+export async function settleRemoval(records: WorktreeRecords, retirement: Retirement): Promise<boolean> {
   const { store, worktrees } = records
   const { gitDir, path, savedId, verdict } = retirement
   const saved = savedPaths(gitDir, savedId)

@@ -2,11 +2,11 @@ import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
-import { FolderWatch } from '../folder-watch.ts'
-import type { Records } from '../workspace/records.ts'
+import { FolderWatch } from '../system/folder-watch.ts'
 import { reconcile, type Observed } from './reconcile.ts'
 import { adminFoldersOf, type Repository } from './repository.ts'
 import { settle } from './settle.ts'
+import type { WorktreeRecords } from './table.ts'
 
 /** Git writes several files for one command. */
 const SETTLE_MS = 150
@@ -27,11 +27,11 @@ interface RepositoryEvents {
 
 /** Keeps the saved worktrees of each repository true to git, and does one thing at a time to each. */
 export class Repositories extends EventEmitter<RepositoryEvents> {
-  readonly #records: Records
+  readonly #records: WorktreeRecords
   readonly #followed = new Map<string, Followed>()
   readonly #stopped = new AbortController()
 
-  constructor(records: Records) {
+  constructor(records: WorktreeRecords) {
     super()
     this.#records = records
   }
@@ -52,11 +52,11 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   }
 
   refresh(repository: Repository): Promise<Observed[]> {
-    return this.inTurn(repository, async (observed) => observed)
+    return this.withLock(repository, async (observed) => observed)
   }
 
   /** Runs `work` alone, on what git says now. What it changes is taken in by `reconcile`, or by the next turn. */
-  inTurn<T>({ gitDir, project }: Repository, work: (observed: Observed[]) => Promise<T>): Promise<T> {
+  withLock<T>({ gitDir, project }: Repository, work: (observed: Observed[]) => Promise<T>): Promise<T> {
     const repository = { gitDir, project }
     const followed = this.#followed.get(gitDir) ?? { last: Promise.resolve() }
     this.#followed.set(gitDir, followed)

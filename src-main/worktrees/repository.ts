@@ -1,8 +1,8 @@
 import { readdir, readFile, rm } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { realPathOf, statIfThere } from '../system/paths.ts'
 import { git, gitFailure, gitIfAny, requireRecentGit, runGit } from './git.ts'
-import { realPathOf, statIfThere } from './paths.ts'
 
 export interface Repository {
   /** The folder that all its worktrees share, which is what identifies it. */

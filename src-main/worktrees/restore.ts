@@ -1,6 +1,5 @@
 import { CallsignError } from '../../src-shared/errors.ts'
-import { isFolder } from '../files.ts'
-import type { Records } from '../workspace/records.ts'
+import { isFolder } from '../system/files.ts'
 import { bringBack } from './bring-back.ts'
 import { openWorktree, type Origin } from './create.ts'
 import { commitOf } from './git.ts'
@@ -8,7 +7,7 @@ import { isVacant } from './placement.ts'
 import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
 import { savedIn, type Saved } from './saved.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord, WorktreeRecords } from './table.ts'
 
 export interface Restored {
   path: string
@@ -20,7 +19,7 @@ type Matcher = (worktree: { path: string; branch?: string }) => boolean
 
 /** Git may still have staged files or commits of a folder that was deleted. They are saved, so that they come back with it. */
 async function withoutStale(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   observed: Observed[],
   isMeant: Matcher,
@@ -35,14 +34,19 @@ async function withoutStale(
 const noteOnFolder = (former: string, path: string): string[] =>
   path === former ? [] : [`${former} is in use or has moved, so it is in a new folder.`]
 
-async function fromSaved(records: Records, origin: Origin, observed: Observed[], saved: Saved): Promise<Restored> {
+async function fromSaved(
+  records: WorktreeRecords,
+  origin: Origin,
+  observed: Observed[],
+  saved: Saved,
+): Promise<Restored> {
   const { path, whyDetached } = await bringBack(records, origin, observed, saved)
   const notes = whyDetached ? [`It is on a detached HEAD, at the commit that it had, because ${whyDetached}.`] : []
   return { path, notes: [...notes, ...noteOnFolder(saved.path, path)] }
 }
 
 async function fromBranch(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   observed: Observed[],
   wanted: { branch: string; base?: string; formerPath?: string },
@@ -54,7 +58,7 @@ async function fromBranch(
 
 /** Brings back what was saved last for this branch or path, or else makes its worktree again from the branch. */
 export async function restoreWorktree(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   registered: Observed[],
   wanted: { isMeant: Matcher; name: string; base?: string; savedId?: string | null },
@@ -96,7 +100,7 @@ type Recreation = { saved: Saved } | { branch: string; passedOver?: Saved } | { 
 
 /** How a worktree that has gone can be made again in its own folder, for the conversations that belong there. */
 export async function planRecreation(
-  { worktrees }: Records,
+  { worktrees }: WorktreeRecords,
   { gitDir, project, path, branch, detached }: WorktreeRecord,
 ): Promise<Recreation> {
   if (!isFolder(gitDir)) return { obstacle: `Its repository is no longer in ${project}.` }
@@ -115,7 +119,7 @@ export async function planRecreation(
 }
 
 export async function recreateWorktree(
-  records: Records,
+  records: WorktreeRecords,
   origin: Origin,
   registered: Observed[],
   gone: WorktreeRecord,

@@ -2,11 +2,11 @@ import { cp, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { systemCodeOf } from '../../src-shared/errors.ts'
-import { isMissing, namesIn } from '../files.ts'
-import { parseJson } from '../line-reader.ts'
-import type { Records } from '../workspace/records.ts'
+import { parseJson } from '../../src-shared/json.ts'
+import { isMissing, namesIn } from '../system/files.ts'
 import { git } from './git.ts'
 import type { Discarding } from './pending.ts'
+import type { WorktreeRecords } from './table.ts'
 
 /*
  * What a removal saves lies in the repository's own git folder, so that it travels with the commits that it needs:
@@ -77,7 +77,10 @@ export async function isMarked(admin: string, id: string): Promise<boolean> {
 }
 
 /** This is the last step of whatever change is pending on that worktree. */
-export async function discardSaved({ store, worktrees }: Records, saved: Omit<Discarding, 'kind'>): Promise<void> {
+export async function discardSaved(
+  { store, worktrees }: WorktreeRecords,
+  saved: Omit<Discarding, 'kind'>,
+): Promise<void> {
   const { gitDir, project, path, savedId, filesAt } = saved
   const discarding: Discarding = { kind: 'discard', gitDir, project, path, savedId, filesAt }
   const { folder, about: manifest, ref } = savedPaths(gitDir, savedId)

@@ -1,12 +1,12 @@
-import type { Records } from '../workspace/records.ts'
+import { settleRestore } from './bring-back.ts'
 import type { Pending } from './pending.ts'
 import { settleRemoval } from './remove.ts'
 import { discardSaved } from './saved.ts'
+import type { WorktreeRecords } from './table.ts'
 import { undoCreation } from './undo.ts'
-import { settleRestore } from './bring-back.ts'
 
 /** Finishes a change that was cut off, or takes it back. Each of these can itself be cut off, and run again. */
-export function settle(records: Records, pending: Pending): Promise<unknown> {
+export function settle(records: WorktreeRecords, pending: Pending): Promise<unknown> {
   switch (pending.kind) {
     case undefined:
       return undoCreation(records, pending)

@@ -1,16 +1,23 @@
-import { readFile } from 'node:fs/promises'
 import { createHash } from 'node:crypto'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
-import { isFolder } from '../files.ts'
 import type { Store } from '../store/store.ts'
-import type { Setup } from '../workspace/pane-progress.ts'
-import type { Records } from '../workspace/records.ts'
-import { statIfThere } from './paths.ts'
+import { isFolder } from '../system/files.ts'
+import { statIfThere } from '../system/paths.ts'
+import type { WorktreeRecords } from './table.ts'
 
 /** A person is shown the whole of it before they agree. */
 const MAX_BYTES = 16 * 1024
+
+export interface Setup {
+  command: string
+  /** The new worktree. */
+  cwd: string
+  /** The checkout that it was made from. */
+  source: string
+}
 
 /** The set-up command that a checkout brings with it. */
 export async function setupOf(checkout: string | undefined): Promise<string | undefined> {
@@ -40,7 +47,7 @@ export function trust(store: Store, gitDir: string, command: string): void {
 
 /** The command that the user gave for this worktree, or else the repository's, which runs only if they have agreed to it. */
 export async function setupFor(
-  { store, worktrees }: Records,
+  { store, worktrees }: WorktreeRecords,
   path: string,
 ): Promise<{ setup?: Setup; setupSkipped?: string }> {
   const record = worktrees.at(path)

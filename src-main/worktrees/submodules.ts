@@ -1,7 +1,7 @@
 import { readdir, rename, writeFile } from 'node:fs/promises'
 import { join, relative, resolve } from 'node:path'
+import { isWithin, statIfThere } from '../system/paths.ts'
 import { git, gitIfAny } from './git.ts'
-import { isWithin, statIfThere } from './paths.ts'
 
 /** The repositories of a worktree's submodules, at any depth. They live in its git folder, checked out or not. */
 export async function moduleFoldersOf(admin: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 import type { Worktree } from '../../src-shared/worktrees.ts'
 import type { Store } from '../store/store.ts'
-import { upwardsFrom } from './paths.ts'
+import { upwardsFrom } from '../system/paths.ts'
 import type { Pending } from './pending.ts'
 import type { Repository } from './repository.ts'
 
@@ -31,6 +31,11 @@ export interface WorktreeRecord extends Repository {
 
 export function describeWorktree({ path, branch, detached, role }: WorktreeRecord): Worktree {
   return { branch, path, detached: detached || undefined, main: role === 'main' || undefined }
+}
+
+export interface WorktreeRecords {
+  store: Store
+  worktrees: WorktreeTable
 }
 
 export class WorktreeTable {

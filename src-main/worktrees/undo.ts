@@ -1,14 +1,14 @@
 import { readFile, rm, rmdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { namesIn } from '../files.ts'
-import type { Records } from '../workspace/records.ts'
+import { namesIn } from '../system/files.ts'
+import { isWithin, statIfThere } from '../system/paths.ts'
 import { shareKeys } from './git-crypt.ts'
 import { commitOf, git, LIMIT_MS, runGit } from './git.ts'
 import { copyIgnored } from './included.ts'
 import { lossesIn } from './losses.ts'
-import { isWithin, statIfThere } from './paths.ts'
 import type { Creation } from './pending.ts'
 import { adminFolderOf, registrationsOf } from './repository.ts'
+import type { WorktreeRecords } from './table.ts'
 
 /** Whether git was cut off before it had written this file, or all of it. */
 async function isCutShort(path: string, name: string): Promise<boolean> {
@@ -38,7 +38,7 @@ async function isInUse({ project, path }: Creation, admin: string): Promise<bool
 }
 
 /** What is left of a create once git has done its part. */
-export async function keepCreation({ store, worktrees }: Records, creation: Creation): Promise<void> {
+export async function keepCreation({ store, worktrees }: WorktreeRecords, creation: Creation): Promise<void> {
   const copied = await copyIgnored(creation)
   const facts = { role: 'linked', detached: false, state: 'present', awaitsSetup: true } as const
   store.transact(() => {
@@ -48,7 +48,7 @@ export async function keepCreation({ store, worktrees }: Records, creation: Crea
 }
 
 /** Takes back what a create made, and nothing else. Returns false if the worktree had to stay. */
-export async function undoCreation(records: Records, creation: Creation): Promise<boolean> {
+export async function undoCreation(records: WorktreeRecords, creation: Creation): Promise<boolean> {
   const { store, worktrees } = records
   const { gitDir, path, branch, newBranchAt, newParent } = creation
   const others = (await registrationsOf(creation)).filter((found) => found.path !== path)

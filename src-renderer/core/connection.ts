@@ -1,7 +1,7 @@
+import { Requests } from '../../src-client/requests.ts'
+import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
-import type { InputOf, OperationName, OutputOf } from '../../src-shared/operations.ts'
 import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
-import { Requests } from '../../src-shared/requests.ts'
 import { openTransport } from './transport.ts'
 
 const RECONNECT_MS = 1000

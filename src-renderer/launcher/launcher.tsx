@@ -1,7 +1,7 @@
 import { useEffect, useId, useRef, useState, type ReactElement, type SyntheticEvent } from 'react'
+import type { LaunchOptions } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
-import type { LaunchOptions } from '../../src-shared/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { core } from '../core/connection.ts'
 import { goToPane } from '../core/focus.ts'

@@ -1,5 +1,5 @@
 import { useCallback, useId, useState, type ReactElement } from 'react'
-import type { InputOf } from '../../src-shared/operations.ts'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { remotesNamed, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { core } from '../core/connection.ts'

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactElement } from 'react'
-import type { ImportOffer } from '../../src-shared/operations.ts'
+import type { ImportOffer } from '../../src-shared/contract/operations.ts'
 import { core } from '../core/connection.ts'
 import { returnKeyboard } from '../core/focus.ts'
 import { showError, useWindow } from '../core/store.ts'

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isSetByAgent } from '../../src-main/terminals/tool-shells.ts'
+import { isSetByAgent } from '../../src-main/system/tool-shells.ts'
 import { testWith } from './fixtures.ts'
 import { claude, codex } from './real-agents.ts'
 

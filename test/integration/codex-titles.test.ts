@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { CodexTitles } from '../../src-main/agents/codex/titles.ts'
-import { attribute } from '../../src-main/names/authorship.ts'
+import { attribute } from '../../src-main/conversations/authorship.ts'
 import { nameInCodex, write } from '../support/agent-stores.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'

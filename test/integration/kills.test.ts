@@ -6,7 +6,7 @@ import { copyFileSync, cpSync, globSync, readFileSync, rmSync, writeFileSync } f
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
-import type { CoreClient } from '../../src-main/server/client.ts'
+import type { CoreClient } from '../../src-client/socket-client.ts'
 import { MIGRATIONS } from '../../src-main/store/migrations.ts'
 import { write } from '../support/agent-stores.ts'
 import type { KillPlan } from '../support/kill-at-step.ts'

@@ -1,6 +1,6 @@
 import { afterEach, expect, vi } from 'vitest'
 import { ADAPTERS } from '../../src-main/agents/adapters.ts'
-import { SecondLooks } from '../../src-main/history/second-looks.ts'
+import { SecondLooks } from '../../src-main/conversations/history/second-looks.ts'
 import { AGENT_KINDS, type AgentKind } from '../../src-shared/kinds.ts'
 import { nameInCodex, write } from '../support/agent-stores.ts'
 import type { Sandbox } from '../support/sandbox.ts'

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { electronBinaryIn } from '../../src-cli/electron-binary.ts'
-import { shimsFor } from '../../src-main/platform/shims.ts'
+import { shimsFor } from '../../src-main/system/platform/shims.ts'
 import { ROOT, type Sandbox } from './sandbox.ts'
 
 export type Target = 'linux' | 'mac' | 'win'

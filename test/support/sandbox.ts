@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CoreClient } from '../../src-main/server/client.ts'
+import { CoreClient } from '../../src-client/socket-client.ts'
+import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Failure } from '../../src-shared/errors.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
-import type { OutputOf } from '../../src-shared/operations.ts'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
 export const CLI = join(ROOT, 'bin', 'callsign.js')

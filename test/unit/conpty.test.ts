@@ -6,7 +6,7 @@ import { createServer, Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
-import { PtyProcess } from '../../src-main/terminals/pty-process.ts'
+import { PtyProcess } from '../../src-host/ptys/pty-process.ts'
 
 /* node-pty's own JavaScript for Windows runs here. The test plays its native module, and the console at its two pipes. */
 

@@ -2,8 +2,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:f
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { newSecret } from '../../src-main/ids.ts'
-import { log, logError, logTo } from '../../src-main/log.ts'
+import { newSecret } from '../../src-main/system/ids.ts'
+import { log, logError, logTo } from '../../src-main/system/log.ts'
 
 function freshLog() {
   const folder = mkdtempSync(join(tmpdir(), 'callsign-test-'))

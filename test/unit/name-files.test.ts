@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { writeCsv } from '../../src-main/names/files/csv.ts'
-import { parseNames } from '../../src-main/names/files/read.ts'
-import { takeNames } from '../../src-main/names/files/take.ts'
+import { writeCsv } from '../../src-main/conversations/files/csv.ts'
+import { parseNames } from '../../src-main/conversations/files/read.ts'
+import { takeNames } from '../../src-main/conversations/files/take.ts'
 import { NAME_SOURCES, nameProblem } from '../../src-shared/names.ts'
 import { NamingWorld } from './naming-fixture.ts'
 

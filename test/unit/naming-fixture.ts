@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
-import type { AgentLink, AgentTitle } from '../../src-main/names/agent-link.ts'
-import { NameAuthority } from '../../src-main/names/authority.ts'
-import { startNaming, type Naming } from '../../src-main/names/naming.ts'
+import type { AgentLink, AgentTitle } from '../../src-main/conversations/agent-link.ts'
+import { NameAuthority } from '../../src-main/conversations/authority.ts'
+import { startNaming, type Naming } from '../../src-main/conversations/naming.ts'
 import { Store } from '../../src-main/store/store.ts'
 
 /** A call to the agent, which the test ends when and how it likes. */

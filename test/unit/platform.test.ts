@@ -2,20 +2,21 @@ import cmdShim from 'cmd-shim'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { commandFolders, howToExtendPath, isPassingPlace } from '../../src-main/platform/command-folders.ts'
-import { invocationOf, treeEnding } from '../../src-main/platform/commands.ts'
-import { installationOf, withoutAppImage } from '../../src-main/platform/installation.ts'
-import { folderNameFor, isWithinOn, socketPlace } from '../../src-main/platform/places.ts'
+import { windowsPtyOf } from '../../src-host/platform.ts'
+import { commandFolders, howToExtendPath, isPassingPlace } from '../../src-main/system/platform/command-folders.ts'
+import { invocationOf } from '../../src-main/system/platform/commands.ts'
+import { installationOf, withoutAppImage } from '../../src-main/system/platform/installation.ts'
+import { folderNameFor, isWithinOn, socketPlace } from '../../src-main/system/platform/places.ts'
 import {
   defaultShell,
   defaultShellArgs,
   localeFor,
   setupInvocation,
   variableName,
-  windowsPtyOf,
-} from '../../src-main/platform/shells.ts'
-import { shimsFor } from '../../src-main/platform/shims.ts'
+} from '../../src-main/system/platform/shells.ts'
+import { shimsFor } from '../../src-main/system/platform/shims.ts'
 import { imageKeyOf } from '../../src-shared/kinds.ts'
+import { treeEnding } from '../../src-shared/node/platform.ts'
 import { test } from '../integration/fixtures.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 

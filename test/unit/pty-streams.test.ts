@@ -2,7 +2,7 @@ import { spawn } from 'node-pty'
 import { createHash } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { PtyInput, readToTheEnd } from '../../src-main/terminals/pty-streams.ts'
+import { PtyInput, readToTheEnd } from '../../src-host/ptys/pty-streams.ts'
 
 function run(script: string) {
   const pty = spawn('/bin/sh', ['-c', script], { env: { PATH: '/usr/bin:/bin' } })

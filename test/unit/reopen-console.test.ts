@@ -1,7 +1,7 @@
 import { spawn } from 'node-pty'
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { readToTheEnd } from '../../src-main/terminals/pty-streams.ts'
+import { readToTheEnd } from '../../src-host/ptys/pty-streams.ts'
 import { test } from '../integration/fixtures.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 

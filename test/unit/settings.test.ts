@@ -2,8 +2,8 @@ import { lstatSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { parseSettings, withSetting } from '../../src-main/settings-file.ts'
-import { inspectSettings, Settings } from '../../src-main/settings.ts'
+import { parseSettings, withSetting } from '../../src-main/settings/settings-file.ts'
+import { inspectSettings, Settings } from '../../src-main/settings/settings.ts'
 
 test('the setting explains its cost, applies at once in either spelling, and a fault keeps the last good value', () => {
   const folder = mkdtempSync(join(tmpdir(), 'callsign-test-'))

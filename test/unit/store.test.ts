@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
-import { NameAuthority } from '../../src-main/names/authority.ts'
+import { NameAuthority } from '../../src-main/conversations/authority.ts'
 import { MIGRATIONS } from '../../src-main/store/migrations.ts'
 import { Store } from '../../src-main/store/store.ts'
 

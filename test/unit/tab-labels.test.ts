@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { recordsIn } from '../../src-main/panes/records.ts'
 import { MIGRATIONS } from '../../src-main/store/migrations.ts'
 import { Store } from '../../src-main/store/store.ts'
-import { recordsIn } from '../../src-main/workspace/records.ts'
 
 const label = (text: string) => JSON.stringify({ text, source: 'user', revision: 1 })
 

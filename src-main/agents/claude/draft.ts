@@ -1,4 +1,4 @@
-import type { InputArea } from '../../terminals/input-area.ts'
+import type { InputArea } from '../../../src-host/host.ts'
 
 const RULE = /^─{3}/
 /** It holds the conversation's name, which in a narrow pane leaves room for only the rule's end. */

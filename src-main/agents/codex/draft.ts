@@ -1,4 +1,4 @@
-import type { InputArea } from '../../terminals/input-area.ts'
+import type { InputArea } from '../../../src-host/host.ts'
 
 /** In shell mode the prompt is a "!". */
 const BARE_PROMPT = /^[^\s!]$/

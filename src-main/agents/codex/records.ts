@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Said } from '../../../src-shared/history.ts'
-import { parseJson } from '../../line-reader.ts'
+import { parseJson } from '../../../src-shared/json.ts'
 import { recordTime } from '../json-lines.ts'
 
 const sessionMeta = z.object({

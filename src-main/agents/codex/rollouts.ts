@@ -1,5 +1,5 @@
-import type { SavedConversation } from '../../names/authority.ts'
-import type { Environment } from '../../terminals/environment.ts'
+import type { SavedConversation } from '../../conversations/authority.ts'
+import type { Environment } from '../../system/environment.ts'
 import { jsonLines, lastIn } from '../json-lines.ts'
 import { rewindIdOf, ROLLOUT_FILE, rolloutsAround, rolloutsSince, timeOf } from './lineage.ts'
 import { directoryIn, eventIn, metaIn, saidIn } from './records.ts'

@@ -1,4 +1,4 @@
-import type { Environment } from '../../terminals/environment.ts'
+import type { Environment } from '../../system/environment.ts'
 import { lastIn } from '../json-lines.ts'
 import { eventIn, kindOf } from './records.ts'
 import { readRollout } from './rollouts.ts'

@@ -1,7 +1,7 @@
 import { parse, type ParseError } from 'jsonc-parser'
 import { join } from 'node:path'
-import { readJsonc } from '../../files.ts'
-import type { Environment } from '../../terminals/environment.ts'
+import type { Environment } from '../../system/environment.ts'
+import { readJsonc } from '../../system/files.ts'
 import { configFolder } from '../config-folder.ts'
 import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
 

@@ -1,9 +1,9 @@
 import Database from 'better-sqlite3'
 import { basename, dirname, join, resolve } from 'node:path'
 import { messageOf } from '../../../src-shared/errors.ts'
-import { namesIn } from '../../files.ts'
-import type { SavedConversation } from '../../names/authority.ts'
-import type { Environment } from '../../terminals/environment.ts'
+import type { SavedConversation } from '../../conversations/authority.ts'
+import type { Environment } from '../../system/environment.ts'
+import { namesIn } from '../../system/files.ts'
 import { configFolder } from '../config-folder.ts'
 
 const ROOT_SESSION = `

@@ -1,4 +1,4 @@
-import type { InputArea } from '../../terminals/input-area.ts'
+import type { InputArea } from '../../../src-host/host.ts'
 
 const BAR = '┃'
 const PADDING = 3

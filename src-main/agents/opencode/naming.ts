@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser'
 import { createInterface } from 'node:readline'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
-import { newSecret } from '../../ids.ts'
+import { newSecret } from '../../system/ids.ts'
 import { pickFlags } from '../flags.ts'
 import type { AgentNaming } from '../naming.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'

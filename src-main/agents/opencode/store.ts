@@ -3,9 +3,9 @@ import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { Said } from '../../../src-shared/history.ts'
-import { brokenLinkTo, versionOf } from '../../files.ts'
-import { parseJson } from '../../line-reader.ts'
-import { FolderWatch } from '../../folder-watch.ts'
+import { parseJson } from '../../../src-shared/json.ts'
+import { brokenLinkTo, versionOf } from '../../system/files.ts'
+import { FolderWatch } from '../../system/folder-watch.ts'
 import { MAX_LINE_BYTES } from '../json-lines.ts'
 import {
   noteSaid,
@@ -16,7 +16,7 @@ import {
   type Progress,
   type Reading,
 } from '../store.ts'
-import { databaseFolder, dataFolder, databasesIn, queryDatabase, queryDatabases } from './database.ts'
+import { databaseFolder, databasesIn, dataFolder, queryDatabase, queryDatabases } from './database.ts'
 import { readTitles } from './titles.ts'
 
 /** A rename does not change a session's time, and a reply that is still coming changes only its message's. */

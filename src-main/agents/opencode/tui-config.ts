@@ -2,9 +2,9 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import { readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { BUNDLES } from '../../bundles.ts'
-import { isMissing, writePrivateFile } from '../../files.ts'
-import { shortHash } from '../../ids.ts'
+import { BUNDLES } from '../../system/bundles.ts'
+import { isMissing, writePrivateFile } from '../../system/files.ts'
+import { shortHash } from '../../system/ids.ts'
 
 interface TuiConfig {
   plugin?: unknown

@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest'
 import { notifyOfWaits } from '../../../src-main/electron/notifications.ts'
-import { log } from '../../../src-main/log.ts'
+import { log } from '../../../src-main/system/log.ts'
 import { BLOCKED, pretendToBeOn, watchedCore } from './fixtures.ts'
 
 const { shown, bounce } = vi.hoisted(() => ({ shown: [] as any[], bounce: vi.fn() }))
-vi.mock('../../../src-main/log.ts')
+vi.mock('../../../src-main/system/log.ts')
 vi.mock('electron', async () => {
   const { EventEmitter } = await import('node:events')
   return {

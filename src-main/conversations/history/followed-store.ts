@@ -1,0 +1,202 @@
+import { messageOf } from '../../../src-shared/errors.ts'
+import type { HistoryProblem } from '../../../src-shared/history.ts'
+import { ADAPTERS } from '../../agents/adapters.ts'
+import type { AgentStore, Listing, LogEntry, Progress, Reading } from '../../agents/store.ts'
+import { isMissing } from '../../system/files.ts'
+import { shortHash } from '../../system/ids.ts'
+import type { TitleLog } from '../agent-link.ts'
+import type { IndexedLog, TextIndex } from './text-index.ts'
+import type { Ending, Sighting, StoreAddress } from './thread-calls.ts'
+
+/** A new log that is longer than this gets a glance first, which is enough to list it. */
+const GLANCE_BYTES = { over: 64 * 1024, most: 1024 * 1024 }
+/** A known log with no more than this to read has just had a turn or a rename, and goes ahead of old ones. */
+const NEWS_BYTES = 256 * 1024
+/** A very long log is read this much at a time, so that other logs' news does not wait for it. */
+const TURN_BYTES = 32 * 1024 * 1024
+
+export interface Job {
+  store: FollowedStore
+  entry: LogEntry
+  /** Lowest first: what puts a row in the list, then what makes it searchable, then the giants. */
+  priority: number
+  unreadBytes: number
+  isGlance: boolean
+}
+
+/** A fault in an agent's file, as against one in Callsign's own. */
+class UnreadableLog extends Error {}
+
+function unreadable(cause: unknown): UnreadableLog {
+  return new UnreadableLog(messageOf(cause), { cause })
+}
+
+/** Brings the index, and through sightings the core, up to date with one agent's store. */
+export class FollowedStore {
+  readonly agent: AgentStore
+  readonly #address: StoreAddress
+  readonly #index: TextIndex
+  #listing: Listing = { entries: [], unreadable: [], unwatched: [] }
+  #known: { logs: Map<string, IndexedLog>; stamps: Map<string, string> } | undefined
+  #unknown = new Map<string, string>()
+  readonly #glanced = new Set<string>()
+  readonly #failures = new Map<string, { version: string; problem?: string }>()
+
+  constructor(address: StoreAddress, index: TextIndex, changed: () => void) {
+    this.#address = address
+    this.#index = index
+    this.agent = ADAPTERS[address.provider].history.open({ env: address.env, checkpoints: index.checkpoints, changed })
+  }
+
+  /** What may pass, and is tried again. */
+  get problems(): HistoryProblem[] {
+    const failures = [...this.#failures].flatMap(([path, { problem }]) => (problem ? { path, problem } : []))
+    return [...this.#listing.unreadable, ...this.#listing.unwatched, ...failures]
+  }
+
+  /** Logs that were read and not understood, which stay so until they change. */
+  get unknownLogs(): HistoryProblem[] {
+    return [...this.#unknown].map(([path, problem]) => ({ path, problem }))
+  }
+
+  /** Lists the store, and returns the sightings of logs that have gone. `afresh` trusts nothing that it remembers. */
+  async refresh(afresh: boolean, stampsOf: (store: string) => Map<string, string>): Promise<Sighting[]> {
+    const { id: store, provider, env } = this.#address
+    if (afresh) this.#failures.clear()
+    if (afresh || !this.#known) {
+      const logs = this.#index.logsOf(store)
+      this.#known = { logs: new Map(logs.map((log) => [log.key, log])), stamps: stampsOf(store) }
+      this.#unknown = new Map(logs.flatMap(({ key, problem }) => (problem ? [[key, problem]] : [])))
+    }
+    try {
+      this.#listing = await this.agent.list(afresh)
+    } catch (error) {
+      const path = ADAPTERS[provider].history.locate(env)
+      this.#listing = { entries: [], unreadable: [{ path, problem: messageOf(error) }], unwatched: [] }
+      return []
+    }
+
+    const present = new Set(this.#listing.entries.map(({ key }) => key))
+    const isGone = (key: string): boolean =>
+      !present.has(key) && !this.#listing.unreadable.some(({ path }) => key.startsWith(path))
+    const { logs, stamps } = this.#known
+    for (const key of [...logs.keys()].filter(isGone)) {
+      this.#index.forget(store, key)
+      logs.delete(key)
+      this.#unknown.delete(key)
+    }
+    for (const key of [...this.#failures.keys()].filter(isGone)) this.#failures.delete(key)
+    const gone = [...stamps.keys()].filter(isGone)
+    for (const key of gone) stamps.delete(key)
+    return gone.map((key) => ({ store, key, sessionId: '' }))
+  }
+
+  jobs(): Job[] {
+    return this.#listing.entries.flatMap((entry) => this.jobFor(entry) ?? [])
+  }
+
+  /** The core's own stamps count too, since its database may have come back from a backup. */
+  jobFor(entry: LogEntry): Job | undefined {
+    const log = this.#known?.logs.get(entry.key)
+    const isCurrent = log?.version === entry.version && log.stamp === (this.#known?.stamps.get(entry.key) ?? null)
+    if (isCurrent || this.#failures.get(entry.key)?.version === entry.version) return undefined
+    const unreadBytes = Math.max(0, entry.size - (log?.bytes ?? 0))
+    const isNew = !log && !this.#known?.stamps.has(entry.key) && !this.#glanced.has(entry.key)
+    const isNews = log ? unreadBytes <= NEWS_BYTES : isNew
+    const priority = isNews ? 0 : unreadBytes <= TURN_BYTES ? 1 : 2
+    return { store: this, entry, priority, unreadBytes, isGlance: isNew && entry.size > GLANCE_BYTES.over }
+  }
+
+  /** Does a job's share of the reading, and returns what the core has yet to hear of. */
+  async run({ entry, isGlance }: Job, isStopped: () => boolean): Promise<Sighting | undefined> {
+    if (isGlance) return this.#glance(entry)
+    const { id: store, provider } = this.#address
+    let progress = this.#index.progressOf(store, entry.key)
+    const enoughAt = (progress?.bytes ?? 0) + TURN_BYTES
+    const log: IndexedLog = { key: entry.key, version: null, stamp: null, bytes: progress?.bytes ?? 0 }
+    this.#failures.delete(entry.key)
+    try {
+      for await (const reading of this.#read(entry, progress)) {
+        progress = reading.progress
+        this.#index.save(store, provider, entry, reading)
+        this.#known?.logs.set(entry.key, Object.assign(log, { bytes: progress.bytes }))
+        if (progress.bytes > enoughAt || isStopped()) return this.#sightPart(entry, progress)
+      }
+      if (progress?.problem) this.#unknown.set(entry.key, progress.problem)
+      else this.#unknown.delete(entry.key)
+      const titles = progress?.isNested ? undefined : await this.#titlesOf(entry)
+      const sighting = this.#sight(entry, progress, titles)
+      Object.assign(log, { version: entry.version, stamp: this.#known?.stamps.get(entry.key) ?? null })
+      this.#index.finish(store, entry, log.stamp)
+      this.#known?.logs.set(entry.key, log)
+      return sighting
+    } catch (error) {
+      if (!(error instanceof UnreadableLog)) throw error
+      // A log that has just been moved is news on its way, and no problem.
+      const problem = isMissing(error.cause) ? undefined : error.message
+      this.#failures.set(entry.key, { version: entry.version, problem })
+      return this.#sightPart(entry, progress)
+    }
+  }
+
+  /** Reads the log on from where the index ends, so it waits for no indexing and misses nothing that is new. */
+  async ending(sessionId: string): Promise<Ending> {
+    const own = (await this.agent.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
+    const [entry] = own.sort((one, other) => other.changedAt - one.changedAt)
+    if (!entry) return {}
+    const { id: store } = this.#address
+    let [last, progress] = [this.#index.lastSaid(store, entry.key), this.#index.progressOf(store, entry.key)]
+    for await (const reading of this.agent.read(entry, progress)) {
+      progress = reading.progress
+      last = progress.count === 0 ? undefined : (reading.said.at(-1) ?? last)
+    }
+    if (progress?.problem) throw new Error(`${entry.key}: ${progress.problem}`)
+    return { last, rewoundAt: progress?.rewoundAt, failure: progress?.failure }
+  }
+
+  async #glance(entry: LogEntry): Promise<Sighting | undefined> {
+    this.#glanced.add(entry.key)
+    try {
+      for await (const { progress } of this.agent.read(entry, undefined)) {
+        if (progress.count > 0 || progress.bytes > GLANCE_BYTES.most) return this.#sightPart(entry, progress)
+      }
+    } catch {
+      // The full reading meets the same fault, and reports it.
+    }
+    return undefined
+  }
+
+  async *#read(entry: LogEntry, before: Progress | undefined): AsyncGenerator<Reading> {
+    try {
+      yield* this.agent.read(entry, before)
+    } catch (error) {
+      throw unreadable(error)
+    }
+  }
+
+  #titlesOf({ sessionId, key }: LogEntry): Promise<TitleLog | undefined> {
+    return this.agent.titles(sessionId, 0, key).catch((error: unknown) => Promise.reject(unreadable(error)))
+  }
+
+  /** Until its end has been read, the file's time stands in for that of the last message. */
+  #sightPart(entry: LogEntry, progress: Progress | undefined): Sighting | undefined {
+    if (!progress || this.#known?.stamps.has(entry.key)) return undefined
+    return this.#sight(entry, { ...progress, activeAt: undefined }, undefined)
+  }
+
+  #sight(entry: LogEntry, progress: Progress | undefined, titles: TitleLog | undefined): Sighting | undefined {
+    const { key, sessionId, archived, changedAt } = entry
+    const { directory, firstPrompt, activeAt = changedAt, count = 0, isNested, rewoundAt } = progress ?? {}
+    const sighting = { store: this.#address.id, key, sessionId, titles }
+    const stamps = this.#known?.stamps
+    if (typeof directory !== 'string' || (count === 0 && rewoundAt === undefined) || isNested) {
+      // A pane can hold a conversation in which nothing has been said, and it can be renamed there.
+      return stamps?.delete(key) || titles?.titles.length ? sighting : undefined
+    }
+    const found = { directory, firstPrompt, activeAt, archived }
+    const stamp = shortHash(JSON.stringify([found, titles]))
+    if (stamps?.get(key) === stamp) return undefined
+    stamps?.set(key, stamp)
+    return { ...sighting, found: { ...found, stamp } }
+  }
+}

@@ -1,0 +1,39 @@
+import { PREVIEW_MESSAGES, type Preview, type Said } from '../../../src-shared/history.ts'
+import { excerptOf, termsOf } from '../../../src-shared/search-terms.ts'
+import { PLACES, type TextIndex } from './text-index.ts'
+import { TextSearch } from './text-search.ts'
+import type { SessionRef } from './thread-calls.ts'
+
+const EXCERPT = { length: 20_000, lead: 4000 }
+const BEFORE_MATCH = 2
+
+/** A run of a conversation's messages: from `start`, else around the query's best match, else its last. */
+export function previewOf(
+  index: TextIndex,
+  { provider, sessionId }: SessionRef,
+  query: string,
+  start: number | undefined,
+): Omit<Preview, 'conversation'> {
+  const [log] = index.all<{ id: number; total: number }>(
+    `SELECT id, progress ->> 'count' AS total FROM logs WHERE session_id = ? AND provider = ?
+     ORDER BY progress ->> 'activeAt' DESC LIMIT 1`,
+    sessionId,
+    provider,
+  )
+  if (!log) return { said: [], from: 0, total: 0 }
+  const terms = termsOf(query)
+  const found = new TextSearch(index, log.id).find(terms).get(log.id)
+  const match = found && found.message % PLACES
+  const last = log.total - PREVIEW_MESSAGES
+  const from = Math.min(start ?? Math.max(0, Math.min(last, (match ?? Infinity) - BEFORE_MATCH)), log.total)
+  const rows = index.all<Omit<Said, 'at'> & { at: number | null }>(
+    `SELECT by, text, at FROM messages WHERE id >= ? AND id < ? ORDER BY id LIMIT ${PREVIEW_MESSAGES}`,
+    log.id * PLACES + from,
+    (log.id + 1) * PLACES,
+  )
+  const said = rows.map(({ by, text, at }) => {
+    const shown = text.length > EXCERPT.length ? excerptOf(text, terms, EXCERPT.length, EXCERPT.lead) : text
+    return { by, text: shown, at: at ?? undefined }
+  })
+  return { said, from, total: log.total, match }
+}

@@ -1,0 +1,72 @@
+import type { AgentKind } from '../../../src-shared/kinds.ts'
+import type { Records } from '../../panes/records.ts'
+import { updateConversation, type AgentSetup } from '../conversations.ts'
+import type { Sighting } from './thread-calls.ts'
+
+export interface StoreOrigin {
+  provider: AgentKind
+  /** The variables that lead the agent to this store. */
+  config: AgentSetup['env']
+}
+
+interface Row {
+  store: string
+  config: string
+  activeAt: number
+  archived: number
+  directory: string
+}
+
+/** Saves what a log holds, or that it has gone, and returns its conversation's handle. Call it inside a transaction. */
+export function saveSighting(records: Records, origin: StoreOrigin, sighting: Sighting): string | undefined {
+  const { store, names } = records
+  const { store: storeId, key, sessionId, found } = sighting
+  if (!found) {
+    const where = 'store = ? AND log = ?'
+    const [before] = store.all<{ handle: string }>(`SELECT handle FROM sightings WHERE ${where}`, storeId, key)
+    store.run(`DELETE FROM sightings WHERE ${where}`, storeId, key)
+    if (before) summarize(records, before.handle, storeId)
+    return names.findSession(origin.provider, sessionId)?.handle
+  }
+
+  const { directory, firstPrompt, stamp, activeAt, archived } = found
+  const { handle, presence } = names.observe(origin.provider, { sessionId, firstPrompt }, directory)
+  store.run(
+    'INSERT OR IGNORE INTO agent_stores VALUES (?, ?, ?)',
+    storeId,
+    origin.provider,
+    JSON.stringify(origin.config),
+  )
+  store.run(
+    'INSERT OR REPLACE INTO sightings (store, log, handle, stamp, active_at, archived, directory) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    storeId,
+    key,
+    handle,
+    stamp,
+    new Date(activeAt).getTime() || 0,
+    Number(archived),
+    directory,
+  )
+  summarize(records, handle, presence === 'gone' ? '' : undefined)
+  return handle
+}
+
+/** A conversation can have several logs, after a revert or a copy, and the latest speaks for it. */
+function summarize({ store, names }: Records, handle: string, storeThatLostIt: string | undefined): void {
+  const rows = store.all<Row>(
+    `SELECT store, config, active_at AS activeAt, archived, directory FROM sightings JOIN agent_stores ON id = store
+     WHERE handle = ? ORDER BY active_at DESC`,
+    handle,
+  )
+  const [latest] = rows
+  if (!latest) return updateConversation(store, handle, { presence: 'gone' })
+  const { provider, sessionId = '', setup } = names.get(handle)
+  names.observe(provider, { sessionId, directory: latest.directory }, latest.directory)
+  const presence = rows.every(({ archived }) => archived) ? 'archived' : 'stored'
+  updateConversation(store, handle, { active_at: latest.activeAt, presence })
+  // So that it is resumed and renamed in a store that has it, whatever the core's own variables become.
+  const hasMoved = storeThatLostIt !== undefined && rows.every((row) => row.store !== storeThatLostIt)
+  if (hasMoved || Object.keys(setup.env).length === 0) {
+    names.noteSetup(handle, { ...setup, env: JSON.parse(latest.config) as AgentSetup['env'] })
+  }
+}

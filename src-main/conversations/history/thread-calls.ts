@@ -1,0 +1,68 @@
+import type { IndexState, Preview, Project, Said } from '../../../src-shared/history.ts'
+import type { AgentKind } from '../../../src-shared/kinds.ts'
+import type { Progress } from '../../agents/store.ts'
+import type { Environment } from '../../system/environment.ts'
+import type { TitleLog } from '../agent-link.ts'
+import type { Scope } from './listing.ts'
+
+export interface ThreadData {
+  /** The history thread only reads this one. */
+  database: string
+  index: string
+}
+
+/** One place where an agent keeps conversations. */
+export interface StoreAddress {
+  id: string
+  provider: AgentKind
+  env: Environment
+}
+
+/** What a log was found to hold. */
+export interface Sighting {
+  store: string
+  key: string
+  sessionId: string
+  /** Absent when the log has gone, or nothing has been said in it. */
+  found?: { stamp: string; directory: string; firstPrompt?: string; activeAt: number; archived: boolean }
+  /** Once the whole log has been read. */
+  titles?: TitleLog
+}
+
+export interface Hit {
+  handle: string
+  snippet?: string
+  formerName?: string
+}
+
+export interface SessionRef {
+  provider: AgentKind
+  sessionId: string
+}
+
+/** How a conversation ends. */
+export interface Ending extends Pick<Progress, 'rewoundAt' | 'failure'> {
+  last?: Said
+}
+
+export interface ThreadCalls {
+  follow(store: StoreAddress): void
+  titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
+  ending(store: StoreAddress, sessionId: string): Promise<Ending>
+  /** Its agent may be writing to this conversation, and the system may not tell of that. */
+  lookAgain(store: StoreAddress, sessionId: string): void
+  /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
+  catchUp(limitMs: number, retries: boolean): Promise<IndexState>
+  projects(): Project[]
+  search(query: string, scope: Scope): { hits: Hit[]; total: number }
+  preview(session: SessionRef, query: string, from: number | undefined): Omit<Preview, 'conversation'>
+  /** Of the core's database. */
+  backUp(): void
+  close(): Promise<void>
+}
+
+export interface CoreCalls {
+  /** Answers once they are committed, which paces the history thread. */
+  take(sightings: Sighting[]): Promise<void>
+  announce(state: IndexState): void
+}

@@ -1,0 +1,71 @@
+import Database from 'better-sqlite3'
+import { createBirpc } from 'birpc'
+import { parentPort, workerData } from 'node:worker_threads'
+import type { Project } from '../../../src-shared/history.ts'
+import { backUp } from '../../store/backups.ts'
+import { isDamage } from '../../store/recovery.ts'
+import { Indexer } from './indexer.ts'
+import { PROJECTS } from './listing.ts'
+import { previewOf } from './preview.ts'
+import { Search } from './search.ts'
+import { removeIndex, TextIndex } from './text-index.ts'
+import type { CoreCalls, ThreadCalls, ThreadData } from './thread-calls.ts'
+
+/* The agents' stores are watched, read, indexed and searched here, off the thread that routes the keyboard. */
+
+const paths = workerData as ThreadData
+const names = new Database(paths.database, { readonly: true })
+const index = new TextIndex(paths.index)
+const search = new Search(index, names)
+const stamps = names.prepare<[string], [string, string]>('SELECT log, stamp FROM sightings WHERE store = ?').raw()
+
+/** A damaged index is thrown away. The core then starts another thread, which builds a new one. */
+function giveUpIfDamaged(error: unknown): void {
+  if (!isDamage(error)) return
+  index.close()
+  names.close()
+  removeIndex(paths.index)
+  process.exit()
+}
+
+function guarded<T>(work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    giveUpIfDamaged(error)
+    throw error
+  }
+}
+
+const indexer = new Indexer({
+  index,
+  indexPath: paths.index,
+  stampsOf: (store) => new Map(stamps.all(store)),
+  take: (sightings) => core.take(sightings),
+  announce: (state) => void core.announce(state),
+  onFault: giveUpIfDamaged,
+})
+
+const core = createBirpc<CoreCalls, ThreadCalls>(
+  {
+    follow: (store) => void indexer.follow(store),
+    titles: (store, sessionId, since) => indexer.follow(store).agent.titles(sessionId, since),
+    ending: (store, sessionId) => indexer.follow(store).ending(sessionId),
+    lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
+    catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
+    projects: () => names.prepare<[], Project>(PROJECTS).all(),
+    search: (query, scope) => guarded(() => search.run(query, scope)),
+    preview: (session, query, from) => guarded(() => previewOf(index, session, query, from)),
+    backUp: () => backUp(names),
+    async close() {
+      await indexer.stop()
+      index.close()
+      names.close()
+    },
+  },
+  {
+    post: (data) => parentPort?.postMessage(data),
+    on: (receive) => void parentPort?.on('message', receive),
+    timeout: -1,
+  },
+)

@@ -1,0 +1,33 @@
+import { resolveHome } from '../../src-client/address.ts'
+import { toFailure, type Failure } from '../../src-shared/errors.ts'
+import { logError } from '../system/log.ts'
+import { startCore } from './core.ts'
+
+/* The core's own process under `callsign serve`. The command line starts it, and hears here how the start went. */
+
+export interface ServeOptions {
+  port?: number
+  detach?: boolean
+}
+
+export interface StartReport {
+  error?: Failure
+}
+
+const { port, detach } = JSON.parse(process.argv[2] ?? '{}') as ServeOptions
+const tell = (report: StartReport): Promise<unknown> => new Promise((resolve) => process.send?.(report, resolve))
+
+// A fault in one handler is no reason to end every agent.
+process.on('uncaughtException', (error) => logError('running', error))
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
+
+try {
+  const stop = (): void => void core.stop().finally(() => process.exit())
+  const core = await startCore({ home: resolveHome(), port, onStopRequest: stop })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
+  if (!detach) process.on('disconnect', stop)
+  await tell({})
+} catch (error) {
+  await tell({ error: toFailure(error) })
+  process.exit(1)
+}

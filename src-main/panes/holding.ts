@@ -1,0 +1,35 @@
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { SavedConversation } from '../conversations/authority.ts'
+import type { ConversationRecord } from '../conversations/conversations.ts'
+import type { PaneRecord } from './pane-table.ts'
+import type { Records } from './records.ts'
+
+/* Which conversation each agent pane holds. Call these inside a transaction. */
+
+export function conversationOf({ names }: Records, pane: PaneRecord): ConversationRecord | undefined {
+  return pane.handle === undefined ? undefined : names.get(pane.handle)
+}
+
+export function holderOf({ names, panes }: Records, provider: AgentKind, sessionId: string): PaneRecord | undefined {
+  const conversation = names.findSession(provider, sessionId)
+  return conversation && panes.holding(conversation.handle)
+}
+
+/** The pane shows a conversation that has no id yet. One that is already pending stays, with its name. */
+export function holdPending(records: Records, pane: PaneRecord): void {
+  const current = conversationOf(records, pane)
+  if (current?.sessionId === undefined) return
+  records.panes.setHandle(pane.id, records.names.createPending(current.provider, pane.lastCwd ?? pane.cwd).handle)
+}
+
+/** The pane shows a saved conversation. Its pending handle binds to it, unless the agent `switched` to it from that one. */
+export function holdSaved(records: Records, pane: PaneRecord, saved: SavedConversation, switched: boolean): void {
+  const current = records.names.get(pane.handle ?? '')
+  const { handle } =
+    current.sessionId === undefined && !switched
+      ? records.names.bind(current.handle, saved)
+      : records.names.observe(current.provider, saved, pane.lastCwd ?? pane.cwd)
+  records.panes.setHandle(pane.id, handle)
+  records.names.noteSetup(handle, pane)
+  records.names.discardIfPending(current.handle)
+}

@@ -1,0 +1,36 @@
+import type { LastTurn, Unsent } from '../../src-shared/model.ts'
+import type { Setup } from '../worktrees/setup.ts'
+
+export interface Turn {
+  underWay?: true
+  last?: LastTurn
+  /** When it ended, until a window has shown it. */
+  unseenSince?: number
+}
+
+/** How far a pane has got with what it was given to do. It is saved, so that a restart takes nothing for finished. */
+export interface PaneProgress {
+  turn: Turn
+  /** The prompt that it was spawned with, until that has been taken. With a `reason`, Callsign has stopped trying. */
+  firstPrompt?: { text: string; since: number; reason?: string }
+  /** A set-up command that has not succeeded. With a `failure`, it has ended. */
+  setup?: Setup & { failure?: string }
+  /** The names of the variables that its agent was started with, and that a new start would lack. */
+  ownVariables?: string[]
+}
+
+const CUT_OFF = 'Callsign stopped, or the pane was closed, before it had ended.'
+const NOT_SEEN = 'Callsign stopped, or the pane was closed, before the prompt was seen to be taken.'
+
+/** What has become of saved progress, now that the pane's process has gone. */
+export function afterRestart({ turn, firstPrompt, ...rest }: PaneProgress, now: number): PaneProgress {
+  return {
+    turn: turn.underWay ? { last: { outcome: 'interrupted', error: CUT_OFF }, unseenSince: now } : turn,
+    firstPrompt: firstPrompt && { ...firstPrompt, reason: firstPrompt.reason ?? NOT_SEEN },
+    ...rest,
+  }
+}
+
+export function unsentIn({ firstPrompt }: PaneProgress): Unsent | undefined {
+  return firstPrompt?.reason === undefined ? undefined : { text: firstPrompt.text, reason: firstPrompt.reason }
+}

@@ -1,0 +1,174 @@
+import { EventEmitter } from 'node:events'
+import { homedir } from 'node:os'
+import { directoryName, lastSegment, toTitle } from '../../src-shared/automatic-names.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { KIND_LABELS } from '../../src-shared/kinds.ts'
+import { paneIdsOf } from '../../src-shared/layout.ts'
+import type { Conversation, Pane, StartNotice, Tab, Workspace } from '../../src-shared/model.ts'
+import type { Name } from '../../src-shared/names.ts'
+import { leadPaneOf } from '../../src-shared/tabs.ts'
+import type { ConversationRecord } from '../conversations/conversations.ts'
+import type { PaneStatus, Supervisor } from '../sessions/terminal/supervisor.ts'
+import type { Checkouts } from '../worktrees/checkouts.ts'
+import { hasClosedTabs } from './closed-tabs.ts'
+import { conversationOf } from './holding.ts'
+import { unsentIn } from './pane-progress.ts'
+import { followMove, type PaneRecord } from './pane-table.ts'
+import type { Records } from './records.ts'
+import type { Restore } from './restore.ts'
+
+const NO_TURN_YET = 'This conversation has not been saved by its agent, so there is nothing to resume.'
+
+/** Joins what is saved with what is running, and tells every view when the result changes. */
+export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conversation] }> {
+  readonly #records: Records
+  readonly #supervisor: Supervisor
+  readonly #restore: Restore
+  readonly #checkouts: Checkouts
+  readonly #dismissed = new Set<StartNotice>()
+  #revision = 0
+  #current: Workspace | undefined
+  #announcement: NodeJS.Immediate | undefined
+
+  constructor(records: Records, supervisor: Supervisor, restore: Restore, checkouts: Checkouts) {
+    super()
+    this.setMaxListeners(0)
+    this.#records = records
+    this.#supervisor = supervisor
+    this.#restore = restore
+    this.#checkouts = checkouts
+    checkouts.on('change', () => this.#invalidate())
+    void restore.checked.then(() => this.#invalidate())
+    records.store.on('commit', () => this.#invalidate())
+    supervisor.on('change', () => this.#invalidate())
+  }
+
+  workspace(): Workspace {
+    return (this.#current ??= this.#build())
+  }
+
+  pane(paneId: string): Pane {
+    const pane = this.workspace().panes.find(({ id }) => id === paneId)
+    if (!pane) throw new CallsignError('NOT_FOUND', `The pane ${paneId} has been closed.`)
+    return pane
+  }
+
+  dismiss(notice: StartNotice): void {
+    this.#dismissed.add(notice)
+    this.#invalidate()
+  }
+
+  /** Sends a waiting announcement now, so that a view hears of a change before the answer that depends on it. */
+  flush(): void {
+    if (!this.#announcement) return
+    clearImmediate(this.#announcement)
+    this.#announcement = undefined
+    if (this.#records.store.isOpen && this.listenerCount('workspace') > 0) this.emit('workspace', this.workspace())
+  }
+
+  #invalidate(): void {
+    this.#current = undefined
+    this.#announcement ??= setImmediate(() => this.flush())
+  }
+
+  #build(): Workspace {
+    const records = new Map(this.#records.panes.all().map((pane) => [pane.id, pane]))
+    const panes: Pane[] = []
+    const tabs = this.#records.tabs.all().map((tab): Tab => {
+      const paneIds = paneIdsOf(tab.layout)
+      const own = paneIds.flatMap((id) => records.get(id) ?? []).map((pane) => this.#describe(pane, tab.id))
+      panes.push(...own)
+      return { ...tab, paneIds, title: tab.label?.text ?? own.find(({ id }) => id === leadPaneOf(tab))?.title ?? '' }
+    })
+    const activeTabId = this.#records.tabs.activeId()
+    return {
+      revision: ++this.#revision,
+      tabs,
+      panes,
+      activeTabId,
+      homeDirectory: homedir(),
+      canReopen: hasClosedTabs(this.#records),
+      recovery: this.#dismissed.has('recovery') ? undefined : this.#records.store.recovery,
+      restore: this.#dismissed.has('restore') ? undefined : this.#restore.reportOn(panes),
+    }
+  }
+
+  #describe(record: PaneRecord, tabId: string): Pane {
+    const status = this.#supervisor.statusOf(record)
+    const { id, kind, lastCwd: cwd = record.cwd, label, startedBy } = record
+    const { state, pid, exitCode, progress } = status
+    const { last: lastTurn, unseenSince } = progress.turn
+    const unseen = unseenSince !== undefined || undefined
+    const unsent = unsentIn(progress)
+    const error = status.error ?? (unsent && pid ? `The first prompt was not taken. ${unsent.reason}` : undefined)
+    const waitedFrom = state === 'blocked' ? status.since : (unseenSince ?? (unsent && progress.firstPrompt?.since))
+    const waitingSince = waitedFrom === undefined ? undefined : new Date(waitedFrom).toISOString()
+    const conversation = conversationOf(this.#records, record)
+    const folder = followMove(record, conversation?.directory) ?? cwd
+    const place = { cwd: folder, ...this.#checkouts.describe(folder) }
+    if (!conversation)
+      return {
+        id,
+        tabId,
+        kind,
+        title: plainTitle(record, status),
+        ...place,
+        pid,
+        state,
+        unsent,
+        notice: status.notice,
+        label,
+        startedBy,
+        exitCode,
+        error,
+      }
+
+    const { handle, directory } = conversation
+    const cwdProvisional = directory === undefined || undefined
+    const sessionId = status.doubt === undefined ? conversation.sessionId : undefined
+    const sessionUnknown = sessionId === undefined ? (status.doubt ?? status.whyPending ?? NO_TURN_YET) : undefined
+    const name = withReason(conversation, status)
+    const identity = { name, handle, sessionId, sessionUnknown, untracked: status.doubt !== undefined || undefined }
+    return {
+      id,
+      tabId,
+      kind,
+      title: name.text,
+      ...place,
+      cwdProvisional,
+      pid,
+      state,
+      unseen,
+      waitingSince,
+      lastTurn,
+      notice: status.notice,
+      unsent,
+      ...identity,
+      startedBy,
+      exitCode,
+      error,
+    }
+  }
+}
+
+/** A name cannot be written to a conversation that has no id, and the pane knows why it has none. */
+function withReason({ name, sessionId }: ConversationRecord, { doubt, nameLag }: PaneStatus): Name {
+  if (name.sync === undefined || sessionId !== undefined) return { ...name, ...nameLag }
+  return doubt === undefined
+    ? { ...name, syncReason: 'It is written once the agent has saved the conversation.' }
+    : { ...name, sync: 'unsupported', syncReason: doubt }
+}
+
+function plainTitle({ label, args, cwd, lastCwd = cwd }: PaneRecord, { programTitle }: PaneStatus): string {
+  const [program = '', ...rest] = args
+  const command = toTitle([lastSegment(program), ...rest].join(' '))
+  return label?.text ?? programTitle ?? command ?? directoryName(lastCwd, KIND_LABELS.shell).text
+}
+
+export function describeConversation({ panes }: Records, record: ConversationRecord): Conversation {
+  const { provider, sessionId = '', handle, name, directory = '', project = '', presence } = record
+  const updatedAt = new Date(record.activeAt ?? record.updatedAt).toISOString()
+  const marks = { archived: presence === 'archived' || undefined, gone: presence === 'gone' || undefined }
+  const paneId = panes.holding(handle)?.id
+  return { provider, sessionId, handle, name, directory, project, updatedAt, paneId, ...marks }
+}

@@ -1,0 +1,249 @@
+import type { InputArea } from '../../../src-host/host.ts'
+import type { Command, PtyProcess } from '../../../src-host/ptys/pty-process.ts'
+import type { Screen } from '../../../src-host/screens/screen.ts'
+import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
+import type { LastTurn } from '../../../src-shared/model.ts'
+import { isAlive, signalIfAlive } from '../../../src-shared/node/signals.ts'
+import type { AgentAdapter, AgentReport, AgentSignal, AgentState } from '../../agents/adapter.ts'
+import { ADAPTERS } from '../../agents/adapters.ts'
+import { ProgramStatus } from '../../agents/program-status.ts'
+import { Identity, type IdentityScope } from './identity.ts'
+import { SilentStart } from './silent-start.ts'
+
+/** Identity comes by another road than state, and can be this much later on a busy machine. */
+const PROOF_GRACE_MS = 4000
+
+/** More than any message, and less than the page of HTML that a proxy may answer with. */
+const MAX_ERROR_LENGTH = 1000
+
+/** How long an agent that is up gets to list the MCP server's tools, and then to take them in. */
+const TOOLS_MS = { listed: 5000, taken: 200 }
+
+/** The time that an agent takes to put the terminal back before it waits to be continued. */
+const CONTINUE_AFTER_MS = [300, 1500]
+const SUSPEND_KEY = '\x1a'
+
+export interface WatcherScope extends IdentityScope {
+  process: PtyProcess
+  /** The agent's own process, when `process` is the shell that it was typed into. */
+  jobPid?: number
+  screen: Screen
+  program: Omit<Command, 'args'>
+  noProof?: string
+  getsToolsLate?: boolean
+  /** `ended` comes with the `idle` that ends a turn. */
+  setState(state: AgentState | 'running', ended?: LastTurn): void
+  /** It has turned to another conversation. */
+  switched(): void
+  /** The agent draws another title than before. */
+  retitled(): void
+}
+
+/** Turns what one running agent says, through its terminal and the socket, into its pane's state and conversation. */
+export class AgentWatcher {
+  readonly kind: AgentKind
+  readonly identity: Identity
+  /** Why the conversation that the pane was started on may not be the one it shows. */
+  doubt: string | undefined
+  /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */
+  promptedAt = 0
+  /** Whether this run of the agent has ended a turn. If not, its pane's last turn was an earlier run's. */
+  hasEndedTurn = false
+  readonly #scope: WatcherScope
+  readonly #adapter: AgentAdapter
+  readonly #status: ProgramStatus
+  readonly #silentStart: SilentStart
+  #state: AgentState | undefined
+  #agentPid: number | undefined
+  #shownId: string | undefined
+  #drawnTitle = ''
+  #menuOpen = false
+  #isInTurn = false
+  #isPrompted: boolean | undefined
+  #published: Promise<void> = Promise.resolve()
+  #proofTimer: NodeJS.Timeout | undefined
+  #lastPublished: AgentState | 'running' | undefined
+  /** While it is suspended: what has come through the terminal, which may be another program's. */
+  #unread: (() => void)[] | undefined
+  #hasToolsAt: number | undefined
+  #ended = false
+
+  constructor(scope: WatcherScope) {
+    this.#scope = scope
+    this.kind = scope.kind
+    if (scope.jobPid === undefined) scope.process.on('key', this.#undoSuspend)
+    this.#adapter = ADAPTERS[scope.kind]
+    this.#status = new ProgramStatus(this.#adapter.statusApp)
+    this.identity = new Identity(scope)
+    this.doubt = scope.noProof
+    scope.screen.on('title', this.#onTitle).on('status', this.#onStatus)
+    this.#silentStart = new SilentStart({
+      adapter: this.#adapter,
+      program: scope.program,
+      process: scope.process,
+      screen: scope.screen,
+      isUnlinked: !this.#adapter.statusApp && (scope.noProof ?? this.#adapter.obstacleIn?.(scope.env)) !== undefined,
+      isPaused: () => this.#unread !== undefined,
+      found: (state) => this.#publish(state),
+    })
+  }
+
+  get hasReported(): boolean {
+    return this.#state !== undefined || this.identity.hasSpoken
+  }
+
+  /** Whether the running agent shows this name, as far as it has room. */
+  drawsTitle(text: string): boolean {
+    const drawn = this.#drawnTitle.replace(/(\.\.\.|…)$/, '')
+    return drawn === this.#drawnTitle ? drawn === text : text.startsWith(drawn)
+  }
+
+  /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
+  showsMenu(lastLines: string, screen: InputArea): boolean {
+    if (this.#menuOpen || this.#adapter.showsPicker?.(screen)) return true
+    // A narrow pane wraps the footer.
+    return this.#adapter.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false
+  }
+
+  /** As soon as the agent has said so, which is before its pane's state does. */
+  get isBlocked(): boolean {
+    return this.#state === 'blocked'
+  }
+
+  /** A prompt sent now would reach the model without Callsign's tools. */
+  get awaitsTools(): boolean {
+    if (!this.#scope.getsToolsLate) return false
+    return performance.now() < (this.#hasToolsAt ?? 0)
+  }
+
+  noteToolsListed(): void {
+    this.#hasToolsAt = performance.now() + TOOLS_MS.taken
+  }
+
+  showsLoading(screen: InputArea): boolean {
+    return this.#state !== undefined && (this.#adapter.showsLoading?.(screen) ?? false)
+  }
+
+  showsDraft(screen: InputArea): boolean {
+    return this.#adapter.showsDraft(screen)
+  }
+
+  /** A nested run inherits the pane's environment, so only the pane's own agent process is believed. */
+  async report(payload: unknown): Promise<AgentReport | undefined> {
+    const report = this.#adapter.readReport?.(payload, this.#scope.env)
+    if (!report || this.#scope.noProof !== undefined) return undefined
+    if (report.pid !== this.#agentPid) {
+      // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.
+      const isFirst = !report.headless && (this.#agentPid === undefined || !isAlive(this.#agentPid))
+      if (report.pid !== (this.#scope.jobPid ?? this.#scope.process.pid) && !isFirst) return undefined
+      this.#agentPid = report.pid
+    }
+    if (report.config && !this.#ended) this.identity.useConfig(report.config)
+    await this.#take(report)
+    return report
+  }
+
+  /** The agent has just been seen not to have the terminal, so nothing that came through it meanwhile is its own. */
+  async pause(): Promise<void> {
+    this.#unread = []
+    await this.identity.look()
+    this.identity.setPaused(true)
+  }
+
+  resume(): void {
+    const unread = this.#unread ?? []
+    this.#unread = undefined
+    this.identity.setPaused(false)
+    const looked = this.identity.look()
+    if (this.#lastPublished) this.#publish(this.#lastPublished, looked)
+    for (const read of unread) read()
+    this.#silentStart.look()
+  }
+
+  async end(): Promise<void> {
+    this.#ended = true
+    this.#silentStart.end()
+    clearTimeout(this.#proofTimer)
+    this.#scope.screen.off('title', this.#onTitle).off('status', this.#onStatus)
+    await this.identity.end()
+    // What it said last decides whether it died in a turn.
+    await this.#published
+  }
+
+  /** After Ctrl+Z an agent waits for `fg`, and a pane has no shell behind it to run that. */
+  readonly #undoSuspend = (keys: string): void => {
+    if (process.platform === 'win32' || !keys.includes(SUSPEND_KEY)) return
+    const resume = (): void => (this.#ended ? undefined : signalIfAlive(-this.#scope.process.pid, 'SIGCONT'))
+    for (const delay of CONTINUE_AFTER_MS) setTimeout(resume, delay).unref()
+  }
+
+  readonly #onTitle = (title: string): void => {
+    if (this.#unread) this.#unread.push(() => this.#onTitle(title))
+    else void this.#take(this.#adapter.readTitle?.(title) ?? {})
+  }
+
+  readonly #onStatus = (report: string): void => {
+    if (this.#unread) this.#unread.push(() => this.#onStatus(report))
+    else void this.#take(this.#status.read(report))
+  }
+
+  /** Any signal may mean that the agent has saved its conversation, so each is a reason to look. */
+  #take({ shown, state, ended, isPrompted, drawnTitle, menuOpen }: AgentSignal): Promise<void> {
+    if (this.#ended) return Promise.resolve()
+    if (drawnTitle !== undefined && drawnTitle !== this.#drawnTitle) {
+      this.#drawnTitle = drawnTitle
+      this.#scope.retitled()
+    }
+    this.#menuOpen = menuOpen ?? this.#menuOpen
+    this.#isPrompted ||= isPrompted ?? this.#isPrompted
+    const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
+    if (shown) {
+      this.doubt = undefined
+      if (this.#shownId !== undefined && shown.sessionId !== this.#shownId) {
+        this.promptedAt = 0
+        this.#scope.switched()
+      }
+      this.#shownId = shown.sessionId
+      this.identity.show(shown)
+    }
+    const looked = this.identity.look()
+    const settled = isNews ? this.identity.lookUntilSettled() : looked
+    if (state !== undefined && state !== this.#state) {
+      this.#silentStart.end()
+      // Whoever waits for the end of a turn then finds the id that it was saved under.
+      if (this.#isInTurn && state === 'idle') this.#publish(state, this.#endTurn(ended, settled))
+      else this.#publish(state, looked)
+      if (state === 'working') this.#isInTurn = true
+      this.#state = state
+      // No server is started while a trust or log-in dialog is up.
+      if (state !== 'blocked') this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
+    }
+    return looked
+  }
+
+  async #endTurn(ended: LastTurn | undefined, settled: Promise<void>): Promise<LastTurn | undefined> {
+    const wasTurn = this.#isPrompted !== false
+    this.#isInTurn = false
+    this.hasEndedTurn = true
+    this.#isPrompted &&= false
+    await settled
+    if (ended?.outcome !== 'failed') return ended ?? (wasTurn ? { outcome: 'interrupted' } : undefined)
+    const error = ended.error ?? (await this.identity.turnError()) ?? `${KIND_LABELS[this.kind]} did not say why.`
+    return { outcome: 'failed', error: error.slice(0, MAX_ERROR_LENGTH).toWellFormed() }
+  }
+
+  #publish(state: AgentState | 'running', after?: Promise<LastTurn | void>): void {
+    this.#lastPublished = state
+    this.#published = Promise.all([this.#published, after]).then(([, ended]) => {
+      if (!this.#unread) this.#scope.setState(state, ended ?? undefined)
+    })
+    if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
+  }
+
+  #giveUpOnProof(): void {
+    if (this.identity.hasSpoken) return
+    const agent = KIND_LABELS[this.#scope.kind]
+    this.doubt ??= `${agent} does not say which conversation this is. ${this.#adapter.whySilent}`
+    this.#scope.changed()
+  }
+}

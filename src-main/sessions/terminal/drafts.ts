@@ -1,0 +1,84 @@
+import type { InputArea } from '../../../src-host/host.ts'
+import type { PtyProcess } from '../../../src-host/ptys/pty-process.ts'
+import type { AgentWatcher } from './agent-watcher.ts'
+import { SubmittedLines, withoutPassiveReports } from './keys.ts'
+
+export type Typist = 'person' | 'script'
+
+/** A key this recent may not have been drawn yet, and a person may be about to press another. */
+const SETTLE_MS: Record<Typist, number> = { person: 1000, script: 300 }
+/** A busy agent can take this long to draw a key, so until then its screen counts only if it agrees with the keys. */
+const SLOWEST_ECHO_MS = 4000
+/** Enough of a prompt to know it by. */
+const ENDING_LENGTH = 12
+const FOLDED_PASTE = /\[Pasted /
+
+interface Typed {
+  /** A person, if one has pressed any of the keys. */
+  typist: Typist
+  lines: SubmittedLines
+  /** The program that had the keyboard. */
+  foreground: string
+  lastKeyAt: number
+}
+
+/** Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any, or still shows that. */
+export class Drafts {
+  #typed: Typed | undefined
+  #submitted: { text: string; ending: string; at: number } | undefined
+
+  get typist(): Typist | undefined {
+    return this.#typed?.typist
+  }
+
+  note(input: string, typist: Typist, { foreground }: PtyProcess): void {
+    const keys = withoutPassiveReports(input)
+    if (keys === '') return
+    const before = this.#typed
+    const lines = before?.foreground === foreground ? before.lines : new SubmittedLines()
+    const isPersons = before?.typist === 'person' && lines.pending !== ''
+    lines.read(keys)
+    this.#typed = { typist: isPersons ? 'person' : typist, lines, foreground, lastKeyAt: performance.now() }
+  }
+
+  clear(): void {
+    this.#typed = this.#submitted = undefined
+  }
+
+  noteSubmitted(text: string): void {
+    this.#typed = undefined
+    this.#submitted = { text, ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at: performance.now() }
+  }
+
+  /** Whether a draft can only be this very text, as Callsign typed it last. */
+  isOnly(text: string): boolean {
+    return !this.#typed && this.#submitted?.text === text
+  }
+
+  /** Undefined while it is too soon to tell. With no `agent`, the program has no input box that Callsign knows. */
+  isIn(area: InputArea, process: PtyProcess, agent: AgentWatcher | undefined): boolean | undefined {
+    if (!this.#typed) return agent !== undefined && this.#isHandedBack(area, agent)
+    const { typist, lines, foreground, lastKeyAt } = this.#typed
+    // What a script has typed into a plain program is its own to build on.
+    if (!agent && typist === 'script') return false
+    const age = performance.now() - lastKeyAt
+    if (age < SETTLE_MS[typist]) return undefined
+    if (!agent) return foreground === process.foreground && isEchoed(lines.pending, area)
+    const isShown = agent.showsDraft(area)
+    return isShown === (lines.pending !== '') || age > SLOWEST_ECHO_MS ? isShown : undefined
+  }
+
+  /** Claude Code puts a prompt back in its input box, with no key pressed, when a hook refuses it. */
+  #isHandedBack(area: InputArea, agent: AgentWatcher): boolean | undefined {
+    if (!this.#submitted || !agent.showsDraft(area)) return false
+    const { ending, at } = this.#submitted
+    if (!isEchoed(ending, area) && !FOLDED_PASTE.test(area.rows[area.row] ?? '')) return false
+    return performance.now() - at > SLOWEST_ECHO_MS || undefined
+  }
+}
+
+/** Keys that were not echoed were commands, as in a pager. */
+function isEchoed(line: string, { rows, row }: InputArea): boolean {
+  const lastWord = line.trim().split(' ').at(-1) ?? ''
+  return lastWord !== '' && ((rows[row - 1] ?? '') + (rows[row] ?? '')).includes(lastWord)
+}

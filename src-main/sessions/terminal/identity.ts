@@ -1,0 +1,180 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
+import type { Shown } from '../../agents/adapter.ts'
+import { ADAPTERS } from '../../agents/adapters.ts'
+import type { SavedConversation } from '../../conversations/authority.ts'
+import { conversationOf, holderOf, holdPending, holdSaved } from '../../panes/holding.ts'
+import type { Records } from '../../panes/records.ts'
+import { withConfig, type Environment } from '../../system/environment.ts'
+import { logError } from '../../system/log.ts'
+
+/** An agent writes its store a little after it reports a turn. These are the waits before each look. */
+const LOOK_AGAIN_MS = [0, 40, 80, 160, 320, 640]
+
+export interface IdentityScope {
+  records: Records
+  paneId: string
+  kind: AgentKind
+  env: Environment
+  isRunning(paneId: string): boolean
+  changed(): void
+  /** The pane has been found to hold this saved conversation. */
+  held(handle: string, firstPrompt: string | undefined): void
+}
+
+/** Keeps one running agent's pane on the conversation that the agent says it shows. */
+export class Identity {
+  /** The running pane that already holds the conversation shown here. */
+  contestedBy: string | undefined
+  readonly #scope: IdentityScope
+  #shown: Shown | undefined
+  /** What is shown was there before the agent turned to it, so the pane's pending name is not meant for it. */
+  #switched = false
+  #env: Environment
+  /** Nothing more is to be learned about what is shown: it is saved, held and has had its first prompt. */
+  #settled = false
+  #looking: Promise<void> = Promise.resolve()
+  #lookIsQueued = false
+  #isPaused = false
+  #ended = false
+
+  constructor(scope: IdentityScope) {
+    this.#scope = scope
+    this.#env = scope.env
+  }
+
+  get hasSpoken(): boolean {
+    return this.#shown !== undefined
+  }
+
+  /** Why the pane has no session id, while its handle is pending. */
+  get whyPending(): string {
+    const agent = KIND_LABELS[this.#scope.kind]
+    if (this.contestedBy) return `${agent} shows a conversation that is already open in pane ${this.contestedBy}.`
+    return this.hasSpoken
+      ? `${agent} has not saved this conversation yet. It does so at the first prompt.`
+      : `${agent} has not said yet which conversation this is.`
+  }
+
+  show(shown: Shown): void {
+    const isSame = this.#shown !== undefined && this.#shown.sessionId === shown.sessionId
+    if (isSame && this.#shown?.cwd === shown.cwd) return
+    if (!isSame) this.#switched = this.hasSpoken && !shown.isNew
+    this.#shown = shown
+    this.#settled = false
+    this.#scope.changed()
+  }
+
+  /** Whether the conversation on screen is this one itself, and not a side chat or sub-agent of it. */
+  isShowing(heldId: string | undefined): boolean {
+    return !this.#isPaused && this.hasOpen(heldId)
+  }
+
+  /** As `isShowing`, and also while its agent is suspended. */
+  hasOpen(heldId: string | undefined): boolean {
+    const { sessionId, partial } = this.#shown ?? {}
+    if (sessionId === undefined || heldId === undefined) return false
+    return partial ? heldId.startsWith(sessionId) : heldId === sessionId
+  }
+
+  /** Follows the agent to where it says that it keeps its config, now and at its next start. */
+  useConfig(config: Record<string, string | null>): void {
+    const { records, paneId } = this.#scope
+    const pane = records.panes.find(paneId)
+    this.#env = withConfig(this.#env, config)
+    if (pane && !this.#isPaused) records.store.transact(() => records.panes.setEnv(paneId, { ...pane.env, ...config }))
+  }
+
+  /** Why the last turn of what is shown failed, if the agent's store says. */
+  async turnError(): Promise<string | undefined> {
+    const { sessionId } = this.#shown ?? {}
+    const adapter = ADAPTERS[this.#scope.kind]
+    if (sessionId === undefined || !adapter.readTurnError) return undefined
+    for (const wait of LOOK_AGAIN_MS) {
+      await sleep(wait)
+      const error = await adapter.readTurnError(sessionId, this.#env).catch(() => undefined)
+      if (error !== undefined || this.#ended) return error
+    }
+    return undefined
+  }
+
+  /** Looks in the agent's store once, after any look that is under way. */
+  look(): Promise<void> {
+    if (this.#lookIsQueued) return this.#looking
+    this.#lookIsQueued = true
+    return (this.#looking = this.#looking.then(() => {
+      this.#lookIsQueued = false
+      return this.#lookNow().catch((error: unknown) => logError('following a conversation', error))
+    }))
+  }
+
+  /** Looks until nothing is left to learn, a bounded number of times. */
+  async lookUntilSettled(): Promise<void> {
+    for (const wait of LOOK_AGAIN_MS) {
+      if (this.#settled || this.#ended || this.#shown?.sessionId === undefined) return
+      await sleep(wait)
+      await this.look()
+    }
+  }
+
+  /** While its agent is suspended it has no say over the pane. Afterwards it claims its conversation afresh. */
+  setPaused(isPaused: boolean): void {
+    this.#isPaused = isPaused
+    this.#settled = false
+  }
+
+  /** Takes a last look, so that a name given before a turn that was just saved is not left on a pending handle. */
+  async end(): Promise<void> {
+    await this.look()
+    this.#ended = true
+  }
+
+  async #lookNow(): Promise<void> {
+    const shown = this.#shown
+    if (!shown || this.#settled || this.#ended || this.#isPaused) return
+    const { kind, records, paneId } = this.#scope
+    let wasRead = true
+    const saved =
+      shown.sessionId === undefined
+        ? undefined
+        : await ADAPTERS[kind].findSaved(shown.sessionId, this.#env).catch((error: unknown) => {
+            logError(`reading the store of ${KIND_LABELS[kind]}`, error)
+            wasRead = false
+            return undefined
+          })
+    if (shown !== this.#shown) return this.#lookNow()
+    if (this.#ended || this.#isPaused) return
+
+    // A conversation that has had no prompt is a new one, as after /clear, and the pending name goes with it.
+    const isUsed = saved && (saved.firstPrompt ?? records.names.findSession(kind, saved.sessionId)) !== undefined
+    if (wasRead && !isUsed) this.#switched = false
+    const contestedBefore = this.contestedBy
+    this.contestedBy = records.store.transact(() => this.#hold(saved))
+    const handle = saved && !this.contestedBy ? records.panes.find(paneId)?.handle : undefined
+    if (handle !== undefined) this.#scope.held(handle, saved?.firstPrompt)
+    this.#settled = saved?.firstPrompt !== undefined && this.contestedBy === undefined
+    if (this.contestedBy !== contestedBefore) this.#scope.changed()
+  }
+
+  /** Returns the pane that stands in the way, if one does. */
+  #hold(saved: SavedConversation | undefined): string | undefined {
+    const { records, paneId, kind } = this.#scope
+    const pane = records.panes.find(paneId)
+    if (!pane) return undefined
+    if (!saved) {
+      // A store that cannot be read just now does not take away a conversation that was proven before.
+      if (!this.isShowing(conversationOf(records, pane)?.sessionId)) holdPending(records, pane)
+      return undefined
+    }
+    const holder = holderOf(records, kind, saved.sessionId)
+    if (holder && holder.id !== paneId) {
+      if (this.#scope.isRunning(holder.id)) {
+        holdPending(records, pane)
+        return holder.id
+      }
+      holdPending(records, holder)
+    }
+    holdSaved(records, pane, saved, this.#switched)
+    return undefined
+  }
+}

@@ -1,0 +1,62 @@
+import { watch, type FSWatcher } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { messageOf } from '../../src-shared/errors.ts'
+import type { HistoryProblem } from '../../src-shared/history.ts'
+import { isFolder } from './files.ts'
+
+/** Watches folders, not their subfolders, and reports each path in them that changes. */
+export class FolderWatch {
+  readonly #watchers = new Map<string, FSWatcher | HistoryProblem>()
+  readonly #onChange: (path: string) => void
+  #closed = false
+
+  constructor(onChange: (path: string) => void) {
+    this.#onChange = onChange
+  }
+
+  get problems(): HistoryProblem[] {
+    return [...this.#watchers.values()].filter((watcher) => 'problem' in watcher)
+  }
+
+  /** A folder that is watched already is watched anew, since it may have been replaced. */
+  add(folder: string): void {
+    this.#watch(folder, folder, (name) => this.#onChange(name === null ? folder : join(folder, name)))
+  }
+
+  /** Reports `path` itself when it, or the nearest folder on the way to it, comes or goes. */
+  addWayTo(path: string): void {
+    let child = path
+    while (!isFolder(dirname(child)) && dirname(child) !== child) child = dirname(child)
+    const parent = dirname(child)
+    this.#watch(`to ${path}`, parent, (name) => {
+      // A watched folder that is moved or removed reports its own name.
+      if (name === null || name === basename(child) || name === basename(parent)) this.#onChange(path)
+    })
+    // It was made between the look and the watch.
+    if (child !== path && isFolder(child)) this.addWayTo(path)
+  }
+
+  remove(key: string): void {
+    const watcher = this.#watchers.get(key)
+    if (watcher && 'close' in watcher) watcher.close()
+    this.#watchers.delete(key)
+  }
+
+  close(): void {
+    this.#closed = true
+    for (const key of this.#watchers.keys()) this.remove(key)
+  }
+
+  #watch(key: string, folder: string, onEvent: (name: string | null) => void): void {
+    if (this.#closed) return
+    this.remove(key)
+    try {
+      const watcher = watch(folder, { persistent: false }, (_event, name) => onEvent(name))
+      watcher.on('error', () => onEvent(null))
+      this.#watchers.set(key, watcher)
+    } catch (error) {
+      if (!isFolder(folder)) return
+      this.#watchers.set(key, { path: folder, problem: `Its changes are seen late. ${messageOf(error)}` })
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path'
+import { addressFile } from '../../src-client/address.ts'
+
+export interface HomePaths {
+  database: string
+  historyIndex: string
+  screens: string
+  settings: string
+  imports: string
+  lock: string
+  log: string
+  /** What the runtime itself prints, as when it crashes. */
+  stderr: string
+  /** Private to the user. */
+  run: string
+  address: string
+  bin: string
+}
+
+export function homePaths(home: string): HomePaths {
+  const run = join(home, 'run')
+  return {
+    database: join(home, 'callsign.db'),
+    historyIndex: join(home, 'history.db'),
+    screens: join(home, 'screens'),
+    settings: join(home, 'settings.json'),
+    imports: join(home, 'imports'),
+    lock: join(home, 'core.lock'),
+    log: join(home, 'core.log'),
+    stderr: join(home, 'stderr.log'),
+    run,
+    address: addressFile(home),
+    bin: join(run, 'bin'),
+  }
+}
