@@ -1,7 +1,7 @@
 import type { Conversation } from './model.ts'
 
 /** One message of a conversation, without its tool calls. */
-export interface Said {
+export interface TranscriptMessage {
   by: 'user' | 'agent'
   text: string
   /** In milliseconds. */
@@ -34,7 +34,7 @@ export interface Project {
 
 export interface Preview {
   conversation: Conversation
-  said: Said[]
+  said: TranscriptMessage[]
   /** The place of the first of these among all the messages. */
   from: number
   total: number

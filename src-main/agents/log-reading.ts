@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Said } from '../../src-shared/history.ts'
+import type { TranscriptMessage } from '../../src-shared/history.ts'
 import { parseJson } from '../../src-shared/json.ts'
 import type { LogPiece, LogPosition } from './json-lines.ts'
 import { noteSaid, UNKNOWN_FORMAT, type Progress, type Reading } from './store.ts'
@@ -21,7 +21,7 @@ export interface LogFormat<Own> {
   /** Whether a log in which nothing has been said can hold this record. */
   fitsEmptyLog(record: unknown): boolean
   /** Returns what was said in the record, if anything. */
-  step(progress: Progress & Partial<Own>, record: unknown): Said | undefined
+  step(progress: Progress & Partial<Own>, record: unknown): TranscriptMessage | undefined
   /** Whether the record may undo earlier ones. Each yes costs a survey of the whole log. */
   mayRewind(progress: Progress & Partial<Own>, record: unknown): boolean
   survey(): Survey
@@ -53,7 +53,7 @@ export async function* readLog<Own>(
   let progress = { ...before } as LogProgress & Partial<Own>
   for await (const piece of format.pieces(before?.position)) {
     if (piece.isStart) progress = { count: 0, bytes: 0, surveyed } as typeof progress
-    const said: Said[] = []
+    const said: TranscriptMessage[] = []
     for (const line of piece.lines) {
       const isEmpty = progress.count === 0 && progress.rewoundAt === undefined && progress.problem === undefined
       if (isEmpty && /\S/.test(line) && !format.fitsEmptyLog(parseJson(line))) progress.problem = UNKNOWN_FORMAT

@@ -1,4 +1,4 @@
-import type { HistoryProblem, Said } from '../../src-shared/history.ts'
+import type { HistoryProblem, TranscriptMessage } from '../../src-shared/history.ts'
 import type { TitleLog } from '../conversations/agent-link.ts'
 import type { Environment } from '../system/environment.ts'
 
@@ -46,7 +46,7 @@ export const UNKNOWN_FORMAT = 'It is in a format that this version of Callsign c
 export interface Reading {
   progress: Progress
   /** The last of the `count` messages. They replace any that were read in their place before. */
-  said: Said[]
+  said: TranscriptMessage[]
 }
 
 /** Small states that last from one run to the next. Any may be lost. */
@@ -90,7 +90,7 @@ const MAX_PROMPT_LENGTH = 4096
 const CLOCK_SKEW_MS = 24 * 60 * 60_000
 
 /** Counts a message into `progress`, and returns it as it is to be kept. */
-export function noteSaid(progress: Progress, { by, text: whole, at }: Said): Said {
+export function noteSaid(progress: Progress, { by, text: whole, at }: TranscriptMessage): TranscriptMessage {
   const text = whole.trim().slice(0, MAX_SAID_LENGTH).toWellFormed()
   progress.count++
   progress.failure = progress.problem = undefined

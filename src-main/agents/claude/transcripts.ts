@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
-import type { Said } from '../../../src-shared/history.ts'
+import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { SavedConversation } from '../../conversations/authority.ts'
 import type { Environment } from '../../system/environment.ts'
 import { namesIn } from '../../system/files.ts'
@@ -56,7 +56,7 @@ export function failureIn({ isApiErrorMessage, isSidechain, message }: Entry): s
   return isApiErrorMessage && !isSidechain ? textsOf(message?.content).join(' ') : undefined
 }
 
-export function saidIn(record: Entry): Said | undefined {
+export function saidIn(record: Entry): TranscriptMessage | undefined {
   const { type, message, attachment, timestamp: at } = record
   const said = attachment?.prompt ?? message?.content
   if (said === undefined || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined

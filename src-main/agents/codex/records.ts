@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Said } from '../../../src-shared/history.ts'
+import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import { recordTime } from '../json-lines.ts'
 
@@ -87,7 +87,7 @@ export function eventIn(record: unknown): Event | undefined {
 }
 
 /** What Codex showed as a prompt or a reply. */
-export function saidIn(found: Event | undefined): Said | undefined {
+export function saidIn(found: Event | undefined): TranscriptMessage | undefined {
   if (!found) return undefined
   const [type, text] =
     'item' in found

@@ -2,7 +2,7 @@ import type Database from 'better-sqlite3'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../../src-shared/errors.ts'
-import type { Said } from '../../../src-shared/history.ts'
+import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import { brokenLinkTo, versionOf } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
@@ -84,7 +84,7 @@ function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgre
 
   let index = again?.index ?? 0
   do {
-    const said: Said[] = []
+    const said: TranscriptMessage[] = []
     const readPiece = (db: Database.Database): true => {
       const read = messageReader(db)
       for (let length = 0; length < PIECE_LENGTH && index < messages.length; index++) {

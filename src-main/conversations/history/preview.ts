@@ -1,4 +1,4 @@
-import { PREVIEW_MESSAGES, type Preview, type Said } from '../../../src-shared/history.ts'
+import { PREVIEW_MESSAGES, type Preview, type TranscriptMessage } from '../../../src-shared/history.ts'
 import { excerptOf, termsOf } from '../../../src-shared/search-terms.ts'
 import { PLACES, type TextIndex } from './text-index.ts'
 import { TextSearch } from './text-search.ts'
@@ -26,7 +26,7 @@ export function previewOf(
   const match = found && found.message % PLACES
   const last = log.total - PREVIEW_MESSAGES
   const from = Math.min(start ?? Math.max(0, Math.min(last, (match ?? Infinity) - BEFORE_MATCH)), log.total)
-  const rows = index.all<Omit<Said, 'at'> & { at: number | null }>(
+  const rows = index.all<Omit<TranscriptMessage, 'at'> & { at: number | null }>(
     `SELECT by, text, at FROM messages WHERE id >= ? AND id < ? ORDER BY id LIMIT ${PREVIEW_MESSAGES}`,
     log.id * PLACES + from,
     (log.id + 1) * PLACES,

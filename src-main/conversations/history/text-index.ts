@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3'
 import { closeSync, openSync, rmSync } from 'node:fs'
-import type { Said } from '../../../src-shared/history.ts'
+import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import type { Checkpoints, LogEntry, Progress, Reading } from '../../agents/store.ts'
 import { isDamage } from '../../store/recovery.ts'
@@ -124,10 +124,10 @@ export class TextIndex {
     return found && (JSON.parse(found.progress) as Progress)
   }
 
-  lastSaid(store: string, key: string): Said | undefined {
+  lastSaid(store: string, key: string): TranscriptMessage | undefined {
     const id = this.#idOf(store, key) ?? 0
     const sql = 'SELECT by, text, at FROM messages WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1'
-    const [last] = this.all<Omit<Said, 'at'> & { at: number | null }>(sql, id * PLACES, (id + 1) * PLACES)
+    const [last] = this.all<Omit<TranscriptMessage, 'at'> & { at: number | null }>(sql, id * PLACES, (id + 1) * PLACES)
     return last && { ...last, at: last.at ?? undefined }
   }
 
@@ -178,7 +178,7 @@ export class TextIndex {
     return Number(this.#prepare(sql).run(...values).lastInsertRowid)
   }
 
-  #insert(id: number, { by, at, text }: Said): void {
+  #insert(id: number, { by, at, text }: TranscriptMessage): void {
     this.#run('INSERT INTO messages VALUES (?, ?, ?, ?)', BigInt(id), by, at ?? null, text)
     this.#run('INSERT INTO words (rowid, text) VALUES (?, ?)', BigInt(id), asWords(text))
   }

@@ -1,4 +1,4 @@
-import type { IndexState, Preview, Project, Said } from '../../../src-shared/history.ts'
+import type { IndexState, Preview, Project, TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import type { Progress } from '../../agents/store.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -42,7 +42,7 @@ export interface SessionRef {
 
 /** How a conversation ends. */
 export interface Ending extends Pick<Progress, 'rewoundAt' | 'failure'> {
-  last?: Said
+  last?: TranscriptMessage
 }
 
 export interface ThreadCalls {
