@@ -73,3 +73,17 @@ export const TERMINAL_COLOURS: Record<SettingValues['palette'], Record<Scheme, T
     ),
   },
 }
+
+export type Colours = Pick<TerminalColours, 'foreground' | 'background'>
+
+export function channelsOf(hex: string): string[] {
+  return [1, 3, 5].map((at) => hex.slice(at, at + 2))
+}
+
+function brightnessOf(hex: string): number {
+  return channelsOf(hex).reduce((sum, channel) => sum + Number.parseInt(channel, 16), 0)
+}
+
+export function schemeOf({ foreground, background }: Colours): Scheme {
+  return brightnessOf(background) < brightnessOf(foreground) ? 'dark' : 'light'
+}

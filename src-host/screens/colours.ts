@@ -1,24 +1,6 @@
-import type { Scheme } from '../../src-shared/palettes.ts'
-
-/** As `#rrggbb`. */
-export interface Colours {
-  foreground: string
-  background: string
-}
+import { channelsOf } from '../../src-shared/palettes.ts'
 
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255]
-
-function channelsOf(hex: string): string[] {
-  return [1, 3, 5].map((at) => hex.slice(at, at + 2))
-}
-
-function brightnessOf(hex: string): number {
-  return channelsOf(hex).reduce((sum, channel) => sum + Number.parseInt(channel, 16), 0)
-}
-
-export function schemeOf({ foreground, background }: Colours): Scheme {
-  return brightnessOf(background) < brightnessOf(foreground) ? 'dark' : 'light'
-}
 
 export function toXColour(hex: string): string {
   const channels = channelsOf(hex).map((channel) => channel.repeat(2))

@@ -2,10 +2,9 @@ import { Worker } from 'node:worker_threads'
 import type { Settings } from '../../src-main/settings/settings.ts'
 import { BUNDLES } from '../../src-main/system/bundles.ts'
 import { logError } from '../../src-main/system/log.ts'
-import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
+import { schemeOf, TERMINAL_COLOURS, type Colours } from '../../src-shared/palettes.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
-import { schemeOf, type Colours } from './colours.ts'
 import type { ScreenOptions } from './emulator.ts'
 import type { FromWorker, ToWorker } from './screen-messages.ts'
 import { Screen } from './screen.ts'
@@ -13,13 +12,25 @@ import { Screen } from './screen.ts'
 /** Parsing makes much short-lived garbage, and by default V8 lets a hundred megabytes of it pile up. */
 const YOUNG_HEAP_MB = 24
 
+export interface ScreenThreadOptions {
+  /** The path of the bundle of screen-worker.ts. */
+  screenWorker: string
+  onFault: (doing: string, error: unknown) => void
+}
+
 /** The worker thread that holds every pane's emulator. */
 export class ScreenThread {
   #options: ScreenOptions = { colours: TERMINAL_COLOURS.callsign.dark, scrollback: DEFAULT_SETTINGS.scrollback }
   #palette = DEFAULT_SETTINGS.palette
-  #worker = this.#startWorker()
+  readonly #setUp: ScreenThreadOptions
+  #worker: Worker
   readonly #screens = new Map<number, Screen>()
   #lastId = 0
+
+  constructor(setUp: ScreenThreadOptions = { screenWorker: BUNDLES.screenWorker, onFault: logError }) {
+    this.#setUp = setUp
+    this.#worker = this.#startWorker()
+  }
 
   create(size: Size): Screen {
     const id = ++this.#lastId
@@ -37,7 +48,7 @@ export class ScreenThread {
       const { theme, palette, scrollback } = settings.state.values
       const scheme = theme === 'system' ? schemeOf(this.#options.colours) : theme
       this.#palette = palette
-      this.#setOptions({ colours: TERMINAL_COLOURS[palette][scheme], scrollback })
+      this.configure({ colours: TERMINAL_COLOURS[palette][scheme], scrollback })
     }
     settings.on('change', apply)
     apply()
@@ -45,7 +56,7 @@ export class ScreenThread {
 
   setColours(colours: Colours): void {
     const { ansi } = TERMINAL_COLOURS[this.#palette][schemeOf(colours)]
-    this.#setOptions({ ...this.#options, colours: { ...colours, ansi } })
+    this.configure({ ...this.#options, colours: { ...colours, ansi } })
   }
 
   async close(): Promise<void> {
@@ -55,7 +66,7 @@ export class ScreenThread {
   /** If it dies the screens start blank, and the programs behind them carry on. */
   #startWorker(): Worker {
     let hasAnswered = false
-    return new Worker(BUNDLES.screenWorker, {
+    return new Worker(this.#setUp.screenWorker, {
       workerData: this.#options,
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     })
@@ -64,14 +75,14 @@ export class ScreenThread {
         this.#screens.get(message.screen)?.receive(message)
       })
       .on('error', (error) => {
-        logError('drawing the screens', error)
+        this.#setUp.onFault('drawing the screens', error)
         if (!hasAnswered) return
         this.#worker = this.#startWorker()
         for (const screen of this.#screens.values()) screen.recreate()
       })
   }
 
-  #setOptions(options: ScreenOptions): void {
+  configure(options: ScreenOptions): void {
     this.#options = options
     this.#post({ type: 'options', options })
   }
