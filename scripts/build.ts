@@ -16,7 +16,7 @@ const NODE_BUNDLES: Record<string, string> = {
   'doctor.js': 'src-main/doctor/main.ts',
   'serve.js': 'src-main/core/serve.ts',
   'screen-worker.js': 'src-host/screens/screen-worker.ts',
-  'history-worker.js': 'src-main/conversations/history/worker.ts',
+  'history-worker.js': 'src-main/core/history-worker.ts',
   'hook.js': 'src-main/agents/claude/hook.ts',
   'announce.js': 'src-main/agents/announce.ts',
   'tether.js': 'src-main/system/tether.ts',

@@ -2,11 +2,11 @@ import type { InputArea } from '../../src-host/host.ts'
 import type { Rename } from '../../src-shared/contract/operations.ts'
 import type { LastTurn } from '../../src-shared/model.ts'
 import type { SavedConversation } from '../conversations/authority.ts'
+import type { AgentHistory } from '../conversations/history/agent-history.ts'
 import type { Environment } from '../system/environment.ts'
 import type { FlagRules } from './flags.ts'
 import type { McpLaunch } from './mcp-launch.ts'
 import type { AgentNaming } from './naming.ts'
-import type { AgentHistory } from './store.ts'
 
 export type AgentState = 'idle' | 'working' | 'blocked'
 
@@ -86,7 +86,7 @@ export interface AgentAdapter {
   /** A subcommand that changes nothing, and fails if the flags before it would keep the agent from starting. */
   trial?: string[]
   naming: AgentNaming
-  history: AgentHistory
+  history?: AgentHistory
   /** The `app` in its OSC 7501 status reports, if it sends them. */
   statusApp?: string
   /** Matches a dialog that it can show before it reports any state. */

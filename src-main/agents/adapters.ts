@@ -1,5 +1,5 @@
 import type { AgentKind } from '../../src-shared/kinds.ts'
-import type { Environment } from '../system/environment.ts'
+import { configIn, type Environment } from '../system/environment.ts'
 import type { AgentAdapter } from './adapter.ts'
 import { claude } from './claude/adapter.ts'
 import { codex } from './codex/adapter.ts'
@@ -9,5 +9,5 @@ export const ADAPTERS: Record<AgentKind, AgentAdapter> = { claude, codex, openco
 
 /** The variables that say where this agent keeps its config and conversations, with null for one that is not set. */
 export function configOf(kind: AgentKind, env: Environment): Record<string, string | null> {
-  return Object.fromEntries(ADAPTERS[kind].configVariables.map((key) => [key, env[key] ?? null]))
+  return configIn(env, ADAPTERS[kind].configVariables)
 }

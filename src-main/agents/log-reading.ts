@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { TranscriptMessage } from '../../src-shared/history.ts'
 import { parseJson } from '../../src-shared/json.ts'
+import { noteSaid, UNKNOWN_FORMAT, type Progress, type Reading } from '../conversations/history/agent-history.ts'
 import type { LogPiece, LogPosition } from './json-lines.ts'
-import { noteSaid, UNKNOWN_FORMAT, type Progress, type Reading } from './store.ts'
 
 /** Places among a log's wanted records. The end is left out. */
 export type Span = [start: number, end: number]

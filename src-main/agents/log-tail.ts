@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises'
 import { parseJson } from '../../src-shared/json.ts'
+import type { Checkpoints } from '../conversations/history/agent-history.ts'
 import { isMissing } from '../system/files.ts'
 import { logPieces, type LogPosition } from './json-lines.ts'
-import type { Checkpoints } from './store.ts'
 
 /** The records looked for here are short. A long line holds an image or a tool's output. */
 const MAX_LINE_BYTES = 256 * 1024

@@ -2,10 +2,10 @@ import { readdirSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../src-shared/history.ts'
+import type { Listing, LogEntry } from '../conversations/history/agent-history.ts'
 import { brokenLinkTo } from '../system/files.ts'
 import { FolderWatch } from '../system/folder-watch.ts'
 import { isWithin } from '../system/paths.ts'
-import type { Listing, LogEntry } from './store.ts'
 
 export interface LogLayout {
   root: string

@@ -1,42 +1,13 @@
 import type { ConversationRecord } from './conversations.ts'
 
-export type TitleAuthor =
-  | 'person'
-  /** The agent's own title, or its model's. */
-  | 'agent'
-  /** Carried over from another conversation, or repeated. */
-  | 'nobody'
-  /** Another program, on someone's behalf. */
-  | 'stranger'
-  /** The store does not say, so the order of events must. */
-  | 'unknown'
+export type TitleMaker = (prompt: string, signal: AbortSignal) => Promise<string>
+export type TitleWriter = (text: string, signal: AbortSignal) => Promise<void>
 
-export interface AgentTitle {
-  text: string
-  at: number
-  by: TitleAuthor
-}
-
-/** The titles that an agent's store has had for one conversation. */
-export interface TitleLog {
-  /** Oldest first. */
-  titles: AgentTitle[]
-  /** What the agent's resume picker shows. */
-  shown?: string
-  /** That title came with it from another conversation, as a fork's does. */
-  isInherited?: true
-  /** When the agent asked its model for a title, if the answer would be of unknown author. It does so once. */
-  askedAt?: number
-  /** For how long after that its answer can still overwrite a title that was set meanwhile. */
-  overwritesForMs?: number
-}
-
-/** What naming needs from the agents. */
+/**
+ * What naming needs from the agents. Each gives undefined when the conversation's agent does not offer it, and throws
+ * MISSING_PROGRAM when its CLI is not installed. Nothing is started until the result is called.
+ */
 export interface AgentLink {
-  /** Throws MISSING_PROGRAM when the CLI is not installed. Nothing is started until the result is called. */
-  titleMaker(conversation: ConversationRecord): (prompt: string, signal: AbortSignal) => Promise<string>
-  /** As `titleMaker`. */
-  titleWriter(conversation: ConversationRecord): (text: string, signal: AbortSignal) => Promise<void>
-  /** Undefined when the agent has no such conversation. Titles from before `since` need no true author. */
-  readTitles(conversation: ConversationRecord, since: number): Promise<TitleLog | undefined>
+  titleMaker(conversation: ConversationRecord): TitleMaker | undefined
+  titleWriter(conversation: ConversationRecord): TitleWriter | undefined
 }

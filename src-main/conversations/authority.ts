@@ -29,6 +29,12 @@ export interface SavedConversation {
   firstPrompt?: string
 }
 
+/** Where conversations are saved, and the authority over their names there. */
+export interface ConversationData {
+  store: Store
+  names: NameAuthority
+}
+
 /** The one place where a conversation's name is stored and changed. It knows nothing of panes or terminals. */
 export class NameAuthority {
   readonly #store: Store
@@ -48,15 +54,15 @@ export class NameAuthority {
     return record
   }
 
-  findSession(provider: AgentKind, sessionId: string): ConversationRecord | undefined {
-    return selectConversations(this.#store, 'session_id = ? AND provider = ?', sessionId, provider)[0]
+  findSession(agent: AgentKind, sessionId: string): ConversationRecord | undefined {
+    return selectConversations(this.#store, 'session_id = ? AND provider = ?', sessionId, agent)[0]
   }
 
   /** For an id that a person gives: one of each agent at most, and for choice the one that the agent has. */
   withSessionId(sessionId: string): ConversationRecord[] {
     const where = 'session_id IN (SELECT value FROM json_each(?)) ORDER BY directory IS NULL'
     const found = selectConversations(this.#store, where, JSON.stringify(spellingsOf(sessionId)))
-    return found.filter((record) => record === found.find(({ provider }) => provider === record.provider))
+    return found.filter((record) => record === found.find(({ agent }) => agent === record.agent))
   }
 
   /** Ignoring case. */
@@ -69,15 +75,15 @@ export class NameAuthority {
     return selectConversations(this.#store, 'session_id IS NOT NULL ORDER BY provider, session_id')
   }
 
-  createPending(provider: AgentKind, folder: string, firstPrompt: string = ''): ConversationRecord {
+  createPending(agent: AgentKind, folder: string, firstPrompt: string = ''): ConversationRecord {
     const handle = newId('c')
-    const { text, source } = promptName(firstPrompt) ?? directoryName(folder, KIND_LABELS[provider])
+    const { text, source } = promptName(firstPrompt) ?? directoryName(folder, KIND_LABELS[agent])
     const now = Date.now()
     this.#store.run(
       `INSERT INTO conversations (handle, provider, name, name_folded, name_source, name_revision, renamed_at, updated_at)
        VALUES (?, ?, ?, ?, ?, 1, ?, ?)`,
       handle,
-      provider,
+      agent,
       text,
       foldName(text),
       source,
@@ -145,10 +151,10 @@ export class NameAuthority {
   }
 
   /** Takes in what the agent's store says of a conversation, and creates its record at first sight. */
-  observe(provider: AgentKind, saved: SavedConversation, provisionalFolder: string): ConversationRecord {
-    const known = this.findSession(provider, saved.sessionId)
+  observe(agent: AgentKind, saved: SavedConversation, provisionalFolder: string): ConversationRecord {
+    const known = this.findSession(agent, saved.sessionId)
     return this.#describe(
-      known ?? this.createPending(provider, saved.directory ?? provisionalFolder, saved.firstPrompt),
+      known ?? this.createPending(agent, saved.directory ?? provisionalFolder, saved.firstPrompt),
       saved,
     )
   }
@@ -156,7 +162,7 @@ export class NameAuthority {
   /** Joins a pending handle to the conversation that its agent has saved. */
   bind(pendingHandle: string, saved: SavedConversation): ConversationRecord {
     const pending = this.get(pendingHandle)
-    const known = this.findSession(pending.provider, saved.sessionId)
+    const known = this.findSession(pending.agent, saved.sessionId)
     if (!known) return this.#describe(pending, saved)
 
     const record = this.#describe(known, saved)
@@ -189,11 +195,11 @@ export class NameAuthority {
   }
 
   #describe(record: ConversationRecord, { sessionId, directory, firstPrompt }: SavedConversation): ConversationRecord {
-    const { handle, provider, name, renamedAt } = record
+    const { handle, agent, name, renamedAt } = record
     this.#update(handle, { session_id: sessionId, directory: directory ?? record.directory ?? null })
     if (directory !== undefined && directory !== record.directory) this.#update(handle, { repository: null })
     // The pane's folder was only a stand-in for the conversation's own.
-    const text = directory === undefined ? name.text : directoryName(directory, KIND_LABELS[provider]).text
+    const text = directory === undefined ? name.text : directoryName(directory, KIND_LABELS[agent]).text
     if (name.source === 'directory' && name.text !== text) {
       this.#saveName(record, { name: { ...name, text, revision: name.revision + 1 }, renamedAt })
     }

@@ -1,6 +1,6 @@
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import type { Store } from '../store/store.ts'
-import type { AgentTitle, TitleLog } from './agent-link.ts'
+import type { AgentTitle, TitleLog } from './titles.ts'
 
 /** Evidence of who was about to give an agent a title: Callsign itself, or a person in one of its panes. */
 export interface TitleMark {

@@ -14,7 +14,7 @@ export type Presence = 'stored' | 'archived' | 'gone'
 
 export interface ConversationRecord extends DatedName {
   handle: string
-  provider: AgentKind
+  agent: AgentKind
   /** Absent while pending. */
   sessionId?: string
   directory?: string
@@ -72,7 +72,7 @@ function titleProblemOf({ name_source, title_problem, title_due_at }: Conversati
 export function selectConversations(store: Store, where: string, ...values: (string | number)[]): ConversationRecord[] {
   return store.all<ConversationRow>(`SELECT * FROM conversations WHERE ${where}`, ...values).map((row) => ({
     handle: row.handle,
-    provider: row.provider,
+    agent: row.provider,
     sessionId: row.session_id ?? undefined,
     directory: row.directory ?? undefined,
     project: row.repository ?? row.directory ?? undefined,

@@ -4,8 +4,8 @@ import { cleanTitle, TITLE_PROMPT_LENGTH } from '../../src-shared/generated-titl
 import { rankOf } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
 import { log } from '../system/log.ts'
-import type { AgentLink } from './agent-link.ts'
-import type { NameAuthority } from './authority.ts'
+import type { AgentLink, TitleMaker } from './agent-link.ts'
+import type { ConversationData, NameAuthority } from './authority.ts'
 import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
 import { withinLimit, type Work } from './lane.ts'
 
@@ -32,7 +32,7 @@ export class Generation implements Work<ConversationRecord> {
   readonly #link: AgentLink
   readonly #isOn: () => boolean
 
-  constructor(store: Store, names: NameAuthority, link: AgentLink, isOn: () => boolean) {
+  constructor({ store, names }: ConversationData, link: AgentLink, isOn: () => boolean) {
     this.#store = store
     this.#names = names
     this.#link = link
@@ -86,7 +86,7 @@ export class Generation implements Work<ConversationRecord> {
     })
   }
 
-  #makerFor(record: ConversationRecord): ReturnType<AgentLink['titleMaker']> | undefined {
+  #makerFor(record: ConversationRecord): TitleMaker | undefined {
     try {
       return this.#link.titleMaker(record)
     } catch (error) {
@@ -96,10 +96,10 @@ export class Generation implements Work<ConversationRecord> {
   }
 
   /** The cause can quote the prompt, so it goes with the name and not in the log. */
-  #noteFailure({ handle, provider }: ConversationRecord, error: unknown): void {
+  #noteFailure({ handle, agent }: ConversationRecord, error: unknown): void {
     const title_problem = messageOf(error).replace(/\.?$/, '.')
     this.#store.transact(() => updateConversation(this.#store, handle, { title_problem }))
-    log('no title generated', { handle, provider })
+    log('no title generated', { handle, agent })
   }
 
   /** The prompt is kept only while a start is still to come. */

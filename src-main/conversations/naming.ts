@@ -1,29 +1,32 @@
-import type { Store } from '../store/store.ts'
 import type { AgentLink } from './agent-link.ts'
-import type { NameAuthority } from './authority.ts'
+import type { ConversationData } from './authority.ts'
 import { Generation } from './generation.ts'
-import { Incoming } from './incoming.ts'
+import { IncomingTitles, type TitleSource } from './incoming-titles.ts'
 import { Lane } from './lane.ts'
 import { WriteBack } from './write-back.ts'
 
 /** The work that keeps names flowing to and from the agents. */
 export interface Naming {
   generation: Generation
-  incoming: Incoming
+  incoming: IncomingTitles
   writeBack: WriteBack
   stop(): Promise<void>
 }
 
-export function startNaming(
-  store: Store,
-  names: NameAuthority,
-  link: AgentLink,
-  generates: () => boolean,
-  linkReady: Promise<unknown> = Promise.resolve(),
-): Naming {
-  const generation = new Generation(store, names, link, generates)
-  const incoming = new Incoming(store, names, link)
-  const writeBack = new WriteBack(store, names, link, incoming)
+export interface NamingOptions extends ConversationData {
+  history: TitleSource
+  link: AgentLink
+  /** Whether the settings allow generated titles. */
+  generates: () => boolean
+  /** Resolves once the link can find the agents' CLIs. */
+  linkReady: Promise<unknown>
+}
+
+export function startNaming({ store, names, history, link, generates, linkReady }: NamingOptions): Naming {
+  const data = { store, names }
+  const generation = new Generation(data, link, generates)
+  const incoming = new IncomingTitles(data, history)
+  const writeBack = new WriteBack(data, link, history, incoming)
   // A lane each, so that a slow model holds up no rename, and a run of renames holds up no title.
   const lanes = [new Lane(generation), new Lane(writeBack)]
   const wake = (): void => lanes.forEach((lane) => lane.wake())

@@ -2,11 +2,13 @@ import { messageOf } from '../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { SyncState } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
-import type { AgentLink, TitleLog } from './agent-link.ts'
-import type { NameAuthority } from './authority.ts'
+import type { AgentLink, TitleWriter } from './agent-link.ts'
+import type { ConversationData, NameAuthority } from './authority.ts'
 import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
-import { setSync, type Incoming } from './incoming.ts'
+import type { IncomingTitles, TitleSource } from './incoming-titles.ts'
 import { withinLimit, type Work } from './lane.ts'
+import { setSync } from './title-intake.ts'
+import type { TitleLog } from './titles.ts'
 
 /** The waits after the first and the second failed cycle. A name gets no fourth. */
 const RETRY_AFTER_MS = [5000, 30_000]
@@ -22,12 +24,14 @@ export class WriteBack implements Work<ConversationRecord> {
   readonly #store: Store
   readonly #names: NameAuthority
   readonly #link: AgentLink
-  readonly #incoming: Incoming
+  readonly #history: TitleSource
+  readonly #incoming: IncomingTitles
 
-  constructor(store: Store, names: NameAuthority, link: AgentLink, incoming: Incoming) {
+  constructor({ store, names }: ConversationData, link: AgentLink, history: TitleSource, incoming: IncomingTitles) {
     this.#store = store
     this.#names = names
     this.#link = link
+    this.#history = history
     this.#incoming = incoming
   }
 
@@ -48,7 +52,7 @@ export class WriteBack implements Work<ConversationRecord> {
 
   async run(record: ConversationRecord, signal: AbortSignal): Promise<void> {
     const { handle, name, write } = record
-    const agent = KIND_LABELS[record.provider]
+    const agent = KIND_LABELS[record.agent]
     // Reading the agent's titles can settle the matter, and a newer name has work of its own.
     const isOwed = (): boolean => {
       const current = this.#names.get(handle).name
@@ -57,9 +61,11 @@ export class WriteBack implements Work<ConversationRecord> {
     const conclude = (sync: SyncState, reason: string, dueAt?: number): void => {
       if (isOwed()) setSync(this.#store, handle, sync, reason, dueAt)
     }
+    // A write counts only once it has been read back.
+    if (!this.#history.follows(record.agent)) return conclude('unsupported', `Callsign cannot read ${agent}'s titles.`)
 
     let log: TitleLog | undefined
-    let writeTitle: ReturnType<AgentLink['titleWriter']>
+    let writeTitle: TitleWriter | undefined
     try {
       // First, so that a rename typed in the agent a moment ago is not written over.
       log = await this.#incoming.check(handle)
@@ -70,6 +76,7 @@ export class WriteBack implements Work<ConversationRecord> {
     } catch (error) {
       return conclude('unsynced', messageOf(error))
     }
+    if (!writeTitle) return conclude('unsupported', `${agent} has no way to be given a name.`)
     const ownTitleBy = log.shown === undefined && log.askedAt !== undefined ? log.askedAt + OWN_TITLE_WAIT_MS : 0
     if (Date.now() < ownTitleBy) return conclude('pending', `${agent} is making a title of its own first.`, ownTitleBy)
 

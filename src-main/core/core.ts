@@ -4,6 +4,7 @@ import { readAddress } from '../../src-client/address.ts'
 import { ScreenThread } from '../../src-host/screens/screen-thread.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
 import { History } from '../conversations/history/history.ts'
 import { startNaming, type Naming } from '../conversations/naming.ts'
 import type { Services } from '../operations/operation.ts'
@@ -65,9 +66,13 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     const environmentKnown = login.known
     cleanups.push(() => login.cancel())
     const records = recordsIn(new Store(paths.database))
+    const { store, names } = records
+    cleanups.push(() => store.close())
+    const history = new History({ store, names, paths, agents: ADAPTERS, environmentKnown })
+    // The last backup is taken after history's last write.
     cleanups.push(
-      () => records.store.close(),
-      keepBackups(records.store, () => history.thread.ask((calls) => calls.backUp())),
+      keepBackups(store, () => history.backUp()),
+      () => history.close(),
     )
     const settings = new Settings(paths.settings)
     cleanups.push(() => settings.close())
@@ -76,26 +81,12 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     cleanups.push(() => screens.close())
     const checkouts = new Checkouts(records)
     cleanups.push(() => checkouts.close())
-    const history: History = new History(
-      paths,
-      records,
-      {
-        offerToPanes: (sessionIds) => supervisor.launches.lookAgainAt(sessionIds),
-        takeTitles: (handle, titles) => naming.incoming.take(handle, titles),
-      },
-      environmentKnown,
-    )
-    cleanups.push(() => history.close())
-    const agents = new Agents(home, history, settings, (handle) => supervisor.paneHolding(handle))
-    const naming: Naming = startNaming(
-      records.store,
-      records.names,
-      agents,
-      () => settings.read().naming.generate,
-      environmentKnown,
-    )
+    const link = new Agents(home, settings, (handle) => supervisor.paneHolding(handle))
+    const generates = (): boolean => settings.read().naming.generate
+    const naming: Naming = startNaming({ store, names, history, link, generates, linkReady: environmentKnown })
     const supervisor: Supervisor = new Supervisor({ home, records, screens, naming, settings, environmentKnown })
     cleanups.push(() => Promise.all([naming.stop(), supervisor.stop()]))
+    history.beforeSaving((sessionIds) => supervisor.launches.lookAgainAt(sessionIds))
     const writeRunFiles = (): void => {
       writeShim(paths.bin, 'callsign', BUNDLES.cli)
       writeShellHooks(home)

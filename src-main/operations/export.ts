@@ -3,8 +3,8 @@ import { OWN_FORMAT } from '../conversations/files/json-formats.ts'
 import type { Operation } from './operation.ts'
 
 export const exportNames: Operation<'export'> = (context, { format = 'json' }) => {
-  const names = context.names.saved().map(({ provider, sessionId, name, renamedAt }) => ({
-    provider,
+  const names = context.names.saved().map(({ agent, sessionId, name, renamedAt }) => ({
+    provider: agent,
     sessionId,
     name: name.text,
     source: name.source,

@@ -40,7 +40,7 @@ function newest(context: Context, scope: Scope): { conversations: Conversation[]
 }
 
 async function found(context: Context, query: string, scope: Scope): Promise<ReturnType<typeof newest>> {
-  const { hits, total } = await context.history.thread.ask((calls) => calls.search(query, scope))
+  const { hits, total } = await context.history.search(query, scope)
   const conversations = hits.map(({ handle, ...why }) => {
     return { ...describeConversation(context, context.names.get(handle)), ...why }
   })

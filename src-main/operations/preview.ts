@@ -6,12 +6,11 @@ const CATCH_UP_MS = 200
 
 export const preview: Operation<'preview'> = async (context, { target, query = '', from }) => {
   const record = await savedConversation(context, target)
-  const { handle, provider, sessionId } = record
   if (!context.history.state.indexing) await context.history.catchUp(CATCH_UP_MS, false)
   const { indexing } = context.history.state
-  const messages = await context.history.thread.ask((calls) => calls.preview({ provider, sessionId }, query, from))
+  const messages = await context.history.preview(record, query, from)
   // A log that cannot be read is not an empty one, and reading it gives the cause.
   if (messages.total === 0 && !indexing) await context.history.ending(record)
-  const conversation = describeConversation(context, context.names.get(handle))
+  const conversation = describeConversation(context, context.names.get(record.handle))
   return { conversation, ...messages, indexing: indexing || undefined }
 }

@@ -45,10 +45,10 @@ export async function findResumable(
 
 function whyNot({ names }: Records, kind: AgentKind, sessionId: string): string {
   const known = names.withSessionId(sessionId)
-  const own = known.find(({ provider }) => provider === kind)
+  const own = known.find(({ agent }) => agent === kind)
   if (own?.presence === 'archived') return ` It is archived: \`${kind} unarchive ${sessionId}\` brings it back.`
   if (own?.presence === 'gone') return ' Its log has been deleted, and only its name is left.'
-  const other = own ? undefined : known[0]?.provider
+  const other = own ? undefined : known[0]?.agent
   if (other) return ` It is ${KIND_LABELS[other]}'s: use \`callsign spawn ${other} --resume ${sessionId}\`.`
   return own ? '' : ' Nor is that the name of one. `callsign history` searches them all, by earlier names too.'
 }

@@ -18,19 +18,19 @@ export async function resolveResume(
   if (kind !== undefined && !(isPaneKind(kind) && isAgentKind(kind))) return { kind, resume }
   const isWanted = (target: Target): boolean => {
     if ('pane' in target) return target.pane.kind === (kind ?? target.pane.kind) && target.pane.handle !== undefined
-    return target.closed.provider === (kind ?? target.closed.provider) && target.closed.presence !== 'gone'
+    return target.closed.agent === (kind ?? target.closed.agent) && target.closed.presence !== 'gone'
   }
   const known = resolvePreferring(scopeOf(context), resume, isWanted)
   // An id that Callsign has not met may still be in the agent's store.
   if (!known && kind !== undefined) return { kind, resume }
   const found = conversationIn(context, known ?? (await anyTarget(context, resume)))
-  return { kind: kind ?? found.provider, resume: found.sessionId }
+  return { kind: kind ?? found.agent, resume: found.sessionId }
 }
 
-function conversationIn(context: Context, target: Target): { provider: AgentKind; sessionId?: string } {
+function conversationIn(context: Context, target: Target): { agent: AgentKind; sessionId?: string } {
   if ('closed' in target) return target.closed
   const { id, title, kind, sessionId, sessionUnknown = 'It is not an agent that Callsign follows.' } = target.pane
-  if (isAgentKind(kind) && sessionId !== undefined) return { provider: kind, sessionId }
+  if (isAgentKind(kind) && sessionId !== undefined) return { agent: kind, sessionId }
   const message = `"${title}" has no session id, so it cannot be resumed. ${sessionUnknown} ${wayOut(context, target.pane)}`
   throw new CallsignError('UNKNOWN_SESSION', message, { paneId: id })
 }

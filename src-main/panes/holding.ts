@@ -10,8 +10,8 @@ export function conversationOf({ names }: Records, pane: PaneRecord): Conversati
   return pane.handle === undefined ? undefined : names.get(pane.handle)
 }
 
-export function holderOf({ names, panes }: Records, provider: AgentKind, sessionId: string): PaneRecord | undefined {
-  const conversation = names.findSession(provider, sessionId)
+export function holderOf({ names, panes }: Records, agent: AgentKind, sessionId: string): PaneRecord | undefined {
+  const conversation = names.findSession(agent, sessionId)
   return conversation && panes.holding(conversation.handle)
 }
 
@@ -19,7 +19,7 @@ export function holderOf({ names, panes }: Records, provider: AgentKind, session
 export function holdPending(records: Records, pane: PaneRecord): void {
   const current = conversationOf(records, pane)
   if (current?.sessionId === undefined) return
-  records.panes.setHandle(pane.id, records.names.createPending(current.provider, pane.lastCwd ?? pane.cwd).handle)
+  records.panes.setHandle(pane.id, records.names.createPending(current.agent, pane.lastCwd ?? pane.cwd).handle)
 }
 
 /** The pane shows a saved conversation. Its pending handle binds to it, unless the agent `switched` to it from that one. */
@@ -28,7 +28,7 @@ export function holdSaved(records: Records, pane: PaneRecord, saved: SavedConver
   const { handle } =
     current.sessionId === undefined && !switched
       ? records.names.bind(current.handle, saved)
-      : records.names.observe(current.provider, saved, pane.lastCwd ?? pane.cwd)
+      : records.names.observe(current.agent, saved, pane.lastCwd ?? pane.cwd)
   records.panes.setHandle(pane.id, handle)
   records.names.noteSetup(handle, pane)
   records.names.discardIfPending(current.handle)

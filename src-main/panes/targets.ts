@@ -30,7 +30,7 @@ export function resolveOpen(scope: TargetScope, text: string): OpenTarget {
   const open = all.map((found) => found.filter((target) => 'pane' in target)).find((found) => found.length > 0)
   const closed = all.flat().find((target) => 'closed' in target)?.closed
   if (!open && closed) {
-    const resume = `callsign spawn ${closed.provider} --resume ${closed.sessionId}`
+    const resume = `callsign spawn ${closed.agent} --resume ${closed.sessionId}`
     throw new CallsignError('NOT_FOUND', `"${closed.name.text}" is not open in a pane. Open it with \`${resume}\`.`)
   }
   return onlyOne(text, open ?? [])
@@ -102,10 +102,10 @@ function onlyOne<T extends Target>(text: string, found: T[]): T {
 
 function describe(target: Target): { id: string; description: string } {
   if ('closed' in target) {
-    const { sessionId, handle, name, provider, directory, activeAt } = target.closed
+    const { sessionId, handle, name, agent, directory, activeAt } = target.closed
     const where = directory === undefined ? '' : ` in ${directory}`
     const when = activeAt === undefined ? '' : `, last active ${new Date(activeAt).toISOString().slice(0, 16)}Z`
-    return { id: sessionId ?? handle, description: `${name.text} (${KIND_LABELS[provider]}${where}, closed${when})` }
+    return { id: sessionId ?? handle, description: `${name.text} (${KIND_LABELS[agent]}${where}, closed${when})` }
   }
   const { pane, tab } = target
   if (tab) return { id: tab.id, description: `${tab.title} (tab)` }

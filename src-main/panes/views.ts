@@ -166,9 +166,9 @@ function plainTitle({ label, args, cwd, lastCwd = cwd }: PaneRecord, { programTi
 }
 
 export function describeConversation({ panes }: Records, record: ConversationRecord): Conversation {
-  const { provider, sessionId = '', handle, name, directory = '', project = '', presence } = record
+  const { agent, sessionId = '', handle, name, directory = '', project = '', presence } = record
   const updatedAt = new Date(record.activeAt ?? record.updatedAt).toISOString()
   const marks = { archived: presence === 'archived' || undefined, gone: presence === 'gone' || undefined }
   const paneId = panes.holding(handle)?.id
-  return { provider, sessionId, handle, name, directory, project, updatedAt, paneId, ...marks }
+  return { provider: agent, sessionId, handle, name, directory, project, updatedAt, paneId, ...marks }
 }

@@ -99,6 +99,11 @@ export function firstZshFolder({ ZDOTDIR }: Environment): string {
   return (ZDOTDIR === login['ZDOTDIR'] ? ownEnvironment(process.env)['ZDOTDIR'] : ZDOTDIR) ?? ''
 }
 
+/** The values of the variables that locate an agent's config, with null for one that is not set. */
+export function configIn(env: Environment, variables: string[]): Record<string, string | null> {
+  return Object.fromEntries(variables.map((key) => [key, env[key] ?? null]))
+}
+
 /** Puts an agent's config back where it was, which for a null is wherever it goes by default. */
 export function withConfig(env: Environment, config: Record<string, string | null>): Environment {
   const entries = Object.entries({ ...env, ...config })

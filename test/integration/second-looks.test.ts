@@ -12,7 +12,7 @@ afterEach(() => void vi.useRealTimers())
 async function listed(box: Sandbox, kind: AgentKind) {
   const written = write[kind](box, { said: ['the zebra', 'stripes'], at: Date.now() - 60_000 })
   const changed = vi.fn()
-  const store = ADAPTERS[kind].history.open({ env: box.env, checkpoints: new Map(), changed })
+  const store = ADAPTERS[kind].history!.open({ env: box.env, checkpoints: new Map(), changed })
   store.close()
   // The first reading of a database makes its -wal file.
   await store.list(false)

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { claudeHistory } from '../../src-main/agents/claude/store.ts'
-import type { Progress } from '../../src-main/agents/store.ts'
+import type { Progress } from '../../src-main/conversations/history/agent-history.ts'
 import { claudeRecords, linesOf } from '../support/agent-stores.ts'
 
 /** A turn hangs from the last, or from any earlier one, as after a rewind or with a second Claude Code on the same log. */

@@ -13,8 +13,8 @@ const read = (content: string | object) =>
 
 describe('a CSV', () => {
   const expected = [
-    { provider: 'claude', sessionId: 'a1', text: 'Café, "menu"', source: 'user', renamedAt: Date.UTC(2025, 0, 2) },
-    { provider: 'codex', sessionId: 'b2', text: '=SUM(A1)', source: 'imported', renamedAt: 0 },
+    { agent: 'claude', sessionId: 'a1', text: 'Café, "menu"', source: 'user', renamedAt: Date.UTC(2025, 0, 2) },
+    { agent: 'codex', sessionId: 'b2', text: '=SUM(A1)', source: 'imported', renamedAt: 0 },
   ]
   const clean =
     'provider,sessionId,name,source,renamedAt\nclaude,a1,"Café, ""menu""",user,2025-01-02T00:00:00.000Z\ncodex,b2,\'=SUM(A1),,\n'
@@ -127,7 +127,7 @@ test("imports give one winner in every order, a repeat changes nothing, and the 
                 path: '',
                 bytes: Buffer.of(),
                 savedAt,
-                rows: [{ where: '', name: { ...name, provider: 'codex', sessionId } }],
+                rows: [{ where: '', name: { ...name, agent: 'codex', sessionId } }],
               },
             ]),
           )

@@ -2,9 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
-import type { AgentLink, AgentTitle } from '../../src-main/conversations/agent-link.ts'
+import type { AgentLink } from '../../src-main/conversations/agent-link.ts'
 import { NameAuthority } from '../../src-main/conversations/authority.ts'
+import type { TitleSource } from '../../src-main/conversations/incoming-titles.ts'
 import { startNaming, type Naming } from '../../src-main/conversations/naming.ts'
+import type { AgentTitle } from '../../src-main/conversations/titles.ts'
 import { Store } from '../../src-main/store/store.ts'
 
 /** A call to the agent, which the test ends when and how it likes. */
@@ -23,6 +25,8 @@ export class NamingWorld {
   readonly titles = new Map<string, AgentTitle[]>()
   isOn = true
   isInstalled = true
+  /** What the agent offers. */
+  readonly offers = { generation: true, writing: true, history: true }
   askedAt: number | undefined
   store!: Store
   names!: NameAuthority
@@ -91,10 +95,14 @@ export class NamingWorld {
         })
     }
     const link: AgentLink = {
-      titleMaker: () => record(this.generations),
-      titleWriter: ({ sessionId = '' }) => record(this.writes, (text) => this.retitle(sessionId, text)),
+      titleMaker: () => (this.offers.generation ? record(this.generations) : undefined),
+      titleWriter: ({ sessionId = '' }) =>
+        this.offers.writing ? record(this.writes, (text) => this.retitle(sessionId, text)) : undefined,
+    }
+    const history: TitleSource = {
+      follows: () => this.offers.history,
       readTitles: async ({ sessionId = '' }) => {
-        const titles = this.titles.get(sessionId)
+        const titles = this.offers.history ? this.titles.get(sessionId) : undefined
         return (
           titles && { titles: [...titles], shown: titles.at(-1)?.text, askedAt: this.askedAt, overwritesForMs: 120_000 }
         )
@@ -102,6 +110,13 @@ export class NamingWorld {
     }
     this.store = new Store(join(this.#folder, 'callsign.db'))
     this.names = new NameAuthority(this.store)
-    this.naming = startNaming(this.store, this.names, link, () => this.isOn)
+    this.naming = startNaming({
+      store: this.store,
+      names: this.names,
+      history,
+      link,
+      generates: () => this.isOn,
+      linkReady: Promise.resolve(),
+    })
   }
 }

@@ -1,6 +1,6 @@
+import { UNKNOWN_FORMAT } from '../../conversations/history/agent-history.ts'
 import type { LogPiece, LogPosition } from '../json-lines.ts'
 import type { LogFormat, Span, Survey } from '../log-reading.ts'
-import { UNKNOWN_FORMAT } from '../store.ts'
 import { rewindIdOf } from './lineage.ts'
 import { directoryIn, eventIn, fitsEmptyRollout, kindOf, metaIn, saidIn } from './records.ts'
 

@@ -4,9 +4,6 @@ import { z } from 'zod'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
-import { brokenLinkTo, versionOf } from '../../system/files.ts'
-import { FolderWatch } from '../../system/folder-watch.ts'
-import { MAX_LINE_BYTES } from '../json-lines.ts'
 import {
   noteSaid,
   UNKNOWN_FORMAT,
@@ -15,7 +12,10 @@ import {
   type LogEntry,
   type Progress,
   type Reading,
-} from '../store.ts'
+} from '../../conversations/history/agent-history.ts'
+import { brokenLinkTo, versionOf } from '../../system/files.ts'
+import { FolderWatch } from '../../system/folder-watch.ts'
+import { MAX_LINE_BYTES } from '../json-lines.ts'
 import { databaseFolder, databasesIn, dataFolder, queryDatabase, queryDatabases } from './database.ts'
 import { readTitles } from './titles.ts'
 

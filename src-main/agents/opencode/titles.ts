@@ -1,5 +1,5 @@
 import type Database from 'better-sqlite3'
-import type { AgentTitle, TitleLog } from '../../conversations/agent-link.ts'
+import type { AgentTitle, TitleLog } from '../../conversations/titles.ts'
 import { firstPromptOf, hasTable } from './database.ts'
 
 const DEFAULT_TITLE = /^(New|Child) session - \d{4}-[\d\-T:.]+Z$/

@@ -16,7 +16,7 @@ export async function freshellOffer(store: Store): Promise<ImportOffer | undefin
   const read = await Promise.all(freshellFiles().map((path) => readNamesFile(path).catch(() => [])))
   const files = read.flat().filter(({ rows }) => rows.some((row) => 'name' in row))
   const named = files.flatMap(({ rows }) =>
-    rows.flatMap((row) => ('name' in row ? `${row.name.provider}:${row.name.sessionId}` : [])),
+    rows.flatMap((row) => ('name' in row ? `${row.name.agent}:${row.name.sessionId}` : [])),
   )
   return files.length > 0 ? { files: files.map(({ path }) => path), conversations: new Set(named).size } : undefined
 }

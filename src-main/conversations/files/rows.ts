@@ -2,7 +2,7 @@ import { AGENT_KINDS, type AgentKind } from '../../../src-shared/kinds.ts'
 import { NAME_SOURCES, nameProblem, type NameOffer, type NameSource } from '../../../src-shared/names.ts'
 
 export interface ImportedName extends NameOffer {
-  provider: AgentKind
+  agent: AgentKind
   sessionId: string
   /** Zero when the file gives no time that can be trusted. */
   renamedAt: number
@@ -39,18 +39,18 @@ function wordOf(value: unknown): string {
 }
 
 export function readRow(where: string, raw: RawRow, sources: SourceWords): Row {
-  const provider = AGENT_KINDS.find((kind) => kind === wordOf(raw.provider))
+  const agent = AGENT_KINDS.find((kind) => kind === wordOf(raw.provider))
   const source = wordOf(raw.source) === '' ? 'imported' : sources.get(wordOf(raw.source))
   const sessionId = typeof raw.sessionId === 'string' ? raw.sessionId.trim() : ''
   const text = typeof raw.name === 'string' ? raw.name.trim() : undefined
   const refuse = (problem: string): Row => ({ where, problem })
 
-  if (!provider) return refuse(`The agent "${wordOf(raw.provider)}" is not one of ${AGENT_KINDS.join(', ')}.`)
+  if (!agent) return refuse(`The agent "${wordOf(raw.provider)}" is not one of ${AGENT_KINDS.join(', ')}.`)
   if (sessionId === '' || /\p{Cc}/u.test(sessionId)) return refuse('It has no usable session id.')
   if (!source) return refuse(`The source "${wordOf(raw.source)}" is not one of ${[...sources.keys()].join(', ')}.`)
   if (text === undefined) return refuse('It has no name.')
   const problem = nameProblem(text)
   return problem
     ? refuse(problem)
-    : { where, name: { provider, sessionId, text, source, renamedAt: trustedTime(raw.renamedAt) } }
+    : { where, name: { agent, sessionId, text, source, renamedAt: trustedTime(raw.renamedAt) } }
 }

@@ -63,10 +63,10 @@ export function backUp(folder: string, { path, bytes }: NamesFile): string {
 
 /** False if the row loses, or says nothing new. */
 function takeRow(names: NameAuthority, row: Offered, known: ConversationRecord | undefined): boolean {
-  const { provider, sessionId, text, source, renamedAt, savedAt } = row
+  const { agent, sessionId, text, source, renamedAt, savedAt } = row
   const isExplained = known && source !== 'imported' && names.awaitsAuthorOf(known, text)
   if (known && !isExplained && !replaces(row, known)) return false
-  const record = known ?? names.observe(provider, { sessionId: usualSpelling(sessionId) }, '')
+  const record = known ?? names.observe(agent, { sessionId: usualSpelling(sessionId) }, '')
   const isNews = !record.fromFile || compare({ ...row, savedAt: record.fileSavedAt }, claimOf(record)) !== 0
   if (isNews) names.takeFromFile(record, { text, source }, renamedAt)
   names.noteFileTime(record.handle, savedAt)
@@ -82,15 +82,15 @@ export function takeNames(
   const rows = files.flatMap(({ path, savedAt, rows: own }) => own.map((row) => ({ file: path, savedAt, row })))
   const problems = rows.flatMap(({ file, row }) => ('problem' in row ? { file, ...row } : []))
   const offered = rows.flatMap(({ row, ...from }) => ('name' in row ? { ...row.name, ...from, where: row.where } : []))
-  const find = ({ provider, sessionId }: Offered): ConversationRecord | undefined =>
-    names.withSessionId(sessionId).find((record) => record.provider === provider)
+  const find = ({ agent, sessionId }: Offered): ConversationRecord | undefined =>
+    names.withSessionId(sessionId).find((record) => record.agent === agent)
 
   const bestRows = new Map<string, Offered>()
   const losses = new Map<Offered, { kept: string; reason: string }>()
   let taken = 0
   // Best first, so that of several rows for one conversation only the winner counts as taken.
   for (const row of offered.toSorted((one, other) => compare(other, one))) {
-    const key = `${row.provider} ${usualSpelling(row.sessionId)}`
+    const key = `${row.agent} ${usualSpelling(row.sessionId)}`
     const best = bestRows.get(key) ?? row
     bestRows.set(key, best)
     const known = find(row)

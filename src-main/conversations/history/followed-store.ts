@@ -1,10 +1,9 @@
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../../src-shared/history.ts'
-import { ADAPTERS } from '../../agents/adapters.ts'
-import type { AgentStore, Listing, LogEntry, Progress, Reading } from '../../agents/store.ts'
 import { isMissing } from '../../system/files.ts'
 import { shortHash } from '../../system/ids.ts'
-import type { TitleLog } from '../agent-link.ts'
+import type { TitleLog } from '../titles.ts'
+import type { AgentHistory, HistoryReader, Listing, LogEntry, Progress, Reading } from './agent-history.ts'
 import type { IndexedLog, TextIndex } from './text-index.ts'
 import type { Ending, Sighting, StoreAddress } from './thread-calls.ts'
 
@@ -33,7 +32,7 @@ function unreadable(cause: unknown): UnreadableLog {
 
 /** Brings the index, and through sightings the core, up to date with one agent's store. */
 export class FollowedStore {
-  readonly agent: AgentStore
+  readonly reader: HistoryReader
   readonly #address: StoreAddress
   readonly #index: TextIndex
   #listing: Listing = { entries: [], unreadable: [], unwatched: [] }
@@ -42,10 +41,10 @@ export class FollowedStore {
   readonly #glanced = new Set<string>()
   readonly #failures = new Map<string, { version: string; problem?: string }>()
 
-  constructor(address: StoreAddress, index: TextIndex, changed: () => void) {
+  constructor(address: StoreAddress, history: AgentHistory, index: TextIndex, changed: () => void) {
     this.#address = address
     this.#index = index
-    this.agent = ADAPTERS[address.provider].history.open({ env: address.env, checkpoints: index.checkpoints, changed })
+    this.reader = history.open({ env: address.env, checkpoints: index.checkpoints, changed })
   }
 
   /** What may pass, and is tried again. */
@@ -61,7 +60,7 @@ export class FollowedStore {
 
   /** Lists the store, and returns the sightings of logs that have gone. `afresh` trusts nothing that it remembers. */
   async refresh(afresh: boolean, stampsOf: (store: string) => Map<string, string>): Promise<Sighting[]> {
-    const { id: store, provider, env } = this.#address
+    const { id: store, path } = this.#address
     if (afresh) this.#failures.clear()
     if (afresh || !this.#known) {
       const logs = this.#index.logsOf(store)
@@ -69,9 +68,8 @@ export class FollowedStore {
       this.#unknown = new Map(logs.flatMap(({ key, problem }) => (problem ? [[key, problem]] : [])))
     }
     try {
-      this.#listing = await this.agent.list(afresh)
+      this.#listing = await this.reader.list(afresh)
     } catch (error) {
-      const path = ADAPTERS[provider].history.locate(env)
       this.#listing = { entries: [], unreadable: [{ path, problem: messageOf(error) }], unwatched: [] }
       return []
     }
@@ -110,7 +108,7 @@ export class FollowedStore {
   /** Does a job's share of the reading, and returns what the core has yet to hear of. */
   async run({ entry, isGlance }: Job, isStopped: () => boolean): Promise<Sighting | undefined> {
     if (isGlance) return this.#glance(entry)
-    const { id: store, provider } = this.#address
+    const { id: store, agent } = this.#address
     let progress = this.#index.progressOf(store, entry.key)
     const enoughAt = (progress?.bytes ?? 0) + TURN_BYTES
     const log: IndexedLog = { key: entry.key, version: null, stamp: null, bytes: progress?.bytes ?? 0 }
@@ -118,7 +116,7 @@ export class FollowedStore {
     try {
       for await (const reading of this.#read(entry, progress)) {
         progress = reading.progress
-        this.#index.save(store, provider, entry, reading)
+        this.#index.save(store, agent, entry, reading)
         this.#known?.logs.set(entry.key, Object.assign(log, { bytes: progress.bytes }))
         if (progress.bytes > enoughAt || isStopped()) return this.#sightPart(entry, progress)
       }
@@ -141,12 +139,12 @@ export class FollowedStore {
 
   /** Reads the log on from where the index ends, so it waits for no indexing and misses nothing that is new. */
   async ending(sessionId: string): Promise<Ending> {
-    const own = (await this.agent.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
+    const own = (await this.reader.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
     const [entry] = own.sort((one, other) => other.changedAt - one.changedAt)
     if (!entry) return {}
     const { id: store } = this.#address
     let [last, progress] = [this.#index.lastSaid(store, entry.key), this.#index.progressOf(store, entry.key)]
-    for await (const reading of this.agent.read(entry, progress)) {
+    for await (const reading of this.reader.read(entry, progress)) {
       progress = reading.progress
       last = progress.count === 0 ? undefined : (reading.said.at(-1) ?? last)
     }
@@ -157,7 +155,7 @@ export class FollowedStore {
   async #glance(entry: LogEntry): Promise<Sighting | undefined> {
     this.#glanced.add(entry.key)
     try {
-      for await (const { progress } of this.agent.read(entry, undefined)) {
+      for await (const { progress } of this.reader.read(entry, undefined)) {
         if (progress.count > 0 || progress.bytes > GLANCE_BYTES.most) return this.#sightPart(entry, progress)
       }
     } catch {
@@ -168,14 +166,14 @@ export class FollowedStore {
 
   async *#read(entry: LogEntry, before: Progress | undefined): AsyncGenerator<Reading> {
     try {
-      yield* this.agent.read(entry, before)
+      yield* this.reader.read(entry, before)
     } catch (error) {
       throw unreadable(error)
     }
   }
 
   #titlesOf({ sessionId, key }: LogEntry): Promise<TitleLog | undefined> {
-    return this.agent.titles(sessionId, 0, key).catch((error: unknown) => Promise.reject(unreadable(error)))
+    return this.reader.titles(sessionId, 0, key).catch((error: unknown) => Promise.reject(unreadable(error)))
   }
 
   /** Until its end has been read, the file's time stands in for that of the last message. */

@@ -1,84 +1,125 @@
 import { EventEmitter } from 'node:events'
-import type { IndexState } from '../../../src-shared/history.ts'
-import { AGENT_KINDS, type AgentKind } from '../../../src-shared/kinds.ts'
-import { ADAPTERS, configOf } from '../../agents/adapters.ts'
-import type { Records } from '../../panes/records.ts'
-import { userEnvironment, withConfig, type Environment } from '../../system/environment.ts'
+import { CallsignError } from '../../../src-shared/errors.ts'
+import type { IndexState, Project } from '../../../src-shared/history.ts'
+import { AGENT_KINDS, KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
+import { configIn, userEnvironment, withConfig, type Environment } from '../../system/environment.ts'
 import type { HomePaths } from '../../system/home.ts'
-import type { TitleLog } from '../agent-link.ts'
+import type { ConversationData } from '../authority.ts'
 import type { AgentSetup, ConversationRecord } from '../conversations.ts'
+import { TitleIntake } from '../title-intake.ts'
+import type { TitleLog } from '../titles.ts'
+import type { HistoryAgents } from './agent-history.ts'
+import { PROJECTS, type Scope } from './listing.ts'
 import { saveSighting, type StoreOrigin } from './sightings.ts'
-import type { Ending, Sighting, StoreAddress } from './thread-calls.ts'
+import type { Ending, PreviewPage, SearchResult, SessionRef, Sighting, StoreAddress } from './thread-calls.ts'
 import { HistoryThread } from './thread.ts'
 
 /** A conversation that history has yet to see, as after an upgrade, has only its own setup to go by. */
 const KNOWN_STORES = `
-  SELECT provider, config FROM agent_stores
+  SELECT provider AS agent, config FROM agent_stores
   UNION SELECT provider, setup -> 'env' FROM conversations WHERE presence IS NULL AND session_id IS NOT NULL`
 
-export interface HistoryLinks {
-  /** Lets a pane that shows one of these claim it first, so that the pane's handle and revision carry on unmerged. */
-  offerToPanes(sessionIds: string[]): Promise<void>
-  takeTitles(handle: string, titles: TitleLog): void
+export interface HistoryOptions extends ConversationData {
+  paths: HomePaths
+  agents: HistoryAgents
+  /** The agents' default stores are found by the user's login environment. */
+  environmentKnown: Promise<unknown>
 }
+
+type SavingListener = (sessionIds: string[]) => Promise<void>
 
 /** Follows every store that an agent is known to use, and gives each conversation there a record and a name. */
 export class History extends EventEmitter<{ change: [] }> {
   state: IndexState = { indexing: true, progress: 0, problems: [] }
-  readonly #records: Records
-  readonly thread: HistoryThread
-  readonly #links: HistoryLinks
+  readonly #data: ConversationData
+  readonly #agents: HistoryAgents
+  readonly #titles: TitleIntake
+  readonly #thread: HistoryThread
+  readonly #savingListeners: SavingListener[] = []
   #env = userEnvironment(process.env)
   #isClosed = false
   readonly #stores = new Map<string, StoreOrigin & { address: StoreAddress }>()
   #announcement: NodeJS.Immediate | undefined
 
-  constructor(paths: HomePaths, records: Records, links: HistoryLinks, environmentKnown: Promise<unknown>) {
+  constructor({ store, names, paths, agents, environmentKnown }: HistoryOptions) {
     super()
     this.setMaxListeners(0)
-    this.#records = records
-    this.#links = links
-    this.thread = new HistoryThread(
+    this.#data = { store, names }
+    this.#agents = agents
+    this.#titles = new TitleIntake(this.#data)
+    this.#thread = new HistoryThread(
       { database: paths.database, index: paths.historyIndex },
       { take: (sightings) => this.#take(sightings), announce: (state) => this.#setState(state) },
     )
-    this.thread.on('restart', () => this.#stores.forEach(({ address }) => this.#startFollowing(address)))
-    records.store.on('commit', (tables) => tables.has('conversations') && this.#announce())
+    this.#thread.on('restart', () => this.#stores.forEach(({ address }) => this.#startFollowing(address)))
+    store.on('commit', (tables) => tables.has('conversations') && this.#announce())
 
     void environmentKnown.then(() => this.#followKnownStores())
   }
 
+  /** The save waits for `listener`, so a pane that shows one of these can claim it first and keep its handle. */
+  beforeSaving(listener: SavingListener): void {
+    this.#savingListeners.push(listener)
+  }
+
+  follows(agent: AgentKind): boolean {
+    return this.#agents[agent].history !== undefined
+  }
+
   followStoresOf(env: Environment): void {
-    for (const provider of AGENT_KINDS) this.#follow(provider, env)
+    for (const agent of AGENT_KINDS) this.#follow(agent, env)
   }
 
-  /** Its store is followed from then on. */
-  readTitles(provider: AgentKind, setup: AgentSetup, sessionId: string, since: number): Promise<TitleLog | undefined> {
-    const store = this.#follow(provider, withConfig(this.#env, setup.env))
-    return this.thread.ask((calls) => calls.titles(store, sessionId, since))
+  /** Undefined when the agent has no such conversation. Titles from before `since` need no true author. */
+  async readTitles(conversation: ConversationRecord, since: number): Promise<TitleLog | undefined> {
+    const store = this.#followStoreOf(conversation)
+    return store && this.#thread.ask((calls) => calls.titles(store, conversation.sessionId ?? '', since))
   }
 
-  ending({ provider, setup, sessionId = '' }: ConversationRecord): Promise<Ending> {
-    const store = this.#follow(provider, withConfig(this.#env, setup.env))
-    return this.thread.ask((calls) => calls.ending(store, sessionId))
+  async ending(conversation: ConversationRecord): Promise<Ending> {
+    const { agent, sessionId = '' } = conversation
+    const store = this.#followStoreOf(conversation)
+    if (!store) throw new CallsignError('NOT_FOUND', `Callsign cannot read what is said in ${KIND_LABELS[agent]}.`)
+    return this.#thread.ask((calls) => calls.ending(store, sessionId))
   }
 
   /** For a conversation whose agent has given a sign of writing to it. */
-  lookAgain({ provider, setup, sessionId }: ConversationRecord): void {
+  lookAgain(conversation: ConversationRecord): void {
+    const { sessionId } = conversation
     if (sessionId === undefined) return
-    const store = this.#follow(provider, withConfig(this.#env, setup.env))
+    const store = this.#followStoreOf(conversation)
     // A thread that takes a dead one's place lists every store anyway.
-    this.thread.ask((calls) => calls.lookAgain(store, sessionId)).catch(() => undefined)
+    if (store) this.#thread.ask((calls) => calls.lookAgain(store, sessionId)).catch(() => undefined)
+  }
+
+  search(query: string, scope: Scope): Promise<SearchResult> {
+    return this.#thread.ask((calls) => calls.search(query, scope))
+  }
+
+  preview({ agent, sessionId }: SessionRef, query: string, from: number | undefined): Promise<PreviewPage> {
+    return this.#thread.ask((calls) => calls.preview({ agent, sessionId }, query, from))
+  }
+
+  /** It counts every conversation, and a window asks at each change, so the thread does it while there is one. */
+  projects(): Promise<Project[]> {
+    return this.#thread.ask((calls) => calls.projects()).catch(() => this.#data.store.all<Project>(PROJECTS))
+  }
+
+  /** Backs up the core's database, off the main thread. */
+  backUp(): Promise<void> {
+    return this.#thread.ask((calls) => calls.backUp())
   }
 
   async catchUp(limitMs: number, retries: boolean): Promise<void> {
     // The list does not need the thread.
-    await this.thread.ask(async (calls) => this.#setState(await calls.catchUp(limitMs, retries))).catch(() => undefined)
+    await this.#thread
+      .ask(async (calls) => this.#setState(await calls.catchUp(limitMs, retries)))
+      .catch(() => undefined)
   }
 
   async close(): Promise<void> {
     this.#isClosed = true
-    await this.thread.close()
+    await this.#thread.close()
     clearImmediate(this.#announcement)
   }
 
@@ -86,21 +127,28 @@ export class History extends EventEmitter<{ change: [] }> {
     if (this.#isClosed) return
     this.#env = userEnvironment(process.env)
     this.followStoresOf(this.#env)
-    for (const { provider, config } of this.#records.store.all<{ provider: AgentKind; config: string }>(KNOWN_STORES)) {
-      this.#follow(provider, withConfig(this.#env, JSON.parse(config) as AgentSetup['env']))
+    for (const { agent, config } of this.#data.store.all<{ agent: AgentKind; config: string }>(KNOWN_STORES)) {
+      this.#follow(agent, withConfig(this.#env, JSON.parse(config) as AgentSetup['env']))
     }
   }
 
-  #follow(provider: AgentKind, env: Environment): StoreAddress {
-    const { locate, pin } = ADAPTERS[provider].history
-    const id = `${provider} ${locate(env)}`
+  #followStoreOf({ agent, setup }: ConversationRecord): StoreAddress | undefined {
+    return this.#follow(agent, withConfig(this.#env, setup.env))
+  }
+
+  #follow(agent: AgentKind, env: Environment): StoreAddress | undefined {
+    const { history, configVariables } = this.#agents[agent]
+    if (!history) return undefined
+    const { locate, pin } = history
+    const path = locate(env)
+    const id = `${agent} ${path}`
     const known = this.#stores.get(id)
     if (known) return known.address
-    const address = { id, provider, env }
-    const config = configOf(provider, env)
+    const address = { id, agent, path, env }
+    const config = configIn(env, configVariables)
     // A caller with another home folder has stores that the core's own defaults do not lead to.
-    const isFound = (variables: AgentSetup['env']): boolean => locate(withConfig(this.#env, variables)) === locate(env)
-    this.#stores.set(id, { address, provider, config: isFound(config) ? config : { ...config, ...pin(env) } })
+    const isFound = (variables: AgentSetup['env']): boolean => locate(withConfig(this.#env, variables)) === path
+    this.#stores.set(id, { address, agent, config: isFound(config) ? config : { ...config, ...pin(env) } })
     this.#startFollowing(address)
     return address
   }
@@ -108,16 +156,17 @@ export class History extends EventEmitter<{ change: [] }> {
   #startFollowing(address: StoreAddress): void {
     this.#setState({ ...this.state, indexing: true })
     // The next thread is told of every store.
-    this.thread.ask((calls) => calls.follow(address)).catch(() => undefined)
+    this.#thread.ask((calls) => calls.follow(address)).catch(() => undefined)
   }
 
   async #take(sightings: Sighting[]): Promise<void> {
-    await this.#links.offerToPanes(sightings.map(({ sessionId }) => sessionId))
-    this.#records.store.transact(() => {
+    const sessionIds = sightings.map(({ sessionId }) => sessionId)
+    await Promise.all(this.#savingListeners.map((listener) => listener(sessionIds)))
+    this.#data.store.transact(() => {
       for (const sighting of sightings) {
         const origin = this.#stores.get(sighting.store)
-        const handle = origin && saveSighting(this.#records, origin, sighting)
-        if (handle !== undefined && sighting.titles) this.#links.takeTitles(handle, sighting.titles)
+        const handle = origin && saveSighting(this.#data, origin, sighting)
+        if (handle !== undefined && sighting.titles) this.#titles.take(handle, sighting.titles)
       }
     })
   }

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events'
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem, IndexState } from '../../../src-shared/history.ts'
+import type { HistoryAgents } from './agent-history.ts'
 import { FollowedStore, type Job } from './followed-store.ts'
 import { SecondLooks } from './second-looks.ts'
 import type { TextIndex } from './text-index.ts'
@@ -20,6 +21,7 @@ const LONG_READ_BYTES = 4 * 1024 * 1024
 const MAX_PROBLEMS = 20
 
 export interface IndexerScope {
+  agents: HistoryAgents
   index: TextIndex
   indexPath: string
   stampsOf: (store: string) => Map<string, string>
@@ -68,7 +70,9 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   follow(address: StoreAddress): FollowedStore {
     const known = this.#stores.get(address.id)
     if (known) return known
-    const store: FollowedStore = new FollowedStore(address, this.#scope.index, () => {
+    const { history } = this.#scope.agents[address.agent]
+    if (!history) throw new Error(`${address.agent} has no history to follow.`)
+    const store: FollowedStore = new FollowedStore(address, history, this.#scope.index, () => {
       this.#stale.add(store)
       this.#settling ??= setTimeout(() => this.#wake(), SETTLE_MS)
     })
@@ -79,7 +83,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   lookAgain(address: StoreAddress, sessionId: string): void {
-    if (!this.#stopped) this.#secondLooks.begin(this.follow(address).agent, sessionId)
+    if (!this.#stopped) this.#secondLooks.begin(this.follow(address).reader, sessionId)
   }
 
   async catchUp(limitMs: number, retries: boolean): Promise<IndexState> {
@@ -96,7 +100,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     for (const timer of [this.#settling, this.#retry]) clearTimeout(timer)
     this.#secondLooks.stop()
     await this.#running
-    for (const { agent } of this.#stores.values()) agent.close()
+    for (const { reader } of this.#stores.values()) reader.close()
   }
 
   get #passingProblems(): HistoryProblem[] {

@@ -3,7 +3,7 @@ import { foldName } from '../../../src-shared/names.ts'
 import { plainLetters, wordsIn } from '../../../src-shared/search-terms.ts'
 
 export interface NameMatch {
-  /** The provider and the session id, with a space between. */
+  /** The agent and the session id, with a space between. */
   session: string
   folded: string
   /** Null when it is the present name that matches. */

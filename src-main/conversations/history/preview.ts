@@ -1,8 +1,8 @@
-import { PREVIEW_MESSAGES, type Preview, type TranscriptMessage } from '../../../src-shared/history.ts'
+import { PREVIEW_MESSAGES, type TranscriptMessage } from '../../../src-shared/history.ts'
 import { excerptOf, termsOf } from '../../../src-shared/search-terms.ts'
 import { PLACES, type TextIndex } from './text-index.ts'
 import { TextSearch } from './text-search.ts'
-import type { SessionRef } from './thread-calls.ts'
+import type { PreviewPage, SessionRef } from './thread-calls.ts'
 
 const EXCERPT = { length: 20_000, lead: 4000 }
 const BEFORE_MATCH = 2
@@ -10,15 +10,15 @@ const BEFORE_MATCH = 2
 /** A run of a conversation's messages: from `start`, else around the query's best match, else its last. */
 export function previewOf(
   index: TextIndex,
-  { provider, sessionId }: SessionRef,
+  { agent, sessionId }: SessionRef,
   query: string,
   start: number | undefined,
-): Omit<Preview, 'conversation'> {
+): PreviewPage {
   const [log] = index.all<{ id: number; total: number }>(
     `SELECT id, progress ->> 'count' AS total FROM logs WHERE session_id = ? AND provider = ?
      ORDER BY progress ->> 'activeAt' DESC LIMIT 1`,
     sessionId,
-    provider,
+    agent,
   )
   if (!log) return { said: [], from: 0, total: 0 }
   const terms = termsOf(query)

@@ -5,7 +5,7 @@ import { whereIn, type Scope } from './listing.ts'
 import { NameSearch } from './name-search.ts'
 import type { TextIndex } from './text-index.ts'
 import { TextSearch, type TextMatch } from './text-search.ts'
-import type { Hit } from './thread-calls.ts'
+import type { SearchResult } from './thread-calls.ts'
 
 const SNIPPET = { length: 140, lead: 24 }
 /** A name says what a conversation is about, so it outweighs any amount of talk. */
@@ -30,7 +30,7 @@ export class Search {
     this.#nameSearch = new NameSearch(names)
   }
 
-  run(query: string, scope: Scope): { hits: Hit[]; total: number } {
+  run(query: string, scope: Scope): SearchResult {
     const terms = termsOf(query)
     const candidates = this.#inText(terms)
     this.#addNames(terms, candidates)

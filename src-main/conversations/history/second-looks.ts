@@ -1,4 +1,4 @@
-import type { AgentStore } from '../../agents/store.ts'
+import type { HistoryReader } from './agent-history.ts'
 
 /** The waits between looks. An agent writes a little after it gives a sign, and much later on a busy machine. */
 const WAITS_MS = [250, 750, 2000, 6000]
@@ -10,7 +10,7 @@ const WAITS_MS = [250, 750, 2000, 6000]
 export class SecondLooks {
   readonly #timers = new Map<string, NodeJS.Timeout>()
 
-  begin(store: AgentStore, sessionId: string, step: number = 0): void {
+  begin(store: HistoryReader, sessionId: string, step: number = 0): void {
     clearTimeout(this.#timers.get(sessionId))
     this.#timers.delete(sessionId)
     store.lookAgain(sessionId)

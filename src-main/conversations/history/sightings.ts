@@ -1,10 +1,10 @@
 import type { AgentKind } from '../../../src-shared/kinds.ts'
-import type { Records } from '../../panes/records.ts'
+import type { ConversationData } from '../authority.ts'
 import { updateConversation, type AgentSetup } from '../conversations.ts'
 import type { Sighting } from './thread-calls.ts'
 
 export interface StoreOrigin {
-  provider: AgentKind
+  agent: AgentKind
   /** The variables that lead the agent to this store. */
   config: AgentSetup['env']
 }
@@ -18,25 +18,20 @@ interface Row {
 }
 
 /** Saves what a log holds, or that it has gone, and returns its conversation's handle. Call it inside a transaction. */
-export function saveSighting(records: Records, origin: StoreOrigin, sighting: Sighting): string | undefined {
-  const { store, names } = records
+export function saveSighting(data: ConversationData, origin: StoreOrigin, sighting: Sighting): string | undefined {
+  const { store, names } = data
   const { store: storeId, key, sessionId, found } = sighting
   if (!found) {
     const where = 'store = ? AND log = ?'
     const [before] = store.all<{ handle: string }>(`SELECT handle FROM sightings WHERE ${where}`, storeId, key)
     store.run(`DELETE FROM sightings WHERE ${where}`, storeId, key)
-    if (before) summarize(records, before.handle, storeId)
-    return names.findSession(origin.provider, sessionId)?.handle
+    if (before) summarize(data, before.handle, storeId)
+    return names.findSession(origin.agent, sessionId)?.handle
   }
 
   const { directory, firstPrompt, stamp, activeAt, archived } = found
-  const { handle, presence } = names.observe(origin.provider, { sessionId, firstPrompt }, directory)
-  store.run(
-    'INSERT OR IGNORE INTO agent_stores VALUES (?, ?, ?)',
-    storeId,
-    origin.provider,
-    JSON.stringify(origin.config),
-  )
+  const { handle, presence } = names.observe(origin.agent, { sessionId, firstPrompt }, directory)
+  store.run('INSERT OR IGNORE INTO agent_stores VALUES (?, ?, ?)', storeId, origin.agent, JSON.stringify(origin.config))
   store.run(
     'INSERT OR REPLACE INTO sightings (store, log, handle, stamp, active_at, archived, directory) VALUES (?, ?, ?, ?, ?, ?, ?)',
     storeId,
@@ -47,12 +42,12 @@ export function saveSighting(records: Records, origin: StoreOrigin, sighting: Si
     Number(archived),
     directory,
   )
-  summarize(records, handle, presence === 'gone' ? '' : undefined)
+  summarize(data, handle, presence === 'gone' ? '' : undefined)
   return handle
 }
 
 /** A conversation can have several logs, after a revert or a copy, and the latest speaks for it. */
-function summarize({ store, names }: Records, handle: string, storeThatLostIt: string | undefined): void {
+function summarize({ store, names }: ConversationData, handle: string, storeThatLostIt: string | undefined): void {
   const rows = store.all<Row>(
     `SELECT store, config, active_at AS activeAt, archived, directory FROM sightings JOIN agent_stores ON id = store
      WHERE handle = ? ORDER BY active_at DESC`,
@@ -60,8 +55,8 @@ function summarize({ store, names }: Records, handle: string, storeThatLostIt: s
   )
   const [latest] = rows
   if (!latest) return updateConversation(store, handle, { presence: 'gone' })
-  const { provider, sessionId = '', setup } = names.get(handle)
-  names.observe(provider, { sessionId, directory: latest.directory }, latest.directory)
+  const { agent, sessionId = '', setup } = names.get(handle)
+  names.observe(agent, { sessionId, directory: latest.directory }, latest.directory)
   const presence = rows.every(({ archived }) => archived) ? 'archived' : 'stored'
   updateConversation(store, handle, { active_at: latest.activeAt, presence })
   // So that it is resumed and renamed in a store that has it, whatever the core's own variables become.

@@ -2,8 +2,8 @@ import Database from 'better-sqlite3'
 import { closeSync, openSync, rmSync } from 'node:fs'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
-import type { Checkpoints, LogEntry, Progress, Reading } from '../../agents/store.ts'
 import { isDamage } from '../../store/recovery.ts'
+import type { Checkpoints, LogEntry, Progress, Reading } from './agent-history.ts'
 
 /** Raise it when the schema, or what is read from a log, changes. An index of any other version is built anew. */
 const VERSION = 2
@@ -132,10 +132,10 @@ export class TextIndex {
   }
 
   /** The messages and the progress commit together, so a kill at any moment neither loses nor repeats one. */
-  save(store: string, provider: AgentKind, { key, sessionId }: LogEntry, { progress, said }: Reading): void {
+  save(store: string, agent: AgentKind, { key, sessionId }: LogEntry, { progress, said }: Reading): void {
     this.#transact(() => {
       // Each statement here changes one row, because one that could change several makes FTS5 write out its buffer.
-      const id = this.#idOf(store, key) ?? this.#addLog(store, key, provider, sessionId)
+      const id = this.#idOf(store, key) ?? this.#addLog(store, key, agent, sessionId)
       this.#run('UPDATE logs SET progress = ?, version = NULL WHERE id = ?', JSON.stringify(progress), id)
       const first = progress.count - said.length
       this.#deleteFrom(id, first)

@@ -1,8 +1,8 @@
 import type { IndexState, Preview, Project, TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
-import type { Progress } from '../../agents/store.ts'
 import type { Environment } from '../../system/environment.ts'
-import type { TitleLog } from '../agent-link.ts'
+import type { TitleLog } from '../titles.ts'
+import type { Progress } from './agent-history.ts'
 import type { Scope } from './listing.ts'
 
 export interface ThreadData {
@@ -14,7 +14,9 @@ export interface ThreadData {
 /** One place where an agent keeps conversations. */
 export interface StoreAddress {
   id: string
-  provider: AgentKind
+  agent: AgentKind
+  /** As `AgentHistory.locate` gives it. */
+  path: string
   env: Environment
 }
 
@@ -35,8 +37,15 @@ export interface Hit {
   formerName?: string
 }
 
+export interface SearchResult {
+  hits: Hit[]
+  total: number
+}
+
+export type PreviewPage = Omit<Preview, 'conversation'>
+
 export interface SessionRef {
-  provider: AgentKind
+  agent: AgentKind
   sessionId: string
 }
 
@@ -54,8 +63,8 @@ export interface ThreadCalls {
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
   catchUp(limitMs: number, retries: boolean): Promise<IndexState>
   projects(): Project[]
-  search(query: string, scope: Scope): { hits: Hit[]; total: number }
-  preview(session: SessionRef, query: string, from: number | undefined): Omit<Preview, 'conversation'>
+  search(query: string, scope: Scope): SearchResult
+  preview(session: SessionRef, query: string, from: number | undefined): PreviewPage
   /** Of the core's database. */
   backUp(): void
   close(): Promise<void>

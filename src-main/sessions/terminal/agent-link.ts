@@ -3,9 +3,8 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import type { OneShot } from '../../agents/naming.ts'
-import type { AgentLink, TitleLog } from '../../conversations/agent-link.ts'
+import type { AgentLink } from '../../conversations/agent-link.ts'
 import type { ConversationRecord } from '../../conversations/conversations.ts'
-import type { History } from '../../conversations/history/history.ts'
 import type { Settings } from '../../settings/settings.ts'
 import { userEnvironment, withConfig } from '../../system/environment.ts'
 import { homePaths } from '../../system/home.ts'
@@ -16,25 +15,23 @@ import type { LivePane } from './live-pane.ts'
 export class Agents implements AgentLink {
   readonly #home: string
   readonly #paneOf: (handle: string) => LivePane | undefined
-  readonly #history: History
   readonly #settings: Settings
 
-  constructor(home: string, history: History, settings: Settings, paneOf: (handle: string) => LivePane | undefined) {
+  constructor(home: string, settings: Settings, paneOf: (handle: string) => LivePane | undefined) {
     this.#home = home
-    this.#history = history
     this.#settings = settings
     this.#paneOf = paneOf
   }
 
   titleMaker(conversation: ConversationRecord): ReturnType<AgentLink['titleMaker']> {
-    const { naming } = ADAPTERS[conversation.provider]
+    const { naming } = ADAPTERS[conversation.agent]
     const run = this.#oneShot(conversation, true)
     return (prompt, signal) => naming.generate({ ...run, signal }, prompt, conversation.sessionId)
   }
 
   titleWriter(conversation: ConversationRecord): ReturnType<AgentLink['titleWriter']> {
-    const { handle, provider, sessionId = '' } = conversation
-    const { naming } = ADAPTERS[provider]
+    const { handle, agent, sessionId = '' } = conversation
+    const { naming } = ADAPTERS[agent]
     const run = this.#oneShot(conversation, naming.writesByCli)
     return async (title, signal) => {
       const wasTold = await this.#paneOf(handle)?.names?.tell({ sessionId, title }, signal)
@@ -42,24 +39,20 @@ export class Agents implements AgentLink {
     }
   }
 
-  readTitles({ provider, setup, sessionId = '' }: ConversationRecord, since: number): Promise<TitleLog | undefined> {
-    return this.#history.readTitles(provider, setup, sessionId, since)
-  }
-
   /** In the conversation's own folder and with its pane's environment, so that the same login and provider apply. */
-  #oneShot({ handle, provider, setup, directory }: ConversationRecord, needsCli: boolean): Omit<OneShot, 'signal'> {
+  #oneShot({ handle, agent, setup, directory }: ConversationRecord, needsCli: boolean): Omit<OneShot, 'signal'> {
     const pane = this.#paneOf(handle)
     const user = withConfig(userEnvironment(process.env, pane?.typedAgents?.env ?? pane?.callerEnv), setup.env)
     const settings = this.#settings.read()
     const cwd =
       [directory, pane?.process?.cwd].find((folder) => folder !== undefined && existsSync(folder)) ?? homedir()
-    const file = needsCli ? findProgramFor(settings, provider, cwd, user) : ''
+    const file = needsCli ? findProgramFor(settings, agent, cwd, user) : ''
     return {
       file,
-      args: argumentsFor(settings, provider, setup.args),
+      args: argumentsFor(settings, agent, setup.args),
       cwd,
       env: { ...user, PWD: cwd },
-      folder: join(homePaths(this.#home).run, provider),
+      folder: join(homePaths(this.#home).run, agent),
     }
   }
 }

@@ -1,15 +1,16 @@
 import Database from 'better-sqlite3'
 import { createBirpc } from 'birpc'
 import { parentPort, workerData } from 'node:worker_threads'
-import type { Project } from '../../../src-shared/history.ts'
-import { backUp } from '../../store/backups.ts'
-import { isDamage } from '../../store/recovery.ts'
-import { Indexer } from './indexer.ts'
-import { PROJECTS } from './listing.ts'
-import { previewOf } from './preview.ts'
-import { Search } from './search.ts'
-import { removeIndex, TextIndex } from './text-index.ts'
-import type { CoreCalls, ThreadCalls, ThreadData } from './thread-calls.ts'
+import type { Project } from '../../src-shared/history.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import { Indexer } from '../conversations/history/indexer.ts'
+import { PROJECTS } from '../conversations/history/listing.ts'
+import { previewOf } from '../conversations/history/preview.ts'
+import { Search } from '../conversations/history/search.ts'
+import { removeIndex, TextIndex } from '../conversations/history/text-index.ts'
+import type { CoreCalls, ThreadCalls, ThreadData } from '../conversations/history/thread-calls.ts'
+import { backUp } from '../store/backups.ts'
+import { isDamage } from '../store/recovery.ts'
 
 /* The agents' stores are watched, read, indexed and searched here, off the thread that routes the keyboard. */
 
@@ -38,6 +39,7 @@ function guarded<T>(work: () => T): T {
 }
 
 const indexer = new Indexer({
+  agents: ADAPTERS,
   index,
   indexPath: paths.index,
   stampsOf: (store) => new Map(stamps.all(store)),
@@ -49,7 +51,7 @@ const indexer = new Indexer({
 const core = createBirpc<CoreCalls, ThreadCalls>(
   {
     follow: (store) => void indexer.follow(store),
-    titles: (store, sessionId, since) => indexer.follow(store).agent.titles(sessionId, since),
+    titles: (store, sessionId, since) => indexer.follow(store).reader.titles(sessionId, since),
     ending: (store, sessionId) => indexer.follow(store).ending(sessionId),
     lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),

@@ -1,10 +1,10 @@
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { nameProblem, type SyncState } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
-import type { AgentLink, AgentTitle, TitleLog } from './agent-link.ts'
-import type { NameAuthority } from './authority.ts'
-import { attribute, isSameTitle, saveMark, type TitleMark } from './authorship.ts'
+import type { ConversationData, NameAuthority } from './authority.ts'
+import { attribute, isSameTitle, type TitleMark } from './authorship.ts'
 import { updateConversation, type ConversationRecord } from './conversations.ts'
+import type { AgentTitle, TitleLog } from './titles.ts'
 
 export function setSync(store: Store, handle: string, sync: SyncState, reason?: string, dueAt?: number): void {
   store.transact(() =>
@@ -13,37 +13,17 @@ export function setSync(store: Store, handle: string, sync: SyncState, reason?: 
 }
 
 /** Takes in the titles that conversations get inside their agents, whether or not Callsign is running them. */
-export class Incoming {
+export class TitleIntake {
   readonly #store: Store
   readonly #names: NameAuthority
-  readonly #link: AgentLink
   /** When this data folder began to follow the agents' stores. */
   readonly #followedSince: number
-  #stopped = false
 
-  constructor(store: Store, names: NameAuthority, link: AgentLink) {
+  constructor({ store, names }: ConversationData) {
     this.#store = store
     this.#names = names
-    this.#link = link
     store.transact(() => store.run("INSERT OR IGNORE INTO milestones (name, at) VALUES ('titles', ?)", Date.now()))
     this.#followedSince = store.all<{ at: number }>("SELECT at FROM milestones WHERE name = 'titles'")[0]?.at ?? 0
-  }
-
-  mark(handle: string, text: string, by: TitleMark['by']): void {
-    saveMark(this.#store, handle, text, by)
-  }
-
-  /** Reads the agent's titles now. Reading them again changes nothing, so no record of what was read is needed. */
-  async check(handle: string): Promise<TitleLog | undefined> {
-    const before = this.#names.find(handle)
-    if (before?.sessionId === undefined) return undefined
-    const log = await this.#link.readTitles(before, before.name.source === 'user' ? before.renamedAt : 0)
-    if (log && !this.#stopped) this.#store.transact(() => this.take(before.handle, log))
-    return log
-  }
-
-  stop(): void {
-    this.#stopped = true
   }
 
   /** Call this inside a transaction. */

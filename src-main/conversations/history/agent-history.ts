@@ -1,6 +1,7 @@
-import type { HistoryProblem, TranscriptMessage } from '../../src-shared/history.ts'
-import type { TitleLog } from '../conversations/agent-link.ts'
-import type { Environment } from '../system/environment.ts'
+import type { HistoryProblem, TranscriptMessage } from '../../../src-shared/history.ts'
+import type { AgentKind } from '../../../src-shared/kinds.ts'
+import type { Environment } from '../../system/environment.ts'
+import type { TitleLog } from '../titles.ts'
 
 /** One conversation's log, as far as can be told without reading it. */
 export interface LogEntry {
@@ -55,7 +56,7 @@ export interface Checkpoints {
   set(key: string, value: unknown): void
 }
 
-export interface StoreHost {
+export interface ReaderOptions {
   env: Environment
   checkpoints: Checkpoints
   /** The next listing may differ. */
@@ -63,25 +64,29 @@ export interface StoreHost {
 }
 
 /** One place where an agent keeps its conversations. It is only ever read, and in the history thread. */
-export interface AgentStore {
+export interface HistoryReader {
   /** Also watches what it lists. Unless `afresh`, it looks again only where something has changed. */
   list(afresh: boolean): Promise<Listing>
   /** Calls `changed` if this conversation's files are not as they were last listed. It opens none of them. */
   lookAgain(sessionId: string): void
   /** Reads on from `before`, a bounded piece at a time. */
   read(entry: LogEntry, before: Progress | undefined): AsyncIterable<Reading> | Iterable<Reading>
-  /** See `AgentLink.readTitles`. The key saves a search for the log. */
+  /** See `History.readTitles`. The key saves a search for the log. */
   titles(sessionId: string, since: number, key?: string): Promise<TitleLog | undefined>
   close(): void
 }
 
+/** How an agent's saved conversations are found and read. */
 export interface AgentHistory {
   /** The same for two environments that lead to the same store. */
   locate: (env: Environment) => string
   /** Variables that lead to that store from any home folder. */
   pin: (env: Environment) => Environment
-  open(host: StoreHost): AgentStore
+  open(host: ReaderOptions): HistoryReader
 }
+
+/** What history needs to know of each agent. One that has no `history` is not followed. */
+export type HistoryAgents = Record<AgentKind, { configVariables: string[]; history?: AgentHistory }>
 
 /** Past this a message is a pasted file, and its beginning finds it. */
 export const MAX_SAID_LENGTH = 256 * 1024
