@@ -1,0 +1,29 @@
+import type { KnipConfig } from 'knip'
+import { readFileSync } from 'node:fs'
+
+/** The build lists them, and runs when it is imported. */
+const bundled = readFileSync('scripts/build.ts', 'utf8').match(/src-[\w/-]+\.ts/g) ?? []
+
+export default {
+  entry: [
+    ...bundled,
+    'src-renderer/main.tsx',
+    'scripts/icons.ts',
+    'oxlint.layers.config.ts',
+    'test/support/electron-spy.cjs',
+  ],
+  // A type that names a part of an exported signature is not dead.
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  // The system's programs, such as git-crypt, come from no package.
+  exclude: ['binaries'],
+  ignoreDependencies: [
+    // OpenCode supplies it to its plugins.
+    'solid-js',
+    // A part of electron-builder, which scripts/dist.ts starts by its path.
+    'app-builder-lib',
+    'electron-builder',
+    // Named in CSS by `url()`.
+    '@expo-google-fonts/jetbrains-mono',
+    '@fontsource/noto-sans-symbols*',
+  ],
+} satisfies KnipConfig

@@ -1,0 +1,75 @@
+import { globSync } from 'node:fs'
+import { dirname, posix, sep } from 'node:path'
+import type { OxlintOverride } from 'oxlint'
+
+/* Which folder may import which. The linter's rules are derived from the three tables here. */
+
+const inMain = (...folders: string[]): string[] => folders.map((folder) => `src-main/${folder}`)
+
+/** Each imports only those before it, so there can be no circle between them. */
+const CORE_LAYERS = [
+  'src-shared',
+  'src-shared/node',
+  'src-host',
+  'src-client',
+  ...inMain('system', 'settings', 'store', 'conversations', 'agents', 'worktrees', 'panes', 'sessions', 'doctor'),
+  ...inMain('operations', 'server', 'core'),
+]
+
+const CLIENT_BASICS = ['src-shared', 'src-shared/node', 'src-client']
+
+/** The clients of a core, each with all that it may import. They know no product rule. */
+const CLIENTS: Record<string, string[]> = {
+  'src-client': CLIENT_BASICS,
+  'src-cli': [...CLIENT_BASICS, ...inMain('system', 'settings')],
+  'src-main/electron': [...CLIENT_BASICS, ...inMain('system', 'server', 'core')],
+  'src-preload': ['src-shared', 'src-client'],
+  'src-renderer': ['src-shared', 'src-client'],
+}
+
+/** The order of a layer's own folders. Two that are side by side and not listed may not import each other. */
+const INNER_ORDERS: Record<string, string[]> = {
+  'src-host': ['processes', 'screens', 'ptys'],
+  'src-main/sessions': ['launch', 'terminal'],
+  'src-cli': ['output', 'completion', 'mcp', 'commands'],
+}
+
+const WITH_ELECTRON = ['src-main/electron', 'src-preload']
+const WITHOUT_NODE = ['src-shared', 'src-preload', 'src-renderer']
+
+const LAYERS = [...new Set([...CORE_LAYERS, ...Object.keys(CLIENTS)])]
+
+function layerOf(folder: string): string {
+  const layer = LAYERS.findLast((one) => `${folder}/`.startsWith(`${one}/`))
+  if (layer === undefined) throw new Error(`${folder} is in no layer. Give it its place in scripts/layers.ts.`)
+  return layer
+}
+
+function mayImport(from: string, to: string): boolean {
+  const [layer, other] = [layerOf(from), layerOf(to)]
+  if (layer !== other) return (CLIENTS[layer] ?? CORE_LAYERS.slice(0, CORE_LAYERS.indexOf(layer))).includes(other)
+  const [own, theirs] = [from, to].map((folder) => posix.relative(layer, folder).split('/')[0])
+  if (!own || !theirs || own === theirs || layer === 'src-renderer') return true
+  const order = INNER_ORDERS[layer] ?? []
+  return order.slice(0, Math.max(0, order.indexOf(own))).includes(theirs)
+}
+
+/** For each source folder, a rule that refuses what it may not import. */
+export function layerRules(root: string): OxlintOverride[] {
+  const files = globSync('src-*/**/*.{ts,tsx}', { cwd: root })
+  const folders = [...new Set(files.map((file) => dirname(file).replaceAll(sep, '/')))]
+  return folders.map((from) => {
+    const group = folders
+      .filter((to) => !mayImport(from, to))
+      .map((to) => `${posix.relative(from, to).replace(/^(?!\.)/, './')}/*`)
+    if (!WITH_ELECTRON.includes(layerOf(from))) group.push('electron', 'electron/*')
+    group.push('**/{test,scripts}/**')
+    return {
+      files: [`${from}/*`],
+      rules: {
+        'no-restricted-imports': ['error', { patterns: [{ group, message: 'See the layers in scripts/layers.ts.' }] }],
+        'import/no-nodejs-modules': WITHOUT_NODE.includes(layerOf(from)) ? 'error' : 'off',
+      },
+    }
+  })
+}
