@@ -112,7 +112,7 @@ test('the WebSocket has the same checks, and closes on a message over the limit'
 
 test("the page keeps its address, from version 0.1 too, and the socket's token is new each time", async ({ box }) => {
   const first = readAddress(box.data)!
-  await box.json(['stop'])
+  await box.stop()
   box.write('data/run/address.json', { socket: first.socket, port: first.port, token: 'from-before' })
   const { url } = await box.serve()
   expect(url).toBe(`http://127.0.0.1:${first.port}/?token=from-before`)
@@ -125,7 +125,7 @@ test("a stopped core's socket outside the data folder is never tried again", asy
   const data = (box.env['CALLSIGN_HOME'] = box.folder('x'.repeat(100)))
   await box.serve()
   expect(readAddress(data)!.socket).not.toContain(data)
-  await box.json(['stop'])
+  await box.stop()
   expect(readAddress(data)!.socket).toBe('')
   expect(await box.refusal(['list'])).toMatchObject({ message: expect.stringContaining('is not running') })
 })

@@ -40,7 +40,7 @@ test('a damaged database is replaced by its backup, and whoever starts the core 
   await box.json(['history'])
   // The next core owes the backup that this one had no time for.
   await box.crash()
-  await box.json(['stop'])
+  await box.stop()
   writeFileSync(join(box.data, 'callsign.db'), 'ruined '.repeat(1000))
 
   const { stdout } = await box.run(['serve', '--detach'])
@@ -55,7 +55,7 @@ test('a damaged database is replaced by its backup, and whoever starts the core 
 })
 
 test('a database from a newer version is refused, and no file of it changes', async ({ box }) => {
-  await box.json(['stop'])
+  await box.stop()
   const path = join(box.data, 'callsign.db')
   const newer = readFileSync(path)
   newer.writeUInt32BE(999, 60)

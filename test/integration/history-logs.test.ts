@@ -90,7 +90,7 @@ test('a store that cannot be read is reported, keeps its conversations, and is t
   const { path: database } = write.opencode(box, { said: ['in opencode', 'the zebra'] })
   const codex = write.codex(box, { said: ['in codex', 'the zebra'] })
   await box.history()
-  await box.json(['stop'])
+  await box.stop()
   // A file in the folder's place is unreadable even to root.
   const projects = join(box.home, '.claude/projects')
   for (const path of [projects, database]) {
@@ -116,7 +116,7 @@ test('a damaged index is built again', async ({ box }) => {
   for (let index = 0; index < 20; index++) write.claude(box, { said: [`number ${index}`, 'the zebra '.repeat(500)] })
   await box.history()
   for (const from of [0, 8192]) {
-    await box.json(['stop'])
+    await box.stop()
     const path = join(box.data, 'history.db')
     writeFileSync(path, readFileSync(path).fill(0xa5, from))
     await box.serve()
@@ -160,7 +160,7 @@ test.skipIf(process.platform !== 'linux')(
     // Claude Code's log is read once for its messages and once for its titles.
     expect(await bytesRead()).toBeLessThan(3.5 * blob.length)
     expect(stores()).toEqual(before)
-    await box.json(['stop'])
+    await box.stop()
     for (const { say } of [claude, codex, nested]) say('the zebra', 'yes')
     expect(await bytesRead()).toBeLessThan(blob.length / 4)
     expect(await names(box, 'zebra')).toEqual(['Long', 'Long too'])

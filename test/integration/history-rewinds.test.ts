@@ -87,7 +87,7 @@ test("Codex's rewinds and forks keep the earlier turns, wherever those are filed
   await expectConversation(box, second, ['one', 'first', 'two', 'second', 'three', 'third'])
   expect(await box.history()).toMatchObject({ total: 1, conversations: [{ name: { text: 'Kept name' } }] })
 
-  await box.json(['stop'])
+  await box.stop()
   const archive = box.folder('home/.codex/archived_sessions')
   const packed = join(archive, `${basename(first.path)}.zst`)
   writeFileSync(packed, zstdCompressSync(readFileSync(first.path)))
@@ -239,7 +239,7 @@ test("a conversation's folder follows a resume elsewhere, and not a cd in its sh
 test('an index from 0.2.0, which has discarded turns in it, is built again', async ({ box }) => {
   const claude = write.claude(box, { said: ['one', 'first'] })
   await box.history()
-  await box.json(['stop'])
+  await box.stop()
   new Database(join(box.data, 'history.db'))
     .exec("UPDATE messages SET text = 'discarded'; PRAGMA user_version = 1")
     .close()

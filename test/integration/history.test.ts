@@ -146,7 +146,7 @@ test("a title from before Callsign came is imported, and a later rename in the a
   nameInCodex(box, sessionId, 'From some tool', Date.now() - HOUR / 2)
   await box.serve()
   expect((await box.history()).conversations[0]?.name).toMatchObject({ text: 'From some tool', source: 'imported' })
-  await box.json(['stop'])
+  await box.stop()
   nameInCodex(box, sessionId, 'Typed since')
   await box.serve()
   expect((await box.history()).conversations[0]?.name).toMatchObject({ text: 'Typed since', source: 'user' })

@@ -82,7 +82,7 @@ test('other agents are offered, and run as plain panes', async ({ box }) => {
   expect(await box.waitForText(id, 'aider started with: -v file')).toMatchObject({ kind: 'shell' })
   expect(await box.refusal(['spawn', 'absent'])).toMatchObject({ code: 'MISSING_PROGRAM', exit: 1 })
   expect(await box.refusal(['spawn', 'constructor'])).toMatchObject({ code: 'USAGE', exit: 2 })
-  await box.json(['stop'])
+  await box.stop()
   expect(await box.refusal(['spawn', 'pair'])).toMatchObject({ code: 'NOT_RUNNING' })
   expect(await box.refusal(['spawn', 'piar'])).toMatchObject({ code: 'USAGE', exit: 2 })
 })

@@ -31,7 +31,7 @@ for (const format of ['json', 'csv']) {
     await box.json(['import', box.write('names.csv', CSV)])
     const exported = (await box.run(['export', '--format', format])).stdout
     expect(exported).toContain(format === 'csv' ? "claude,a,'=1+1,user,2025-01-02T03:04:05.000Z\r\n" : '"name": "=1+1"')
-    await box.json(['stop'])
+    await box.stop()
 
     box.env['CALLSIGN_HOME'] = join(box.root, 'another')
     await box.serve()

@@ -58,7 +58,7 @@ test('a command keeps its output, and a shell whose last folder has gone returns
   const shell = await box.spawn('shell')
   await box.json(['send', shell.id, `cd ${box.folder('brief')}`])
   await expect.poll(async () => (await box.show(shell.id)).cwd).toBe(join(box.root, 'brief'))
-  await box.json(['stop'])
+  await box.stop()
   rmSync(join(box.root, 'brief'), { recursive: true })
   box.write('brief', 'now a file')
 
@@ -71,7 +71,7 @@ test('a command keeps its output, and a shell whose last folder has gone returns
 
 test('a damaged saved screen costs only its text', async ({ box }) => {
   const { id } = await box.spawn('shell')
-  await box.json(['stop'])
+  await box.stop()
   box.write(`data/screens/${id}.json`, '{"cols":1e9,"rows":')
   await box.serve()
   await box.json(['send', id, 'echo $((6 * 7))'])
@@ -98,7 +98,7 @@ test('the report names each pane that cannot return, with nothing started, and a
   await box.spawn('codex', '--name', 'No program')
   await box.spawn('opencode', '--name', 'No folder', '--cwd', box.folder('gone'))
   await box.spawn('opencode', '--name', 'Well')
-  await box.json(['stop'])
+  await box.stop()
   renameSync(saved.path, join(box.root, 'log'))
   rmSync(join(box.bin, 'codex'))
   rmSync(join(box.root, 'gone'), { recursive: true })

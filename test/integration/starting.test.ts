@@ -70,7 +70,7 @@ test.skipIf(!electron)(
       box.write('checkout/node_modules/electron/dist/electron', `#!/bin/sh\nexec ${command}`, 0o755)
       const { stdout, stderr } = await start([], { WAYLAND_DISPLAY: 'none' })
       expect(stdout).toContain((await box.json(['status'])).url)
-      await box.json(['stop'])
+      await box.stop()
       return stderr
     }
     // The flag takes away what Ubuntu 24.04 does. Root would be refused before the helper is looked at.

@@ -215,7 +215,7 @@ test('an events reader that stalls is told of the gap, and of no stop until ther
   await expect
     .poll(() => events[1])
     .toMatchObject({ type: 'snapshot', afterGap: true, panes: [{ title: 'Meanwhile' }] })
-  await Promise.all([once(reader, 'close'), box.json(['stop'])])
+  await Promise.all([once(reader, 'close'), box.stop()])
   expect(events.findIndex(({ type }) => type === 'stopped')).toBe(events.length - 1)
 })
 
@@ -293,7 +293,7 @@ test('a program that asks without end and never reads does not stop its pane', a
 test('a pane made with no config folder set gets none from a later core', async ({ box }) => {
   box.script('claude', 'echo "config=$CLAUDE_CONFIG_DIR."; sleep 600')
   const { id } = await box.spawn('claude')
-  await box.json(['stop'])
+  await box.stop()
   await box.serve({ CLAUDE_CONFIG_DIR: '/another-account' })
   await box.waitForText(id, 'config=')
   expect(await box.screen(id)).toBe('config=.')

@@ -195,7 +195,7 @@ test.for(Object.entries(OPERATIONS))(
   'a core that is killed inside a %s loses nothing, and leaves nothing half made',
   { timeout: 600_000 },
   async ([, prepare], { box }) => {
-    await box.json(['stop'])
+    await box.stop()
     const trap = new Trap(box)
     await trap.serve()
     await trap.make('neighbour')

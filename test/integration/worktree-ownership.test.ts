@@ -92,7 +92,7 @@ for (const how of ['git worktree remove', 'deleting its folder', 'deleting it wh
     const { sessionId } = write.claude(box, { said: ['the job', 'done'], cwd: tree.path })
     const pane = await box.spawn('shell', '--cwd', tree.path)
     await box.json(['rename', sessionId, 'Login'])
-    if (how.includes('no core')) await box.json(['stop'])
+    if (how.includes('no core')) await box.stop()
     if (how.startsWith('git')) repo.git('worktree', 'remove', tree.path)
     else rmSync(tree.path, { recursive: true })
     await box.serve()

@@ -117,7 +117,7 @@ test('a pane or a conversation follows a folder that has moved, but only when to
   const open = await box.spawn('codex', '--resume', codex.sessionId, '--cwd', box.project)
   const shell = await box.spawn('shell', '--cwd', before)
   expect(open.cwd).toBe(before)
-  await box.json(['stop'])
+  await box.stop()
   renameSync(before, after)
   await box.serve()
 

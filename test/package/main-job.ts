@@ -19,7 +19,8 @@ export async function doMainJob(box: Sandbox) {
   expect((await box.run(['list'])).stdout).toContain('Second 名前')
   expect(await box.history()).toMatchObject({ total: 0 })
 
-  await box.restart()
+  await box.json(['stop'])
+  await box.serve()
   await using mcp = await connectMcp(box)
   expect((await mcp.use('list')).panes).toMatchObject([{ title: 'Second 名前' }])
   expect(box.log()).toBe('')

@@ -1,12 +1,13 @@
 import { execFile } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CoreClient } from '../../src-client/socket-client.ts'
-import type { OutputOf } from '../../src-shared/contract/operations.ts'
+import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Failure } from '../../src-shared/errors.ts'
-import type { Pane, Status } from '../../src-shared/model.ts'
+import type { Pane, PaneState, Status } from '../../src-shared/model.ts'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
 export const CLI = join(ROOT, 'bin', 'callsign.js')
@@ -25,6 +26,10 @@ export function isRunning(pid: number) {
   } catch {
     return false
   }
+}
+
+async function ended(pid: number) {
+  while (isRunning(pid)) await sleep(10)
 }
 
 function posixBasics(box: Sandbox) {
@@ -46,7 +51,10 @@ function windowsBasics(box: Sandbox) {
   }
 }
 
-/** A scratch HOME, data folder and project, and an environment built from nothing. */
+/**
+ * A scratch HOME, data folder and project, and an environment built from nothing. `run`, `json`, `refusal`, `serve` and
+ * `spawn` start the real command. What only looks, waits or stops goes by the socket, which saves a start of Node.
+ */
 export class Sandbox {
   readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'callsign-test-')))
   readonly home = this.folder('home')
@@ -125,32 +133,42 @@ export class Sandbox {
     return this.json<Pane>(['spawn', ...args])
   }
 
+  /** One operation, on a connection of its own, as a command would make it. */
+  async call<N extends OperationName>(op: N, input: InputOf<N>) {
+    const client = await this.connect()
+    return client.call(op, input).finally(() => client.close())
+  }
+
   show(target: string) {
-    return this.json<Pane>(['show', target])
+    return this.call('show', { target }) as Promise<Pane>
   }
 
   list() {
-    return this.json<OutputOf<'list'>>(['list'])
+    return this.call('list', {})
   }
 
-  /** Once indexing has ended. */
+  /** Once indexing has ended. With options, it runs the command. */
   async history(...args: string[]) {
     for (;;) {
-      const page = await this.json<OutputOf<'history'>>(['history', ...args])
+      const page = args.some((word) => word.startsWith('-'))
+        ? await this.json<OutputOf<'history'>>(['history', ...args])
+        : await this.call('history', { query: args.join(' '), env: this.env, catchUp: true })
       if (!page.indexing) return page
     }
   }
 
+  /** With options, it runs the command. */
   async screen(target: string, ...args: string[]) {
-    return (await this.json<{ text: string }>(['capture', target, ...args])).text
+    const captured = args.length === 0 ? this.call('capture', { target }) : this.json(['capture', target, ...args])
+    return (await captured).text as string
   }
 
-  waitForText(target: string, pattern: string) {
-    return this.#wait(target, '--text', pattern)
+  waitForText(target: string, text: string) {
+    return this.#wait(target, { text })
   }
 
   waitForState(target: string, states: string) {
-    return this.#wait(target, '--state', states)
+    return this.#wait(target, { state: states.split(',') as PaneState[] })
   }
 
   /** It closes when the core does. */
@@ -158,8 +176,16 @@ export class Sandbox {
     return CoreClient.connect(this.data)
   }
 
+  /** Unlike the command, it does not wait for the system to collect the dead process, which can take seconds. */
+  async stop() {
+    const client = await this.connect()
+    const { pid } = await client.call('status', {})
+    await Promise.all([once(client, 'close'), client.call('stop', {})])
+    await ended(pid)
+  }
+
   async restart() {
-    await this.json(['stop'])
+    await this.stop()
     return this.serve()
   }
 
@@ -181,15 +207,15 @@ export class Sandbox {
   }
 
   async #endCore(signal: NodeJS.Signals) {
-    const { pid } = JSON.parse((await this.run(['status', '--json'])).stdout)
-    if (pid === undefined) return
-    process.kill(pid, signal)
-    while (isRunning(pid)) await sleep(10)
+    const status = await this.call('status', {}).catch(() => undefined)
+    if (!status) return
+    process.kill(status.pid, signal)
+    await ended(status.pid)
   }
 
-  async #wait(target: string, ...condition: string[]) {
+  async #wait(target: string, condition: Pick<InputOf<'wait'>, 'text' | 'state'>) {
     try {
-      return await this.json<Pane>(['wait', target, ...condition, '--timeout', '60'])
+      return await this.call('wait', { target, ...condition, timeout: 60 })
     } catch (cause) {
       throw new Error(`The screen was:\n${await this.screen(target).catch(() => '(closed)')}`, { cause })
     }
