@@ -1,3 +1,4 @@
+import { dequal } from 'dequal'
 import type { Conversation, ListedTab, Pane, Workspace } from './model.ts'
 
 /** One line of `callsign events`, less its time. */
@@ -14,16 +15,15 @@ export function listedTabs({ tabs }: Workspace): ListedTab[] {
   return tabs.map(({ id, title, paneIds }) => ({ id, title, paneIds }))
 }
 
-const differ = (one: unknown, other: unknown): boolean => JSON.stringify(one) !== JSON.stringify(other)
-
 function changesOf(before: Pane | undefined, pane: Pane): Change[] {
   if (!before) return [{ type: 'opened', pane }]
   const changes: Change[] = []
   if (pane.title !== before.title) changes.push({ type: 'renamed', pane, previous: before.title })
   if (pane.state !== before.state) changes.push({ type: 'state', pane, previous: before.state })
-  return changes.length === 0 && differ(before, pane) ? [{ type: 'changed', pane }] : changes
+  return changes.length === 0 && !dequal(before, pane) ? [{ type: 'changed', pane }] : changes
 }
 
+/** Of workspaces as they come in JSON, where no key is there with the value `undefined`. */
 export function changesBetween(before: Workspace | undefined, after: Workspace): Change[] {
   const tabs = listedTabs(after)
   if (!before) return [{ type: 'snapshot', tabs, panes: after.panes }]
@@ -32,6 +32,6 @@ export function changesBetween(before: Workspace | undefined, after: Workspace):
   return [
     ...before.panes.filter(({ id }) => !staying.has(id)).map((pane): Change => ({ type: 'closed', pane })),
     ...after.panes.flatMap((pane) => changesOf(earlier.get(pane.id), pane)),
-    ...(differ(listedTabs(before), tabs) ? [{ type: 'tabs', tabs } as const] : []),
+    ...(dequal(listedTabs(before), tabs) ? [] : [{ type: 'tabs', tabs } as const]),
   ]
 }

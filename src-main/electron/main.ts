@@ -1,8 +1,10 @@
 import { app, dialog, nativeTheme } from 'electron'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { resolveHome } from '../../src-client/address.ts'
 import { messageOf } from '../../src-shared/errors.ts'
+import type { SettingValues } from '../../src-shared/settings.ts'
 import { disownChangesSince } from '../system/environment.ts'
 import { homePaths } from '../system/home.ts'
 import { logError, logTo } from '../system/log.ts'
@@ -65,12 +67,12 @@ async function run(home: string, userData: string): Promise<void> {
   showPresence(watch, { show, newWindow })
   watch.on('change', () => explainMismatch(watch.status, windows.front))
   notifyOfWaits(watch, windows)
-  let shownKeys: string | undefined
+  let shownKeys: SettingValues['keys'] | undefined
   watch.on('change', () => {
     const { keys, theme } = watch.settings
     nativeTheme.themeSource = theme
-    if (JSON.stringify(keys) !== shownKeys) installMenu(actions, keys)
-    shownKeys = JSON.stringify(keys)
+    if (!isDeepStrictEqual(keys, shownKeys)) installMenu(actions, keys)
+    shownKeys = keys
   })
   watch.connect()
 }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
+import pLimit from 'p-limit'
 import { readAddress, type Address } from '../../src-client/address.ts'
 import { toFailure } from '../../src-shared/errors.ts'
 import type { Services } from '../operations/operation.ts'
@@ -55,16 +56,15 @@ export async function stayReachable(
     logError('putting back the lock and the socket', error)
     if (toFailure(error).code === 'ALREADY_RUNNING') watch.close()
   }
-  let mending = Promise.resolve()
-  const timer = setTimeout(() => {
-    mending = mending.then(mend).catch(onFailure)
-  }, SETTLE_MS).unref()
+  const oneAtATime = pLimit(1)
+  const timer = setTimeout(() => void oneAtATime(() => mend().catch(onFailure)), SETTLE_MS).unref()
   const watch = new FolderWatch(() => timer.refresh())
 
   return async () => {
     watch.close()
     clearTimeout(timer)
-    await mending
+    // A mend that is under way would put back what is withdrawn here.
+    await oneAtATime(() => undefined)
     try {
       // A pipe's name, or one under /tmp, is free for another user to take once the core has gone.
       const kept = dirname(socket.path) === paths.run ? socket.path : ''
