@@ -3,6 +3,7 @@ import { createConnection, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { InputOf, OperationName, OutputOf } from '../src-shared/contract/operations.ts'
 import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
+import { HELLO } from '../src-shared/hello.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../src-shared/limits.ts'
 import { LineReader } from '../src-shared/node/line-reader.ts'
 import { isAlive } from '../src-shared/node/signals.ts'
@@ -28,7 +29,7 @@ export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: []
       const socket = createConnection(address.socket)
       try {
         await once(socket, 'connect')
-        socket.write(`${address.token}\n`)
+        socket.write(`${address.token}\n${JSON.stringify(HELLO)}\n`)
         return new CoreClient(socket)
       } catch (error) {
         const code = systemCodeOf(error)
@@ -77,6 +78,7 @@ export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: []
   }
 
   #receive(message: CoreMessage): void {
+    if (message.type === 'response' && message.id === HELLO.id) return
     if (message.type === 'response') this.#requests.settle(message)
     if (message.type === 'refused') this.#lost = CallsignError.from(message.error)
     this.emit('message', message)

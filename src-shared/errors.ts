@@ -32,6 +32,7 @@ export type ErrorCode =
   | 'TURN_FAILED'
   | 'UNAUTHORIZED'
   | 'UNKNOWN_SESSION'
+  | 'UNSUPPORTED_PROTOCOL'
   | 'USAGE'
   | 'WOULD_LOSE_WORK'
 

@@ -9,6 +9,14 @@ import type { SettingsState } from './settings.ts'
 const stream = z.int()
 
 export const clientMessage = z.discriminatedUnion('type', [
+  /** Answered with the core's own `protocol`. It is not strict, so that a client of any later version is understood. */
+  z.object({
+    type: z.literal('hello'),
+    id: z.int(),
+    protocol: z.int(),
+    /** Once it watches, it can be asked to go to a pane. */
+    window: z.boolean().optional(),
+  }),
   z.strictObject({
     type: z.literal('request'),
     id: z.int(),

@@ -1,5 +1,6 @@
 import { Viewer } from '../../src-host/screens/viewer.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { PROTOCOL_VERSION } from '../../src-shared/hello.ts'
 import { parseJson } from '../../src-shared/json.ts'
 import { TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { Conversation, Workspace } from '../../src-shared/model.ts'
@@ -9,12 +10,25 @@ import { describeIssues, runOperation } from '../operations/table.ts'
 import type { LivePane } from '../sessions/terminal/live-pane.ts'
 import { logError } from '../system/log.ts'
 
+/** Whatever protocol a client speaks, it can find out what is running, and make way for a core of its own. */
+const ALWAYS_SERVED = ['status', 'stop']
+
+function requireServed(protocol: number, message: ClientMessage): void {
+  if (protocol === PROTOCOL_VERSION || (message.type === 'request' && ALWAYS_SERVED.includes(message.op))) return
+  throw new CallsignError(
+    'UNSUPPORTED_PROTOCOL',
+    `This client speaks version ${protocol} of Callsign's protocol, and the running core speaks version ${PROTOCOL_VERSION}. Once your agents are done, run \`callsign stop\` and start Callsign again.`,
+  )
+}
+
 /** One client of the core, whichever way it came: the socket, the page's WebSocket or Electron's IPC. */
 export class Connection {
   readonly #services: Services
   readonly #send: (message: CoreMessage) => void
   readonly #gone = new AbortController()
   readonly #streams = new Map<number, { pane: LivePane; viewer: Viewer }>()
+  /** Clients from before there were versions send none, and speak the first. */
+  #hello: (ClientMessage & { type: 'hello' }) | undefined
 
   constructor(services: Services, send: (message: CoreMessage) => void) {
     this.#services = services
@@ -51,6 +65,11 @@ export class Connection {
 
   #handle(message: ClientMessage): void {
     const { views, history, settings, supervisor, panes, windows } = this.#services
+    if (message.type === 'hello') {
+      this.#hello = message
+      return this.#send({ type: 'response', id: message.id, result: { protocol: PROTOCOL_VERSION } })
+    }
+    requireServed(this.#hello?.protocol ?? 1, message)
     if (message.type === 'request') return void this.#answer(message)
     if (message.type === 'watch') {
       views.off('workspace', this.#sendWorkspace).on('workspace', this.#sendWorkspace)
@@ -59,6 +78,8 @@ export class Connection {
       settings.off('change', this.#sendSettings).on('change', this.#sendSettings)
       this.#sendSettings()
       this.#sendWorkspace(views.workspace())
+      // After the workspace, which has the pane that it may be sent to at once.
+      if (this.#hello?.window) windows.add(this.#send)
       return this.#sendHistory()
     }
 
@@ -74,7 +95,8 @@ export class Connection {
           pane,
           viewer: new Viewer(pane.screen, (event) => this.#send({ ...event, stream })),
         })
-        windows.add(this.#send)
+        // A window that sends no hello is known only by this.
+        if (!this.#hello) windows.add(this.#send)
         break
       }
       case 'detach':

@@ -1,6 +1,7 @@
 import { Requests } from '../../src-client/requests.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
+import { HELLO } from '../../src-shared/hello.ts'
 import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
 import { openTransport } from './transport.ts'
 
@@ -21,6 +22,7 @@ class CoreConnection {
     openTransport({
       onOpen: (send) => {
         this.#send = send
+        this.send({ ...HELLO, window: true })
         this.send({ type: 'watch' })
         this.#emit({ type: 'opened' })
       },
