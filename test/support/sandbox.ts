@@ -173,7 +173,7 @@ export class Sandbox {
 
   /** It closes when the core does. */
   connect() {
-    return CoreClient.connect(this.data)
+    return CoreClient.connect(this.env['CALLSIGN_HOME']!)
   }
 
   /** Unlike the command, it does not wait for the system to collect the dead process, which can take seconds. */
