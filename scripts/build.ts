@@ -17,10 +17,10 @@ const NODE_BUNDLES: Record<string, string> = {
   'serve.js': 'src-main/core/serve.ts',
   'screen-worker.js': 'src-host/screens/screen-worker.ts',
   'history-worker.js': 'src-main/core/history-worker.ts',
-  'hook.js': 'src-main/agents/claude/hook.ts',
-  'announce.js': 'src-main/agents/announce.ts',
+  'hook.js': 'src-main/agents/claude/embedded/hook.ts',
+  'announce.js': 'src-main/agents/embedded/announce.ts',
   'tether.js': 'src-main/system/tether.ts',
-  'opencode-plugin.js': 'src-main/agents/opencode/tui-plugin.ts',
+  'opencode-plugin.js': 'src-main/agents/opencode/embedded/opencode-plugin.ts',
   'electron-main.js': 'src-main/electron/main.ts',
   // A sandboxed preload cannot be an ES module.
   'preload.cjs': 'src-preload/preload.ts',

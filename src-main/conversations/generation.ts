@@ -7,7 +7,7 @@ import { log } from '../system/log.ts'
 import type { AgentLink, TitleMaker } from './agent-link.ts'
 import type { ConversationData, NameAuthority } from './authority.ts'
 import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
-import { withinLimit, type Work } from './lane.ts'
+import { withTimeout, type JobQueue } from './job-runner.ts'
 
 /** The waits after the first and the second failure. Each start costs the user, so there is no fourth, ever. */
 const RETRY_AFTER_MS = [30_000, 300_000]
@@ -25,7 +25,7 @@ function requireTitle(answer: string): string {
 }
 
 /** Asks a conversation's own agent for a short title. */
-export class Generation implements Work<ConversationRecord> {
+export class Generation implements JobQueue<ConversationRecord> {
   readonly what = 'generating a title'
   readonly #store: Store
   readonly #names: NameAuthority
@@ -72,7 +72,7 @@ export class Generation implements Work<ConversationRecord> {
       updateConversation(this.#store, handle, { title_starts: title.starts + 1 })
       this.#schedule(handle, retryAfter && ATTEMPT_LIMIT_MS + retryAfter)
     })
-    const outcome = await withinLimit(ATTEMPT_LIMIT_MS, signal, (limited) => make(title.prompt ?? '', limited))
+    const outcome = await withTimeout(ATTEMPT_LIMIT_MS, signal, (limited) => make(title.prompt ?? '', limited))
       .then((answer) => ({ text: requireTitle(answer) }))
       .catch((error: unknown) => ({ error }))
 

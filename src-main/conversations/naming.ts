@@ -2,7 +2,7 @@ import type { AgentLink } from './agent-link.ts'
 import type { ConversationData } from './authority.ts'
 import { Generation } from './generation.ts'
 import { IncomingTitles, type TitleSource } from './incoming-titles.ts'
-import { Lane } from './lane.ts'
+import { JobRunner } from './job-runner.ts'
 import { WriteBack } from './write-back.ts'
 
 /** The work that keeps names flowing to and from the agents. */
@@ -27,9 +27,9 @@ export function startNaming({ store, names, history, link, generates, linkReady 
   const generation = new Generation(data, link, generates)
   const incoming = new IncomingTitles(data, history)
   const writeBack = new WriteBack(data, link, history, incoming)
-  // A lane each, so that a slow model holds up no rename, and a run of renames holds up no title.
-  const lanes = [new Lane(generation), new Lane(writeBack)]
-  const wake = (): void => lanes.forEach((lane) => lane.wake())
+  // A runner each, so that a slow model holds up no rename, and a run of renames holds up no title.
+  const runners = [new JobRunner(generation), new JobRunner(writeBack)]
+  const wake = (): void => runners.forEach((runner) => runner.wake())
   // Work left from before a restart would use up its attempts on a CLI that cannot be found yet.
   void linkReady.then(() => {
     store.on('commit', wake)
@@ -37,7 +37,7 @@ export function startNaming({ store, names, history, link, generates, linkReady 
   })
   const stop = async (): Promise<void> => {
     incoming.stop()
-    await Promise.all(lanes.map((lane) => lane.stop()))
+    await Promise.all(runners.map((runner) => runner.stop()))
   }
   return { generation, incoming, writeBack, stop }
 }

@@ -6,7 +6,7 @@ import type { AgentLink, TitleWriter } from './agent-link.ts'
 import type { ConversationData, NameAuthority } from './authority.ts'
 import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
 import type { IncomingTitles, TitleSource } from './incoming-titles.ts'
-import { withinLimit, type Work } from './lane.ts'
+import { withTimeout, type JobQueue } from './job-runner.ts'
 import { setSync } from './title-intake.ts'
 import type { TitleLog } from './titles.ts'
 
@@ -19,7 +19,7 @@ const OWN_TITLE_WAIT_MS = 8000
 const QUEUED = 'sync_due_at IS NOT NULL AND session_id IS NOT NULL'
 
 /** Writes `user` and `generated` names to the agents. A failure never changes the name. */
-export class WriteBack implements Work<ConversationRecord> {
+export class WriteBack implements JobQueue<ConversationRecord> {
   readonly what = 'writing a name to its agent'
   readonly #store: Store
   readonly #names: NameAuthority
@@ -91,7 +91,7 @@ export class WriteBack implements Work<ConversationRecord> {
     })
     let reason = `${agent} did not keep the name.`
     try {
-      await withinLimit(WRITE_LIMIT_MS, signal, (limited) => writeTitle(name.text, limited))
+      await withTimeout(WRITE_LIMIT_MS, signal, (limited) => writeTitle(name.text, limited))
       await this.#incoming.check(handle)
     } catch (error) {
       reason = `${agent} did not take the name. ${messageOf(error)}`

@@ -43,7 +43,7 @@ const indexer = new Indexer({
   index,
   indexPath: paths.index,
   stampsOf: (store) => new Map(stamps.all(store)),
-  take: (sightings) => core.take(sightings),
+  take: (updates) => core.take(updates),
   announce: (state) => void core.announce(state),
   onFault: giveUpIfDamaged,
 })

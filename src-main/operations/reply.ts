@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { isInTurn } from '../../src-shared/model.ts'
-import { MAX_SAID_LENGTH } from '../conversations/history/agent-history.ts'
+import { MAX_MESSAGE_LENGTH } from '../conversations/history/agent-history.ts'
 import type { Ending } from '../conversations/history/thread-calls.ts'
 import { describeConversation } from '../panes/views.ts'
 import type { LivePane } from '../sessions/terminal/live-pane.ts'
@@ -27,7 +27,7 @@ export const reply: Operation<'reply'> = async (context, { target }) => {
   }
   return {
     text: last.text,
-    truncated: last.text.length >= MAX_SAID_LENGTH || undefined,
+    truncated: last.text.length >= MAX_MESSAGE_LENGTH || undefined,
     unfinished: isUnfinished || failure !== undefined || undefined,
     conversation: describeConversation(context, context.names.get(record.handle)),
   }

@@ -47,7 +47,7 @@ export function isFolder(path: string): boolean {
 }
 
 /** Differs once a file has been written, has come or gone, or has another mode. */
-export function versionOf(path: string): string {
+export function fileSignature(path: string): string {
   try {
     const { size, mtimeMs, mode } = statSync(path)
     return `${size} ${mtimeMs} ${mode}`

@@ -1,6 +1,6 @@
 import { afterEach, expect, vi } from 'vitest'
 import { ADAPTERS } from '../../src-main/agents/adapters.ts'
-import { SecondLooks } from '../../src-main/conversations/history/second-looks.ts'
+import { Rechecks } from '../../src-main/conversations/history/rechecks.ts'
 import { AGENT_KINDS, type AgentKind } from '../../src-shared/kinds.ts'
 import { nameInCodex, write } from '../support/agent-stores.ts'
 import type { Sandbox } from '../support/sandbox.ts'
@@ -23,7 +23,7 @@ async function listed(box: Sandbox, kind: AgentKind) {
 
 test.for(AGENT_KINDS)('%s: a turn that is written after its sign is found', async (kind, { stopped: box }) => {
   const { store, sessionId, changed, say, entries } = await listed(box, kind)
-  new SecondLooks().begin(store, sessionId)
+  new Rechecks().begin(store, sessionId)
   vi.advanceTimersByTime(5000)
   expect(changed).not.toHaveBeenCalled()
 
@@ -35,7 +35,7 @@ test.for(AGENT_KINDS)('%s: a turn that is written after its sign is found', asyn
 
 test("so is a name in Codex's index, and many signs cost one run of looks", async ({ stopped: box }) => {
   const { store, sessionId, changed } = await listed(box, 'codex')
-  const looks = new SecondLooks()
+  const looks = new Rechecks()
   for (let count = 0; count < 20; count++) looks.begin(store, sessionId)
   expect(vi.getTimerCount()).toBe(1)
   nameInCodex(box, sessionId, 'Zebra')

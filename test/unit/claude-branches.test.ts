@@ -3,8 +3,8 @@ import { appendFileSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { claudeHistory } from '../../src-main/agents/claude/store.ts'
-import type { Progress } from '../../src-main/conversations/history/agent-history.ts'
+import { claudeHistory } from '../../src-main/agents/claude/history.ts'
+import type { ReadProgress } from '../../src-main/conversations/history/agent-history.ts'
 import { claudeRecords, linesOf } from '../support/agent-stores.ts'
 
 /** A turn hangs from the last, or from any earlier one, as after a rewind or with a second Claude Code on the same log. */
@@ -22,7 +22,7 @@ test("a transcript reads as its last turn's line of descent, however often it is
   const property = fc.asyncProperty(fc.array(turn, { minLength: 1, maxLength: 12 }), async (turns) => {
     rmSync(entry.key, { force: true })
     const ends = [{ uuid: null as string | null, said: [] as string[] }]
-    let [read, progress] = [[] as string[], undefined as Progress | undefined]
+    let [read, progress] = [[] as string[], undefined as ReadProgress | undefined]
     for (const [index, { from, isReadAfter }] of turns.entries()) {
       const parent = ends[(from ?? index) % ends.length]!
       const said = [`prompt ${index}`, `answer ${index}`]
@@ -31,8 +31,8 @@ test("a transcript reads as its last turn's line of descent, however often it is
       ends.push({ uuid: records[1]!.uuid, said: [...parent.said, ...said] })
       if (!isReadAfter && index < turns.length - 1) continue
       for await (const reading of store.read(entry, progress)) {
-        progress = JSON.parse(JSON.stringify(reading.progress)) as Progress
-        read = [...read.slice(0, progress.count - reading.said.length), ...reading.said.map(({ text }) => text)]
+        progress = JSON.parse(JSON.stringify(reading.progress)) as ReadProgress
+        read = [...read.slice(0, progress.count - reading.messages.length), ...reading.messages.map(({ text }) => text)]
       }
       expect(read).toEqual(ends.at(-1)!.said)
     }

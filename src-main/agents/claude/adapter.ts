@@ -9,8 +9,8 @@ import { pickFlags } from '../flags.ts'
 import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
+import { claudeHistory } from './history.ts'
 import { claudeNaming } from './naming.ts'
-import { claudeHistory } from './store.ts'
 import { findTranscript } from './transcripts.ts'
 
 const hookReport = z.object({

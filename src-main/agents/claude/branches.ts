@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Span, Survey } from '../log-reading.ts'
+import type { Span, Survey } from '../logs/log-reading.ts'
 
 /*
  * A transcript is a tree: each record names its parent, and after a rewind the next prompt hangs from an earlier one.

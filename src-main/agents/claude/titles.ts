@@ -6,8 +6,8 @@ import type { Checkpoints } from '../../conversations/history/agent-history.ts'
 import type { AgentTitle, TitleAuthor, TitleLog } from '../../conversations/titles.ts'
 import type { Environment } from '../../system/environment.ts'
 import { namesIn } from '../../system/files.ts'
-import { recordTime } from '../json-lines.ts'
-import { LogTails } from '../log-tail.ts'
+import { recordTime } from '../logs/json-lines.ts'
+import { LogTails } from '../logs/log-tail.ts'
 import { claudeFolder, lastDirectoryIn, locateTranscript } from './transcripts.ts'
 
 const titleRecord = z.union([

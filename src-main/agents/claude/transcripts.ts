@@ -6,7 +6,7 @@ import type { SavedConversation } from '../../conversations/authority.ts'
 import type { Environment } from '../../system/environment.ts'
 import { namesIn } from '../../system/files.ts'
 import { configFolder } from '../config-folder.ts'
-import { jsonLines, lastIn, recordTime } from '../json-lines.ts'
+import { jsonLines, lastIn, recordTime } from '../logs/json-lines.ts'
 import { isToolResult } from './branches.ts'
 
 const block = z.object({ type: z.string(), text: z.string().optional() })
@@ -43,8 +43,8 @@ function asTyped(text: string): string[] {
 
 type Entry = z.infer<typeof transcriptEntry>
 
-function textsOf(said: z.infer<typeof content> = []): string[] {
-  return typeof said === 'string' ? [said] : said.flatMap(({ text }) => text ?? [])
+function textsOf(body: z.infer<typeof content> = []): string[] {
+  return typeof body === 'string' ? [body] : body.flatMap(({ text }) => text ?? [])
 }
 
 /** Claude Code's own words in the model's place, such as an API error, or the filler that it adds on a resume. */
@@ -56,11 +56,11 @@ export function failureIn({ isApiErrorMessage, isSidechain, message }: Entry): s
   return isApiErrorMessage && !isSidechain ? textsOf(message?.content).join(' ') : undefined
 }
 
-export function saidIn(record: Entry): TranscriptMessage | undefined {
+export function messageIn(record: Entry): TranscriptMessage | undefined {
   const { type, message, attachment, timestamp: at } = record
-  const said = attachment?.prompt ?? message?.content
-  if (said === undefined || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
-  const texts = textsOf(said)
+  const body = attachment?.prompt ?? message?.content
+  if (body === undefined || record.isMeta || record.isSidechain || record.isCompactSummary) return undefined
+  const texts = textsOf(body)
   if (type === 'assistant') return isSynthetic(record) ? undefined : { by: 'agent', text: texts.join('\n\n'), at }
   const isHuman = (type === 'user' || attachment) && ((attachment ?? record).origin?.kind ?? 'human') === 'human'
   const typed = isHuman ? texts.flatMap(asTyped) : []
@@ -136,8 +136,8 @@ export async function findTranscript(sessionId: string, env: Environment): Promi
     const { data: record } = transcriptEntry.safeParse(line)
     if (!record) continue
     noteDirectory(home, record, basename(dirname(path)))
-    const said = saidIn(record)
-    if (said?.by === 'user') firstPrompt ??= said.text
+    const message = messageIn(record)
+    if (message?.by === 'user') firstPrompt ??= message.text
     // One that ends where it is filed has not moved, which spares most transcripts a whole reading.
     if (firstPrompt !== undefined && home.isFiled && home.directory === lastDirectory) break
   }

@@ -1,10 +1,10 @@
 import type { AgentAdapter } from '../adapter.ts'
-import { pickFlags, groupArguments } from '../flags.ts'
+import { groupArguments, pickFlags } from '../flags.ts'
 import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
 import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
+import { codexHistory } from './history.ts'
 import { codexNaming } from './naming.ts'
-import { codexHistory } from './store.ts'
 import { readRollout } from './rollouts.ts'
 import { lastTurnError } from './turn-error.ts'
 

@@ -4,7 +4,7 @@ import { parseJson } from '../../../src-shared/json.ts'
 import type { Environment } from '../../system/environment.ts'
 import { namesIn } from '../../system/files.ts'
 import { configFolder } from '../config-folder.ts'
-import { logPieces, MAX_LINE_BYTES, type LogPiece, type LogPosition } from '../json-lines.ts'
+import { logPieces, MAX_LINE_BYTES, type LogPiece, type LogPosition } from '../logs/json-lines.ts'
 import { metaIn } from './records.ts'
 
 /*

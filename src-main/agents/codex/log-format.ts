@@ -1,8 +1,8 @@
 import { UNKNOWN_FORMAT } from '../../conversations/history/agent-history.ts'
-import type { LogPiece, LogPosition } from '../json-lines.ts'
-import type { LogFormat, Span, Survey } from '../log-reading.ts'
+import type { LogPiece, LogPosition } from '../logs/json-lines.ts'
+import type { LogFormat, Span, Survey } from '../logs/log-reading.ts'
 import { rewindIdOf } from './lineage.ts'
-import { directoryIn, eventIn, fitsEmptyRollout, kindOf, metaIn, saidIn } from './records.ts'
+import { directoryIn, eventIn, fitsEmptyRollout, kindOf, messageIn, metaIn } from './records.ts'
 
 interface Own {
   hasMeta: boolean
@@ -18,7 +18,7 @@ function rollbackSurvey(): Survey {
   return {
     add(record, place) {
       const event = eventIn(record)
-      if (saidIn(event)?.by === 'user') prompts.push(place)
+      if (messageIn(event)?.by === 'user') prompts.push(place)
       const [start] = event?.type === 'thread_rolled_back' ? prompts.splice(-event.num_turns) : []
       if (start !== undefined) spans = [...spans.filter(([earlier]) => earlier < start), [start, place]]
     },
@@ -52,11 +52,11 @@ export function rolloutFormat(path: string, pieces: (from?: LogPosition) => Asyn
         progress.hasPlan = false
         return { by: 'agent', text: event.content, at: event.at }
       }
-      const said = saidIn(event)
+      const message = messageIn(event)
       if (event?.type === 'item_completed' && event.item.type === 'Plan') progress.hasPlan = true
-      else if (event?.type === 'item_completed' && !said) progress.problem = UNKNOWN_FORMAT
-      if (said?.by === 'user') Object.assign(progress, { isAnswering: true, hasPlan: false })
-      return progress.hasPlan ? undefined : said
+      else if (event?.type === 'item_completed' && !message) progress.problem = UNKNOWN_FORMAT
+      if (message?.by === 'user') Object.assign(progress, { isAnswering: true, hasPlan: false })
+      return progress.hasPlan ? undefined : message
     },
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
-import { recordTime } from '../json-lines.ts'
+import { recordTime } from '../logs/json-lines.ts'
 
 const sessionMeta = z.object({
   type: z.literal('session_meta'),
@@ -87,7 +87,7 @@ export function eventIn(record: unknown): Event | undefined {
 }
 
 /** What Codex showed as a prompt or a reply. */
-export function saidIn(found: Event | undefined): TranscriptMessage | undefined {
+export function messageIn(found: Event | undefined): TranscriptMessage | undefined {
   if (!found) return undefined
   const [type, text] =
     'item' in found

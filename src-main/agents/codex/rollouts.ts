@@ -1,8 +1,8 @@
 import type { SavedConversation } from '../../conversations/authority.ts'
 import type { Environment } from '../../system/environment.ts'
-import { jsonLines, lastIn } from '../json-lines.ts'
+import { jsonLines, lastIn } from '../logs/json-lines.ts'
 import { rewindIdOf, ROLLOUT_FILE, rolloutsAround, rolloutsSince, timeOf } from './lineage.ts'
-import { directoryIn, eventIn, metaIn, saidIn } from './records.ts'
+import { directoryIn, eventIn, messageIn, metaIn } from './records.ts'
 
 export interface Rollout extends SavedConversation {
   /** After a rewind, the file that Codex goes on writing to. */
@@ -49,8 +49,8 @@ export async function readRolloutAt(path: string, sessionId: string, env: Enviro
     const meta = rollout ? undefined : metaIn(record)
     if (meta?.parent !== undefined && meta.parent !== sessionId) return readRollout(meta.parent, env)
     if (meta) rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forkedFrom, savedAt: meta.at }
-    const said = saidIn(eventIn(record))
-    if (rollout && said?.by === 'user') return { ...rollout, firstPrompt: said.text, promptedAt: said.at }
+    const message = messageIn(eventIn(record))
+    if (rollout && message?.by === 'user') return { ...rollout, firstPrompt: message.text, promptedAt: message.at }
   }
   return rollout
 }

@@ -1,5 +1,5 @@
 import type { Environment } from '../../system/environment.ts'
-import { lastIn } from '../json-lines.ts'
+import { lastIn } from '../logs/json-lines.ts'
 import { eventIn, kindOf } from './records.ts'
 import { readRollout } from './rollouts.ts'
 

@@ -3,11 +3,11 @@ import { TURN_OUTCOMES } from '../../../src-shared/model.ts'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { mcpVariables, obstacleIn } from './config.ts'
+import { findSession } from './database.ts'
 import { showsDraft, showsLoading } from './draft.ts'
 import { flagRules } from './flags.ts'
+import { opencodeHistory } from './history.ts'
 import { opencodeNaming } from './naming.ts'
-import { opencodeHistory } from './store.ts'
-import { findSession } from './database.ts'
 import { writeTuiConfig } from './tui-config.ts'
 
 const pluginReport = z.object({

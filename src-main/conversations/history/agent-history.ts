@@ -16,7 +16,7 @@ export interface LogEntry {
   archived: boolean
 }
 
-export interface Listing {
+export interface LogListing {
   entries: LogEntry[]
   /** Nothing is known about the logs whose keys begin with one of these paths. */
   unreadable: HistoryProblem[]
@@ -25,7 +25,7 @@ export interface Listing {
 }
 
 /** All that is known of a log so far. It is saved as JSON, and given back to go on from. */
-export interface Progress {
+export interface ReadProgress {
   /** How many messages have been read. */
   count: number
   bytes: number
@@ -44,10 +44,10 @@ export interface Progress {
 
 export const UNKNOWN_FORMAT = 'It is in a format that this version of Callsign cannot read.'
 
-export interface Reading {
-  progress: Progress
+export interface MessageBatch {
+  progress: ReadProgress
   /** The last of the `count` messages. They replace any that were read in their place before. */
-  said: TranscriptMessage[]
+  messages: TranscriptMessage[]
 }
 
 /** Small states that last from one run to the next. Any may be lost. */
@@ -66,11 +66,11 @@ export interface ReaderOptions {
 /** One place where an agent keeps its conversations. It is only ever read, and in the history thread. */
 export interface HistoryReader {
   /** Also watches what it lists. Unless `afresh`, it looks again only where something has changed. */
-  list(afresh: boolean): Promise<Listing>
+  list(afresh: boolean): Promise<LogListing>
   /** Calls `changed` if this conversation's files are not as they were last listed. It opens none of them. */
   lookAgain(sessionId: string): void
   /** Reads on from `before`, a bounded piece at a time. */
-  read(entry: LogEntry, before: Progress | undefined): AsyncIterable<Reading> | Iterable<Reading>
+  read(entry: LogEntry, before: ReadProgress | undefined): AsyncIterable<MessageBatch> | Iterable<MessageBatch>
   /** See `History.readTitles`. The key saves a search for the log. */
   titles(sessionId: string, since: number, key?: string): Promise<TitleLog | undefined>
   close(): void
@@ -89,14 +89,14 @@ export interface AgentHistory {
 export type HistoryAgents = Record<AgentKind, { configVariables: string[]; history?: AgentHistory }>
 
 /** Past this a message is a pasted file, and its beginning finds it. */
-export const MAX_SAID_LENGTH = 256 * 1024
+export const MAX_MESSAGE_LENGTH = 256 * 1024
 /** No name is made from more. */
 const MAX_PROMPT_LENGTH = 4096
 const CLOCK_SKEW_MS = 24 * 60 * 60_000
 
 /** Counts a message into `progress`, and returns it as it is to be kept. */
-export function noteSaid(progress: Progress, { by, text: whole, at }: TranscriptMessage): TranscriptMessage {
-  const text = whole.trim().slice(0, MAX_SAID_LENGTH).toWellFormed()
+export function countMessage(progress: ReadProgress, { by, text: whole, at }: TranscriptMessage): TranscriptMessage {
+  const text = whole.trim().slice(0, MAX_MESSAGE_LENGTH).toWellFormed()
   progress.count++
   progress.failure = progress.problem = undefined
   // A time from a wrong clock would hold the conversation at the top for good.

@@ -3,9 +3,9 @@ import type { HistoryProblem } from '../../../src-shared/history.ts'
 import { isMissing } from '../../system/files.ts'
 import { shortHash } from '../../system/ids.ts'
 import type { TitleLog } from '../titles.ts'
-import type { AgentHistory, HistoryReader, Listing, LogEntry, Progress, Reading } from './agent-history.ts'
+import type { AgentHistory, HistoryReader, LogEntry, LogListing, MessageBatch, ReadProgress } from './agent-history.ts'
 import type { IndexedLog, TextIndex } from './text-index.ts'
-import type { Ending, Sighting, StoreAddress } from './thread-calls.ts'
+import type { Ending, LogUpdate, StoreAddress } from './thread-calls.ts'
 
 /** A new log that is longer than this gets a glance first, which is enough to list it. */
 const GLANCE_BYTES = { over: 64 * 1024, most: 1024 * 1024 }
@@ -30,12 +30,12 @@ function unreadable(cause: unknown): UnreadableLog {
   return new UnreadableLog(messageOf(cause), { cause })
 }
 
-/** Brings the index, and through sightings the core, up to date with one agent's store. */
+/** Brings the index, and through its updates the core, up to date with one agent's store. */
 export class FollowedStore {
   readonly reader: HistoryReader
   readonly #address: StoreAddress
   readonly #index: TextIndex
-  #listing: Listing = { entries: [], unreadable: [], unwatched: [] }
+  #listing: LogListing = { entries: [], unreadable: [], unwatched: [] }
   #known: { logs: Map<string, IndexedLog>; stamps: Map<string, string> } | undefined
   #unknown = new Map<string, string>()
   readonly #glanced = new Set<string>()
@@ -58,8 +58,8 @@ export class FollowedStore {
     return [...this.#unknown].map(([path, problem]) => ({ path, problem }))
   }
 
-  /** Lists the store, and returns the sightings of logs that have gone. `afresh` trusts nothing that it remembers. */
-  async refresh(afresh: boolean, stampsOf: (store: string) => Map<string, string>): Promise<Sighting[]> {
+  /** Lists the store, and returns an update for each of the logs that have gone. `afresh` trusts nothing that it remembers. */
+  async refresh(afresh: boolean, stampsOf: (store: string) => Map<string, string>): Promise<LogUpdate[]> {
     const { id: store, path } = this.#address
     if (afresh) this.#failures.clear()
     if (afresh || !this.#known) {
@@ -106,7 +106,7 @@ export class FollowedStore {
   }
 
   /** Does a job's share of the reading, and returns what the core has yet to hear of. */
-  async run({ entry, isGlance }: Job, isStopped: () => boolean): Promise<Sighting | undefined> {
+  async run({ entry, isGlance }: Job, isStopped: () => boolean): Promise<LogUpdate | undefined> {
     if (isGlance) return this.#glance(entry)
     const { id: store, agent } = this.#address
     let progress = this.#index.progressOf(store, entry.key)
@@ -114,26 +114,26 @@ export class FollowedStore {
     const log: IndexedLog = { key: entry.key, version: null, stamp: null, bytes: progress?.bytes ?? 0 }
     this.#failures.delete(entry.key)
     try {
-      for await (const reading of this.#read(entry, progress)) {
-        progress = reading.progress
-        this.#index.save(store, agent, entry, reading)
+      for await (const batch of this.#read(entry, progress)) {
+        progress = batch.progress
+        this.#index.save(store, agent, entry, batch)
         this.#known?.logs.set(entry.key, Object.assign(log, { bytes: progress.bytes }))
-        if (progress.bytes > enoughAt || isStopped()) return this.#sightPart(entry, progress)
+        if (progress.bytes > enoughAt || isStopped()) return this.#partialUpdate(entry, progress)
       }
       if (progress?.problem) this.#unknown.set(entry.key, progress.problem)
       else this.#unknown.delete(entry.key)
       const titles = progress?.isNested ? undefined : await this.#titlesOf(entry)
-      const sighting = this.#sight(entry, progress, titles)
+      const update = this.#updateOf(entry, progress, titles)
       Object.assign(log, { version: entry.version, stamp: this.#known?.stamps.get(entry.key) ?? null })
       this.#index.finish(store, entry, log.stamp)
       this.#known?.logs.set(entry.key, log)
-      return sighting
+      return update
     } catch (error) {
       if (!(error instanceof UnreadableLog)) throw error
       // A log that has just been moved is news on its way, and no problem.
       const problem = isMissing(error.cause) ? undefined : error.message
       this.#failures.set(entry.key, { version: entry.version, problem })
-      return this.#sightPart(entry, progress)
+      return this.#partialUpdate(entry, progress)
     }
   }
 
@@ -143,20 +143,20 @@ export class FollowedStore {
     const [entry] = own.sort((one, other) => other.changedAt - one.changedAt)
     if (!entry) return {}
     const { id: store } = this.#address
-    let [last, progress] = [this.#index.lastSaid(store, entry.key), this.#index.progressOf(store, entry.key)]
-    for await (const reading of this.reader.read(entry, progress)) {
-      progress = reading.progress
-      last = progress.count === 0 ? undefined : (reading.said.at(-1) ?? last)
+    let [last, progress] = [this.#index.lastMessage(store, entry.key), this.#index.progressOf(store, entry.key)]
+    for await (const batch of this.reader.read(entry, progress)) {
+      progress = batch.progress
+      last = progress.count === 0 ? undefined : (batch.messages.at(-1) ?? last)
     }
     if (progress?.problem) throw new Error(`${entry.key}: ${progress.problem}`)
     return { last, rewoundAt: progress?.rewoundAt, failure: progress?.failure }
   }
 
-  async #glance(entry: LogEntry): Promise<Sighting | undefined> {
+  async #glance(entry: LogEntry): Promise<LogUpdate | undefined> {
     this.#glanced.add(entry.key)
     try {
       for await (const { progress } of this.reader.read(entry, undefined)) {
-        if (progress.count > 0 || progress.bytes > GLANCE_BYTES.most) return this.#sightPart(entry, progress)
+        if (progress.count > 0 || progress.bytes > GLANCE_BYTES.most) return this.#partialUpdate(entry, progress)
       }
     } catch {
       // The full reading meets the same fault, and reports it.
@@ -164,7 +164,7 @@ export class FollowedStore {
     return undefined
   }
 
-  async *#read(entry: LogEntry, before: Progress | undefined): AsyncGenerator<Reading> {
+  async *#read(entry: LogEntry, before: ReadProgress | undefined): AsyncGenerator<MessageBatch> {
     try {
       yield* this.reader.read(entry, before)
     } catch (error) {
@@ -177,24 +177,24 @@ export class FollowedStore {
   }
 
   /** Until its end has been read, the file's time stands in for that of the last message. */
-  #sightPart(entry: LogEntry, progress: Progress | undefined): Sighting | undefined {
+  #partialUpdate(entry: LogEntry, progress: ReadProgress | undefined): LogUpdate | undefined {
     if (!progress || this.#known?.stamps.has(entry.key)) return undefined
-    return this.#sight(entry, { ...progress, activeAt: undefined }, undefined)
+    return this.#updateOf(entry, { ...progress, activeAt: undefined }, undefined)
   }
 
-  #sight(entry: LogEntry, progress: Progress | undefined, titles: TitleLog | undefined): Sighting | undefined {
+  #updateOf(entry: LogEntry, progress: ReadProgress | undefined, titles: TitleLog | undefined): LogUpdate | undefined {
     const { key, sessionId, archived, changedAt } = entry
     const { directory, firstPrompt, activeAt = changedAt, count = 0, isNested, rewoundAt } = progress ?? {}
-    const sighting = { store: this.#address.id, key, sessionId, titles }
+    const update = { store: this.#address.id, key, sessionId, titles }
     const stamps = this.#known?.stamps
     if (typeof directory !== 'string' || (count === 0 && rewoundAt === undefined) || isNested) {
       // A pane can hold a conversation in which nothing has been said, and it can be renamed there.
-      return stamps?.delete(key) || titles?.titles.length ? sighting : undefined
+      return stamps?.delete(key) || titles?.titles.length ? update : undefined
     }
     const found = { directory, firstPrompt, activeAt, archived }
     const stamp = shortHash(JSON.stringify([found, titles]))
     if (stamps?.get(key) === stamp) return undefined
     stamps?.set(key, stamp)
-    return { ...sighting, found: { ...found, stamp } }
+    return { ...update, found: { ...found, stamp } }
   }
 }

@@ -10,8 +10,8 @@ import { TitleIntake } from '../title-intake.ts'
 import type { TitleLog } from '../titles.ts'
 import type { HistoryAgents } from './agent-history.ts'
 import { PROJECTS, type Scope } from './listing.ts'
-import { saveSighting, type StoreOrigin } from './sightings.ts'
-import type { Ending, PreviewPage, SearchResult, SessionRef, Sighting, StoreAddress } from './thread-calls.ts'
+import { saveLogUpdate, type StoreOrigin } from './log-updates.ts'
+import type { Ending, LogUpdate, PreviewPage, SearchResult, SessionRef, StoreAddress } from './thread-calls.ts'
 import { HistoryThread } from './thread.ts'
 
 /** A conversation that history has yet to see, as after an upgrade, has only its own setup to go by. */
@@ -49,7 +49,7 @@ export class History extends EventEmitter<{ change: [] }> {
     this.#titles = new TitleIntake(this.#data)
     this.#thread = new HistoryThread(
       { database: paths.database, index: paths.historyIndex },
-      { take: (sightings) => this.#take(sightings), announce: (state) => this.#setState(state) },
+      { take: (updates) => this.#take(updates), announce: (state) => this.#setState(state) },
     )
     this.#thread.on('restart', () => this.#stores.forEach(({ address }) => this.#startFollowing(address)))
     store.on('commit', (tables) => tables.has('conversations') && this.#announce())
@@ -159,14 +159,14 @@ export class History extends EventEmitter<{ change: [] }> {
     this.#thread.ask((calls) => calls.follow(address)).catch(() => undefined)
   }
 
-  async #take(sightings: Sighting[]): Promise<void> {
-    const sessionIds = sightings.map(({ sessionId }) => sessionId)
+  async #take(updates: LogUpdate[]): Promise<void> {
+    const sessionIds = updates.map(({ sessionId }) => sessionId)
     await Promise.all(this.#savingListeners.map((listener) => listener(sessionIds)))
     this.#data.store.transact(() => {
-      for (const sighting of sightings) {
-        const origin = this.#stores.get(sighting.store)
-        const handle = origin && saveSighting(this.#data, origin, sighting)
-        if (handle !== undefined && sighting.titles) this.#titles.take(handle, sighting.titles)
+      for (const update of updates) {
+        const origin = this.#stores.get(update.store)
+        const handle = origin && saveLogUpdate(this.#data, origin, update)
+        if (handle !== undefined && update.titles) this.#titles.take(handle, update.titles)
       }
     })
   }

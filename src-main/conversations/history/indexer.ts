@@ -4,13 +4,13 @@ import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem, IndexState } from '../../../src-shared/history.ts'
 import type { HistoryAgents } from './agent-history.ts'
 import { FollowedStore, type Job } from './followed-store.ts'
-import { SecondLooks } from './second-looks.ts'
+import { Rechecks } from './rechecks.ts'
 import type { TextIndex } from './text-index.ts'
-import type { Sighting, StoreAddress } from './thread-calls.ts'
+import type { LogUpdate, StoreAddress } from './thread-calls.ts'
 
 /** An agent writes in bursts, and a title's record can be a moment ahead of the one that explains it. */
 const SETTLE_MS = 200
-/** The core's main thread commits this many sightings at once, which takes it a few milliseconds. */
+/** The core's main thread commits this many updates at once, which takes it a few milliseconds. */
 const BATCH = 16
 const ANNOUNCE_EVERY_MS = 200
 /** Nothing tells of a disk that has room again, so what could not be read or saved is tried again, ever more rarely. */
@@ -25,7 +25,7 @@ export interface IndexerScope {
   index: TextIndex
   indexPath: string
   stampsOf: (store: string) => Map<string, string>
-  take(sightings: Sighting[]): Promise<void>
+  take(updates: LogUpdate[]): Promise<void>
   announce(state: IndexState): void
   /** Called with a fault of the index or the core, before the work is tried again. */
   onFault(error: unknown): void
@@ -38,10 +38,10 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   readonly #scope: IndexerScope
   readonly #stores = new Map<string, FollowedStore>()
   readonly #stale = new Set<FollowedStore>()
-  readonly #secondLooks = new SecondLooks()
+  readonly #rechecks = new Rechecks()
   /** The next job is the last. */
   #queue: Job[] = []
-  #sightings: Sighting[] = []
+  #updates: LogUpdate[] = []
   #weight = { done: 0, left: 0 }
   #isDue = false
   #afresh = false
@@ -83,7 +83,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   lookAgain(address: StoreAddress, sessionId: string): void {
-    if (!this.#stopped) this.#secondLooks.begin(this.follow(address).reader, sessionId)
+    if (!this.#stopped) this.#rechecks.begin(this.follow(address).reader, sessionId)
   }
 
   async catchUp(limitMs: number, retries: boolean): Promise<IndexState> {
@@ -98,7 +98,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   async stop(): Promise<void> {
     this.#stopped = true
     for (const timer of [this.#settling, this.#retry]) clearTimeout(timer)
-    this.#secondLooks.stop()
+    this.#rechecks.stop()
     await this.#running
     for (const { reader } of this.#stores.values()) reader.close()
   }
@@ -133,7 +133,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
       this.#fault = { path: this.#scope.indexPath, problem: `History is not up to date. ${messageOf(error)}` }
       // What is remembered may be ahead of what was saved.
       this.#afresh = true
-      this.#sightings = []
+      this.#updates = []
       this.#queue = []
       this.#scope.index.close()
       this.#scope.onFault(error)
@@ -149,7 +149,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     if (this.#isDue) await this.#plan()
     const job = this.#queue.pop()
     if (job) {
-      this.#sightings.push(...[await job.store.run(job, () => this.#stopped)].filter((found) => found !== undefined))
+      this.#updates.push(...[await job.store.run(job, () => this.#stopped)].filter((found) => found !== undefined))
       const rest = job.store.jobFor(job.entry)
       if (rest) this.#enqueue(rest)
       const done = weightOf(job) - (rest ? weightOf(rest) : 0)
@@ -158,7 +158,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     const isTime = performance.now() - this.#announcedAt > ANNOUNCE_EVERY_MS
     // Before a long read too, so that a title is never older than the one that the core has since asked for.
     const isPause = (this.#queue.at(-1)?.unreadBytes ?? Infinity) > LONG_READ_BYTES
-    if (isTime || isPause || this.#sightings.length >= BATCH) await this.#deliver()
+    if (isTime || isPause || this.#updates.length >= BATCH) await this.#deliver()
     if (isTime) {
       this.#scope.index.commit()
       this.#announcedAt = performance.now()
@@ -169,7 +169,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   async #deliver(): Promise<void> {
-    while (this.#sightings.length > 0) await this.#scope.take(this.#sightings.splice(0, BATCH))
+    while (this.#updates.length > 0) await this.#scope.take(this.#updates.splice(0, BATCH))
   }
 
   async #plan(): Promise<void> {
@@ -178,9 +178,9 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     this.#isDue = this.#afresh = false
     this.#stale.clear()
     await this.#deliver()
-    let gone: Sighting[] = []
+    let gone: LogUpdate[] = []
     for (const store of stores) gone = gone.concat(await store.refresh(afresh, this.#scope.stampsOf))
-    this.#sightings = gone
+    this.#updates = gone
     this.#queue = [...this.#stores.values()].flatMap((store) => store.jobs()).sort(leastUrgentFirst)
     this.#weight.left = this.#queue.reduce((sum, job) => sum + weightOf(job), 0)
   }

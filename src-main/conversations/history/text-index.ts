@@ -3,7 +3,7 @@ import { closeSync, openSync, rmSync } from 'node:fs'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import { isDamage } from '../../store/recovery.ts'
-import type { Checkpoints, LogEntry, Progress, Reading } from './agent-history.ts'
+import type { Checkpoints, LogEntry, MessageBatch, ReadProgress } from './agent-history.ts'
 
 /** Raise it when the schema, or what is read from a log, changes. An index of any other version is built anew. */
 const VERSION = 2
@@ -20,7 +20,7 @@ const SCHEMA = `
     session_id TEXT NOT NULL,
     version    TEXT,          -- set once the log has been read to its end
     stamp      TEXT,          -- of its sighting at that version
-    progress   TEXT NOT NULL, -- JSON Progress
+    progress   TEXT NOT NULL, -- JSON ReadProgress
     UNIQUE (store, key)
   );
   CREATE INDEX logs_by_session ON logs (session_id);
@@ -119,12 +119,12 @@ export class TextIndex {
     )
   }
 
-  progressOf(store: string, key: string): Progress | undefined {
+  progressOf(store: string, key: string): ReadProgress | undefined {
     const [found] = this.all<{ progress: string }>('SELECT progress FROM logs WHERE store = ? AND key = ?', store, key)
-    return found && (JSON.parse(found.progress) as Progress)
+    return found && (JSON.parse(found.progress) as ReadProgress)
   }
 
-  lastSaid(store: string, key: string): TranscriptMessage | undefined {
+  lastMessage(store: string, key: string): TranscriptMessage | undefined {
     const id = this.#idOf(store, key) ?? 0
     const sql = 'SELECT by, text, at FROM messages WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1'
     const [last] = this.all<Omit<TranscriptMessage, 'at'> & { at: number | null }>(sql, id * PLACES, (id + 1) * PLACES)
@@ -132,14 +132,14 @@ export class TextIndex {
   }
 
   /** The messages and the progress commit together, so a kill at any moment neither loses nor repeats one. */
-  save(store: string, agent: AgentKind, { key, sessionId }: LogEntry, { progress, said }: Reading): void {
+  save(store: string, agent: AgentKind, { key, sessionId }: LogEntry, { progress, messages }: MessageBatch): void {
     this.#transact(() => {
       // Each statement here changes one row, because one that could change several makes FTS5 write out its buffer.
       const id = this.#idOf(store, key) ?? this.#addLog(store, key, agent, sessionId)
       this.#run('UPDATE logs SET progress = ?, version = NULL WHERE id = ?', JSON.stringify(progress), id)
-      const first = progress.count - said.length
+      const first = progress.count - messages.length
       this.#deleteFrom(id, first)
-      said.forEach((message, index) => this.#insert(id * PLACES + first + index, message))
+      messages.forEach((message, index) => this.#insert(id * PLACES + first + index, message))
     })
   }
 

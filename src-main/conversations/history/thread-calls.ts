@@ -2,7 +2,7 @@ import type { IndexState, Preview, Project, TranscriptMessage } from '../../../s
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { TitleLog } from '../titles.ts'
-import type { Progress } from './agent-history.ts'
+import type { ReadProgress } from './agent-history.ts'
 import type { Scope } from './listing.ts'
 
 export interface ThreadData {
@@ -20,8 +20,8 @@ export interface StoreAddress {
   env: Environment
 }
 
-/** What a log was found to hold. */
-export interface Sighting {
+/** What a log was found to hold. The core keeps the latest for each log, in the table `sightings`. */
+export interface LogUpdate {
   store: string
   key: string
   sessionId: string
@@ -50,7 +50,7 @@ export interface SessionRef {
 }
 
 /** How a conversation ends. */
-export interface Ending extends Pick<Progress, 'rewoundAt' | 'failure'> {
+export interface Ending extends Pick<ReadProgress, 'rewoundAt' | 'failure'> {
   last?: TranscriptMessage
 }
 
@@ -72,6 +72,6 @@ export interface ThreadCalls {
 
 export interface CoreCalls {
   /** Answers once they are committed, which paces the history thread. */
-  take(sightings: Sighting[]): Promise<void>
+  take(updates: LogUpdate[]): Promise<void>
   announce(state: IndexState): void
 }

@@ -1,7 +1,7 @@
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import type { ConversationData } from '../authority.ts'
 import { updateConversation, type AgentSetup } from '../conversations.ts'
-import type { Sighting } from './thread-calls.ts'
+import type { LogUpdate } from './thread-calls.ts'
 
 export interface StoreOrigin {
   agent: AgentKind
@@ -18,9 +18,9 @@ interface Row {
 }
 
 /** Saves what a log holds, or that it has gone, and returns its conversation's handle. Call it inside a transaction. */
-export function saveSighting(data: ConversationData, origin: StoreOrigin, sighting: Sighting): string | undefined {
+export function saveLogUpdate(data: ConversationData, origin: StoreOrigin, update: LogUpdate): string | undefined {
   const { store, names } = data
-  const { store: storeId, key, sessionId, found } = sighting
+  const { store: storeId, key, sessionId, found } = update
   if (!found) {
     const where = 'store = ? AND log = ?'
     const [before] = store.all<{ handle: string }>(`SELECT handle FROM sightings WHERE ${where}`, storeId, key)

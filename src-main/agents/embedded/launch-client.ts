@@ -1,6 +1,6 @@
-import { resolveHome } from '../../src-client/address.ts'
-import { CoreClient } from '../../src-client/socket-client.ts'
-import type { Rename } from '../../src-shared/contract/operations.ts'
+import { resolveHome } from '../../../src-client/address.ts'
+import { CoreClient } from '../../../src-client/socket-client.ts'
+import type { Rename } from '../../../src-shared/contract/operations.ts'
 
 /** Names one start of one agent, so that a report cannot land on a later process in the same pane. */
 export const LAUNCH_VARIABLE = 'CALLSIGN_LAUNCH'

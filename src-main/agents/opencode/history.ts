@@ -5,17 +5,17 @@ import { messageOf } from '../../../src-shared/errors.ts'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import {
-  noteSaid,
+  countMessage,
   UNKNOWN_FORMAT,
   type AgentHistory,
-  type Listing,
   type LogEntry,
-  type Progress,
-  type Reading,
+  type LogListing,
+  type MessageBatch,
+  type ReadProgress,
 } from '../../conversations/history/agent-history.ts'
-import { brokenLinkTo, versionOf } from '../../system/files.ts'
+import { brokenLinkTo, fileSignature } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
-import { MAX_LINE_BYTES } from '../json-lines.ts'
+import { MAX_LINE_BYTES } from '../logs/json-lines.ts'
 import { databaseFolder, databasesIn, dataFolder, queryDatabase, queryDatabases } from './database.ts'
 import { readTitles } from './titles.ts'
 
@@ -51,7 +51,7 @@ const textPart = z
   .refine(({ synthetic, ignored }) => !synthetic && !ignored)
 
 /** The last prompt and its replies can still grow, so each reading goes back to where that prompt begins. */
-type OwnProgress = Progress & { again?: { index: number; id: string; count: number } }
+type OwnProgress = ReadProgress & { again?: { index: number; id: string; count: number } }
 
 type About = { role: string | null; isSummary: number; failure: string | null }
 
@@ -64,7 +64,10 @@ function messageReader(db: Database.Database): (id: string) => Partial<About> & 
 }
 
 /** The database is closed between pieces, so that OpenCode's log is never held open for long. */
-function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgress | undefined): Generator<Reading> {
+function* readSession(
+  { key, sessionId, changedAt }: LogEntry,
+  before: OwnProgress | undefined,
+): Generator<MessageBatch> {
   const path = key.slice(0, -sessionId.length - 1)
   const {
     stored = [],
@@ -84,7 +87,7 @@ function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgre
 
   let index = again?.index ?? 0
   do {
-    const said: TranscriptMessage[] = []
+    const batch: TranscriptMessage[] = []
     const readPiece = (db: Database.Database): true => {
       const read = messageReader(db)
       for (let length = 0; length < PIECE_LENGTH && index < messages.length; index++) {
@@ -96,14 +99,14 @@ function* readSession({ key, sessionId, changedAt }: LogEntry, before: OwnProgre
           progress.problem = UNKNOWN_FORMAT
         } else if (/\S/.test(text)) {
           if (role === 'user') progress.again = { index, id, count: progress.count }
-          said.push(noteSaid(progress, { by: role === 'user' ? 'user' : 'agent', text, at }))
+          batch.push(countMessage(progress, { by: role === 'user' ? 'user' : 'agent', text, at }))
         }
         progress.failure = failure ?? progress.failure
       }
       return true
     }
     if (!queryDatabase(path, readPiece)) return
-    yield { progress: { ...progress, activeAt: changedAt }, said }
+    yield { progress: { ...progress, activeAt: changedAt }, messages: batch }
   } while (index < messages.length)
 }
 
@@ -119,8 +122,8 @@ function sessionsIn(path: string): LogEntry[] {
 }
 
 /** Run as root, SQLite changes the owner of the -wal file at each open, and that too is an event. */
-function versionOfAll(databases: string[]): string {
-  return databases.flatMap((path) => [versionOf(path), versionOf(`${path}-wal`)]).join()
+function signatureOfAll(databases: string[]): string {
+  return databases.flatMap((path) => [fileSignature(path), fileSignature(`${path}-wal`)]).join()
 }
 
 export const opencodeHistory: AgentHistory = {
@@ -129,7 +132,7 @@ export const opencodeHistory: AgentHistory = {
   open({ env, changed }) {
     const folder = databaseFolder(env)
     let isWatched = false
-    let last: { databases: string[]; version: string; listing: Listing } | undefined
+    let last: { databases: string[]; version: string; listing: LogListing } | undefined
     const watch = new FolderWatch((path) => {
       if (path === folder) isWatched = false
       if (!path.endsWith('-shm')) changed()
@@ -144,9 +147,9 @@ export const opencodeHistory: AgentHistory = {
         const link = brokenLinkTo(folder)
         if (link) throw new Error(`${link} is a link to something that is not there.`)
         const databases = await databasesIn(env)
-        const version = versionOfAll(databases)
+        const version = signatureOfAll(databases)
         if (!afresh && last?.version === version) return last.listing
-        const listing: Listing = { entries: [], unreadable: [], unwatched: watch.problems }
+        const listing: LogListing = { entries: [], unreadable: [], unwatched: watch.problems }
         for (const path of databases) {
           try {
             listing.entries = listing.entries.concat(sessionsIn(path))
@@ -158,7 +161,7 @@ export const opencodeHistory: AgentHistory = {
         return listing
       },
       lookAgain() {
-        if (last && versionOfAll(last.databases) !== last.version) changed()
+        if (last && signatureOfAll(last.databases) !== last.version) changed()
       },
       read: readSession,
       titles: (sessionId) => queryDatabases(env, (db) => db.transaction(() => readTitles(db, sessionId))()),

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs'
-import { resolveHome } from '../../src-client/address.ts'
-import { CoreClient } from '../../src-client/socket-client.ts'
-import type { AgentKind } from '../../src-shared/kinds.ts'
-import { quoteForShell } from '../system/platform/shells.ts'
+import { resolveHome } from '../../../src-client/address.ts'
+import { CoreClient } from '../../../src-client/socket-client.ts'
+import type { AgentKind } from '../../../src-shared/kinds.ts'
+import { quoteForShell } from '../../system/platform/shells.ts'
 
 /*
  * An agent's shim runs this, and evaluates what it prints: the variables and arguments that let the core follow the

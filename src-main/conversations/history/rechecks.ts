@@ -7,7 +7,7 @@ const WAITS_MS = [250, 750, 2000, 6000]
  * Looks at a conversation's files a few times after its agent has given a sign of writing to them. macOS reports no
  * write to a file until it is closed, and Codex and OpenCode keep theirs open.
  */
-export class SecondLooks {
+export class Rechecks {
   readonly #timers = new Map<string, NodeJS.Timeout>()
 
   begin(store: HistoryReader, sessionId: string, step: number = 0): void {

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { UNKNOWN_FORMAT, type AgentHistory } from '../../conversations/history/agent-history.ts'
-import { logPieces, MAX_LINE_BYTES } from '../json-lines.ts'
-import { readLog, type LogFormat } from '../log-reading.ts'
-import { LogTree } from '../log-tree.ts'
+import { logPieces, MAX_LINE_BYTES } from '../logs/json-lines.ts'
+import { readLog, type LogFormat } from '../logs/log-reading.ts'
+import { LogTree } from '../logs/log-tree.ts'
 import { BranchSurvey, leavesTip, type Tip } from './branches.ts'
 import { ClaudeTitles } from './titles.ts'
-import { claudeFolder, failureIn, noteDirectory, saidIn, transcriptEntry, type Home } from './transcripts.ts'
+import { claudeFolder, failureIn, messageIn, noteDirectory, transcriptEntry, type Home } from './transcripts.ts'
 
 /** Sub-agents' logs lie in folders below, and older versions put them beside these as `agent-….jsonl`. */
 const TRANSCRIPT_FILE = /^(?!agent-)([\w-]+)\.jsonl$/
@@ -34,7 +34,7 @@ function formatOf(path: string): LogFormat<Home & Tip> {
       if (!record) return undefined
       noteDirectory(progress, record, project)
       progress.failure = failureIn(record) ?? progress.failure
-      return saidIn(record)
+      return messageIn(record)
     },
   }
 }

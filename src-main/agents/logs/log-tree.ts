@@ -1,11 +1,11 @@
 import { readdirSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
-import { messageOf, systemCodeOf } from '../../src-shared/errors.ts'
-import type { HistoryProblem } from '../../src-shared/history.ts'
-import type { Listing, LogEntry } from '../conversations/history/agent-history.ts'
-import { brokenLinkTo } from '../system/files.ts'
-import { FolderWatch } from '../system/folder-watch.ts'
-import { isWithin } from '../system/paths.ts'
+import { messageOf, systemCodeOf } from '../../../src-shared/errors.ts'
+import type { HistoryProblem } from '../../../src-shared/history.ts'
+import type { LogEntry, LogListing } from '../../conversations/history/agent-history.ts'
+import { brokenLinkTo } from '../../system/files.ts'
+import { FolderWatch } from '../../system/folder-watch.ts'
+import { isWithin } from '../../system/paths.ts'
 
 export interface LogLayout {
   root: string
@@ -41,7 +41,7 @@ export class LogTree {
     this.#watch = new FolderWatch((path) => this.#noteChange(path))
   }
 
-  list(afresh: boolean): Listing {
+  list(afresh: boolean): LogListing {
     const { root } = this.#layout
     const paths = afresh || this.#changed.has(root) ? [root] : [...this.#changed]
     this.#changed.clear()

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs'
 import { json } from 'node:stream/consumers'
-import { connectReporter } from '../launch-client.ts'
-import type { HookReport } from './adapter.ts'
+import { connectReporter } from '../../embedded/launch-client.ts'
+import type { HookReport } from '../adapter.ts'
 
 /* Claude Code runs this as a hook. It exits 0 whatever happens, or the user would see an error. */
 

@@ -2,9 +2,9 @@ import { open, stat, type FileHandle } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
 import { createZstdDecompress } from 'node:zlib'
 import { z } from 'zod'
-import { parseJson } from '../../src-shared/json.ts'
-import { LineReader } from '../../src-shared/node/line-reader.ts'
-import { shortHash } from '../system/ids.ts'
+import { parseJson } from '../../../src-shared/json.ts'
+import { LineReader } from '../../../src-shared/node/line-reader.ts'
+import { shortHash } from '../../system/ids.ts'
 
 /** Longer than any prompt; such a line holds an image or a tool's output. */
 export const MAX_LINE_BYTES = 16 * 1024 * 1024

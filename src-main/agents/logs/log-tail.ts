@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
-import { parseJson } from '../../src-shared/json.ts'
-import type { Checkpoints } from '../conversations/history/agent-history.ts'
-import { isMissing } from '../system/files.ts'
+import { parseJson } from '../../../src-shared/json.ts'
+import type { Checkpoints } from '../../conversations/history/agent-history.ts'
+import { isMissing } from '../../system/files.ts'
 import { logPieces, type LogPosition } from './json-lines.ts'
 
 /** The records looked for here are short. A long line holds an image or a tool's output. */

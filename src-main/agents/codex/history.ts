@@ -2,10 +2,10 @@ import { join } from 'node:path'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../../src-shared/history.ts'
 import type { AgentHistory, LogEntry } from '../../conversations/history/agent-history.ts'
-import { versionOf } from '../../system/files.ts'
+import { fileSignature } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
-import { readLog } from '../log-reading.ts'
-import { LogTree } from '../log-tree.ts'
+import { readLog } from '../logs/log-reading.ts'
+import { LogTree } from '../logs/log-tree.ts'
 import { codexFolder, conversationPieces, rewindIdOf, ROLLOUT_FILE, rolloutIdOf } from './lineage.ts'
 import { rolloutFormat } from './log-format.ts'
 import { CodexTitles } from './titles.ts'
@@ -38,7 +38,7 @@ export const codexHistory: AgentHistory = {
     return {
       async list(afresh) {
         watch.addWayTo(titles.indexPath)
-        indexVersion = versionOf(titles.indexPath)
+        indexVersion = fileSignature(titles.indexPath)
         const faults: HistoryProblem[] = []
         const index = await titles.index().catch((error: unknown) => {
           faults.push({ path: titles.indexPath, problem: messageOf(error) })
@@ -56,7 +56,7 @@ export const codexHistory: AgentHistory = {
       },
       lookAgain(sessionId) {
         for (const tree of trees) tree.lookAgain(sessionId)
-        if (versionOf(titles.indexPath) !== indexVersion) changed()
+        if (fileSignature(titles.indexPath) !== indexVersion) changed()
       },
       read({ key, changedAt }, before) {
         if (changedAt >= openedAt) titles.noteActive(key)

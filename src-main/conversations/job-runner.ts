@@ -3,7 +3,7 @@ import { logError } from '../system/log.ts'
 /** After a fault of our own, such as a full disk, so that a job which cannot be saved is not tried in a tight loop. */
 const FAULT_PAUSE_MS = 30_000
 
-export interface Work<Job> {
+export interface JobQueue<Job> {
   what: string
   /** The most urgent job that is due, else when the next will be. The queue is the store, so it survives a restart. */
   next(now: number): { job: Job } | { at: number } | undefined
@@ -11,14 +11,14 @@ export interface Work<Job> {
 }
 
 /** Runs saved jobs one at a time, each when it is due. With none waiting it holds no timer. */
-export class Lane<Job> {
-  readonly #work: Work<Job>
+export class JobRunner<Job> {
+  readonly #queue: JobQueue<Job>
   readonly #stopped = new AbortController()
   #timer: NodeJS.Timeout | undefined
   #running: Promise<void> | undefined
 
-  constructor(work: Work<Job>) {
-    this.#work = work
+  constructor(queue: JobQueue<Job>) {
+    this.#queue = queue
   }
 
   /** Looks for work, once the present call stack, which may be in a transaction, has unwound. */
@@ -35,17 +35,17 @@ export class Lane<Job> {
   }
 
   #step(): void {
-    const next = this.#work.next(Date.now())
+    const next = this.#queue.next(Date.now())
     if (!next) return
     if ('at' in next) return this.wake(next.at - Date.now())
     const finish = (pauseMs: number): void => {
       this.#running = undefined
       this.wake(pauseMs)
     }
-    this.#running = this.#work.run(next.job, this.#stopped.signal).then(
+    this.#running = this.#queue.run(next.job, this.#stopped.signal).then(
       () => finish(0),
       (error: unknown) => {
-        logError(this.#work.what, error)
+        logError(this.#queue.what, error)
         finish(FAULT_PAUSE_MS)
       },
     )
@@ -53,7 +53,7 @@ export class Lane<Job> {
 }
 
 /** Runs `task` with a signal that also fires after `limitMs`. */
-export async function withinLimit<T>(
+export async function withTimeout<T>(
   limitMs: number,
   signal: AbortSignal,
   task: (signal: AbortSignal) => Promise<T>,

@@ -1,8 +1,8 @@
 import { createEffect, createRoot, createSignal } from 'solid-js'
-import type { LastTurn } from '../../../src-shared/model.ts'
-import type { AgentState } from '../adapter.ts'
-import { connectReporter, type Reporter } from '../launch-client.ts'
-import type { PluginReport } from './adapter.ts'
+import type { LastTurn } from '../../../../src-shared/model.ts'
+import type { AgentState } from '../../adapter.ts'
+import { connectReporter, type Reporter } from '../../embedded/launch-client.ts'
+import type { PluginReport } from '../adapter.ts'
 
 /* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
 

@@ -1,7 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { TranscriptMessage } from '../../src-shared/history.ts'
-import { parseJson } from '../../src-shared/json.ts'
-import { noteSaid, UNKNOWN_FORMAT, type Progress, type Reading } from '../conversations/history/agent-history.ts'
+import type { TranscriptMessage } from '../../../src-shared/history.ts'
+import { parseJson } from '../../../src-shared/json.ts'
+import {
+  countMessage,
+  UNKNOWN_FORMAT,
+  type MessageBatch,
+  type ReadProgress,
+} from '../../conversations/history/agent-history.ts'
 import type { LogPiece, LogPosition } from './json-lines.ts'
 
 /** Places among a log's wanted records. The end is left out. */
@@ -21,9 +26,9 @@ export interface LogFormat<Own> {
   /** Whether a log in which nothing has been said can hold this record. */
   fitsEmptyLog(record: unknown): boolean
   /** Returns what was said in the record, if anything. */
-  step(progress: Progress & Partial<Own>, record: unknown): TranscriptMessage | undefined
+  step(progress: ReadProgress & Partial<Own>, record: unknown): TranscriptMessage | undefined
   /** Whether the record may undo earlier ones. Each yes costs a survey of the whole log. */
-  mayRewind(progress: Progress & Partial<Own>, record: unknown): boolean
+  mayRewind(progress: ReadProgress & Partial<Own>, record: unknown): boolean
   survey(): Survey
 }
 
@@ -32,7 +37,7 @@ interface Surveyed {
   discarded: Span[]
 }
 
-type LogProgress = Progress & { position?: LogPosition; records?: number; surveyed?: Surveyed }
+type LogProgress = ReadProgress & { position?: LogPosition; records?: number; surveyed?: Surveyed }
 
 async function surveyLog<Own>(format: LogFormat<Own>): Promise<Surveyed> {
   const survey = format.survey()
@@ -48,12 +53,12 @@ export async function* readLog<Own>(
   format: LogFormat<Own>,
   before: LogProgress | undefined,
   surveyed?: Surveyed,
-): AsyncGenerator<Reading> {
+): AsyncGenerator<MessageBatch> {
   if (before?.isNested) return
   let progress = { ...before } as LogProgress & Partial<Own>
   for await (const piece of format.pieces(before?.position)) {
     if (piece.isStart) progress = { count: 0, bytes: 0, surveyed } as typeof progress
-    const said: TranscriptMessage[] = []
+    const messages: TranscriptMessage[] = []
     for (const line of piece.lines) {
       const isEmpty = progress.count === 0 && progress.rewoundAt === undefined && progress.problem === undefined
       if (isEmpty && /\S/.test(line) && !format.fitsEmptyLog(parseJson(line))) progress.problem = UNKNOWN_FORMAT
@@ -74,11 +79,11 @@ export async function* readLog<Own>(
       if (discarded.some(([start, stop]) => place >= start && place < stop)) {
         Object.assign(progress, { failure, rewoundAt: message?.at ?? progress.rewoundAt ?? 0 })
       } else if (message && /\S/.test(message.text)) {
-        said.push(noteSaid(progress, message))
+        messages.push(countMessage(progress, message))
       }
     }
     const position = await piece.position()
-    yield { progress: Object.assign({ ...progress, bytes: position?.offset ?? 0 }, { position }), said }
+    yield { progress: Object.assign({ ...progress, bytes: position?.offset ?? 0 }, { position }), messages }
     if (progress.isNested) return
   }
 }
