@@ -1,6 +1,6 @@
 import { useEffect, type ReactElement } from 'react'
 import { waitingIn } from '../src-shared/attention.ts'
-import { focusedPaneOf, tabById, useWindow } from './core/store.ts'
+import { useCore, useFromCore } from './core/handle.ts'
 import { Dialogs } from './dialogs.tsx'
 import { HistoryPreview } from './history/preview.tsx'
 import { LauncherDialog } from './launcher/launcher-dialog.tsx'
@@ -11,15 +11,16 @@ import { measureStage } from './panes/stage.ts'
 import { Sidebar } from './sidebar/sidebar.tsx'
 import { TabBar } from './tabs/tab-bar.tsx'
 import { Notices } from './ui/notices.tsx'
+import { focusedPaneId, useWindow } from './window/state.ts'
 
 export function App(): ReactElement {
-  const workspace = useWindow((state) => state.workspace)
+  const core = useCore()
+  const workspace = useFromCore(() => core.workspace)
   const sidebarHidden = useWindow((state) => state.sidebarHidden)
-  const tab = useWindow((state) => tabById(state, state.activeTabId))
-  const title = useWindow((state) => focusedPaneOf(state)?.title)
-  const zoomedPaneId = useWindow((state) =>
-    state.zoomedTabIds.includes(state.activeTabId ?? '') ? focusedPaneOf(state)?.id : undefined,
-  )
+  const activeTabId = useWindow((state) => state.activeTabId)
+  const focusedId = useWindow(focusedPaneId)
+  const isZoomed = useWindow((state) => state.zoomedTabIds.includes(activeTabId ?? ''))
+  const [tab, title] = [core.tab(activeTabId), core.pane(focusedId)?.title]
   const waiting = waitingIn(workspace?.panes ?? []).length
   useEffect(() => {
     document.title = (waiting > 0 ? `(${waiting}) ` : '') + (title === undefined ? 'Callsign' : `${title} — Callsign`)
@@ -32,7 +33,7 @@ export function App(): ReactElement {
         <main className="workspace">
           <TabBar tabs={workspace.tabs} />
           <div className="stage" ref={measureStage}>
-            {tab ? <TabPanes layout={zoomedPaneId ?? tab.layout} /> : <Welcome />}
+            {tab ? <TabPanes layout={(isZoomed && focusedId) || tab.layout} /> : <Welcome />}
             {!sidebarHidden && <HistoryPreview />}
           </div>
         </main>

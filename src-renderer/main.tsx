@@ -7,31 +7,36 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app.tsx'
 import { followAttention } from './attention/follow.ts'
 import { listenForCommands } from './commands/keyboard.ts'
-import { core } from './core/connection.ts'
-import { followReveals } from './core/focus.ts'
-import { restoreView } from './core/saved-view.ts'
-import { followSettings } from './core/settings.ts'
-import { followWorkspace } from './core/store.ts'
+import { CoreContext, CoreHandle } from './core/handle.ts'
+import { localTransport } from './core/transport.ts'
 import { followCoreVersion } from './core/version.ts'
 import { desktop } from './platform.ts'
-import { followHistory } from './history/store.ts'
-import { manageTerminals } from './terminal/terminals.ts'
-import { loadTerminalFont } from './terminal/theme.ts'
+import { refuseStrayDrops } from './terminal/drop.ts'
+import { followTheme, loadTerminalFont } from './terminal/theme.ts'
+import { followCore } from './window/follow-core.ts'
+import { restoreView } from './window/saved-view.ts'
+import { followSettings } from './window/settings.ts'
 import { followShownChanges } from './worktrees/shown-changes.ts'
 
 // xterm measures its cells once, so the font must be there first.
 await loadTerminalFont()
 await restoreView()
-followSettings()
-followWorkspace()
-followReveals()
-if (!desktop) followCoreVersion()
-followAttention()
-followHistory()
-followShownChanges()
-manageTerminals()
-listenForCommands()
-core.connect()
+followTheme()
+refuseStrayDrops()
+
+const core = new CoreHandle()
+followSettings(core)
+followCore(core)
+if (!desktop) followCoreVersion(core)
+followAttention(core)
+followShownChanges(core)
+listenForCommands(core)
+core.connect(localTransport)
 
 const root = document.getElementById('root')
-if (root) createRoot(root).render(<App />)
+if (root)
+  createRoot(root).render(
+    <CoreContext value={core}>
+      <App />
+    </CoreContext>,
+  )

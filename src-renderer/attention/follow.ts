@@ -1,63 +1,61 @@
 import { Alerts, alertText, isOnScreen } from '../../src-shared/attention.ts'
 import type { Pane } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { useSettings } from '../core/settings.ts'
-import { recall, remember } from '../core/storage.ts'
-import { useWindow } from '../core/store.ts'
-import { useHistory } from '../history/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { desktop } from '../platform.ts'
+import { goToPane } from '../window/focus.ts'
+import { useSettings } from '../window/settings.ts'
+import { useWindow } from '../window/state.ts'
+import { recall, remember } from '../window/storage.ts'
 
 /** The panes that the focused page shows. A browser's other pages read it, and keep quiet about those. */
 const IN_SIGHT = 'inSight'
 
-function panesInSight(): Pane[] {
+function panesInSight(core: CoreHandle): Pane[] {
   const state = useWindow.getState()
   const isLookedAt = document.hasFocus() && !document.hidden
-  return isLookedAt ? (state.workspace?.panes ?? []).filter((pane) => isOnScreen(pane, state)) : []
+  return isLookedAt ? (core.workspace?.panes ?? []).filter((pane) => isOnScreen(pane, state)) : []
 }
 
-function noteCover(): void {
+function noteCover(core: CoreHandle): void {
   const { dialog, isCovered: before } = useWindow.getState()
   const hasLargeDialog = dialog?.type === 'overview' || dialog?.type === 'settings'
-  const isCovered = hasLargeDialog || useHistory.getState().previewed !== undefined || undefined
+  const isCovered = hasLargeDialog || core.history.state.previewed !== undefined || undefined
   if (isCovered !== before) useWindow.setState({ isCovered })
 }
 
-function raiseInBrowser(pane: Pane): Notification | undefined {
+function raiseInBrowser(core: CoreHandle, pane: Pane): Notification | undefined {
   const { enabled, sound } = useSettings.getState().values.notifications
   if (!enabled || !('Notification' in window) || Notification.permission !== 'granted') return undefined
   const elsewhere = document.hasFocus() ? undefined : recall('localStorage', IN_SIGHT)
-  if (panesInSight().includes(pane) || (Array.isArray(elsewhere) && elsewhere.includes(pane.id))) return undefined
+  if (panesInSight(core).includes(pane) || (Array.isArray(elsewhere) && elsewhere.includes(pane.id))) return undefined
   // Several pages raise it, and the tag makes that one.
   const notification = new Notification(pane.title, { body: alertText(pane), tag: pane.id, silent: !sound })
   notification.addEventListener('click', () => {
     window.focus()
-    goToPane(pane.id)
+    goToPane(core, pane.id)
   })
   return notification
 }
 
 /** Marks as seen what a person is looking at, and in a browser tells them of what they are not. */
-export function followAttention(): void {
+export function followAttention(core: CoreHandle): void {
   const alerts = new Alerts()
   const told = new WeakSet<Pane>()
   let shared = ''
   const look = (): void => {
-    const inSight = panesInSight()
+    const inSight = panesInSight(core)
     for (const pane of inSight.filter((other) => other.unseen && !told.has(other))) {
       told.add(pane)
       core.call('seen', { target: pane.id }).catch(() => told.delete(pane))
     }
-    const { workspace } = useWindow.getState()
+    const { workspace } = core
     if (desktop || !workspace) return
     const ids = inSight.map(({ id }) => id)
     if (ids.join() !== shared) remember('localStorage', IN_SIGHT, ids)
     shared = ids.join()
-    alerts.update(workspace.panes, raiseInBrowser)
+    alerts.update(workspace.panes, (pane) => raiseInBrowser(core, pane))
   }
-  useWindow.subscribe(noteCover)
-  useHistory.subscribe(noteCover)
+  for (const store of [useWindow, core.history.store]) store.subscribe(() => noteCover(core))
   useWindow.subscribe(look)
   for (const type of ['focus', 'blur', 'visibilitychange']) window.addEventListener(type, look)
   window.addEventListener('pagehide', () => shared !== '' && remember('localStorage', IN_SIGHT, []))

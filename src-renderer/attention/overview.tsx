@@ -4,13 +4,12 @@ import { markOf, problemOf, waitingIn } from '../../src-shared/attention.ts'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { useWindow } from '../core/store.ts'
+import { useCore, useFromCore } from '../core/handle.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Modal } from '../ui/modal.tsx'
 import { Prose } from '../ui/prose.tsx'
 import { stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { goToPane } from '../window/focus.ts'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import './overview.css'
 
@@ -29,6 +28,7 @@ function lastLinesOf(screen: string): string {
 }
 
 function Card({ pane, onChoose }: { pane: Pane; onChoose: () => void }): ReactElement {
+  const core = useCore()
   const { id, title, kind, state, project, worktree, waitingSince } = pane
   const [read, setRead] = useState({ text: '', at: 0 })
   useEffect(() => {
@@ -46,7 +46,7 @@ function Card({ pane, onChoose }: { pane: Pane; onChoose: () => void }): ReactEl
       clearTimeout(timer)
       clearInterval(interval)
     }
-  }, [id, state])
+  }, [core, id, state])
   const problem = problemOf(pane)
   const wait = waitingSince && ageOf(waitingSince, read.at)
 
@@ -93,12 +93,13 @@ function moveInGrid({ key, currentTarget }: KeyboardEvent): void {
 
 /** Every agent at once. Those that wait come first, and no card moves while it is open. */
 export function Overview({ onClose }: { onClose: () => void }): ReactElement {
-  const panes = useWindow((state) => state.workspace?.panes) ?? []
+  const core = useCore()
+  const panes = useFromCore((core) => core.workspace?.panes) ?? []
   const [first] = useState(() => waitingIn(panes).map(({ id }) => id))
   const placeOf = ({ id }: Pane): number => (first.includes(id) ? first.indexOf(id) : first.length)
   const agents = panes.filter(({ kind }) => isAgentKind(kind)).sort((one, other) => placeOf(one) - placeOf(other))
   const choose = (paneId: string): void => {
-    goToPane(paneId)
+    goToPane(core, paneId)
     onClose()
   }
   return (

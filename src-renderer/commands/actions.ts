@@ -3,30 +3,26 @@ import type { AppCommand, CommandId } from '../../src-shared/commands.ts'
 import type { Direction, Side } from '../../src-shared/layout.ts'
 import { hasEnded, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
-import { core } from '../core/connection.ts'
-import { goToPane, selectPane, setZoom } from '../core/focus.ts'
-import { saveSetting, useSettings } from '../core/settings.ts'
-import {
-  focusedPaneOf,
-  paneById,
-  showBriefly,
-  showError,
-  tabById,
-  useWindow,
-  type Dialog,
-  type PanePick,
-  type Surface,
-} from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { leaveHistory, renameInHistory, startSearch } from '../history/actions.ts'
-import { useHistory } from '../history/store.ts'
 import { resizePane, shownNeighbourOf, startSplit } from '../panes/arrange.ts'
+import { shownBodies, type PaneBody } from '../panes/body.ts'
 import { closeOrAsk } from '../panes/closing.ts'
 import { canRetry, retry, startAgain } from '../panes/start-again.ts'
 import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../rename/start-rename.ts'
 import { copyAndSay } from '../terminal/clipboard.ts'
-import type { TerminalView } from '../terminal/terminal-view.ts'
-import { existingTerminal } from '../terminal/terminals.ts'
+import { goToPane, selectPane, setZoom } from '../window/focus.ts'
+import { saveSetting, useSettings } from '../window/settings.ts'
+import {
+  focusedPaneId,
+  showBriefly,
+  showError,
+  useWindow,
+  type Dialog,
+  type PanePick,
+  type Surface,
+} from '../window/state.ts'
 
 /** What a command acts on: a pane, and the tab, header or sidebar row through which it was reached. */
 export interface Subject {
@@ -35,20 +31,18 @@ export interface Subject {
 }
 
 export interface Place {
+  core: CoreHandle
   surface: Surface
   pane: Pane
   tab: Tab
 }
 
-interface Action {
-  /** Undefined when there is nothing for the command to do. */
-  (place: Place | undefined): (() => unknown) | undefined
-}
+/** Returns undefined when there is nothing for the command to do. */
+type Action = (place: Place | undefined, core: CoreHandle) => (() => unknown) | undefined
 
-const always =
-  (run: () => unknown): Action =>
-  () =>
-    run
+const always = (run: (core: CoreHandle) => unknown): Action => {
+  return (_place, core) => () => run(core)
+}
 const onPane = (run: (place: Place) => unknown, applies: (place: Place) => boolean = () => true): Action => {
   return (place) => (place && applies(place) ? () => run(place) : undefined)
 }
@@ -60,7 +54,7 @@ const isZoomed = ({ tab }: Place): boolean => useWindow.getState().zoomedTabIds.
 function onLayout(run: (place: Place) => unknown): Action {
   return onPane((place) => {
     setZoom(place.tab.id, false)
-    selectPane(place.pane.id)
+    selectPane(place.core, place.pane.id)
     return run(place)
   }, hasSiblings)
 }
@@ -70,24 +64,24 @@ function split(direction: Direction): Action {
 }
 
 function focusToward(side: Side): Action {
-  return onPane(({ tab, pane }) => goToPane(shownNeighbourOf(tab, pane.id, side)))
+  return onPane(({ core, tab, pane }) => goToPane(core, shownNeighbourOf(tab, pane.id, side)))
 }
 
 function resizeToward(side: Side): Action {
-  return onLayout(({ pane }) => resizePane(pane, side))
+  return onLayout(({ core, pane }) => resizePane(core, pane, side))
 }
 
 function stepTab(step: number): Action {
-  return always(() => {
+  return always((core) => {
     const state = useWindow.getState()
-    const tabs = state.workspace?.tabs ?? []
+    const tabs = core.workspace?.tabs ?? []
     const next = tabs.at((tabs.findIndex(({ id }) => id === state.activeTabId) + step) % tabs.length)
-    goToPane(focusedPaneOf(state, next?.id)?.id)
+    goToPane(core, focusedPaneId(state, next?.id))
   })
 }
 
 function close(wholeTab: boolean): Action {
-  return onPane(({ pane, tab }) => closeOrAsk(pane, tab, wholeTab))
+  return onPane(({ core, pane, tab }) => closeOrAsk(core, pane, tab, wholeTab))
 }
 
 function show(dialog: Dialog): Action {
@@ -97,47 +91,43 @@ function show(dialog: Dialog): Action {
 function pickPane(verb: PanePick['verb']): Action {
   return onPane(
     ({ pane }) => useWindow.setState({ dialog: { type: 'palette', pick: { verb, paneId: pane.id } } }),
-    () => (useWindow.getState().workspace?.panes.length ?? 0) > 1,
+    ({ core }) => (core.workspace?.panes.length ?? 0) > 1,
   )
 }
 
 function moveTab(step: number): Action {
-  const tabs = (): Tab[] => useWindow.getState().workspace?.tabs ?? []
-  return onPane(
-    ({ tab }) => core.call('moveTab', { target: tab.id, position: tabs().indexOf(tab) + step }),
-    ({ tab }) => tabs()[tabs().indexOf(tab) + step] !== undefined,
-  )
+  return (place, core) => {
+    const tabs = core.workspace?.tabs ?? []
+    const position = place ? tabs.indexOf(place.tab) + step : -1
+    return place && tabs[position] && (() => core.call('moveTab', { target: place.tab.id, position }))
+  }
 }
 
 function stepFont(step: number): Action {
-  return always(() => {
+  return always((core) => {
     const { size } = useSettings.getState().values.font
-    return saveSetting('font.size', Math.min(FONT_SIZES.most, Math.max(FONT_SIZES.least, size + step)))
+    return saveSetting(core, 'font.size', Math.min(FONT_SIZES.most, Math.max(FONT_SIZES.least, size + step)))
   })
 }
 
 const round = new WaitingRound()
 
-function goToNextWaiting(): void {
-  const state = useWindow.getState()
-  const next = round.next(state.workspace?.panes ?? [], placeOf(undefined)?.pane.id)
+function goToNextWaiting(core: CoreHandle): void {
+  const next = round.next(core.workspace?.panes ?? [], placeOf(core, undefined)?.pane.id)
   if (!next) return showBriefly('No agent is waiting for you.')
-  if (state.dialog?.type === 'overview') useWindow.setState({ dialog: undefined })
-  goToPane(next.id)
+  if (useWindow.getState().dialog?.type === 'overview') useWindow.setState({ dialog: undefined })
+  goToPane(core, next.id)
 }
 
 function inApp(command: AppCommand): Action {
   return () => desktop && (() => desktop?.run(command))
 }
 
-function onTerminal(run: (terminal: TerminalView) => unknown): Action {
-  return (place) => {
-    const terminal = place && existingTerminal(place.pane.id)
-    return terminal?.isShown ? () => run(terminal) : undefined
-  }
-}
+const bodyOf = (place: Place | undefined): PaneBody | undefined => place && shownBodies.get(place.pane.id)
 
-const selectionIn = ({ pane }: Place): string => existingTerminal(pane.id)?.selection ?? ''
+function inBody(method: 'find' | 'selectAll' | 'startCopyMode' | 'startLinkHints'): Action {
+  return (place) => bodyOf(place)?.[method]?.bind(bodyOf(place))
+}
 
 const ACTIONS: Record<CommandId, Action> = {
   palette: show({ type: 'palette' }),
@@ -147,25 +137,25 @@ const ACTIONS: Record<CommandId, Action> = {
   showKeys: show({ type: 'settings', page: 'Keys' }),
   zoomPane: onPane((place) => {
     setZoom(place.tab.id, !isZoomed(place))
-    goToPane(place.pane.id)
+    goToPane(place.core, place.pane.id)
   }, hasSiblings),
   resizeLeft: resizeToward('left'),
   resizeRight: resizeToward('right'),
   resizeUp: resizeToward('up'),
   resizeDown: resizeToward('down'),
-  evenSplits: onLayout(({ pane }) => core.call('evenSplits', { target: pane.id })),
+  evenSplits: onLayout(({ core, pane }) => core.call('evenSplits', { target: pane.id })),
   resumePane: onPane(
-    ({ pane }) => startAgain(pane),
+    ({ core, pane }) => startAgain(core, pane),
     ({ pane }) => hasEnded(pane.state),
   ),
   retry: onPane(
-    ({ pane }) => retry(pane),
+    ({ core, pane }) => retry(core, pane),
     ({ pane }) => canRetry(pane),
   ),
   copyUnsent: onPane(({ pane }) => copyAndSay(pane.unsent?.text ?? ''), hasUnsent),
-  discardUnsent: onPane(({ pane }) => core.call('retry', { target: pane.id, discard: true }), hasUnsent),
+  discardUnsent: onPane(({ core, pane }) => core.call('retry', { target: pane.id, discard: true }), hasUnsent),
   dismissNotice: onPane(
-    ({ pane }) => core.call('dismiss', { target: pane.id }),
+    ({ core, pane }) => core.call('dismiss', { target: pane.id }),
     ({ pane }) => (pane.notice ?? turnProblemOf(pane)) !== undefined,
   ),
   moveTabLeft: moveTab(-1),
@@ -174,19 +164,20 @@ const ACTIONS: Record<CommandId, Action> = {
   swapWith: pickPane('swap'),
   fontLarger: stepFont(1),
   fontSmaller: stepFont(-1),
-  fontUsual: always(() => saveSetting('font.size', undefined)),
+  fontUsual: always((core) => saveSetting(core, 'font.size', undefined)),
   newTab: always(() => useWindow.setState({ launcher: {} })),
   newWindow: always(() => (desktop ? desktop.run('newWindow') : window.open(location.href, '_blank', 'noopener'))),
   splitRight: split('right'),
   splitDown: split('down'),
-  rename: (place) => {
-    const { previewed } = useHistory.getState()
-    return previewed ? () => renameInHistory(previewed, 'preview') : onPane(startRename)(place)
+  rename: (place, core) => {
+    const { previewed } = core.history.state
+    return previewed ? () => renameInHistory(previewed, 'preview') : onPane(startRename)(place, core)
   },
-  closePane: (place) => (!place && useHistory.getState().previewed ? leaveHistory : close(false)(place)),
+  closePane: (place, core) =>
+    !place && core.history.state.previewed ? () => leaveHistory(core) : close(false)(place, core),
   closeTab: close(true),
-  reopenTab: () =>
-    useWindow.getState().workspace?.canReopen ? async () => goToPane((await core.call('reopen', {})).id) : undefined,
+  reopenTab: (_place, core) =>
+    core.workspace?.canReopen ? async () => goToPane(core, (await core.call('reopen', {})).id) : undefined,
   searchHistory: always(startSearch),
   worktrees: (place) => () =>
     useWindow.setState({ dialog: { type: 'list', project: place?.pane.worktree && place.pane.project } }),
@@ -195,9 +186,9 @@ const ACTIONS: Record<CommandId, Action> = {
       useWindow.setState({ dialog: { type: 'remove', project, path: worktree?.path ?? '' } }),
     ({ pane: { worktree } }) => worktree !== undefined && !worktree.main && !worktree.gone,
   ),
-  find: onTerminal((terminal) => terminal.find()),
-  copyMode: onTerminal((terminal) => terminal.startCopyMode()),
-  openLink: onTerminal((terminal) => terminal.startLinkHints()),
+  find: inBody('find'),
+  copyMode: inBody('startCopyMode'),
+  openLink: inBody('startLinkHints'),
   toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
   previousTab: stepTab(-1),
   nextTab: stepTab(1),
@@ -212,17 +203,23 @@ const ACTIONS: Record<CommandId, Action> = {
     const button = document.querySelector<HTMLElement>(passing) ?? document.querySelector<HTMLElement>(lasting)
     return button ? () => button.focus() : undefined
   },
-  moveToNewTab: onPane(async ({ pane }) => goToPane((await core.call('move', { target: pane.id })).id), hasSiblings),
-  swapWithNext: onLayout(async ({ pane, tab: { paneIds } }) => {
-    const next = paneIds[(paneIds.indexOf(pane.id) + 1) % paneIds.length] ?? pane.id
-    goToPane((await core.call('swap', { target: pane.id, with: next })).id)
-  }),
-  copy: onPane(
-    (place) => clipboard.writeText(selectionIn(place)),
-    (place) => selectionIn(place) !== '',
+  moveToNewTab: onPane(
+    async ({ core, pane }) => goToPane(core, (await core.call('move', { target: pane.id })).id),
+    hasSiblings,
   ),
-  paste: onTerminal(async (terminal) => terminal.paste(await clipboard.readText())),
-  selectAll: onTerminal((terminal) => terminal.selectAll()),
+  swapWithNext: onLayout(async ({ core, pane, tab: { paneIds } }) => {
+    const next = paneIds[(paneIds.indexOf(pane.id) + 1) % paneIds.length] ?? pane.id
+    goToPane(core, (await core.call('swap', { target: pane.id, with: next })).id)
+  }),
+  copy: (place) => {
+    const selection = bodyOf(place)?.selection
+    return selection ? () => clipboard.writeText(selection) : undefined
+  },
+  paste: (place) => {
+    const body = bodyOf(place)
+    return body?.paste && (async () => body.paste?.(await clipboard.readText()))
+  },
+  selectAll: inBody('selectAll'),
   copySessionId: onPane(
     ({ pane }) => clipboard.writeText(pane.sessionId ?? ''),
     ({ pane }) => pane.sessionId !== undefined,
@@ -233,19 +230,19 @@ const ACTIONS: Record<CommandId, Action> = {
 }
 
 /** The focused pane is no subject while something lies over it. */
-function placeOf(subject: Subject | undefined): Place | undefined {
+function placeOf(core: CoreHandle, subject: Subject | undefined): Place | undefined {
   const state = useWindow.getState()
   if (!subject && state.isCovered) return undefined
-  const pane = subject ? paneById(state, subject.paneId) : focusedPaneOf(state)
-  const tab = tabById(state, pane?.tabId)
-  return pane && tab && { surface: subject?.surface ?? 'header', pane, tab }
+  const pane = core.pane(subject?.paneId ?? focusedPaneId(state))
+  const tab = core.tab(pane?.tabId)
+  return pane && tab && { core, surface: subject?.surface ?? 'header', pane, tab }
 }
 
-export function canRun(id: CommandId, subject?: Subject): boolean {
-  return ACTIONS[id](placeOf(subject)) !== undefined
+export function canRun(core: CoreHandle, id: CommandId, subject?: Subject): boolean {
+  return ACTIONS[id](placeOf(core, subject), core) !== undefined
 }
 
 /** With no subject, a command acts on the focused pane. */
-export function runCommand(id: CommandId, subject?: Subject): void {
-  Promise.resolve(ACTIONS[id](placeOf(subject))?.()).catch(showError)
+export function runCommand(core: CoreHandle, id: CommandId, subject?: Subject): void {
+  Promise.resolve(ACTIONS[id](placeOf(core, subject), core)?.()).catch(showError)
 }

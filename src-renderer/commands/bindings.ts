@@ -1,7 +1,7 @@
 import { resolveBindings, type Bindings } from '../../src-shared/bindings.ts'
 import { COMMAND_IDS, COMMANDS, type CommandId } from '../../src-shared/commands.ts'
-import { useSettings } from '../core/settings.ts'
 import { desktop, isMac } from '../platform.ts'
+import { useSettings } from '../window/settings.ts'
 
 /** The commands that this host has. */
 export const OFFERED: CommandId[] = COMMAND_IDS.filter((id) => desktop !== undefined || !COMMANDS[id].isDesktopOnly)

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
+import { useCore } from '../core/handle.ts'
 import { runCommand, type Subject } from './actions.ts'
 import { useTooltip } from './keys.ts'
 
@@ -11,6 +12,7 @@ interface Props {
 }
 
 export function CommandButton({ command, icon: Icon, subject }: Props): ReactElement {
+  const core = useCore()
   const { title } = COMMANDS[command]
   const tooltip = useTooltip(command)
   return (
@@ -21,7 +23,7 @@ export function CommandButton({ command, icon: Icon, subject }: Props): ReactEle
       title={tooltip}
       // A click leaves the keyboard in the terminal.
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => runCommand(command, subject)}
+      onClick={() => runCommand(core, command, subject)}
     >
       <Icon size={15} aria-hidden />
     </button>

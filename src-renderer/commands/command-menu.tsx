@@ -2,8 +2,9 @@ import * as ContextMenu from '@radix-ui/react-context-menu'
 import type { ReactElement, ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
-import { returnKeyboard } from '../core/focus.ts'
+import { useCore, type CoreHandle } from '../core/handle.ts'
 import { Menu, MenuItem } from '../ui/menu.tsx'
+import { returnKeyboard } from '../window/focus.ts'
 import { canRun, runCommand, type Subject } from './actions.ts'
 import { keyHint } from './keys.ts'
 
@@ -50,22 +51,23 @@ export function CommandMenu({ children, ...items }: Props): ReactElement {
   )
 }
 
-function usualGroups(subject: Subject | undefined): CommandId[][] {
+function usualGroups(core: CoreHandle, subject: Subject | undefined): CommandId[][] {
   if (subject?.surface === 'tab') return TAB_GROUPS
   const groups = PANE_GROUPS.map((group) =>
-    group === AFTER_A_STOP ? group.filter((id) => canRun(id, subject)) : group,
+    group === AFTER_A_STOP ? group.filter((id) => canRun(core, id, subject)) : group,
   )
   return groups.filter((group) => group.length > 0)
 }
 
 function Items({ subject, groups, first }: Omit<Props, 'children'>): ReactElement {
+  const core = useCore()
   return (
     <>
       {first}
-      {(groups?.() ?? usualGroups(subject)).map((group) => (
+      {(groups?.() ?? usualGroups(core, subject)).map((group) => (
         <ContextMenu.Group key={group[0]} className="menu-group">
           {group.map((id) => (
-            <MenuItem key={id} disabled={!canRun(id, subject)} action={() => runCommand(id, subject)}>
+            <MenuItem key={id} disabled={!canRun(core, id, subject)} action={() => runCommand(core, id, subject)}>
               {COMMANDS[id].title}
               <span className="menu-key" aria-hidden>
                 {keyHint(id)}

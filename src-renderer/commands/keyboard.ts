@@ -1,7 +1,8 @@
 import { isCommandId, type CommandId } from '../../src-shared/commands.ts'
-import { goToPane } from '../core/focus.ts'
-import { hasDialog, useWindow } from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { desktop } from '../platform.ts'
+import { goToPane } from '../window/focus.ts'
+import { hasDialog, useWindow } from '../window/state.ts'
 import { runCommand, type Subject } from './actions.ts'
 import { bindings, OFFERED } from './bindings.ts'
 import { matchesKey } from './keys.ts'
@@ -36,7 +37,7 @@ function isLeakingRepeat({ repeat, code, target }: KeyboardEvent): boolean {
   return repeat && isInTerminal && code === heldOutsideTerminal
 }
 
-function onKeyDown(event: KeyboardEvent): void {
+function onKeyDown(core: CoreHandle, event: KeyboardEvent): void {
   const isLeak = isLeakingRepeat(event)
   if (event.isComposing || event.getModifierState('AltGraph')) return
   const subject = focusedSubject()
@@ -51,14 +52,14 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!id) return
   if (id === useWindow.getState().dialog?.type && id !== 'settings' && !event.repeat)
     useWindow.setState({ dialog: undefined })
-  else if (!isHeldBack(id) && (!event.repeat || REPEATS.test(id))) runCommand(id, subject)
+  else if (!isHeldBack(id) && (!event.repeat || REPEATS.test(id))) runCommand(core, id, subject)
 }
 
-export function listenForCommands(): void {
+export function listenForCommands(core: CoreHandle): void {
   // In the capture phase, ahead of xterm.
-  window.addEventListener('keydown', onKeyDown, true)
+  window.addEventListener('keydown', (event) => onKeyDown(core, event), true)
   desktop?.onCommand((id, paneId) => {
-    if (paneId !== undefined) goToPane(paneId)
-    if (isCommandId(id) && !isHeldBack(id)) runCommand(id, focusedSubject())
+    if (paneId !== undefined) goToPane(core, paneId)
+    if (isCommandId(id) && !isHeldBack(id)) runCommand(core, id, focusedSubject())
   })
 }

@@ -1,7 +1,7 @@
 import { version } from '../../package.json'
-import { core } from './connection.ts'
-import { recall, remember } from './storage.ts'
-import { showError } from './store.ts'
+import type { CoreConnection } from '../../src-client/connection.ts'
+import { showError } from '../window/state.ts'
+import { recall, remember } from '../window/storage.ts'
 
 const RELOADED_FOR = 'reloadedForVersion'
 
@@ -17,7 +17,7 @@ function meet(coreVersion: string): void {
 }
 
 /** For a browser, where the page comes from the core, and so a reload brings the one that matches it. */
-export function followCoreVersion(): void {
+export function followCoreVersion(core: CoreConnection): void {
   core.listen(({ type }) => {
     if (type !== 'opened') return
     core.call('status', {}).then(

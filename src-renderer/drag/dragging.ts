@@ -1,8 +1,8 @@
 import type { DragEvent } from 'react'
 import { create } from 'zustand'
-import { core } from '../core/connection.ts'
-import { goToPane, returnKeyboard } from '../core/focus.ts'
-import { showError } from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
+import { goToPane, returnKeyboard } from '../window/focus.ts'
+import { showError } from '../window/state.ts'
 
 export interface Dragged {
   what: 'tab' | 'pane'
@@ -40,18 +40,18 @@ export function draggable(dragged: Dragged): {
 export type Zone = 'left' | 'right' | 'up' | 'down' | 'middle'
 
 /** Beside another pane, in its place, or with none in a tab of its own. */
-export function dropPane(target: string, onto?: { paneId: string; zone: Zone }): void {
+export function dropPane(core: CoreHandle, target: string, onto?: { paneId: string; zone: Zone }): void {
   end()
   const drop = async (): Promise<void> => {
     const { paneId: other, zone } = onto ?? {}
     if (zone !== 'middle') await core.call('move', { target, split: other, down: zone === 'up' || zone === 'down' })
     if (other !== undefined && zone !== 'right' && zone !== 'down') await core.call('swap', { target, with: other })
-    goToPane(target)
+    goToPane(core, target)
   }
   drop().catch(showError)
 }
 
-export function dropTab(target: string, position: number): void {
+export function dropTab(core: CoreHandle, target: string, position: number): void {
   end()
   core.call('moveTab', { target, position }).catch(showError)
 }

@@ -1,4 +1,5 @@
 import { useState, type DragEvent, type ReactElement } from 'react'
+import { useCore } from '../core/handle.ts'
 import './drag.css'
 import { dropPane, useDragged, type Zone } from './dragging.ts'
 
@@ -20,6 +21,7 @@ function zoneOf({ clientX, clientY, currentTarget }: DragEvent): Zone {
 
 /** Lies over a pane while another is being dragged, and shows where that would land. */
 export function PaneDrop({ paneId }: { paneId: string }): ReactElement | null {
+  const core = useCore()
   const dragged = useDragged((state) => state.dragged)
   const [zone, setZone] = useState<Zone>()
   if (dragged?.what !== 'pane' || dragged.id === paneId) return null
@@ -34,7 +36,7 @@ export function PaneDrop({ paneId }: { paneId: string }): ReactElement | null {
       onDragLeave={() => setZone(undefined)}
       onDrop={(event) => {
         setZone(undefined)
-        dropPane(dragged.id, { paneId, zone: zoneOf(event) })
+        dropPane(core, dragged.id, { paneId, zone: zoneOf(event) })
       }}
     />
   )

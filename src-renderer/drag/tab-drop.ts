@@ -1,5 +1,6 @@
 import { useState, type DragEvent, type HTMLAttributes } from 'react'
-import { useWindow } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
+import { useWindow } from '../window/state.ts'
 import './drag.css'
 import { dropPane, dropTab, useDragged } from './dragging.ts'
 
@@ -7,6 +8,7 @@ type Where = 'before' | 'after' | 'into'
 
 /** The attributes of a tab that takes drops, or with no id, of the empty end of the bar. */
 export function useTabDrop(tabId?: string): HTMLAttributes<HTMLElement> & { 'data-drop'?: Where } {
+  const core = useCore()
   const dragged = useDragged((state) => state.dragged)
   const [where, setWhere] = useState<Where>()
   if (!dragged) return {}
@@ -26,14 +28,13 @@ export function useTabDrop(tabId?: string): HTMLAttributes<HTMLElement> & { 'dat
     },
     onDrop(event) {
       setWhere(undefined)
-      const { workspace, focusedPaneIds } = useWindow.getState()
-      const paneId = focusedPaneIds[tabId ?? '']
+      const paneId = useWindow.getState().focusedPaneIds[tabId ?? '']
       if (dragged.id === tabId || dragged.id === paneId) return
       if (dragged.what === 'pane')
-        return dropPane(dragged.id, paneId === undefined ? undefined : { paneId, zone: 'right' })
-      const others = workspace?.tabs.filter(({ id }) => id !== dragged.id) ?? []
+        return dropPane(core, dragged.id, paneId === undefined ? undefined : { paneId, zone: 'right' })
+      const others = core.workspace?.tabs.filter(({ id }) => id !== dragged.id) ?? []
       const at = tabId === undefined ? others.length : others.findIndex(({ id }) => id === tabId)
-      dropTab(dragged.id, at + Number(whereIs(event) === 'after'))
+      dropTab(core, dragged.id, at + Number(whereIs(event) === 'after'))
     },
   }
 }

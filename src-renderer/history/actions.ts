@@ -1,11 +1,10 @@
 import { flushSync } from 'react-dom'
 import { toFailure } from '../../src-shared/errors.ts'
 import type { Conversation } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { goToPane, returnKeyboard } from '../core/focus.ts'
-import { useWindow } from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
+import { goToPane, returnKeyboard } from '../window/focus.ts'
+import { useWindow } from '../window/state.ts'
 import { offerRemedy, showWarnings, type Remedy } from '../worktrees/missing-folder.ts'
-import { choose, setQuery, useHistory } from './store.ts'
 
 export const SEARCH_FIELD = 'history-search'
 
@@ -20,22 +19,22 @@ export function startSearch(): void {
   if (field instanceof HTMLInputElement) field.select()
 }
 
-export function leaveHistory(): void {
-  choose(undefined)
-  setQuery('')
+export function leaveHistory(core: CoreHandle): void {
+  core.history.choose(undefined)
+  core.history.setQuery('')
   // With no pane open, nothing else would take the keyboard.
   document.getElementById(SEARCH_FIELD)?.blur()
   returnKeyboard()
 }
 
 /** Goes to its pane if it has one. */
-export async function resume({ provider, sessionId }: Conversation): Promise<void> {
+export async function resume(core: CoreHandle, { provider, sessionId }: Conversation): Promise<void> {
   const open = async (remedy: Remedy): Promise<void> => {
     const pane = await core
       .call('spawn', { kind: provider, resume: sessionId, ...remedy })
       .catch((error: unknown) => toFailure(error).paneId ?? Promise.reject(error))
-    goToPane(typeof pane === 'string' ? pane : pane.id)
-    leaveHistory()
+    goToPane(core, typeof pane === 'string' ? pane : pane.id)
+    leaveHistory(core)
     if (typeof pane !== 'string') showWarnings(pane)
   }
   await open({}).catch((error: unknown) => offerRemedy(error, open))
@@ -43,10 +42,4 @@ export async function resume({ provider, sessionId }: Conversation): Promise<voi
 
 export function renameInHistory({ handle, name }: Conversation, surface: 'history' | 'preview'): void {
   useWindow.setState({ editing: { surface, placeId: handle, target: handle, name }, typedName: undefined })
-}
-
-export function toggleProject(project: string): void {
-  const expanded = new Set(useHistory.getState().expanded)
-  if (!expanded.delete(project)) expanded.add(project)
-  useHistory.setState({ expanded })
 }

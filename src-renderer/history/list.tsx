@@ -1,12 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useMemo, useRef, useState, type MouseEvent, type ReactElement } from 'react'
 import { shortFolderNames } from '../../src-shared/paths.ts'
-import { useHomeDirectory } from '../core/store.ts'
+import { useCore, useHistory, useHomeDirectory } from '../core/handle.ts'
 import { focusSearch } from './actions.ts'
 import { conversationAt, idOf, keyOf, type Item } from './items.ts'
 import { RowMenu } from './row-menu.tsx'
 import { ConversationRow, Heading, MoreRow } from './rows.tsx'
-import { setInSight, useHistory } from './store.ts'
 
 export const LIST_ID = 'history-list'
 const HEIGHTS = { heading: 32, row: 29, result: 66 }
@@ -30,6 +29,7 @@ function keepKeyboard(event: MouseEvent): void {
 
 /** Only the rows in sight are in the page, and only their pages are fetched. */
 export function HistoryList({ items }: { items: Item[] }): ReactElement {
+  const { history } = useCore()
   const { query, projects, pages } = useHistory((state) => state.shown)
   const cursor = useHistory((state) => state.cursor)
   const homeDirectory = useHomeDirectory()
@@ -63,9 +63,9 @@ export function HistoryList({ items }: { items: Item[] }): ReactElement {
 
   useEffect(() => {
     const addresses = items.slice(first, last + 1).filter((item) => item.type === 'conversation')
-    setInSight([...new Map(addresses.map((address) => [keyOf(address), address])).values()])
-  }, [items, first, last])
-  useEffect(() => () => setInSight(undefined), [])
+    history.setInSight([...new Map(addresses.map((address) => [keyOf(address), address])).values()])
+  }, [history, items, first, last])
+  useEffect(() => () => history.setInSight(undefined), [history])
   useEffect(() => {
     scroller.current?.scrollTo({ top: 0 })
   }, [query])

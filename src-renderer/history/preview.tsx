@@ -5,43 +5,43 @@ import { PREVIEW_MESSAGES, type Preview } from '../../src-shared/history.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
-import { core } from '../core/connection.ts'
-import { useHomeDirectory } from '../core/store.ts'
+import { useCore, useHistory, useHomeDirectory } from '../core/handle.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { leaveHistory, renameInHistory, resume } from './actions.ts'
 import { SaidText } from './marked.tsx'
 import './preview.css'
 import { useIsOpen } from './rows.tsx'
-import { choose, useHistory } from './store.ts'
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 /** It lies over the panes, and gives way as soon as the person turns to anything but history. */
 export function HistoryPreview(): ReactElement | null {
+  const core = useCore()
   const conversation = useHistory((state) => state.previewed)
   const query = useHistory((state) => state.shown.query)
   useEffect(() => {
     const closeIfOutside = ({ target }: Event): void => {
-      const isOpen = useHistory.getState().cursor !== undefined || useHistory.getState().previewed !== undefined
+      const isOpen = core.history.state.cursor !== undefined || core.history.state.previewed !== undefined
       // While a menu is open, a click anywhere else lands on the page itself and only closes the menu.
       const isInside =
         target instanceof Element && (target.matches('html') || target.closest('.history, .preview, .menu'))
       if (!isOpen || isInside) return
       // Its blur is what saves a name, and there is none once it has gone.
       document.querySelector<HTMLElement>('.preview .name-editor')?.blur()
-      choose(undefined)
+      core.history.choose(undefined)
     }
     for (const type of ['pointerdown', 'focusin']) document.addEventListener(type, closeIfOutside)
     return () => {
       for (const type of ['pointerdown', 'focusin']) document.removeEventListener(type, closeIfOutside)
-      choose(undefined)
+      core.history.choose(undefined)
     }
-  }, [])
+  }, [core])
   return conversation ? <Panel key={conversation.handle} listed={conversation} query={query} /> : null
 }
 
 function Panel({ listed, query }: { listed: Conversation; query: string }): ReactElement {
+  const core = useCore()
   const refreshedAt = useHistory((state) => state.refreshedAt)
   const homeDirectory = useHomeDirectory()
   const [page, setPage] = useState<{ query: string; from: number }>()
@@ -54,16 +54,16 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
       (error: unknown) => isWanted && setAnswer({ error: messageOf(error), query }),
     )
     return () => void (isWanted = false)
-  }, [listed.handle, query, from, refreshedAt])
+  }, [core, listed.handle, query, from, refreshedAt])
 
   const conversation = answer?.preview?.conversation ?? listed
   const { name, provider, directory, updatedAt, handle, gone, archived } = conversation
   const isOpen = useIsOpen(conversation)
   const about = [KIND_LABELS[provider], TIME.format(new Date(updatedAt)), archived && 'Archived'].filter(Boolean)
   const onKeyDown = ({ key, target }: KeyboardEvent): void => {
-    if (key === 'Escape') leaveHistory()
+    if (key === 'Escape') leaveHistory(core)
     if (key === 'F2') renameInHistory(conversation, 'preview')
-    if (key === 'Enter' && !(target instanceof HTMLButtonElement)) void resume(conversation)
+    if (key === 'Enter' && !(target instanceof HTMLButtonElement)) void resume(core, conversation)
   }
   return (
     <aside className="preview" aria-label={`Preview of ${name.text}`} tabIndex={-1} onKeyDown={onKeyDown}>
@@ -87,7 +87,7 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
             type="button"
             className="button button-primary"
             title="Enter"
-            onClick={() => void resume(conversation)}
+            onClick={() => void resume(core, conversation)}
           >
             {isOpen ? 'Go to Pane' : 'Resume'}
           </button>
@@ -97,7 +97,7 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
           className="icon-button"
           aria-label="Close Preview"
           title="Close (Esc)"
-          onClick={leaveHistory}
+          onClick={() => leaveHistory(core)}
         >
           <X size={15} aria-hidden />
         </button>

@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react'
 import { COMMANDS } from '../../src-shared/commands.ts'
 import type { Conversation } from '../../src-shared/model.ts'
-import { showError } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
 import { clipboard } from '../platform.ts'
 import { Menu, MenuItem } from '../ui/menu.tsx'
+import { showError } from '../window/state.ts'
 import { focusSearch, renameInHistory, resume } from './actions.ts'
 
 interface Props {
@@ -12,8 +13,9 @@ interface Props {
 }
 
 export function RowMenu({ conversation, children }: Props): ReactElement {
+  const core = useCore()
   const items: Record<string, () => void> = {
-    Resume: () => void resume(conversation),
+    Resume: () => void resume(core, conversation),
     [COMMANDS.rename.title]: () => renameInHistory(conversation, 'history'),
     [COMMANDS.copySessionId.title]: () => void clipboard.writeText(conversation.sessionId).catch(showError),
   }

@@ -4,26 +4,31 @@ import { ageOf } from '../../src-shared/ages.ts'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Conversation } from '../../src-shared/model.ts'
-import { useWindow } from '../core/store.ts'
+import { useCore, useFromCore, useHistory } from '../core/handle.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
-import { renameInHistory, toggleProject } from './actions.ts'
+import { renameInHistory } from './actions.ts'
 import type { Item } from './items.ts'
 import { Marked } from './marked.tsx'
-import { choose, useHistory } from './store.ts'
 
 export function elementIdOf(rowId: string): string {
   return `history-${encodeURIComponent(rowId)}`
 }
 
 export function useIsOpen({ handle }: Conversation): boolean {
-  return useWindow((state) => state.workspace?.panes.some((pane) => pane.handle === handle) ?? false)
+  return useFromCore((core) => core.workspace?.panes.some((pane) => pane.handle === handle) ?? false)
 }
 
 export function Heading({ item, text }: { item: Item & { type: 'heading' }; text: string }): ReactElement {
+  const { history } = useCore()
   const { project, canExpand, isExpanded } = item
   return (
-    <div className="history-heading" aria-hidden title={project} onClick={() => canExpand && toggleProject(project)}>
+    <div
+      className="history-heading"
+      aria-hidden
+      title={project}
+      onClick={() => canExpand && history.toggleProject(project)}
+    >
       <span className="path">
         <bdi>{text}</bdi>
       </span>
@@ -33,6 +38,7 @@ export function Heading({ item, text }: { item: Item & { type: 'heading' }; text
 }
 
 export function MoreRow({ item, id }: { item: Item & { type: 'more' }; id: string }): ReactElement {
+  const { history } = useCore()
   const isChosen = useHistory((state) => state.cursor === id)
   return (
     <div
@@ -41,7 +47,7 @@ export function MoreRow({ item, id }: { item: Item & { type: 'more' }; id: strin
       role="option"
       aria-selected={isChosen}
       aria-description={item.project}
-      onClick={() => toggleProject(item.project)}
+      onClick={() => history.toggleProject(item.project)}
     >
       {item.hidden.toLocaleString('en')} more
     </div>
@@ -55,6 +61,7 @@ interface RowProps {
 }
 
 export function ConversationRow({ conversation, query, now }: RowProps): ReactElement {
+  const { history } = useCore()
   const { handle, name, provider, project, updatedAt, snippet, formerName, gone, archived } = conversation
   const isChosen = useHistory((state) => state.cursor === handle)
   const note = useIsOpen(conversation) ? 'open' : ageOf(updatedAt, now)
@@ -67,8 +74,8 @@ export function ConversationRow({ conversation, query, now }: RowProps): ReactEl
       aria-description={[KIND_LABELS[provider], project, note, why].filter(Boolean).join(', ')}
       aria-selected={isChosen}
       data-faded={gone ?? archived}
-      onClick={() => choose(conversation)}
-      onContextMenu={() => choose(conversation)}
+      onClick={() => history.choose(conversation)}
+      onContextMenu={() => history.choose(conversation)}
       onDoubleClick={() => renameInHistory(conversation, 'history')}
     >
       <div className="history-line">

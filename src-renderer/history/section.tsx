@@ -2,37 +2,36 @@ import { Search, TriangleAlert } from 'lucide-react'
 import { useMemo, type KeyboardEvent, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useTooltip } from '../commands/keys.ts'
-import { useHomeDirectory } from '../core/store.ts'
-import { leaveHistory, renameInHistory, resume, SEARCH_FIELD, toggleProject } from './actions.ts'
+import { useCore, useHistory, useHomeDirectory, type CoreHandle } from '../core/handle.ts'
+import { leaveHistory, renameInHistory, resume, SEARCH_FIELD } from './actions.ts'
 import './history.css'
 import { conversationAt, groupedItems, idOf, resultItems, type Item } from './items.ts'
 import { HistoryList, LIST_ID } from './list.tsx'
 import { elementIdOf } from './rows.tsx'
-import { setQuery, useHistory, withBestResult } from './store.ts'
 
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 }
 
-function onKeyDown(event: KeyboardEvent, items: Item[]): void {
+function onKeyDown(core: CoreHandle, event: KeyboardEvent, items: Item[]): void {
   if (event.nativeEvent.isComposing) return
-  const { cursor, shown } = useHistory.getState()
+  const { cursor, shown } = core.history.state
   const choosable = items.filter((item) => idOf(item, shown.pages) !== undefined)
   const at = choosable.findIndex((item) => idOf(item, shown.pages) === cursor)
   const [item, step] = [choosable[at], STEPS[event.key]]
   const conversation = conversationAt(item, shown.pages)
   if (step !== undefined) {
     const next = choosable[Math.max(0, Math.min(choosable.length - 1, at + step))]
-    useHistory.setState({ cursor: idOf(next, shown.pages), previewed: conversationAt(next, shown.pages) })
+    core.history.store.setState({ cursor: idOf(next, shown.pages), previewed: conversationAt(next, shown.pages) })
   } else if (event.key === 'Enter' && item?.type === 'more') {
-    toggleProject(item.project)
-    useHistory.setState({ cursor: idOf(choosable[at - 1], shown.pages) })
+    core.history.toggleProject(item.project)
+    core.history.store.setState({ cursor: idOf(choosable[at - 1], shown.pages) })
   } else if (event.key === 'Enter' && conversation) {
-    void resume(conversation)
+    void resume(core, conversation)
   } else if (event.key === 'Enter') {
-    withBestResult((best) => void resume(best))
+    core.history.withBestResult((best) => void resume(core, best))
   } else if (event.key === 'F2' && conversation) {
     renameInHistory(conversation, 'history')
   } else if (event.key === 'Escape') {
-    leaveHistory()
+    leaveHistory(core)
   } else {
     return
   }
@@ -40,6 +39,7 @@ function onKeyDown(event: KeyboardEvent, items: Item[]): void {
 }
 
 export function HistorySection(): ReactElement {
+  const core = useCore()
   const query = useHistory((state) => state.query)
   const cursor = useHistory((state) => state.cursor)
   const { query: searched, projects, total } = useHistory((state) => state.shown)
@@ -65,8 +65,8 @@ export function HistorySection(): ReactElement {
           spellCheck={false}
           autoComplete="off"
           value={query}
-          onChange={(event) => setQuery(event.target.value)}
-          onKeyDown={(event) => onKeyDown(event, items)}
+          onChange={(event) => core.history.setQuery(event.target.value)}
+          onKeyDown={(event) => onKeyDown(core, event, items)}
         />
         <IndexProgress />
       </label>

@@ -1,7 +1,7 @@
 import { Clock, Folder } from 'lucide-react'
 import { useEffect, useId, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
-import { core } from '../core/connection.ts'
+import { useCore } from '../core/handle.ts'
 
 interface Props {
   value: string
@@ -12,6 +12,7 @@ interface Props {
 
 /** A path, with recent folders to pick from and completion as in a shell. */
 export function FolderField({ value, recent, homeDirectory, onChange }: Props): ReactElement {
+  const core = useCore()
   const id = useId()
   /** What the list answers to. Walking the list changes the field and leaves this alone. */
   const [query, setQuery] = useState<string>()
@@ -28,7 +29,7 @@ export function FolderField({ value, recent, homeDirectory, onChange }: Props): 
     return () => {
       isCurrent = false
     }
-  }, [query])
+  }, [core, query])
 
   const shorten = (folder: string): string => withTilde(folder, homeDirectory)
   const known = recent.map(shorten).filter((folder) => folder.toLowerCase().includes(query?.toLowerCase() ?? ''))

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { useWindow } from '../core/store.ts'
 import { Modal } from '../ui/modal.tsx'
+import { useWindow } from '../window/state.ts'
 import { Launcher } from './launcher.tsx'
 
 export function LauncherDialog(): ReactElement | null {

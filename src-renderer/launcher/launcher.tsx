@@ -3,12 +3,12 @@ import type { LaunchOptions } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
 import { withTilde } from '../../src-shared/paths.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { recall, remember } from '../core/storage.ts'
-import { focusedPaneOf, paneById, useHomeDirectory, useWindow, type WindowState } from '../core/store.ts'
+import { useCore, useFromCore, useHomeDirectory } from '../core/handle.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Problem } from '../ui/problem.tsx'
+import { goToPane } from '../window/focus.ts'
+import { focusedPaneId, useWindow, type WindowState } from '../window/state.ts'
+import { recall, remember } from '../window/storage.ts'
 import { showWarnings } from '../worktrees/missing-folder.ts'
 import { FolderField } from './folder-field.tsx'
 import './launcher.css'
@@ -20,12 +20,13 @@ type Request = NonNullable<WindowState['launcher']>
 
 /** Chooses an agent and a folder. It opens on the last agent and the folder in view, so Enter is often enough. */
 export function Launcher(request: Request): ReactElement {
-  const connected = useWindow((state) => state.connected)
+  const core = useCore()
+  const connected = useFromCore(() => core.connected)
   const [options, setOptions] = useState<LaunchOptions>()
   useEffect(() => {
     // The notice about a lost connection covers a failure here.
     if (connected) core.call('launchOptions', {}).then(setOptions, () => undefined)
-  }, [connected])
+  }, [core, connected])
   return options ? <LaunchForm {...request} options={options} /> : <div className="launcher" aria-busy />
 }
 
@@ -34,6 +35,7 @@ function LaunchForm({
   split,
   folder: given,
 }: Request & { options: LaunchOptions }): ReactElement {
+  const core = useCore()
   const homeDirectory = useHomeDirectory()
   const choices = [...kinds.map(({ kind: name, problem }) => ({ name, label: KIND_LABELS[name], problem })), ...others]
   const [kind, setKind] = useState(() => {
@@ -41,8 +43,8 @@ function LaunchForm({
     return usable.find((option) => option === recall('localStorage', LAST_KIND)) ?? usable[0] ?? 'shell'
   })
   // Until the person types a folder it is that pane's, which the agent's own record can still correct.
-  const [paneInView] = useState(() => split?.paneId ?? focusedPaneOf(useWindow.getState())?.id)
-  const followed = useWindow((state) => paneById(state, paneInView)?.cwd)
+  const [paneInView] = useState(() => split?.paneId ?? focusedPaneId(useWindow.getState()))
+  const followed = useFromCore(() => core.pane(paneInView)?.cwd)
   const [typedFolder, setFolder] = useState<string>()
   const folder = typedFolder ?? withTilde(given ?? followed ?? folders[0] ?? homeDirectory, homeDirectory)
   const worktree = useWorktreeChoice(folder.trim() || '~')
@@ -74,7 +76,7 @@ function LaunchForm({
       const { launcher } = useWindow.getState()
       if (launcher === undefined || launcher === submitted) {
         useWindow.setState({ launcher: undefined })
-        goToPane(pane.id)
+        goToPane(core, pane.id)
       }
       showWarnings(pane)
     } catch (failure) {

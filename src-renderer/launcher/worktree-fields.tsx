@@ -2,8 +2,7 @@ import { useCallback, useId, useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { remotesNamed, SETUP_FILE } from '../../src-shared/worktrees.ts'
-import { core } from '../core/connection.ts'
-import { useHomeDirectory } from '../core/store.ts'
+import { useHomeDirectory } from '../core/handle.ts'
 import { useAnswer } from '../core/use-answer.ts'
 
 /** Git is asked about a folder once its typing has paused. */
@@ -24,7 +23,7 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
   const [typed, setTyped] = useState({ branch: '', base: '', setup: '' })
   const [agreement, setAgreement] = useState<{ command: string; agrees: boolean }>()
   const { value } = useAnswer(
-    useCallback(() => core.call('worktreeOptions', { cwd: folder }), [folder]),
+    useCallback((core) => core.call('worktreeOptions', { cwd: folder }), [folder]),
     TYPING_MS,
   )
   const { branches = [], checkedOut = [], remote = [], source, current, setup: offered } = value?.options ?? {}

@@ -7,8 +7,9 @@ import type { PaneKind } from '../../src-shared/kinds.ts'
 import type { Conversation, Pane } from '../../src-shared/model.ts'
 import { canRun, runCommand } from '../commands/actions.ts'
 import { keyHint } from '../commands/keys.ts'
-import { returnKeyboard } from '../core/focus.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { resume } from '../history/actions.ts'
+import { returnKeyboard } from '../window/focus.ts'
 
 export interface Entry {
   id: string
@@ -32,19 +33,19 @@ export function paneEntries(panes: Pane[], choose: (pane: Pane) => void): Entry[
   })
 }
 
-export function commandEntries(): Entry[] {
-  return COMMAND_IDS.filter((id) => id !== 'palette' && canRun(id)).map((id) => {
-    return { id, title: COMMANDS[id].title, hint: keyHint(id), run: () => runCommand(id) }
+export function commandEntries(core: CoreHandle): Entry[] {
+  return COMMAND_IDS.filter((id) => id !== 'palette' && canRun(core, id)).map((id) => {
+    return { id, title: COMMANDS[id].title, hint: keyHint(id), run: () => runCommand(core, id) }
   })
 }
 
 /** What is typed before the new pane is there is not meant for the old one. */
-function resumeWithKeyboardAside(conversation: Conversation): void {
+function resumeWithKeyboardAside(core: CoreHandle, conversation: Conversation): void {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
-  void resume(conversation).then(returnKeyboard)
+  void resume(core, conversation).then(returnKeyboard)
 }
 
-export function pastEntries(conversations: Conversation[]): Entry[] {
+export function pastEntries(core: CoreHandle, conversations: Conversation[]): Entry[] {
   return conversations
     .filter(({ paneId, gone }) => paneId === undefined && !gone)
     .map((conversation) => {
@@ -56,7 +57,7 @@ export function pastEntries(conversations: Conversation[]): Entry[] {
         kind,
         detail: lastSegment(project),
         hint,
-        run: () => resumeWithKeyboardAside(conversation),
+        run: () => resumeWithKeyboardAside(core, conversation),
       }
     })
 }

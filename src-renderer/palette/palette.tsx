@@ -10,13 +10,13 @@ import {
   type ReactNode,
 } from 'react'
 import type { Pane } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { showError, useWindow, type PanePick } from '../core/store.ts'
+import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
 import { useAnswer } from '../core/use-answer.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Modal } from '../ui/modal.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { goToPane } from '../window/focus.ts'
+import { showError, type PanePick } from '../window/state.ts'
 import { commandEntries, matching, paneEntries, pastEntries, type Entry } from './entries.ts'
 import './palette.css'
 
@@ -25,34 +25,40 @@ const SEARCHED = 8
 const TYPING_MS = 120
 const PROMPTS = { swap: 'Swap with which pane?', move: 'Move beside which pane?' }
 
-async function act({ verb, paneId: target }: PanePick, { id }: Pane): Promise<void> {
+async function act(core: CoreHandle, { verb, paneId: target }: PanePick, { id }: Pane): Promise<void> {
   await (verb === 'swap' ? core.call('swap', { target, with: id }) : core.call('move', { target, split: id }))
-  goToPane(target)
+  goToPane(core, target)
 }
 
 /** What is open, the commands, and the latest conversations by fuzzy match. Older ones come from history's search. */
 function useEntries(typed: string, pick: PanePick | undefined): { entries: Entry[]; historyError?: string } {
-  const panes = useWindow((state) => state.workspace?.panes) ?? []
+  const core = useCore()
+  const panes = useFromCore((core) => core.workspace?.panes) ?? []
   const isCommand = typed.startsWith('>')
   const query = typed.slice(Number(isCommand)).trim()
   const searched = pick || isCommand ? '' : query
-  const recent = useAnswer(useCallback(() => core.call('history', { limit: RECENT }), []))
+  const recent = useAnswer(useCallback((core) => core.call('history', { limit: RECENT }), []))
   const found = useAnswer(
     useCallback(
-      async () => (searched ? core.call('history', { query: searched, limit: SEARCHED }) : undefined),
+      async (core) => (searched ? core.call('history', { query: searched, limit: SEARCHED }) : undefined),
       [searched],
     ),
     TYPING_MS,
   )
   if (pick) {
     const others = panes.filter(({ id }) => id !== pick.paneId)
-    const entries = paneEntries(others, (pane) => void act(pick, pane).catch(showError))
+    const entries = paneEntries(others, (pane) => void act(core, pick, pane).catch(showError))
     return { entries: matching(entries, query) }
   }
-  if (isCommand) return { entries: matching(commandEntries(), query) }
-  const past = query === '' ? [] : pastEntries(recent.value?.conversations ?? [])
-  const best = matching([...paneEntries(panes, ({ id }) => goToPane(id)), ...commandEntries(), ...past], query)
-  const older = pastEntries(found.value?.conversations ?? []).filter(({ id }) => !best.some((entry) => entry.id === id))
+  if (isCommand) return { entries: matching(commandEntries(core), query) }
+  const past = query === '' ? [] : pastEntries(core, recent.value?.conversations ?? [])
+  const best = matching(
+    [...paneEntries(panes, ({ id }) => goToPane(core, id)), ...commandEntries(core), ...past],
+    query,
+  )
+  const older = pastEntries(core, found.value?.conversations ?? []).filter(
+    ({ id }) => !best.some((entry) => entry.id === id),
+  )
   return { entries: [...best, ...older], historyError: found.error }
 }
 

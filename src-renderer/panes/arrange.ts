@@ -1,8 +1,8 @@
 import { insertPane, neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
 import type { Pane, Tab } from '../../src-shared/model.ts'
 import { fitted, hasRoom, movedDivider } from '../../src-shared/pane-sizes.ts'
-import { core } from '../core/connection.ts'
-import { showBriefly, showError, tabById, useWindow } from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
+import { showBriefly, showError, useWindow } from '../window/state.ts'
 import { useStage } from './stage.ts'
 
 const RESIZE_STEP_PIXELS = 32
@@ -22,9 +22,9 @@ export function shownNeighbourOf({ layout }: Tab, paneId: string, side: Side): s
 let resizing: Promise<unknown> = Promise.resolve()
 
 /** Each step starts from where the last one ended, however quickly the keys come. */
-export function resizePane({ id: paneId, tabId }: Pane, side: Side): void {
+export function resizePane(core: CoreHandle, { id: paneId, tabId }: Pane, side: Side): void {
   const step = (): unknown => {
-    const [tab, { extent }] = [tabById(useWindow.getState(), tabId), useStage.getState()]
+    const [tab, { extent }] = [core.tab(tabId), useStage.getState()]
     const moved = tab && extent && movedDivider(tab.layout, extent, { paneId, side, pixels: RESIZE_STEP_PIXELS })
     return moved && core.call('resizeSplit', moved)
   }

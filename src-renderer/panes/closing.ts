@@ -1,12 +1,12 @@
 import type { Pane, Tab } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { useWindow } from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
+import { useWindow } from '../window/state.ts'
 
 const underWay = new Set<string>()
 
 /** Asks first when that would cut a turn or a program short. */
-export async function closeOrAsk({ id: paneId }: Pane, tab: Tab, wholeTab: boolean): Promise<void> {
+export async function closeOrAsk(core: CoreHandle, { id: paneId }: Pane, tab: Tab, wholeTab: boolean): Promise<void> {
   ignoreRestOfDoubleClick()
   if (underWay.has(paneId)) return
   underWay.add(paneId)

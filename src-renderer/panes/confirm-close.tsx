@@ -1,13 +1,14 @@
 import type { ReactElement } from 'react'
-import { core } from '../core/connection.ts'
-import { showError, useWindow } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
 import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Modal } from '../ui/modal.tsx'
+import { showError, useWindow } from '../window/state.ts'
 import './confirm-close.css'
 
 const dismiss = (): void => useWindow.setState({ closing: undefined })
 
 export function ConfirmClose(): ReactElement | null {
+  const core = useCore()
   const closing = useWindow((state) => state.closing)
   if (!closing) return null
   const { paneId, wholeTab, busy } = closing

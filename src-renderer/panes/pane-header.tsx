@@ -7,16 +7,18 @@ import { withTilde } from '../../src-shared/paths.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
 import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
-import { goToPane } from '../core/focus.ts'
-import { useHomeDirectory, useWindow } from '../core/store.ts'
+import { useCore, useHomeDirectory } from '../core/handle.ts'
 import { draggable } from '../drag/dragging.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { goToPane } from '../window/focus.ts'
+import { useWindow } from '../window/state.ts'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
+  const core = useCore()
   const homeDirectory = useHomeDirectory()
   const isZoomed = useWindow((state) => state.zoomedTabIds.includes(pane.tabId))
   const subject: Subject = { surface: 'header', paneId: pane.id }
@@ -28,8 +30,8 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
         <div
           className="pane-about"
           {...draggable({ what: 'pane', id: pane.id })}
-          onClick={() => goToPane(pane.id)}
-          onDoubleClick={() => runCommand('rename', subject)}
+          onClick={() => goToPane(core, pane.id)}
+          onDoubleClick={() => runCommand(core, 'rename', subject)}
         >
           <KindIcon kind={pane.kind} />
           <bdi className="title pane-title" title={pane.title}>

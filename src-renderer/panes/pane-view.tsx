@@ -1,12 +1,10 @@
-import { useEffect, useLayoutEffect, useRef, type ReactElement } from 'react'
+import { useEffect, useLayoutEffect, type ReactElement } from 'react'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { selectPane } from '../core/focus.ts'
-import { focusedPaneOf, hasDialog, paneById, useWindow } from '../core/store.ts'
-import { FindBar } from '../terminal/find-bar.tsx'
-import { ModeOverlay } from '../terminal/mode-overlay.tsx'
-import { TerminalMenu } from '../terminal/terminal-menu.tsx'
-import { existingTerminal, showTerminal } from '../terminal/terminals.ts'
+import { useCore, useFromCore } from '../core/handle.ts'
+import { TerminalBody } from '../terminal/terminal-body.tsx'
+import { selectPane } from '../window/focus.ts'
+import { focusedPaneId, hasDialog, useWindow } from '../window/state.ts'
+import { shownBodies } from './body.ts'
 import { EndedBar } from './ended-bar.tsx'
 import { NoticeBar } from './notice-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
@@ -18,27 +16,27 @@ let answeredRequests = 0
 /** The focused pane takes the keyboard when asked to, and when a change of layout has left it nowhere. */
 function takeKeyboard(paneId: string, isAsked: boolean): void {
   const all = useWindow.getState()
-  if (focusedPaneOf(all)?.id !== paneId || hasDialog(all) || document.querySelector('.name-editor')) return
-  if (isAsked || document.activeElement === document.body) existingTerminal(paneId)?.focus()
+  if (focusedPaneId(all) !== paneId || hasDialog(all) || document.querySelector('.name-editor')) return
+  if (isAsked || document.activeElement === document.body) shownBodies.get(paneId)?.focus()
 }
 
 export function PaneView({ paneId }: { paneId: string }): ReactElement | null {
-  const pane = useWindow((state) => paneById(state, paneId))
+  const pane = useFromCore((core) => core.pane(paneId))
   return pane ? <OpenPane pane={pane} /> : null
 }
 
+/** The frame that every pane has, and the one place that chooses its body. The rest knows only `PaneBody`. */
 function OpenPane({ pane }: { pane: Pane }): ReactElement {
   const { id, state } = pane
-  const host = useRef<HTMLDivElement>(null)
-  const isFocused = useWindow((all) => focusedPaneOf(all)?.id === id)
+  const core = useCore()
+  const isFocused = useWindow((all) => focusedPaneId(all) === id)
   const focusRequests = useWindow((all) => all.focusRequests)
 
-  useLayoutEffect(() => (host.current ? showTerminal(id, host.current) : undefined), [id])
   // Within the same commit, so that no key is lost when an agent opens a pane beside the one being typed in.
   useLayoutEffect(() => takeKeyboard(id, false), [id])
 
   useEffect(() => {
-    if (focusedPaneOf(useWindow.getState())?.id !== id) return
+    if (focusedPaneId(useWindow.getState()) !== id) return
     const isAsked = answeredRequests !== focusRequests
     answeredRequests = focusRequests
     takeKeyboard(id, isAsked)
@@ -47,16 +45,12 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
   // Looking at a sleeping pane wakes it. A failure shows on the pane itself.
   useEffect(() => {
     if (state === 'asleep') core.call('start', { target: id }).catch(() => undefined)
-  }, [id, state])
+  }, [core, id, state])
 
   return (
-    <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(id)}>
+    <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(core, id)}>
       <PaneHeader pane={pane} />
-      <FindBar paneId={id} />
-      <ModeOverlay paneId={id} />
-      <TerminalMenu paneId={id}>
-        <div ref={host} className="pane-screen" />
-      </TerminalMenu>
+      <TerminalBody paneId={id} />
       <div className="pane-bars">
         <NoticeBar pane={pane} />
         <UnsentBar pane={pane} />

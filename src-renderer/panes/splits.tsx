@@ -2,10 +2,10 @@ import { useEffect, useRef, type ReactElement } from 'react'
 import { Group, Panel, Separator, useGroupRef } from 'react-resizable-panels'
 import type { Layout, Split } from '../../src-shared/layout.ts'
 import { extentsOf, fitted, leastSizes, type Extent } from '../../src-shared/pane-sizes.ts'
-import { core } from '../core/connection.ts'
-import { returnKeyboard } from '../core/focus.ts'
-import { showError } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
 import { PaneDrop } from '../drag/pane-drop.tsx'
+import { returnKeyboard } from '../window/focus.ts'
+import { showError } from '../window/state.ts'
 import { PaneView } from './pane-view.tsx'
 import './splits.css'
 import { useStage } from './stage.ts'
@@ -31,6 +31,7 @@ function sizesOf(id: string, ratio: number): Record<string, number> {
 }
 
 function SplitView({ split, extent }: { split: Split; extent: Extent }): ReactElement {
+  const core = useCore()
   const { id, direction, ratio, first, second } = split
   const [least, extents] = [leastSizes(split, extent), extentsOf(split, extent)]
   const group = useGroupRef()

@@ -1,14 +1,14 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import { isInTurn, type Pane } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { showError } from '../core/store.ts'
+import type { CoreHandle } from '../core/handle.ts'
+import { goToPane } from '../window/focus.ts'
+import { showError } from '../window/state.ts'
 import { offerRemedy, showWarnings, type Remedy } from '../worktrees/missing-folder.ts'
 
-export async function startAgain({ id, worktree }: Pane): Promise<void> {
+export async function startAgain(core: CoreHandle, { id, worktree }: Pane): Promise<void> {
   const start = async (remedy: Remedy): Promise<void> => {
     showWarnings(await core.call('start', { target: id, ...remedy }))
-    goToPane(id)
+    goToPane(core, id)
   }
   await start({ recreate: worktree?.gone }).catch((error: unknown) => offerRemedy(error, start))
 }
@@ -22,10 +22,10 @@ export function canRetry({ state, unsent, lastTurn, pid, sessionId }: Pane): boo
 const retrying = new Set<string>()
 
 /** A second press while the agent starts would prompt it twice. */
-export async function retry({ id }: Pane): Promise<void> {
+export async function retry(core: CoreHandle, { id }: Pane): Promise<void> {
   if (retrying.has(id)) return
   retrying.add(id)
-  goToPane(id)
+  goToPane(core, id)
   try {
     await core.call('retry', { target: id })
   } catch (error) {

@@ -1,16 +1,17 @@
 import { useEffect, useState, type ReactElement } from 'react'
 import type { ImportOffer } from '../../src-shared/contract/operations.ts'
-import { core } from '../core/connection.ts'
-import { returnKeyboard } from '../core/focus.ts'
-import { showError, useWindow } from '../core/store.ts'
+import { useCore, useFromCore } from '../core/handle.ts'
+import { returnKeyboard } from '../window/focus.ts'
+import { showError, useWindow } from '../window/state.ts'
 
 /** Offers Freshell's names until the person has said yes or no. */
 export function ImportOfferNotice(): ReactElement | null {
+  const core = useCore()
   const [offer, setOffer] = useState<ImportOffer>()
-  const isLoaded = useWindow((state) => state.workspace !== undefined)
+  const isLoaded = useFromCore((core) => core.workspace !== undefined)
   useEffect(() => {
     if (isLoaded) core.call('importOffer', {}).then((answer) => setOffer(answer.offer), showError)
-  }, [isLoaded])
+  }, [core, isLoaded])
   if (!offer) return null
 
   const answer = (call: Promise<unknown>): void => {

@@ -1,8 +1,9 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { createPortal } from 'react-dom'
-import { returnKeyboard } from '../core/focus.ts'
-import { showError, useWindow, type Editing } from '../core/store.ts'
+import { useCore, useFromCore } from '../core/handle.ts'
 import { focusSearch } from '../history/actions.ts'
+import { returnKeyboard } from '../window/focus.ts'
+import { showError, useWindow, type Editing } from '../window/state.ts'
 import './name-editor.css'
 import { saveName, type Refusal } from './save-name.ts'
 
@@ -15,12 +16,11 @@ export function NameEditorSlot({ surface, placeId }: Pick<Editing, 'surface' | '
 }
 
 function NameEditor({ editing }: { editing: Editing }): ReactElement {
+  const core = useCore()
   const input = useRef<HTMLInputElement>(null)
   const saving = useRef(false)
   const text = useWindow((state) => state.typedName ?? editing.name.text)
-  const isPlain = useWindow(({ workspace }) =>
-    [workspace?.panes ?? [], workspace?.tabs ?? []].flat().some(({ id }) => id === editing.target),
-  )
+  const isPlain = useFromCore(() => (core.pane(editing.target) ?? core.tab(editing.target)) !== undefined)
   const [refusal, setRefusal] = useState<Refusal & { below: DOMRect | undefined }>()
   const messageId = useId()
 
@@ -43,7 +43,7 @@ function NameEditor({ editing }: { editing: Editing }): ReactElement {
   const save = async (): Promise<void> => {
     if (saving.current) return
     saving.current = true
-    const refused = await saveName(editing.target, text, refusal?.current ?? editing.name)
+    const refused = await saveName(core, editing.target, text, refusal?.current ?? editing.name)
     saving.current = false
     if (!refused) finish()
     else if (!input.current || document.activeElement !== input.current) giveUp(refused)

@@ -1,6 +1,6 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import { isChosen, type Name } from '../../src-shared/names.ts'
-import { core } from '../core/connection.ts'
+import type { CoreHandle } from '../core/handle.ts'
 
 export interface Refusal {
   reason: string
@@ -9,14 +9,19 @@ export interface Refusal {
 }
 
 /** Renames unless someone else has meanwhile. An automatic name that arrived while the person typed is no conflict. */
-export async function saveName(target: string, text: string, seen: Name): Promise<Refusal | undefined> {
+export async function saveName(
+  core: CoreHandle,
+  target: string,
+  text: string,
+  seen: Name,
+): Promise<Refusal | undefined> {
   try {
     await core.call('rename', { target, name: text, intent: 'user', ifRevision: seen.revision })
     return undefined
   } catch (error) {
     const { message, name: current } = toFailure(error)
     if (!current) return { reason: message, current: seen }
-    if (!isChosen(current.source) || current.text === seen.text) return saveName(target, text, current)
+    if (!isChosen(current.source) || current.text === seen.text) return saveName(core, target, text, current)
     return {
       reason: `It was renamed to “${current.text}” meanwhile.`,
       current,

@@ -3,11 +3,13 @@ import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { AGENT_KINDS, KIND_LABELS, PANE_KINDS } from '../../src-shared/kinds.ts'
 import type { SettingValues } from '../../src-shared/settings.ts'
 import { joinWords, splitWords } from '../../src-shared/words.ts'
-import { saveSetting } from '../core/settings.ts'
-import { showError } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
+import { saveSetting } from '../window/settings.ts'
+import { showError } from '../window/state.ts'
 import { asNumber, Text, Toggle } from './fields.tsx'
 
 function AddAgent({ taken }: { taken: string[] }): ReactElement {
+  const core = useCore()
   const id = useId()
   const [line, setLine] = useState('')
   const add = (event: SyntheticEvent): void => {
@@ -17,7 +19,7 @@ function AddAgent({ taken }: { taken: string[] }): ReactElement {
     const base = lastSegment(command).replace(/\W+/g, '-').replace(/^-/, '') || 'agent'
     let name = base
     for (let number = 2; taken.includes(name); number++) name = `${base}-${number}`
-    saveSetting(`agents.${name}`, { command, args }).then(() => setLine(''), showError)
+    saveSetting(core, `agents.${name}`, { command, args }).then(() => setLine(''), showError)
   }
   return (
     <form className="setting" onSubmit={add}>
@@ -38,6 +40,7 @@ function AddAgent({ taken }: { taken: string[] }): ReactElement {
 }
 
 export function Agents({ values: { agents, mcp, limits } }: { values: SettingValues }): ReactElement {
+  const core = useCore()
   const names = [...new Set([...AGENT_KINDS, ...Object.keys(agents)])]
   return (
     <>
@@ -52,7 +55,7 @@ export function Agents({ values: { agents, mcp, limits } }: { values: SettingVal
                 <button
                   type="button"
                   className="notice-link"
-                  onClick={() => void saveSetting(`agents.${name}`, undefined).catch(showError)}
+                  onClick={() => void saveSetting(core, `agents.${name}`, undefined).catch(showError)}
                 >
                   Remove
                 </button>

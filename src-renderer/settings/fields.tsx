@@ -2,8 +2,9 @@ import { useEffect, useId, useState, type ReactElement, type ReactNode } from 'r
 import { messageOf } from '../../src-shared/errors.ts'
 import { numeralFault } from '../../src-shared/numerals.ts'
 import { valueFault } from '../../src-shared/setting-faults.ts'
-import { saveSetting } from '../core/settings.ts'
-import { showError } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
+import { saveSetting } from '../window/settings.ts'
+import { showError } from '../window/state.ts'
 
 interface FieldProps {
   label: string
@@ -20,9 +21,12 @@ interface Saving {
 }
 
 function useSave({ name, label }: FieldProps, fieldId: string): Saving {
+  const core = useCore()
   const [error, setError] = useState<string>()
   const save: Saving['save'] = async (value, fault = valueFault(name.split('.'), value)) => {
-    const failure = await (fault ? `${label} ${fault}.` : saveSetting(name, value).then(() => undefined, messageOf))
+    const failure = await (fault
+      ? `${label} ${fault}.`
+      : saveSetting(core, name, value).then(() => undefined, messageOf))
     setError(failure)
     // The view has been closed, or turned to another page, so the field cannot say it.
     if (failure !== undefined && !document.getElementById(fieldId)) showError(failure)

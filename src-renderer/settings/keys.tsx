@@ -4,14 +4,18 @@ import { normalizeKey } from '../../src-shared/bindings.ts'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import type { SettingValues } from '../../src-shared/settings.ts'
 import { OFFERED, useBindings } from '../commands/bindings.ts'
-import { keyOf, keyHint } from '../commands/keys.ts'
-import { saveSetting } from '../core/settings.ts'
-import { showError } from '../core/store.ts'
+import { keyHint, keyOf } from '../commands/keys.ts'
+import { useCore, type CoreHandle } from '../core/handle.ts'
+import { saveSetting } from '../window/settings.ts'
+import { showError } from '../window/state.ts'
 
-const bind = (id: CommandId, keys: string[] | undefined): void => void saveSetting(`keys.${id}`, keys).catch(showError)
+function bind(core: CoreHandle, id: CommandId, keys: string[] | undefined): void {
+  saveSetting(core, `keys.${id}`, keys).catch(showError)
+}
 
 /** The cheat sheet, and the place where a key is changed. */
 export function Keys({ values }: { values: SettingValues }): ReactElement {
+  const core = useCore()
   const { problems } = useBindings()
   const [recording, setRecording] = useState<CommandId>()
   useEffect(() => {
@@ -21,13 +25,13 @@ export function Keys({ values }: { values: SettingValues }): ReactElement {
       event.stopPropagation()
       const pressed = keyOf(event)
       const key = normalizeKey(pressed)
-      if (key !== undefined || pressed === 'Backspace') bind(recording, key === undefined ? [] : [key])
+      if (key !== undefined || pressed === 'Backspace') bind(core, recording, key === undefined ? [] : [key])
       if (key !== undefined || pressed === 'Backspace' || pressed === 'Escape') setRecording(undefined)
     }
     // Ahead of the dialog, which would close on Esc.
     window.addEventListener('keydown', record, true)
     return () => window.removeEventListener('keydown', record, true)
-  }, [recording])
+  }, [core, recording])
 
   const problemsOf = (command: CommandId | undefined): ReactElement[] =>
     problems
@@ -53,7 +57,7 @@ export function Keys({ values }: { values: SettingValues }): ReactElement {
               onClick={({ currentTarget: { nextElementSibling: key } }) => {
                 // This button is about to go.
                 if (key instanceof HTMLElement) key.focus()
-                bind(id, undefined)
+                bind(core, id, undefined)
               }}
             >
               <RotateCcw size={13} aria-hidden />

@@ -1,9 +1,9 @@
 import { TriangleAlert } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { useBindings } from '../commands/bindings.ts'
-import { useSettings } from '../core/settings.ts'
-import { useWindow } from '../core/store.ts'
 import { DismissButton } from '../ui/start-notices.tsx'
+import { useSettings } from '../window/settings.ts'
+import { useWindow } from '../window/state.ts'
 
 /** For a person who edits the file by hand. The settings view shows the same in place. */
 export function SettingsProblemNotice(): ReactElement | null {

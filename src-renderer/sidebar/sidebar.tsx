@@ -9,14 +9,15 @@ import { runCommand, type Subject } from '../commands/actions.ts'
 import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
-import { goToPane } from '../core/focus.ts'
-import { focusedPaneOf, useWindow } from '../core/store.ts'
+import { useCore } from '../core/handle.ts'
 import { draggable } from '../drag/dragging.ts'
 import { HistorySection } from '../history/section.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
 import { stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { goToPane } from '../window/focus.ts'
+import { focusedPaneId, useWindow } from '../window/state.ts'
 import { BranchMark, describeBranch } from '../worktrees/branch-mark.tsx'
 import './sidebar.css'
 
@@ -67,7 +68,8 @@ function MainBranch({ panes }: { panes: Pane[] }): ReactElement | undefined {
 }
 
 const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
-  const isCurrent = useWindow((state) => focusedPaneOf(state)?.id === pane.id)
+  const core = useCore()
+  const isCurrent = useWindow((state) => focusedPaneId(state) === pane.id)
   const item = useRef<HTMLLIElement>(null)
   useEffect(() => {
     if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' })
@@ -90,8 +92,8 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           data-waiting={isWaiting(pane)}
           {...subjectAttributes(subject)}
           {...draggable({ what: 'pane', id: pane.id })}
-          onClick={() => goToPane(pane.id)}
-          onDoubleClick={() => runCommand('rename', subject)}
+          onClick={() => goToPane(core, pane.id)}
+          onDoubleClick={() => runCommand(core, 'rename', subject)}
         >
           <KindIcon kind={pane.kind} />
           <bdi className="title">{pane.title}</bdi>

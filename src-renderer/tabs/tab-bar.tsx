@@ -7,8 +7,7 @@ import { runCommand, type Subject } from '../commands/actions.ts'
 import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
-import { goToPane, selectPane } from '../core/focus.ts'
-import { paneById, useWindow } from '../core/store.ts'
+import { useCore, useFromCore } from '../core/handle.ts'
 import { draggable, useDragged } from '../drag/dragging.ts'
 import { useTabDrop } from '../drag/tab-drop.ts'
 import { desktop, isMac } from '../platform.ts'
@@ -16,6 +15,8 @@ import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
 import { mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { goToPane, selectPane } from '../window/focus.ts'
+import { useWindow } from '../window/state.ts'
 import { AppMenu } from './app-menu.tsx'
 import './tab-bar.css'
 import './title-bar.css'
@@ -23,8 +24,9 @@ import './title-bar.css'
 const MIDDLE_BUTTON = 1
 
 export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
+  const core = useCore()
   const onKeyDown = (event: KeyboardEvent): void => {
-    selectPane(rove(event, '[role=tab]', ['ArrowLeft', 'ArrowRight'])?.dataset['pane'])
+    selectPane(core, rove(event, '[role=tab]', ['ArrowLeft', 'ArrowRight'])?.dataset['pane'])
   }
   const drop = useTabDrop()
   const isDragging = useDragged(({ dragged }) => dragged !== undefined)
@@ -54,11 +56,12 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
 }
 
 const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: number }): ReactElement {
+  const core = useCore()
   const element = useRef<HTMLDivElement>(null)
   const isActive = useWindow((state) => state.activeTabId === tab.id)
   const paneId = useWindow((state) => state.focusedPaneIds[tab.id] ?? tab.focusedPaneId)
-  const kind = useWindow((state) => paneById(state, leadPaneOf(tab))?.kind ?? 'shell')
-  const state = useWindow((all) => mostPressing(tab.paneIds.flatMap((id) => paneById(all, id) ?? []).map(markOf)))
+  const kind = useFromCore(() => core.pane(leadPaneOf(tab))?.kind ?? 'shell')
+  const state = useFromCore(() => mostPressing(tab.paneIds.flatMap((id) => core.pane(id) ?? []).map(markOf)))
   const drop = useTabDrop(tab.id)
   const subject: Subject = { surface: 'tab', paneId }
 
@@ -72,10 +75,10 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
   }, [isActive, position])
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Delete' && !event.repeat) runCommand('closeTab', subject)
+    if (event.key === 'Delete' && !event.repeat) runCommand(core, 'closeTab', subject)
     if (event.key !== 'Enter' && event.key !== ' ') return
     event.preventDefault()
-    goToPane(paneId)
+    goToPane(core, paneId)
   }
 
   return (
@@ -91,9 +94,9 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
           title={tab.title}
           {...subjectAttributes(subject)}
           {...draggable({ what: 'tab', id: tab.id })}
-          onClick={() => goToPane(paneId)}
-          onDoubleClick={() => runCommand('rename', subject)}
-          onAuxClick={({ button }) => button === MIDDLE_BUTTON && runCommand('closeTab', subject)}
+          onClick={() => goToPane(core, paneId)}
+          onDoubleClick={() => runCommand(core, 'rename', subject)}
+          onAuxClick={({ button }) => button === MIDDLE_BUTTON && runCommand(core, 'closeTab', subject)}
           onKeyDown={onKeyDown}
         >
           <KindIcon kind={kind} />
@@ -105,7 +108,7 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
           className="icon-button tab-close"
           aria-hidden
           title="Close Tab"
-          onClick={() => runCommand('closeTab', subject)}
+          onClick={() => runCommand(core, 'closeTab', subject)}
         >
           <X size={13} />
         </span>

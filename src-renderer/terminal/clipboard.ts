@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/xterm'
 import { imageKeyOf, type PaneKind } from '../../src-shared/kinds.ts'
-import { showBriefly, showError } from '../core/store.ts'
 import { clipboard } from '../platform.ts'
+import { showBriefly, showError } from '../window/state.ts'
 
 const OSC_CLIPBOARD = 52
 

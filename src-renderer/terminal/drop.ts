@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/xterm'
 import { quotePath } from '../../src-shared/quote-path.ts'
-import { useWindow } from '../core/store.ts'
 import { desktop } from '../platform.ts'
+import { useWindow } from '../window/state.ts'
 
 const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false
 

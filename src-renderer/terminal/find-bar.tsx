@@ -1,9 +1,8 @@
 import { ArrowDown, ArrowUp, CaseSensitive, Regex, WholeWord, X } from 'lucide-react'
-import { useEffect, useRef, useSyncExternalStore, type KeyboardEvent, type ReactElement } from 'react'
+import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import './find-bar.css'
 import { MATCH_LIMIT, type Finder, type FindState } from './finder.ts'
-import { existingTerminal, onTerminalShown } from './terminals.ts'
 
 const TOGGLES = [
   ['caseSensitive', 'Match case', CaseSensitive],
@@ -19,13 +18,7 @@ function summaryOf({ text, isInvalid, index, count }: FindState): string {
   return index < 0 ? `${total} found` : `${index + 1} of ${total}`
 }
 
-export function FindBar({ paneId }: { paneId: string }): ReactElement | undefined {
-  // The pane makes its terminal in a layout effect, which comes after the first render.
-  const finder = useSyncExternalStore(onTerminalShown, () => existingTerminal(paneId)?.finder)
-  return finder && <Bar finder={finder} />
-}
-
-function Bar({ finder }: { finder: Finder }): ReactElement | null {
+export function FindBar({ finder }: { finder: Finder }): ReactElement | null {
   const state = useStore(finder.store)
   const field = useRef<HTMLInputElement>(null)
   useEffect(() => {

@@ -1,17 +1,11 @@
-import { useSyncExternalStore, type CSSProperties, type KeyboardEvent, type ReactElement } from 'react'
+import type { CSSProperties, KeyboardEvent, ReactElement } from 'react'
 import { createPortal } from 'react-dom'
 import { useStore } from 'zustand'
 import './mode-overlay.css'
 import type { Cell, Modes, ModeView } from './modes.ts'
-import { existingTerminal, onTerminalShown } from './terminals.ts'
 
 /** The keys of the mode that a pane's terminal is in, and its marks on the text. */
-export function ModeOverlay({ paneId }: { paneId: string }): ReactElement | undefined {
-  const modes = useSyncExternalStore(onTerminalShown, () => existingTerminal(paneId)?.modes)
-  return modes && <Overlay modes={modes} />
-}
-
-function Overlay({ modes }: { modes: Modes }): ReactElement | null {
+export function ModeOverlay({ modes }: { modes: Modes }): ReactElement | null {
   const { view } = useStore(modes.store)
   if (!view) return null
   const { title, keys, problem, prompt } = view

@@ -1,12 +1,14 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/xterm'
+import { dequal } from 'dequal'
+import type { CoreConnection } from '../../src-client/connection.ts'
 import { isAgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
-import { core } from '../core/connection.ts'
-import { showBriefly } from '../core/store.ts'
+import type { PaneBody } from '../panes/body.ts'
+import { showBriefly } from '../window/state.ts'
 import { allowClipboardWrites, pasteInto, takePastes } from './clipboard.ts'
 import { CopyMode } from './copy-mode.ts'
 import { acceptDrops } from './drop.ts'
@@ -30,8 +32,9 @@ const HIDDEN_REPORT_MS = 500
 let lastStream = 0
 
 /** One pane's xterm. It lives outside React, so that it survives a change of tab or layout. */
-export class TerminalView {
+export class TerminalView implements PaneBody {
   stream = 0
+  readonly #core: CoreConnection
   readonly #paneId: string
   readonly #kind: () => PaneKind
   #fitted: Size = { cols: 0, rows: 0 }
@@ -58,9 +61,10 @@ export class TerminalView {
   readonly #anchor = new ScrollAnchor(this.#terminal)
   #unreported = 0
   #report: number | undefined
-  #applied = JSON.stringify(terminalOptions())
+  #applied = terminalOptions()
 
-  constructor(paneId: string, kind: () => PaneKind) {
+  constructor(core: CoreConnection, paneId: string, kind: () => PaneKind) {
+    this.#core = core
     this.#paneId = paneId
     this.#kind = kind
     const isAgent = (): boolean => isAgentKind(kind())
@@ -72,7 +76,7 @@ export class TerminalView {
     ignoreRunawaySequences(terminal.parser)
     terminal.onKey(() => this.fitIfOff())
     terminal.onData((data) => this.#type(data))
-    terminal.onBinary((data) => core.send({ type: 'input', stream: this.stream, data, binary: true }))
+    terminal.onBinary((data) => this.#core.send({ type: 'input', stream: this.stream, data, binary: true }))
     translateKeys(terminal, isAgent)
     routeRightClicks(terminal, this.#element, isAgent)
     acceptDrops(terminal, this.#element)
@@ -97,7 +101,7 @@ export class TerminalView {
     this.modes.leave()
     this.stream = ++lastStream
     this.#unreported = 0
-    core.send({ type: 'attach', stream: this.stream, paneId: this.#paneId })
+    this.#core.send({ type: 'attach', stream: this.stream, paneId: this.#paneId })
     this.#fit()
   }
 
@@ -152,8 +156,8 @@ export class TerminalView {
   applySettings(): void {
     const options = terminalOptions()
     // A new theme object would undo the colours that a program has set, and redraw every glyph.
-    if (JSON.stringify(options) === this.#applied) return
-    this.#applied = JSON.stringify(options)
+    if (dequal(options, this.#applied)) return
+    this.#applied = options
     this.#terminal.options = options
     this.finder.refresh()
     this.#fit()
@@ -183,7 +187,7 @@ export class TerminalView {
   }
 
   dispose(): void {
-    core.send({ type: 'detach', stream: this.stream })
+    this.#core.send({ type: 'detach', stream: this.stream })
     this.hide()
     this.#gpu.release()
     this.#terminal.dispose()
@@ -192,12 +196,12 @@ export class TerminalView {
   #reportDrawn(): void {
     clearTimeout(this.#report)
     this.#report = undefined
-    if (this.#unreported > 0) core.send({ type: 'drawn', stream: this.stream, length: this.#unreported })
+    if (this.#unreported > 0) this.#core.send({ type: 'drawn', stream: this.stream, length: this.#unreported })
     this.#unreported = 0
   }
 
   #type(text: string): void {
-    for (const [data] of text.matchAll(INPUT_PIECES)) core.send({ type: 'input', stream: this.stream, data })
+    for (const [data] of text.matchAll(INPUT_PIECES)) this.#core.send({ type: 'input', stream: this.stream, data })
   }
 
   /** Takes the size back from another window. */
@@ -209,6 +213,6 @@ export class TerminalView {
     const { cols = 0, rows = 0 } = (this.#element.clientHeight > 0 && this.#fitter.proposeDimensions()) || {}
     if (!(cols > 0 && rows > 0)) return
     this.#fitted = { cols: Math.min(cols, MAX_SIZE.cols), rows: Math.min(rows, MAX_SIZE.rows) }
-    core.send({ type: 'fit', stream: this.stream, ...this.#fitted })
+    this.#core.send({ type: 'fit', stream: this.stream, ...this.#fitted })
   }
 }

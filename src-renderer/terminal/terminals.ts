@@ -1,75 +1,54 @@
-import type { PaneKind } from '../../src-shared/kinds.ts'
-import { core } from '../core/connection.ts'
-import { useSettings } from '../core/settings.ts'
-import { paneById, useWindow } from '../core/store.ts'
-import { refuseStrayDrops } from './drop.ts'
+import type { CoreConnection } from '../../src-client/connection.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import { TerminalView } from './terminal-view.ts'
-import { applyWindowTheme, darkScheme, terminalColours } from './theme.ts'
+import { onLookChange, terminalColours } from './theme.ts'
 
 /** Hidden terminals that keep their scroll position and selection. The core holds the screens of the rest. */
 const KEPT_HIDDEN = 12
 
-/** By pane, least recently shown first. */
-const views = new Map<string, TerminalView>()
-const listeners = new Set<() => void>()
+/** This window's views of one core's terminals. */
+export class Terminals {
+  /** By pane, least recently shown first. */
+  readonly #views = new Map<string, TerminalView>()
+  readonly #core: CoreConnection
+  readonly #paneById: (paneId: string) => Pane | undefined
 
-export function onTerminalShown(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
-}
+  constructor(core: CoreConnection, paneById: (paneId: string) => Pane | undefined) {
+    this.#core = core
+    this.#paneById = paneById
+    core.listen((event) => {
+      for (const view of this.#views.values()) {
+        if (event.type === 'opened') view.attach()
+        else if ('stream' in event && event.stream === view.stream) view.receive(event)
+      }
+    })
+    window.addEventListener('focus', () => this.#views.forEach((view) => view.fitIfOff()))
+    // The core sends the settings on every connection, so a new core learns the colours too.
+    onLookChange(() => {
+      const { foreground, background } = terminalColours()
+      core.call('setColours', { foreground, background }).catch(() => undefined)
+      for (const view of this.#views.values()) view.applySettings()
+    })
+  }
 
-export function existingTerminal(paneId: string): TerminalView | undefined {
-  return views.get(paneId)
-}
+  show(paneId: string, host: HTMLElement): TerminalView {
+    // The kind is asked each time, since an agent can be typed into a shell.
+    const view =
+      this.#views.get(paneId) ?? new TerminalView(this.#core, paneId, () => this.#paneById(paneId)?.kind ?? 'shell')
+    this.#views.delete(paneId)
+    this.#views.set(paneId, view)
+    view.show(host)
+    const hidden = [...this.#views].filter(([, other]) => !other.isShown)
+    for (const [id] of hidden.slice(0, -KEPT_HIDDEN)) this.#discard(id)
+    return view
+  }
 
-/** Returns the function that hides it again. */
-export function showTerminal(paneId: string, host: HTMLElement): () => void {
-  // Asked each time, since an agent can be typed into a shell.
-  const kind = (): PaneKind => paneById(useWindow.getState(), paneId)?.kind ?? 'shell'
-  const view = views.get(paneId) ?? new TerminalView(paneId, kind)
-  views.delete(paneId)
-  views.set(paneId, view)
-  view.show(host)
-  for (const listener of listeners) listener()
-  const hidden = [...views].filter(([, other]) => !other.isShown)
-  for (const [id] of hidden.slice(0, -KEPT_HIDDEN)) discard(id)
-  return () => view.hide()
-}
+  discardClosed(): void {
+    for (const paneId of this.#views.keys()) if (!this.#paneById(paneId)) this.#discard(paneId)
+  }
 
-function discard(paneId: string): void {
-  views.get(paneId)?.dispose()
-  views.delete(paneId)
-}
-
-function reportColours(): void {
-  const { foreground, background } = terminalColours()
-  core.call('setColours', { foreground, background }).catch(() => undefined)
-}
-
-function applySettings(): void {
-  applyWindowTheme()
-  reportColours()
-  for (const view of views.values()) view.applySettings()
-}
-
-export function manageTerminals(): void {
-  applyWindowTheme()
-  refuseStrayDrops()
-  core.listen((event) => {
-    if (event.type === 'opened') {
-      for (const view of views.values()) view.attach()
-    } else if ('stream' in event) {
-      for (const view of views.values()) if (view.stream === event.stream) view.receive(event)
-    }
-  })
-  window.addEventListener('focus', () => {
-    for (const view of views.values()) view.fitIfOff()
-  })
-  darkScheme.addEventListener('change', applySettings)
-  // The core sends the settings on every connection, so a new core learns the colours too.
-  useSettings.subscribe(applySettings)
-  useWindow.subscribe((state, before) => {
-    if (state.workspace === before.workspace) return
-    for (const paneId of views.keys()) if (!paneById(state, paneId)) discard(paneId)
-  })
+  #discard(paneId: string): void {
+    this.#views.get(paneId)?.dispose()
+    this.#views.delete(paneId)
+  }
 }

@@ -1,7 +1,7 @@
 import type { ITerminalOptions, ITheme } from '@xterm/xterm'
 import { TERMINAL_COLOURS, type Scheme, type TerminalColours } from '../../src-shared/palettes.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
-import { useSettings } from '../core/settings.ts'
+import { useSettings } from '../window/settings.ts'
 
 const BUNDLED_FONTS = '"JetBrains Mono", Menlo, Consolas, "DejaVu Sans Mono", "Terminal Symbols", monospace'
 
@@ -11,7 +11,7 @@ const ANSI_NAMES: (keyof ITheme)[] = [
   'brightBlack', 'brightRed', 'brightGreen', 'brightYellow', 'brightBlue', 'brightMagenta', 'brightCyan', 'brightWhite',
 ]
 
-export const darkScheme: MediaQueryList = matchMedia('(prefers-color-scheme: dark)')
+const darkScheme = matchMedia('(prefers-color-scheme: dark)')
 
 export function currentScheme(): Scheme {
   const { theme } = useSettings.getState().values
@@ -23,13 +23,23 @@ export function terminalColours(): TerminalColours {
   return TERMINAL_COLOURS[useSettings.getState().values.palette][currentScheme()]
 }
 
-export function applyWindowTheme(): void {
+function applyWindowTheme(): void {
   const { dataset, style } = document.documentElement
   const { foreground, background } = terminalColours()
   dataset['scheme'] = currentScheme()
   dataset['palette'] = useSettings.getState().values.palette
   style.setProperty('--surface', background)
   style.setProperty('--text', foreground)
+}
+
+export function onLookChange(listener: () => void): void {
+  darkScheme.addEventListener('change', listener)
+  useSettings.subscribe(listener)
+}
+
+export function followTheme(): void {
+  applyWindowTheme()
+  onLookChange(applyWindowTheme)
 }
 
 /** Each name is quoted afresh, because one that CSS cannot read would void the whole list. */

@@ -2,7 +2,7 @@ import * as Dialog from '@radix-ui/react-dialog'
 import { X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { flushSync } from 'react-dom'
-import { returnKeyboard } from '../core/focus.ts'
+import { returnKeyboard } from '../window/focus.ts'
 import './modal.css'
 
 interface Props {

@@ -1,9 +1,10 @@
 import { Unplug } from 'lucide-react'
 import { useEffect, type HTMLAttributes, type ReactElement } from 'react'
-import { returnKeyboard } from '../core/focus.ts'
-import { useWindow } from '../core/store.ts'
+import { useFromCore } from '../core/handle.ts'
 import { ImportOfferNotice } from '../rename/import-offer.tsx'
 import { SettingsProblemNotice } from '../settings/problem-notice.tsx'
+import { returnKeyboard } from '../window/focus.ts'
+import { useWindow } from '../window/state.ts'
 import './notices.css'
 import { Prose } from './prose.tsx'
 import { DismissButton, RestoredNotice, StartNotices } from './start-notices.tsx'
@@ -27,7 +28,7 @@ const GIVES_KEYBOARD_BACK: HTMLAttributes<HTMLElement> = {
 }
 
 export function Notices(): ReactElement {
-  const connected = useWindow((state) => state.connected)
+  const connected = useFromCore((core) => core.connected)
   const notice = useWindow((state) => state.notice)
   useEffect(() => {
     const timer = notice && setTimeout(dismiss, notice.isBrief ? BRIEF_MS : NOTICE_MS)

@@ -1,14 +1,13 @@
 import { TriangleAlert, X } from 'lucide-react'
 import { useEffect, type ReactElement } from 'react'
 import { summarizeRestore, type RestoreReport, type StartNotice } from '../../src-shared/model.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { useWindow } from '../core/store.ts'
+import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
+import { goToPane } from '../window/focus.ts'
 
 const ALL_WELL_MS = 4000
 const NAMED_FAILURES = 3
 
-function dismiss(notice: StartNotice): void {
+function dismiss(core: CoreHandle, notice: StartNotice): void {
   core.call('dismiss', { notice }).catch(() => undefined)
 }
 
@@ -22,15 +21,16 @@ export function DismissButton({ onClick }: { onClick: () => void }): ReactElemen
 
 /** What the core has to say about its start. Bad news stays until it is dismissed. */
 export function StartNotices(): ReactElement {
-  const recovery = useWindow((state) => state.workspace?.recovery)
-  const restore = useWindow((state) => state.workspace?.restore)
+  const core = useCore()
+  const recovery = useFromCore((core) => core.workspace?.recovery)
+  const restore = useFromCore((core) => core.workspace?.restore)
   return (
     <>
       {recovery && (
         <p className="notice" role="alert">
           <TriangleAlert size={15} aria-hidden />
           {recovery}
-          <DismissButton onClick={() => dismiss('recovery')} />
+          <DismissButton onClick={() => dismiss(core, 'recovery')} />
         </p>
       )}
       {restore && restore.failed.length > 0 && <RestoreFailures report={restore} />}
@@ -39,12 +39,13 @@ export function StartNotices(): ReactElement {
 }
 
 export function RestoredNotice(): ReactElement | null {
-  const report = useWindow((state) => state.workspace?.restore)
+  const core = useCore()
+  const report = useFromCore((core) => core.workspace?.restore)
   const isAllWell = report?.failed.length === 0
   useEffect(() => {
-    const timer = isAllWell ? setTimeout(() => dismiss('restore'), ALL_WELL_MS) : undefined
+    const timer = isAllWell ? setTimeout(() => dismiss(core, 'restore'), ALL_WELL_MS) : undefined
     return () => clearTimeout(timer)
-  }, [isAllWell])
+  }, [core, isAllWell])
   return isAllWell ? (
     <p className="notice" role="status">
       {summarizeRestore(report)}
@@ -53,6 +54,7 @@ export function RestoredNotice(): ReactElement | null {
 }
 
 function RestoreFailures({ report }: { report: RestoreReport }): ReactElement {
+  const core = useCore()
   const { failed } = report
   // A pane that fails again says why itself.
   const retry = (): void => void Promise.allSettled(failed.map(({ paneId }) => core.call('start', { target: paneId })))
@@ -66,7 +68,7 @@ function RestoreFailures({ report }: { report: RestoreReport }): ReactElement {
         {failed.slice(0, NAMED_FAILURES).map(({ paneId, title, error }, index) => (
           <span key={paneId}>
             {index > 0 && ', '}
-            <button type="button" className="notice-link" title={error} onClick={() => goToPane(paneId)}>
+            <button type="button" className="notice-link" title={error} onClick={() => goToPane(core, paneId)}>
               <bdi>{title}</bdi>
             </button>
           </span>
@@ -78,7 +80,7 @@ function RestoreFailures({ report }: { report: RestoreReport }): ReactElement {
           Retry all
         </button>
       )}
-      <DismissButton onClick={() => dismiss('restore')} />
+      <DismissButton onClick={() => dismiss(core, 'restore')} />
     </p>
   )
 }

@@ -3,11 +3,11 @@ import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import type { RemovedWorktree, Worktree } from '../../src-shared/worktrees.ts'
-import { core } from '../core/connection.ts'
-import { useHomeDirectory, useWindow } from '../core/store.ts'
+import { useCore, useHomeDirectory, type CoreHandle } from '../core/handle.ts'
 import { useAnswer } from '../core/use-answer.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
+import { useWindow } from '../window/state.ts'
 import { BranchMark } from './branch-mark.tsx'
 import { restoreWorktree } from './remove-dialog.tsx'
 
@@ -15,7 +15,8 @@ type Actions = Record<string, () => void>
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
-const askForProjects = async (): Promise<string[]> => (await core.call('launchOptions', {})).projects ?? []
+const askForProjects = async (core: CoreHandle): Promise<string[]> =>
+  (await core.call('launchOptions', {})).projects ?? []
 
 /** Every worktree of one repository, those with no pane included. With none given, it opens on the latest that has any. */
 export function ListDialog({ project: given, onClose }: { project?: string; onClose: () => void }): ReactElement {
@@ -50,13 +51,14 @@ export function ListDialog({ project: given, onClose }: { project?: string; onCl
 }
 
 function Rows({ project }: { project: string }): ReactElement {
+  const core = useCore()
   const homeDirectory = useHomeDirectory()
   const [looks, setLooks] = useState(0)
   const [failure, setFailure] = useState<string>()
   /** The save that the user is being asked about deleting. */
   const [doomedId, setDoomedId] = useState<string>()
   const { value: list, error } = useAnswer(
-    useCallback(async () => ({ looks, ...(await core.call('worktreeList', { cwd: project })) }), [project, looks]),
+    useCallback(async (core) => ({ looks, ...(await core.call('worktreeList', { cwd: project })) }), [project, looks]),
   )
   const act = (change: () => Promise<unknown>) => (): void => {
     setFailure(undefined)
@@ -95,7 +97,7 @@ function Rows({ project }: { project: string }): ReactElement {
   const goneRow = (worktree: RemovedWorktree): ReactElement => {
     const { path, savedAt, savedId, obstacle } = worktree
     const key = `gone ${path} ${savedId}`
-    const restore = act(() => restoreWorktree(project, path, savedId))
+    const restore = act(() => restoreWorktree(core, project, path, savedId))
     const forget = act(() =>
       core.call('worktreeForget', { cwd: project, branch: path, savedId, force: savedId !== undefined }),
     )

@@ -1,7 +1,7 @@
 import { useState, type ReactElement, type SyntheticEvent } from 'react'
 import { messageOf } from '../../src-shared/errors.ts'
 import { withTilde } from '../../src-shared/paths.ts'
-import { useHomeDirectory } from '../core/store.ts'
+import { useHomeDirectory } from '../core/handle.ts'
 import { FolderField } from '../launcher/folder-field.tsx'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'

@@ -1,6 +1,6 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import { warningsOf, type Warnings } from '../../src-shared/worktrees.ts'
-import { showError, useWindow } from '../core/store.ts'
+import { showError, useWindow } from '../window/state.ts'
 
 export interface Remedy {
   recreate?: true

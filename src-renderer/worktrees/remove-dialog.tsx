@@ -1,12 +1,12 @@
 import { useCallback, useState, type ReactElement } from 'react'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Removal } from '../../src-shared/worktrees.ts'
-import { core } from '../core/connection.ts'
-import { goToPane } from '../core/focus.ts'
-import { showError, useWindow } from '../core/store.ts'
+import { useCore, type CoreHandle } from '../core/handle.ts'
+import { useAnswer } from '../core/use-answer.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
-import { useAnswer } from '../core/use-answer.ts'
+import { goToPane } from '../window/focus.ts'
+import { showError, useWindow } from '../window/state.ts'
 
 const LISTED = 200
 
@@ -17,32 +17,42 @@ interface Props {
 }
 
 /** Returns where it is now. */
-export async function restoreWorktree(project: string, path: string, savedId?: string | null): Promise<string> {
+export async function restoreWorktree(
+  core: CoreHandle,
+  project: string,
+  path: string,
+  savedId?: string | null,
+): Promise<string> {
   const { note, path: now } = await core.call('worktreeRestore', { cwd: project, branch: path, savedId })
   useWindow.setState({ notice: note === undefined ? undefined : { text: note } })
   return now
 }
 
-async function undoRemoval(project: string, { path, savedId, closedPaneIds }: Removal): Promise<void> {
-  const isInPlace = (await restoreWorktree(project, path, savedId ?? null)) === path
-  if (isInPlace && closedPaneIds) goToPane((await core.call('reopen', { paneIds: closedPaneIds })).id)
+async function undoRemoval(
+  core: CoreHandle,
+  project: string,
+  { path, savedId, closedPaneIds }: Removal,
+): Promise<void> {
+  const isInPlace = (await restoreWorktree(core, project, path, savedId ?? null)) === path
+  if (isInPlace && closedPaneIds) goToPane(core, (await core.call('reopen', { paneIds: closedPaneIds })).id)
 }
 
-function announce(project: string, removal: Removal): void {
+function announce(core: CoreHandle, project: string, removal: Removal): void {
   const { branch, path, savedId } = removal
   const text = `Removed the worktree ${branch ?? path}.${savedId === undefined ? '' : ' Its work is saved.'}`
-  const undo = (): void => void undoRemoval(project, removal).catch(showError)
+  const undo = (): void => void undoRemoval(core, project, removal).catch(showError)
   useWindow.setState({
     notice: { text, action: (savedId ?? branch) === undefined ? undefined : { title: 'Undo', run: undo } },
   })
 }
 
 export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
+  const core = useCore()
   const [looks, setLooks] = useState(0)
   const [attempt, setAttempt] = useState<{ error?: string }>()
   const { value: found, error } = useAnswer(
     useCallback(
-      async () => ({ looks, ...(await core.call('worktreeRemove', { cwd: project, branch: path, dryRun: true })) }),
+      async (core) => ({ looks, ...(await core.call('worktreeRemove', { cwd: project, branch: path, dryRun: true })) }),
       [project, path, looks],
     ),
   )
@@ -53,6 +63,7 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
     const isStillOpen = (): boolean => useWindow.getState().dialog === dialog
     try {
       announce(
+        core,
         project,
         await core.call('worktreeRemove', {
           cwd: project,

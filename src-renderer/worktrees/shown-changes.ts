@@ -1,8 +1,9 @@
-import { core } from '../core/connection.ts'
-import { useWindow } from '../core/store.ts'
+import { dequal } from 'dequal'
+import type { CoreHandle } from '../core/handle.ts'
+import { useWindow } from '../window/state.ts'
 
-function pathsInSight(): string[] {
-  const { workspace, sidebarHidden, activeTabId } = useWindow.getState()
+function pathsInSight({ workspace }: CoreHandle): string[] {
+  const { sidebarHidden, activeTabId } = useWindow.getState()
   const panes = document.hidden
     ? []
     : (workspace?.panes ?? []).filter(({ tabId }) => !sidebarHidden || tabId === activeTabId)
@@ -10,12 +11,12 @@ function pathsInSight(): string[] {
 }
 
 /** Tells the core which checkouts this window shows, since it counts the changed lines of no others. */
-export function followShownChanges(): void {
-  let told = '[]'
+export function followShownChanges(core: CoreHandle): void {
+  let told: string[] = []
   const tell = (): void => {
-    const paths = pathsInSight()
-    if (JSON.stringify(paths) === told) return
-    told = JSON.stringify(paths)
+    const paths = pathsInSight(core)
+    if (dequal(paths, told)) return
+    told = paths
     // The next connection tells it again.
     core.call('showChanges', { paths }).catch(() => undefined)
   }
@@ -23,7 +24,7 @@ export function followShownChanges(): void {
   document.addEventListener('visibilitychange', tell)
   core.listen(({ type }) => {
     if (type !== 'opened') return
-    told = '[]'
+    told = []
     tell()
   })
 }

@@ -1,25 +1,32 @@
-import { Requests } from '../../src-client/requests.ts'
-import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
-import { CallsignError } from '../../src-shared/errors.ts'
-import { HELLO } from '../../src-shared/hello.ts'
-import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
-import { openTransport } from './transport.ts'
+import type { InputOf, OperationName, OutputOf } from '../src-shared/contract/operations.ts'
+import { CallsignError } from '../src-shared/errors.ts'
+import { HELLO } from '../src-shared/hello.ts'
+import type { ClientMessage, CoreMessage } from '../src-shared/protocol.ts'
+import { Requests } from './requests.ts'
 
 const RECONNECT_MS = 1000
 
 export type CoreEvent = Exclude<CoreMessage, { type: 'response' }> | { type: 'opened' } | { type: 'closed' }
 
+/** Opens one link to a core. It is called again after each `onClose`. */
+export type Transport = (listener: {
+  /** The link takes messages from now on. */
+  onOpen: (send: (json: string) => void) => void
+  onMessage: (message: CoreMessage) => void
+  onClose: () => void
+}) => void
+
 const offline = (): CallsignError =>
   new CallsignError('NOT_RUNNING', 'This window has lost its connection to Callsign.')
 
-/** The window's one connection to the core, which it makes again whenever it is lost. */
-class CoreConnection {
+/** A window's connection to a core, over any transport. It is made again whenever it is lost. */
+export class CoreConnection {
   readonly #listeners: ((event: CoreEvent) => void)[] = []
   readonly #requests = new Requests((message) => this.send(message))
   #send: ((json: string) => void) | undefined
 
-  connect(): void {
-    openTransport({
+  connect(transport: Transport): void {
+    transport({
       onOpen: (send) => {
         this.#send = send
         this.send({ ...HELLO, window: true })
@@ -31,16 +38,17 @@ class CoreConnection {
         this.#send = undefined
         this.#requests.failAll(offline())
         this.#emit({ type: 'closed' })
-        setTimeout(() => this.connect(), RECONNECT_MS)
+        setTimeout(() => this.connect(transport), RECONNECT_MS)
       },
     })
   }
 
-  /** For the life of the window. */
+  /** The listener stays through every reconnection. */
   listen(listener: (event: CoreEvent) => void): void {
     this.#listeners.push(listener)
   }
 
+  /** Dropped while the connection is lost, so that keys are never replayed. */
   send(message: ClientMessage): void {
     this.#send?.(JSON.stringify(message))
   }
@@ -53,5 +61,3 @@ class CoreConnection {
     for (const listener of this.#listeners) listener(event)
   }
 }
-
-export const core: CoreConnection = new CoreConnection()

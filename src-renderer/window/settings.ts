@@ -1,17 +1,17 @@
 import { create } from 'zustand'
+import type { CoreConnection } from '../../src-client/connection.ts'
 import { DEFAULT_SETTINGS, type SettingsState } from '../../src-shared/settings.ts'
-import { core } from './connection.ts'
 
-/** They arrive ahead of the first workspace, so nothing is drawn with the defaults. */
+/** The window has one look and one set of keys. They come ahead of the first workspace, so no default is drawn. */
 export const useSettings = create<SettingsState>(() => ({ values: DEFAULT_SETTINGS, path: '' }))
 
-export function followSettings(): void {
+export function followSettings(core: CoreConnection): void {
   core.listen((event) => {
     if (event.type === 'settings') useSettings.setState(event.state, true)
   })
 }
 
 /** `key` is dotted, as in `font.size`. Undefined returns it to its default. */
-export async function saveSetting(key: string, value: unknown): Promise<void> {
+export async function saveSetting(core: CoreConnection, key: string, value: unknown): Promise<void> {
   await core.call('settings', { key: key.split('.'), value })
 }

@@ -1,7 +1,8 @@
+import { dequal } from 'dequal'
 import { toWindowView, type WindowView } from '../../src-shared/window-view.ts'
 import { desktop } from '../platform.ts'
+import { useWindow, type WindowState } from './state.ts'
 import { recall, remember } from './storage.ts'
-import { useWindow, type WindowState } from './store.ts'
 
 const VIEW = 'view'
 /** Shared by a browser's pages, so that a new one starts with the latest choice. */
@@ -21,7 +22,7 @@ export async function restoreView(): Promise<void> {
 
   useWindow.subscribe((state, before) => {
     const view = viewOf(state)
-    if (JSON.stringify(view) === JSON.stringify(viewOf(before))) return
+    if (dequal(view, viewOf(before))) return
     if (desktop) return desktop.saveView(view)
     remember('sessionStorage', VIEW, view)
     if (view.sidebarHidden !== before.sidebarHidden) remember('localStorage', SIDEBAR_HIDDEN, view.sidebarHidden)

@@ -1,0 +1,78 @@
+import { dequal } from 'dequal'
+import { createContext, use } from 'react'
+import { createStore, useStore } from 'zustand'
+import { CoreConnection } from '../../src-client/connection.ts'
+import type { Pane, Tab, Workspace } from '../../src-shared/model.ts'
+import { HistoryListing, type HistoryState } from '../history/listing.ts'
+import { Terminals } from '../terminal/terminals.ts'
+
+/** Keeps the objects that have not changed, so that what draws them is not drawn again. */
+function reuse<T extends { id: string }>(next: T[], previous: T[] = []): T[] {
+  const before = new Map(previous.map((item) => [item.id, item]))
+  return next.map((item) => {
+    const old = before.get(item.id)
+    return old && dequal(old, item) ? old : item
+  })
+}
+
+/** The connection to one core, with all that a window holds of that core: its workspace, history and terminals. */
+export class CoreHandle extends CoreConnection {
+  readonly store = createStore<{ workspace?: Workspace; connected: boolean }>(() => ({ connected: true }))
+  readonly history = new HistoryListing(this)
+  readonly terminals = new Terminals(this, (paneId) => this.pane(paneId))
+
+  constructor() {
+    super()
+    this.listen((event) => {
+      if (event.type === 'closed') this.store.setState({ connected: false })
+      if (event.type === 'workspace') this.#takeWorkspace(event.workspace)
+    })
+  }
+
+  get connected(): boolean {
+    return this.store.getState().connected
+  }
+
+  get workspace(): Workspace | undefined {
+    return this.store.getState().workspace
+  }
+
+  pane(paneId: string | undefined): Pane | undefined {
+    return this.workspace?.panes.find(({ id }) => id === paneId)
+  }
+
+  tab(tabId: string | undefined): Tab | undefined {
+    return this.workspace?.tabs.find(({ id }) => id === tabId)
+  }
+
+  #takeWorkspace(next: Workspace): void {
+    const before = this.workspace
+    // Revisions count from the start of one core, so a new connection starts afresh.
+    if (this.connected && before && next.revision <= before.revision) return
+    const workspace = { ...next, tabs: reuse(next.tabs, before?.tabs), panes: reuse(next.panes, before?.panes) }
+    this.store.setState({ workspace, connected: true })
+    this.terminals.discardClosed()
+  }
+}
+
+export const CoreContext = createContext<CoreHandle | undefined>(undefined)
+
+export function useCore(): CoreHandle {
+  const core = use(CoreContext)
+  if (!core) throw new Error('This component is outside a CoreContext.')
+  return core
+}
+
+/** Draws again when the core's workspace, or the state of its connection, changes what `select` returns. */
+export function useFromCore<T>(select: (core: CoreHandle) => T): T {
+  const core = useCore()
+  return useStore(core.store, () => select(core))
+}
+
+export function useHomeDirectory(): string {
+  return useFromCore((core) => core.workspace?.homeDirectory ?? '')
+}
+
+export function useHistory<T>(select: (state: HistoryState) => T): T {
+  return useStore(useCore().history.store, select)
+}

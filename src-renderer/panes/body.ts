@@ -1,0 +1,13 @@
+/** What the keyboard and the commands ask of a pane's body. A command is offered only where the body has its member. */
+export interface PaneBody {
+  focus(): void
+  readonly selection?: string
+  selectAll?(): void
+  paste?(text: string): void
+  find?(): void
+  startCopyMode?(): void
+  startLinkHints?(): void
+}
+
+/** By pane. A body enters itself in a layout effect, and leaves when it is no longer shown. */
+export const shownBodies = new Map<string, PaneBody>()

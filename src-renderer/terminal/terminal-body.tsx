@@ -1,0 +1,58 @@
+import * as ContextMenu from '@radix-ui/react-context-menu'
+import { useLayoutEffect, useRef, useState, type ReactElement } from 'react'
+import type { CommandId } from '../../src-shared/commands.ts'
+import { canRun, type Subject } from '../commands/actions.ts'
+import { CommandMenu, PANE_GROUPS } from '../commands/command-menu.tsx'
+import { useCore } from '../core/handle.ts'
+import { shownBodies } from '../panes/body.ts'
+import { clipboard } from '../platform.ts'
+import { MenuItem } from '../ui/menu.tsx'
+import { showError } from '../window/state.ts'
+import { FindBar } from './find-bar.tsx'
+import { openLink, type WebLinks } from './links.ts'
+import { ModeOverlay } from './mode-overlay.tsx'
+import type { TerminalView } from './terminal-view.ts'
+
+export function TerminalBody({ paneId }: { paneId: string }): ReactElement {
+  const core = useCore()
+  const host = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<TerminalView>()
+  useLayoutEffect(() => {
+    if (!host.current) return undefined
+    const shown = core.terminals.show(paneId, host.current)
+    shownBodies.set(paneId, shown)
+    setView(shown)
+    return () => {
+      shownBodies.delete(paneId)
+      shown.hide()
+    }
+  }, [core, paneId])
+
+  const subject: Subject = { surface: 'header', paneId }
+  // The pane's items that do not apply are left out, to keep the menu short.
+  const groups = (): CommandId[][] => [
+    ['copy', 'paste', 'selectAll', 'find', 'copyMode', 'openLink'],
+    ...PANE_GROUPS.map((group) => group.filter((id) => canRun(core, id, subject))).filter((group) => group.length > 0),
+  ]
+  return (
+    <>
+      {view && <FindBar finder={view.finder} />}
+      {view && <ModeOverlay modes={view.modes} />}
+      <CommandMenu subject={subject} groups={groups} first={view && <LinkItems links={view.links} />}>
+        <div ref={host} className="pane-screen" />
+      </CommandMenu>
+    </>
+  )
+}
+
+function LinkItems({ links }: { links: WebLinks }): ReactElement | null {
+  // As the menu opened: the pointer leaves the link to reach it.
+  const [url] = useState(links.underPointer)
+  if (url === undefined) return null
+  return (
+    <ContextMenu.Group className="menu-group">
+      <MenuItem action={() => openLink(url)}>Open Link</MenuItem>
+      <MenuItem action={() => void clipboard.writeText(url).catch(showError)}>Copy Link</MenuItem>
+    </ContextMenu.Group>
+  )
+}

@@ -1,0 +1,71 @@
+import { create } from 'zustand'
+import type { BusyPane } from '../../src-shared/busy.ts'
+import { messageOf } from '../../src-shared/errors.ts'
+import type { Direction } from '../../src-shared/layout.ts'
+import type { Name } from '../../src-shared/names.ts'
+import type { WindowView } from '../../src-shared/window-view.ts'
+
+export type Surface = 'tab' | 'header' | 'row'
+
+/** A rename in progress. It keeps the target and the name that it was opened on, whatever happens to the pane. */
+export interface Editing {
+  surface: Surface | 'history' | 'preview'
+  /** The tab, pane or past conversation in whose place the editor stands. */
+  placeId: string
+  target: string
+  name: Name
+}
+
+export type SettingsPage = 'General' | 'Agents' | 'Keys'
+
+/** The palette as a list of panes, to choose where this one goes. */
+export interface PanePick {
+  verb: 'swap' | 'move'
+  paneId: string
+}
+
+export type Dialog =
+  | { type: 'palette'; pick?: PanePick }
+  | { type: 'overview' }
+  | { type: 'settings'; page: SettingsPage }
+  | { type: 'list'; project?: string }
+  | { type: 'remove'; project: string; path: string; fromList?: boolean }
+  | { type: 'recreate'; branch: string; recreate: () => void }
+  | { type: 'locate'; path: string; project?: string; goOnIn: (cwd: string) => Promise<void> }
+
+/** What is the window's own, whichever core it shows. Its `WindowView` is saved; the rest is lost on a reload. */
+export interface WindowState extends WindowView {
+  /** Raised to put the keyboard in the focused pane. */
+  focusRequests: number
+  editing?: Editing
+  /** What has been typed in the editor, which a change of layout draws anew. */
+  typedName?: string
+  launcher?: { folder?: string; split?: { paneId: string; direction: Direction } }
+  closing?: { paneId: string; wholeTab: boolean; busy: BusyPane[] }
+  dialog?: Dialog
+  notice?: { text: string; isBrief?: boolean; action?: { title: string; run: () => void } }
+}
+
+export const useWindow = create<WindowState>(() => ({
+  focusedPaneIds: {},
+  zoomedTabIds: [],
+  focusRequests: 0,
+  sidebarHidden: false,
+}))
+
+/** Of the active tab, unless another is given. */
+export function focusedPaneId(state: WindowState, tabId: string | undefined = state.activeTabId): string | undefined {
+  return tabId === undefined ? undefined : state.focusedPaneIds[tabId]
+}
+
+export function hasDialog({ launcher, closing, dialog }: WindowState): boolean {
+  return (launcher ?? closing ?? dialog) !== undefined
+}
+
+export function showBriefly(text: string): void {
+  useWindow.setState({ notice: { text, isBrief: true } })
+}
+
+export function showError(error: unknown): void {
+  useWindow.setState({ notice: { text: messageOf(error) } })
+}
