@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config'
+import { BaseSequencer, type TestSpecification } from 'vitest/node'
+
+/** These sit out the product's timers, for up to a minute each. Started last, they would end the run on an idle machine. */
+const WAITERS = /worktree-ownership|launch-settings|no-proof|orchestration|command-line|lifecycle|typed-agents|turns/
+
+class WaitersFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const waits = ({ moduleId }: TestSpecification) => Number(WAITERS.test(moduleId))
+    return (await super.sort(files)).sort((one, other) => waits(other) - waits(one))
+  }
+}
 
 export default defineConfig({
   test: {
@@ -10,7 +21,8 @@ export default defineConfig({
       { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 600_000 } },
     ],
     // Most of their time is spent waiting on other processes.
-    maxWorkers: 3,
+    maxWorkers: 6,
+    sequence: { sequencer: WaitersFirst },
     setupFiles: ['test/support/seed.ts'],
     // These limits catch a hang; nothing asserts on speed.
     testTimeout: 90_000,

@@ -43,7 +43,7 @@ test('each bad request names its cause and changes nothing', async ({ box }) => 
 
 test('a missing agent is refused with how to install it, on stderr for people', async ({ stopped: box }) => {
   box.env['PATH'] = box.bin
-  await box.serve()
+  await box.startCore()
   expect(await box.run(['spawn', 'codex'])).toEqual({
     code: 1,
     stdout: '',

@@ -99,7 +99,7 @@ test('a store that cannot be read is reported, keeps its conversations, and is t
   }
   const badLog = join(dirname(codex.path), `rollout-2026-01-01T00-00-00-${crypto.randomUUID()}.jsonl.zst`)
   writeFileSync(badLog, 'not compressed')
-  await box.serve()
+  await box.startCore()
 
   const { conversations, problems } = await box.history('zebra')
   expect(conversations.map(({ gone }) => gone)).toEqual([undefined, undefined, undefined])
@@ -119,7 +119,7 @@ test('a damaged index is built again', async ({ box }) => {
     await box.stop()
     const path = join(box.data, 'history.db')
     writeFileSync(path, readFileSync(path).fill(0xa5, from))
-    await box.serve()
+    await box.startCore()
     await expect.poll(async () => (await box.history('zebra')).total).toBe(20)
   }
 })
@@ -127,11 +127,11 @@ test('a damaged index is built again', async ({ box }) => {
 test('a kill during indexing neither loses nor repeats a message', async ({ stopped: box }) => {
   const said = Array.from({ length: 6000 }, (_, index) => `message ${index} ${'filler '.repeat(400)}`)
   const { sessionId } = write.claude(box, { said })
-  await box.serve()
+  await box.startCore()
   const client = await box.connect()
   await expect.poll(async () => (await client.call('history', {})).total, { interval: 5 }).toBe(1)
   process.kill((await client.call('status', {})).pid, 'SIGKILL')
-  await box.serve()
+  await box.startCore()
   await box.history()
   const end = await box.json(['preview', sessionId])
   expect([end.total, end.said.at(-1).text.slice(0, 12)]).toEqual([6000, 'message 5999'])
@@ -149,7 +149,7 @@ test.skipIf(process.platform !== 'linux')(
     for (const path of [claude.path, codex.path, nested.path, join(subagents, 'agent-1.jsonl')])
       appendFileSync(path, blob)
     const bytesRead = async () => {
-      const { pid } = await box.serve()
+      const { pid } = await box.startCore()
       await box.history()
       return Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${pid}/io`, 'utf8'))![1])
     }
@@ -171,7 +171,7 @@ test('a store behind a link to a missing disk is not an empty one', async ({ sto
   const disk = box.folder('disk')
   write.claude(box, { said: ['on the disk', 'the zebra'], store: disk })
   symlinkSync(disk, join(box.home, '.claude'))
-  await box.serve()
+  await box.startCore()
   await box.history()
   renameSync(disk, `${disk}.away`)
   await box.restart()
@@ -188,7 +188,7 @@ test("a byte order mark, a wrong clock and Codex's unreadable titles hide nothin
   writeFileSync(path, `\uFEFF${readFileSync(path, 'utf8')}`)
   box.folder('home/.codex/session_index.jsonl')
   write.claude(box, { said: ['from the future', 'yes'], at: Date.UTC(2099, 0) }).say('and today', 'yes')
-  await box.serve()
+  await box.startCore()
   const { conversations, problems } = await box.history()
   expect(conversations.map(({ name, updatedAt }) => [name.text, Date.parse(updatedAt) <= Date.now()])).toEqual([
     ['from the future', true],

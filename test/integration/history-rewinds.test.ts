@@ -94,7 +94,7 @@ test("Codex's rewinds and forks keep the earlier turns, wherever those are filed
   rmSync(first.path)
   renameSync(packed, `${packed}.away`)
   const fork = write.codex(box, { said: ['aside', 'forked'], base: { of: second, bytes: afterTwo, isFork: true } })
-  await box.serve()
+  await box.startCore()
   expect((await box.history()).problems).toContainEqual({
     path: fork.path,
     problem: expect.stringContaining(first.sessionId),
@@ -203,7 +203,7 @@ test('a log in an unknown format is named, also after a restart, and one with no
   const named = async () =>
     (await box.history()).problems.map(({ path, problem }) => (/format/.test(problem) ? path : problem)).sort()
   const unknown = [newClaude, oldCodex, changed.path, database].sort()
-  await box.serve()
+  await box.startCore()
   expect(await named()).toEqual(unknown)
   await box.restart()
   expect(await named()).toEqual(unknown)
@@ -243,7 +243,7 @@ test('an index from 0.2.0, which has discarded turns in it, is built again', asy
   new Database(join(box.data, 'history.db'))
     .exec("UPDATE messages SET text = 'discarded'; PRAGMA user_version = 1")
     .close()
-  await box.serve()
+  await box.startCore()
   await box.history()
   expect((await box.json<Preview>(['preview', claude.sessionId])).said).toMatchObject([
     { text: 'one' },

@@ -22,7 +22,7 @@ test("every agent's conversations are listed newest first, under their own title
   write.claude(box, { said: ['<command-name>/clear</command-name>'] })
   write.opencode(box, { said: ['a sub-agent', 'yes'], parent: written[2]!.sessionId })
   write.codex(box, { said: ['a sub-agent', 'yes'], meta: { source: { subagent: 'review' } } })
-  await box.serve()
+  await box.startCore()
 
   const { conversations, ...rest } = await box.history()
   expect(rest).toEqual({ total: 3, indexing: false, problems: [] })
@@ -144,11 +144,11 @@ test("a title from before Callsign came is imported, and a later rename in the a
 }) => {
   const { sessionId } = write.codex(box, { said: ['limits', 'yes'], at: Date.now() - HOUR, title: 'Automatic' })
   nameInCodex(box, sessionId, 'From some tool', Date.now() - HOUR / 2)
-  await box.serve()
+  await box.startCore()
   expect((await box.history()).conversations[0]?.name).toMatchObject({ text: 'From some tool', source: 'imported' })
   await box.stop()
   nameInCodex(box, sessionId, 'Typed since')
-  await box.serve()
+  await box.startCore()
   expect((await box.history()).conversations[0]?.name).toMatchObject({ text: 'Typed since', source: 'user' })
 })
 

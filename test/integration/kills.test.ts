@@ -10,7 +10,7 @@ import type { CoreClient } from '../../src-client/socket-client.ts'
 import { MIGRATIONS } from '../../src-main/store/migrations.ts'
 import { write } from '../support/agent-stores.ts'
 import type { KillPlan } from '../support/kill-at-step.ts'
-import { ROOT, type Sandbox } from '../support/sandbox.ts'
+import { CORE, ROOT, type Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
 /** Of each operation's steps, chosen by the seed. `CALLSIGN_TEST_KILLS=99` tries them all. */
@@ -29,7 +29,7 @@ interface Operation {
 
 /** Started directly, so that the test sees how it ends. */
 function startCore(box: Sandbox, plan?: KillPlan) {
-  const child = fork(join(ROOT, 'out/node/serve.js'), {
+  const child = fork(CORE, {
     env: { ...box.env, CALLSIGN_KILL_PLAN: JSON.stringify(plan) },
     execArgv: plan ? ['--import', join(ROOT, 'test/support/kill-at-step.ts')] : [],
   })

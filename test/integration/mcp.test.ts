@@ -118,7 +118,7 @@ test('the limit holds against requests at once, the command line, a shell of the
 test('a failure is a message with its cause, and the server goes on', async ({ stopped: box }) => {
   await using mcp = await connectMcp(box, undefined, '--timeout', '0.2')
   expect(await mcp.use('list')).toMatchObject({ error: { code: 'NOT_RUNNING' } })
-  await box.serve()
+  await box.startCore()
   const { id } = await mcp.use('spawn', { kind: 'shell' })
   const failures = [
     [await mcp.use('wait', { target: id }), 'Gave up after 0.2 s'],

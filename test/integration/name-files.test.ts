@@ -34,7 +34,7 @@ for (const format of ['json', 'csv']) {
     await box.stop()
 
     box.env['CALLSIGN_HOME'] = join(box.root, 'another')
-    await box.serve()
+    await box.startCore()
     expect(await box.json(['import', box.write('exported', exported)])).toMatchObject({ taken: 2, unreadable: 0 })
     expect((await box.run(['export', '--format', format])).stdout).toBe(exported)
   })

@@ -62,7 +62,7 @@ test('a command keeps its output, and a shell whose last folder has gone returns
   rmSync(join(box.root, 'brief'), { recursive: true })
   box.write('brief', 'now a file')
 
-  expect((await box.serve()).restore).toEqual({ restored: 2, total: 2, failed: [] })
+  expect((await box.startCore()).restore).toEqual({ restored: 2, total: 2, failed: [] })
   expect(await box.show(command.id)).toMatchObject({ state: 'exited', exitCode: 3 })
   expect(await box.screen(command.id)).toBe('the result')
   await box.json(['send', shell.id, 'echo in $PWD'])
@@ -73,7 +73,7 @@ test('a damaged saved screen costs only its text', async ({ box }) => {
   const { id } = await box.spawn('shell')
   await box.stop()
   box.write(`data/screens/${id}.json`, '{"cols":1e9,"rows":')
-  await box.serve()
+  await box.startCore()
   await box.json(['send', id, 'echo $((6 * 7))'])
   expect((await box.waitForText(id, '^42')).state).toBe('running')
 })

@@ -163,7 +163,7 @@ test.skipIf(!SHELLS[1]?.file)(
     box.write('home/.zshenv', 'export ZDOTDIR=~/dots; greet() { echo "hello $((6 * 7))"; }')
     box.write('home/dots/.zshrc', "PS1='$ '")
     box.env['SHELL'] = SHELLS[1]!.file!
-    await box.serve()
+    await box.startCore()
     const { id } = await box.spawn('shell')
     await box.json(['send', id, 'greet'])
     expect((await box.waitForText(id, '^hello 42')).kind).toBe('shell')

@@ -57,9 +57,8 @@ class Trap {
   }
 
   async serve() {
-    this.#pid = (
-      await this.box.serve({ NODE_OPTIONS: `--require ${this.box.write('trap.cjs', AFTER_EACH_WRITE)}` })
-    ).pid
+    const NODE_OPTIONS = `--require ${this.box.write('trap.cjs', AFTER_EACH_WRITE)}`
+    this.#pid = (await this.box.startCore({ NODE_OPTIONS })).pid
     this.client = await this.box.connect()
   }
 
@@ -194,8 +193,7 @@ const OPERATIONS: Record<
 test.for(Object.entries(OPERATIONS))(
   'a core that is killed inside a %s loses nothing, and leaves nothing half made',
   { timeout: 600_000 },
-  async ([, prepare], { box }) => {
-    await box.stop()
+  async ([, prepare], { stopped: box }) => {
     const trap = new Trap(box)
     await trap.serve()
     await trap.make('neighbour')
@@ -212,5 +210,6 @@ test.for(Object.entries(OPERATIONS))(
       await trap.run(operation, nth)
       await check().catch((cause: unknown) => Promise.reject(new Error(`After moment ${nth}, "${step}"`, { cause })))
     }
+    expect(box.log()).toBe('')
   },
 )

@@ -110,7 +110,7 @@ test("Claude Code's lock holds only for as long as the process that it names", a
 test("every git gets the user's GIT_CONFIG_COUNT entries, and one that is too old is named", async ({ box }) => {
   const repo = Checkout.init(box)
   await box.stop()
-  await box.serve({ GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.directory', GIT_CONFIG_VALUE_0: '*' })
+  await box.startCore({ GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.directory', GIT_CONFIG_VALUE_0: '*' })
   box.script('git', 'case "$*" in *--version) echo git version 2.30.9 ;; *) exec /usr/bin/git "$@" ;; esac')
   const tooOld = 'Worktrees need git 2.31 or later, and this is 2.30.9. Update git.'
   expect((await box.refusal(['spawn', 'shell', '--worktree', 'feat'])).message).toBe(tooOld)

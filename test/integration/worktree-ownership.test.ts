@@ -15,7 +15,7 @@ for (const order of ['before Callsign runs', 'while it runs']) {
     stopped: box,
   }) => {
     box.script('claude', 'echo "in $(pwd -P)"; cat')
-    if (order === 'while it runs') await box.serve()
+    if (order === 'while it runs') await box.startCore()
     const repo = Checkout.init(box, box.folder('home/my shöp 店'))
     const at = (path: string) => join(box.root, path)
     repo.git('worktree', 'add', '-b', 'feat/login', at('far/feat/login'))
@@ -39,7 +39,7 @@ for (const order of ['before Callsign runs', 'while it runs']) {
       [box.folder('plain')]: at('plain'),
     }
     const written = Object.keys(expected).map((cwd) => write.claude(box, { said: ['hello', 'yes'], cwd }))
-    await box.serve()
+    await box.startCore()
     await expect.poll(() => projects(box)).toEqual(expected)
     expect((await box.history('--project', repo.path)).total).toBe(7)
     expect(
@@ -95,7 +95,7 @@ for (const how of ['git worktree remove', 'deleting its folder', 'deleting it wh
     if (how.includes('no core')) await box.stop()
     if (how.startsWith('git')) repo.git('worktree', 'remove', tree.path)
     else rmSync(tree.path, { recursive: true })
-    await box.serve()
+    await box.startCore()
 
     await expect
       .poll(() => box.show(pane.id))

@@ -119,7 +119,7 @@ test('a pane or a conversation follows a folder that has moved, but only when to
   expect(open.cwd).toBe(before)
   await box.stop()
   renameSync(before, after)
-  await box.serve()
+  await box.startCore()
 
   const resume = ['spawn', 'claude', '--resume', claude.sessionId]
   expect(await box.refusal(resume)).toMatchObject({ code: 'MISSING_FOLDER', movedFolder: { path: before } })

@@ -12,7 +12,7 @@ export async function doMainJob(box: Sandbox) {
   const script = /src="(.*?\.js)"/.exec(page)![1]!
   expect((await fetch(new URL(script, url))).status).toBe(200)
 
-  const pane = await box.spawn('shell', '--name', 'First')
+  const pane = await box.json(['spawn', 'shell', '--name', 'First'])
   await box.json(['send', 'First', 'callsign rename . "Second 名前"; echo "answer $((6 * 7))"'])
   await box.waitForText(pane.id, '^answer 42$')
   expect(await box.show('Second 名前')).toMatchObject({ id: pane.id })

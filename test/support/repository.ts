@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { WorktreeList } from '../../src-shared/worktrees.ts'
 import type { Sandbox } from './sandbox.ts'
 
 /** Real git, in one checkout of the sandbox. */
@@ -62,12 +61,12 @@ export class Checkout {
   /** Makes one through Callsign, and leaves no pane in it. */
   async worktree(branch: string, ...options: string[]) {
     const { id, cwd } = await this.box.spawn('shell', '--cwd', this.path, '--worktree', branch, ...options)
-    await this.box.json(['close', id])
+    await this.box.call('close', { target: id })
     return new Checkout(this.box, cwd)
   }
 
   list() {
-    return this.box.json<WorktreeList>(['worktree', 'list', '--cwd', this.path])
+    return this.box.call('worktreeList', { cwd: this.path })
   }
 
   /** Every file's mode and bytes, and every link's target. */

@@ -1,9 +1,20 @@
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual, parseArgs } from 'node:util'
 import { CoreClient } from '../../src-client/socket-client.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Failure } from '../../src-shared/errors.ts'
@@ -11,8 +22,13 @@ import type { Pane, PaneState, Status } from '../../src-shared/model.ts'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
 export const CLI = join(ROOT, 'bin', 'callsign.js')
+export const CORE = join(ROOT, 'out', 'node', 'serve.js')
 
-export interface Run {
+const TEXT = { type: 'string' } as const
+/** The command passes these on as they are, but for the folder. */
+const PLAIN_SPAWN_OPTIONS = { name: TEXT, cwd: TEXT, split: TEXT, worktree: TEXT, prompt: TEXT }
+
+interface Run {
   code: number
   stdout: string
   stderr: string
@@ -21,8 +37,9 @@ export interface Run {
 export function isRunning(pid: number) {
   try {
     process.kill(pid, 0)
-    // With no init process to collect it, a dead orphan keeps its id.
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+    // With no init process to collect it, a dead orphan keeps its id. Its files are closed once its last thread has gone.
+    const status = process.platform === 'linux' ? readFileSync(`/proc/${pid}/status`, 'utf8') : ''
+    return !/^State:\tZ[^]*^Threads:\t1$/m.test(status)
   } catch {
     return false
   }
@@ -52,8 +69,8 @@ function windowsBasics(box: Sandbox) {
 }
 
 /**
- * A scratch HOME, data folder and project, and an environment built from nothing. `run`, `json`, `refusal`, `serve` and
- * `spawn` start the real command. What only looks, waits or stops goes by the socket, which saves a start of Node.
+ * A scratch HOME, data folder and project, and an environment built from nothing. `run`, `json`, `refusal` and `serve`
+ * start the real command. The rest set a test up and look at its result, and go by the socket to save a start of Node.
  */
 export class Sandbox {
   readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'callsign-test-')))
@@ -99,10 +116,10 @@ export class Sandbox {
   }
 
   exec(file: string, args: string[], env: Record<string, string> = {}, input = '') {
-    return new Promise<Run>((resolve) => {
+    return new Promise<Run>((settle) => {
       const options = { env: { ...this.env, ...env }, cwd: this.project, maxBuffer: Infinity }
       const child = execFile(file, args, options, (_error, stdout, stderr) =>
-        resolve({ code: child.exitCode ?? -1, stdout, stderr }),
+        settle({ code: child.exitCode ?? -1, stdout, stderr }),
       )
       child.stdin?.on('error', () => undefined).end(input)
     })
@@ -129,8 +146,32 @@ export class Sandbox {
     return this.json<Status>(['serve', '--detach'], env)
   }
 
-  spawn(...args: string[]) {
-    return this.json<Pane>(['spawn', ...args])
+  /** Starts the process that `serve --detach` would. An installed command has its own way, and is run. */
+  async startCore(variables?: Record<string, string>) {
+    if (this.command[1] !== CLI) return this.serve(variables)
+    const env = { ...this.env, ...variables }
+    const cwd = this.env['CALLSIGN_HOME']!
+    mkdirSync(cwd, { recursive: true, mode: 0o700 })
+    const log = openSync(join(cwd, 'stderr.log'), 'a', 0o600)
+    const args = [CORE, JSON.stringify({ detach: true })]
+    const core = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', log, log, 'ipc'], detached: true })
+    closeSync(log)
+    const [report] = await Promise.race([once(core, 'message'), once(core, 'close')])
+    if (!isDeepStrictEqual(report, {}))
+      throw new Error(`The core did not start: ${JSON.stringify(report)}\n${this.log()}`)
+    core.disconnect()
+    core.unref()
+    return this.call('status', {})
+  }
+
+  /** Takes the command's arguments. With any but the plainest options, it runs the command. */
+  spawn(...words: string[]): Promise<Pane> {
+    const { values, positionals } = parseArgs({ args: words, options: PLAIN_SPAWN_OPTIONS, strict: false })
+    const isPlain = Object.entries(values).every(([key, value]) => key in PLAIN_SPAWN_OPTIONS && value !== '-')
+    if (!isPlain) return this.json(['spawn', ...words])
+    const [kind, ...args] = positionals
+    const cwd = resolve(this.project, String(values.cwd ?? '.'))
+    return this.call('spawn', { ...(values as object), kind, args, cwd, env: this.env })
   }
 
   /** One operation, on a connection of its own, as a command would make it. */
@@ -186,13 +227,13 @@ export class Sandbox {
 
   async restart() {
     await this.stop()
-    return this.serve()
+    return this.startCore()
   }
 
   /** Ends the core with no chance to save, and starts another. */
   async crash() {
     await this.#endCore('SIGKILL')
-    return this.serve()
+    return this.startCore()
   }
 
   /** The faults in the core's logs, which is nothing unless something went wrong. */
