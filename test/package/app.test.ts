@@ -1,12 +1,12 @@
 import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js'
 import { globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import { describe, expect } from 'vitest'
 import { lastingStarter } from '../../src-main/system/platform/installation.ts'
 import { shimsFor } from '../../src-main/system/platform/shims.ts'
-import { test } from '../integration/fixtures.ts'
-import { canRunPackagedApp, fusesIn, packageInto, usePackagedApp } from '../support/packaged.ts'
-import { ROOT } from '../support/sandbox.ts'
+import { test as base } from '../integration/fixtures.ts'
+import { canRunPackagedApp, fusesIn, packageInto, usePackagedApp, type Target } from '../support/packaged.ts'
+import { ROOT, Sandbox } from '../support/sandbox.ts'
 import { doMainJob } from './main-job.ts'
 
 const LAYOUTS = {
@@ -34,55 +34,75 @@ function filesIn(folder: string) {
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
 }
 
-for (const target of ['linux', 'mac', 'win'] as const) {
-  for (const arch of ['x64', 'arm64']) {
-    test(`the app for ${target} ${arch} has every bundle, its own binaries, nothing else, and its fuses set`, async ({
-      stopped: box,
-    }) => {
-      const { app, binary, system } = LAYOUTS[target]
-      const folder = await packageInto(box, target, arch)
-
-      const pty = `node_modules/node-pty/prebuilds/${system}-${arch}`
-      const allowed = [
-        'LICENSE',
-        'package.json',
-        ...filesIn(join(ROOT, 'out')).map((file) => `out/${file}`),
-        ...globSync('resources/*.png', { cwd: ROOT }),
-        `node_modules/better-sqlite3/prebuilds/${system}-${arch}.node`,
-        ...PTY_BINARIES[target].map((file) => `${pty}/${file}`),
-      ]
-      const shipped = filesIn(join(folder, app)).filter((file) => !MODULE_SCRIPTS.test(file))
-      expect(shipped.sort()).toEqual(allowed.sort())
-      if (target === 'mac') {
-        expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
-        expect(
-          readFileSync(join(folder, app, '../icon.icns')).equals(readFileSync(join(ROOT, 'resources/icon.icns'))),
-        ).toBe(true)
-        expect(readFileSync(join(folder, app, '../../Info.plist'), 'utf8')).toMatch(
-          /app\.callsign[^]*NSDocumentsFolder/,
-        )
-      }
-
-      const [runAsNode, , nodeOptions, inspect, , , , filePrivileges] = fusesIn(readFileSync(join(folder, binary)))
-      expect([runAsNode, nodeOptions, inspect, filePrivileges]).toEqual([true, true, false, false])
-    })
+function expectWhole(folder: string, target: Target, arch: string) {
+  const { app, binary, system } = LAYOUTS[target]
+  const pty = `node_modules/node-pty/prebuilds/${system}-${arch}`
+  const allowed = [
+    'LICENSE',
+    'package.json',
+    ...filesIn(join(ROOT, 'out')).map((file) => `out/${file}`),
+    ...globSync('resources/*.png', { cwd: ROOT }),
+    `node_modules/better-sqlite3/prebuilds/${system}-${arch}.node`,
+    ...PTY_BINARIES[target].map((file) => `${pty}/${file}`),
+  ]
+  const shipped = filesIn(join(folder, app)).filter((file) => !MODULE_SCRIPTS.test(file))
+  expect(shipped.sort()).toEqual(allowed.sort())
+  if (target === 'mac') {
+    expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
+    expect(
+      readFileSync(join(folder, app, '../icon.icns')).equals(readFileSync(join(ROOT, 'resources/icon.icns'))),
+    ).toBe(true)
+    expect(readFileSync(join(folder, app, '../../Info.plist'), 'utf8')).toMatch(/app\.callsign[^]*NSDocumentsFolder/)
   }
+
+  const [runAsNode, , nodeOptions, inspect, , , , filePrivileges] = fusesIn(readFileSync(join(folder, binary)))
+  expect([runAsNode, nodeOptions, inspect, filePrivileges]).toEqual([true, true, false, false])
+}
+
+const ARCHES = ['x64', 'arm64']
+
+/** The app that this machine can run is packaged once. */
+const test = base.extend<{ linuxApp: string }>({
+  linuxApp: [
+    // oxlint-disable-next-line no-empty-pattern
+    async ({}, use) => {
+      const box = new Sandbox()
+      await use((await packageInto(box, 'linux', [process.arch]))[0]!)
+      await box.dispose()
+    },
+    { scope: 'file' },
+  ],
+})
+
+const IS_WHOLE = 'has every bundle, its own binaries, nothing else, and its fuses set'
+
+test(`the app for linux ${process.arch} ${IS_WHOLE}`, ({ linuxApp }) => expectWhole(linuxApp, 'linux', process.arch))
+
+for (const target of ['linux', 'mac', 'win'] as const) {
+  const arches = ARCHES.filter((arch) => target !== 'linux' || arch !== process.arch)
+  test(`the app for ${target} ${arches.join(' and ')} ${IS_WHOLE}`, async ({ stopped: box }) => {
+    const folders = await packageInto(box, target, arches)
+    for (const [index, arch] of arches.entries()) expectWhole(folders[index]!, target, arch)
+  })
 }
 
 test('a key that the schema lacks fails the build', async ({ stopped: box }) => {
-  await expect(packageInto(box, 'linux', 'x64', '-c.linux.iconn=x')).rejects.toThrow(/does not match the API schema/)
+  await expect(packageInto(box, 'linux', ['x64'], '-c.linux.iconn=x')).rejects.toThrow(/does not match the API schema/)
 })
 
 describe.skipIf(!canRunPackagedApp)('the packaged Linux app (needs Linux and Electron)', () => {
-  test('does the main job with no Node', async ({ stopped: box }) => {
-    await usePackagedApp(box)
+  test('does the main job with no Node', async ({ stopped: box, linuxApp }) => {
+    await usePackagedApp(box, linuxApp)
     await doMainJob(box)
   })
 
   test('outlives the command that started it from an AppImage, and keeps its libraries from panes', async ({
     stopped: box,
+    linuxApp,
   }) => {
-    const app = dirname(await usePackagedApp(box))
+    const app = join(box.root, basename(linuxApp))
+    await box.exec('cp', ['-al', linuxApp, app])
+    await usePackagedApp(box, app)
     const names = { ExecutableName: 'callsign-desktop', ProductName: 'Callsign', ProductFilename: 'Callsign' }
     const appRun = generateAppRunScript({ ...names, DesktopFileName: 'callsign.desktop', ResourceName: 'callsign' })
     writeFileSync(join(app, 'AppRun'), appRun, { mode: 0o755 })

@@ -28,7 +28,7 @@ test.skipIf(!canRunPackagedApp || !hasTools)(
   'the deb depends on the package of each library that the app links (needs Electron, dpkg and readelf)',
   async ({ stopped: box }) => {
     const env = { CUSTOM_FPM_PATH: box.script('fpm', FPM) }
-    const dist = await runDist(box, 'linux', process.arch, ['--linux', `deb:${process.arch}`], env)
+    const dist = await runDist(box, 'linux', [process.arch], ['--linux', `deb:${process.arch}`], env)
     const [app, deb] = ['linux*-unpacked', '*.deb'].map((pattern) => join(dist, globSync(pattern, { cwd: dist })[0]!))
     const depends = output('dpkg-deb', '--field', deb!, 'Depends').split(/[\s,|]+/)
 

@@ -59,8 +59,8 @@ const LEFT_OUT: Record<Target, string[]> = {
   win: ['-c.disableAsarIntegrity=true', '-c.win.signAndEditExecutable=false'],
 }
 
-function runtimeFor(box: Sandbox, target: Target, arch: string) {
-  if (linuxElectron && target === 'linux' && arch === process.arch) return dirname(linuxElectron)
+function runtimeFor(box: Sandbox, target: Target, arches: string[]) {
+  if (linuxElectron && target === 'linux' && arches.join() === process.arch) return dirname(linuxElectron)
   const folder = box.folder('electron')
   STAND_INS[target](folder)
   return folder
@@ -73,12 +73,12 @@ export function freshClone(box: Sandbox) {
 }
 
 /** Runs `npm run dist` in a built copy of the checkout, which has a developer's secret in it, and returns its `dist`. */
-export async function runDist(box: Sandbox, target: Target, arch: string, args: string[], env = {}) {
+export async function runDist(box: Sandbox, target: Target, arches: string[], args: string[], env = {}) {
   const clone = freshClone(box)
   cpSync(join(ROOT, 'out'), join(clone, 'out'), { recursive: true })
   symlinkSync(join(ROOT, 'node_modules'), join(clone, 'node_modules'))
   box.write('clone/.env', 'API_KEY=secret\n')
-  const config = [`-c.electronDist=${runtimeFor(box, target, arch)}`, ...LEFT_OUT[target]]
+  const config = [`-c.electronDist=${runtimeFor(box, target, arches)}`, ...LEFT_OUT[target]]
   const run = await box.exec(process.execPath, [join(clone, 'scripts/dist.ts'), ...args, ...config], {
     PATH: process.env['PATH'] ?? '',
     npm_config_update_notifier: 'false',
@@ -89,19 +89,26 @@ export async function runDist(box: Sandbox, target: Target, arch: string, args: 
   return join(clone, 'dist')
 }
 
-/** Packages the app with no installer, and moves it to a folder with an awkward name. */
-export async function packageInto(box: Sandbox, target: Target, arch: string = process.arch, ...more: string[]) {
-  const dist = await runDist(box, target, arch, ['--dir', `--${target}`, `--${arch}`, ...more])
-  const name = `${target}${arch === 'x64' ? '' : `-${arch}`}${target === 'mac' ? '' : '-unpacked'}`
-  const moved = join(box.root, "Bob's äpps")
-  renameSync(join(dist, name), moved)
-  return moved
+/** Packages the app with no installer, and returns a folder with an awkward name for each architecture. */
+export async function packageInto(box: Sandbox, target: Target, arches: string[], ...more: string[]) {
+  const dist = await runDist(box, target, arches, [
+    '--dir',
+    `--${target}`,
+    ...arches.map((arch) => `--${arch}`),
+    ...more,
+  ])
+  return arches.map((arch) => {
+    const name = `${target}${arch === 'x64' ? '' : `-${arch}`}${target === 'mac' ? '' : '-unpacked'}`
+    const moved = join(box.folder(arch), "Bob's äpps")
+    renameSync(join(dist, name), moved)
+    return moved
+  })
 }
 
 /** From here on the sandbox's command is the packaged app's, and it has no `node`. Returns the app's executable. */
-export async function usePackagedApp(box: Sandbox) {
+export async function usePackagedApp(box: Sandbox, packaged?: string) {
   if (!canRunPackagedApp) throw new Error('The packaged app needs Linux and Electron: skip unless `canRunPackagedApp`.')
-  const app = await packageInto(box, 'linux')
+  const app = packaged ?? (await packageInto(box, 'linux', [process.arch]))[0]!
   const executable = join(app, 'callsign-desktop')
   const starter = { file: executable, args: [join(app, 'resources/app/out/node/cli.js')] }
   box.command = [box.write('command/callsign', shimsFor('linux', box.home, 'callsign', starter)[0]!.text, 0o755)]
