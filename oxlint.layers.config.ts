@@ -1,9 +1,4 @@
 import { defineConfig } from 'oxlint'
-import { layerRules } from './scripts/layers.ts'
+import { importRules } from './scripts/layers.ts'
 
-export default defineConfig({
-  plugins: ['import'],
-  categories: { correctness: 'off' },
-  rules: { 'import/no-cycle': ['error', { ignoreTypes: false }] },
-  overrides: layerRules(import.meta.dirname),
-})
+export default defineConfig({ categories: { correctness: 'off' }, ...importRules(import.meta.dirname) })

@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs'
 import { dirname, posix, sep } from 'node:path'
-import type { OxlintOverride } from 'oxlint'
+import type { OxlintConfig, OxlintOverride } from 'oxlint'
 
 /* Which folder may import which. The linter's rules are derived from the three tables here. */
 
@@ -54,11 +54,11 @@ function mayImport(from: string, to: string): boolean {
   return order.slice(0, Math.max(0, order.indexOf(own))).includes(theirs)
 }
 
-/** For each source folder, a rule that refuses what it may not import. */
-export function layerRules(root: string): OxlintOverride[] {
+/** No circle between files, and for each source folder a rule that refuses what it may not import. */
+export function importRules(root: string): OxlintConfig {
   const files = globSync('src-*/**/*.{ts,tsx}', { cwd: root })
   const folders = [...new Set(files.map((file) => dirname(file).replaceAll(sep, '/')))]
-  return folders.map((from) => {
+  const overrides = folders.map((from): OxlintOverride => {
     const group = folders
       .filter((to) => !mayImport(from, to))
       .map((to) => `${posix.relative(from, to).replace(/^(?!\.)/, './')}/*`)
@@ -72,4 +72,5 @@ export function layerRules(root: string): OxlintOverride[] {
       },
     }
   })
+  return { plugins: ['import'], rules: { 'import/no-cycle': ['error', { ignoreTypes: false }] }, overrides }
 }
