@@ -6,7 +6,7 @@ import type { AgentHistory } from '../conversations/history/agent-history.ts'
 import type { Environment } from '../system/environment.ts'
 import type { FlagRules } from './flags.ts'
 import type { McpLaunch } from './mcp-launch.ts'
-import type { AgentNaming } from './naming.ts'
+import type { AgentTitles } from './titles.ts'
 
 export type AgentState = 'idle' | 'working' | 'blocked'
 
@@ -64,15 +64,48 @@ export interface Integration {
   flags: string[]
   env: Environment
   /** Set when it is already known that this launch cannot prove its conversation. */
-  noProof?: string
+  whyUntracked?: string
   /** It has been given the MCP server, and would take a prompt before it has the tools. */
   getsToolsLate?: boolean
 }
 
-/**
- * All that Callsign knows about one agent. To add an agent, write one of these in a folder of its own, and add
- * its kind to `AGENT_KINDS` and its row to `ADAPTERS`.
- */
+/** How an agent comes to say which conversation it shows and what it is doing, and how that is proven. */
+export interface AgentIdentity {
+  /** What makes this one launch report to Callsign. The user's config is never edited. */
+  integrate(request: LaunchRequest): Integration
+  /** A subcommand that changes nothing, and fails if the flags before it would keep the agent from starting. */
+  trial?: string[]
+  /** What in the user's own config would keep a launch from saying which conversation it shows. */
+  obstacleIn?: (env: Environment) => string | undefined
+  /** Why a running agent might not say. */
+  whySilent: string
+  /** The `app` in its OSC 7501 status reports, if it sends them. */
+  statusApp?: string
+  readTitle?(title: string): AgentSignal | undefined
+  readReport?(payload: unknown, env: Environment): AgentReport | undefined
+  /** For an agent whose signal of a failed turn does not say why. */
+  readTurnError?: (sessionId: string, env: Environment) => Promise<string | undefined>
+  /** Looks in the agent's own store, read-only. A sub-agent's id gives the conversation that it belongs to. */
+  findSaved(sessionId: string, env: Environment): Promise<SavedConversation | undefined>
+  /** The arguments that make a resumed conversation go on in another folder. Absent if the agent cannot. */
+  resumeIn?: (folder: string) => string[]
+}
+
+/** What can be read from its terminal UI. */
+export interface AgentScreen {
+  /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
+  showsDraft(screen: InputArea): boolean
+  /** Matches a dialog that it can show before it reports any state. */
+  startupDialog?: RegExp
+  /** Matches the last lines of the screen while one of its pickers is open. */
+  menuFooter?: RegExp
+  /** For a picker whose footer a small pane cuts off. */
+  showsPicker?(screen: InputArea): boolean
+  /** For an agent that can say it is idle while it still loads, when it drops whatever is typed. */
+  showsLoading?(screen: InputArea): boolean
+}
+
+/** All that Callsign knows about one agent: how to start it, and then only the capabilities that it has. */
 export interface AgentAdapter {
   command: string
   installCommand: string
@@ -83,36 +116,15 @@ export interface AgentAdapter {
   /** Matches the variables that choose its account, provider or model. */
   variables: RegExp
   flagRules: FlagRules
-  /** A subcommand that changes nothing, and fails if the flags before it would keep the agent from starting. */
-  trial?: string[]
-  naming: AgentNaming
-  history?: AgentHistory
-  /** The `app` in its OSC 7501 status reports, if it sends them. */
-  statusApp?: string
-  /** Matches a dialog that it can show before it reports any state. */
-  startupDialog?: RegExp
-  /** Matches the last lines of the screen while one of its pickers is open. */
-  menuFooter?: RegExp
-  /** Why a running agent might not say which conversation it shows. */
-  whySilent: string
-
-  /** What makes this one launch report to Callsign. The user's config is never edited. */
-  integrate(request: LaunchRequest): Integration
+  /** `flags` are those that `identity` adds. */
   argv(request: LaunchRequest, flags: string[]): string[]
-  /** The arguments that make a resumed conversation go on in another folder. Absent if the agent cannot. */
-  resumeIn?: (folder: string) => string[]
-  /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
-  showsDraft(screen: InputArea): boolean
-  /** For an agent that can say it is idle while it still loads, when it drops whatever is typed. */
-  showsLoading?(screen: InputArea): boolean
-  /** For a picker whose footer a small pane cuts off. */
-  showsPicker?(screen: InputArea): boolean
-  /** What in the user's own config would keep a launch from saying which conversation it shows. */
-  obstacleIn?: (env: Environment) => string | undefined
-  readTitle?(title: string): AgentSignal | undefined
-  readReport?(payload: unknown, env: Environment): AgentReport | undefined
-  /** For an agent whose signal of a failed turn does not say why. */
-  readTurnError?(sessionId: string, env: Environment): Promise<string | undefined>
-  /** Looks in the agent's own store, read-only. A sub-agent's id gives the conversation that it belongs to. */
-  findSaved(sessionId: string, env: Environment): Promise<SavedConversation | undefined>
+
+  /** Without it a pane has a name of its own, no session id, and no state but `running`. */
+  identity?: AgentIdentity
+  /** Without it a draft is told as it is in any program, by the echo of keys. */
+  screen?: AgentScreen
+  /** Without it no name is generated, and none is written back. */
+  titles?: AgentTitles
+  /** Without it its conversations are not listed, searched or read. */
+  history?: AgentHistory
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { stripVTControlCharacters } from 'node:util'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { endChild, spawnTethered } from '../system/tethered.ts'
-import type { OneShot } from './naming.ts'
+import type { OneShot } from './titles.ts'
 
 /** More than any title, or any list of settings that is asked for. */
 const MAX_OUTPUT_LENGTH = 1024 * 1024

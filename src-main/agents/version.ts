@@ -1,5 +1,5 @@
-import type { OneShot } from './naming.ts'
 import { runCli } from './run-cli.ts'
+import type { OneShot } from './titles.ts'
 
 export function versionIn(printed: string): string | undefined {
   return /\d+\.\d+\.\d+/.exec(printed)?.[0]

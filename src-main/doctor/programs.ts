@@ -6,7 +6,7 @@ import type { SettingValues } from '../../src-shared/settings.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { isOlder, versionOf } from '../agents/version.ts'
 import { firstAccepted, planAgent } from '../sessions/launch/agent-plans.ts'
-import { argumentsFor, findProgramFor } from '../sessions/launch/launch-plan.ts'
+import { argumentsFor, findAgent } from '../sessions/launch/programs.ts'
 import type { Environment } from '../system/environment.ts'
 import { findProgram } from '../system/programs.ts'
 import { problemWithGit } from '../worktrees/git-version.ts'
@@ -41,22 +41,22 @@ export async function examineAgent(
   settings: SettingValues,
   env: Environment,
 ): Promise<AgentFinding> {
-  const { testedVersion, installCommand, obstacleIn } = ADAPTERS[kind]
+  const { testedVersion, installCommand, identity: capability } = ADAPTERS[kind]
   const cwd = homedir()
-  const found = await examineProgram(() => findProgramFor(settings, kind, cwd, env), env)
+  const found = await examineProgram(() => findAgent(settings, kind, cwd, env), env)
   const finding = (identity: AgentFinding['identity'], problem?: string): AgentFinding => {
     return { kind, ...found, testedVersion, identity, problem }
   }
   const { path: file, version } = found
   if (file === undefined || version === undefined) return finding('unknown', found.problem)
 
-  const plans = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
-  const obstacle = plans[0].agent.noProof ?? obstacleIn?.(env)
+  const plan = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
+  const obstacle = plan.launch.whyUntracked ?? capability?.obstacleIn?.(env)
   if (obstacle !== undefined) return finding('unprovable', obstacle)
   const update = `Update it with \`${installCommand}\`.`
-  const { noProof } = (await firstAccepted({ file, cwd, env }, plans)).agent
-  if (noProof !== undefined)
-    return finding('unprovable', isOlder(version, testedVersion) ? `${noProof} ${update}` : noProof)
+  const { whyUntracked } = (await firstAccepted({ file, cwd, env }, plan)).launch
+  if (whyUntracked !== undefined)
+    return finding('unprovable', isOlder(version, testedVersion) ? `${whyUntracked} ${update}` : whyUntracked)
   return isOlder(version, testedVersion)
     ? finding('unknown', `It is older than the tested version, ${testedVersion}. ${update}`)
     : finding('provable')

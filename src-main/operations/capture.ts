@@ -1,7 +1,8 @@
-import { openTarget, type Operation } from './operation.ts'
+import type { Operation } from './operation.ts'
 
-export const capture: Operation<'capture'> = async (context, { target, lines }) => {
-  const { screen } = context.supervisor.pane(openTarget(context, target).pane.id)
-  const { text } = await screen.capture(lines)
-  return { text }
-}
+export const capture: Operation<'capture', 'sessions' | 'targets'> = async (
+  { sessions, targets },
+  { target, lines },
+) => ({
+  text: await sessions.get(targets.pane(target).id).text(lines),
+})

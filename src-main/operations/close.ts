@@ -1,9 +1,12 @@
-import { openTarget, type Operation } from './operation.ts'
+import type { Operation } from './operation.ts'
 
-export const close: Operation<'close'> = async (context, { target, wholeTab }) => {
-  const { id, tabId } = openTarget(context, target).pane
-  const siblings = context.views.workspace().panes.filter((pane) => pane.tabId === tabId)
+export const close: Operation<'close', 'sessions' | 'targets' | 'views'> = async (
+  { sessions, targets, views },
+  { target, wholeTab },
+) => {
+  const { id, tabId } = targets.pane(target)
+  const siblings = views.workspace().panes.filter((pane) => pane.tabId === tabId)
   const closed = wholeTab ? siblings.map((pane) => pane.id) : [id]
-  await context.supervisor.close(closed)
+  await sessions.close(closed)
   return { closed }
 }

@@ -2,8 +2,8 @@ import { writeCsv } from '../conversations/files/csv.ts'
 import { OWN_FORMAT } from '../conversations/files/json-formats.ts'
 import type { Operation } from './operation.ts'
 
-export const exportNames: Operation<'export'> = (context, { format = 'json' }) => {
-  const names = context.names.saved().map(({ agent, sessionId, name, renamedAt }) => ({
+const exportNames: Operation<'export', 'records'> = ({ records }, { format = 'json' }) => {
+  const names = records.names.saved().map(({ agent, sessionId, name, renamedAt }) => ({
     provider: agent,
     sessionId,
     name: name.text,
@@ -12,3 +12,5 @@ export const exportNames: Operation<'export'> = (context, { format = 'json' }) =
   }))
   return { text: format === 'csv' ? writeCsv(names) : `${JSON.stringify({ ...OWN_FORMAT, names }, undefined, 2)}\n` }
 }
+
+export { exportNames as export }

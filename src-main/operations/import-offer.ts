@@ -2,7 +2,7 @@ import { freshellOffer, noteOfferAnswered } from '../conversations/files/freshel
 import type { Operation } from './operation.ts'
 
 /** Freshell's names are offered until they are imported or declined. */
-export const importOffer: Operation<'importOffer'> = async ({ store }, { decline }) => {
+export const importOffer: Operation<'importOffer', 'records'> = async ({ records: { store } }, { decline }) => {
   if (decline) store.transact(() => noteOfferAnswered(store))
   return { offer: await freshellOffer(store) }
 }

@@ -5,7 +5,7 @@ import { expandPath } from '../system/files.ts'
 import { homePaths } from '../system/home.ts'
 import type { Operation } from './operation.ts'
 
-export const importNames: Operation<'import'> = async ({ home, store, names }, input) => {
+const importNames: Operation<'import', 'home' | 'records'> = async ({ home, records: { store, names } }, input) => {
   const files = await Promise.all(input.files.map((path) => readNamesFile(expandPath(path))))
   const backups = files.map((file) => backUp(homePaths(home).imports, file))
   const report = store.transact(() => {
@@ -14,3 +14,5 @@ export const importNames: Operation<'import'> = async ({ home, store, names }, i
   })
   return { ...report, backups }
 }
+
+export { importNames as import }

@@ -1,3 +1,5 @@
 import type { Operation } from './operation.ts'
 
-export const projects: Operation<'projects'> = async ({ history }) => ({ projects: await history.projects() })
+export const projects: Operation<'projects', 'history'> = async ({ history }) => ({
+  projects: await history.projects(),
+})

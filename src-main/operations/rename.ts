@@ -1,20 +1,23 @@
 import { labelOf } from '../../src-shared/model.ts'
 import { applyOffer, parseName, whyItWon, type NameOffer, type RenameResult } from '../../src-shared/names.ts'
 import { sharesName } from '../../src-shared/tabs.ts'
-import type { OpenTarget } from '../panes/targets.ts'
+import type { Records } from '../panes/records.ts'
+import type { OpenTarget } from '../panes/target-matching.ts'
 import { describeConversation } from '../panes/views.ts'
-import { sourceOf, type Context, type Operation } from './operation.ts'
-import { anyTarget } from './outside.ts'
+import type { Operation } from './operation.ts'
 
-export const rename: Operation<'rename'> = async (context, { target, name, intent, ifRevision }) => {
-  const { store, names, tabs, views } = context
-  const source = sourceOf(context, intent)
-  const found = await anyTarget(context, target)
+export const rename: Operation<'rename', 'caller' | 'records' | 'targets' | 'views'> = async (
+  { caller, records, targets, views },
+  { target, name, intent, ifRevision },
+) => {
+  const { store, names, tabs } = records
+  const source = caller.sourceOf(intent)
+  const found = await targets.any(target)
   if ('closed' in found) {
     const { handle, name: before } = found.closed
     const result = store.transact(() => names.offer(handle, { text: parseName(name), source }, ifRevision))
     if (result.name.revision !== before.revision)
-      views.emit('renamed', describeConversation(context, names.get(handle)))
+      views.emit('renamed', describeConversation(records, names.get(handle)))
     return { ...result, reason: whyItWon(result, true) }
   }
 
@@ -28,7 +31,7 @@ export const rename: Operation<'rename'> = async (context, { target, name, inten
     if (source === 'user' && tabs.all().some(({ layout }) => layout === pane.id))
       tabs.change(pane.tabId, { label: undefined })
     return handle === undefined
-      ? relabel(context, { pane, tab }, offer, ifRevision)
+      ? relabel(records, { pane, tab }, offer, ifRevision)
       : names.offer(handle, offer, ifRevision)
   })
   if (!clears) return { ...result, reason: whyItWon(result, handle !== undefined) }
@@ -38,7 +41,7 @@ export const rename: Operation<'rename'> = async (context, { target, name, inten
 
 /** Sets the tab's label if a tab is given, and else the pane's. An empty text clears it. */
 function relabel(
-  { tabs, panes }: Context,
+  { tabs, panes }: Records,
   { pane, tab }: OpenTarget,
   offer: NameOffer,
   ifRevision?: number,

@@ -4,11 +4,15 @@ import { reopenHolding, reopenLast } from '../panes/closed-tabs.ts'
 import type { Operation } from './operation.ts'
 
 /** A tab returns as it would after a restart, and is then woken. */
-export const reopen: Operation<'reopen'> = async (context, { paneIds }) => {
-  const { store, supervisor, views } = context
-  const tabs = store.transact(() => (paneIds ? reopenHolding(context, paneIds) : [reopenLast(context) ?? []].flat()))
+export const reopen: Operation<'reopen', 'records' | 'sessions' | 'views'> = async (
+  { records, sessions, views },
+  { paneIds },
+) => {
+  const tabs = records.store.transact(() =>
+    paneIds ? reopenHolding(records, paneIds) : [reopenLast(records) ?? []].flat(),
+  )
   const first = tabs.at(-1)
   if (!first) throw new CallsignError('NOT_FOUND', 'There is no closed tab to reopen.')
-  await Promise.all(tabs.flatMap(({ layout }) => paneIdsOf(layout)).map((id) => supervisor.wake(supervisor.pane(id))))
+  await Promise.all(tabs.flatMap(({ layout }) => paneIdsOf(layout)).map((id) => sessions.awake(id)))
   return views.pane(first.focusedPaneId)
 }

@@ -1,6 +1,6 @@
 import { CallsignError } from '../../src-shared/errors.ts'
-import { submitFirstPrompt } from './first-prompt.ts'
-import { openTarget, type Operation } from './operation.ts'
+import type { GitScope } from '../worktrees/origin.ts'
+import type { Operation } from './operation.ts'
 import { send } from './send.ts'
 import { start } from './start.ts'
 
@@ -8,17 +8,20 @@ import { start } from './start.ts'
 const TRY_AGAIN = 'Your last turn did not finish. Carry on with what I asked.'
 
 /** Sends a first prompt that was not taken, or has the agent take up a turn that failed or was cut off. */
-export const retry: Operation<'retry'> = async (context, { target, discard, timeout }) => {
-  const { id, unsent, lastTurn, sessionId, pid, title } = openTarget(context, target).pane
-  const pane = context.supervisor.pane(id)
+export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'views' | keyof GitScope> = async (
+  context,
+  { target, discard, timeout },
+) => {
+  const { id, unsent, lastTurn, sessionId, pid, title } = context.targets.pane(target)
+  const session = context.sessions.get(id)
   const refuse = (why: string): CallsignError => new CallsignError('INVALID_INPUT', `"${title}" ${why}`, { paneId: id })
   if (discard) {
     if (!unsent) throw refuse('has no unsent prompt.')
-    pane.update({ firstPrompt: undefined })
+    session.discardFirstPrompt()
     return context.views.pane(id)
   }
   if (!unsent && (lastTurn?.outcome ?? 'done') === 'done') throw refuse('has no unfinished turn and no unsent prompt.')
-  if (!unsent && sessionId === undefined && (pid === undefined || !pane.watcher?.hasEndedTurn)) {
+  if (!unsent && sessionId === undefined && (pid === undefined || !session.status.hasEndedTurn)) {
     const remedy =
       pid === undefined ? `\`callsign start ${id}\` begins afresh.` : 'It has begun afresh, so send the prompt again.'
     throw refuse(`was never saved by its agent, so its turn cannot be taken up. ${remedy}`)
@@ -26,6 +29,6 @@ export const retry: Operation<'retry'> = async (context, { target, discard, time
   await start(context, { target: id })
   if (!unsent) return send(context, { target: id, text: TRY_AGAIN, timeout })
   // A second Retry may have got in while the pane was starting.
-  if (pane.firstPrompt?.reason !== undefined) void submitFirstPrompt(context, pane, unsent.text)
+  if (session.status.firstPrompt?.reason !== undefined) session.submitFirstPrompt(unsent.text)
   return context.views.pane(id)
 }

@@ -1,7 +1,7 @@
 import type { Operation } from './operation.ts'
 
 /** Programs ask the terminal for its colours to choose a theme, and the core answers for the window. */
-export const setColours: Operation<'setColours'> = ({ screens }, colours) => {
-  screens.setColours(colours)
+export const setColours: Operation<'setColours', 'core'> = ({ core }, colours) => {
+  core.setColours(colours)
   return {}
 }

@@ -1,36 +1,35 @@
-import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError, toFailure, type Failure } from '../../src-shared/errors.ts'
-import { isAgentKind } from '../../src-shared/kinds.ts'
 import { warningsOf } from '../../src-shared/worktrees.ts'
 import { conversationOf } from '../panes/holding.ts'
-import { folderToStartIn } from '../sessions/launch/relaunch.ts'
-import { ensureFolder } from './ensure-folder.ts'
-import { openTarget, type Context, type Operation } from './operation.ts'
-import { claimSetup, type Prepared } from './spawn-worktree.ts'
+import { folderToStartIn } from '../panes/pane-table.ts'
+import { ensureFolder, type Remedies } from '../worktrees/ensure-folder.ts'
+import type { GitScope } from '../worktrees/origin.ts'
+import { claimSetup, type Prepared } from '../worktrees/prepare.ts'
+import type { Needs, Operation } from './operation.ts'
 
 /** Wakes a sleeping pane, or runs an ended one again. A running one is left alone. */
-export const start: Operation<'start'> = async (context, input) => {
-  const pane = context.supervisor.pane(openTarget(context, input.target).pane.id)
-  const isRunning = pane.process !== undefined || pane.state === 'starting'
-  const prepared: Partial<Prepared> & { failure?: Failure } = isRunning
+export const start: Operation<'start', 'sessions' | 'targets' | 'views' | keyof GitScope> = async (context, input) => {
+  const { id } = context.targets.pane(input.target)
+  const session = context.sessions.get(id)
+  const prepared: Partial<Prepared> & { failure?: Failure } = session.isRunning
     ? {}
-    : await withFolder(context, pane.id, input).catch((error: unknown) => ({ failure: toFailure(error) }))
+    : await withFolder(context, id, input).catch((error: unknown) => ({ failure: toFailure(error) }))
   const { failure } = prepared
   // Without its folder it fails, and keeps the cause for whoever looks at it.
-  await context.supervisor.start(pane, claimSetup(context, prepared))
-  if (pane.state !== 'failed') return { ...context.views.pane(pane.id), warning: warningsOf(prepared) }
-  const isAboutFolder = context.views.pane(pane.id).worktree?.gone ?? (input.cwd ?? input.recreate) !== undefined
-  const ended = { ...pane.endedError().failure, movedFolder: failure?.movedFolder }
-  throw CallsignError.from(failure && isAboutFolder ? { ...failure, paneId: pane.id } : ended)
+  await session.start({ setup: claimSetup(context.records, prepared) })
+  const pane = context.views.pane(id)
+  if (pane.state !== 'failed') return { ...pane, warning: warningsOf(prepared) }
+  const isAboutFolder = pane.worktree?.gone ?? (input.cwd ?? input.recreate) !== undefined
+  const ended = { ...session.endedError().failure, movedFolder: failure?.movedFolder }
+  throw CallsignError.from(failure && isAboutFolder ? { ...failure, paneId: id } : ended)
 }
 
-async function withFolder(context: Context, paneId: string, asked: InputOf<'start'>): Promise<Partial<Prepared>> {
-  const record = context.panes.get(paneId)
-  const { directory, sessionId } = conversationOf(context, record) ?? {}
-  const folder = folderToStartIn(record, directory)
-  const agent = sessionId !== undefined && isAgentKind(record.kind) ? record.kind : undefined
-  const prepared = await ensureFolder(context, folder, agent, asked)
-  if (prepared.cwd !== folder)
-    context.store.transact(() => context.panes.setMoved(paneId, directory ?? folder, prepared.cwd))
+async function withFolder(context: Needs<keyof GitScope>, paneId: string, asked: Remedies): Promise<Prepared> {
+  const { store, panes } = context.records
+  const pane = panes.get(paneId)
+  const { agent, directory, sessionId } = conversationOf(context.records, pane) ?? {}
+  const folder = folderToStartIn(pane, directory)
+  const prepared = await ensureFolder(context, folder, sessionId === undefined ? undefined : agent, asked)
+  if (prepared.cwd !== folder) store.transact(() => panes.setMoved(paneId, directory ?? folder, prepared.cwd))
   return prepared
 }

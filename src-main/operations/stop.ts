@@ -1,7 +1,7 @@
 import type { Operation } from './operation.ts'
 
 /** Answers at once. The client knows that the core has gone when its connection closes. */
-export const stop: Operation<'stop'> = (context) => {
-  setImmediate(() => context.requestStop())
+export const stop: Operation<'stop', 'core'> = ({ core }) => {
+  setImmediate(() => core.requestStop())
   return {}
 }

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { createContext, runInContext, type Context } from 'node:vm'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { hasEnded, type PaneState } from '../../src-shared/model.ts'
-import type { LivePane } from '../sessions/terminal/live-pane.ts'
-import { openTarget, paneAfter, refuseWaitOnSelf, withTimeout, type Operation } from './operation.ts'
+import type { Session } from '../panes/session.ts'
+import { withTimeout } from '../system/timeout.ts'
+import type { Operation } from './operation.ts'
 
 /** Text that has just scrolled off the screen still counts. */
 const SEARCHED_LINES = 2000
@@ -13,76 +14,81 @@ const SEARCH_INTERVAL_MS = 40
 /** A pattern that backtracks without end must not freeze every pane. */
 const MATCH_LIMIT_MS = 500
 
-export const wait: Operation<'wait'> = async (context, { target, state: states, text, timeout }) => {
+export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets' | 'views'> = async (
+  { caller, sessions, signal, targets, views },
+  { target, state: states, text, timeout },
+) => {
   if ((states === undefined) === (text === undefined)) {
     throw new CallsignError('INVALID_INPUT', 'Give either `state` or `text` to wait for.')
   }
   const pattern = text === undefined ? undefined : compile(text)
-  const named = [target].flat().map((one) => openTarget(context, one).pane)
+  const named = [target].flat().map((one) => targets.pane(one))
   const watched = [...new Map(named.map((before) => [before.id, before])).values()].map((before) => {
-    refuseWaitOnSelf(context, before.id)
-    return { before, pane: context.supervisor.pane(before.id) }
+    caller.refuseWaitOn(before.id)
+    return { before, session: sessions.get(before.id) }
   })
-  if (!states?.includes('asleep')) await Promise.all(watched.map(({ pane }) => context.supervisor.wake(pane)))
+  if (!states?.includes('asleep')) await Promise.all(watched.map(({ before }) => sessions.awake(before.id)))
 
   const explain = (): string => {
     const isOne = watched.length === 1
     if (!states) return `nothing in the ${isOne ? 'pane' : 'panes'} matches ${pattern}.`
-    const now = watched.map(({ pane }) => `${isOne ? 'the pane' : pane.id} is ${pane.reportedState}`)
+    const now = watched.map(({ session }) => `${isOne ? 'the pane' : session.paneId} is ${session.state}`)
     return `${now.join(', ')}, not ${states.join(' or ')}.`
   }
   const condition: Condition = pattern
-    ? { holds: (pane) => shows(pane, pattern), until: (pane, signal) => untilText(pane, pattern, signal) }
+    ? { holds: (session) => shows(session, pattern), until: (session, signal) => untilText(session, pattern, signal) }
     : inState(states ?? [])
-  const { before, pane } = await withTimeout(context, timeout, explain, (signal) => firstOf(watched, condition, signal))
-  return paneAfter(context, before, pane)
+  const { before, session } = await withTimeout(signal, timeout, explain, (limited) =>
+    firstOf(watched, condition, limited),
+  )
+  return views.paneAfter(before, session)
 }
 
 interface Condition {
-  holds(pane: LivePane): boolean | Promise<boolean>
-  until(pane: LivePane, signal: AbortSignal): Promise<void>
+  holds(session: Session): boolean | Promise<boolean>
+  until(session: Session, signal: AbortSignal): Promise<void>
 }
 
 /** Of those that are there already, the one that has waited longest. Failing that, the first to get there or to end. */
-async function firstOf<T extends { pane: LivePane }>(
+async function firstOf<T extends { session: Session }>(
   watched: T[],
   condition: Condition,
   signal: AbortSignal,
 ): Promise<T> {
-  for (const one of watched.toSorted((a, b) => a.pane.since - b.pane.since)) {
-    if (await condition.holds(one.pane)) return one
+  for (const one of watched.toSorted((a, b) => a.session.status.since - b.session.status.since)) {
+    if (await condition.holds(one.session)) return one
   }
   const over = new AbortController()
   const either = AbortSignal.any([signal, over.signal])
   setMaxListeners(0, either)
   try {
-    return await Promise.race(watched.map((one) => condition.until(one.pane, either).then(() => one)))
+    return await Promise.race(watched.map((one) => condition.until(one.session, either).then(() => one)))
   } finally {
     over.abort()
   }
 }
 
 function inState(states: PaneState[]): Condition {
-  const holds = (pane: LivePane): boolean => states.includes(pane.reportedState)
-  const until = (pane: LivePane, signal: AbortSignal): Promise<void> =>
-    pane.until(() => {
-      if (!holds(pane) && hasEnded(pane.state)) throw pane.endedError()
-      return holds(pane)
+  const holds = (session: Session): boolean => states.includes(session.state)
+  const until = (session: Session, signal: AbortSignal): Promise<void> =>
+    session.until(() => {
+      if (!holds(session) && hasEnded(session.state)) throw session.endedError()
+      return holds(session)
     }, signal)
   return { holds, until }
 }
 
-async function shows(pane: LivePane, pattern: RegExp): Promise<boolean> {
-  return matches(pattern, (await pane.screen.capture(SEARCHED_LINES)).text)
+async function shows(session: Session, pattern: RegExp): Promise<boolean> {
+  return matches(pattern, await session.text(SEARCHED_LINES))
 }
 
-async function untilText(pane: LivePane, pattern: RegExp, signal: AbortSignal): Promise<void> {
+async function untilText(session: Session, pattern: RegExp, signal: AbortSignal): Promise<void> {
   for (;;) {
-    const { state, screenVersion } = pane
-    if (await shows(pane, pattern)) return
-    if (hasEnded(state)) throw pane.endedError()
+    const { state, textVersion } = session
+    if (await shows(session, pattern)) return
+    if (hasEnded(state)) throw session.endedError()
     signal.throwIfAborted()
-    await pane.until(() => pane.screenVersion !== screenVersion || pane.state !== state, signal)
+    await session.until(() => session.textVersion !== textVersion || session.state !== state, signal)
     await sleep(SEARCH_INTERVAL_MS)
   }
 }

@@ -2,16 +2,16 @@ import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import type { RemovedWorktree } from '../../src-shared/worktrees.ts'
 import { expandPath } from '../system/files.ts'
 import { realPathOf } from '../system/paths.ts'
+import { originOf, type GitScope } from '../worktrees/origin.ts'
 import type { Repository } from '../worktrees/repository.ts'
 import { planRecreation } from '../worktrees/restore.ts'
 import { savedIn } from '../worktrees/saved.ts'
 import { describeWorktree } from '../worktrees/table.ts'
-import type { Context, Operation } from './operation.ts'
-import { originOf } from './repository.ts'
+import type { Operation } from './operation.ts'
 
-export const worktreeList: Operation<'worktreeList'> = async (context, { cwd }) => {
+export const worktreeList: Operation<'worktreeList', keyof GitScope> = async (context, { cwd }) => {
   const { repository, unknown } = await askGit(context, cwd)
-  const records = context.worktrees.of(repository.gitDir).filter(({ role }) => role !== 'bare')
+  const records = context.records.worktrees.of(repository.gitDir).filter(({ role }) => role !== 'bare')
   const saved = (await savedIn(repository.gitDir).catch(() => [])).map(
     ({ branch, path, savedAt, id }): RemovedWorktree => {
       return { branch, path, savedAt, savedId: id }
@@ -20,7 +20,7 @@ export const worktreeList: Operation<'worktreeList'> = async (context, { cwd }) 
   const gone: RemovedWorktree[] = []
   for (const record of records.filter(({ state, isForgotten }) => state === 'gone' && !isForgotten)) {
     if (saved.some(({ path }) => path === record.path)) continue
-    const plan = unknown === undefined ? await planRecreation(context, record) : undefined
+    const plan = unknown === undefined ? await planRecreation(context.records, record) : undefined
     gone.push({ ...describeWorktree(record), obstacle: plan && 'obstacle' in plan ? plan.obstacle : undefined })
   }
   return {
@@ -31,13 +31,13 @@ export const worktreeList: Operation<'worktreeList'> = async (context, { cwd }) 
   }
 }
 
-async function askGit(context: Context, cwd: string): Promise<{ repository: Repository; unknown?: string }> {
+async function askGit(context: GitScope, cwd: string): Promise<{ repository: Repository; unknown?: string }> {
   try {
     const repository = await originOf(context, cwd)
     await context.checkouts.repositories.refresh(repository)
     return { repository }
   } catch (error) {
-    const known = context.worktrees.around(await realPathOf(expandPath(cwd)))
+    const known = context.records.worktrees.around(await realPathOf(expandPath(cwd)))
     if (!known || toFailure(error).code === 'NOT_A_REPOSITORY') throw error
     return { repository: known, unknown: messageOf(error) }
   }

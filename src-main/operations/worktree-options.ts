@@ -1,11 +1,11 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import { branchesOf } from '../worktrees/branches.ts'
+import { fromMainCheckout, originOf, type GitScope } from '../worktrees/origin.ts'
 import { isTrusted, setupOf } from '../worktrees/setup.ts'
 import type { Operation } from './operation.ts'
-import { fromMainCheckout, originOf } from './repository.ts'
 
 /** For the launcher, which asks as a folder is typed. One that is in no repository has none. */
-export const worktreeOptions: Operation<'worktreeOptions'> = async (context, { cwd }) => {
+export const worktreeOptions: Operation<'worktreeOptions', keyof GitScope> = async (context, { cwd }) => {
   const here = await originOf(context, cwd).catch((error: unknown) =>
     toFailure(error).code === 'GIT_FAILED' ? Promise.reject(error) : undefined,
   )
@@ -23,7 +23,7 @@ export const worktreeOptions: Operation<'worktreeOptions'> = async (context, { c
     checkedOut: observed.flatMap(({ branch, presence }) => (presence === 'present' && branch) || []),
     source: checkout,
     current: observed.find(({ path }) => path === checkout)?.branch,
-    setup: command === undefined ? undefined : { command, trusted: isTrusted(context.store, gitDir, command) },
+    setup: command === undefined ? undefined : { command, trusted: isTrusted(context.records.store, gitDir, command) },
   }
   return { options }
 }

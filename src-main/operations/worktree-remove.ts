@@ -1,23 +1,23 @@
-import { folderOf } from '../../src-host/processes/folder.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import type { Loss, Removal } from '../../src-shared/worktrees.ts'
 import { isWithin, realPathOf } from '../system/paths.ts'
 import { lockHolder } from '../worktrees/locks.ts'
+import { matcherFor, originOf, type GitScope } from '../worktrees/origin.ts'
 import { reconcile, type Observed } from '../worktrees/reconcile.ts'
 import { assess, discardedOf, listingOf, retire, wouldLose } from '../worktrees/remove.ts'
 import type { Repository } from '../worktrees/repository.ts'
-import type { Context, Operation } from './operation.ts'
-import { matcherFor, originOf } from './repository.ts'
+import type { WorktreeRecords } from '../worktrees/table.ts'
+import type { Needs, Operation } from './operation.ts'
 
-export const worktreeRemove: Operation<'worktreeRemove'> = async (
+export const worktreeRemove: Operation<'worktreeRemove', keyof GitScope | 'sessions' | 'views'> = async (
   context,
   { cwd, branch: name, force = false, dryRun, agreed },
 ) => {
   const [origin, isMeant] = [await originOf(context, cwd), await matcherFor(name, cwd)]
   return context.checkouts.repositories.withLock(origin, async (observed) => {
     const lastBranchOf = ({ path, branch }: Observed): string | undefined =>
-      branch ?? context.worktrees.at(path)?.branch
+      branch ?? context.records.worktrees.at(path)?.branch
     const surest = observed.toSorted(
       (one, other) => Number(other.presence === 'present') - Number(one.presence === 'present'),
     )
@@ -28,12 +28,12 @@ export const worktreeRemove: Operation<'worktreeRemove'> = async (
     if (!found) throw new CallsignError('NOT_FOUND', `There is no worktree "${name}". See \`callsign worktree list\`.`)
 
     const panes = found.presence === 'present' ? await panesIn(context, found.path) : []
-    refuseOutright(context, found, observed, panes)
+    refuseOutright(context.records, found, observed, panes)
     const running = panes.filter(({ state }) => !hasEnded(state))
     const open = running.map(({ id, title }): Loss => ({ kind: 'pane', what: `${title} (${id})` }))
     let mayDiscard: string[] | undefined
     if (dryRun || agreed !== undefined || (!force && open.length > 0)) {
-      const findings = await assess(context, origin, found)
+      const findings = await assess(context.records, origin, found)
       const [branch, losses] = [lastBranchOf(found), [...open, ...findings.losses]]
       const listing = listingOf(
         findings,
@@ -49,15 +49,15 @@ export const worktreeRemove: Operation<'worktreeRemove'> = async (
     }
     // First, so that what their programs write as they end is saved too.
     const closedPaneIds = force && panes.length > 0 ? await closeAll(context, panes) : undefined
-    const now = closedPaneIds ? await stillThere(context, origin, found) : found
-    const remove = (): Promise<Removal> => retire(context, origin, now, { force, mayDiscard })
+    const now = closedPaneIds ? await stillThere(context.records, origin, found) : found
+    const remove = (): Promise<Removal> => retire(context.records, origin, now, { force, mayDiscard })
     const removal = await context.checkouts.counts.whileUnwatched(now.path, remove)
     return { ...removal, losses: [...open, ...removal.losses], closedPaneIds }
   })
 }
 
 function refuseOutright(
-  { worktrees }: Context,
+  { worktrees }: WorktreeRecords,
   { path, isMain, locked, presence }: Observed,
   observed: Observed[],
   panes: Pane[],
@@ -84,9 +84,9 @@ function refuseOutright(
 }
 
 /** A shell that has only just gone there counts too. */
-async function panesIn({ views }: Context, path: string): Promise<Pane[]> {
-  const isIn = async ({ cwd, pid }: Pane): Promise<boolean> => {
-    const now = pid === undefined ? undefined : await folderOf(pid)
+async function panesIn({ sessions, views }: Needs<'sessions' | 'views'>, path: string): Promise<Pane[]> {
+  const isIn = async ({ id, cwd }: Pane): Promise<boolean> => {
+    const now = await sessions.get(id).folder()
     return isWithin(now ?? '', path) || isWithin(await realPathOf(cwd).catch(() => cwd), path)
   }
   const { panes } = views.workspace()
@@ -94,13 +94,13 @@ async function panesIn({ views }: Context, path: string): Promise<Pane[]> {
   return panes.filter((_, index) => answers[index])
 }
 
-async function closeAll({ supervisor }: Context, panes: Pane[]): Promise<string[]> {
+async function closeAll({ sessions }: Needs<'sessions'>, panes: Pane[]): Promise<string[]> {
   const idsIn = (tabId: string): string[] => panes.filter((pane) => pane.tabId === tabId).map(({ id }) => id)
-  await Promise.all([...new Set(panes.map(({ tabId }) => tabId))].map((tabId) => supervisor.close(idsIn(tabId))))
+  await Promise.all([...new Set(panes.map(({ tabId }) => tabId))].map((tabId) => sessions.close(idsIn(tabId))))
   return panes.map(({ id }) => id)
 }
 
 /** An agent may have committed while it was being ended. */
-async function stillThere(context: Context, repository: Repository, before: Observed): Promise<Observed> {
-  return (await reconcile(context, repository)).find(({ path }) => path === before.path) ?? before
+async function stillThere(records: WorktreeRecords, repository: Repository, before: Observed): Promise<Observed> {
+  return (await reconcile(records, repository)).find(({ path }) => path === before.path) ?? before
 }

@@ -1,7 +1,10 @@
 import { focus } from './focus.ts'
 import type { Operation } from './operation.ts'
 
-export const zoom: Operation<'zoom'> = async (context, { target, off }) => {
+export const zoom: Operation<'zoom', 'records' | 'targets' | 'views' | 'windows'> = async (
+  context,
+  { target, off },
+) => {
   const pane = await focus(context, { target })
   context.windows.reveal(pane.id, !off)
   return pane

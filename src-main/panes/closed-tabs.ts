@@ -1,8 +1,8 @@
-import { isAgentKind } from '../../src-shared/kinds.ts'
 import { paneIdsOf } from '../../src-shared/layout.ts'
 import type { NameOffer } from '../../src-shared/names.ts'
 import { closePane, holds, type TabState } from '../../src-shared/tabs.ts'
 import { newId } from '../system/ids.ts'
+import { agentIn } from './content.ts'
 import { conversationOf } from './holding.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
@@ -38,8 +38,7 @@ export function rememberClosed(records: Records, closing: PaneRecord[]): void {
   const whole = all[position]
   if (!whole) return
   const staying = paneIdsOf(whole.layout).filter((id) => !closing.some((pane) => pane.id === id))
-  const isAgent = (id: string): boolean =>
-    closing.some((pane) => pane.id === id && pane.handle !== undefined && !pane.inShell)
+  const isAgent = (id: string): boolean => closing.some((pane) => pane.id === id && pane.content.type === 'agent')
   const [{ layout, focusedPaneId } = whole] = staying.reduce<TabState[]>(
     (rest, id) => closePane(rest, id, isAgent),
     [whole],
@@ -76,8 +75,8 @@ function reopenTab(
   if (taken.length === closed.length) return undefined
 
   for (const { pendingName, ...pane } of closed.filter((other) => !taken.includes(other))) {
-    const fresh =
-      pendingName && isAgentKind(pane.kind) ? names.createPending(pane.kind, pane.lastCwd ?? pane.cwd) : undefined
+    const agent = agentIn(pane.content)?.agent
+    const fresh = pendingName && agent && names.createPending(agent, pane.lastCwd ?? pane.cwd)
     // A name made from a prompt that was never saved would not be this conversation's.
     if (fresh && pendingName && pendingName.source !== 'prompt') names.offer(fresh.handle, pendingName)
     panes.insert({ ...pane, handle: fresh?.handle ?? pane.handle })

@@ -1,6 +1,7 @@
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { SavedConversation } from '../conversations/authority.ts'
 import type { ConversationRecord } from '../conversations/conversations.ts'
+import { agentIn, withAgent, type AgentContent } from './content.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 
@@ -30,6 +31,14 @@ export function holdSaved(records: Records, pane: PaneRecord, saved: SavedConver
       ? records.names.bind(current.handle, saved)
       : records.names.observe(current.agent, saved, pane.lastCwd ?? pane.cwd)
   records.panes.setHandle(pane.id, handle)
-  records.names.noteSetup(handle, pane)
+  const setup = agentIn(pane.content)
+  if (setup) records.names.noteSetup(handle, setup)
   records.names.discardIfPending(current.handle)
+}
+
+/** Its agent has said where it really keeps its config. */
+export function holdConfig({ panes }: Records, paneId: string, config: AgentContent['env']): void {
+  const pane = panes.find(paneId)
+  const agent = pane && agentIn(pane.content)
+  if (agent) panes.setContent(paneId, withAgent(pane.content, { ...agent, env: { ...agent.env, ...config } }))
 }

@@ -1,25 +1,20 @@
 import { CallsignError } from '../../src-shared/errors.ts'
-import type { PaneKind } from '../../src-shared/kinds.ts'
 import type { Name } from '../../src-shared/names.ts'
-import type { AgentSetup } from '../conversations/conversations.ts'
 import type { Store } from '../store/store.ts'
+import { isFolder } from '../system/files.ts'
+import type { PaneContent } from './content.ts'
 import type { PaneProgress } from './pane-progress.ts'
 
 export interface PaneRecord {
   id: string
-  kind: PaneKind
+  content: PaneContent
   cwd: string
   /** Where a shell has gone since. */
   lastCwd?: string
   /** The user has said that this folder is now at `cwd`. The agent's record says so only after its next turn. */
   movedFrom?: string
-  /** An agent's arguments as the user gave them; for a plain pane, the program to run instead of a shell. */
-  args: string[]
-  env: AgentSetup['env']
-  /** The conversation of an agent pane. */
+  /** The conversation of its agent. */
   handle?: string
-  /** The agent was typed into a shell, which the pane is again once the agent ends. */
-  inShell?: true
   label?: Name
   /** See `Pane.startedBy`. */
   startedBy?: string
@@ -28,16 +23,12 @@ export interface PaneRecord {
   progress?: PaneProgress
 }
 
-/** A shell that an agent was typed into stays a shell here. It has that agent's handle, arguments and config. */
 interface Row {
   id: string
-  kind: PaneKind
-  provider: PaneKind | null
+  content: string
   cwd: string
   last_cwd: string | null
   moved_from: string | null
-  args: string
-  env: string
   handle: string | null
   label: string | null
   started_by: string | null
@@ -48,6 +39,12 @@ interface Row {
 /** The folder of the pane's conversation, given the one in the agent's record. */
 export function followMove({ cwd, movedFrom }: PaneRecord, recorded: string | undefined): string | undefined {
   return recorded !== undefined && recorded === movedFrom ? cwd : recorded
+}
+
+/** A shell that had wandered into a folder that has since gone returns where it was opened. */
+export function folderToStartIn(pane: PaneRecord, recorded: string | undefined): string {
+  const { cwd, lastCwd } = pane
+  return followMove(pane, recorded) ?? (lastCwd !== undefined && isFolder(lastCwd) ? lastCwd : cwd)
 }
 
 export class PaneTable {
@@ -76,20 +73,9 @@ export class PaneTable {
   }
 
   insert(pane: PaneRecord): void {
-    const { id, kind, cwd, lastCwd, args, env, handle, inShell, label, startedBy, exitCode, progress } = pane
-    const sql =
-      'INSERT INTO panes (id, kind, cwd, last_cwd, args, env, handle, started_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
-    this.#store.run(
-      sql,
-      id,
-      inShell ? 'shell' : kind,
-      cwd,
-      lastCwd ?? null,
-      JSON.stringify(args),
-      JSON.stringify(env),
-      handle ?? null,
-      startedBy ?? null,
-    )
+    const { id, content, cwd, lastCwd, handle, label, startedBy, exitCode, progress } = pane
+    const sql = 'INSERT INTO panes (id, content, cwd, last_cwd, handle, started_by) VALUES (?, ?, ?, ?, ?, ?)'
+    this.#store.run(sql, id, JSON.stringify(content), cwd, lastCwd ?? null, handle ?? null, startedBy ?? null)
     if (label) this.setLabel(id, label)
     this.setExitCode(id, exitCode)
     if (progress) this.setProgress(id, progress)
@@ -103,8 +89,8 @@ export class PaneTable {
     this.#set(id, 'handle', handle ?? null)
   }
 
-  setArgs(id: string, args: string[]): void {
-    this.#set(id, 'args', JSON.stringify(args))
+  setContent(id: string, content: PaneContent): void {
+    this.#set(id, 'content', JSON.stringify(content))
   }
 
   setLastCwd(id: string, folder: string): void {
@@ -115,10 +101,6 @@ export class PaneTable {
     this.#set(id, 'moved_from', from)
     this.#set(id, 'cwd', to)
     this.#set(id, 'last_cwd', null)
-  }
-
-  setEnv(id: string, env: PaneRecord['env']): void {
-    this.#set(id, 'env', JSON.stringify(env))
   }
 
   setLabel(id: string, label: Name | undefined): void {
@@ -138,16 +120,12 @@ export class PaneTable {
   }
 
   #select(where: string, ...values: string[]): PaneRecord[] {
-    const provider = '(SELECT provider FROM conversations WHERE handle = panes.handle) AS provider'
-    return this.#store.all<Row>(`SELECT *, ${provider} FROM panes WHERE ${where}`, ...values).map((row) => ({
+    return this.#store.all<Row>(`SELECT * FROM panes WHERE ${where}`, ...values).map((row) => ({
       id: row.id,
-      kind: row.provider ?? row.kind,
-      inShell: (row.kind === 'shell' && row.handle !== null) || undefined,
+      content: JSON.parse(row.content) as PaneContent,
       cwd: row.cwd,
       lastCwd: row.last_cwd ?? undefined,
       movedFrom: row.moved_from ?? undefined,
-      args: JSON.parse(row.args) as string[],
-      env: JSON.parse(row.env) as PaneRecord['env'],
       handle: row.handle ?? undefined,
       label: row.label === null ? undefined : (JSON.parse(row.label) as Name),
       startedBy: row.started_by ?? undefined,

@@ -16,11 +16,12 @@ export interface Records {
 }
 
 export function recordsIn(store: Store): Records {
+  const panes = new PaneTable(store)
   return {
     store,
     names: new NameAuthority(store),
-    panes: new PaneTable(store),
-    tabs: new TabTable(store),
+    panes,
+    tabs: new TabTable(store, panes),
     recentFolders: new RecentFolders(store),
     worktrees: new WorktreeTable(store),
   }

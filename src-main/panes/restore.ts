@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import type { Pane, RestoreReport } from '../../src-shared/model.ts'
-import type { Supervisor } from '../sessions/terminal/supervisor.ts'
+import type { PaneSessions } from './pane-sessions.ts'
 import type { Records } from './records.ts'
 
 /** Finds out which saved panes cannot return, without starting any, so that none fails days later unannounced. */
@@ -10,9 +10,9 @@ export class Restore {
   readonly #paneIds: Set<string>
   #isChecked = false
 
-  constructor(records: Records, supervisor: Supervisor) {
+  constructor(records: Records, sessions: PaneSessions) {
     this.#paneIds = new Set(records.panes.all().map(({ id }) => id))
-    this.checked = this.#check(supervisor)
+    this.checked = this.#check(sessions)
   }
 
   /** Of the panes that were there at the start and still are. One that is retried with success counts as restored. */
@@ -27,10 +27,10 @@ export class Restore {
     }
   }
 
-  async #check(supervisor: Supervisor): Promise<void> {
+  async #check(sessions: PaneSessions): Promise<void> {
     for (const paneId of this.#paneIds) {
       await yieldToEvents()
-      await supervisor.check(paneId)
+      await sessions.check(paneId)
     }
     this.#isChecked = true
   }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Layout } from '../../src-shared/layout.ts'
 import type { Name } from '../../src-shared/names.ts'
 import type { IsAgentPane, TabState } from '../../src-shared/tabs.ts'
 import type { Store } from '../store/store.ts'
+import type { PaneTable } from './pane-table.ts'
 
 interface Row {
   id: string
@@ -13,9 +15,11 @@ interface Row {
 
 export class TabTable {
   readonly #store: Store
+  readonly #panes: PaneTable
 
-  constructor(store: Store) {
+  constructor(store: Store, panes: PaneTable) {
     this.#store = store
+    this.#panes = panes
   }
 
   all(): TabState[] {
@@ -31,15 +35,13 @@ export class TabTable {
   /** Applies one of the pure tab rules, and writes only the rows that it changed. */
   update(rule: (tabs: TabState[], isAgent: IsAgentPane) => TabState[]): void {
     const before = this.all()
-    // An agent that was typed into a shell will leave it again, so it never names a tab.
-    const agentPanes = this.#store.all<{ id: string }>("SELECT id FROM panes WHERE kind != 'shell'")
-    const after = rule(before, (paneId) => agentPanes.some(({ id }) => id === paneId)).map((tab) =>
+    const after = rule(before, this.#isAgent).map((tab) =>
       before.some(({ id, layout }) => id === tab.id && layout === tab.layout) ? tab : this.#withOneName(tab),
     )
     const kept = new Set(after.map(({ id }) => id))
     for (const { id } of before) if (!kept.has(id)) this.#store.run('DELETE FROM tabs WHERE id = ?', id)
     after.forEach((tab, position) => {
-      if (JSON.stringify(tab) !== JSON.stringify(before[position])) this.#save(tab, position)
+      if (!isDeepStrictEqual(tab, before[position])) this.#save(tab, position)
     })
   }
 
@@ -55,11 +57,13 @@ export class TabTable {
     this.#store.run('UPDATE tabs SET active = (id = ?) WHERE active != (id = ?)', tabId, tabId)
   }
 
+  /** An agent that was typed into a shell will leave it again, so it never names a tab. */
+  readonly #isAgent: IsAgentPane = (paneId) => this.#panes.find(paneId)?.content.type === 'agent'
+
   /** A tab that is down to one pane goes by that pane's name. A shell that has none inherits the tab's. */
   #withOneName(tab: TabState): TabState {
     if (typeof tab.layout !== 'string' || !tab.label) return tab
-    const sql = "UPDATE panes SET label = ? WHERE id = ? AND kind = 'shell' AND label IS NULL"
-    this.#store.run(sql, JSON.stringify(tab.label), tab.layout)
+    if (!this.#isAgent(tab.layout) && !this.#panes.find(tab.layout)?.label) this.#panes.setLabel(tab.layout, tab.label)
     return { ...tab, label: undefined }
   }
 

@@ -1,113 +1,92 @@
-import { CallsignError } from '../../src-shared/errors.ts'
-import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import type { Pane, Tab, Workspace } from '../../src-shared/model.ts'
-import { foldName } from '../../src-shared/names.ts'
-import { leadPaneOf } from '../../src-shared/tabs.ts'
-import type { NameAuthority } from '../conversations/authority.ts'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { AGENT_KINDS } from '../../src-shared/kinds.ts'
+import type { Pane } from '../../src-shared/model.ts'
+import type { Destination } from '../../src-shared/tabs.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
 import type { ConversationRecord } from '../conversations/conversations.ts'
+import type { Naming } from '../conversations/naming.ts'
+import { userEnvironment } from '../system/environment.ts'
+import { newId } from '../system/ids.ts'
+import type { Records } from './records.ts'
+import { resolveOpen, resolvePreferring, resolveTarget, type Target, type TargetScope } from './target-matching.ts'
+import type { Views } from './views.ts'
 
-const LISTED_CANDIDATES = 20
-
-/** `tab` is set when the target named a tab, and `pane` is then the pane that the tab stands for. */
-export type OpenTarget = { pane: Pane; tab?: Tab }
-export type Target = OpenTarget | { closed: ConversationRecord }
-
-export interface TargetScope {
-  workspace: Workspace
-  names: NameAuthority
-  /** The pane that `.` means. */
-  caller?: string
+interface TargetServices {
+  records: Records
+  views: Views
+  naming: Naming
+  environmentKnown: Promise<unknown>
 }
 
-/** An open pane or tab, or a closed conversation. */
-export function resolveTarget(scope: TargetScope, text: string): Target {
-  return onlyOne(text, matches(scope, text).find((found) => found.length > 0) ?? [])
-}
+/** Finds what an id or a name means to one caller. */
+export class Targets {
+  readonly #services: TargetServices
+  readonly #callerPaneId: string | undefined
 
-/** For what needs a pane, so a closed conversation of the same name is no rival. */
-export function resolveOpen(scope: TargetScope, text: string): OpenTarget {
-  const all = matches(scope, text)
-  const open = all.map((found) => found.filter((target) => 'pane' in target)).find((found) => found.length > 0)
-  const closed = all.flat().find((target) => 'closed' in target)?.closed
-  if (!open && closed) {
-    const resume = `callsign spawn ${closed.agent} --resume ${closed.sessionId}`
-    throw new CallsignError('NOT_FOUND', `"${closed.name.text}" is not open in a pane. Open it with \`${resume}\`.`)
-  }
-  return onlyOne(text, open ?? [])
-}
-
-/** Undefined when nothing matches. What is not wanted is an answer only when it has no rival. */
-export function resolvePreferring(
-  scope: TargetScope,
-  text: string,
-  isWanted: (target: Target) => boolean,
-): Target | undefined {
-  const all = matches(scope, text)
-  const found = [...all.map((tier) => tier.filter(isWanted)), ...all].find((tier) => tier.length > 0)
-  return found && onlyOne(text, found)
-}
-
-/** Matches by id, then by exact name, then by name ignoring case. */
-function matches({ workspace, names, caller }: TargetScope, text: string): Target[][] {
-  const { panes, tabs } = workspace
-  const paneWhere = (test: (pane: Pane) => boolean): Target[] => panes.filter(test).map((pane) => ({ pane }))
-  const tabWhere = (test: (tab: Tab) => boolean): Target[] =>
-    tabs.filter(test).flatMap((tab) => panes.filter(({ id }) => id === leadPaneOf(tab)).map((pane) => ({ pane, tab })))
-  const locate = (closed: ConversationRecord): Target =>
-    paneWhere(({ handle }) => handle === closed.handle)[0] ?? { closed }
-
-  if (text === '.') {
-    const own = paneWhere(({ id }) => id === caller)
-    if (own.length > 0) return [own]
-    throw new CallsignError('NOT_FOUND', '"." means the pane that this runs in, and it is not running in one.')
+  constructor(services: TargetServices, callerPaneId: string | undefined) {
+    this.#services = services
+    this.#callerPaneId = callerPaneId
   }
 
-  const byId = [
-    ...paneWhere(({ id }) => id === text),
-    ...tabWhere(({ id }) => id === text),
-    ...[names.find(text) ?? [], names.withSessionId(text)].flat().map(locate),
-  ]
-  const conversations = names.withName(text)
-  const byName = (isSame: (name: string) => boolean): Target[] => {
-    const named = paneWhere((pane) => isSame(pane.title))
-    const isCounted = (tab: Tab): boolean =>
-      named.some((target) => 'pane' in target && target.pane.id === leadPaneOf(tab))
-    return [
-      ...named,
-      ...tabWhere((tab) => isSame(tab.title) && !isCounted(tab)),
-      ...conversations
-        .filter(({ name }) => isSame(name.text))
-        .map(locate)
-        .filter((target) => 'closed' in target),
-    ]
+  /** An open one. A tab stands for the pane that names it. */
+  pane(target: string): Pane {
+    return resolveOpen(this.#scope, target).pane
   }
-  const folded = foldName(text)
-  return [byId, byName((name) => name === text), byName((name) => foldName(name) === folded)]
-}
 
-function onlyOne<T extends Target>(text: string, found: T[]): T {
-  const [first, second] = found
-  if (!first) {
-    const message = `No pane, tab or conversation is called "${text}". \`callsign list\` shows what is open, and \`callsign history\` the rest.`
+  /** Undefined when nothing matches. What is not wanted is an answer only when it has no rival. */
+  preferring(target: string, isWanted: (found: Target) => boolean): Target | undefined {
+    return resolvePreferring(this.#scope, target, isWanted)
+  }
+
+  /** Open or closed. The id of a conversation that was made outside Callsign finds it in its agent's store. */
+  async any(target: string): Promise<Target> {
+    const known = this.#described(target)
+    if (known) return known
+    const { records, naming, environmentKnown } = this.#services
+    await environmentKnown
+    for (const agent of AGENT_KINDS) {
+      const saved = await ADAPTERS[agent].identity
+        ?.findSaved(target, userEnvironment(process.env))
+        .catch(() => undefined)
+      if (saved?.sessionId !== target) continue
+      const { handle } = records.store.transact(() => records.names.observe(agent, saved, ''))
+      await naming.incoming.check(handle)
+    }
+    return resolveTarget(this.#scope, target)
+  }
+
+  /** For what reads a conversation's log, open or closed. */
+  async savedConversation(target: string): Promise<ConversationRecord & { sessionId: string }> {
+    const found = await this.any(target)
+    const handle = 'closed' in found ? found.closed.handle : found.pane.handle
+    const record = handle === undefined ? undefined : this.#services.records.names.find(handle)
+    if (record?.sessionId !== undefined) return { ...record, sessionId: record.sessionId }
+    const why = 'pane' in found ? (found.pane.sessionUnknown ?? 'It is not an agent that Callsign follows.') : ''
+    const message = `"${target}" has no saved conversation. ${why} \`callsign capture\` shows its screen.`
     throw new CallsignError('NOT_FOUND', message)
   }
-  if (!second) return first
-  const candidates = found.map(describe)
-  const lines = candidates.slice(0, LISTED_CANDIDATES).map(({ id, description }) => `  ${id}  ${description}`)
-  if (found.length > lines.length) lines.push(`  and ${found.length - lines.length} more`)
-  throw new CallsignError('AMBIGUOUS', [`"${text}" could mean any of these. Use an id:`, ...lines].join('\n'), {
-    candidates,
-  })
-}
 
-function describe(target: Target): { id: string; description: string } {
-  if ('closed' in target) {
-    const { sessionId, handle, name, agent, directory, activeAt } = target.closed
-    const where = directory === undefined ? '' : ` in ${directory}`
-    const when = activeAt === undefined ? '' : `, last active ${new Date(activeAt).toISOString().slice(0, 16)}Z`
-    return { id: sessionId ?? handle, description: `${name.text} (${KIND_LABELS[agent]}${where}, closed${when})` }
+  /** Beside or below `split`, and with none a new tab. */
+  destination({ split, down }: { split?: string; down?: boolean }): Destination {
+    if (split !== undefined)
+      return { beside: this.pane(split).id, direction: down ? 'down' : 'right', splitId: newId('s') }
+    if (down) throw new CallsignError('INVALID_INPUT', '`down` needs `split`, the pane to go below.')
+    return { newTabId: newId('t') }
   }
-  const { pane, tab } = target
-  if (tab) return { id: tab.id, description: `${tab.title} (tab)` }
-  return { id: pane.id, description: `${pane.title} (${KIND_LABELS[pane.kind]} in ${pane.cwd})` }
+
+  get #scope(): TargetScope {
+    const { views, records } = this.#services
+    return { workspace: views.workspace(), names: records.names, caller: this.#callerPaneId }
+  }
+
+  /** Undefined for an unknown target, and for an imported name whose conversation has not been looked up yet. */
+  #described(target: string): Target | undefined {
+    try {
+      const found = resolveTarget(this.#scope, target)
+      return 'pane' in found || found.closed.directory !== undefined ? found : undefined
+    } catch (error) {
+      if (toFailure(error).code !== 'NOT_FOUND') throw error
+      return undefined
+    }
+  }
 }

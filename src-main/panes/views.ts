@@ -8,21 +8,23 @@ import type { Conversation, Pane, StartNotice, Tab, Workspace } from '../../src-
 import type { Name } from '../../src-shared/names.ts'
 import { leadPaneOf } from '../../src-shared/tabs.ts'
 import type { ConversationRecord } from '../conversations/conversations.ts'
-import type { PaneStatus, Supervisor } from '../sessions/terminal/supervisor.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
 import { hasClosedTabs } from './closed-tabs.ts'
+import { kindOf } from './content.ts'
 import { conversationOf } from './holding.ts'
 import { unsentIn } from './pane-progress.ts'
+import type { PaneSessions } from './pane-sessions.ts'
 import { followMove, type PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 import type { Restore } from './restore.ts'
+import type { Session, SessionStatus } from './session.ts'
 
 const NO_TURN_YET = 'This conversation has not been saved by its agent, so there is nothing to resume.'
 
 /** Joins what is saved with what is running, and tells every view when the result changes. */
 export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conversation] }> {
   readonly #records: Records
-  readonly #supervisor: Supervisor
+  readonly #sessions: PaneSessions
   readonly #restore: Restore
   readonly #checkouts: Checkouts
   readonly #dismissed = new Set<StartNotice>()
@@ -30,17 +32,17 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
   #current: Workspace | undefined
   #announcement: NodeJS.Immediate | undefined
 
-  constructor(records: Records, supervisor: Supervisor, restore: Restore, checkouts: Checkouts) {
+  constructor(records: Records, sessions: PaneSessions, restore: Restore, checkouts: Checkouts) {
     super()
     this.setMaxListeners(0)
     this.#records = records
-    this.#supervisor = supervisor
+    this.#sessions = sessions
     this.#restore = restore
     this.#checkouts = checkouts
     checkouts.on('change', () => this.#invalidate())
     void restore.checked.then(() => this.#invalidate())
     records.store.on('commit', () => this.#invalidate())
-    supervisor.on('change', () => this.#invalidate())
+    sessions.on('change', () => this.#invalidate())
   }
 
   workspace(): Workspace {
@@ -51,6 +53,12 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
     const pane = this.workspace().panes.find(({ id }) => id === paneId)
     if (!pane) throw new CallsignError('NOT_FOUND', `The pane ${paneId} has been closed.`)
     return pane
+  }
+
+  /** The pane after a wait. A shell that has exited meanwhile has closed its pane, and is described as it ended. */
+  paneAfter(before: Pane, session: Session): Pane {
+    if (this.#records.panes.find(before.id)) return this.pane(before.id)
+    return { ...before, state: 'exited', pid: undefined, exitCode: session.status.exitCode }
   }
 
   dismiss(notice: StartNotice): void {
@@ -94,14 +102,15 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
   }
 
   #describe(record: PaneRecord, tabId: string): Pane {
-    const status = this.#supervisor.statusOf(record)
-    const { id, kind, lastCwd: cwd = record.cwd, label, startedBy } = record
-    const { state, pid, exitCode, progress } = status
-    const { last: lastTurn, unseenSince } = progress.turn
+    const status = this.#sessions.get(record.id).status
+    const { id, lastCwd: cwd = record.cwd, label, startedBy } = record
+    const kind = kindOf(record.content)
+    const { state, pid, exitCode } = status
+    const { last: lastTurn, unseenSince } = status.turn
     const unseen = unseenSince !== undefined || undefined
-    const unsent = unsentIn(progress)
+    const unsent = unsentIn(status)
     const error = status.error ?? (unsent && pid ? `The first prompt was not taken. ${unsent.reason}` : undefined)
-    const waitedFrom = state === 'blocked' ? status.since : (unseenSince ?? (unsent && progress.firstPrompt?.since))
+    const waitedFrom = state === 'blocked' ? status.since : (unseenSince ?? (unsent && status.firstPrompt?.since))
     const waitingSince = waitedFrom === undefined ? undefined : new Date(waitedFrom).toISOString()
     const conversation = conversationOf(this.#records, record)
     const folder = followMove(record, conversation?.directory) ?? cwd
@@ -125,10 +134,17 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
 
     const { handle, directory } = conversation
     const cwdProvisional = directory === undefined || undefined
-    const sessionId = status.doubt === undefined ? conversation.sessionId : undefined
-    const sessionUnknown = sessionId === undefined ? (status.doubt ?? status.whyPending ?? NO_TURN_YET) : undefined
+    const sessionId = status.whyUntracked === undefined ? conversation.sessionId : undefined
+    const sessionUnknown =
+      sessionId === undefined ? (status.whyUntracked ?? status.whyPending ?? NO_TURN_YET) : undefined
     const name = withReason(conversation, status)
-    const identity = { name, handle, sessionId, sessionUnknown, untracked: status.doubt !== undefined || undefined }
+    const identity = {
+      name,
+      handle,
+      sessionId,
+      sessionUnknown,
+      untracked: status.whyUntracked !== undefined || undefined,
+    }
     return {
       id,
       tabId,
@@ -152,15 +168,15 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
 }
 
 /** A name cannot be written to a conversation that has no id, and the pane knows why it has none. */
-function withReason({ name, sessionId }: ConversationRecord, { doubt, nameLag }: PaneStatus): Name {
+function withReason({ name, sessionId }: ConversationRecord, { whyUntracked, nameLag }: SessionStatus): Name {
   if (name.sync === undefined || sessionId !== undefined) return { ...name, ...nameLag }
-  return doubt === undefined
+  return whyUntracked === undefined
     ? { ...name, syncReason: 'It is written once the agent has saved the conversation.' }
-    : { ...name, sync: 'unsupported', syncReason: doubt }
+    : { ...name, sync: 'unsupported', syncReason: whyUntracked }
 }
 
-function plainTitle({ label, args, cwd, lastCwd = cwd }: PaneRecord, { programTitle }: PaneStatus): string {
-  const [program = '', ...rest] = args
+function plainTitle({ label, content, cwd, lastCwd = cwd }: PaneRecord, { programTitle }: SessionStatus): string {
+  const [program = '', ...rest] = content.type === 'command' ? content.argv : []
   const command = toTitle([lastSegment(program), ...rest].join(' '))
   return label?.text ?? programTitle ?? command ?? directoryName(lastCwd, KIND_LABELS.shell).text
 }

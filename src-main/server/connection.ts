@@ -1,14 +1,13 @@
-import { Viewer } from '../../src-host/screens/viewer.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { PROTOCOL_VERSION } from '../../src-shared/hello.ts'
 import { parseJson } from '../../src-shared/json.ts'
 import { TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { Conversation, Workspace } from '../../src-shared/model.ts'
-import { clientMessage, type ClientMessage, type CoreMessage } from '../../src-shared/protocol.ts'
+import { clientMessage, type ClientMessage, type CoreMessage, type ScreenEvent } from '../../src-shared/protocol.ts'
 import type { Services } from '../operations/operation.ts'
-import { describeIssues, runOperation } from '../operations/table.ts'
-import type { LivePane } from '../sessions/terminal/live-pane.ts'
+import type { Attachment } from '../panes/session.ts'
 import { logError } from '../system/log.ts'
+import { describeIssues, runOperation } from './run-operation.ts'
 
 /** Whatever protocol a client speaks, it can find out what is running, and make way for a core of its own. */
 const ALWAYS_SERVED = ['status', 'stop']
@@ -26,7 +25,7 @@ export class Connection {
   readonly #services: Services
   readonly #send: (message: CoreMessage) => void
   readonly #gone = new AbortController()
-  readonly #streams = new Map<number, { pane: LivePane; viewer: Viewer }>()
+  readonly #streams = new Map<number, Attachment>()
   /** Clients from before there were versions send none, and speak the first. */
   #hello: (ClientMessage & { type: 'hello' }) | undefined
 
@@ -64,7 +63,7 @@ export class Connection {
   }
 
   #handle(message: ClientMessage): void {
-    const { views, history, settings, supervisor, panes, windows } = this.#services
+    const { views, history, settings, sessions, records, windows } = this.#services
     if (message.type === 'hello') {
       this.#hello = message
       return this.#send({ type: 'response', id: message.id, result: { protocol: PROTOCOL_VERSION } })
@@ -89,12 +88,9 @@ export class Connection {
     switch (message.type) {
       case 'attach': {
         this.#detach(stream)
-        if (!panes.find(message.paneId)) break
-        const pane = supervisor.pane(message.paneId)
-        this.#streams.set(stream, {
-          pane,
-          viewer: new Viewer(pane.screen, (event) => this.#send({ ...event, stream })),
-        })
+        if (!records.panes.find(message.paneId)) break
+        const send = (event: ScreenEvent): void => this.#send({ ...event, stream })
+        this.#streams.set(stream, sessions.get(message.paneId).attach(send))
         // A window that sends no hello is known only by this.
         if (!this.#hello) windows.add(this.#send)
         break
@@ -104,20 +100,21 @@ export class Connection {
         break
       case 'input':
         windows.noteUse(this.#send)
-        attached?.pane.press(message.binary ? Buffer.from(message.data, 'latin1') : message.data, 'person')
+        attached?.press(message.data, message.binary ? 'latin1' : undefined)
         break
       case 'drawn':
-        attached?.viewer.drawn(message.length)
+        attached?.drawn(message.length)
         break
       case 'fit':
-        attached?.viewer.fit(message)
+        attached?.fit(message)
     }
   }
 
-  async #answer({ id, op, input, caller, overMcp }: ClientMessage & { type: 'request' }): Promise<void> {
+  async #answer(request: ClientMessage & { type: 'request' }): Promise<void> {
+    const { id, op } = request
     if (op === 'focus') this.#services.windows.noteUse(this.#send)
     try {
-      const result = await runOperation({ ...this.#services, caller, overMcp, signal: this.#gone.signal }, op, input)
+      const result = await runOperation(this.#services, request, this.#gone.signal)
       this.#services.views.flush()
       this.#send({ type: 'response', id, result })
     } catch (error) {
@@ -132,7 +129,7 @@ export class Connection {
   }
 
   #detach(stream: number): void {
-    this.#streams.get(stream)?.viewer.dispose()
+    this.#streams.get(stream)?.detach()
     this.#streams.delete(stream)
   }
 

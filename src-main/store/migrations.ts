@@ -158,4 +158,43 @@ export const MIGRATIONS: string[] = [
   -- The folder in its conversation's record, which the user has said is now at the pane's cwd.
   ALTER TABLE panes ADD COLUMN moved_from TEXT;
   `,
+  `
+  -- What a pane holds becomes one value, in open panes and in those of closed tabs.
+  CREATE TEMP TABLE contents AS
+    WITH saved (tab, id, kind, in_shell, args, env) AS (
+      SELECT NULL, id, coalesce(provider, kind), kind = 'shell' AND handle IS NOT NULL, args, env
+        FROM panes LEFT JOIN conversations USING (handle)
+      UNION ALL
+      SELECT closed_tabs.id, value ->> 'id', value ->> 'kind', value ->> 'inShell', value -> 'args', value -> 'env'
+        FROM closed_tabs, json_each(closed_tabs.tab, '$.panes')
+    ), parts AS (
+      SELECT *,
+        json_object('type', 'agent', 'agent', kind, 'args', json(args), 'env', json_remove(env, '$.SHELL')) AS agent,
+        json_object('type', 'shell', 'env', json_patch('{}', json_object('SHELL', env ->> 'SHELL'))) AS shell
+      FROM saved
+    )
+    SELECT tab, id, CASE
+        WHEN in_shell THEN json_set(shell, '$.typed', json(agent))
+        WHEN kind IN ('claude', 'codex', 'opencode') THEN agent
+        WHEN json_array_length(args) > 0 THEN json_object('type', 'command', 'argv', json(args))
+        ELSE shell
+      END AS content
+    FROM parts;
+
+  ALTER TABLE panes ADD COLUMN content TEXT NOT NULL DEFAULT '{"type":"shell","env":{}}'; -- JSON PaneContent
+  UPDATE panes SET content = (SELECT content FROM contents WHERE tab IS NULL AND id = panes.id);
+  ALTER TABLE panes DROP COLUMN kind;
+  ALTER TABLE panes DROP COLUMN args;
+  ALTER TABLE panes DROP COLUMN env;
+
+  UPDATE closed_tabs SET tab = json_set(tab, '$.panes', json((
+    SELECT json_group_array(
+      json_set(json_remove(pane.value, '$.kind', '$.inShell', '$.args', '$.env'), '$.content', json(content))
+      ORDER BY pane.key
+    )
+    FROM json_each(closed_tabs.tab, '$.panes') AS pane
+    JOIN contents ON contents.tab = closed_tabs.id AND contents.id = pane.value ->> 'id'
+  )));
+  DROP TABLE contents;
+  `,
 ]

@@ -74,7 +74,7 @@ test('a default worktree or conversation holds beside a flag that chooses none',
 test("Claude Code's config folder is read only from a transcript that lies in one", () => {
   const configFor = (transcript_path: string) => {
     const event = { session_id: 'id', hook_event_name: 'SessionStart', transcript_path }
-    return ADAPTERS.claude.readReport?.({ event, pid: 1 }, { HOME: '/home/me' })?.config
+    return ADAPTERS.claude.identity?.readReport?.({ event, pid: 1 }, { HOME: '/home/me' })?.config
   }
   expect(configFor('/accounts/work/projects/-shop/id.jsonl')).toEqual({ CLAUDE_CONFIG_DIR: '/accounts/work' })
   expect(configFor('/home/me/Downloads/id.jsonl')).toBeUndefined()

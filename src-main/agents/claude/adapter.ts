@@ -49,46 +49,49 @@ export const claude: AgentAdapter = {
   configVariables: ['CLAUDE_CONFIG_DIR'],
   variables: /^(ANTHROPIC_|CLAUDE_CODE_(USE_|OAUTH_)|AWS_PROFILE$)/,
   flagRules,
-  trial: ['plugin', 'list'],
-  naming: claudeNaming,
-  history: claudeHistory,
-  statusApp: 'claude-code',
-  startupDialog: /Enter to confirm|Press Enter to continue|Choose the text style|Select login method/i,
-  menuFooter: /\besc to (cancel|close|decline|exit|go back)\b/i,
-  whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
-
-  integrate(request) {
-    const { args, folder, env, mcp } = request
-    const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
-    const tools = mcpFlags(request)
-    return {
-      flags: [`--plugin-dir=${writePlugin(folder)}`, ...tools],
-      getsToolsLate: tools.length > 0,
-      // The agent view moves a conversation into a daemon that all panes share, under a new id.
-      env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },
-      noProof: hookless && `${hookless} switches off the hooks that say which conversation this is.`,
-    }
-  },
-
   argv: ({ args, resumeId }, flags) => [...flags, ...(resumeId === undefined ? [] : ['--resume', resumeId]), ...args],
-  resumeIn: () => [],
 
-  readReport(payload, env) {
-    const { data } = hookReport.safeParse(payload)
-    if (!data || data.event.agent_id !== undefined) return undefined
-    const { event, pid, entrypoint } = data
-    return {
-      pid,
-      headless: entrypoint !== 'cli',
-      shown: { sessionId: event.session_id, cwd: event.cwd },
-      isPrompted: event.hook_event_name === 'UserPromptSubmit',
-      config: configBehind(event.transcript_path, env),
-      canRetitle: { at: event.hook_event_name === 'SessionStart' ? 'start' : 'prompt', title: event.session_title },
-    }
+  titles: claudeNaming,
+  history: claudeHistory,
+  screen: {
+    showsDraft,
+    showsPicker,
+    startupDialog: /Enter to confirm|Press Enter to continue|Choose the text style|Select login method/i,
+    menuFooter: /\besc to (cancel|close|decline|exit|go back)\b/i,
   },
+  identity: {
+    trial: ['plugin', 'list'],
+    statusApp: 'claude-code',
+    obstacleIn,
+    whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
+    findSaved: findTranscript,
+    resumeIn: () => [],
 
-  showsDraft,
-  showsPicker,
-  obstacleIn,
-  findSaved: findTranscript,
+    integrate(request) {
+      const { args, folder, env, mcp } = request
+      const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
+      const tools = mcpFlags(request)
+      return {
+        flags: [`--plugin-dir=${writePlugin(folder)}`, ...tools],
+        getsToolsLate: tools.length > 0,
+        // The agent view moves a conversation into a daemon that all panes share, under a new id.
+        env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },
+        whyUntracked: hookless && `${hookless} switches off the hooks that say which conversation this is.`,
+      }
+    },
+
+    readReport(payload, env) {
+      const { data } = hookReport.safeParse(payload)
+      if (!data || data.event.agent_id !== undefined) return undefined
+      const { event, pid, entrypoint } = data
+      return {
+        pid,
+        headless: entrypoint !== 'cli',
+        shown: { sessionId: event.session_id, cwd: event.cwd },
+        isPrompted: event.hook_event_name === 'UserPromptSubmit',
+        config: configBehind(event.transcript_path, env),
+        canRetitle: { at: event.hook_event_name === 'SessionStart' ? 'start' : 'prompt', title: event.session_title },
+      }
+    },
+  },
 }

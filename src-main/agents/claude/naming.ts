@@ -4,8 +4,8 @@ import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import { writePrivateFile } from '../../system/files.ts'
 import { pickFlags } from '../flags.ts'
-import type { AgentNaming } from '../naming.ts'
 import { asRequest, runCli } from '../run-cli.ts'
+import type { AgentTitles } from '../titles.ts'
 import { flagRules } from './flags.ts'
 import { sidecarOf } from './titles.ts'
 import { locateTranscript } from './transcripts.ts'
@@ -25,7 +25,7 @@ const ONE_SHOT = [
   '--disable-slash-commands', '--system-prompt', TITLE_INSTRUCTIONS, '--output-format', 'json',
 ]
 
-export const claudeNaming: AgentNaming = {
+export const claudeNaming: AgentTitles = {
   async generate(run, prompt) {
     const provider = pickFlags(run.args, flagRules, ['--settings', '--setting-sources'])
     const stdout = await runCli(run, [...provider, ...ONE_SHOT], asRequest(prompt), errorIn)
@@ -33,7 +33,7 @@ export const claudeNaming: AgentNaming = {
   },
 
   writesByCli: false,
-  redrawsAt: 'prompt',
+  redraw: { by: 'hook' },
 
   /** Appends the records that `/rename` does. The command itself would add to the chat and move it up the picker. */
   async writeTitle({ env }, sessionId, text) {

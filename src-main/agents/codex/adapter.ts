@@ -30,22 +30,6 @@ export const codex: AgentAdapter = {
   configVariables: ['CODEX_HOME'],
   variables: /^(OPENAI_|AZURE_OPENAI_|CODEX_API_KEY$)/,
   flagRules,
-  trial: ['features', 'list'],
-  naming: codexNaming,
-  history: codexHistory,
-  statusApp: 'codex',
-  startupDialog: /Press enter to (continue|confirm)|enter continue/i,
-  menuFooter: /\besc (to )?(back|cancel|dismiss|exit|go back)\b/i,
-  whySilent: 'Its terminal title may have been changed (tui.terminal_title), or it may be too old.',
-
-  integrate({ args, mcp }) {
-    // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
-    const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
-    // A cloud task cannot reach a server on this machine, and refuses to start with one.
-    const tools = mcp && !pickFlags(args, flagRules, ['--cloud'])[0] ? [mcpSetting(mcp)] : []
-    const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools]
-    return { flags: [...embedded, ...settings.flatMap((setting) => ['-c', setting])], env: {} }
-  },
 
   argv({ args, resumeId }, flags) {
     if (resumeId !== undefined) return ['resume', resumeId, ...flags, ...args]
@@ -58,14 +42,33 @@ export const codex: AgentAdapter = {
     return [subcommand, ...flags, ...args.toSpliced(at, 1)]
   },
 
-  resumeIn: (folder) => ['--cd', folder],
-
-  readTitle(title) {
-    const [, sessionId, cut, drawnTitle = ''] = THREAD_IN_TITLE.exec(title) ?? []
-    return sessionId === undefined ? undefined : { shown: { sessionId, partial: cut !== undefined }, drawnTitle }
+  titles: codexNaming,
+  history: codexHistory,
+  screen: {
+    showsDraft,
+    startupDialog: /Press enter to (continue|confirm)|enter continue/i,
+    menuFooter: /\besc (to )?(back|cancel|dismiss|exit|go back)\b/i,
   },
+  identity: {
+    trial: ['features', 'list'],
+    statusApp: 'codex',
+    whySilent: 'Its terminal title may have been changed (tui.terminal_title), or it may be too old.',
+    readTurnError: lastTurnError,
+    findSaved: readRollout,
+    resumeIn: (folder) => ['--cd', folder],
 
-  showsDraft,
-  readTurnError: lastTurnError,
-  findSaved: readRollout,
+    integrate({ args, mcp }) {
+      // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
+      const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
+      // A cloud task cannot reach a server on this machine, and refuses to start with one.
+      const tools = mcp && !pickFlags(args, flagRules, ['--cloud'])[0] ? [mcpSetting(mcp)] : []
+      const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools]
+      return { flags: [...embedded, ...settings.flatMap((setting) => ['-c', setting])], env: {} }
+    },
+
+    readTitle(title) {
+      const [, sessionId, cut, drawnTitle = ''] = THREAD_IN_TITLE.exec(title) ?? []
+      return sessionId === undefined ? undefined : { shown: { sessionId, partial: cut !== undefined }, drawnTitle }
+    },
+  },
 }

@@ -6,8 +6,8 @@ import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import { writePrivateFile } from '../../system/files.ts'
 import { pickFlags } from '../flags.ts'
-import type { AgentNaming, OneShot } from '../naming.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'
+import type { AgentTitles, OneShot } from '../titles.ts'
 import { flagRules } from './flags.ts'
 
 const CONFIG_FLAGS = ['-c', '--config']
@@ -56,7 +56,7 @@ async function mcpServersOf(run: OneShot): Promise<string[]> {
   return data.map(({ name }) => name)
 }
 
-export const codexNaming: AgentNaming = {
+export const codexNaming: AgentTitles = {
   async generate(run, prompt) {
     const servers = await mcpServersOf(run)
     const schema = join(run.folder, 'title-schema.json')
@@ -79,7 +79,6 @@ export const codexNaming: AgentNaming = {
   },
 
   writesByCli: true,
-  redrawsAt: 'start',
 
   async writeTitle(run, threadId, name) {
     await withCli(run, ['app-server', ...pickFlags(run.args, flagRules, CONFIG_FLAGS)], async (server) => {
@@ -97,7 +96,8 @@ export const codexNaming: AgentNaming = {
     })
   },
 
-  typedRename: {
+  redraw: {
+    by: 'typing',
     // These two open a completion menu, which would take the Enter.
     commandFor: (text) => (/[@$]/.test(text) ? undefined : `/rename ${text}`),
     prompt: '› ',

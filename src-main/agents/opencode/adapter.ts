@@ -37,36 +37,36 @@ export const opencode: AgentAdapter = {
   ],
   variables: /^(ANTHROPIC_|OPENAI_|OPENCODE_CONFIG_CONTENT$)|_API_KEY$/,
   flagRules,
-  naming: opencodeNaming,
-  history: opencodeHistory,
-  whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',
-
-  integrate({ args, resumeId, cwd, env, folder, mcp }): Integration {
-    const tools = mcpVariables(mcp, env)
-    const pluginless = pickFlags(args, flagRules, ['--pure', '--mini'])[0]
-    if (pluginless) {
-      return {
-        flags: [],
-        env: tools,
-        noProof: `${pluginless} leaves out the plugin that says which conversation this is.`,
-      }
-    }
-    const resumes = resumeId ?? pickFlags(args, flagRules, ['--session', '-s', '--continue', '-c'])[0]
-    const OPENCODE_TUI_CONFIG = writeTuiConfig(folder, cwd, env['OPENCODE_TUI_CONFIG'])
-    return { flags: [], env: { ...tools, OPENCODE_TUI_CONFIG, CALLSIGN_RESUMING: resumes === undefined ? '' : '1' } }
-  },
-
   argv: ({ args, resumeId }) => [...(resumeId === undefined ? [] : ['--session', resumeId]), ...args],
 
-  readReport(payload) {
-    const { data } = pluginReport.safeParse(payload)
-    if (!data) return undefined
-    const { sessionId, isNew, ...report } = data
-    return { ...report, headless: false, shown: { sessionId, isNew } }
-  },
+  titles: opencodeNaming,
+  history: opencodeHistory,
+  screen: { showsDraft, showsLoading },
+  identity: {
+    obstacleIn,
+    whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',
+    findSaved: findSession,
 
-  showsDraft,
-  showsLoading,
-  obstacleIn,
-  findSaved: findSession,
+    integrate({ args, resumeId, cwd, env, folder, mcp }): Integration {
+      const tools = mcpVariables(mcp, env)
+      const pluginless = pickFlags(args, flagRules, ['--pure', '--mini'])[0]
+      if (pluginless) {
+        return {
+          flags: [],
+          env: tools,
+          whyUntracked: `${pluginless} leaves out the plugin that says which conversation this is.`,
+        }
+      }
+      const resumes = resumeId ?? pickFlags(args, flagRules, ['--session', '-s', '--continue', '-c'])[0]
+      const OPENCODE_TUI_CONFIG = writeTuiConfig(folder, cwd, env['OPENCODE_TUI_CONFIG'])
+      return { flags: [], env: { ...tools, OPENCODE_TUI_CONFIG, CALLSIGN_RESUMING: resumes === undefined ? '' : '1' } }
+    },
+
+    readReport(payload) {
+      const { data } = pluginReport.safeParse(payload)
+      if (!data) return undefined
+      const { sessionId, isNew, ...report } = data
+      return { ...report, headless: false, shown: { sessionId, isNew } }
+    },
+  },
 }

@@ -3,8 +3,8 @@ import { createInterface } from 'node:readline'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { newSecret } from '../../system/ids.ts'
 import { pickFlags } from '../flags.ts'
-import type { AgentNaming } from '../naming.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'
+import type { AgentTitles } from '../titles.ts'
 import { modelOf } from './database.ts'
 import { flagRules } from './flags.ts'
 
@@ -17,7 +17,7 @@ function withNamer(usersContent: string | undefined): string {
   return JSON.stringify({ ...config, share: 'disabled', agent: { ...config.agent, [NAMER]: namer } })
 }
 
-export const opencodeNaming: AgentNaming = {
+export const opencodeNaming: AgentTitles = {
   async generate(run, prompt, sessionId) {
     // The conversation's own model, because the default may be another provider's.
     const own = sessionId === undefined ? undefined : await modelOf(sessionId, run.env)
@@ -32,6 +32,7 @@ export const opencodeNaming: AgentNaming = {
   },
 
   writesByCli: true,
+  redraw: { by: 'plugin' },
 
   /** Its CLI cannot rename, so this starts its server for a moment. */
   async writeTitle(run, sessionId, title) {

@@ -1,14 +1,15 @@
-import type { InputArea } from '../../../src-host/host.ts'
-import type { Command, PtyProcess } from '../../../src-host/ptys/pty-process.ts'
-import type { Screen } from '../../../src-host/screens/screen.ts'
-import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
+import { EventEmitter } from 'node:events'
+import type { Command, InputArea } from '../../../src-host/host.ts'
+import { KIND_LABELS } from '../../../src-shared/kinds.ts'
 import type { LastTurn } from '../../../src-shared/model.ts'
-import { isAlive, signalIfAlive } from '../../../src-shared/node/signals.ts'
-import type { AgentAdapter, AgentReport, AgentSignal, AgentState } from '../../agents/adapter.ts'
+import { isAlive } from '../../../src-shared/node/signals.ts'
+import type { AgentAdapter, AgentReport, AgentScreen, AgentSignal, AgentState } from '../../agents/adapter.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import { ProgramStatus } from '../../agents/program-status.ts'
-import { Identity, type IdentityScope } from './identity.ts'
+import type { AgentLaunch } from '../launch/agent-plans.ts'
+import type { Identity } from './identity.ts'
 import { SilentStart } from './silent-start.ts'
+import type { Terminal } from './terminal.ts'
 
 /** Identity comes by another road than state, and can be this much later on a busy machine. */
 const PROOF_GRACE_MS = 4000
@@ -23,42 +24,42 @@ const TOOLS_MS = { listed: 5000, taken: 200 }
 const CONTINUE_AFTER_MS = [300, 1500]
 const SUSPEND_KEY = '\x1a'
 
-export interface WatcherScope extends IdentityScope {
-  process: PtyProcess
-  /** The agent's own process, when `process` is the shell that it was typed into. */
-  jobPid?: number
-  screen: Screen
+interface WatcherScope {
+  terminal: Terminal
+  identity: Identity
+  launch: AgentLaunch
   program: Omit<Command, 'args'>
-  noProof?: string
-  getsToolsLate?: boolean
+  /** The agent's own process, when the terminal's is the shell that it was typed into. */
+  jobPid?: number
+}
+
+interface WatcherEvents {
   /** `ended` comes with the `idle` that ends a turn. */
-  setState(state: AgentState | 'running', ended?: LastTurn): void
+  state: [state: AgentState | 'running', ended: LastTurn | undefined]
   /** It has turned to another conversation. */
-  switched(): void
+  switched: []
   /** The agent draws another title than before. */
-  retitled(): void
+  retitled: []
+  change: []
 }
 
 /** Turns what one running agent says, through its terminal and the socket, into its pane's state and conversation. */
-export class AgentWatcher {
-  readonly kind: AgentKind
-  readonly identity: Identity
-  /** Why the conversation that the pane was started on may not be the one it shows. */
-  doubt: string | undefined
-  /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */
-  promptedAt = 0
-  /** Whether this run of the agent has ended a turn. If not, its pane's last turn was an earlier run's. */
-  hasEndedTurn = false
+export class AgentWatcher extends EventEmitter<WatcherEvents> {
   readonly #scope: WatcherScope
   readonly #adapter: AgentAdapter
   readonly #status: ProgramStatus
   readonly #silentStart: SilentStart
+  readonly #identity: Identity
+  #whyUntracked: string | undefined
+  #promptedAt = 0
+  #hasEndedTurn = false
   #state: AgentState | undefined
   #agentPid: number | undefined
   #shownId: string | undefined
   #drawnTitle = ''
   #menuOpen = false
-  #isInTurn = false
+  /** By its own word, which its pane's state follows only once its store has been looked at. */
+  #hasBegunTurn = false
   #isPrompted: boolean | undefined
   #published: Promise<void> = Promise.resolve()
   #proofTimer: NodeJS.Timeout | undefined
@@ -69,27 +70,50 @@ export class AgentWatcher {
   #ended = false
 
   constructor(scope: WatcherScope) {
+    super()
+    const { terminal, launch, program } = scope
+    const adapter = (this.#adapter = ADAPTERS[launch.agent])
+    const { statusApp, obstacleIn } = adapter.identity ?? {}
     this.#scope = scope
-    this.kind = scope.kind
-    if (scope.jobPid === undefined) scope.process.on('key', this.#undoSuspend)
-    this.#adapter = ADAPTERS[scope.kind]
-    this.#status = new ProgramStatus(this.#adapter.statusApp)
-    this.identity = new Identity(scope)
-    this.doubt = scope.noProof
-    scope.screen.on('title', this.#onTitle).on('status', this.#onStatus)
+    this.#identity = scope.identity
+    this.#status = new ProgramStatus(statusApp)
+    this.#whyUntracked = launch.whyUntracked
+    terminal.on('title', this.#onTitle).on('status', this.#onStatus)
+    if (scope.jobPid === undefined) terminal.on('keys', this.#undoSuspend)
     this.#silentStart = new SilentStart({
-      adapter: this.#adapter,
-      program: scope.program,
-      process: scope.process,
-      screen: scope.screen,
-      isUnlinked: !this.#adapter.statusApp && (scope.noProof ?? this.#adapter.obstacleIn?.(scope.env)) !== undefined,
+      adapter,
+      program,
+      terminal,
+      isUnlinked: !statusApp && (launch.whyUntracked ?? obstacleIn?.(program.env)) !== undefined,
       isPaused: () => this.#unread !== undefined,
       found: (state) => this.#publish(state),
     })
   }
 
+  /** The process that Callsign or the shell started, which may be a wrapper. */
+  get pid(): number {
+    return this.#scope.jobPid ?? this.#scope.terminal.process?.pid ?? 0
+  }
+
+  /** See `SessionStatus` for these three. */
+  get whyUntracked(): string | undefined {
+    return this.#whyUntracked
+  }
+
+  get promptedAt(): number {
+    return this.#promptedAt
+  }
+
+  get hasEndedTurn(): boolean {
+    return this.#hasEndedTurn
+  }
+
+  get screen(): AgentScreen | undefined {
+    return this.#adapter.screen
+  }
+
   get hasReported(): boolean {
-    return this.#state !== undefined || this.identity.hasSpoken
+    return this.#state !== undefined || this.#identity.hasSpoken
   }
 
   /** Whether the running agent shows this name, as far as it has room. */
@@ -100,9 +124,9 @@ export class AgentWatcher {
 
   /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
   showsMenu(lastLines: string, screen: InputArea): boolean {
-    if (this.#menuOpen || this.#adapter.showsPicker?.(screen)) return true
+    if (this.#menuOpen || this.screen?.showsPicker?.(screen)) return true
     // A narrow pane wraps the footer.
-    return this.#adapter.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false
+    return this.screen?.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false
   }
 
   /** As soon as the agent has said so, which is before its pane's state does. */
@@ -112,7 +136,7 @@ export class AgentWatcher {
 
   /** A prompt sent now would reach the model without Callsign's tools. */
   get awaitsTools(): boolean {
-    if (!this.#scope.getsToolsLate) return false
+    if (!this.#scope.launch.getsToolsLate) return false
     return performance.now() < (this.#hasToolsAt ?? 0)
   }
 
@@ -121,24 +145,28 @@ export class AgentWatcher {
   }
 
   showsLoading(screen: InputArea): boolean {
-    return this.#state !== undefined && (this.#adapter.showsLoading?.(screen) ?? false)
+    return this.#state !== undefined && (this.screen?.showsLoading?.(screen) ?? false)
   }
 
-  showsDraft(screen: InputArea): boolean {
-    return this.#adapter.showsDraft(screen)
+  notePrompt(): void {
+    this.#promptedAt = Date.now()
+  }
+
+  forgetWhyUntracked(): void {
+    this.#whyUntracked = undefined
   }
 
   /** A nested run inherits the pane's environment, so only the pane's own agent process is believed. */
   async report(payload: unknown): Promise<AgentReport | undefined> {
-    const report = this.#adapter.readReport?.(payload, this.#scope.env)
-    if (!report || this.#scope.noProof !== undefined) return undefined
+    const report = this.#adapter.identity?.readReport?.(payload, this.#scope.program.env)
+    if (!report || this.#scope.launch.whyUntracked !== undefined) return undefined
     if (report.pid !== this.#agentPid) {
       // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.
       const isFirst = !report.headless && (this.#agentPid === undefined || !isAlive(this.#agentPid))
-      if (report.pid !== (this.#scope.jobPid ?? this.#scope.process.pid) && !isFirst) return undefined
+      if (report.pid !== this.pid && !isFirst) return undefined
       this.#agentPid = report.pid
     }
-    if (report.config && !this.#ended) this.identity.useConfig(report.config)
+    if (report.config && !this.#ended) this.#identity.useConfig(report.config)
     await this.#take(report)
     return report
   }
@@ -146,15 +174,15 @@ export class AgentWatcher {
   /** The agent has just been seen not to have the terminal, so nothing that came through it meanwhile is its own. */
   async pause(): Promise<void> {
     this.#unread = []
-    await this.identity.look()
-    this.identity.setPaused(true)
+    await this.#identity.look()
+    this.#identity.setPaused(true)
   }
 
   resume(): void {
     const unread = this.#unread ?? []
     this.#unread = undefined
-    this.identity.setPaused(false)
-    const looked = this.identity.look()
+    this.#identity.setPaused(false)
+    const looked = this.#identity.look()
     if (this.#lastPublished) this.#publish(this.#lastPublished, looked)
     for (const read of unread) read()
     this.#silentStart.look()
@@ -164,8 +192,8 @@ export class AgentWatcher {
     this.#ended = true
     this.#silentStart.end()
     clearTimeout(this.#proofTimer)
-    this.#scope.screen.off('title', this.#onTitle).off('status', this.#onStatus)
-    await this.identity.end()
+    this.#scope.terminal.off('title', this.#onTitle).off('status', this.#onStatus).off('keys', this.#undoSuspend)
+    await this.#identity.end()
     // What it said last decides whether it died in a turn.
     await this.#published
   }
@@ -173,13 +201,14 @@ export class AgentWatcher {
   /** After Ctrl+Z an agent waits for `fg`, and a pane has no shell behind it to run that. */
   readonly #undoSuspend = (keys: string): void => {
     if (process.platform === 'win32' || !keys.includes(SUSPEND_KEY)) return
-    const resume = (): void => (this.#ended ? undefined : signalIfAlive(-this.#scope.process.pid, 'SIGCONT'))
+    const { host, id } = this.#scope.terminal
+    const resume = (): void => (this.#ended ? undefined : host.continue(id))
     for (const delay of CONTINUE_AFTER_MS) setTimeout(resume, delay).unref()
   }
 
   readonly #onTitle = (title: string): void => {
     if (this.#unread) this.#unread.push(() => this.#onTitle(title))
-    else void this.#take(this.#adapter.readTitle?.(title) ?? {})
+    else void this.#take(this.#adapter.identity?.readTitle?.(title) ?? {})
   }
 
   readonly #onStatus = (report: string): void => {
@@ -192,28 +221,28 @@ export class AgentWatcher {
     if (this.#ended) return Promise.resolve()
     if (drawnTitle !== undefined && drawnTitle !== this.#drawnTitle) {
       this.#drawnTitle = drawnTitle
-      this.#scope.retitled()
+      this.emit('retitled')
     }
     this.#menuOpen = menuOpen ?? this.#menuOpen
     this.#isPrompted ||= isPrompted ?? this.#isPrompted
     const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
     if (shown) {
-      this.doubt = undefined
+      this.#whyUntracked = undefined
       if (this.#shownId !== undefined && shown.sessionId !== this.#shownId) {
-        this.promptedAt = 0
-        this.#scope.switched()
+        this.#promptedAt = 0
+        this.emit('switched')
       }
       this.#shownId = shown.sessionId
-      this.identity.show(shown)
+      this.#identity.show(shown)
     }
-    const looked = this.identity.look()
-    const settled = isNews ? this.identity.lookUntilSettled() : looked
+    const looked = this.#identity.look()
+    const settled = isNews ? this.#identity.lookUntilSettled() : looked
     if (state !== undefined && state !== this.#state) {
       this.#silentStart.end()
       // Whoever waits for the end of a turn then finds the id that it was saved under.
-      if (this.#isInTurn && state === 'idle') this.#publish(state, this.#endTurn(ended, settled))
+      if (this.#hasBegunTurn && state === 'idle') this.#publish(state, this.#endTurn(ended, settled))
       else this.#publish(state, looked)
-      if (state === 'working') this.#isInTurn = true
+      if (state === 'working') this.#hasBegunTurn = true
       this.#state = state
       // No server is started while a trust or log-in dialog is up.
       if (state !== 'blocked') this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
@@ -223,27 +252,28 @@ export class AgentWatcher {
 
   async #endTurn(ended: LastTurn | undefined, settled: Promise<void>): Promise<LastTurn | undefined> {
     const wasTurn = this.#isPrompted !== false
-    this.#isInTurn = false
-    this.hasEndedTurn = true
+    this.#hasBegunTurn = false
+    this.#hasEndedTurn = true
     this.#isPrompted &&= false
     await settled
     if (ended?.outcome !== 'failed') return ended ?? (wasTurn ? { outcome: 'interrupted' } : undefined)
-    const error = ended.error ?? (await this.identity.turnError()) ?? `${KIND_LABELS[this.kind]} did not say why.`
+    const error =
+      ended.error ?? (await this.#identity.turnError()) ?? `${KIND_LABELS[this.#scope.launch.agent]} did not say why.`
     return { outcome: 'failed', error: error.slice(0, MAX_ERROR_LENGTH).toWellFormed() }
   }
 
   #publish(state: AgentState | 'running', after?: Promise<LastTurn | void>): void {
     this.#lastPublished = state
     this.#published = Promise.all([this.#published, after]).then(([, ended]) => {
-      if (!this.#unread) this.#scope.setState(state, ended ?? undefined)
+      if (!this.#unread) this.emit('state', state, ended ?? undefined)
     })
     if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
   }
 
   #giveUpOnProof(): void {
-    if (this.identity.hasSpoken) return
-    const agent = KIND_LABELS[this.#scope.kind]
-    this.doubt ??= `${agent} does not say which conversation this is. ${this.#adapter.whySilent}`
-    this.#scope.changed()
+    if (this.#identity.hasSpoken) return
+    const agent = KIND_LABELS[this.#scope.launch.agent]
+    this.#whyUntracked ??= `${agent} does not say which conversation this is. ${this.#adapter.identity?.whySilent}`
+    this.emit('change')
   }
 }

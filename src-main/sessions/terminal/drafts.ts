@@ -1,6 +1,5 @@
 import type { InputArea } from '../../../src-host/host.ts'
-import type { PtyProcess } from '../../../src-host/ptys/pty-process.ts'
-import type { AgentWatcher } from './agent-watcher.ts'
+import type { AgentScreen } from '../../agents/adapter.ts'
 import { SubmittedLines, withoutPassiveReports } from './keys.ts'
 
 export type Typist = 'person' | 'script'
@@ -18,7 +17,7 @@ interface Typed {
   typist: Typist
   lines: SubmittedLines
   /** The program that had the keyboard. */
-  foreground: string
+  foreground?: string
   lastKeyAt: number
 }
 
@@ -31,14 +30,18 @@ export class Drafts {
     return this.#typed?.typist
   }
 
-  note(input: string, typist: Typist, { foreground }: PtyProcess): void {
+  /** `foreground` is the program that got the keys. They count from now, though the host says that a moment later. */
+  note(input: string, typist: Typist, foreground: Promise<string>): void {
     const keys = withoutPassiveReports(input)
     if (keys === '') return
-    const before = this.#typed
-    const lines = before?.foreground === foreground ? before.lines : new SubmittedLines()
-    const isPersons = before?.typist === 'person' && lines.pending !== ''
-    lines.read(keys)
-    this.#typed = { typist: isPersons ? 'person' : typist, lines, foreground, lastKeyAt: performance.now() }
+    const typed = (this.#typed ??= { typist, lines: new SubmittedLines(), lastKeyAt: 0 })
+    typed.lastKeyAt = performance.now()
+    if (typist === 'person') typed.typist = typist
+    void foreground.then((program) => {
+      if (program !== typed.foreground) Object.assign(typed, { foreground: program, lines: new SubmittedLines() })
+      if (typed.lines.pending === '') typed.typist = typist
+      typed.lines.read(keys)
+    })
   }
 
   clear(): void {
@@ -56,20 +59,20 @@ export class Drafts {
   }
 
   /** Undefined while it is too soon to tell. With no `agent`, the program has no input box that Callsign knows. */
-  isIn(area: InputArea, process: PtyProcess, agent: AgentWatcher | undefined): boolean | undefined {
+  isIn(area: InputArea, foregroundNow: string, agent: AgentScreen | undefined): boolean | undefined {
     if (!this.#typed) return agent !== undefined && this.#isHandedBack(area, agent)
     const { typist, lines, foreground, lastKeyAt } = this.#typed
     // What a script has typed into a plain program is its own to build on.
     if (!agent && typist === 'script') return false
     const age = performance.now() - lastKeyAt
     if (age < SETTLE_MS[typist]) return undefined
-    if (!agent) return foreground === process.foreground && isEchoed(lines.pending, area)
+    if (!agent) return foreground === foregroundNow && isEchoed(lines.pending, area)
     const isShown = agent.showsDraft(area)
     return isShown === (lines.pending !== '') || age > SLOWEST_ECHO_MS ? isShown : undefined
   }
 
   /** Claude Code puts a prompt back in its input box, with no key pressed, when a hook refuses it. */
-  #isHandedBack(area: InputArea, agent: AgentWatcher): boolean | undefined {
+  #isHandedBack(area: InputArea, agent: AgentScreen): boolean | undefined {
     if (!this.#submitted || !agent.showsDraft(area)) return false
     const { ending, at } = this.#submitted
     if (!isEchoed(ending, area) && !FOLDED_PASTE.test(area.rows[area.row] ?? '')) return false

@@ -1,25 +1,10 @@
-import type { Exit } from '../../../src-host/ptys/pty-process.ts'
-import { isAgentKind } from '../../../src-shared/kinds.ts'
-import type { PaneRecord } from '../../panes/pane-table.ts'
+import type { Exit } from '../../../src-host/host.ts'
 
 /**
  * An exit is the user's when it follows a key this closely. Its code says little: `exit` and Ctrl+D pass on the last
  * command's, and some shells exit with 0 when the machine shuts down.
  */
 const EXIT_AFTER_INPUT_MS = { failing: 2000, clean: 5000 }
-
-export function isShell({ kind, args }: Pick<PaneRecord, 'kind' | 'args'>): boolean {
-  return !isAgentKind(kind) && args.length === 0
-}
-
-/** A shell or a command, whatever agent has been typed into it. */
-export function isPlain({ kind, inShell }: PaneRecord): boolean {
-  return !isAgentKind(kind) || inShell === true
-}
-
-export function isCommand({ kind, args }: PaneRecord): boolean {
-  return !isAgentKind(kind) && args.length > 0
-}
 
 /** Whether a person ended their shell, as against a broken rc file, a signal or the machine shutting down. */
 export function endedByUser({ code, signalled }: Exit, lastInputAt: number | undefined): boolean {

@@ -1,32 +1,30 @@
+import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
 import type { Shown } from '../../agents/adapter.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import type { SavedConversation } from '../../conversations/authority.ts'
-import { conversationOf, holderOf, holdPending, holdSaved } from '../../panes/holding.ts'
-import type { Records } from '../../panes/records.ts'
+import { conversationOf, holdConfig, holderOf, holdPending, holdSaved } from '../../panes/holding.ts'
 import { withConfig, type Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
+import type { PaneScope } from './scope.ts'
 
 /** An agent writes its store a little after it reports a turn. These are the waits before each look. */
 const LOOK_AGAIN_MS = [0, 40, 80, 160, 320, 640]
 
-export interface IdentityScope {
-  records: Records
-  paneId: string
-  kind: AgentKind
-  env: Environment
-  isRunning(paneId: string): boolean
-  changed(): void
+type IdentityScope = Pick<PaneScope, 'records' | 'paneId' | 'neighbours'>
+
+interface IdentityEvents {
+  change: []
   /** The pane has been found to hold this saved conversation. */
-  held(handle: string, firstPrompt: string | undefined): void
+  held: [handle: string, firstPrompt: string | undefined]
 }
 
 /** Keeps one running agent's pane on the conversation that the agent says it shows. */
-export class Identity {
-  /** The running pane that already holds the conversation shown here. */
-  contestedBy: string | undefined
+export class Identity extends EventEmitter<IdentityEvents> {
   readonly #scope: IdentityScope
+  readonly #agent: AgentKind
+  #contestedBy: string | undefined
   #shown: Shown | undefined
   /** What is shown was there before the agent turned to it, so the pane's pending name is not meant for it. */
   #switched = false
@@ -38,9 +36,16 @@ export class Identity {
   #isPaused = false
   #ended = false
 
-  constructor(scope: IdentityScope) {
+  constructor(scope: IdentityScope, agent: AgentKind, env: Environment) {
+    super()
     this.#scope = scope
-    this.#env = scope.env
+    this.#agent = agent
+    this.#env = env
+  }
+
+  /** The running pane that already holds the conversation shown here. */
+  get contestedBy(): string | undefined {
+    return this.#contestedBy
   }
 
   get hasSpoken(): boolean {
@@ -49,7 +54,7 @@ export class Identity {
 
   /** Why the pane has no session id, while its handle is pending. */
   get whyPending(): string {
-    const agent = KIND_LABELS[this.#scope.kind]
+    const agent = KIND_LABELS[this.#agent]
     if (this.contestedBy) return `${agent} shows a conversation that is already open in pane ${this.contestedBy}.`
     return this.hasSpoken
       ? `${agent} has not saved this conversation yet. It does so at the first prompt.`
@@ -62,7 +67,7 @@ export class Identity {
     if (!isSame) this.#switched = this.hasSpoken && !shown.isNew
     this.#shown = shown
     this.#settled = false
-    this.#scope.changed()
+    this.emit('change')
   }
 
   /** Whether the conversation on screen is this one itself, and not a side chat or sub-agent of it. */
@@ -80,19 +85,18 @@ export class Identity {
   /** Follows the agent to where it says that it keeps its config, now and at its next start. */
   useConfig(config: Record<string, string | null>): void {
     const { records, paneId } = this.#scope
-    const pane = records.panes.find(paneId)
     this.#env = withConfig(this.#env, config)
-    if (pane && !this.#isPaused) records.store.transact(() => records.panes.setEnv(paneId, { ...pane.env, ...config }))
+    if (!this.#isPaused) records.store.transact(() => holdConfig(records, paneId, config))
   }
 
   /** Why the last turn of what is shown failed, if the agent's store says. */
   async turnError(): Promise<string | undefined> {
     const { sessionId } = this.#shown ?? {}
-    const adapter = ADAPTERS[this.#scope.kind]
-    if (sessionId === undefined || !adapter.readTurnError) return undefined
+    const read = ADAPTERS[this.#agent].identity?.readTurnError
+    if (sessionId === undefined || !read) return undefined
     for (const wait of LOOK_AGAIN_MS) {
       await sleep(wait)
-      const error = await adapter.readTurnError(sessionId, this.#env).catch(() => undefined)
+      const error = await read(sessionId, this.#env).catch(() => undefined)
       if (error !== undefined || this.#ended) return error
     }
     return undefined
@@ -132,13 +136,14 @@ export class Identity {
   async #lookNow(): Promise<void> {
     const shown = this.#shown
     if (!shown || this.#settled || this.#ended || this.#isPaused) return
-    const { kind, records, paneId } = this.#scope
+    const { records, paneId } = this.#scope
+    const agent = this.#agent
     let wasRead = true
     const saved =
       shown.sessionId === undefined
         ? undefined
-        : await ADAPTERS[kind].findSaved(shown.sessionId, this.#env).catch((error: unknown) => {
-            logError(`reading the store of ${KIND_LABELS[kind]}`, error)
+        : await ADAPTERS[agent].identity?.findSaved(shown.sessionId, this.#env).catch((error: unknown) => {
+            logError(`reading the store of ${KIND_LABELS[agent]}`, error)
             wasRead = false
             return undefined
           })
@@ -146,19 +151,19 @@ export class Identity {
     if (this.#ended || this.#isPaused) return
 
     // A conversation that has had no prompt is a new one, as after /clear, and the pending name goes with it.
-    const isUsed = saved && (saved.firstPrompt ?? records.names.findSession(kind, saved.sessionId)) !== undefined
+    const isUsed = saved && (saved.firstPrompt ?? records.names.findSession(agent, saved.sessionId)) !== undefined
     if (wasRead && !isUsed) this.#switched = false
     const contestedBefore = this.contestedBy
-    this.contestedBy = records.store.transact(() => this.#hold(saved))
+    this.#contestedBy = records.store.transact(() => this.#hold(saved))
     const handle = saved && !this.contestedBy ? records.panes.find(paneId)?.handle : undefined
-    if (handle !== undefined) this.#scope.held(handle, saved?.firstPrompt)
+    if (handle !== undefined) this.emit('held', handle, saved?.firstPrompt)
     this.#settled = saved?.firstPrompt !== undefined && this.contestedBy === undefined
-    if (this.contestedBy !== contestedBefore) this.#scope.changed()
+    if (this.contestedBy !== contestedBefore) this.emit('change')
   }
 
   /** Returns the pane that stands in the way, if one does. */
   #hold(saved: SavedConversation | undefined): string | undefined {
-    const { records, paneId, kind } = this.#scope
+    const { records, paneId, neighbours } = this.#scope
     const pane = records.panes.find(paneId)
     if (!pane) return undefined
     if (!saved) {
@@ -166,9 +171,9 @@ export class Identity {
       if (!this.isShowing(conversationOf(records, pane)?.sessionId)) holdPending(records, pane)
       return undefined
     }
-    const holder = holderOf(records, kind, saved.sessionId)
+    const holder = holderOf(records, this.#agent, saved.sessionId)
     if (holder && holder.id !== paneId) {
-      if (this.#scope.isRunning(holder.id)) {
+      if (neighbours.isRunning(holder.id)) {
         holdPending(records, pane)
         return holder.id
       }

@@ -1,7 +1,7 @@
-import type { Command, PtyProcess } from '../../../src-host/ptys/pty-process.ts'
-import type { Screen } from '../../../src-host/screens/screen.ts'
+import type { Command } from '../../../src-host/host.ts'
 import type { AgentAdapter } from '../../agents/adapter.ts'
 import { isOlder, versionOf } from '../../agents/version.ts'
+import type { Terminal } from './terminal.ts'
 
 /** A program that will never report is up once it has drawn something and then been still this long. */
 const QUIET_MS = 3000
@@ -14,8 +14,7 @@ const LOOK_MS = QUIET_MS / 4
 export interface SilentScope {
   adapter: AgentAdapter
   program: Omit<Command, 'args'>
-  process: PtyProcess
-  screen: Screen
+  terminal: Terminal
   /** It is known that the launch has nothing to report with. */
   isUnlinked: boolean
   isPaused(): boolean
@@ -36,7 +35,7 @@ export class SilentStart {
 
   constructor(scope: SilentScope) {
     this.#scope = scope
-    scope.screen.on('output', this.look)
+    scope.terminal.on('drawn', this.look)
     this.look()
   }
 
@@ -47,26 +46,28 @@ export class SilentStart {
   end(): void {
     this.#over.abort()
     clearTimeout(this.#timer)
-    this.#scope.screen.off('output', this.look)
+    this.#scope.terminal.off('drawn', this.look)
   }
 
   async #judge(): Promise<void> {
-    const { adapter, screen } = this.#scope
+    const { adapter, terminal } = this.#scope
     // Output that comes during the capture is not in it, and must lead to another look.
     this.#timer = undefined
-    const [{ text, bracketedPaste }, area] = await Promise.all([screen.capture(), screen.inputArea()])
+    const [{ text, bracketedPaste }, area] = await Promise.all([terminal.capture(), terminal.inputArea()])
+    const { quietForMs = 0 } = (await terminal.activity()) ?? {}
     if (this.#over.signal.aborted || this.#scope.isPaused() || text === '') return
-    if (adapter.startupDialog?.test(text)) return this.#scope.found('blocked')
-    if ((bracketedPaste && adapter.showsLoading?.(area)) || !this.#isUp(bracketedPaste)) return this.look()
+    if (adapter.screen?.startupDialog?.test(text)) return this.#scope.found('blocked')
+    const isLoading = bracketedPaste && adapter.screen?.showsLoading?.(area)
+    if (isLoading || !this.#isUp(bracketedPaste, quietForMs)) return this.look()
     this.end()
     this.#scope.found('running')
   }
 
-  #isUp(hasSetUpTerminal: boolean): boolean {
-    const { adapter, process, isUnlinked } = this.#scope
+  #isUp(hasSetUpTerminal: boolean, quietForMs: number): boolean {
+    const { adapter, isUnlinked } = this.#scope
     const now = performance.now()
     if (hasSetUpTerminal && now - (this.#setUpAt ??= now) >= UNREPORTED_MS) return true
-    if (now - process.lastOutputAt < (hasSetUpTerminal ? QUIET_MS : LINE_QUIET_MS)) return false
+    if (quietForMs < (hasSetUpTerminal ? QUIET_MS : LINE_QUIET_MS)) return false
     if (hasSetUpTerminal && isUnlinked) return true
     this.#askVersion()
     if (!this.#answer) return false

@@ -1,166 +1,172 @@
-import { placeOf } from '../../../src-host/processes/jobs.ts'
-import type { PtyProcess } from '../../../src-host/ptys/pty-process.ts'
+import { EventEmitter } from 'node:events'
+import pLimit from 'p-limit'
+import type { JobPlace } from '../../../src-host/host.ts'
+import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
 import { isAlive } from '../../../src-shared/node/signals.ts'
-import type { Records } from '../../panes/records.ts'
+import type { SettingValues } from '../../../src-shared/settings.ts'
 import { enterAgent, leaveAgent, type ShellAgent } from '../../panes/shell-agents.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
-import type { AgentLaunch } from '../launch/agent-plans.ts'
-import type { Followed, Launches } from './launches.ts'
-import type { LivePane } from './live-pane.ts'
+import { planTypedAgent } from '../launch/typed-plan.ts'
+import type { AgentRun, RunStart } from './agent-run.ts'
+import type { PaneScope } from './scope.ts'
 
 /** A job ends, stops or goes on amid output: its own last words, or the shell's prompt. It may linger after them. */
 const LOOK_AFTER_MS = { soon: 50, late: 1000 }
 
-export interface TypedAgent extends AgentLaunch, ShellAgent {
+interface Job extends ShellAgent {
   pid: number
-  file: string
-  env: Environment
+  ownVariables: string[]
+  run: AgentRun
 }
 
-type Job = TypedAgent & Followed
-
 /** The agents that have been typed into one running shell. The pane belongs to the one that has the keyboard. */
-export class TypedAgents {
-  /** The shell's variables. */
-  readonly startedWith: Environment
-  readonly #pane: LivePane
-  readonly #shell: PtyProcess
-  readonly #records: Records
-  readonly #launches: Launches
+export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }> {
+  readonly #scope: PaneScope
+  readonly #shellEnv: Environment
+  readonly #follow: (start: RunStart) => AgentRun
   readonly #jobs = new Set<Job>()
+  readonly #withLock = pLimit(1)
   #front: Job | undefined
   #titles: { shell?: string; agent?: string } = {}
   #timers: { soon?: NodeJS.Timeout; late?: NodeJS.Timeout } = {}
   #lastForeground: string | undefined
-  #queue: Promise<unknown> = Promise.resolve()
   #ended = false
 
-  constructor(pane: LivePane, shell: PtyProcess, env: Environment, records: Records, launches: Launches) {
-    this.startedWith = env
-    this.#pane = pane
-    this.#shell = shell
-    this.#records = records
-    this.#launches = launches
-    pane.on('screenChange', this.#onOutput)
+  constructor(scope: PaneScope, shellEnv: Environment, follow: (start: RunStart) => AgentRun) {
+    super()
+    this.#scope = scope
+    this.#shellEnv = shellEnv
+    this.#follow = follow
+    scope.terminal.on('drawn', this.#onOutput)
   }
 
   get pids(): number[] {
     return [...this.#jobs].map(({ pid }) => pid)
   }
 
-  /** The variables that the agent in front was typed with, which may hold its login. */
-  get env(): Environment | undefined {
-    return this.#front?.env
-  }
-
-  /** Not for a background job, a run under another agent, or one in a terminal within this one, such as tmux. */
-  admits(pid: number): Promise<boolean> {
-    return this.#inTurn(() => this.#admits(pid))
-  }
-
-  /** `gone` fires when the shim has stopped waiting, and so runs the agent with nothing added. */
-  take(agent: TypedAgent, gone: AbortSignal): Promise<boolean> {
-    return this.#inTurn(async () => {
-      if (!(await this.#admits(agent.pid)) || gone.aborted) return false
-      this.#records.store.transact(() => enterAgent(this.#records, this.#pane.id, agent))
-      const { file, cwd, env, pid } = agent
-      const job = { ...agent, ...this.#launches.follow(this.#pane, this.#shell, agent, { file, cwd, env }, pid) }
+  /**
+   * What the shim is to add to an agent that it is about to run. With nothing, that runs as it was typed and claims
+   * nothing, as it does once the shim has stopped waiting and `gone` has fired.
+   */
+  async adopt(
+    home: string,
+    settings: SettingValues,
+    typed: InputOf<'announceAgent'>,
+    gone: AbortSignal,
+  ): Promise<OutputOf<'announceAgent'>['launch']> {
+    const { pid, cwd } = typed
+    if (!(await this.#withLock(() => this.#admits(pid)))) return undefined
+    const { content, launch, program, forShim } = await planTypedAgent(home, settings, typed, this.#shellEnv)
+    return this.#withLock(async () => {
+      if (!(await this.#admits(pid)) || gone.aborted) return undefined
+      this.#enter({ content, cwd })
+      const run = this.#follow({ launch, program, callerEnv: program.env, jobPid: pid })
+      const job = { content, cwd, pid, ownVariables: launch.ownVariables, run }
       this.#jobs.add(job)
       this.#bringForward(job)
-      return true
+      return forShim
     })
   }
 
   /** Finds out now who has the keyboard. */
   refresh(): Promise<void> {
-    return this.#inTurn(() => this.#look())
+    return this.#withLock(() => this.#look())
   }
 
   /** Leaves the saved pane as it is, so that a conversation that was in front can come back. */
   async end(): Promise<void> {
     this.#ended = true
-    this.#pane.off('screenChange', this.#onOutput)
+    this.#scope.terminal.off('drawn', this.#onOutput)
     for (const timer of Object.values(this.#timers)) clearTimeout(timer)
-    await Promise.all([...this.#jobs].map(({ launch }) => this.#launches.end(launch)))
+    await Promise.all([...this.#jobs].map(({ run }) => run.end()))
     // One that ended unnoticed may have passed its id on, and must not be signalled.
-    for (const job of this.#jobs) if ((await placeOf(job.pid, this.#shell.pid)) === 'gone') this.#jobs.delete(job)
+    for (const job of this.#jobs) if ((await this.#placeOf(job.pid)) === 'gone') this.#jobs.delete(job)
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work)
-    this.#queue = result.catch(() => undefined)
-    return result
+  get #programTitle(): string | undefined {
+    return this.#scope.state.now.programTitle
   }
 
+  #placeOf(pid: number): Promise<JobPlace | undefined> {
+    const { host, id } = this.#scope.terminal
+    return host.placeOf(id, pid)
+  }
+
+  /** Not a background job, a run under another agent, or one in a terminal within this one, such as tmux. */
   async #admits(pid: number): Promise<boolean> {
     await this.#look()
-    return !this.#front && (await placeOf(pid, this.#shell.pid)) === 'front' && !this.#ended
+    return !this.#front && (await this.#placeOf(pid)) === 'front' && !this.#ended
   }
 
   readonly #onOutput = (): void => {
     if (this.#jobs.size === 0) return
+    const look = (): void => void this.#lookIfChanged().catch((error) => logError('following a typed agent', error))
     this.#timers.soon ??= setTimeout(() => {
       this.#timers.soon = undefined
-      this.#lookIfChanged()
+      look()
     }, LOOK_AFTER_MS.soon)
     clearTimeout(this.#timers.late)
-    this.#timers.late = setTimeout(() => this.#lookIfChanged(), LOOK_AFTER_MS.late)
+    this.#timers.late = setTimeout(look, LOOK_AFTER_MS.late)
   }
 
   /** Except on Linux a look runs `ps`, which is too much for each frame that an agent draws. */
-  #lookIfChanged(): void {
-    const { foreground } = this.#shell
-    const isSame = process.platform !== 'linux' && foreground === this.#lastForeground && this.pids.every(isAlive)
+  async #lookIfChanged(): Promise<void> {
+    if (process.platform === 'linux') return this.refresh()
+    const programTitle = this.#programTitle
+    const { foreground } = (await this.#scope.terminal.activity()) ?? {}
+    const isSame = foreground === this.#lastForeground && this.pids.every(isAlive)
     this.#lastForeground = foreground
-    if (isSame) this.#titles.agent = this.#pane.programTitle
-    else this.#inTurn(() => this.#look()).catch((error: unknown) => logError('following a typed agent', error))
+    if (isSame) this.#titles.agent = programTitle
+    else await this.refresh()
   }
 
   async #look(): Promise<void> {
-    const { programTitle } = this.#pane
+    const programTitle = this.#programTitle
     let front: Job | undefined
     for (const job of this.#jobs) {
-      const place = await placeOf(job.pid, this.#shell.pid)
+      const place = await this.#placeOf(job.pid)
       if (this.#ended) return
       if (place === 'front' || (place === undefined && job === this.#front)) {
         front = job
         continue
       }
-      await (place === 'gone' ? this.#launches.end(job.launch) : job.watcher.pause())
+      await (place === 'gone' ? job.run.end() : job.run.watcher.pause())
       if (this.#ended) return
       if (job === this.#front) this.#returnToShell(job, place === 'gone')
       if (place === 'gone') this.#jobs.delete(job)
     }
     if (front && front !== this.#front) {
-      const resumed = front
-      this.#records.store.transact(() => enterAgent(this.#records, this.#pane.id, resumed))
-      this.#bringForward(resumed)
-      resumed.watcher.resume()
+      this.#enter(front)
+      this.#bringForward(front)
+      front.run.watcher.resume()
     } else {
       this.#titles.agent = programTitle
     }
   }
 
+  #enter(agent: ShellAgent): void {
+    const { records, paneId } = this.#scope
+    records.store.transact(() => enterAgent(records, paneId, agent))
+  }
+
   #bringForward(job: Job): void {
     this.#front = job
-    this.#titles = { shell: this.#pane.programTitle }
+    this.#titles = { shell: this.#programTitle }
     this.#lastForeground = undefined
-    Object.assign(this.#pane, { watcher: job.watcher, names: job.names })
-    this.#pane.update({ state: 'starting', ownVariables: job.ownVariables })
+    this.emit('front', job.run)
+    this.#scope.state.agentInFront(job.ownVariables)
     this.#onOutput()
   }
 
   #returnToShell(job: Job, hasEnded: boolean): void {
-    const pane = this.#pane
-    job.pendingName = this.#records.store.transact(() => leaveAgent(this.#records, pane.id))
-    this.#front = pane.watcher = pane.names = undefined
+    const { records, paneId, state } = this.#scope
+    job.pendingName = records.store.transact(() => leaveAgent(records, paneId))
+    this.#front = undefined
+    this.emit('front', undefined)
     // A title that came after the agent was last seen is the shell's, from its new prompt.
-    const isShells = pane.programTitle !== undefined && pane.programTitle !== this.#titles.agent
-    pane.update({
-      ...pane.withoutAgent(hasEnded ? job.kind : undefined),
-      state: 'running',
-      programTitle: isShells ? pane.programTitle : this.#titles.shell,
-    })
+    const title = this.#programTitle
+    const isShells = title !== undefined && title !== this.#titles.agent
+    state.agentLeft('running', hasEnded ? job.content.agent : undefined, isShells ? title : this.#titles.shell)
   }
 }

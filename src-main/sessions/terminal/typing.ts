@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { PtyProcess } from '../../../src-host/ptys/pty-process.ts'
 import { isAgentCommand } from '../../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import { hasEnded } from '../../../src-shared/model.ts'
-import type { AgentWatcher } from './agent-watcher.ts'
-import type { LivePane } from './live-pane.ts'
+import type { SessionState } from '../session-state.ts'
+import type { AgentRun } from './agent-run.ts'
+import type { PaneProgram } from './pane-program.ts'
+import type { PaneScope } from './scope.ts'
 
 /* Typing into an agent that is ready. Each step waits for the agent to show that it has happened. */
 
@@ -13,66 +14,84 @@ const TAKES_MS = 20_000
 /** A command such as /clear usually begins no turn, but a custom one does. */
 const COMMAND_BEGINS_MS = 1500
 /** A paste that has begun to be drawn is whole once the agent has been still this long, or at the limit. */
-const DRAWN_MS = { quiet: 250, limit: 1000 }
+const PASTE_DRAWN = { quietMs: 250, limitMs: 1000 }
 const LOOK_MS = 50
+
+export interface TypingScope extends Pick<PaneScope, 'paneId' | 'state' | 'terminal' | 'withKeyboard'> {
+  program: Pick<PaneProgram, 'agent' | 'typedAgents'>
+}
 
 export function isPrompt(text: string): boolean {
   return text.trim() !== '' && !isAgentCommand(text)
 }
 
-export function leftError({ id }: LivePane): CallsignError {
+export function leftError(id: string): CallsignError {
   const message = `The agent in pane ${id} has gone back to its shell, which would run the text as a command. It was not submitted.`
   return new CallsignError('EXITED', message)
 }
 
-function notTakenError({ id }: LivePane, what: string): CallsignError {
+function notTakenError(id: string, what: string): CallsignError {
   const message = `The text was typed, but the agent ${what}. See \`callsign capture ${id}\`.`
   return new CallsignError('TIMEOUT', message, { paneId: id })
 }
 
-function dialogError({ id }: LivePane): CallsignError {
+function dialogError(id: string): CallsignError {
   const message = `A dialog opened in pane ${id} before the text was taken. It was not submitted, and may be left in the input box.`
   return new CallsignError('BLOCKED', message, { paneId: id })
 }
 
-export async function untilQuiet(
-  pane: LivePane,
-  quietMs: number,
-  also: () => boolean,
-  signal: AbortSignal | undefined,
-  limit: number = Infinity,
-): Promise<void> {
-  while (pane.process && !pane.closed && performance.now() < limit) {
-    const { lastOutputAt, lastInputAt = 0 } = pane.process
-    if (performance.now() - Math.max(lastOutputAt, lastInputAt) >= quietMs && also()) return
+function interruptedError(id: string): CallsignError {
+  const message = `A person began to type in pane ${id}. The text is in the input box, and was not submitted.`
+  return new CallsignError('DRAFT', message, { paneId: id })
+}
+
+interface Quiet {
+  quietMs: number
+  /** It returns after this long, quiet or not. */
+  limitMs?: number
+  /** This program must have the keyboard too. */
+  foreground?: string
+  signal?: AbortSignal
+}
+
+export async function untilQuiet({ state, terminal }: TypingScope, quiet: Quiet): Promise<void> {
+  const { quietMs, limitMs = Infinity, foreground, signal } = quiet
+  for (const limit = performance.now() + limitMs; performance.now() < limit; await sleep(LOOK_MS)) {
+    const activity = await terminal.activity()
+    if (!terminal.process || state.isClosed) return
+    const sinceKeyMs = performance.now() - (terminal.process.lastInputAt ?? -Infinity)
+    const isQuiet = activity && Math.min(activity.quietForMs, sinceKeyMs) >= quietMs
+    if (isQuiet && activity.foreground === (foreground ?? activity.foreground)) return
     signal?.throwIfAborted()
-    await sleep(LOOK_MS)
   }
 }
 
 /** Returns once the agent has taken `text`. `pasted` is that as keys, or nothing if it is in the input box already. */
-export async function typeIntoAgent(
-  pane: LivePane,
-  process: PtyProcess,
-  watcher: AgentWatcher,
-  { text, pasted }: { text: string; pasted: string },
-): Promise<void> {
-  const { state, turns } = pane
-  const isGone = (): boolean => pane.closed || pane.process !== process || pane.watcher !== watcher
-  const goneError = (): CallsignError => (pane.watcher ? pane.endedError() : leftError(pane))
-  if (state === 'idle' && isPrompt(text)) {
-    process.type(`${pasted}\r`)
-    const isOver = (): boolean => pane.turns > turns || pane.state === 'blocked' || hasEnded(pane.state) || isGone()
-    if (!(await within(TAKES_MS, pane, isOver))) throw notTakenError(pane, 'began no turn')
-    if (pane.turns === turns) throw pane.state === 'blocked' ? dialogError(pane) : goneError()
+export async function typeIntoAgent(scope: TypingScope, agent: AgentRun, text: string, pasted: string): Promise<void> {
+  const { paneId, state, terminal, program } = scope
+  const [before, { process }, { watcher }] = [state.now, terminal, agent]
+  const hasBegun = (): boolean => state.now.turns > before.turns
+  const isBlocked = (): boolean => state.now.state === 'blocked'
+  const isGone = (): boolean => state.isClosed || terminal.process !== process || program.agent !== agent
+  const goneError = (): CallsignError => (program.agent ? state.endedError() : leftError(paneId))
+  if (before.state === 'idle' && isPrompt(text)) {
+    void terminal.type(`${pasted}\r`)
+    const isOver = (): boolean => hasBegun() || isBlocked() || hasEnded(state.now.state) || isGone()
+    if (!(await within(TAKES_MS, state, isOver))) throw notTakenError(paneId, 'began no turn')
+    if (!hasBegun()) throw isBlocked() ? dialogError(paneId) : goneError()
     return
   }
 
-  // With no state to go by, its input box is not known either.
-  const look = (): Promise<string> => (state === 'running' ? wholeScreen(pane) : inputLine(pane, watcher))
-  const changesFrom = async (before: string, orElse: () => boolean): Promise<boolean> => {
+  const look = async (): Promise<string> => {
+    // With no state to go by, its input box is not known either.
+    if (before.state === 'running') return (await terminal.capture()).text
+    // What stands before the cursor, which a working agent's spinner and output leave alone.
+    const area = await terminal.inputArea()
+    return `${watcher.screen?.showsDraft(area)} ${area.column} ${area.rows[area.row]?.slice(0, area.column)}`
+  }
+  const changesFrom = async (drawn: string, orElse: () => boolean): Promise<boolean> => {
     for (const limit = performance.now() + TAKES_MS; performance.now() < limit; await sleep(LOOK_MS)) {
-      if (isGone() || orElse() || (await look()) !== before) return true
+      if (isGone() || orElse() || (await look()) !== drawn) return true
     }
     return false
   }
@@ -80,46 +99,28 @@ export async function typeIntoAgent(
   // working agent it could accept a permission dialog that has only just opened, where a paste does nothing.
   let drawn = await look()
   if (pasted !== '') {
-    process.type(pasted)
-    if (!(await changesFrom(drawn, () => watcher.isBlocked))) throw notTakenError(pane, 'did not draw it')
-    await untilQuiet(pane, DRAWN_MS.quiet, () => true, undefined, performance.now() + DRAWN_MS.limit)
-    await pane.typedAgents?.refresh()
+    void terminal.type(pasted)
+    if (!(await changesFrom(drawn, () => watcher.isBlocked))) throw notTakenError(paneId, 'did not draw it')
+    await untilQuiet(scope, PASTE_DRAWN)
+    await program.typedAgents?.refresh()
     // Whatever the agent has said so far has been read once this is answered.
     drawn = await look()
     if (isGone()) throw goneError()
-    refuseEnter(pane, watcher)
+    if (isBlocked() || watcher.isBlocked) throw dialogError(paneId)
+    if (terminal.drafts.typist === 'person') throw interruptedError(paneId)
   }
-  process.type('\r')
-  if (text.trim() !== '' && !(await changesFrom(drawn, () => pane.turns > turns))) {
-    throw notTakenError(pane, 'left it in its input box')
-  }
-  if (isPrompt(text) && pane.turns === turns && isGone()) throw goneError()
+  void terminal.type('\r')
+  if (text.trim() !== '' && !(await changesFrom(drawn, hasBegun)))
+    throw notTakenError(paneId, 'left it in its input box')
+  if (isPrompt(text) && !hasBegun() && isGone()) throw goneError()
   // Returning only once the turn has begun keeps a following `wait --state idle` from seeing the idle before it.
-  if (state === 'idle') await within(COMMAND_BEGINS_MS, pane, () => pane.turns > turns || pane.state !== 'idle')
+  if (before.state === 'idle') await within(COMMAND_BEGINS_MS, state, () => hasBegun() || state.now.state !== 'idle')
 }
 
-function refuseEnter(pane: LivePane, watcher: AgentWatcher): void {
-  if (pane.state === 'blocked' || watcher.isBlocked) throw dialogError(pane)
-  if (pane.drafts.typist !== 'person') return
-  const message = `A person began to type in pane ${pane.id}. The text is in the input box, and was not submitted.`
-  throw new CallsignError('DRAFT', message, { paneId: pane.id })
-}
-
-async function wholeScreen({ screen }: LivePane): Promise<string> {
-  return (await screen.capture()).text
-}
-
-/** What stands before the cursor, which a working agent's spinner and output leave alone. */
-async function inputLine({ screen }: LivePane, watcher: AgentWatcher): Promise<string> {
-  const area = await screen.inputArea()
-  const { rows, row, column } = area
-  return `${watcher.showsDraft(area)} ${column} ${rows[row]?.slice(0, column)}`
-}
-
-async function within(ms: number, pane: LivePane, isMet: () => boolean): Promise<boolean> {
+async function within(ms: number, state: SessionState, isMet: () => boolean): Promise<boolean> {
   const limit = AbortSignal.timeout(ms)
   try {
-    await pane.until(isMet, limit)
+    await state.until(isMet, limit)
     return true
   } catch (error) {
     if (error !== limit.reason) throw error

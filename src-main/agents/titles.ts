@@ -12,22 +12,24 @@ export interface OneShot {
   signal: AbortSignal
 }
 
-export interface AgentNaming {
+export interface AgentTitles {
   /** Asks the user's own model provider, with no tools, and saves no conversation. Returns its answer as it came. */
   generate(run: OneShot, prompt: string, sessionId: string | undefined): Promise<string>
   /** Sets a stored title, open or closed, without a turn and without making the conversation look newer. */
   writeTitle(run: OneShot, sessionId: string, text: string): Promise<void>
   /** Whether `writeTitle` runs the CLI. */
   writesByCli: boolean
-  /** For an agent that goes on drawing the old title after `writeTitle`: it has the new one from its next this. */
-  redrawsAt?: 'prompt' | 'start'
-  /** For an agent that redraws its title only when its own command is typed. */
-  typedRename?: {
-    /** Undefined for a name that its input box would not take as plain text. */
-    commandFor(text: string): string | undefined
-    /** What stands before the cursor in an empty input box, whose placeholder is dim. */
-    prompt: string
-    /** The title that a person gave in the last of these submitted lines, if they did. */
-    titleIn(line: string, previousLine: string): string | undefined
-  }
+  /** How a running agent comes to draw a new title. */
+  redraw?: { by: 'hook' } | { by: 'plugin' } | TypedRedraw
+}
+
+/** By its own command, typed into its input box. */
+export interface TypedRedraw {
+  by: 'typing'
+  /** Undefined for a name that its input box would not take as plain text. */
+  commandFor(text: string): string | undefined
+  /** What stands before the cursor in an empty input box, whose placeholder is dim. */
+  prompt: string
+  /** The title that a person gave in the last of these submitted lines, if they did. */
+  titleIn(line: string, previousLine: string): string | undefined
 }

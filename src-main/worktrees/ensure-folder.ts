@@ -4,14 +4,13 @@ import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { expandPath, isFolder, requireFolder } from '../system/files.ts'
 import { isWithin } from '../system/paths.ts'
-import { planRecreation, recreateWorktree } from '../worktrees/restore.ts'
-import { setupFor } from '../worktrees/setup.ts'
-import type { WorktreeRecord } from '../worktrees/table.ts'
-import type { Context } from './operation.ts'
-import { originOf } from './repository.ts'
-import type { Prepared } from './spawn-worktree.ts'
+import { originOf, type GitScope } from './origin.ts'
+import type { Prepared } from './prepare.ts'
+import { planRecreation, recreateWorktree } from './restore.ts'
+import { setupFor } from './setup.ts'
+import type { WorktreeRecord } from './table.ts'
 
-interface Remedies {
+export interface Remedies {
   recreate?: boolean
   /** Where the folder is now. */
   cwd?: string
@@ -19,30 +18,30 @@ interface Remedies {
 }
 
 /** Only if git confirms that this is what has gone. */
-async function goneWorktreeOf({ checkouts, worktrees }: Context, folder: string): Promise<WorktreeRecord | undefined> {
+async function goneWorktreeOf({ checkouts, records }: GitScope, folder: string): Promise<WorktreeRecord | undefined> {
   const found = await checkouts.ownership.find(folder)
   if (found) await checkouts.repositories.refresh(found).catch(() => undefined)
-  const record = found && worktrees.at(found.path)
+  const record = found && records.worktrees.at(found.path)
   return record?.state === 'gone' ? record : undefined
 }
 
 /** With the set-up of its worktree, if that has been made and no pane has had it yet. */
-async function inPlace(context: Context, cwd: string): Promise<Prepared> {
-  const { path = '', awaitsSetup } = context.worktrees.around(cwd) ?? {}
-  return awaitsSetup ? { cwd, made: path, ...(await setupFor(context, path)) } : { cwd }
+async function inPlace({ records }: GitScope, cwd: string): Promise<Prepared> {
+  const { path = '', awaitsSetup } = records.worktrees.around(cwd) ?? {}
+  return awaitsSetup ? { cwd, made: path, ...(await setupFor(records, path)) } : { cwd }
 }
 
-async function recreate(context: Context, folder: string, gone: WorktreeRecord, { env }: Remedies): Promise<Prepared> {
-  const origin = await originOf(context, gone.project, env)
-  const { path, notes } = await context.checkouts.repositories.withLock(origin, async (observed) =>
+async function recreate(scope: GitScope, folder: string, gone: WorktreeRecord, { env }: Remedies): Promise<Prepared> {
+  const origin = await originOf(scope, gone.project, env)
+  const { path, notes } = await scope.checkouts.repositories.withLock(origin, async (observed) =>
     // Several of its panes may ask at once.
-    context.worktrees.at(gone.path)?.state === 'present'
+    scope.records.worktrees.at(gone.path)?.state === 'present'
       ? { path: gone.path, notes: [] }
-      : recreateWorktree(context, origin, observed, gone),
+      : recreateWorktree(scope.records, origin, observed, gone),
   )
   // Git does not bring back a subfolder that held nothing tracked.
   if (path === gone.path) await mkdir(folder, { recursive: true })
-  return { ...(await inPlace(context, folder)), warning: notes.join(' ') || undefined }
+  return { ...(await inPlace(scope, folder)), warning: notes.join(' ') || undefined }
 }
 
 /**
@@ -50,21 +49,22 @@ async function recreate(context: Context, folder: string, gone: WorktreeRecord, 
  * those that can work. `agent` is the one whose conversation is resumed, if one is.
  */
 export async function ensureFolder(
-  context: Context,
+  scope: GitScope,
   folder: string,
   agent: AgentKind | undefined,
   asked: Remedies,
 ): Promise<Prepared> {
   // A worktree that is half made has a folder too.
-  const change = context.worktrees.pending().find(({ path }) => isWithin(folder, path))
-  if (change) await context.checkouts.repositories.refresh(change).catch(() => undefined)
-  if (isFolder(folder)) return inPlace(context, folder)
+  const change = scope.records.worktrees.pending().find(({ path }) => isWithin(folder, path))
+  if (change) await scope.checkouts.repositories.refresh(change).catch(() => undefined)
+  if (isFolder(folder)) return inPlace(scope, folder)
 
-  const gone = await goneWorktreeOf(context, folder)
-  const plan = gone && (await planRecreation(context, gone).catch((error: unknown) => ({ obstacle: messageOf(error) })))
+  const gone = await goneWorktreeOf(scope, folder)
+  const plan =
+    gone && (await planRecreation(scope.records, gone).catch((error: unknown) => ({ obstacle: messageOf(error) })))
   const obstacle = plan && 'obstacle' in plan ? plan.obstacle : undefined
-  const canMove = agent === undefined || ADAPTERS[agent].resumeIn !== undefined
-  if (gone && obstacle === undefined && asked.recreate) return recreate(context, folder, gone, asked)
+  const canMove = agent === undefined || ADAPTERS[agent].identity?.resumeIn !== undefined
+  if (gone && obstacle === undefined && asked.recreate) return recreate(scope, folder, gone, asked)
   if (canMove && asked.cwd !== undefined) {
     requireFolder(expandPath(asked.cwd), '')
     return { cwd: await realpath(expandPath(asked.cwd)) }

@@ -1,20 +1,33 @@
 import { resolve } from 'node:path'
+import type { Settings } from '../settings/settings.ts'
 import type { Environment } from '../system/environment.ts'
 import { expandPath, requireFolder } from '../system/files.ts'
 import { realPathOf, statIfThere } from '../system/paths.ts'
-import type { Origin } from '../worktrees/create.ts'
-import type { Observed } from '../worktrees/reconcile.ts'
-import { locate } from '../worktrees/repository.ts'
-import type { Context } from './operation.ts'
+import type { Checkouts } from './checkouts.ts'
+import type { Origin } from './create.ts'
+import type { Observed } from './reconcile.ts'
+import { locate } from './repository.ts'
+import type { WorktreeRecords } from './table.ts'
+
+/** What it takes to work on a repository for one request. */
+export interface GitScope {
+  records: WorktreeRecords
+  checkouts: Checkouts
+  settings: Settings
+  /** Git, and its hooks and filters, may be only on the login shell's PATH. */
+  environmentKnown: Promise<unknown>
+  signal: AbortSignal
+}
 
 /** The repository that a folder is in, or was in if its worktree has gone. */
-export async function originOf(context: Context, cwd: string, callerEnv?: Environment): Promise<Origin> {
+export async function originOf(scope: GitScope, cwd: string, callerEnv?: Environment): Promise<Origin> {
+  await scope.environmentKnown
   const folder = expandPath(cwd)
-  const known = (await statIfThere(folder)) ? undefined : context.worktrees.around(await realPathOf(folder))
+  const known = (await statIfThere(folder)) ? undefined : scope.records.worktrees.around(await realPathOf(folder))
   if (!known) requireFolder(folder, '')
   const { gitDir, project, checkout } = known ? { ...known, checkout: undefined } : await locate(folder)
-  const chosen = context.settings.read().worktrees.folder
-  const signal = AbortSignal.any([context.signal, context.checkouts.repositories.signal])
+  const chosen = scope.settings.read().worktrees.folder
+  const signal = AbortSignal.any([scope.signal, scope.checkouts.repositories.signal])
   return { gitDir, project, checkout, chosenFolder: chosen && expandPath(chosen), callerEnv, signal }
 }
 

@@ -1,0 +1,72 @@
+import { InProcessHost } from '../../src-host/in-process-host.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import { History } from '../conversations/history/history.ts'
+import { startNaming } from '../conversations/naming.ts'
+import type { Services } from '../operations/operation.ts'
+import { AgentPanes } from '../panes/agent-panes.ts'
+import { OpenWindows } from '../panes/open-windows.ts'
+import { PaneSessions } from '../panes/pane-sessions.ts'
+import { recordsIn } from '../panes/records.ts'
+import { Restore } from '../panes/restore.ts'
+import { Views } from '../panes/views.ts'
+import { linkToAgents } from '../sessions/agent-link.ts'
+import { AgentRuns } from '../sessions/terminal/agent-runs.ts'
+import { SavedScreens } from '../sessions/terminal/saved-screens.ts'
+import { followScreenSettings } from '../sessions/terminal/screen-options.ts'
+import { TerminalSession } from '../sessions/terminal/terminal-session.ts'
+import { Settings } from '../settings/settings.ts'
+import { keepBackups } from '../store/backup-schedule.ts'
+import { Store } from '../store/store.ts'
+import { BUNDLES } from '../system/bundles.ts'
+import { homePaths } from '../system/home.ts'
+import { logError } from '../system/log.ts'
+import { learnLoginEnvironment } from '../system/login-environment.ts'
+import { Checkouts } from '../worktrees/checkouts.ts'
+
+/** Builds each part from those before it, and adds what stops it to `cleanups`, which are run last first. */
+export function startServices(
+  home: string,
+  core: Omit<Services['core'], 'setColours'>,
+  cleanups: (() => unknown)[],
+): Services {
+  const paths = homePaths(home)
+  const login = learnLoginEnvironment()
+  const environmentKnown = login.known
+  cleanups.push(() => login.cancel())
+  const records = recordsIn(new Store(paths.database))
+  const { store, names, panes } = records
+  cleanups.push(() => store.close())
+  const history = new History({ store, names, paths, agents: ADAPTERS, environmentKnown })
+  // The last backup is taken after history's last write.
+  cleanups.push(
+    keepBackups(store, () => history.backUp()),
+    () => history.close(),
+  )
+  const settings = new Settings(paths.settings)
+  cleanups.push(() => settings.close())
+  const host = new InProcessHost({ screenWorker: BUNDLES.screenWorker, onFault: logError })
+  cleanups.push(() => host.shutDown())
+  const setColours = followScreenSettings(host, settings)
+  const checkouts = new Checkouts(records)
+  cleanups.push(() => checkouts.close())
+
+  const agentRuns = new AgentRuns(store)
+  history.beforeSaving((sessionIds) => agentRuns.lookAgainAt(sessionIds))
+  const link = linkToAgents(home, settings, panes, agentRuns)
+  const generates = (): boolean => settings.read().naming.generate
+  const naming = startNaming({ store, names, history, link, generates, linkReady: environmentKnown })
+
+  const shared = { home, records, settings, environmentKnown, history, naming, agentRuns }
+  const forTerminals = { ...shared, host, savedScreens: new SavedScreens(paths.screens) }
+  const sessions = new PaneSessions(records, (pane, neighbours) => new TerminalSession(forTerminals, pane, neighbours))
+  cleanups.push(() => Promise.all([naming.stop(), sessions.stop()]))
+  const restore = new Restore(records, sessions)
+  const views = new Views(records, sessions, restore, checkouts)
+  sessions.on('rest', (paneId) => {
+    const pane = views.workspace().panes.find(({ id }) => id === paneId)
+    if (pane) checkouts.noteRest(pane.cwd)
+  })
+
+  const [windows, agentPanes] = [new OpenWindows(), new AgentPanes(panes, settings)]
+  return { ...shared, checkouts, sessions, restore, views, windows, agentPanes, core: { ...core, setColours } }
+}

@@ -1,0 +1,41 @@
+import type { AgentKind, PaneKind } from '../../src-shared/kinds.ts'
+import type { AgentSetup } from '../conversations/conversations.ts'
+
+export interface AgentContent extends AgentSetup {
+  type: 'agent'
+  agent: AgentKind
+}
+
+/**
+ * What a pane holds, as it is saved. To add a kind of pane, add a case here, and choose its session in
+ * core/services.ts. The compiler asks for the rest.
+ */
+export type PaneContent =
+  /** `typed` is the agent that has its keyboard. The pane is a shell again once that ends. */
+  { type: 'shell'; env: { SHELL?: string }; typed?: AgentContent } | { type: 'command'; argv: string[] } | AgentContent
+
+/** The agent whose conversation the pane holds, be it the pane's own or one that was typed into its shell. */
+export function agentIn(content: PaneContent): AgentContent | undefined {
+  switch (content.type) {
+    case 'agent':
+      return content
+    case 'shell':
+      return content.typed
+    case 'command':
+      return undefined
+  }
+}
+
+/** As scripts and windows are told it. */
+export function kindOf(content: PaneContent): PaneKind {
+  return agentIn(content)?.agent ?? 'shell'
+}
+
+/** The variables that are saved with the pane, none of which is a secret. */
+export function savedVariables(content: PaneContent): AgentSetup['env'] {
+  return { ...agentIn(content)?.env, ...(content.type === 'shell' && content.env) }
+}
+
+export function withAgent(content: PaneContent, agent: AgentContent): PaneContent {
+  return content.type === 'shell' ? { ...content, typed: agent } : agent
+}

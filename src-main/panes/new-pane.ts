@@ -1,0 +1,71 @@
+import { isAgentCommand } from '../../src-shared/automatic-names.ts'
+import type { NameOffer } from '../../src-shared/names.ts'
+import { addPane, holds, type Destination, type TabState } from '../../src-shared/tabs.ts'
+import { withWorker } from '../../src-shared/workers-layout.ts'
+import type { SavedConversation } from '../conversations/authority.ts'
+import type { Naming } from '../conversations/naming.ts'
+import { newId } from '../system/ids.ts'
+import type { AgentContent } from './content.ts'
+import type { PaneRecord } from './pane-table.ts'
+import type { Records } from './records.ts'
+
+interface NewPane extends Pick<PaneRecord, 'content' | 'cwd' | 'startedBy'> {
+  /** Before a worktree, or the new place of a folder that has moved, was put in its stead. */
+  askedFolder: string
+  name?: NameOffer
+  prompt?: string
+  resumed?: SavedConversation
+}
+
+/** Saves a pane with its conversation and its place in one transaction, and returns its id. It goes beside `lead` while there is room. */
+export function addNewPane(
+  records: Records,
+  naming: Naming,
+  pane: NewPane,
+  destination: Destination,
+  lead?: string,
+): string {
+  const { store, panes, tabs, recentFolders } = records
+  const { content, cwd, askedFolder, startedBy, name, resumed } = pane
+  const id = newId('p')
+  const hasMoved = resumed !== undefined && cwd !== askedFolder
+  store.transact(() => {
+    const named =
+      content.type === 'agent'
+        ? { handle: conversationFor(records, naming, content, pane) }
+        : { label: name && { ...name, revision: 1 } }
+    panes.insert({ id, content, cwd, startedBy, ...named })
+    if (hasMoved) panes.setMoved(id, askedFolder, cwd)
+    tabs.update((all, isAgent) => besideLead(records, all, id, lead) ?? addPane(all, id, destination, isAgent))
+    recentFolders.note(hasMoved ? cwd : askedFolder)
+  })
+  return id
+}
+
+function conversationFor(
+  { names }: Records,
+  naming: Naming,
+  content: AgentContent,
+  { cwd, name, prompt, resumed }: NewPane,
+): string {
+  const { handle } = resumed ? names.observe(content.agent, resumed, cwd) : names.createPending(content.agent, cwd)
+  if (name) names.offer(handle, name)
+  // A lead will ask for its worker by this name, now and days later.
+  if (name?.source === 'agent' && !resumed) naming.generation.forgo(handle)
+  if (prompt !== undefined && !isAgentCommand(prompt)) names.offerPrompt(handle, prompt)
+  names.noteSetup(handle, content)
+  return handle
+}
+
+function besideLead(
+  { panes }: Records,
+  tabs: TabState[],
+  added: string,
+  lead: string | undefined,
+): TabState[] | undefined {
+  const tab = lead === undefined ? undefined : tabs.find((other) => holds(other, lead))
+  if (lead === undefined || !tab) return undefined
+  const workers = panes.all().flatMap(({ id, startedBy }) => (startedBy === lead ? id : []))
+  const layout = withWorker(tab.layout, { lead, workers, added }, () => newId('s'))
+  return layout === undefined ? undefined : tabs.map((other) => (other === tab ? { ...tab, layout } : other))
+}

@@ -1,0 +1,87 @@
+import { EventEmitter } from 'node:events'
+import { logError } from '../system/log.ts'
+import { rememberClosed, removePanes } from './closed-tabs.ts'
+import type { PaneRecord } from './pane-table.ts'
+import type { Records } from './records.ts'
+import type { Session } from './session.ts'
+
+/** What a session needs to know of the others. */
+export interface Neighbours {
+  isRunning(paneId: string): boolean
+  /** A tab that is reopened at once may still have its last agent shutting down. This settles when that has gone. */
+  predecessorEnded: Promise<void> | undefined
+}
+
+/** It starts nothing, and costs little: a session takes what it needs when it is first used. */
+export type OpenSession = (pane: PaneRecord, neighbours: Neighbours) => Session
+
+/** Which session each open pane has. */
+export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: string] }> {
+  readonly #records: Records
+  readonly #open: OpenSession
+  readonly #sessions = new Map<string, Session>()
+  readonly #endings = new Map<string, Promise<void>>()
+  #isStopping = false
+
+  constructor(records: Records, open: OpenSession) {
+    super()
+    this.#records = records
+    this.#open = open
+  }
+
+  get(paneId: string): Session {
+    const known = this.#sessions.get(paneId)
+    if (known) return known
+    const session = this.#open(this.#records.panes.get(paneId), {
+      isRunning: (id) => this.#sessions.get(id)?.isRunning ?? false,
+      predecessorEnded: this.#endings.get(paneId),
+    })
+    session.on('change', () => this.emit('change'))
+    session.on('rest', () => this.#isStopping || this.emit('rest', paneId))
+    session.on('quit', () => void this.close([paneId], false).catch((error) => logError('closing a pane', error)))
+    this.#sessions.set(paneId, session)
+    if (this.#isStopping) void session.end()
+    return session
+  }
+
+  /** Starts it if it is asleep. */
+  async awake(paneId: string): Promise<Session> {
+    const session = this.get(paneId)
+    if (session.state === 'asleep') await session.start()
+    return session
+  }
+
+  /** Finds out whether a saved pane can return, without starting it. */
+  async check(paneId: string): Promise<void> {
+    if (!this.#isStopping && this.#records.panes.find(paneId)) await this.get(paneId).check()
+  }
+
+  /** Removes panes of one tab in one transaction, then ends their processes. */
+  async close(paneIds: string[], mayReopen: boolean = true): Promise<void> {
+    const sessions = (): Session[] => paneIds.flatMap((id) => this.#sessions.get(id) ?? [])
+    await Promise.all(sessions().map((session) => session.flush()))
+    const { store, panes } = this.#records
+    store.transact(() => {
+      const closing = paneIds.flatMap((paneId) => panes.find(paneId) ?? [])
+      if (mayReopen) rememberClosed(this.#records, closing)
+      removePanes(this.#records, closing)
+    })
+    await Promise.all(sessions().map((session) => this.#release(session)))
+  }
+
+  /** Ends every process and leaves the saved panes as they are. */
+  async stop(): Promise<void> {
+    this.#isStopping = true
+    await Promise.all([...this.#endings.values(), ...[...this.#sessions.values()].map((session) => session.end())])
+  }
+
+  #release(session: Session): Promise<void> {
+    const { paneId } = session
+    this.#sessions.delete(paneId)
+    const ending: Promise<void> = Promise.all([this.#endings.get(paneId), session.close()]).then(() => {
+      if (this.#endings.get(paneId) === ending) this.#endings.delete(paneId)
+    })
+    this.#endings.set(paneId, ending)
+    return ending
+  }
+}

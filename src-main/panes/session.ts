@@ -1,0 +1,129 @@
+import type { EventEmitter } from 'node:events'
+import type { View } from '../../src-host/host.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { PaneState } from '../../src-shared/model.ts'
+import type { Name } from '../../src-shared/names.ts'
+import type { ScreenEvent } from '../../src-shared/protocol.ts'
+import type { Environment } from '../system/environment.ts'
+import type { Setup } from '../worktrees/setup.ts'
+import type { PaneProgress } from './pane-progress.ts'
+
+export interface SessionStatus extends PaneProgress {
+  state: PaneState
+  /** When it came to that state. */
+  since: number
+  pid?: number
+  exitCode?: number
+  error?: string
+  notice?: string
+  programTitle?: string
+  /** Counts each time an agent began to work, so that a turn too short to be seen is not missed. */
+  turns: number
+  /** When it came to rest before the last of them, so whatever was said later belongs to that turn. */
+  restedAt: number
+  /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */
+  promptedAt?: number
+  /** Whether this run of the agent has ended a turn. If not, the pane's last turn was an earlier run's. */
+  hasEndedTurn?: boolean
+  /** The agent no longer has the conversation that the pane was to resume. */
+  conversationIsGone?: boolean
+  /** Why the conversation that the pane holds may not be the one on its screen. */
+  whyUntracked?: string
+  /** Why that conversation has no id yet. */
+  whyPending?: string
+  /** Set while the agent has yet to draw a name that it has saved. */
+  nameLag?: Pick<Name, 'sync' | 'syncReason'>
+}
+
+export interface StartOptions {
+  /** To run before the pane's own program. */
+  setup?: Setup
+  /** For a pane that has just been made: what is not saved with it. */
+  first?: {
+    /** All of an agent's arguments, with those that apply only once. */
+    args: string[]
+    /** The variables of whoever asked for it, which can hold secrets. */
+    callerEnv?: Environment
+  }
+}
+
+export interface Submission {
+  text: string
+  /** Begin a turn of its own, not join one under way, and return when that turn ends or blocks. */
+  wait: boolean
+  /** Outlast a dialog or a draft instead of refusing. */
+  patient: boolean
+  onTyped?: () => void
+  /** An agent has shown that it took the text, or another program has been given it. */
+  onSubmitted?: () => void
+}
+
+/** Text that holds a control character could end the paste early and have its rest taken as keys. */
+export function requirePlainText(text: string): void {
+  if (/[^\P{Cc}\t\r\n]/u.test(text)) {
+    throw new CallsignError('INVALID_INPUT', 'The text holds a control character. To send keys, use `send --raw`.')
+  }
+}
+
+export interface Attachment extends View {
+  /** A person's keys. */
+  press(keys: string, encoding?: 'latin1'): void
+}
+
+export interface SessionEvents {
+  /** Its status has changed. */
+  change: []
+  /** Its program has just finished something, which may have changed the files in its folder. */
+  rest: []
+  /** A person has ended it for good, as by leaving a shell. */
+  quit: []
+}
+
+/** A pane while the core runs. It alone changes its state, and operations know a pane by nothing else. */
+export interface Session extends EventEmitter<SessionEvents> {
+  readonly paneId: string
+  readonly status: SessionStatus
+  /** As in `status`, at less cost. */
+  readonly state: PaneState
+  /** It has a process, or is about to. */
+  readonly isRunning: boolean
+  /** The variables that its agent was given by whoever started it. */
+  readonly callerEnv: Environment | undefined
+  /** Differs whenever `text` may. */
+  readonly textVersion: number
+
+  /** Starts one that is asleep or has ended. A failure stays in its status, with the cause. */
+  start(options?: StartOptions): Promise<void>
+  /** Marks one that is asleep as failed if it could not be started now. */
+  check(): Promise<void>
+  /** Saves what is waiting to be saved. */
+  flush(): Promise<void>
+  /** Ends its processes, and changes nothing that is saved. */
+  end(): Promise<void>
+  /** As `end`, for a pane that has been closed. */
+  close(): Promise<void>
+
+  /** Submits text once the program is ready for it. */
+  submit(submission: Submission, signal: AbortSignal): Promise<void>
+  /** Returns at once. The pane keeps the prompt until it has been taken. */
+  submitFirstPrompt(text: string): void
+  discardFirstPrompt(): void
+  /** A script's keys, with no checks. A program that has only just been woken is first let come up. */
+  sendKeys(keys: string, wasAsleep: boolean, signal: AbortSignal): Promise<void>
+  /** A person has looked at what the agent finished. */
+  markSeen(): void
+  /** Takes away its notice, or else its failed turn. */
+  dismiss(): void
+
+  /** What it shows now, or its last `lines` lines. */
+  text(lines?: number): Promise<string>
+  attach(send: (event: ScreenEvent) => void): Attachment
+  /** Resolves once `isMet`, which may throw to give up. It is asked again whenever the status or the text changes. */
+  until(isMet: () => boolean, signal: AbortSignal): Promise<void>
+  /** Why one that has ended cannot do what was asked. */
+  endedError(): CallsignError
+  /** What its end would cut short, as in `working` or `running vim notes.txt`. */
+  busyWith(): Promise<string | undefined>
+  /** Where its process is now, if the system says. */
+  folder(): Promise<string | undefined>
+}

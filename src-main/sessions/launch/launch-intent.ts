@@ -1,0 +1,52 @@
+import type { SettingValues } from '../../../src-shared/settings.ts'
+import { requireSaved } from '../../agents/require-saved.ts'
+import { agentIn, savedVariables, type PaneContent } from '../../panes/content.ts'
+import { conversationOf } from '../../panes/holding.ts'
+import { folderToStartIn, type PaneRecord } from '../../panes/pane-table.ts'
+import type { Records } from '../../panes/records.ts'
+import { userEnvironment, withConfig, type Environment } from '../../system/environment.ts'
+import { requireFolder } from '../../system/files.ts'
+import { findProgramFor } from './programs.ts'
+
+/** What is to run in a pane, and where. */
+export interface LaunchIntent {
+  paneId: string
+  content: PaneContent
+  cwd: string
+  /** The user's environment. */
+  env: Environment
+  resumeId?: string
+  /** The conversation is resumed in another folder than the one in its record. */
+  hasMoved?: boolean
+  settings: SettingValues
+}
+
+/** A shell that had an agent in front returns as that agent. `firstArgs` stand in for an agent's saved ones. */
+export function intentOf(
+  records: Records,
+  pane: PaneRecord,
+  settings: SettingValues,
+  callerEnv?: Environment,
+  firstArgs?: string[],
+): LaunchIntent {
+  const agent = agentIn(pane.content)
+  const content = agent ? { ...agent, args: firstArgs ?? agent.args } : pane.content
+  const env = withConfig(userEnvironment(process.env, callerEnv), savedVariables(pane.content))
+  const { sessionId: resumeId, directory } = conversationOf(records, pane) ?? {}
+  const cwd = folderToStartIn(pane, directory)
+  return { paneId: pane.id, content, cwd, env, resumeId, hasMoved: cwd !== (directory ?? cwd), settings }
+}
+
+/** Checks the folder, and returns the program. */
+export function requireLaunchable({ content, cwd, env, resumeId, settings }: Omit<LaunchIntent, 'paneId'>): string {
+  const remedy = ' The conversation belongs there: put the folder back, or make it again.'
+  requireFolder(cwd, resumeId === undefined ? '' : remedy)
+  return findProgramFor(settings, content, cwd, env)
+}
+
+/** Throws the reason if a saved pane cannot start again. */
+export async function requireRestartable(intent: LaunchIntent): Promise<void> {
+  const { content, resumeId, env } = intent
+  requireLaunchable(intent)
+  if (content.type === 'agent' && resumeId !== undefined) await requireSaved(content.agent, resumeId, env)
+}

@@ -1,0 +1,217 @@
+import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
+import { hasEnded, type LastTurn, type PaneState } from '../../src-shared/model.ts'
+import { afterRestart, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
+import type { PaneRecord } from '../panes/pane-table.ts'
+import type { Records } from '../panes/records.ts'
+import type { SessionStatus } from '../panes/session.ts'
+import { logError } from '../system/log.ts'
+import type { Setup } from '../worktrees/setup.ts'
+
+const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A retry runs it again.'
+
+function endedTurn(last: LastTurn | undefined): Turn {
+  return { last, unseenSince: Date.now() }
+}
+
+/** A program that was given as a command is never run again unasked, and nor is a set-up command. */
+function restored({ content, exitCode, progress = { turn: {} } }: PaneRecord): SessionStatus {
+  const status = { ...afterRestart(progress, Date.now()), since: Date.now(), turns: 0, restedAt: 0 }
+  if (status.setup) return { ...status, state: 'failed', error: status.setup.failure ?? SETUP_CUT_OFF }
+  return { ...status, state: content.type === 'command' ? 'exited' : 'asleep', exitCode }
+}
+
+/** The state of a session of any kind, and every way in which it can change. Its progress is saved as it does. */
+export class SessionState extends EventEmitter<{ change: []; text: [] }> {
+  readonly paneId: string
+  readonly #records: Records
+  #now: SessionStatus
+  #saved: PaneProgress | undefined
+  #isSaving = true
+  #isClosed = false
+
+  constructor(pane: PaneRecord, records: Records) {
+    super()
+    this.setMaxListeners(0)
+    this.paneId = pane.id
+    this.#records = records
+    this.#now = restored(pane)
+    this.#saved = pane.progress
+  }
+
+  get now(): Readonly<SessionStatus> {
+    return this.#now
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed
+  }
+
+  get owesFirstPrompt(): boolean {
+    return this.#now.firstPrompt !== undefined && this.#now.firstPrompt.reason === undefined
+  }
+
+  /** A pane with its first prompt still to come is not idle, or `wait --state idle` would return before that turn. */
+  get reported(): PaneState {
+    return this.owesFirstPrompt && this.#now.state === 'idle' ? 'starting' : this.#now.state
+  }
+
+  starting(): void {
+    this.#update({ state: 'starting', exitCode: undefined, error: undefined, conversationIsGone: undefined })
+  }
+
+  /** An agent is `starting` until it says otherwise, and so is a pane in its set-up. */
+  launched(isAgent: boolean, setup: Setup | undefined): void {
+    this.#update({ state: isAgent || setup ? 'starting' : 'running', programTitle: undefined, setup })
+  }
+
+  failed(cause: unknown): void {
+    const { code, message } = toFailure(cause)
+    this.#update({ state: 'failed', error: message, conversationIsGone: code === 'UNKNOWN_SESSION' || undefined })
+  }
+
+  setupEnded(failure?: string): void {
+    const { setup } = this.#now
+    this.#update(
+      setup && failure ? { state: 'failed', error: failure, setup: { ...setup, failure } } : { setup: undefined },
+    )
+  }
+
+  /** `how` is for a turn that this has cut off, as in "Codex exited with code 1". */
+  exited(exitCode: number, how: string): void {
+    const { state, turn, notice } = this.#now
+    this.#update({
+      state: 'exited',
+      exitCode,
+      programTitle: undefined,
+      // What it had to do without may be why it never came up.
+      notice: state === 'starting' ? notice : undefined,
+      turn: turn.underWay ? endedTurn({ outcome: 'failed', error: `${how} in the middle of its turn.` }) : turn,
+    })
+  }
+
+  /** `notice` says what it has to do without. */
+  agentLaunched(agent: AgentKind, ownVariables: string[], notice: string | undefined): void {
+    const lost = this.#now.ownVariables?.filter((name) => !ownVariables.includes(name)) ?? []
+    const lostNotice = `${KIND_LABELS[agent]} was started without your earlier ${lost.join(', ')}, since Callsign does not save the values of variables. If that matters, quit it and resume the conversation the way you started it.`
+    this.#update({
+      notice: [lost.length > 0 && lostNotice, notice].filter(Boolean).join(' ') || undefined,
+      // The lost ones are kept until the agent is up, since it may be for want of them that it fails to start.
+      ownVariables: [...lost, ...ownVariables],
+    })
+  }
+
+  /** One that was typed into the pane's shell has the keyboard, and has yet to say what it is doing. */
+  agentInFront(ownVariables: string[]): void {
+    this.#update({ state: 'starting', ownVariables })
+  }
+
+  /** `ended` comes with the `idle` that ends a turn. */
+  agentReported(state: PaneState, ended: LastTurn | undefined, ownVariables: string[]): void {
+    let { turn } = this.#now
+    if (state === 'working' && !turn.underWay) turn = { underWay: true }
+    else if (state === 'idle' && turn.underWay) turn = endedTurn(ended)
+    this.#update({ state, turn, ownVariables })
+  }
+
+  /** The last turn was the other conversation's. */
+  agentSwitched(): void {
+    if (!this.#now.turn.underWay) this.#update({ turn: {} })
+  }
+
+  /** The pane is a shell again, which has no turns. `ended` is the agent, unless it is only suspended. */
+  agentLeft(state: 'running' | 'asleep', ended: AgentKind | undefined, programTitle?: string): void {
+    const notice = ended && this.#now.turn.underWay && `${KIND_LABELS[ended]} ended in the middle of its turn.`
+    this.#update({ state, turn: {}, notice, ownVariables: undefined, programTitle })
+  }
+
+  setProgramTitle(programTitle: string | undefined): void {
+    this.#update({ programTitle })
+  }
+
+  setFirstPrompt(firstPrompt: PaneProgress['firstPrompt']): void {
+    this.#update({ firstPrompt })
+  }
+
+  markSeen(): void {
+    const { last, unseenSince } = this.#now.turn
+    if (unseenSince !== undefined) this.#update({ turn: { last } })
+  }
+
+  dismiss(): void {
+    if (this.#now.notice !== undefined) this.#update({ notice: undefined })
+    else if (this.#now.turn.last?.error !== undefined) this.#update({ turn: {} })
+  }
+
+  /** What happens to a pane while its processes are being ended is no part of its progress. */
+  stopSaving(): void {
+    this.#isSaving = false
+  }
+
+  close(): void {
+    this.#isClosed = true
+    this.emit('change')
+  }
+
+  until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
+    const { paneId } = this
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        try {
+          if (this.#isClosed) throw new CallsignError('NOT_FOUND', `The pane ${paneId} was closed.`, { paneId })
+          if (isMet()) resolve()
+          else if (signal.aborted) throw signal.reason
+          else return
+        } catch (error) {
+          reject(error)
+        }
+        this.off('change', check).off('text', check)
+        signal.removeEventListener('abort', check)
+      }
+      this.on('change', check).on('text', check)
+      signal.addEventListener('abort', check)
+      check()
+    })
+  }
+
+  /** As `until`, and it gives up once the pane's program has ended. */
+  untilState(isMet: (state: PaneState) => boolean, signal: AbortSignal): Promise<void> {
+    return this.until(() => {
+      if (hasEnded(this.#now.state)) throw this.endedError()
+      return isMet(this.#now.state)
+    }, signal)
+  }
+
+  endedError(): CallsignError {
+    const { paneId } = this
+    const { error, exitCode } = this.#now
+    const how = error ?? `Its program has exited${exitCode === undefined ? '' : ` with code ${exitCode}`}.`
+    const message = `The pane ${paneId} is not running. ${how} \`callsign start ${paneId}\` starts it again.`
+    return new CallsignError('EXITED', message, { paneId })
+  }
+
+  #update(changes: Partial<SessionStatus>): void {
+    const before = this.#now
+    if (Object.entries(changes).every(([key, value]) => Reflect.get(before, key) === value)) return
+    const now = (this.#now = { ...before, ...changes })
+    if (now.state !== before.state) now.since = Date.now()
+    if (now.state === 'working' && before.state !== 'working') now.turns++
+    if (now.state === 'working' && before.state === 'idle') now.restedAt = before.since
+    this.#save(now)
+    this.emit('change')
+  }
+
+  #save({ turn, firstPrompt, setup, ownVariables }: SessionStatus): void {
+    const progress = { turn, firstPrompt, setup, ownVariables }
+    if (!this.#isSaving || isDeepStrictEqual(progress, this.#saved)) return
+    this.#saved = progress
+    const { store, panes } = this.#records
+    try {
+      store.transact(() => panes.setProgress(this.paneId, progress))
+    } catch (error) {
+      logError("saving a pane's progress", error)
+    }
+  }
+}

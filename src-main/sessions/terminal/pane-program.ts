@@ -1,0 +1,212 @@
+import { EventEmitter } from 'node:events'
+import type { Exit } from '../../../src-host/host.ts'
+import { messageOf } from '../../../src-shared/errors.ts'
+import { KIND_LABELS } from '../../../src-shared/kinds.ts'
+import { kindOf } from '../../panes/content.ts'
+import type { PaneRecord } from '../../panes/pane-table.ts'
+import type { StartOptions } from '../../panes/session.ts'
+import { leaveAgent } from '../../panes/shell-agents.ts'
+import type { Settings } from '../../settings/settings.ts'
+import type { Environment } from '../../system/environment.ts'
+import { log, logError } from '../../system/log.ts'
+import { intentOf, requireRestartable, type LaunchIntent } from '../launch/launch-intent.ts'
+import { planLaunch, type LaunchPlan } from '../launch/launch-plan.ts'
+import { AgentRun, type RunStart } from './agent-run.ts'
+import type { AgentRuns } from './agent-runs.ts'
+import { describeExit, endedByUser, failedToStart, rejectsFlag } from './exits.ts'
+import type { PaneScope } from './scope.ts'
+import { TypedAgents } from './typed-agents.ts'
+
+const FULL_RESET = '\x1bc'
+/** A dead program's mouse tracking would keep a person from selecting what it left on the screen. */
+const MODES_OFF = '\x1b[?1000;1002;1003;1004;1006;2004;2026;25l'
+
+export interface ProgramServices {
+  home: string
+  settings: Settings
+  agentRuns: AgentRuns
+  /** Until it settles, a program that seems to be missing may only be on the login shell's PATH. */
+  environmentKnown: Promise<unknown>
+}
+
+function restartNote({ lastCwd }: PaneRecord, { content, cwd }: LaunchIntent): string {
+  if (content.type === 'agent') return `${KIND_LABELS[content.agent]} again, and then a new shell`
+  return lastCwd === undefined || lastCwd === cwd ? 'New shell' : 'New shell. The last folder has gone'
+}
+
+/** Starts what runs on a pane's terminal, and decides what follows when that exits. */
+export class PaneProgram extends EventEmitter<{ rest: []; quit: [] }> {
+  readonly #scope: PaneScope
+  readonly #services: ProgramServices
+  #agent: AgentRun | undefined
+  #typedAgents: TypedAgents | undefined
+  #callerEnv: Environment | undefined
+  #hasEnded = false
+
+  constructor(scope: PaneScope, services: ProgramServices) {
+    super()
+    this.#scope = scope
+    this.#services = services
+  }
+
+  /** The one that has the keyboard. It stays after the pane's program has exited, for what it had found out. */
+  get agent(): AgentRun | undefined {
+    return this.#agent
+  }
+
+  /** While the program is a shell. */
+  get typedAgents(): TypedAgents | undefined {
+    return this.#typedAgents
+  }
+
+  get callerEnv(): Environment | undefined {
+    return this.#agent?.callerEnv ?? this.#callerEnv
+  }
+
+  get isRunning(): boolean {
+    return this.#scope.terminal.process !== undefined || this.#scope.state.now.state === 'starting'
+  }
+
+  async start({ setup, first }: StartOptions = {}): Promise<void> {
+    const { paneId, state, records, neighbours } = this.#scope
+    if (this.isRunning) return
+    state.starting()
+    this.#callerEnv ??= first?.callerEnv
+    try {
+      await this.#services.environmentKnown
+      if (this.#hasEnded) return
+      const pane = records.panes.get(paneId)
+      const intent = intentOf(records, pane, this.#services.settings.read(), this.#callerEnv, first?.args)
+      if (!first) await requireRestartable(intent)
+      const above = !first && pane.content.type === 'shell' ? await this.#textAbove(restartNote(pane, intent)) : ''
+      await neighbours.predecessorEnded
+      if (this.#hasEnded) return
+      const unfinished = state.now.setup?.failure ? undefined : state.now.setup
+      const plan = planLaunch(this.#services.home, intent, setup ?? unfinished)
+      records.store.transact(() => records.panes.setExitCode(paneId, undefined))
+      await this.#run(plan, above)
+    } catch (error) {
+      state.failed(error)
+    }
+  }
+
+  async check(): Promise<void> {
+    const { paneId, state, records } = this.#scope
+    const isAsleep = (): boolean => !this.#hasEnded && state.now.state === 'asleep'
+    await this.#services.environmentKnown
+    try {
+      if (isAsleep())
+        await requireRestartable(intentOf(records, records.panes.get(paneId), this.#services.settings.read()))
+    } catch (error) {
+      if (isAsleep()) state.failed(error)
+    }
+  }
+
+  /** `before` is let finish first, since it may need the process. */
+  async end(before: Promise<void>): Promise<void> {
+    const { terminal, paneId } = this.#scope
+    const [agent, typed] = [this.#agent, this.#typedAgents]
+    this.#hasEnded = true
+    this.#services.agentRuns.setInPane(paneId, undefined)
+    await Promise.all([typed ? typed.end() : agent?.stop(), before])
+    const agentPid = agent && terminal.process?.pid
+    await terminal.end(typed?.pids ?? (agentPid ? [agentPid] : []), typed !== undefined)
+  }
+
+  async #run(plan: LaunchPlan, textAbove: string = ''): Promise<void> {
+    const { paneId, state, terminal } = this.#scope
+    const { command, launch } = plan
+    terminal.host.print(terminal.id, FULL_RESET + textAbove)
+    // First, so that nothing which it says is missed.
+    const agent = launch && this.#follow({ launch, program: command, callerEnv: this.#callerEnv })
+    this.#setAgent(agent)
+    try {
+      const { pid, exited } = await terminal.spawn(command)
+      log('pane started', { pane: paneId, kind: launch?.agent ?? 'shell', childPid: pid })
+      exited
+        .then((exit) => this.#onExit(plan, exit))
+        .catch((error: unknown) => logError('noting the exit of a pane', error))
+    } catch (error) {
+      this.#setAgent(undefined)
+      await agent?.end()
+      terminal.release()
+      return state.failed(`${command.file} could not be started: ${messageOf(error)}`)
+    }
+    if (this.#hasEnded) return
+    if (plan.isShell) {
+      this.#typedAgents = new TypedAgents(this.#scope, command.env, (start) => this.#follow(start))
+      this.#typedAgents.on('front', (front) => this.#setAgent(front))
+    }
+    state.launched(agent !== undefined, plan.setup?.run)
+  }
+
+  #follow(start: RunStart): AgentRun {
+    const run = new AgentRun(this.#scope, start).on('rest', () => this.emit('rest'))
+    this.#services.agentRuns.add(run)
+    return run
+  }
+
+  #setAgent(agent: AgentRun | undefined): void {
+    this.#agent = agent
+    this.#services.agentRuns.setInPane(this.#scope.paneId, agent)
+  }
+
+  /** What a program starts under: the pane's earlier text, and a line that says where that ends. */
+  async #textAbove(note: string): Promise<string> {
+    const { host, id } = this.#scope.terminal
+    const text = await host.lastLines(id)
+    return text === '' ? '' : `${text}\x1b[0m\r\n\x1b[2m── ${note} ──\x1b[0m\r\n`
+  }
+
+  async #onExit(plan: LaunchPlan, exit: Exit): Promise<void> {
+    const { paneId, state, terminal, records } = this.#scope
+    log('pane exited', { pane: paneId, code: exit.code })
+    await (this.#typedAgents ?? this.#agent)?.end()
+    const { text } = await terminal.capture()
+    if (this.#hasEnded) return
+    const lastInputAt = terminal.process?.lastInputAt
+    terminal.release()
+    this.#typedAgents = undefined
+    if (plan.setup) return this.#afterSetup(plan.setup.next, exit)
+
+    const watcher = this.#agent?.watcher
+    const isUnheard = watcher !== undefined && state.now.state === 'starting' && !watcher.hasReported
+    if (isUnheard && failedToStart(exit, terminal.drafts.typist !== undefined)) {
+      const { fallback, headlessFlags } = plan
+      if (fallback && (!headlessFlags || rejectsFlag(text, headlessFlags))) return this.#run(fallback())
+      // So it was nothing of Callsign's that stopped it.
+      watcher.forgetWhyUntracked()
+    }
+
+    const { content } = records.panes.get(paneId)
+    if (plan.launch && content.type === 'shell' && !exit.signalled) {
+      records.store.transact(() => leaveAgent(records, paneId))
+      this.#setAgent(undefined)
+      // Asleep and not exited, so that nobody who waits on the pane takes it to have ended.
+      state.agentLeft('asleep', plan.launch.agent)
+      return this.start()
+    }
+
+    terminal.host.print(terminal.id, MODES_OFF)
+    state.exited(exit.code, `${KIND_LABELS[kindOf(content)]} ${describeExit(exit)}`)
+    this.#services.agentRuns.settleContests()
+    if (content.type === 'command') records.store.transact(() => records.panes.setExitCode(paneId, exit.code))
+    else if (!plan.launch && endedByUser(exit, lastInputAt)) this.emit('quit')
+  }
+
+  /** After a failure a shell is the best place to be, and an agent would only work in a broken checkout. */
+  async #afterSetup(next: LaunchIntent, { code }: Exit): Promise<void> {
+    const { state } = this.#scope
+    const outcome = code === 0 ? 'Set-up has finished' : `The set-up command exited with code ${code}`
+    const above = await this.#textAbove(outcome)
+    if (this.#hasEnded) return
+    if (code !== 0 && next.content.type !== 'shell')
+      return state.setupEnded(`${outcome}. A retry starts the pane without it.`)
+    try {
+      state.setupEnded()
+      await this.#run(planLaunch(this.#services.home, next), above)
+    } catch (error) {
+      state.failed(error)
+    }
+  }
+}
