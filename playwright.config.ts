@@ -37,5 +37,6 @@ export default defineConfig<object, Options>({
       retries: 1,
       use: { host: 'browser' },
     },
+    { name: 'pictures', testDir: 'test/pictures', timeout: 600_000, use: { host: 'desktop' } },
   ],
 })

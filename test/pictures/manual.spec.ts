@@ -1,0 +1,108 @@
+import { expect } from '@playwright/test'
+import { basename, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { install, REAL_AGENTS } from '../agents/real-agents.ts'
+import { write } from '../support/agent-stores.ts'
+import { loaded, SOFTWARE_GPU } from '../support/desktop-app.ts'
+import { ModelStandIn } from '../support/model/stand-in.ts'
+import { Checkout } from '../support/repository.ts'
+import { ROOT, type Sandbox } from '../support/sandbox.ts'
+import { press, test } from '../support/window-fixtures.ts'
+import { editor, keyboardOf } from '../support/window-parts.ts'
+import { DARK_MODE, FILES, INVOICES, LOGIN, LOGIN_TEST, PAST, RATE_LIMITS, SEARCH } from './story.ts'
+
+/* `npm run pictures` follows docs/getting-started.md in real Electron, on Linux, and writes docs/images. */
+
+/** An agent redraws after a resize, and does not say when it has finished. */
+const REDRAW_MS = 2500
+const DAY_MS = 24 * 60 * 60 * 1000
+
+function setScene(box: Sandbox, model: ModelStandIn) {
+  Checkout.init(box).commit(FILES)
+  for (const agent of REAL_AGENTS) install(agent, box, model.url)
+  box.write('data/settings.json', { theme: 'dark', agents: { claude: { args: ['--permission-mode', 'manual'] } } })
+  model.titles = { name: { text: LOGIN.generatedName }, title: { status: 400 } }
+  for (const { prompt, reply } of [LOGIN, LOGIN_TEST, INVOICES]) model.on(prompt, { text: reply })
+  model.on(RATE_LIMITS.prompt, { command: RATE_LIMITS.command })
+  model.hold(DARK_MODE.prompt)
+  for (const [index, { kind, title, said }] of PAST.entries())
+    write[kind](box, { title, said: [...said], at: Date.now() - (index + 1) * DAY_MS })
+}
+
+test('the first ten minutes', async ({ box, launch }) => {
+  const model = await new ModelStandIn().listen()
+  setScene(box, model)
+  const app = await launch({ flags: [...SOFTWARE_GPU, '--disable-lcd-text'] })
+  const page = await app.window()
+
+  const take = async (name: string) => {
+    await sleep(REDRAW_MS)
+    for (const { id, title } of (await box.list()).panes)
+      expect(await box.screen(id), `${title} shows no scratch path`).not.toContain(basename(box.root))
+    await page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}.png`), animations: 'disabled' })
+  }
+  const ask = (target: string, { prompt }: { prompt: string }) => box.json(['send', target, prompt, '--wait'])
+  const resize = (width: number, height: number) =>
+    app.inWindow(page, (window, size) => window.setContentSize(size.width, size.height), { width, height })
+  // As on a machine with a GPU, where block characters join up.
+  await page.evaluate(() => localStorage.setItem('callsign.renderer', 'webgl'))
+  await page.reload()
+  await loaded(page)
+
+  await resize(1200, 640)
+  await page.getByLabel('Folder').fill('~/shop')
+  await page.getByRole('radio', { name: 'Claude Code' }).focus()
+  await take('start')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('tab')).toHaveCount(1)
+
+  const login = (await box.list()).panes[0]!.id
+  await ask(login, LOGIN)
+  await expect(page.getByRole('tab')).toHaveText(LOGIN.generatedName)
+  await press(page, 'rename')
+  await editor(page).fill('Login bug')
+  await take('rename')
+  await page.keyboard.press('Enter')
+  await ask(login, LOGIN_TEST)
+
+  await press(page, 'newTab')
+  await page.getByRole('radio', { name: 'Codex' }).check()
+  await page.getByLabel('Call it').fill('Invoices')
+  await page.getByLabel('Worktree', { exact: true }).fill('feat/invoices')
+  await expect(page.getByLabel('New branch from')).toBeVisible()
+  await take('worktree')
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'Invoices')).toBeFocused()
+
+  await box.json(['move', 'Invoices', '--split', login])
+  await box.spawn('claude', '--name', 'Rate limits', '--worktree', 'feat/limits', '--prompt', RATE_LIMITS.prompt)
+  await box.spawn('codex', '--name', 'Dark mode', '--worktree', 'feat/dark', '--prompt', DARK_MODE.prompt)
+  await box.json(['focus', 'Rate limits'])
+  await box.waitForState('Rate limits', 'blocked')
+  await box.waitForState('Dark mode', 'working')
+  new Checkout(box, (await box.show('Invoices')).cwd).write(INVOICES.files)
+  await ask('Invoices', INVOICES)
+  await press(page, 'overview')
+  await take('all-agents')
+  await page.keyboard.press('Escape')
+
+  // OpenCode gets only a draft, since after a turn it prints its folder's whole path.
+  await resize(1280, 800)
+  await box.json(['focus', login])
+  await box.spawn('opencode', '--name', 'Slow search', '--split', 'Invoices', '--down', '--worktree', 'fix/search')
+  await box.waitForState('Slow search', 'idle')
+  await box.json(['send', 'Slow search', '--raw', SEARCH.prompt])
+  await box.waitForText('Slow search', 'product search')
+  await take('window')
+
+  await press(page, 'closePane')
+  await expect(keyboardOf(page, 'Login bug')).toBeHidden()
+  await resize(1200, 640)
+  await press(page, 'searchHistory')
+  await page.keyboard.type('login')
+  await page.getByRole('listbox', { name: 'History' }).getByRole('option', { name: 'Login bug' }).click()
+  await take('history')
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'Login bug')).toBeFocused()
+  model.close()
+})
