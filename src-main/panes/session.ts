@@ -73,6 +73,8 @@ export interface Attachment extends View {
 export interface SessionEvents {
   /** Its status has changed. */
   change: []
+  /** What `text` gives may have changed. */
+  text: []
   /** Its program has just finished something, which may have changed the files in its folder. */
   rest: []
   /** A person has ended it for good, as by leaving a shell. */

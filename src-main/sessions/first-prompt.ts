@@ -1,17 +1,13 @@
 import { toFailure, type ErrorCode } from '../../src-shared/errors.ts'
 import { hasEnded } from '../../src-shared/model.ts'
-import type { Session, SessionStatus } from '../panes/session.ts'
+import type { SessionStatus } from '../panes/session.ts'
 import type { SessionState } from './session-state.ts'
 
 /**
  * Says whether the prompt was taken. It is submitted, not passed as an argument, so it is never taken for a flag or a
  * subcommand, or shown by `ps`. One that is not taken stays with the pane, with the reason.
  */
-export async function deliverFirstPrompt(
-  state: SessionState,
-  submit: Session['submit'],
-  text: string,
-): Promise<boolean> {
+export async function deliverFirstPrompt(state: SessionState, text: string): Promise<boolean> {
   state.setFirstPrompt({ text, since: Date.now() })
   const { signal } = new AbortController()
   let turnsWhenTyped = Infinity
@@ -19,7 +15,7 @@ export async function deliverFirstPrompt(
   try {
     // It outlasts a set-up that fails, and goes in after the Retry.
     await state.until(() => !state.now.setup, signal)
-    await submit({ text, wait: false, patient: true, onTyped }, signal)
+    await state.submit({ text, wait: false, patient: true, onTyped }, signal)
     state.setFirstPrompt(undefined)
     return true
   } catch (error) {

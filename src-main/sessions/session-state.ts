@@ -6,7 +6,7 @@ import { hasEnded, type LastTurn, type PaneState } from '../../src-shared/model.
 import { afterRestart, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
 import type { PaneRecord } from '../panes/pane-table.ts'
 import type { Records } from '../panes/records.ts'
-import type { SessionStatus } from '../panes/session.ts'
+import type { SessionEvents, SessionStatus, Submission } from '../panes/session.ts'
 import { logError } from '../system/log.ts'
 import type { Setup } from '../worktrees/setup.ts'
 
@@ -23,8 +23,11 @@ function restored({ content, exitCode, progress = { turn: {} } }: PaneRecord): S
   return { ...status, state: content.type === 'command' ? 'exited' : 'asleep', exitCode }
 }
 
-/** The state of a session of any kind, and every way in which it can change. Its progress is saved as it does. */
-export class SessionState extends EventEmitter<{ change: []; text: [] }> {
+/**
+ * What every kind of session extends: its state, and each way in which that can change. Its progress is saved as it
+ * does. Only a session's own parts see these methods, since all else knows it as a `Session`.
+ */
+export abstract class SessionState extends EventEmitter<SessionEvents> {
   readonly paneId: string
   readonly #records: Records
   #now: SessionStatus
@@ -41,6 +44,8 @@ export class SessionState extends EventEmitter<{ change: []; text: [] }> {
     this.#saved = pane.progress
   }
 
+  abstract submit(submission: Submission, signal: AbortSignal): Promise<void>
+
   get now(): Readonly<SessionStatus> {
     return this.#now
   }
@@ -54,7 +59,7 @@ export class SessionState extends EventEmitter<{ change: []; text: [] }> {
   }
 
   /** A pane with its first prompt still to come is not idle, or `wait --state idle` would return before that turn. */
-  get reported(): PaneState {
+  get state(): PaneState {
     return this.owesFirstPrompt && this.#now.state === 'idle' ? 'starting' : this.#now.state
   }
 
@@ -135,6 +140,10 @@ export class SessionState extends EventEmitter<{ change: []; text: [] }> {
     this.#update({ firstPrompt })
   }
 
+  discardFirstPrompt(): void {
+    this.setFirstPrompt(undefined)
+  }
+
   markSeen(): void {
     const { last, unseenSince } = this.#now.turn
     if (unseenSince !== undefined) this.#update({ turn: { last } })
@@ -146,11 +155,11 @@ export class SessionState extends EventEmitter<{ change: []; text: [] }> {
   }
 
   /** What happens to a pane while its processes are being ended is no part of its progress. */
-  stopSaving(): void {
+  protected stopSaving(): void {
     this.#isSaving = false
   }
 
-  close(): void {
+  protected markClosed(): void {
     this.#isClosed = true
     this.emit('change')
   }

@@ -19,7 +19,7 @@ export interface RunStart {
 }
 
 /** One start of one agent in a terminal: what it shows, what it is doing, and its name. */
-export class AgentRun extends EventEmitter<{ rest: []; end: [] }> {
+export class AgentRun extends EventEmitter<{ end: [] }> {
   readonly paneId: string
   readonly secret: string
   readonly cwd: string
@@ -54,7 +54,7 @@ export class AgentRun extends EventEmitter<{ rest: []; end: [] }> {
       naming.noteWriting()
       if (reported === 'working') return naming.turnBegan()
       terminal.host.noteDescendants(terminal.id, watcher.pid)
-      this.emit('rest')
+      state.emit('rest')
     })
     state.agentLaunched(agent, ownVariables, launch.notice)
   }

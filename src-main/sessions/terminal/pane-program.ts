@@ -1,4 +1,3 @@
-import { EventEmitter } from 'node:events'
 import type { Exit } from '../../../src-host/host.ts'
 import { messageOf } from '../../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../../src-shared/kinds.ts'
@@ -35,7 +34,7 @@ function restartNote({ lastCwd }: PaneRecord, { content, cwd }: LaunchIntent): s
 }
 
 /** Starts what runs on a pane's terminal, and decides what follows when that exits. */
-export class PaneProgram extends EventEmitter<{ rest: []; quit: [] }> {
+export class PaneProgram {
   readonly #scope: PaneScope
   readonly #services: ProgramServices
   #agent: AgentRun | undefined
@@ -44,7 +43,6 @@ export class PaneProgram extends EventEmitter<{ rest: []; quit: [] }> {
   #hasEnded = false
 
   constructor(scope: PaneScope, services: ProgramServices) {
-    super()
     this.#scope = scope
     this.#services = services
   }
@@ -111,6 +109,8 @@ export class PaneProgram extends EventEmitter<{ rest: []; quit: [] }> {
     await Promise.all([typed ? typed.end() : agent?.stop(), before])
     const agentPid = agent && terminal.process?.pid
     await terminal.end(typed?.pids ?? (agentPid ? [agentPid] : []), typed !== undefined)
+    // A process that is stuck gives no exit.
+    await agent?.end()
   }
 
   async #run(plan: LaunchPlan, textAbove: string = ''): Promise<void> {
@@ -141,7 +141,7 @@ export class PaneProgram extends EventEmitter<{ rest: []; quit: [] }> {
   }
 
   #follow(start: RunStart): AgentRun {
-    const run = new AgentRun(this.#scope, start).on('rest', () => this.emit('rest'))
+    const run = new AgentRun(this.#scope, start)
     this.#services.agentRuns.add(run)
     return run
   }
@@ -191,7 +191,7 @@ export class PaneProgram extends EventEmitter<{ rest: []; quit: [] }> {
     state.exited(exit.code, `${KIND_LABELS[kindOf(content)]} ${describeExit(exit)}`)
     this.#services.agentRuns.settleContests()
     if (content.type === 'command') records.store.transact(() => records.panes.setExitCode(paneId, exit.code))
-    else if (!plan.launch && endedByUser(exit, lastInputAt)) this.emit('quit')
+    else if (!plan.launch && endedByUser(exit, lastInputAt)) state.emit('quit')
   }
 
   /** After a failure a shell is the best place to be, and an agent would only work in a broken checkout. */

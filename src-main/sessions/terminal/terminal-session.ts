@@ -1,22 +1,13 @@
-import { EventEmitter } from 'node:events'
 import pLimit from 'p-limit'
 import type { Host } from '../../../src-host/host.ts'
 import { isAgentCommand, toTitle } from '../../../src-shared/automatic-names.ts'
 import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
-import type { CallsignError } from '../../../src-shared/errors.ts'
 import type { PaneState } from '../../../src-shared/model.ts'
 import type { ScreenEvent } from '../../../src-shared/protocol.ts'
 import { closedPaneIds } from '../../panes/closed-tabs.ts'
 import type { Neighbours } from '../../panes/pane-sessions.ts'
 import type { PaneRecord } from '../../panes/pane-table.ts'
-import type {
-  Attachment,
-  Session,
-  SessionEvents,
-  SessionStatus,
-  StartOptions,
-  Submission,
-} from '../../panes/session.ts'
+import type { Attachment, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
 import { deliverFirstPrompt } from '../first-prompt.ts'
@@ -38,48 +29,43 @@ export interface TerminalServices extends ProgramServices, Pick<PaneScope, 'reco
 }
 
 /** A shell, a command or an agent on a terminal in the host. */
-export class TerminalSession extends EventEmitter<SessionEvents> implements Session {
-  readonly paneId: string
+export class TerminalSession extends SessionState implements Session {
   readonly #services: TerminalServices
   readonly #scope: PaneScope
-  readonly #state: SessionState
   readonly #terminal: Terminal
   readonly #program: PaneProgram
   readonly #memory: ScreenMemory
   #textVersion = 0
 
   constructor(services: TerminalServices, pane: PaneRecord, neighbours: Neighbours) {
-    super()
+    super(pane, services.records)
     const { records, naming, history, host, savedScreens } = services
-    const paneId = (this.paneId = pane.id)
-    const state = (this.#state = new SessionState(pane, records))
+    const paneId = pane.id
     const terminal = (this.#terminal = new Terminal(host, paneId, savedScreens))
     this.#services = services
-    this.#scope = { paneId, state, terminal, withKeyboard: pLimit(1), neighbours, records, naming, history }
+    this.#scope = { paneId, state: this, terminal, withKeyboard: pLimit(1), neighbours, records, naming, history }
     const program = (this.#program = new PaneProgram(this.#scope, services))
     const isPlain = pane.content.type !== 'agent'
     const isAtShell = (): boolean => program.typedAgents !== undefined && !program.agent
     this.#memory = new ScreenMemory({ paneId, terminal, records, savedScreens, keepsText: isPlain, isAtShell })
 
     const rest = (): unknown => this.emit('rest')
-    state.on('change', () => this.emit('change'))
-    program.on('rest', rest).on('quit', () => this.emit('quit'))
-    terminal.on('started', () => state.emit('change'))
+    terminal.on('started', () => this.emit('change'))
     terminal.on('drawn', () => {
       this.#textVersion++
-      state.emit('text')
+      this.emit('text')
     })
     terminal.on('keys', (keys) => !program.agent && keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
-    if (isPlain) terminal.on('title', (title) => state.setProgramTitle(toTitle(title)))
+    if (isPlain) terminal.on('title', (title) => this.setProgramTitle(toTitle(title)))
   }
 
   get status(): SessionStatus {
-    const { now, reported } = this.#state
+    const { now, state } = this
     const { process } = this.#terminal
     const { watcher, identity, titles } = this.#program.agent ?? {}
     return {
       ...now,
-      state: reported,
+      state,
       pid: process?.pid || undefined,
       promptedAt: watcher?.promptedAt,
       hasEndedTurn: watcher?.hasEndedTurn,
@@ -87,10 +73,6 @@ export class TerminalSession extends EventEmitter<SessionEvents> implements Sess
       whyPending: process && identity?.whyPending,
       nameLag: process && titles?.lag?.(),
     }
-  }
-
-  get state(): PaneState {
-    return this.#state.reported
   }
 
   get isRunning(): boolean {
@@ -118,13 +100,13 @@ export class TerminalSession extends EventEmitter<SessionEvents> implements Sess
   }
 
   end(): Promise<void> {
-    this.#state.stopSaving()
+    this.stopSaving()
     return this.#program.end(this.#memory.end())
   }
 
   async close(): Promise<void> {
     const { records, savedScreens } = this.#services
-    this.#state.close()
+    this.markClosed()
     await this.end()
     this.#terminal.close()
     const stillNeeded = (): string[] => [...records.panes.all().map(({ id }) => id), ...closedPaneIds(records)]
@@ -137,7 +119,7 @@ export class TerminalSession extends EventEmitter<SessionEvents> implements Sess
 
   submitFirstPrompt(text: string): void {
     const { records, naming } = this.#services
-    deliverFirstPrompt(this.#state, (submission, signal) => this.submit(submission, signal), text)
+    deliverFirstPrompt(this, text)
       .then((isTaken) => {
         // An agent that is followed gives its first prompt through its own store.
         const isNews = isTaken && !this.#program.agent?.identity.hasSpoken && !isAgentCommand(text)
@@ -147,15 +129,11 @@ export class TerminalSession extends EventEmitter<SessionEvents> implements Sess
       .catch((error: unknown) => logError('asking for a title', error))
   }
 
-  discardFirstPrompt(): void {
-    this.#state.setFirstPrompt(undefined)
-  }
-
   async sendKeys(keys: string, wasAsleep: boolean, signal: AbortSignal): Promise<void> {
     const terminal = this.#terminal
     const isThere = (state: PaneState): boolean =>
       state !== 'starting' || (!wasAsleep && terminal.process !== undefined)
-    await this.#state.untilState(isThere, signal)
+    await this.untilState(isThere, signal)
     await terminal.host.requireRoomFor(terminal.id, keys)
     if (!terminal.process) throw this.endedError()
     terminal.press(keys, 'script')
@@ -165,14 +143,6 @@ export class TerminalSession extends EventEmitter<SessionEvents> implements Sess
   async announceAgent(typed: InputOf<'announceAgent'>, signal: AbortSignal): Promise<OutputOf<'announceAgent'>> {
     const { home, settings } = this.#services
     return { launch: await this.#program.typedAgents?.adopt(home, settings.read(), typed, signal) }
-  }
-
-  markSeen(): void {
-    this.#state.markSeen()
-  }
-
-  dismiss(): void {
-    this.#state.dismiss()
   }
 
   async text(lines?: number): Promise<string> {
@@ -188,14 +158,6 @@ export class TerminalSession extends EventEmitter<SessionEvents> implements Sess
       detach: () => view.detach(),
       press: (keys, encoding) => terminal.press(keys, 'person', encoding),
     }
-  }
-
-  until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
-    return this.#state.until(isMet, signal)
-  }
-
-  endedError(): CallsignError {
-    return this.#state.endedError()
   }
 
   busyWith(): Promise<string | undefined> {
