@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { build, type InlineConfig, type Plugin } from 'vite'
 import { LISTS_FOLDER, writeNotices } from './notices.ts'
 
@@ -44,11 +45,21 @@ const lazyBuiltins: Plugin = {
   },
 }
 
+/** A module named `*.at-build.ts` is run now, and the bundle gets its exports as data, without what it imports. */
+const runAtBuild: Plugin = {
+  name: 'run-at-build',
+  async load(id) {
+    if (!id.endsWith('.at-build.ts')) return undefined
+    const exported = Object.entries((await import(pathToFileURL(id).href)) as object)
+    return exported.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)}`).join('\n')
+  },
+}
+
 function nodeBundle(file: string, entry: string): InlineConfig {
   const format = file.endsWith('.cjs') ? 'cjs' : 'es'
   return {
     root,
-    plugins: QUICK_STARTERS.includes(file) ? [lazyBuiltins] : [],
+    plugins: QUICK_STARTERS.includes(file) ? [lazyBuiltins, runAtBuild] : [],
     ssr: { noExternal: true, external: EXTERNAL },
     build: {
       ssr: entry,

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { version } from '../package.json'
 import { resolveHome } from '../src-client/address.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
@@ -46,25 +45,4 @@ export async function call<N extends OperationName>(
     signal?.removeEventListener('abort', hangUp)
     hangUp()
   }
-}
-
-export function callerEnvironment(): Record<string, string> {
-  return process.env as Record<string, string>
-}
-
-export type HistoryQuestion = Pick<InputOf<'history'>, 'query' | 'project' | 'limit' | 'offset'>
-
-/** To a person or an agent, a project is any folder. To the operation it is exactly one of the sidebar's. */
-export function historyInput({ project, ...question }: HistoryQuestion): InputOf<'history'> {
-  return {
-    ...question,
-    folder: project === undefined ? undefined : resolve(project),
-    env: callerEnvironment(),
-    catchUp: true,
-  }
-}
-
-/** A conversation is resumed in another folder only if one was named. */
-export function spawnFolder({ cwd, resume }: { cwd?: string; resume?: string }): string | undefined {
-  return cwd === undefined && resume !== undefined ? undefined : resolve(cwd ?? '.')
 }

@@ -2,14 +2,11 @@ import { Command } from 'commander'
 import { version } from '../package.json'
 import { resolveHome } from '../src-client/address.ts'
 import { CallsignError } from '../src-shared/errors.ts'
-import { addCoreCommands } from './commands/core.ts'
-import { examplesText, type Print } from './commands/define.ts'
-import { addHistoryCommands } from './commands/history.ts'
-import { addLayoutCommands } from './commands/layout.ts'
-import { addPaneCommands } from './commands/panes.ts'
-import { addSetupCommands } from './commands/setup.ts'
-import { addTalkingCommands } from './commands/talking.ts'
-import { addWorktreeCommands } from './commands/worktrees.ts'
+import { COMMANDS } from './commands/contract.at-build.ts'
+import { define, examplesText } from './commands/define.ts'
+import { addCommands } from './commands/from-contract.ts'
+import { printerFor } from './commands/printer.ts'
+import { addCompletion, addEvents, addMcp, addServe } from './commands/standalone.ts'
 import { openApp } from './open.ts'
 import { describeStart } from './output/describe.ts'
 
@@ -25,12 +22,10 @@ const EXAMPLES = [
   'callsign spawn --resume Login',
 ]
 
-const GROUPS: Record<string, ((program: Command, print: Print) => void)[]> = {
-  'Panes:': [addPaneCommands],
-  'Talking to a pane:': [addTalkingCommands],
-  'Layout:': [addLayoutCommands],
-  'History and worktrees:': [addHistoryCommands, addWorktreeCommands],
-  'Callsign itself:': [addCoreCommands, addSetupCommands],
+const WORKTREE = {
+  usage: 'worktree',
+  summary: "list, remove, restore and forget a repository's worktrees",
+  examples: ['callsign worktree list'],
 }
 
 export function buildProgram(): Command {
@@ -43,20 +38,26 @@ export function buildProgram(): Command {
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => undefined })
     .exitOverride()
-  const print: Print = (result, describe) => {
-    const text = program.opts()['json'] ? JSON.stringify(result) : describe(result)
-    if (text !== '') console.log(text)
-  }
+  const printer = printerFor(program)
 
   program.allowExcessArguments().action(async ({ browser = false }: { browser?: boolean }) => {
     const [unknown] = program.args
     if (unknown !== undefined) throw new CallsignError('USAGE', `unknown command '${unknown}'`)
     const { status, where } = await openApp(resolveHome(), browser)
-    print(status, ({ url }) =>
+    printer.print(status, ({ url }) =>
       where === 'desktop' ? '' : `Callsign is at ${url}\nIt runs until \`callsign stop\`.${describeStart(status)}`,
     )
   })
-  for (const [group, adders] of Object.entries(GROUPS))
-    for (const add of adders) add(program.commandsGroup(group), print)
+
+  addCommands(program.commandsGroup('Panes:'), COMMANDS.panes, printer)
+  addCommands(program.commandsGroup('Talking to a pane:'), COMMANDS.talking, printer)
+  addEvents(program)
+  addCommands(program.commandsGroup('Layout:'), COMMANDS.layout, printer)
+  addCommands(program.commandsGroup('History and worktrees:'), COMMANDS.history, printer)
+  addCommands(define(program, WORKTREE), COMMANDS.worktrees, printer)
+  addServe(program.commandsGroup('Callsign itself:'), printer)
+  addCommands(program, COMMANDS.core, printer)
+  addMcp(program)
+  addCompletion(program, printer)
   return program.helpCommand(true)
 }

@@ -1,29 +1,6 @@
-import type { AgentKind } from './kinds.ts'
+import type { OutputOf } from './contract/operations.ts'
 
-export interface Finding {
-  /** What is wrong, and what to do about it. */
-  problem?: string
-}
-
-export interface ProgramFinding extends Finding {
-  path?: string
-  version?: string
-}
-
-export interface AgentFinding extends ProgramFinding {
-  kind: AgentKind
-  testedVersion: string
-  /** Whether it will say which conversation a pane holds. */
-  identity: 'provable' | 'unprovable' | 'unknown'
-}
-
-export interface Diagnosis {
-  version: string
-  core: { running: boolean; pid?: number; node: string }
-  home: Finding & { path: string; log: string }
-  settings: Finding & { path: string }
-  agents: AgentFinding[]
-  git: ProgramFinding
-  /** The PATH that panes get, and where it came from. */
-  path: Finding & { folders: string[] }
-}
+export type Diagnosis = OutputOf<'doctor'>
+export type AgentFinding = Diagnosis['agents'][number]
+export type ProgramFinding = Diagnosis['git']
+export type Finding = Pick<ProgramFinding, 'problem'>

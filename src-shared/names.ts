@@ -1,24 +1,12 @@
+import type { z } from 'zod'
+import { NAME_SOURCES } from './contract/choices.ts'
+import type { name } from './contract/schemas.ts'
 import { CallsignError } from './errors.ts'
 
-/** Lowest rank first. */
-export const NAME_SOURCES = ['directory', 'prompt', 'agent', 'generated', 'imported', 'user'] as const
-export type NameSource = (typeof NAME_SOURCES)[number]
-
-export interface NameOffer {
-  text: string
-  source: NameSource
-}
-
-export type SyncState = 'pending' | 'synced' | 'unsynced' | 'unsupported'
-
-export interface Name extends NameOffer {
-  revision: number
-  /** Whether the agent has this name too. Only a name that is written back has a state. */
-  sync?: SyncState
-  syncReason?: string
-  /** Why no title has been generated, for as long as one would replace this name. */
-  titleProblem?: string
-}
+export type Name = z.infer<typeof name>
+export type NameSource = Name['source']
+export type NameOffer = Pick<Name, 'text' | 'source'>
+export type SyncState = NonNullable<Name['sync']>
 
 export interface RenameResult {
   accepted: boolean

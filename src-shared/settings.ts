@@ -37,9 +37,11 @@ export type SettingValues = z.infer<typeof settingsSchema>
 
 export const DEFAULT_SETTINGS: SettingValues = settingsSchema.parse({})
 
-export interface SettingsState {
-  values: SettingValues
-  path: string
+export const settingsState = z.object({
+  values: settingsSchema,
+  path: z.string(),
   /** Whole sentences: a fault in the file and which values are in force meanwhile, or the keys that mean nothing. */
-  problem?: string
-}
+  problem: z.string().optional(),
+})
+
+export type SettingsState = z.infer<typeof settingsState>

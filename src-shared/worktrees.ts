@@ -1,66 +1,17 @@
-export interface Worktree {
-  path: string
-  /** With `detached`, the branch that it was last seen on, if any. */
-  branch?: string
-  detached?: true
-  /** The repository's own checkout. */
-  main?: true
-}
+import type { z } from 'zod'
+import type { pane, worktree } from './contract/schemas.ts'
+import type { WORKTREES } from './contract/worktrees.ts'
 
-export interface RemovedWorktree extends Worktree {
-  /** When it was removed with work in it, which `worktree restore` brings back. */
-  savedAt?: string
-  savedId?: string
-  /** With nothing saved: why it cannot be made again in its folder. */
-  obstacle?: string
-}
-
-export interface WorktreeList {
-  project: string
-  worktrees: Worktree[]
-  /** Those that git confirms are gone. */
-  gone: RemovedWorktree[]
-  /** Why git could not be asked, in which case this is what it said last. */
-  unknown?: string
-}
-
-export interface Changes {
-  added: number
-  removed: number
-  /** There are too many new files to count, or one is too large. */
-  atLeast?: true
-  /** There are too many folders to watch, so some changes are counted only when a pane next rests. */
-  mayLag?: true
-}
+export type Worktree = z.infer<typeof worktree>
+export type WorktreeList = z.infer<typeof WORKTREES.worktreeList.output>
+export type RemovedWorktree = WorktreeList['gone'][number]
 
 /** The checkout that a pane's folder is in. */
-export interface PaneWorktree extends Worktree {
-  gone?: true
-  /** Lines not yet committed. They are counted only while a window shows them. */
-  changes?: Changes
-}
+export type PaneWorktree = NonNullable<z.infer<typeof pane>['worktree']>
+export type Changes = NonNullable<PaneWorktree['changes']>
 
-export interface Loss {
-  kind: 'changed' | 'untracked' | 'ignored' | 'commit' | 'operation' | 'pane' | 'large'
-  /** A path in the worktree, a commit's hash and subject, or a pane's name. */
-  what: string
-}
-
-export interface Removal {
-  branch?: string
-  path: string
-  /** What would be lost, or with `force`, what was saved. */
-  losses: Loss[]
-  /** The ignored folders that are deleted and not saved. */
-  discarded: string[]
-  /** The folder that holds what was saved. */
-  savedIn?: string
-  savedId?: string
-  /** From a dry run. Given as `agreed`, it makes the removal refuse if any of this has changed. */
-  listing?: string
-  /** The panes that were closed for it. */
-  closedPaneIds?: string[]
-}
+export type Removal = z.infer<typeof WORKTREES.worktreeRemove.output>
+export type Loss = Removal['losses'][number]
 
 export const LOSS_LABELS: Record<Loss['kind'], string> = {
   changed: 'Changed',
@@ -73,19 +24,7 @@ export const LOSS_LABELS: Record<Loss['kind'], string> = {
 }
 
 /** What the launcher needs to know of a folder's repository. */
-export interface WorktreeOptions {
-  /** Latest commit first. */
-  branches: string[]
-  /** Those that have a worktree already. */
-  checkedOut: string[]
-  /** Each with its remote's name before it. */
-  remote: string[]
-  /** The checkout that a worktree is made from, and its branch. */
-  source?: string
-  current?: string
-  /** The repository's set-up command, and whether the user has agreed to this very text. */
-  setup?: { command: string; trusted: boolean }
-}
+export type WorktreeOptions = NonNullable<z.infer<typeof WORKTREES.worktreeOptions.output>['options']>
 
 export const SETUP_FILE = '.worktreesetup'
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander'
-import { CallsignError } from '../../src-shared/errors.ts'
-import { PANE_STATES, type PaneState } from '../../src-shared/model.ts'
+import { PANE_STATES } from '../../src-shared/contract/choices.ts'
+import type { PaneState } from '../../src-shared/model.ts'
 
 export function wholeNumber(min: number, max: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -23,8 +23,4 @@ export function parseStates(text: string): PaneState[] {
     if (!state) throw new InvalidArgumentError(`The states are ${PANE_STATES.join(', ')}.`)
     return state
   })
-}
-
-export function requireSplitForDown({ split, down }: { split?: string; down?: boolean }): void {
-  if (down && split === undefined) throw new CallsignError('USAGE', '--down needs --split')
 }

@@ -1,5 +1,5 @@
+import { PANE_STATES } from '../../src-shared/contract/choices.ts'
 import { PANE_KINDS } from '../../src-shared/kinds.ts'
-import { PANE_STATES } from '../../src-shared/model.ts'
 import { flatSettings } from '../../src-shared/setting-paths.ts'
 import { call } from '../call.ts'
 

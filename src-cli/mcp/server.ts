@@ -3,24 +3,11 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { version } from '../../package.json'
 import { toFailure } from '../../src-shared/errors.ts'
 import { call } from '../call.ts'
-import { toolOutputs } from './outputs.ts'
-import { toolsFor, type Tool, type ToolName } from './tools.ts'
+import { toolsFor, type McpTool } from './tools.ts'
 import { AnsweringTransport } from './transport.ts'
 
 /** Many clients count their limit from the last sign of progress. */
 const PROGRESS_EVERY_MS = 10_000
-
-/** Claude Code keeps these out of the model's context until it searches for one. */
-const SELDOM_USED: ToolName[] = [
-  'preview',
-  'focus',
-  'zoom',
-  'move',
-  'swap',
-  'worktreeList',
-  'worktreeRemove',
-  'worktreeRestore',
-]
 
 const INSTRUCTIONS = `Callsign is a terminal multiplexer for coding agents, and these tools act on the user's own window.
 To hand out work: \`spawn\` each worker with a \`name\`, a \`worktree\` and a \`prompt\`; \`wait\` for them together; read each answer with \`reply\`; \`close\` those that are done. \`spawn\` with \`resume\` brings one back by name.
@@ -28,10 +15,9 @@ A blocked worker is asking the user something: tell the user.
 A name can change, so within a task use the pane's id as the target.
 Where an error names a command such as \`callsign wait\`, use the tool of that name.`
 
-async function answer<N extends ToolName>(
-  op: N,
-  tool: Tool<N>,
-  args: unknown,
+async function answer(
+  { op, toInput }: McpTool,
+  args: Record<string, unknown>,
   { mcpReq }: ServerContext,
   ended: AbortSignal,
 ): Promise<CallToolResult> {
@@ -45,7 +31,7 @@ async function answer<N extends ToolName>(
   }, PROGRESS_EVERY_MS)
   try {
     // Each call has its own connection, so a core that has been restarted meanwhile answers the next.
-    const result = await call(op, tool.toInput(args), {
+    const result = await call(op, toInput(args), {
       overMcp: true,
       signal: AbortSignal.any([mcpReq.signal, ended]),
     })
@@ -62,19 +48,8 @@ function buildServer(waitSeconds: number, ended: AbortSignal): McpServer {
     { name: 'callsign', version },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   )
-  const tools: { [N in ToolName]: Tool<N> } = toolsFor(waitSeconds)
-  const register = <N extends ToolName>(op: N): void => {
-    const tool = tools[op]
-    const { description, annotations, input: inputSchema } = tool
-    const name = op.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
-    const _meta = SELDOM_USED.includes(op) ? { 'anthropic/alwaysLoad': false } : undefined
-    server.registerTool(
-      name,
-      { description, annotations, inputSchema, outputSchema: toolOutputs[op], _meta },
-      (args, context) => answer(op, tool, args, context, ended),
-    )
-  }
-  for (const op of Object.keys(toolOutputs) as ToolName[]) register(op)
+  for (const tool of toolsFor(waitSeconds))
+    server.registerTool(tool.name, tool.listing, (args, context) => answer(tool, args, context, ended))
   return server
 }
 

@@ -1,5 +1,6 @@
 import type { ImportOffer, ImportReport, OutputOf } from '../../src-shared/contract/operations.ts'
 import { summarizeRestore, type Conversation, type Pane, type PaneState, type Status } from '../../src-shared/model.ts'
+import { flatSettings } from '../../src-shared/setting-paths.ts'
 import { branchLabel, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { heading, printable, shortPath, table, type Cell, type Style } from './text.ts'
 
@@ -125,4 +126,9 @@ export function describeImport({ taken, kept, unreadable, problems, differing = 
 export function describeOffer({ files, conversations }: ImportOffer): string {
   const command = printable(`callsign import ${files.map((file) => shortPath(file)).join(' ')}`)
   return `\nFreshell has names for ${conversations} of your conversations. To take them in:\n  ${command}`
+}
+
+/** One row for each leaf, by its path from `path`. */
+export function describeValues(values: unknown, path: string[] = []): string {
+  return table(flatSettings(values, path).map(([name, leaf]) => [name, JSON.stringify(leaf)]))
 }

@@ -1,8 +1,8 @@
 import { ageOf } from '../../src-shared/ages.ts'
-import type { HistoryPage, Preview } from '../../src-shared/history.ts'
+import type { HistoryPage, Preview, Reply } from '../../src-shared/history.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Conversation } from '../../src-shared/model.ts'
-import { printable, shortPath, styled, table } from './text.ts'
+import { printable, printableLines, shortPath, styled, table } from './text.ts'
 
 function noteOn({ paneId, archived, gone }: Conversation): string {
   return paneId === undefined ? (gone ? 'log gone' : archived ? 'archived' : '') : `open in ${paneId}`
@@ -56,4 +56,10 @@ export function describePreview({ conversation, said, from, total, indexing }: P
   const place = said.length === 0 ? 'no messages' : `messages ${from + 1} to ${from + said.length} of ${total}`
   const notes = indexing ? ['Still indexing, so there may be more.'] : []
   return [`${printable(conversation.name.text)} (${place})`, ...messages, ...notes].join('\n\n')
+}
+
+export function describeReply({ text, unfinished, truncated }: Reply): string {
+  if (unfinished) console.error('callsign: its turn has not ended or has failed, so this may not be its answer.')
+  if (truncated) console.error('callsign: the reply is longer, and this is its beginning.')
+  return process.stdout.isTTY ? printableLines(text) : text
 }

@@ -1,6 +1,6 @@
 /// <reference types="vite/types/importMeta.d.ts" />
 import type { z } from 'zod'
-import { operationInputs, type OperationName } from '../../src-shared/contract/operations.ts'
+import { CONTRACT, type OperationName } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { Origin } from '../../src-shared/protocol.ts'
 import type { Context, Services } from '../operations/operation.ts'
@@ -27,7 +27,7 @@ export async function runOperation(
 ): Promise<unknown> {
   const operation = OPERATIONS.get(op)
   if (!operation) throw new CallsignError('INVALID_MESSAGE', `There is no operation called "${op}".`)
-  const parsed = operationInputs[op as OperationName].safeParse(input)
+  const parsed = CONTRACT[op as OperationName].input.safeParse(input)
   if (!parsed.success) throw new CallsignError('INVALID_INPUT', `Bad input for ${op}. ${describeIssues(parsed.error)}`)
   const [caller, targets] = [new Caller(services.records.panes, origin), new Targets(services, origin.caller)]
   return operation({ ...services, caller, targets, signal }, parsed.data)

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest'
 import { writeCsv } from '../../src-main/conversations/files/csv.ts'
 import { parseNames } from '../../src-main/conversations/files/read.ts'
 import { takeNames } from '../../src-main/conversations/files/take.ts'
-import { NAME_SOURCES, nameProblem } from '../../src-shared/names.ts'
+import { NAME_SOURCES } from '../../src-shared/contract/choices.ts'
+import { nameProblem } from '../../src-shared/names.ts'
 import { NamingWorld } from './naming-fixture.ts'
 
 const read = (content: string | object) =>

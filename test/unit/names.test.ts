@@ -1,7 +1,8 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { directoryName, promptName, toTitle } from '../../src-shared/automatic-names.ts'
-import { applyOffer, NAME_SOURCES, nameProblem, parseName, type Name, type NameOffer } from '../../src-shared/names.ts'
+import { NAME_SOURCES } from '../../src-shared/contract/choices.ts'
+import { applyOffer, nameProblem, parseName, type Name, type NameOffer } from '../../src-shared/names.ts'
 
 const LADDER = ['user', 'imported', 'generated', 'agent', 'prompt', 'directory']
 const START: Name = { text: 'shop', source: 'directory', revision: 1 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { TURN_OUTCOMES } from '../../../src-shared/model.ts'
+import { TURN_OUTCOMES } from '../../../src-shared/contract/choices.ts'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { mcpVariables, obstacleIn } from './config.ts'

@@ -1,5 +1,6 @@
+import { NAME_SOURCES } from '../../../src-shared/contract/choices.ts'
 import { AGENT_KINDS, type AgentKind } from '../../../src-shared/kinds.ts'
-import { NAME_SOURCES, nameProblem, type NameOffer, type NameSource } from '../../../src-shared/names.ts'
+import { nameProblem, type NameOffer, type NameSource } from '../../../src-shared/names.ts'
 
 export interface ImportedName extends NameOffer {
   agent: AgentKind

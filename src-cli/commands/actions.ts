@@ -1,0 +1,91 @@
+import { resolveHome } from '../../src-client/address.ts'
+import type { InputOf, OperationName } from '../../src-shared/contract/operations.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { parseJson } from '../../src-shared/json.ts'
+import { numeralFault } from '../../src-shared/numerals.ts'
+import { settingAt } from '../../src-shared/setting-paths.ts'
+import { call } from '../call.ts'
+import { diagnose } from '../doctor.ts'
+import { describeList, describeValues } from '../output/describe.ts'
+import { describeDiagnosis } from '../output/doctor.ts'
+import { printable } from '../output/text.ts'
+import { stop } from '../serve.ts'
+import { explainSpawnFailure } from './kinds.ts'
+import type { Printer } from './printer.ts'
+import { pipedText, textOrPiped } from './stdin.ts'
+
+interface Means<N extends OperationName> extends Printer {
+  /** What a command with no action does: calls the operation and prints its answer. */
+  run: (args: InputOf<N>) => Promise<void>
+}
+
+function requireSplitForDown({ split, down }: { split?: string; down?: boolean }): void {
+  if (down && split === undefined) throw new CallsignError('USAGE', '--down needs --split')
+}
+
+/** For the commands that are more than their operation. Each gets its arguments and flags by their names in the help. */
+export const ACTIONS: { [N in OperationName]?: (args: never, means: Means<N>) => Promise<void> } = {
+  async spawn({ kind: word, args: words = [], ...options }: InputOf<'spawn'>, { run }) {
+    // With --resume and no kind, the first word after "--" is the agent's.
+    const [kind, args] = word?.startsWith('-') ? [undefined, [word, ...words]] : [word, words]
+    if (kind === undefined && options.resume === undefined)
+      throw new CallsignError('USAGE', "missing required argument 'kind'")
+    requireSplitForDown(options)
+    const prompt = options.prompt === undefined ? undefined : await textOrPiped(options.prompt)
+    await run({ ...options, kind, args, prompt }).catch(async (error: unknown) => {
+      throw kind === undefined ? error : await explainSpawnFailure(kind, error)
+    })
+  },
+
+  async send({ text: given, ...options }: Omit<InputOf<'send'>, 'text'> & { text?: string }, { run }) {
+    const text = options.raw ? (given ?? (await pipedText())) : await textOrPiped(given)
+    if (text === undefined) throw new CallsignError('USAGE', 'send needs text, as an argument or on stdin')
+    await run({ ...options, text })
+  },
+
+  wait({ targets, ...options }: Omit<InputOf<'wait'>, 'target'> & { targets: [string, ...string[]] }, { run }) {
+    if (!options.state && options.text === undefined) throw new CallsignError('USAGE', 'wait needs --state or --text')
+    return run({ ...options, target: targets.length === 1 ? targets[0] : targets })
+  },
+
+  move(args: InputOf<'move'>, { run }) {
+    requireSplitForDown(args)
+    return run(args)
+  },
+
+  swap: ({ target, other }: { target: string; other: string }, { run }) => run({ target, with: other }),
+
+  async moveTab({ target, place }: { target: string; place: number }, { print }) {
+    await call('moveTab', { target, position: place - 1 })
+    print(await call('list', {}), describeList)
+  },
+
+  history: ({ query, ...options }: { query: string[] }, { run }) => run({ ...options, query: query.join(' ') }),
+
+  async export({ format }: InputOf<'export'>, { isJson }) {
+    const { text } = await call('export', { format })
+    process.stdout.write(format === 'csv' && isJson() ? `${JSON.stringify({ text })}\n` : text)
+  },
+
+  stop: async (_, { print }) => print(await stop(resolveHome()), () => 'Callsign has stopped.'),
+
+  doctor: async (_, { print }) => print(await diagnose(), describeDiagnosis),
+
+  async settings({ key, value: text, unset }: { key?: string; value?: string; unset?: boolean }, { print }) {
+    if (unset && (key === undefined || text !== undefined))
+      throw new CallsignError('USAGE', '--unset takes a key and no value')
+    const fault = text !== undefined && parseJson(text) !== undefined && numeralFault(text.trim())
+    if (fault) throw new CallsignError('INVALID_INPUT', `${key} ${fault}. Nothing changed.`)
+    const path = key?.split('.') ?? []
+    const change =
+      unset || text !== undefined
+        ? { key: path, value: text === undefined ? undefined : (parseJson(text) ?? text) }
+        : {}
+    const { values, problem } = await call('settings', change)
+    if (problem) console.error(printable(`callsign: settings.json: ${problem}`))
+    const value = settingAt(values, path)
+    if (value === undefined && !unset)
+      throw new CallsignError('NOT_FOUND', `${key} is not set. \`callsign settings\` lists what is.`)
+    print(value ?? null, () => describeValues(value ?? {}, path))
+  },
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import { CORE } from '../../src-shared/contract/core.ts'
+import type { CommandWording, Entry } from '../../src-shared/contract/entry.ts'
+import { HISTORY } from '../../src-shared/contract/history.ts'
+import { LAYOUT } from '../../src-shared/contract/layout.ts'
+import type { OperationName } from '../../src-shared/contract/operations.ts'
+import { PANES } from '../../src-shared/contract/panes.ts'
+import { TALKING } from '../../src-shared/contract/talking.ts'
+import { WORKTREES } from '../../src-shared/contract/worktrees.ts'
+
+/* The build runs this and keeps only its data, so that no command pays for loading zod. */
+
+/** What a flag's value must be. */
+export interface ValueRule {
+  choices?: string[]
+  leastWholeNumber?: number
+}
+
+export interface ContractCommand extends CommandWording {
+  op: OperationName
+  /** By the input's field. */
+  rules: Record<string, ValueRule>
+}
+
+function ruleOf(field: z.ZodType): ValueRule {
+  const { type, enum: choices, minimum = 0, exclusiveMinimum } = z.toJSONSchema(field)
+  const least = typeof exclusiveMinimum === 'number' ? exclusiveMinimum + 1 : Math.max(0, minimum)
+  return { choices: choices?.map(String), leastWholeNumber: type === 'integer' ? least : undefined }
+}
+
+function commandsOf(subject: Record<string, Entry>): ContractCommand[] {
+  return Object.entries(subject).flatMap(([op, { input, command }]) => {
+    if (!command) return []
+    const fields = Object.entries<z.ZodType>(input instanceof z.ZodObject ? input.shape : {})
+    return {
+      ...command,
+      op: op as OperationName,
+      rules: Object.fromEntries(fields.map(([key, field]) => [key, ruleOf(field)])),
+    }
+  })
+}
+
+export const COMMANDS = {
+  panes: commandsOf(PANES),
+  talking: commandsOf(TALKING),
+  layout: commandsOf(LAYOUT),
+  history: commandsOf(HISTORY),
+  worktrees: commandsOf(WORKTREES),
+  core: commandsOf(CORE),
+}

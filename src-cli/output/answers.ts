@@ -1,0 +1,42 @@
+import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
+import type { Pane } from '../../src-shared/model.ts'
+import {
+  describeImport,
+  describeList,
+  describeRename,
+  describeShown,
+  describeSpawn,
+  describeStatus,
+  describeValues,
+  summarize,
+} from './describe.ts'
+import { describeHistory, describePreview, describeReply } from './history.ts'
+import { describeForgotten, describeRemoval, describeRestored, describeWorktrees } from './worktrees.ts'
+
+const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N>) => string } = {
+  spawn: describeSpawn,
+  list: describeList,
+  show: describeShown,
+  rename: describeRename,
+  start: describeSpawn,
+  close: ({ closed }) => `Closed ${closed.join(', ')}.`,
+  reply: describeReply,
+  history: (page, { query = '' }) => describeHistory(page, query),
+  preview: describePreview,
+  import: describeImport,
+  worktreeList: describeWorktrees,
+  worktreeRemove: (removal, { dryRun }) => describeRemoval(removal, !dryRun),
+  worktreeRestore: describeRestored,
+  worktreeForget: describeForgotten,
+  status: describeStatus,
+}
+
+function byShape(answer: object): string {
+  if ('tabId' in answer && 'state' in answer) return summarize(answer as Pane)
+  return 'text' in answer && typeof answer.text === 'string' ? answer.text : describeValues(answer)
+}
+
+/** For people. With no words of its own, a pane is one line, a text is itself, and anything else is a table. */
+export function describeAnswer<N extends OperationName>(op: N, answer: OutputOf<N>, input: InputOf<N>): string {
+  return OWN_WORDS[op]?.(answer, input) ?? byShape(answer)
+}

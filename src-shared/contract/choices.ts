@@ -1,0 +1,8 @@
+/* Apart from the schemas, since the command line and the agents' hooks read these and must not load zod. */
+
+export const PANE_STATES = ['starting', 'running', 'idle', 'working', 'blocked', 'asleep', 'exited', 'failed'] as const
+
+export const TURN_OUTCOMES = ['done', 'failed', 'interrupted'] as const
+
+/** Lowest rank first. */
+export const NAME_SOURCES = ['directory', 'prompt', 'agent', 'generated', 'imported', 'user'] as const

@@ -1,0 +1,103 @@
+import { z } from 'zod'
+import { AGENT_KINDS, PANE_KINDS } from '../kinds.ts'
+import { NAME_SOURCES, PANE_STATES, TURN_OUTCOMES } from './choices.ts'
+import { answer, mark, optionalText } from './fields.ts'
+
+/* What the answers of several subjects are made of. A description is sent to agents with each tool; a comment is not. */
+
+export const name = answer({
+  text: z.string(),
+  source: z.enum(NAME_SOURCES).describe('Who gave it, lowest rank first.'),
+  revision: z.number(),
+  /** Whether the agent has this name too. Only a name that is written back has a state. */
+  sync: z.enum(['pending', 'synced', 'unsynced', 'unsupported']).optional(),
+  syncReason: optionalText,
+  /** Why no title has been generated, for as long as one would replace this name. */
+  titleProblem: optionalText,
+})
+
+export const worktree = answer({
+  path: z.string(),
+  /** With `detached`, the branch that it was last seen on, if any. */
+  branch: optionalText,
+  detached: mark,
+  /** The repository's own checkout. */
+  main: mark,
+})
+
+/** The checkout that a pane's folder is in. */
+const paneWorktree = worktree.extend({
+  gone: mark,
+  /** Lines not yet committed. They are counted only while a window shows them. */
+  changes: answer({
+    added: z.number(),
+    removed: z.number(),
+    /** There are too many new files to count, or one is too large. */
+    atLeast: mark,
+    /** There are too many folders to watch, so some changes are counted only when a pane next rests. */
+    mayLag: mark,
+  }).optional(),
+})
+
+export const pane = answer({
+  id: z.string(),
+  tabId: z.string(),
+  kind: z.enum(PANE_KINDS),
+  title: z.string(),
+  cwd: z.string(),
+  /** The agent has not saved the conversation yet, so `cwd` is only where the pane was opened. */
+  cwdProvisional: mark,
+  /** The main checkout of its repository, else `cwd`. */
+  project: z.string(),
+  worktree: paneWorktree.optional(),
+  pid: z.number().optional(),
+  state: z.enum(PANE_STATES),
+  /** An agent has ended a turn, and no window has shown it since. */
+  unseen: mark,
+  /** While it is blocked or unseen, or has an unsent prompt. */
+  waitingSince: optionalText,
+  /** It is absent while a turn is under way. */
+  lastTurn: answer({
+    outcome: z.enum(TURN_OUTCOMES),
+    /** Why it failed, or what cut it off if that was not a person. */
+    error: optionalText,
+  })
+    .describe("How an agent's last turn ended. An idle agent has not always succeeded.")
+    .optional(),
+  /** Callsign will not try it again by itself. */
+  unsent: answer({ text: z.string(), reason: z.string() })
+    .describe('The prompt that it was spawned with, which it has not taken.')
+    .optional(),
+  /** What its agent is running without, or that one which was typed into it ended in a turn. */
+  notice: optionalText,
+  /** The conversation's name. A plain pane has none. */
+  name: name.optional(),
+  /** Stands for the conversation as a target, before and after it has a session id. */
+  handle: optionalText,
+  /** What a plain pane was renamed to. */
+  label: name.optional(),
+  sessionId: optionalText.describe('Present only when the conversation is safe to resume.'),
+  sessionUnknown: optionalText.describe("Why an agent's pane has no sessionId."),
+  /** The agent will not say which conversation it shows, so no id is coming. */
+  untracked: mark,
+  startedBy: optionalText.describe('The pane of the agent that started it, or "mcp" for an agent outside Callsign.'),
+  exitCode: z.number().optional(),
+  error: optionalText,
+})
+
+export const conversation = answer({
+  provider: z.enum(AGENT_KINDS),
+  sessionId: z.string(),
+  handle: z.string(),
+  name,
+  directory: z.string(),
+  project: z.string(),
+  updatedAt: z.string(),
+  paneId: optionalText.describe('The pane that it is open in.'),
+  archived: mark,
+  gone: mark.describe('Its log has been deleted, so it cannot be resumed.'),
+  /** In a search: what was said that matches. */
+  snippet: optionalText,
+  /** In a search: the earlier name that matches. */
+  formerName: optionalText,
+})

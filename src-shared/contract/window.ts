@@ -1,0 +1,58 @@
+import { z } from 'zod'
+import { PANE_KINDS } from '../kinds.ts'
+import { systemText } from '../settings.ts'
+import { operation } from './entry.ts'
+import { answer, nothing, optionalText, target } from './fields.ts'
+
+const tool = "a window's own"
+const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
+
+export const WINDOW = {
+  seen: operation({ input: z.strictObject({ target }), output: nothing, tool }),
+
+  dismiss: operation({
+    input: z.union([z.strictObject({ notice: z.enum(['recovery', 'restore']) }), z.strictObject({ target })]),
+    output: nothing,
+    tool,
+  }),
+
+  showChanges: operation({ input: z.strictObject({ paths: z.array(z.string()) }), output: nothing, tool }),
+
+  setColours: operation({ input: z.strictObject({ foreground: colour, background: colour }), output: nothing, tool }),
+
+  busyPanes: operation({
+    input: nothing,
+    output: answer({
+      busy: z.array(
+        answer({
+          paneId: z.string(),
+          title: z.string(),
+          /** Follows the title in a list, as in `working` or `running vim notes.txt`. */
+          doing: z.string(),
+        }),
+      ),
+    }),
+    tool,
+  }),
+
+  launchOptions: operation({
+    input: nothing,
+    output: answer({
+      /** `problem` says why a kind cannot be started. */
+      kinds: z.array(answer({ kind: z.enum(PANE_KINDS), problem: optionalText })),
+      /** Agents that run as plain panes. */
+      others: z.array(answer({ name: z.string(), label: z.string(), problem: optionalText })),
+      /** Most recently used first. */
+      folders: z.array(z.string()),
+      /** The repositories that have or had a worktree. */
+      projects: z.array(z.string()).optional(),
+    }),
+    tool,
+  }),
+
+  completeFolder: operation({
+    input: z.strictObject({ path: systemText }),
+    output: answer({ folders: z.array(z.string()) }),
+    tool,
+  }),
+}
