@@ -8,6 +8,6 @@ import { opencode } from './opencode/adapter.ts'
 export const ADAPTERS: Record<AgentKind, AgentAdapter> = { claude, codex, opencode }
 
 /** The variables that say where this agent keeps its config and conversations, with null for one that is not set. */
-export function configOf(kind: AgentKind, env: Environment): Record<string, string | null> {
-  return configIn(env, ADAPTERS[kind].configVariables)
+export function configOf(agent: AgentKind, env: Environment): Record<string, string | null> {
+  return configIn(env, ADAPTERS[agent].configVariables)
 }

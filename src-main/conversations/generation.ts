@@ -4,14 +4,15 @@ import { cleanTitle, TITLE_PROMPT_LENGTH } from '../../src-shared/generated-titl
 import { rankOf } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
 import { log } from '../system/log.ts'
+import { withTimeout } from '../system/timeout.ts'
 import type { AgentLink, TitleMaker } from './agent-link.ts'
 import type { ConversationData, NameAuthority } from './authority.ts'
 import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
-import { withTimeout, type JobQueue } from './job-runner.ts'
+import type { JobQueue } from './job-runner.ts'
 
 /** The waits after the first and the second failure. Each start costs the user, so there is no fourth, ever. */
 const RETRY_AFTER_MS = [30_000, 300_000]
-const ATTEMPT_LIMIT_MS = 20_000
+const ATTEMPT_LIMIT_SECONDS = 20
 
 function needsTitle({ name, title }: ConversationRecord): boolean {
   return rankOf(name.source) < rankOf('generated') && title.starts <= RETRY_AFTER_MS.length
@@ -70,9 +71,9 @@ export class Generation implements JobQueue<ConversationRecord> {
     const retryAfter = RETRY_AFTER_MS[title.starts]
     this.#store.transact(() => {
       updateConversation(this.#store, handle, { title_starts: title.starts + 1 })
-      this.#schedule(handle, retryAfter && ATTEMPT_LIMIT_MS + retryAfter)
+      this.#schedule(handle, retryAfter && ATTEMPT_LIMIT_SECONDS * 1000 + retryAfter)
     })
-    const outcome = await withTimeout(ATTEMPT_LIMIT_MS, signal, (limited) => make(title.prompt ?? '', limited))
+    const outcome = await withTimeout(ATTEMPT_LIMIT_SECONDS, signal, (limited) => make(title.prompt ?? '', limited))
       .then((answer) => ({ text: requireTitle(answer) }))
       .catch((error: unknown) => ({ error }))
 

@@ -51,18 +51,3 @@ export class JobRunner<Job> {
     )
   }
 }
-
-/** Runs `task` with a signal that also fires after `limitMs`. */
-export async function withTimeout<T>(
-  limitMs: number,
-  signal: AbortSignal,
-  task: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const limit = new AbortController()
-  const timer = setTimeout(() => limit.abort(new Error(`There was no answer within ${limitMs / 1000} s.`)), limitMs)
-  try {
-    return await task(AbortSignal.any([signal, limit.signal]))
-  } finally {
-    clearTimeout(timer)
-  }
-}

@@ -2,17 +2,18 @@ import { messageOf } from '../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { SyncState } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
+import { withTimeout } from '../system/timeout.ts'
 import type { AgentLink, TitleWriter } from './agent-link.ts'
 import type { ConversationData, NameAuthority } from './authority.ts'
 import { selectConversations, updateConversation, type ConversationRecord } from './conversations.ts'
 import type { IncomingTitles, TitleSource } from './incoming-titles.ts'
-import { withTimeout, type JobQueue } from './job-runner.ts'
+import type { JobQueue } from './job-runner.ts'
 import { setSync } from './title-intake.ts'
 import type { TitleLog } from './titles.ts'
 
 /** The waits after the first and the second failed cycle. A name gets no fourth. */
 const RETRY_AFTER_MS = [5000, 30_000]
-const WRITE_LIMIT_MS = 30_000
+const WRITE_LIMIT_SECONDS = 30
 /** A write waits this long for a title that the agent is making, so that the two neither race nor get mixed up. */
 const OWN_TITLE_WAIT_MS = 8000
 
@@ -91,7 +92,7 @@ export class WriteBack implements JobQueue<ConversationRecord> {
     })
     let reason = `${agent} did not keep the name.`
     try {
-      await withTimeout(WRITE_LIMIT_MS, signal, (limited) => writeTitle(name.text, limited))
+      await withTimeout(WRITE_LIMIT_SECONDS, signal, (limited) => writeTitle(name.text, limited))
       await this.#incoming.check(handle)
     } catch (error) {
       reason = `${agent} did not take the name. ${messageOf(error)}`

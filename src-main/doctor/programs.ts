@@ -37,20 +37,20 @@ export async function examineGit(env: Environment): Promise<ProgramFinding> {
 /** By what a launch would be given, what the CLI accepts, and the user's config. No conversation is started. */
 export async function examineAgent(
   scratch: string,
-  kind: AgentKind,
+  agent: AgentKind,
   settings: SettingValues,
   env: Environment,
 ): Promise<AgentFinding> {
-  const { testedVersion, installCommand, identity: capability } = ADAPTERS[kind]
+  const { testedVersion, installCommand, identity: capability } = ADAPTERS[agent]
   const cwd = homedir()
-  const found = await examineProgram(() => findAgent(settings, kind, cwd, env), env)
+  const found = await examineProgram(() => findAgent(settings, agent, cwd, env), env)
   const finding = (identity: AgentFinding['identity'], problem?: string): AgentFinding => {
-    return { kind, ...found, testedVersion, identity, problem }
+    return { kind: agent, ...found, testedVersion, identity, problem }
   }
   const { path: file, version } = found
   if (file === undefined || version === undefined) return finding('unknown', found.problem)
 
-  const plan = planAgent(scratch, kind, settings, { args: argumentsFor(settings, kind, []), cwd, env })
+  const plan = planAgent(scratch, agent, settings, { args: argumentsFor(settings, agent, []), cwd, env })
   const obstacle = plan.launch.whyUntracked ?? capability?.obstacleIn?.(env)
   if (obstacle !== undefined) return finding('unprovable', obstacle)
   const update = `Update it with \`${installCommand}\`.`

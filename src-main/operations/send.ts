@@ -20,11 +20,10 @@ export const send: Operation<'send', 'caller' | 'sessions' | 'signal' | 'targets
   const onSubmitted = (): void => {
     outcome = `The text was submitted, so do not send it again: \`callsign wait ${before.id} --state idle,blocked\` goes on waiting.`
   }
-  const explain = (): string => `the pane is ${session.state}. ${outcome}`
-  await withTimeout(signal, timeout, explain, (limited) =>
+  const deliver = (limited: AbortSignal): Promise<void> =>
     raw
       ? session.sendKeys(text, before.state === 'asleep', limited)
-      : session.submit({ text, wait, patient: false, onTyped, onSubmitted }, limited),
-  )
+      : session.submit({ text, wait, patient: false, onTyped, onSubmitted }, limited)
+  await withTimeout(timeout, signal, deliver, () => `the pane is ${session.state}. ${outcome}`)
   return views.paneAfter(before, session)
 }

@@ -38,9 +38,8 @@ export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets
   const condition: Condition = pattern
     ? { holds: (session) => shows(session, pattern), until: (session, signal) => untilText(session, pattern, signal) }
     : inState(states ?? [])
-  const { before, session } = await withTimeout(signal, timeout, explain, (limited) =>
-    firstOf(watched, condition, limited),
-  )
+  const first = (limited: AbortSignal): Promise<(typeof watched)[number]> => firstOf(watched, condition, limited)
+  const { before, session } = await withTimeout(timeout, signal, first, explain)
   return views.paneAfter(before, session)
 }
 

@@ -1,18 +1,20 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 
-/** Runs `wait` with a signal that also fires after `seconds`, with TIMEOUT as its reason. */
+/** Runs `task` with a signal that also fires after `seconds`, with TIMEOUT as its reason. `explain` says how things stand then. */
 export async function withTimeout<T>(
-  signal: AbortSignal,
   seconds: number | undefined,
-  explain: () => string,
-  wait: (signal: AbortSignal) => Promise<T>,
+  signal: AbortSignal,
+  task: (signal: AbortSignal) => Promise<T>,
+  explain?: () => string,
 ): Promise<T> {
-  if (seconds === undefined) return wait(signal)
+  if (seconds === undefined) return task(signal)
   const timeout = new AbortController()
-  const expire = (): void => timeout.abort(new CallsignError('TIMEOUT', `Gave up after ${seconds} s: ${explain()}`))
-  const timer = setTimeout(expire, seconds * 1000)
+  const timer = setTimeout(() => {
+    const message = explain ? `Gave up after ${seconds} s: ${explain()}` : `There was no answer within ${seconds} s.`
+    timeout.abort(new CallsignError('TIMEOUT', message))
+  }, seconds * 1000)
   try {
-    return await wait(AbortSignal.any([signal, timeout.signal]))
+    return await task(AbortSignal.any([signal, timeout.signal]))
   } finally {
     clearTimeout(timer)
   }
