@@ -129,7 +129,7 @@ export class InProcessHost implements Host {
     const screen = this.#terminals.get(id)?.screen
     if (!screen) return NO_VIEW
     const viewer = new Viewer(screen, send)
-    return { drawn: (length) => viewer.drawn(length), fit: (size) => viewer.fit(size), detach: () => viewer.dispose() }
+    return { drawn: (length) => viewer.drawn(length), fit: (size) => viewer.fit(size), detach: () => viewer.detach() }
   }
 
   async capture(id: string, lines?: number): Promise<Capture> {

@@ -4,18 +4,12 @@ import { Terminal } from '@xterm/headless'
 import { schemeOf, type TerminalColours } from '../../src-shared/palettes.ts'
 import type { Size, Snapshot } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
-import type { InputArea } from '../host.ts'
+import type { Capture, InputArea, ScreenOptions } from '../host.ts'
 import { windowsPtyOf } from '../platform.ts'
 import { indexedColour, toXColour } from './colours.ts'
 import { DroppedModes } from './dropped-modes.ts'
 import { inputAreaOf } from './input-area.ts'
 import { unfinishedSequence } from './unfinished-sequence.ts'
-
-/** What every screen takes from the settings and the window. */
-export interface ScreenOptions {
-  colours: TerminalColours
-  scrollback: number
-}
 
 export type EmulatorEvent =
   /** An answer to the program's query. */
@@ -23,13 +17,6 @@ export type EmulatorEvent =
   | { type: 'title'; title: string }
   /** The body of an OSC 7501 program status report. */
   | { type: 'status'; report: string }
-
-export interface Capture {
-  text: string
-  bracketedPaste: boolean
-  /** When the cursor stands on dim text, as on an empty input box's placeholder: what comes before it on its row. */
-  placeholderAfter?: string
-}
 
 interface Internals {
   _writeBuffer: { writeSync(data: Uint8Array): void }
@@ -52,7 +39,7 @@ const OSC_CURSOR = 12
 const OSC_PROGRAM_STATUS = 7501
 const SCHEME_QUERY = 996
 
-/** A pane's screen with no window: the one party that answers the program's queries. */
+/** A terminal's screen with no window: the one party that answers the program's queries. */
 export class Emulator {
   readonly #terminal: Terminal
   readonly #serializer = new SerializeAddon()

@@ -1,3 +1,4 @@
+import { createBirpc, type BirpcReturn } from 'birpc'
 import { Worker } from 'node:worker_threads'
 import type { Settings } from '../../src-main/settings/settings.ts'
 import { BUNDLES } from '../../src-main/system/bundles.ts'
@@ -5,8 +6,8 @@ import { logError } from '../../src-main/system/log.ts'
 import { schemeOf, TERMINAL_COLOURS, type Colours } from '../../src-shared/palettes.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
-import type { ScreenOptions } from './emulator.ts'
-import type { FromWorker, ToWorker } from './screen-messages.ts'
+import type { ScreenOptions } from '../host.ts'
+import type { EmulatorCalls, EmulatorListener } from './emulators.ts'
 import { Screen } from './screen.ts'
 
 /** Parsing makes much short-lived garbage, and by default V8 lets a hundred megabytes of it pile up. */
@@ -23,21 +24,25 @@ export class ScreenThread {
   #options: ScreenOptions = { colours: TERMINAL_COLOURS.callsign.dark, scrollback: DEFAULT_SETTINGS.scrollback }
   #palette = DEFAULT_SETTINGS.palette
   readonly #setUp: ScreenThreadOptions
-  #worker: Worker
   readonly #screens = new Map<number, Screen>()
+  readonly #emulators: BirpcReturn<EmulatorCalls, EmulatorListener>
+  #worker: Worker | undefined
   #lastId = 0
 
   constructor(setUp: ScreenThreadOptions = { screenWorker: BUNDLES.screenWorker, onFault: logError }) {
     this.#setUp = setUp
-    this.#worker = this.#startWorker()
+    // birpc would swallow what a screen's listener throws.
+    const report: EmulatorListener['report'] = (id, event) =>
+      queueMicrotask(() => this.#screens.get(id)?.receive(event))
+    this.#emulators = createBirpc<EmulatorCalls, EmulatorListener>(
+      { report },
+      { post: (data) => this.#worker?.postMessage(data), on: (receive) => this.#startWorker(receive), timeout: -1 },
+    )
   }
 
   create(size: Size): Screen {
     const id = ++this.#lastId
-    const screen = new Screen(size, (command) => {
-      if (command.type === 'dispose') this.#screens.delete(id)
-      this.#post({ ...command, screen: id })
-    })
+    const screen = new Screen(id, size, this.#emulators).on('close', () => this.#screens.delete(id))
     this.#screens.set(id, screen)
     return screen
   }
@@ -59,35 +64,29 @@ export class ScreenThread {
     this.configure({ ...this.#options, colours: { ...colours, ansi } })
   }
 
+  configure(options: ScreenOptions): void {
+    this.#options = options
+    this.#emulators.configure(options).catch(() => undefined)
+  }
+
   async close(): Promise<void> {
-    await this.#worker.terminate()
+    this.#emulators.$close()
+    await this.#worker?.terminate()
   }
 
   /** If it dies the screens start blank, and the programs behind them carry on. */
-  #startWorker(): Worker {
+  #startWorker(receive: (message: unknown) => void): void {
     let hasAnswered = false
-    return new Worker(this.#setUp.screenWorker, {
-      workerData: this.#options,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-    })
-      .on('message', (message: FromWorker) => {
-        hasAnswered = true
-        this.#screens.get(message.screen)?.receive(message)
-      })
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB }
+    this.#worker = new Worker(this.#setUp.screenWorker, { workerData: this.#options, resourceLimits })
+      .once('message', () => (hasAnswered = true))
+      .on('message', receive)
       .on('error', (error) => {
         this.#setUp.onFault('drawing the screens', error)
-        if (!hasAnswered) return
-        this.#worker = this.#startWorker()
-        for (const screen of this.#screens.values()) screen.recreate()
+        if (!hasAnswered || this.#emulators.$closed) return this.#emulators.$close()
+        this.#emulators.$rejectPendingCalls()
+        this.#startWorker(receive)
+        for (const screen of this.#screens.values()) screen.open()
       })
-  }
-
-  configure(options: ScreenOptions): void {
-    this.#options = options
-    this.#post({ type: 'options', options })
-  }
-
-  #post(message: ToWorker): void {
-    this.#worker.postMessage(message)
   }
 }

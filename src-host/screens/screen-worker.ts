@@ -1,49 +1,20 @@
+import { createBirpc } from 'birpc'
 import { parentPort, workerData } from 'node:worker_threads'
-import { Emulator, type ScreenOptions } from './emulator.ts'
-import type { FromWorker, ScreenCommand, ScreenReport, ToWorker } from './screen-messages.ts'
-import { piecesOf, ScreenTurns, type Work } from './screen-turns.ts'
+import type { ScreenOptions } from '../host.ts'
+import { Emulators, type EmulatorCalls, type EmulatorListener } from './emulators.ts'
 
 /* Parsing and serializing run here, because in Electron the main thread also routes the keyboard. */
 
-const emulators = new Map<number, Emulator>()
-const turns = new ScreenTurns()
-let options = workerData as ScreenOptions
+const emulators = new Emulators(workerData as ScreenOptions, { report: (screen, event) => host.report(screen, event) })
 
-parentPort?.on('message', (message: ToWorker) => {
-  if (message.type === 'options') {
-    options = message.options
-    for (const emulator of emulators.values()) emulator.setOptions(options)
-  } else {
-    turns.add(message.screen, obey(message.screen, message))
-  }
+const host: EmulatorListener = createBirpc<EmulatorListener, EmulatorCalls>(emulators, {
+  post: (data) => parentPort?.postMessage(data),
+  on: (receive) => void parentPort?.on('message', receive),
+  bind: 'functions',
+  eventNames: ['report'],
+  // An emulator that has thrown parses nothing more, so the thread ends and the host starts another.
+  onFunctionError: (error) =>
+    process.nextTick(() => {
+      throw error
+    }),
 })
-
-function* obey(screen: number, message: ScreenCommand): Work {
-  const report = (event: ScreenReport): void => parentPort?.postMessage({ ...event, screen } satisfies FromWorker)
-  if (message.type === 'create') emulators.set(screen, new Emulator(message.size, options, report))
-  const emulator = emulators.get(screen)
-  if (!emulator) return
-  switch (message.type) {
-    case 'create':
-      break
-    case 'write':
-      for (const piece of piecesOf(message.data)) yield emulator.write(piece)
-      report({ type: 'parsed', length: message.data.length })
-      break
-    case 'resize':
-      emulator.resize(message.size)
-      break
-    case 'capture':
-      report({ type: 'answer', answer: emulator.capture(message.lines) })
-      break
-    case 'snapshot':
-    case 'frame':
-    case 'lastLines':
-    case 'inputArea':
-      report({ type: 'answer', answer: emulator[message.type]() })
-      break
-    case 'dispose':
-      emulator.dispose()
-      emulators.delete(screen)
-  }
-}

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events'
 import { HOOK_NAME } from '../../src-main/sessions/launch/shell-hooks.ts'
 import type { Size, Snapshot } from '../../src-shared/protocol.ts'
-import type { InputArea } from '../host.ts'
-import type { Capture } from './emulator.ts'
-import type { Answer, ScreenCommand, ScreenReport } from './screen-messages.ts'
+import type { Capture, InputArea } from '../host.ts'
+import type { EmulatorEvent } from './emulator.ts'
+import type { EmulatorCalls } from './emulators.ts'
 
 interface ScreenEvents {
   /** Before it is parsed, so that an echo does not wait for the emulator. */
@@ -13,29 +13,39 @@ interface ScreenEvents {
   reply: [data: string]
   title: [title: string]
   status: [report: string]
+  close: []
 }
 
 /** Output is gathered up to this while the emulator is busy, since a PTY gives little at a read and a message is dear. */
 const BATCH_LENGTH = 32 * 1024
 
-/** The main thread's handle on one pane's emulator. It outlives the pane's processes. */
+export const NO_CAPTURE: Capture = { text: '', bracketedPaste: false }
+export const NO_INPUT_AREA: InputArea = { rows: [], row: 0, column: 0, hasStyles: false }
+
+/** The main thread's handle on one terminal's emulator. It outlives the terminal's processes. */
 export class Screen extends EventEmitter<ScreenEvents> {
   size: Size
   /** Characters written and not yet parsed. */
   backlog = 0
   /** All that has ever been written, which says whether a snapshot may be slow. */
   written = 0
+  readonly #id: number
+  readonly #emulators: EmulatorCalls
   #unsent = ''
-  readonly #toWorker: (command: ScreenCommand) => void
-  readonly #waiting: ((answer?: Answer) => void)[] = []
-  #disposed = false
+  #isClosed = false
 
-  constructor(size: Size, post: (command: ScreenCommand) => void) {
+  constructor(id: number, size: Size, emulators: EmulatorCalls) {
     super()
     this.setMaxListeners(0)
     this.size = size
-    this.#toWorker = post
-    post({ type: 'create', size })
+    this.#id = id
+    this.#emulators = emulators
+    this.open()
+  }
+
+  /** Called again for a new thread, where the screen starts blank. */
+  open(): void {
+    this.#emulators.open(this.#id, this.size).catch(() => undefined)
   }
 
   write(data: string): void {
@@ -49,81 +59,59 @@ export class Screen extends EventEmitter<ScreenEvents> {
   resize({ cols, rows }: Size): void {
     if (cols === this.size.cols && rows === this.size.rows) return
     this.size = { cols, rows }
-    this.#post({ type: 'resize', size: this.size })
+    void this.#call(() => this.#emulators.resize(this.#id, this.size), undefined)
     this.emit('resize', this.size)
   }
 
   /** The screen after all that has been written so far, and nothing later. */
   snapshot(): Promise<Snapshot> {
-    return this.#ask({ type: 'snapshot' }, { ...this.size, data: '' })
+    return this.#call(() => this.#emulators.snapshot(this.#id), { ...this.size, data: '' })
   }
 
   frame(): Promise<Snapshot> {
-    return this.#ask({ type: 'frame' }, { ...this.size, data: '' })
+    return this.#call(() => this.#emulators.frame(this.#id), { ...this.size, data: '' })
   }
 
   capture(lines?: number): Promise<Capture> {
-    return this.#ask({ type: 'capture', lines }, { text: '', bracketedPaste: false })
+    return this.#call(() => this.#emulators.capture(this.#id, lines), NO_CAPTURE)
   }
 
   lastLines(): Promise<string> {
-    return this.#ask<string>({ type: 'lastLines' }, '')
+    return this.#call(() => this.#emulators.lastLines(this.#id), '')
   }
 
   inputArea(): Promise<InputArea> {
-    return this.#ask<InputArea>({ type: 'inputArea' }, { rows: [], row: 0, column: 0, hasStyles: false })
+    return this.#call(() => this.#emulators.inputArea(this.#id), NO_INPUT_AREA)
   }
 
-  receive(report: ScreenReport): void {
-    switch (report.type) {
-      case 'answer':
-        this.#waiting.shift()?.(report.answer)
-        break
-      case 'parsed':
-        this.backlog -= report.length
-        if (this.backlog === this.#unsent.length) this.#sendOutput()
-        this.emit('parsed')
-        break
-      case 'reply':
-        this.emit('reply', report.data)
-        break
-      case 'title':
-        if (!HOOK_NAME.test(report.title)) this.emit('title', report.title)
-        break
-      case 'status':
-        this.emit('status', report.report)
-    }
-  }
-
-  /** In a new worker, which has none of the old one's text or questions. */
-  recreate(): void {
-    this.#toWorker({ type: 'create', size: this.size })
-    for (const resolve of this.#waiting.splice(0)) resolve()
-    this.receive({ type: 'parsed', length: this.backlog - this.#unsent.length })
+  receive(event: EmulatorEvent): void {
+    if (event.type === 'reply') this.emit('reply', event.data)
+    else if (event.type === 'status') this.emit('status', event.report)
+    else if (!HOOK_NAME.test(event.title)) this.emit('title', event.title)
   }
 
   dispose(): void {
-    this.#disposed = true
-    this.#post({ type: 'dispose' })
-    for (const resolve of this.#waiting.splice(0)) resolve()
+    void this.#call(() => this.#emulators.close(this.#id), undefined)
+    this.#isClosed = true
+    this.emit('close')
     this.removeAllListeners()
   }
 
   #sendOutput(): void {
-    if (this.#unsent !== '') this.#toWorker({ type: 'write', data: this.#unsent })
+    const data = this.#unsent
+    if (data === '') return
     this.#unsent = ''
-  }
-
-  #post(command: ScreenCommand): void {
-    this.#sendOutput()
-    this.#toWorker(command)
-  }
-
-  #ask<T extends Answer>(command: ScreenCommand, withNoScreen: T): Promise<T> {
-    if (this.#disposed) return Promise.resolve(withNoScreen)
-    return new Promise((resolve) => {
-      this.#waiting.push((answer) => resolve((answer ?? withNoScreen) as T))
-      this.#post(command)
+    void this.#call(() => this.#emulators.write(this.#id, data), undefined).then(() => {
+      this.backlog -= data.length
+      if (this.backlog === this.#unsent.length) this.#sendOutput()
+      this.emit('parsed')
     })
+  }
+
+  /** After the output so far. A call fails only when the thread has died, and that is reported there. */
+  #call<T>(call: () => Promise<T>, withNoEmulator: T): Promise<T> {
+    if (this.#isClosed) return Promise.resolve(withNoEmulator)
+    this.#sendOutput()
+    return call().catch(() => withNoEmulator)
   }
 }

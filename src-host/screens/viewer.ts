@@ -1,4 +1,5 @@
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
+import type { View } from '../host.ts'
 import type { Screen } from './screen.ts'
 
 /** Output that a view may leave undrawn before it is cut off. */
@@ -17,7 +18,7 @@ const fits = new WeakMap<Screen, Map<Viewer, Size>>()
  * that falls behind is cut off from the output. It gets pictures of the screen while the flood lasts, each once it has
  * drawn the last, and then a snapshot.
  */
-export class Viewer {
+export class Viewer implements View {
   readonly #screen: Screen
   readonly #send: (event: ScreenEvent) => void
   /** What came after the snapshot that is being made. */
@@ -27,7 +28,7 @@ export class Viewer {
   #cutOff: { floodedAt: number; skipped: number; hasChanged: boolean } | undefined
   /** Set from when a frame is due until it has been sent. */
   #nextFrame: NodeJS.Timeout | undefined
-  #disposed = false
+  #isDetached = false
 
   constructor(screen: Screen, send: (event: ScreenEvent) => void) {
     this.#screen = screen
@@ -52,8 +53,8 @@ export class Viewer {
   }
 
   /** The screen goes back to the size of the view that was in use before this one. */
-  dispose(): void {
-    this.#disposed = true
+  detach(): void {
+    this.#isDetached = true
     clearTimeout(this.#nextFrame)
     this.#screen.off('output', this.#onOutput).off('resize', this.#onResize)
     const asked = fits.get(this.#screen)
@@ -88,12 +89,12 @@ export class Viewer {
       await this.#sendFrame()
     }
     this.#nextFrame = undefined
-    if (!this.#disposed) this.drawn(0)
+    if (!this.#isDetached) this.drawn(0)
   }
 
   async #sendFrame(): Promise<void> {
     const { data, ...size } = await this.#screen.frame()
-    if (this.#disposed) return
+    if (this.#isDetached) return
     this.#undrawn += data.length
     this.#send({ type: 'resized', ...size })
     this.#send({ type: 'output', data })
@@ -103,7 +104,7 @@ export class Viewer {
     const held: ScreenEvent[] = (this.#held = [])
     this.#cutOff = this.#nextFrame = undefined
     const snapshot = await this.#screen.snapshot()
-    if (this.#disposed) return
+    if (this.#isDetached) return
     this.#held = undefined
     this.#undrawn += snapshot.data.length
     // A long scrollback is no sign of a slow view.

@@ -1,10 +1,11 @@
 import { Terminal } from '@xterm/headless'
 import * as fc from 'fast-check'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { describe, expect, test, vi } from 'vitest'
 import { Emulator, type EmulatorEvent } from '../../src-host/screens/emulator.ts'
-import { piecesOf, ScreenTurns } from '../../src-host/screens/screen-turns.ts'
+import { Emulators } from '../../src-host/screens/emulators.ts'
 import { LineReader } from '../../src-shared/node/line-reader.ts'
 import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
 import { ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
@@ -198,24 +199,30 @@ test.each([
   expect(core['_oscLinkService'].getLinkData(urlId).uri).toBe('https://example.com/last')
 })
 
-test('a screen with endless work leaves turns for the others, and its own work stays in order', async () => {
-  const turns = new ScreenTurns()
+async function twoScreens() {
+  const emulators = new Emulators({ colours: dark, scrollback: 1000 }, { report: () => undefined })
+  for (const id of [1, 2]) await emulators.open(id, { cols: 200, rows: 50 })
+  return emulators
+}
+
+test('a screen with much work leaves turns for the others, and its own work stays in order', async () => {
+  const emulators = await twoScreens()
   const done: string[] = []
-  function* work(name: string, after?: string) {
-    while (after && !done.includes(after)) yield
-    done.push(name)
-  }
-  turns.add(1, work('flood', 'other'))
-  turns.add(1, work('after the flood'))
-  turns.add(2, work('other'))
-  await expect.poll(() => done).toEqual(['other', 'flood', 'after the flood'])
+  await Promise.all([
+    emulators.write(1, `${'\x1b[2J'.repeat(10_000)}flood`),
+    emulators.frame(1).then(() => done.push('frame')),
+    emulators.snapshot(1).then(() => done.push('snapshot')),
+    emulators.capture(1).then(({ text }) => done.push(text)),
+    nextTurn().then(() => emulators.write(2, 'x').then(() => done.push('other'))),
+  ])
+  expect(done).toEqual(['other', 'frame', 'snapshot', 'flood'])
 })
 
-test('output is parsed in pieces that split no character', () => {
-  for (const text of ['😀'.repeat(3000), `a${'😀'.repeat(3000)}`]) {
-    const pieces = [...piecesOf(text)]
-    expect(pieces.length).toBeGreaterThan(1)
-    expect(Buffer.concat(pieces.map((piece) => Buffer.from(piece))).toString()).toBe(text)
+test('long output is drawn with no character split', async () => {
+  const emulators = await twoScreens()
+  for (const [index, text] of ['😀'.repeat(3000), `é${'😀'.repeat(3000)}`].entries()) {
+    await emulators.write(index + 1, text)
+    expect((await emulators.capture(index + 1)).text.replaceAll(' ', '')).toBe(text)
   }
 })
 
