@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { signalIfAlive } from '../src-shared/node/signals.ts'
+import { hangUp, isAlive, signalIfAlive } from '../src-shared/node/signals.ts'
 import type { ScreenEvent, Size } from '../src-shared/protocol.ts'
 import {
   HOST_VERSION,
@@ -15,14 +15,13 @@ import {
   type TerminalJobs,
   type View,
 } from './host.ts'
+import { Descendants } from './processes/descendants.ts'
 import { folderOf } from './processes/folder.ts'
-import { Helpers } from './processes/helpers.ts'
-import { listJobProcesses } from './processes/job-processes.ts'
-import { placeOf } from './processes/jobs.ts'
-import { jobsOn } from './processes/terminal-jobs.ts'
+import { jobsOn, placeOf } from './processes/jobs.ts'
+import { listProcesses } from './processes/process-table.ts'
 import { PtyProcess } from './ptys/pty-process.ts'
 import { ScreenThread, type ScreenThreadOptions } from './screens/screen-thread.ts'
-import type { Screen } from './screens/screen.ts'
+import { NO_CAPTURE, NO_INPUT_AREA, type Screen } from './screens/screen.ts'
 import { Viewer } from './screens/viewer.ts'
 
 const NO_VIEW: View = { drawn: () => undefined, fit: () => undefined, detach: () => undefined }
@@ -30,7 +29,7 @@ const NO_VIEW: View = { drawn: () => undefined, fit: () => undefined, detach: ()
 interface Terminal {
   screen: Screen
   events: EventEmitter<{ event: [TerminalEvent] }>
-  descendants: Helpers
+  descendants: Descendants
   process?: PtyProcess
   note?: unknown
 }
@@ -64,7 +63,7 @@ export class InProcessHost implements Host {
     const terminal: Terminal = {
       screen: this.#screens.create(size),
       events: new EventEmitter(),
-      descendants: new Helpers(),
+      descendants: new Descendants(),
     }
     const emit = (event: TerminalEvent): boolean => terminal.events.emit('event', event)
     terminal.screen
@@ -100,15 +99,19 @@ export class InProcessHost implements Host {
 
   async end(id: string, trees: number[], isShell: boolean): Promise<void> {
     const terminal = this.#terminals.get(id)
-    await terminal?.process?.end(trees, isShell)
-    await terminal?.descendants.end()
+    if (!terminal) return
+    const { process: running, descendants } = terminal
+    // Windows lists no processes, and finds a tree itself.
+    if (process.platform === 'win32') return running?.end(trees)
+    const others = await descendants.toEnd(running && { pid: running.pid, isShell }, running ? trees : [])
+    await (running ? running.end(others) : hangUp(() => others.filter(isAlive)))
   }
 
   close(id: string): void {
     const terminal = this.#terminals.get(id)
     this.#terminals.delete(id)
     terminal?.events.removeAllListeners()
-    terminal?.screen.dispose()
+    terminal?.screen.close()
   }
 
   async write(id: string, keys: string, encoding: 'utf8' | 'latin1' = 'utf8'): Promise<string> {
@@ -127,17 +130,15 @@ export class InProcessHost implements Host {
 
   attach(id: string, send: (event: ScreenEvent) => void): View {
     const screen = this.#terminals.get(id)?.screen
-    if (!screen) return NO_VIEW
-    const viewer = new Viewer(screen, send)
-    return { drawn: (length) => viewer.drawn(length), fit: (size) => viewer.fit(size), detach: () => viewer.detach() }
+    return screen ? new Viewer(screen, send) : NO_VIEW
   }
 
   async capture(id: string, lines?: number): Promise<Capture> {
-    return this.#terminals.get(id)?.screen.capture(lines) ?? { text: '', bracketedPaste: false }
+    return this.#terminals.get(id)?.screen.capture(lines) ?? NO_CAPTURE
   }
 
   async inputArea(id: string): Promise<InputArea> {
-    return this.#terminals.get(id)?.screen.inputArea() ?? { rows: [], row: 0, column: 0, hasStyles: false }
+    return this.#terminals.get(id)?.screen.inputArea() ?? NO_INPUT_AREA
   }
 
   async lastLines(id: string): Promise<string> {
@@ -159,8 +160,8 @@ export class InProcessHost implements Host {
   async jobs(id: string, isShell: boolean): Promise<TerminalJobs | undefined> {
     const process = this.#terminals.get(id)?.process
     if (!process) return {}
-    const all = await listJobProcesses()
-    return all && jobsOn(all, process.pid, isShell)
+    const all = await listProcesses()
+    return all && jobsOn(all, { pid: process.pid, isShell })
   }
 
   async placeOf(id: string, pid: number): Promise<JobPlace | undefined> {

@@ -1,9 +1,6 @@
 import { createBirpc, type BirpcReturn } from 'birpc'
 import { Worker } from 'node:worker_threads'
-import type { Settings } from '../../src-main/settings/settings.ts'
-import { BUNDLES } from '../../src-main/system/bundles.ts'
-import { logError } from '../../src-main/system/log.ts'
-import { schemeOf, TERMINAL_COLOURS, type Colours } from '../../src-shared/palettes.ts'
+import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
 import type { Size } from '../../src-shared/protocol.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
 import type { ScreenOptions } from '../host.ts'
@@ -19,17 +16,16 @@ export interface ScreenThreadOptions {
   onFault: (doing: string, error: unknown) => void
 }
 
-/** The worker thread that holds every pane's emulator. */
+/** The worker thread that holds every terminal's emulator. */
 export class ScreenThread {
   #options: ScreenOptions = { colours: TERMINAL_COLOURS.callsign.dark, scrollback: DEFAULT_SETTINGS.scrollback }
-  #palette = DEFAULT_SETTINGS.palette
   readonly #setUp: ScreenThreadOptions
   readonly #screens = new Map<number, Screen>()
   readonly #emulators: BirpcReturn<EmulatorCalls, EmulatorListener>
   #worker: Worker | undefined
   #lastId = 0
 
-  constructor(setUp: ScreenThreadOptions = { screenWorker: BUNDLES.screenWorker, onFault: logError }) {
+  constructor(setUp: ScreenThreadOptions) {
     this.#setUp = setUp
     // birpc would swallow what a screen's listener throws.
     const report: EmulatorListener['report'] = (id, event) =>
@@ -45,23 +41,6 @@ export class ScreenThread {
     const screen = new Screen(id, size, this.#emulators).on('close', () => this.#screens.delete(id))
     this.#screens.set(id, screen)
     return screen
-  }
-
-  /** Only a window knows the system's theme, so under `system` the last scheme stays until one reports. */
-  follow(settings: Settings): void {
-    const apply = (): void => {
-      const { theme, palette, scrollback } = settings.state.values
-      const scheme = theme === 'system' ? schemeOf(this.#options.colours) : theme
-      this.#palette = palette
-      this.configure({ colours: TERMINAL_COLOURS[palette][scheme], scrollback })
-    }
-    settings.on('change', apply)
-    apply()
-  }
-
-  setColours(colours: Colours): void {
-    const { ansi } = TERMINAL_COLOURS[this.#palette][schemeOf(colours)]
-    this.configure({ ...this.#options, colours: { ...colours, ansi } })
   }
 
   configure(options: ScreenOptions): void {

@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events'
-import { HOOK_NAME } from '../../src-main/sessions/launch/shell-hooks.ts'
 import type { Size, Snapshot } from '../../src-shared/protocol.ts'
 import type { Capture, InputArea } from '../host.ts'
 import type { EmulatorEvent } from './emulator.ts'
@@ -87,10 +86,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
   receive(event: EmulatorEvent): void {
     if (event.type === 'reply') this.emit('reply', event.data)
     else if (event.type === 'status') this.emit('status', event.report)
-    else if (!HOOK_NAME.test(event.title)) this.emit('title', event.title)
+    else this.emit('title', event.title)
   }
 
-  dispose(): void {
+  close(): void {
     void this.#call(() => this.#emulators.close(this.#id), undefined)
     this.#isClosed = true
     this.emit('close')

@@ -7,6 +7,7 @@ import { treeEnding } from './platform.ts'
 const TASKKILL_LIMIT_MS = 5000
 /** How long a program has to save its work after the hang-up. */
 export const HANG_UP_GRACE_MS = 3000
+/** Most programs go at once, so the first checks come sooner. */
 const HANG_UP_CHECK_MS = 25
 
 export function isAlive(pid: number): boolean {
@@ -38,6 +39,8 @@ export async function endTree(pid: number, signal: NodeJS.Signals): Promise<void
 export async function hangUp(running: () => number[]): Promise<void> {
   const deadline = performance.now() + HANG_UP_GRACE_MS
   for (const pid of running()) signalIfAlive(pid, 'SIGHUP')
-  while (running().length > 0 && performance.now() < deadline) await sleep(HANG_UP_CHECK_MS)
+  for (let waitMs = 1; running().length > 0 && performance.now() < deadline; waitMs *= 2) {
+    await sleep(Math.min(waitMs, HANG_UP_CHECK_MS))
+  }
   for (const pid of running()) signalIfAlive(pid, 'SIGKILL')
 }
