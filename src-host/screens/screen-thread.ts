@@ -63,7 +63,7 @@ export class ScreenThread {
       .on('error', (error) => {
         this.#setUp.onFault('drawing the screens', error)
         if (!hasAnswered || this.#emulators.$closed) return this.#emulators.$close()
-        this.#emulators.$rejectPendingCalls()
+        void this.#emulators.$rejectPendingCalls()
         this.#startWorker(receive)
         for (const screen of this.#screens.values()) screen.open()
       })
