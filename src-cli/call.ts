@@ -46,3 +46,14 @@ export async function call<N extends OperationName>(
     hangUp()
   }
 }
+
+/** Undefined when no core is running, or it went before it answered. */
+export async function callIfRunning<N extends OperationName>(
+  op: N,
+  input: InputOf<N>,
+): Promise<OutputOf<N> | undefined> {
+  return call(op, input).catch((error: unknown) => {
+    if (toFailure(error).code !== 'NOT_RUNNING') throw error
+    return undefined
+  })
+}

@@ -6,9 +6,10 @@ import { INSTALLATION } from '../src-main/system/installation.ts'
 import { withoutAppImage, type Starter } from '../src-main/system/platform/installation.ts'
 import { messageOf } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
+import { callIfRunning } from './call.ts'
 import { electronBinaryIn } from './electron-binary.ts'
 import { sandboxRemedy } from './sandbox-remedy.ts'
-import { serve, spawnLogged, statusIfRunning } from './serve.ts'
+import { serve, spawnLogged } from './serve.ts'
 
 /** Electron that cannot run here, for want of a library or a sandbox, has exited by then. */
 const ELECTRON_SETTLES_MS = 1500
@@ -43,7 +44,7 @@ async function openDesktop(home: string, { file, args }: Starter): Promise<Statu
   const handedOverBy = performance.now() + HANDOVER_MS
   for (await sleep(ELECTRON_SETTLES_MS); ; await sleep(CHECK_MS)) {
     if (exitCode) return undefined
-    const status = await statusIfRunning(home)
+    const status = await callIfRunning('status', {})
     if (status || (exitCode === 0 && performance.now() > handedOverBy)) return status
   }
 }

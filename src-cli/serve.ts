@@ -15,6 +15,7 @@ import { lastingStarter, withoutAppImage } from '../src-main/system/platform/ins
 import { CallsignError, messageOf, toFailure } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
 import { isAlive } from '../src-shared/node/signals.ts'
+import { callIfRunning } from './call.ts'
 
 /** The SQLite module crashes on Node 20. */
 const CORE_NODE_MAJOR = 24
@@ -34,19 +35,6 @@ export function coreRuntime(): string {
   if (found !== undefined) return found
   const message = `The core needs Node ${CORE_NODE_MAJOR}, and the copy that comes with Callsign is missing. Use Node ${CORE_NODE_MAJOR} or later, or install Callsign again with its optional dependencies and their install scripts.`
   throw new CallsignError('MISSING_PROGRAM', message)
-}
-
-export async function statusIfRunning(home: string): Promise<Status | undefined> {
-  const client = await CoreClient.connectIfRunning(home)
-  try {
-    return await client?.call('status', {})
-  } catch (error) {
-    // One that is dying can still take a connection.
-    if (toFailure(error).code === 'NOT_RUNNING') return undefined
-    throw error
-  } finally {
-    client?.close()
-  }
 }
 
 /** Starts a process that outlives this one, with its output in the data folder. */
@@ -103,7 +91,7 @@ async function startCoreProcess(home: string, options: ServeOptions): Promise<vo
 export async function serve(home: string, options: ServeOptions): Promise<Status> {
   const deadline = performance.now() + HANDOVER_MS
   for (let started = false; ;) {
-    const running = await statusIfRunning(home)
+    const running = await callIfRunning('status', {})
     if (running) {
       const portMatches = !options.port || new URL(running.url).port === String(options.port)
       if (started || (options.detach && portMatches)) return running

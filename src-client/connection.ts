@@ -19,17 +19,18 @@ export type Transport = (listener: {
 const offline = (): CallsignError =>
   new CallsignError('NOT_RUNNING', 'This window has lost its connection to Callsign.')
 
-/** A window's connection to a core, over any transport. It is made again whenever it is lost. */
+/** A connection that watches a core, over any transport. It is made again whenever it is lost. */
 export class CoreConnection {
   readonly #listeners: ((event: CoreEvent) => void)[] = []
   readonly #requests = new Requests((message) => this.send(message))
   #send: ((json: string) => void) | undefined
 
-  connect(transport: Transport): void {
+  /** The core sends `focus` and `zoom` only to a window. */
+  connect(transport: Transport, { window = true } = {}): void {
     transport({
       onOpen: (send) => {
         this.#send = send
-        this.send({ ...HELLO, window: true })
+        this.send({ ...HELLO, window })
         this.send({ type: 'watch' })
         this.#emit({ type: 'opened' })
       },
@@ -38,7 +39,7 @@ export class CoreConnection {
         this.#send = undefined
         this.#requests.failAll(offline())
         this.#emit({ type: 'closed' })
-        setTimeout(() => this.connect(transport), RECONNECT_MS)
+        setTimeout(() => this.connect(transport, { window }), RECONNECT_MS)
       },
     })
   }

@@ -1,54 +1,35 @@
 import { EventEmitter } from 'node:events'
-import { Requests } from '../../src-client/requests.ts'
+import { CoreConnection, type CoreEvent, type Transport } from '../../src-client/connection.ts'
 import type { BusyPane } from '../../src-shared/busy.ts'
-import { CallsignError } from '../../src-shared/errors.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
-import type { ClientMessage, CoreMessage } from '../../src-shared/protocol.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
-import type { Channel, CoreLink } from './core-link.ts'
-
-const RECONNECT_MS = 1000
-/** Other requests count from 1. */
-const STATUS_ID = 0
+import type { CoreLink } from './core-link.ts'
 
 /** The main process's own view of the core, which it needs with no window open. Without one, it knows no panes. */
 export class CoreWatch extends EventEmitter<{ change: [] }> {
   status: Status | undefined
   panes: Pane[] | undefined
   settings = DEFAULT_SETTINGS
-  readonly #link: CoreLink
-  #requests: Requests | undefined
+  readonly #core = new CoreConnection()
 
-  constructor(link: CoreLink) {
-    super()
-    this.#link = link
-  }
-
-  connect(): void {
-    const requests = (this.#requests = new Requests((message) => channel.receiveText(JSON.stringify(message))))
-    const channel: Channel = this.#link.connect(
-      (message) => this.#receive(message),
-      () => {
-        this.status = this.panes = this.#requests = undefined
-        requests.failAll(new CallsignError('NOT_RUNNING', 'The core has stopped.'))
-        this.emit('change')
-        setTimeout(() => this.connect(), RECONNECT_MS)
-      },
-    )
-    const opening: ClientMessage[] = [{ type: 'request', id: STATUS_ID, op: 'status', input: {} }, { type: 'watch' }]
-    for (const message of opening) channel.receiveText(JSON.stringify(message))
+  connect(link: CoreLink): void {
+    const transport: Transport = ({ onOpen, onMessage, onClose }) => {
+      const channel = link.connect(onMessage, onClose)
+      onOpen((json) => channel.receiveText(json))
+    }
+    this.#core.listen((event) => void this.#take(event))
+    this.#core.connect(transport, { window: false })
   }
 
   async busyPanes(): Promise<BusyPane[]> {
-    return (await this.#requests?.call('busyPanes', {}))?.busy ?? []
+    return this.panes ? (await this.#core.call('busyPanes', {})).busy : []
   }
 
-  #receive(message: CoreMessage): void {
-    if (message.type === 'response') this.#requests?.settle(message)
-    if (message.type === 'response' && message.id === STATUS_ID && 'result' in message)
-      this.status = message.result as Status
-    if (message.type === 'settings') this.settings = message.state.values
-    if (message.type === 'workspace') this.panes = message.workspace.panes
+  async #take(event: CoreEvent): Promise<void> {
+    if (event.type === 'opened') this.status = await this.#core.call('status', {}).catch(() => undefined)
+    if (event.type === 'closed') this.status = this.panes = undefined
+    if (event.type === 'settings') this.settings = event.state.values
+    if (event.type === 'workspace') this.panes = event.workspace.panes
     this.emit('change')
   }
 }

@@ -37,7 +37,7 @@ async function run(home: string, userData: string): Promise<void> {
   disownChangesSince(environment)
   restrictSession()
   const link = await startOrJoinCore(home, () => quitter.quitNow())
-  const watch = new CoreWatch(link)
+  const watch = new CoreWatch()
   const windows = new Windows(new WindowFile(join(userData, 'windows.json')))
   const quitter: Quitter = new Quitter(link, watch, windows)
   const explainMismatch = mismatchExplainer()
@@ -74,7 +74,7 @@ async function run(home: string, userData: string): Promise<void> {
     if (!isDeepStrictEqual(keys, shownKeys)) installMenu(actions, keys)
     shownKeys = keys
   })
-  watch.connect()
+  watch.connect(link)
 }
 
 const home = resolveHome()
