@@ -26,7 +26,7 @@ export async function serveOtherVersion(box: Sandbox, { stalePage = false } = {}
   const core = join(out, 'node/serve.js')
   const quotedVersion = new RegExp(`["'\`]${RegExp.escape(VERSION)}["'\`]`, 'g')
   replaceIn(core, quotedVersion, `"${OTHER_VERSION}"`)
-  replaceIn(core, 'export: exportNames,', '')
+  replaceIn(core, 'export: () => exportNames', 'otherExport: () => exportNames')
   replaceIn(core, /\blines: [\w$.]*int\(\)/g, 'other$&')
   if (!stalePage) {
     const assets = join(out, 'renderer/assets')

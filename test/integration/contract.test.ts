@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { z } from 'zod'
+import { CONTRACT, type InputOf, type OperationName } from '../../src-shared/contract/operations.ts'
+import { write } from '../support/agent-stores.ts'
+import { Checkout } from '../support/repository.ts'
+import { ROOT } from '../support/sandbox.ts'
+import { test } from './fixtures.ts'
+
+/** Each needs an agent that reports or has failed a turn. */
+const NOT_ASKED = ['announceAgent', 'report', 'nextRename', 'retry']
+
+/** An output schema allows fields that it does not name, and this copy of it does not. */
+function closed(schema: z.ZodType) {
+  const json = JSON.stringify(z.toJSONSchema(schema))
+  return z.fromJSONSchema(JSON.parse(json.replaceAll('"additionalProperties":{}', '"additionalProperties":false')))
+}
+
+test("each operation's answer fits its schema, and has no field that the schema lacks", async ({ box }) => {
+  Checkout.init(box)
+  write.claude(box, { said: ['why the loop', 'Cookies.'], title: 'Redirect loop' })
+  await box.history()
+  const client = await box.connect()
+  const asked = new Set(NOT_ASKED)
+  async function ask<N extends OperationName>(op: N, input: InputOf<N>) {
+    const answer = await client.call(op, input)
+    expect.soft(closed(CONTRACT[op].output).safeParse(answer).error, op).toBeUndefined()
+    asked.add(op)
+    return answer
+  }
+  const [cwd, branch, target] = [box.project, 'feat/two', 'Two']
+
+  await ask('spawn', { kind: 'claude', cwd, name: 'One' })
+  const { worktree } = await ask('spawn', { kind: 'shell', cwd, name: target, worktree: branch, args: ['cat'] })
+  await ask('showChanges', { paths: [worktree!.path] })
+  await ask('send', { target, text: 'hello' })
+  await ask('wait', { target, text: 'hello' })
+  await ask('move', { target, split: 'One' })
+  await ask('swap', { target, with: 'One' })
+  await ask('moveTab', { target, position: 0 })
+  for (const op of ['show', 'capture', 'focus', 'zoom', 'start', 'seen', 'evenSplits', 'dismiss'] as const)
+    await ask(op, { target })
+  const workspace = new Promise<any>((resolve) =>
+    client.on('message', (message) => message.type === 'workspace' && resolve(message.workspace)),
+  )
+  client.sendText('{"type":"watch"}')
+  await ask('resizeSplit', { splitId: (await workspace).tabs[0].layout.id, ratio: 0.4 })
+
+  for (const op of ['show', 'reply'] as const) await ask(op, { target: 'Redirect loop' })
+  await ask('preview', { target: 'Redirect loop', query: 'cookies' })
+  await ask('rename', { target: 'Redirect loop', name: 'Cookies', intent: 'user' })
+  await ask('history', { query: 'cookies' })
+  await ask('import', { files: [box.write('names.json', (await ask('export', {})).text)] })
+  await ask('completeFolder', { path: box.home })
+  await ask('setColours', { foreground: '#000000', background: '#ffffff' })
+  for (const op of [
+    'list',
+    'status',
+    'doctor',
+    'settings',
+    'projects',
+    'importOffer',
+    'launchOptions',
+    'busyPanes',
+    'toolsListed',
+  ] as const)
+    await ask(op, {})
+
+  await ask('close', { target })
+  await ask('reopen', {})
+  await ask('worktreeOptions', { cwd })
+  await ask('worktreeRemove', { cwd, branch, dryRun: true })
+  await ask('worktreeRemove', { cwd, branch, force: true })
+  await ask('worktreeRestore', { cwd, branch })
+  box.write(join(worktree!.path.slice(box.root.length), 'notes.txt'), 'unsaved')
+  await ask('worktreeRemove', { cwd, branch, force: true })
+  await ask('worktreeList', { cwd })
+  await ask('worktreeForget', { cwd, branch, force: true })
+  await ask('stop', {})
+  expect(asked).toEqual(new Set(Object.keys(CONTRACT)))
+})
+
+test.for(['cli.js', 'hook.js'])('%s starts without loading zod', (bundle) => {
+  expect(readFileSync(join(ROOT, 'out/node', bundle), 'utf8').includes('ZodError')).toBe(false)
+})
