@@ -74,7 +74,6 @@ test('the first ten minutes', async ({ box, launch }) => {
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'Invoices')).toBeFocused()
 
-  await box.json(['move', 'Invoices', '--split', login])
   await box.spawn('claude', '--name', 'Rate limits', '--worktree', 'feat/limits', '--prompt', RATE_LIMITS.prompt)
   await box.spawn('codex', '--name', 'Dark mode', '--worktree', 'feat/dark', '--prompt', DARK_MODE.prompt)
   await box.json(['focus', 'Rate limits'])
@@ -82,12 +81,14 @@ test('the first ten minutes', async ({ box, launch }) => {
   await box.waitForState('Dark mode', 'working')
   new Checkout(box, (await box.show('Invoices')).cwd).write(INVOICES.files)
   await ask('Invoices', INVOICES)
+  await resize(1000, 600)
   await press(page, 'overview')
   await take('all-agents')
   await page.keyboard.press('Escape')
 
   // OpenCode gets only a draft, since after a turn it prints its folder's whole path.
   await resize(1280, 800)
+  await box.json(['move', 'Invoices', '--split', login])
   await box.json(['focus', login])
   await box.spawn('opencode', '--name', 'Slow search', '--split', 'Invoices', '--down', '--worktree', 'fix/search')
   await box.waitForState('Slow search', 'idle')
@@ -95,6 +96,7 @@ test('the first ten minutes', async ({ box, launch }) => {
   await box.waitForText('Slow search', 'product search')
   await take('window')
 
+  for (const name of ['Slow search', 'Rate limits', 'Dark mode']) await box.json(['close', name])
   await press(page, 'closePane')
   await expect(keyboardOf(page, 'Login bug')).toBeHidden()
   await resize(1200, 640)
