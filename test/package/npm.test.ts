@@ -1,19 +1,12 @@
-import { execFile } from 'node:child_process'
 import { globSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { promisify } from 'node:util'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test } from '../integration/fixtures.ts'
 import { freshClone } from '../support/packaged.ts'
 import type { Sandbox } from '../support/sandbox.ts'
-import { doMainJob } from './main-job.ts'
+import { installAndUse, npm, OLDEST_NODE } from './install.ts'
 
-const OLDEST_NODE = join(import.meta.dirname, 'oldest-node/node_modules/node/bin/node')
 const OLDEST_NPM = join(import.meta.dirname, 'oldest-node/node_modules/npm/bin/npm-cli.js')
-
-const outside = process.env['PATH']!.split(delimiter).filter((entry) => !entry.includes('node_modules'))
-const WITH_MACHINE_NPM = [dirname(OLDEST_NODE), ...outside].join(delimiter)
 
 /** A PATH with npm 10, and no Python, make or compiler. */
 function withOldestNpm(box: Sandbox) {
@@ -21,25 +14,6 @@ function withOldestNpm(box: Sandbox) {
   for (const [name, file] of Object.entries({ node: OLDEST_NODE, npm: OLDEST_NPM, sh: '/bin/sh' }))
     symlinkSync(file, join(folder, name))
   return folder
-}
-
-/** With this machine's npm settings, for its registry, and none of what `npm run` added. */
-function npm(PATH: string, cwd: string, ...args: string[]) {
-  const isRunOwn = /^npm_(package_|lifecycle_|command|config_(local_prefix|prefix|global_prefix))/
-  const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !isRunOwn.test(key)))
-  return promisify(execFile)('npm', args, { cwd, env: { ...env, PATH } })
-}
-
-async function installAndUse(box: Sandbox, PATH: string, source: string) {
-  const prefix = box.folder('global')
-  await npm(PATH, box.root, 'install', '--global', '--prefix', prefix, source)
-  rmSync(join(box.root, 'clone'), { recursive: true })
-  rmSync(join(box.bin, 'node'))
-  symlinkSync(OLDEST_NODE, join(box.bin, 'node'))
-  box.command = [join(prefix, 'bin/callsign')]
-  expect((await box.exec('node', ['--version'])).stdout).toMatch(/^v20\.19\./)
-  await doMainJob(box)
-  return join(prefix, 'lib/node_modules/callsign')
 }
 
 test('with the oldest Node, npm 10 and no compiler, a checkout starts, and its package does the main job', async ({
@@ -81,15 +55,4 @@ test('with the oldest Node, npm 10 and no compiler, a checkout starts, and its p
     code: 'MISSING_PROGRAM',
     message: expect.stringContaining('needs Node 24'),
   })
-})
-
-test('installed from a git URL on the oldest Node, it does its main job', async ({ stopped: box }) => {
-  const clone = freshClone(box)
-  for (const args of [
-    ['init'],
-    ['add', '.'],
-    ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'All'],
-  ])
-    await box.exec('git', ['-C', clone, ...args])
-  await installAndUse(box, WITH_MACHINE_NPM, `git+${pathToFileURL(clone).href}`)
 })
