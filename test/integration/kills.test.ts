@@ -76,7 +76,9 @@ async function killInside(box: Sandbox, { steps, isAtStart, act, check }: Operat
   const [order = []] = await fc.sample(fc.shuffledSubarray([...Array(length).keys()], { minLength: length }), 1)
   for (const killAt of order.slice(0, KILLS).map((index) => index + 1)) {
     const { signal, lines } = await run(killAt)
-    expect([signal, lines.length]).toEqual(['SIGKILL', killAt])
+    expect(signal).toBe('SIGKILL')
+    // The other thread may be in the middle of a step.
+    expect([killAt, killAt + 1]).toContain(lines.length)
     const next = startCore(box)
     await next.client.then(check).catch((cause: unknown) => {
       throw new Error(`Killed at step ${killAt} of ${length}:\n${lines.join('\n')}`, { cause })
@@ -248,7 +250,8 @@ test('a kill in the indexing of history leaves each conversation to be found, on
   const sessionIds = ['one', 'two'].map((word) => write.claude(box, { said: [word, 'a needle'] }).sessionId).sort()
   const isIndexed = async (core: CoreClient) => !(await core.call('history', { catchUp: true })).indexing
   await killInside(box, {
-    steps: /history\.db: (CREATE|INSERT|UPDATE)|callsign\.db: (INSERT|UPDATE)/,
+    // A folder's repository is noted once or twice, as the timing falls, and every run must have the same steps.
+    steps: /history\.db: (CREATE|INSERT|UPDATE)|callsign\.db: (INSERT|UPDATE(?! conversations SET repository))/,
     isAtStart: true,
     act: (core) => until(core, () => isIndexed(core)),
     async check(core) {

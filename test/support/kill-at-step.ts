@@ -14,7 +14,7 @@ export interface KillPlan {
   killAt?: number
 }
 
-const { trace, steps, killAt } = JSON.parse(process.env['CALLSIGN_KILL_PLAN']!) as KillPlan
+const { trace, steps, killAt = Infinity } = JSON.parse(process.env['CALLSIGN_KILL_PLAN']!) as KillPlan
 const { openSync, writeSync, closeSync, writeFileSync } = fs
 /** A kill can cut a write only between pages. */
 const PAGE_BYTES = 4096
@@ -24,7 +24,8 @@ function step(line: string, lastAct?: () => void) {
   const file = openSync(trace, 'a')
   writeSync(file, `${line.replace(/\s+/g, ' ')}\n`)
   closeSync(file)
-  if (fs.readFileSync(trace, 'utf8').split('\n').length - 1 !== killAt) return
+  // Two threads can each add a line before either counts.
+  if (fs.readFileSync(trace, 'utf8').split('\n').length - 1 < killAt) return
   lastAct?.()
   process.kill(process.pid, 'SIGKILL')
 }
