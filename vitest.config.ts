@@ -16,7 +16,8 @@ export default defineConfig({
     projects: [
       // These run the source, so they need no build.
       { extends: true, test: { name: 'unit', include: ['test/unit/**/*.test.ts'] } },
-      { extends: true, test: { name: 'integration', include: ['test/integration/*.test.ts'] } },
+      // These mock no module, so a worker can take one file after another.
+      { extends: true, test: { name: 'integration', include: ['test/integration/*.test.ts'], isolate: false } },
       // These install from the registry, and build Callsign again.
       { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 600_000 } },
     ],

@@ -29,8 +29,8 @@ test('a query finds names, former names and what either side said', async ({ box
   expect(await names('cookie zebra')).toEqual([])
   expect((await search('expires'))[0]?.snippet).toMatch(/^….{0,30}cookie expires.{0,140}…$/)
 
-  await box.json(['rename', 'Checkout', 'Payments'])
-  await box.json(['rename', 'Payments', 'Billing'])
+  await box.call('rename', { target: 'Checkout', name: 'Payments' })
+  await box.call('rename', { target: 'Payments', name: 'Billing' })
   expect(await search('payments')).toMatchObject([{ name: { text: 'Billing' }, formerName: 'Payments' }])
   expect(await names('checkout')).toEqual(['Billing'])
   expect(await names((await search('billing'))[0]!.sessionId)).toEqual(['Billing'])

@@ -110,7 +110,7 @@ test('a rename from the list reaches the agent, and does not move the conversati
   const old = write.claude(box, { said: ['old', 'yes'], at: Date.now() - 9 * HOUR })
   write.claude(box, { said: ['new', 'yes'] })
   const before = (await box.history()).conversations[1]!
-  await box.json(['rename', 'old', 'Renamed'])
+  await box.call('rename', { target: 'old', name: 'Renamed' })
   await expect.poll(async () => (await box.show('Renamed')).name?.sync).toBe('synced')
   expect(readFileSync(old.path, 'utf8')).toContain('"customTitle":"Renamed"')
   expect((await box.history()).conversations[1]).toMatchObject({
@@ -122,7 +122,7 @@ test('a rename from the list reaches the agent, and does not move the conversati
 test('a name outlives its transcript, and what was said does not', async ({ box }) => {
   const [named, plain] = ['named', 'plain'].map((text) => write.claude(box, { said: [text, 'the zebra'] }))
   await box.history()
-  await box.json(['rename', 'named', 'Keeper'])
+  await box.call('rename', { target: 'named', name: 'Keeper' })
   await expect.poll(async () => (await box.show('Keeper')).name?.sync).toBe('synced')
   renameSync(named!.path, join(box.root, 'log'))
   rmSync(plain!.path)

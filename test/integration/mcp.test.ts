@@ -165,7 +165,7 @@ test('a call that is cancelled types nothing later', async ({ box }) => {
   await mcp.use('list')
   box.write('go', '')
   await box.waitForState(id, 'idle')
-  await box.json(['send', id, '--raw', 'mine\r'])
+  await box.call('send', { target: id, text: 'mine\r', raw: true })
   await expect.poll(() => existsSync(join(box.root, 'heard'))).toBe(true)
   expect(await box.screen(id)).not.toContain('too late')
 })

@@ -13,7 +13,7 @@ test('an import reports its rows, backs the file up once, and is a no-op the sec
   expect([readFileSync(report.backups[0], 'utf8'), statSync(report.backups[0]).mode & 0o077]).toEqual([CSV, 0])
   expect(await box.show('=1+1')).toMatchObject({ provider: 'claude', sessionId: 'a', name: { source: 'user' } })
 
-  await box.json(['rename', 'b', 'Mine'])
+  await box.call('rename', { target: 'b', name: 'Mine' })
   expect((await box.run(['import', file])).stdout).toMatch(
     /^0 taken, 2 kept as they were, 1 unreadable\.\n {2}line 4: /,
   )
@@ -99,7 +99,7 @@ test('a corrected file wins whatever its spelling, and a row that loses is repor
   const names = async () => (await box.json(['export'])).names.map(({ name, source }: any) => `${source}: ${name}`)
   const first = saved('first.csv', 1, 'claude,a,Mango', 'claude,b,Mango', 'claude,c,Mango', 'claude,d,Same')
   await box.json(['import', first])
-  await box.json(['rename', 'c', 'Mine'])
+  await box.call('rename', { target: 'c', name: 'Mine' })
   const rows = ['claude,a,Apple', 'claude,b,Zebra', 'claude,c,Theirs', 'claude,d,Same', 'claude,a,Twice']
   const corrected = saved('corrected.csv', 2, ...rows)
   expect((await box.run(['import', corrected])).stdout.split('\n').slice(0, 4)).toEqual([

@@ -146,3 +146,8 @@ test('names and folders stay text, and the table lines up', async ({ box }) => {
   expect(first).toContain('~/odd\\x1b[31m')
   expect(first.indexOf('claude') + '日本語'.length).toBe(second.indexOf('shell'))
 })
+
+test('a name given at the start can be a suggestion', async ({ box }) => {
+  const { name } = await box.json(['spawn', 'claude', '--name', 'A guess', '--intent', 'suggest'])
+  expect(name).toMatchObject({ text: 'A guess', source: 'agent' })
+})

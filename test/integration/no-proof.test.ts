@@ -47,7 +47,7 @@ test('a headless run that fails, and an agent that a person turned down, are not
   const headless = await box.spawn('codex', '--', 'exec', 'the job')
   const asking = await box.json(['spawn', 'codex'], { ASK: 'yes' })
   await box.waitForText(asking.id, 'asks')
-  await box.json(['send', asking.id, '--raw', 'no\r'])
+  await box.call('send', { target: asking.id, text: 'no\r', raw: true })
   for (const { id } of [headless, asking]) await box.waitForState(id, 'exited')
   expect(readFileSync(join(box.project, 'runs'), 'utf8')).toBe('run\nrun\n')
 })

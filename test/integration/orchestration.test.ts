@@ -15,9 +15,9 @@ test('wait returns the first of several, and of those that are there already, th
 }) => {
   for (const name of ['A', 'B', 'C']) await box.spawn(...untilLine(name))
   const waiting = box.json(['wait', 'A', 'B', 'C', 'B', '--state', 'exited'])
-  await box.json(['send', 'C', 'one'])
+  await box.call('send', { target: 'C', text: 'one' })
   expect((await waiting).title).toBe('C')
-  await box.json(['send', 'A', 'two'])
+  await box.call('send', { target: 'A', text: 'two' })
   await box.waitForState('A', 'exited')
   expect((await box.json(['wait', 'A', 'B', 'C', '--state', 'exited'])).title).toBe('C')
   expect((await box.json(['wait', 'C', 'B', 'A', '--text', 'got two'])).title).toBe('A')
@@ -103,11 +103,11 @@ test('events gives what is open, then each change in order, and ends with the co
   )
 
   await box.spawn(...untilLine('Job'))
-  await box.json(['rename', 'Job', 'Task'])
-  await box.json(['send', 'Task', 'go'])
+  await box.call('rename', { target: 'Job', name: 'Task' })
+  await box.call('send', { target: 'Task', text: 'go' })
   await box.waitForState('Task', 'exited')
-  await box.json(['close', 'Task'])
-  await box.json(['rename', sessionId, 'Closed one'])
+  await box.call('close', { target: 'Task' })
+  await box.call('rename', { target: sessionId, name: 'Closed one' })
   const [[code]] = await Promise.all([once(child, 'close'), box.json(['stop'])])
 
   expect(code).toBe(0)

@@ -15,14 +15,17 @@ for (const how of ['restart', 'crash'] as const) {
     const client = await box.connect()
     client.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId: id }))
     client.sendText(JSON.stringify({ type: 'fit', stream: 1, cols: 91, rows: 23 }))
-    await box.json(['send', id, `cd '${elsewhere}'; echo ran >> runs; seq 500; echo earlier $((6 * 7))`])
+    await box.call('send', {
+      target: id,
+      text: `cd '${elsewhere}'; echo ran >> runs; seq 500; echo earlier $((6 * 7))`,
+    })
     await box.waitForText(id, 'earlier 42')
     if (how === 'crash') await expect.poll(() => savedScreens(box).join()).toContain('earlier 42')
 
     await box[how]()
     expect(await box.screen(id)).toContain('earlier 42')
     expect(await box.show(id)).toMatchObject({ state: 'asleep', cwd: elsewhere })
-    await box.json(['send', id, 'echo now in $PWD at $(stty size)'])
+    await box.call('send', { target: id, text: 'echo now in $PWD at $(stty size)' })
     await box.waitForText(id, `now in ${elsewhere} at 23 91`)
     expect(await box.screen(id, '--lines', '600')).toMatch(/^1\n2\n[^]*^500\nearlier 42\n[^]*New shell[^]*now in/m)
     expect(readFileSync(join(elsewhere, 'runs'), 'utf8')).toBe('ran\n')
@@ -38,7 +41,7 @@ test("a shell returns with none of a dead full-screen program's modes", async ({
   ])
   await box.waitForText(id, 'full screen')
   await box.restart()
-  await box.json(['send', id, 'echo back $((2 + 2))'])
+  await box.call('send', { target: id, text: 'echo back $((2 + 2))' })
   await box.waitForText(id, 'back 4')
 
   const client = await box.connect()
@@ -56,7 +59,7 @@ test('a command keeps its output, and a shell whose last folder has gone returns
 }) => {
   const command = await box.spawn('shell', '--', 'sh', '-c', 'echo the result; exit 3')
   const shell = await box.spawn('shell')
-  await box.json(['send', shell.id, `cd ${box.folder('brief')}`])
+  await box.call('send', { target: shell.id, text: `cd ${box.folder('brief')}` })
   await expect.poll(async () => (await box.show(shell.id)).cwd).toBe(join(box.root, 'brief'))
   await box.stop()
   rmSync(join(box.root, 'brief'), { recursive: true })
@@ -65,7 +68,7 @@ test('a command keeps its output, and a shell whose last folder has gone returns
   expect((await box.startCore()).restore).toEqual({ restored: 2, total: 2, failed: [] })
   expect(await box.show(command.id)).toMatchObject({ state: 'exited', exitCode: 3 })
   expect(await box.screen(command.id)).toBe('the result')
-  await box.json(['send', shell.id, 'echo in $PWD'])
+  await box.call('send', { target: shell.id, text: 'echo in $PWD' })
   await box.waitForText(shell.id, `last folder has gone[^]*^in ${box.project}`)
 })
 
@@ -74,7 +77,7 @@ test('a damaged saved screen costs only its text', async ({ box }) => {
   await box.stop()
   box.write(`data/screens/${id}.json`, '{"cols":1e9,"rows":')
   await box.startCore()
-  await box.json(['send', id, 'echo $((6 * 7))'])
+  await box.call('send', { target: id, text: 'echo $((6 * 7))' })
   expect((await box.waitForText(id, '^42')).state).toBe('running')
 })
 
@@ -125,7 +128,7 @@ test('a closed tab returns in its place, with its splits, names and text, even a
   const fresh = await box.spawn('codex', '--split', agent.id, '--name', 'Never prompted')
   const shell = await box.spawn('shell', '--split', fresh.id, '--down', '--name', 'Server')
   await box.spawn('shell', '--name', 'Last')
-  await box.json(['send', shell.id, 'echo earlier $((6 * 7))'])
+  await box.call('send', { target: shell.id, text: 'echo earlier $((6 * 7))' })
   await box.waitForText(shell.id, 'earlier 42')
   const before = await box.list()
   await (await box.connect()).call('close', { target: agent.id, wholeTab: true })
@@ -145,7 +148,7 @@ test('reopening skips a conversation that is open again, and runs no command twi
   const command = await box.spawn('shell', '--', 'sh', '-c', 'echo ran >> runs; echo done; sleep 600')
   const agent = await box.spawn('claude', '--resume', saved.sessionId)
   await box.waitForText(command.id, 'done')
-  for (const { id } of [command, agent]) await box.json(['close', id])
+  for (const { id } of [command, agent]) await box.call('close', { target: id })
   const again = await box.spawn('claude', '--resume', saved.sessionId)
 
   expect(await box.json(['reopen'])).toMatchObject({ id: command.id, state: 'exited' })
@@ -156,9 +159,9 @@ test('reopening skips a conversation that is open again, and runs no command twi
 
 test('the text of a shell that its user ended is not kept', async ({ box }) => {
   const { id } = await box.spawn('shell')
-  await box.json(['send', id, 'echo secret'])
+  await box.call('send', { target: id, text: 'echo secret' })
   await expect.poll(() => savedScreens(box).join()).toContain('secret')
-  await box.json(['send', id, 'exit'])
+  await box.call('send', { target: id, text: 'exit' })
   await expect.poll(() => globSync(join(box.data, 'screens', '*'))).toEqual([])
   expect((await box.refusal(['reopen'])).code).toBe('NOT_FOUND')
 })

@@ -74,7 +74,7 @@ test('a prompt that the agent did not take is not sent, and a first one is kept 
     'codex',
     `${report('idle')}; read -r line; echo "took: $line"; ${report('working')}; ${report('done')}; cat`,
   )
-  await box.json(['retry', id])
+  await box.json(['retry', id, '--timeout', '60'])
   expect(await box.waitForState(id, 'idle')).not.toHaveProperty('unsent')
   expect(await box.screen(id)).toContain('took: the first job')
   expect(await box.json(['retry', owed.id, '--discard'])).not.toHaveProperty('unsent')
@@ -104,11 +104,11 @@ test('a typed agent that dies in its turn leaves word of that in its shell', asy
     `[ -t 0 ] || exit 0; clear; ${report('idle')}; read -r line; ${report('working')}; read -r line; kill -9 $$`,
   )
   const { id } = await openShell(box, SHELLS[0]!)
-  await box.json(['send', id, 'codex'])
+  await box.call('send', { target: id, text: 'codex' })
   await box.waitForState(id, 'idle')
   const waiting = box.refusal(['send', id, 'the job', '--wait'])
   await box.waitForState(id, 'working')
-  await box.json(['send', id, '--raw', '\r'])
+  await box.call('send', { target: id, text: '\r', raw: true })
   expect((await waiting).code).toBe('TURN_FAILED')
   expect(await box.show(id)).toMatchObject({ kind: 'shell', notice: 'Codex ended in the middle of its turn.' })
 })

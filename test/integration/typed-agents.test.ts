@@ -13,7 +13,7 @@ function obedientAgent(box: Sandbox, name: string) {
   box.script(name, `${REJECTS_FLAGS}\n${started}\nwhile read -r line; do eval "$line"; done`)
 }
 
-const type = (box: Sandbox, id: string, line: string) => box.json(['send', id, `${line}\r`, '--raw'])
+const type = (box: Sandbox, id: string, line: string) => box.call('send', { target: id, text: `${line}\r`, raw: true })
 const expectPane = (box: Sandbox, id: string) => expect.poll(() => box.show(id), { timeout: 30_000 })
 
 describe.for(SHELLS)('in $name', (shell) => {
@@ -30,7 +30,7 @@ describe.for(SHELLS)('in $name', (shell) => {
       [tabId, 'By its tab'],
       [id, 'By its pane'],
     ] as const) {
-      await box.json(['rename', target, text])
+      await box.call('rename', { target, name: text })
       expect(await box.list()).toMatchObject({ tabs: [{ title: text }], panes: [{ name: { text } }] })
     }
     await type(box, id, 'exit 7')
@@ -68,8 +68,8 @@ describe.for(SHELLS)('in $name', (shell) => {
     for (const name of ['claude', 'opencode']) {
       await type(box, id, name)
       expect(await box.waitForText(id, `${name} \\d+ followed=yes`)).toMatchObject({ kind: name, title: 'shop' })
-      await box.json(['rename', id, `Job of ${name}`])
-      await box.json(['send', id, '\x1a', '--raw'])
+      await box.call('rename', { target: id, name: `Job of ${name}` })
+      await box.call('send', { target: id, text: '\x1a', raw: true })
       await expectPane(box, id).toMatchObject({ kind: 'shell' })
     }
     await type(box, id, 'fg %1')
@@ -82,7 +82,7 @@ describe.for(SHELLS)('in $name', (shell) => {
     await box.waitForText(id, '^helper \\d+')
     const pids = [...(await box.screen(id)).matchAll(/^(?:claude|opencode|helper) (\d+)/gm)].map(([, pid]) => +pid!)
     expect(pids.filter(isRunning)).toHaveLength(3)
-    await box.json(['close', id])
+    await box.call('close', { target: id })
     await expect.poll(() => pids.filter(isRunning)).toEqual([])
   })
 
@@ -135,7 +135,7 @@ describe.for(SHELLS)('in $name', (shell) => {
     const profile = box.write(shell.name === 'zsh' ? 'dots/.zprofile' : 'home/.bash_profile', `touch read; ${hook}`)
     box.write('dots/.zshrc', '')
     const { id } = await box.json(['spawn', 'shell'], { ZDOTDIR: join(profile, '..') })
-    await box.json(['send', id, 'claude'])
+    await box.call('send', { target: id, text: 'claude' })
     expect(await box.waitForText(id, 'followed=yes')).toMatchObject({ kind: 'claude' })
     expect(existsSync(join(box.project, 'read'))).toBe(true)
   })
@@ -144,16 +144,16 @@ describe.for(SHELLS)('in $name', (shell) => {
 test('a restart and a reopened tab bring back the typed agent with its flags, and then the shell', async ({ box }) => {
   obedientAgent(box, 'opencode')
   const { id } = await box.json(['spawn', 'shell'], { SHELL: '/bin/sh' })
-  await box.json(['send', id, `cd ${box.folder('inner')}; opencode -m small`])
+  await box.call('send', { target: id, text: `cd ${box.folder('inner')}; opencode -m small` })
   await box.waitForText(id, 'followed=yes')
-  await box.json(['rename', id, 'Unsaved'])
+  await box.call('rename', { target: id, name: 'Unsaved' })
   await box.restart()
-  await box.json(['close', id])
+  await box.call('close', { target: id })
   await box.json(['reopen'])
   expect(await box.waitForText(id, 'OpenCode again.*\\n.*: -m small')).toMatchObject({ title: 'Unsaved' })
   await type(box, id, 'exit')
   await expectPane(box, id).toMatchObject({ kind: 'shell', state: 'running', title: 'inner' })
-  await box.json(['send', id, 'echo "in $0"'])
+  await box.call('send', { target: id, text: 'echo "in $0"' })
   await box.waitForText(id, '^in /bin/sh')
 })
 
@@ -165,7 +165,7 @@ test.skipIf(!SHELLS[1]?.file)(
     box.env['SHELL'] = SHELLS[1]!.file!
     await box.startCore()
     const { id } = await box.spawn('shell')
-    await box.json(['send', id, 'greet'])
+    await box.call('send', { target: id, text: 'greet' })
     expect((await box.waitForText(id, '^hello 42')).kind).toBe('shell')
   },
 )

@@ -20,7 +20,7 @@ test('a new branch, from its base, gets a worktree that leaves the repository cl
   expect(new Checkout(box, path).git('log', '--format=%H %D')).toBe(`${first} HEAD -> feat/login`)
   expect(repo.git('status', '--porcelain', '--ignored')).toBe('')
 
-  await box.json(['close', pane.id])
+  await box.call('close', { target: pane.id })
   await box.crash()
   expect((await repo.list()).worktrees).toEqual([
     { branch: 'main', path: box.project, main: true },

@@ -136,3 +136,23 @@ test('a pane or a conversation follows a folder that has moved, but only when to
   await box.waitForText(open.id, `in ${after} with resume[^]*--cd`)
   expect(existsSync(before)).toBe(false)
 })
+
+test('the command line starts a pane in its worktree made again, and a deleted branch from a given base', async ({
+  box,
+}) => {
+  const repo = Checkout.init(box)
+  const first = repo.git('rev-parse', 'HEAD')
+  repo.commit({ later: 'later' })
+  const { id, cwd } = await box.spawn('shell', '--worktree', 'feat', '--', 'true')
+  await box.waitForState(id, 'exited')
+  rmSync(cwd, { recursive: true })
+  await box.json(['start', id, '--recreate'])
+  const tree = new Checkout(box, cwd)
+  expect(tree.read('later')).toBe('later')
+
+  await box.waitForState(id, 'exited')
+  await box.json(['worktree', 'remove', 'feat'])
+  repo.git('branch', '-D', 'feat')
+  await box.json(['worktree', 'restore', 'feat', '--base', first])
+  expect(tree.git('rev-parse', 'HEAD')).toBe(first)
+})

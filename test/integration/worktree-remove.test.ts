@@ -186,7 +186,7 @@ test('a live pane stops a removal, and a forced one saves what it writes as it e
   const pane = await box.spawn('shell', '--worktree', 'feat', '--name', 'Worker', '--', 'sh', '-c', script)
   const [wanderer, bystander] = [await box.spawn('shell', '--name', 'Wanderer'), await box.spawn('shell')]
   await box.waitForText(pane.id, 'ready')
-  await box.json(['send', wanderer.id, `cd ${pane.cwd}/src && echo there $((1 + 1))`])
+  await box.call('send', { target: wanderer.id, text: `cd ${pane.cwd}/src && echo there $((1 + 1))` })
   await box.waitForText(wanderer.id, 'there 2')
   expect((await refusal(box, 'feat')).message).toMatch(/Open pane: Worker[^]*Open pane: Wanderer/)
 

@@ -11,6 +11,6 @@ export async function agentIn(box: Sandbox, name: string, state: string) {
 }
 
 export async function setState(box: Sandbox, name: string, state: string) {
-  await box.json(['send', name, '--raw', `${state}\r`])
+  await box.call('send', { target: name, text: `${state}\r`, raw: true })
   await box.waitForState(name, ['done', 'error'].includes(state) ? 'idle' : state)
 }
