@@ -27,9 +27,10 @@ const CLIENTS: Record<string, string[]> = {
   'src-renderer': ['src-shared', 'src-client'],
 }
 
-/** The order of a layer's own folders. Two that are side by side and not listed may not import each other. */
+/** The order of a layer's own folders. One that is not listed, such as an agent's, may import only those that are. */
 const INNER_ORDERS: Record<string, string[]> = {
   'src-host': ['processes', 'screens', 'ptys'],
+  'src-main/agents': ['embedded', 'logs'],
   'src-main/sessions': ['launch', 'terminal'],
   'src-cli': ['output', 'completion', 'mcp', 'commands'],
 }
@@ -51,7 +52,7 @@ function mayImport(from: string, to: string): boolean {
   const [own, theirs] = [from, to].map((folder) => posix.relative(layer, folder).split('/')[0])
   if (!own || !theirs || own === theirs || layer === 'src-renderer') return true
   const order = INNER_ORDERS[layer] ?? []
-  return order.slice(0, Math.max(0, order.indexOf(own))).includes(theirs)
+  return (order.includes(own) ? order.slice(0, order.indexOf(own)) : order).includes(theirs)
 }
 
 /** No circle between files, and for each source folder a rule that refuses what it may not import. */
