@@ -14,15 +14,7 @@ import { startRename } from '../rename/start-rename.ts'
 import { copyAndSay } from '../terminal/clipboard.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
 import { saveSetting, useSettings } from '../window/settings.ts'
-import {
-  focusedPaneId,
-  showBriefly,
-  showError,
-  useWindow,
-  type Dialog,
-  type PanePick,
-  type Surface,
-} from '../window/state.ts'
+import { focusedPaneId, showBriefly, showError, useWindow, type Dialog, type Surface } from '../window/state.ts'
 
 /** What a command acts on: a pane, and the tab, header or sidebar row through which it was reached. */
 export interface Subject {
@@ -88,7 +80,7 @@ function show(dialog: Dialog): Action {
   return always(() => useWindow.setState({ dialog }))
 }
 
-function pickPane(verb: PanePick['verb']): Action {
+function pickPane(verb: 'swap' | 'move'): Action {
   return onPane(
     ({ pane }) => useWindow.setState({ dialog: { type: 'palette', pick: { verb, paneId: pane.id } } }),
     ({ core }) => (core.workspace?.panes.length ?? 0) > 1,

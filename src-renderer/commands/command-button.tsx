@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { COMMANDS, type CommandId } from '../../src-shared/commands.ts'
 import { useCore } from '../core/handle.ts'
+import { IconButton } from '../ui/icon-button.tsx'
 import { runCommand, type Subject } from './actions.ts'
 import { useTooltip } from './keys.ts'
 
@@ -11,21 +12,17 @@ interface Props {
   subject?: Subject
 }
 
-export function CommandButton({ command, icon: Icon, subject }: Props): ReactElement {
+export function CommandButton({ command, icon, subject }: Props): ReactElement {
   const core = useCore()
-  const { title } = COMMANDS[command]
   const tooltip = useTooltip(command)
   return (
-    <button
-      type="button"
-      className="icon-button"
-      aria-label={title}
+    <IconButton
+      icon={icon}
+      label={COMMANDS[command].title}
       title={tooltip}
       // A click leaves the keyboard in the terminal.
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => runCommand(core, command, subject)}
-    >
-      <Icon size={15} aria-hidden />
-    </button>
+    />
   )
 }

@@ -1,12 +1,13 @@
 import { Pencil, X } from 'lucide-react'
 import { useEffect, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
-import { messageOf } from '../../src-shared/errors.ts'
 import { PREVIEW_MESSAGES, type Preview } from '../../src-shared/history.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useCore, useHistory, useHomeDirectory } from '../core/handle.ts'
+import { useCall } from '../core/use-call.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
+import { IconButton } from '../ui/icon-button.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { leaveHistory, renameInHistory, resume } from './actions.ts'
 import { SaidText } from './marked.tsx'
@@ -45,18 +46,11 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
   const refreshedAt = useHistory((state) => state.refreshedAt)
   const homeDirectory = useHomeDirectory()
   const [page, setPage] = useState<{ query: string; from: number }>()
-  const [answer, setAnswer] = useState<{ preview?: Preview; error?: string; query: string }>()
   const from = page?.query === query ? page.from : undefined
-  useEffect(() => {
-    let isWanted = true
-    core.call('preview', { target: listed.handle, query, from }).then(
-      (preview) => isWanted && setAnswer({ preview, query }),
-      (error: unknown) => isWanted && setAnswer({ error: messageOf(error), query }),
-    )
-    return () => void (isWanted = false)
-  }, [core, listed.handle, query, from, refreshedAt])
+  const answer = useCall('preview', { target: listed.handle, query, from }, { round: refreshedAt, keepsLast: true })
+  const { value: preview, error, input } = answer
 
-  const conversation = answer?.preview?.conversation ?? listed
+  const conversation = preview?.conversation ?? listed
   const { name, provider, directory, updatedAt, handle, gone, archived } = conversation
   const isOpen = useIsOpen(conversation)
   const about = [KIND_LABELS[provider], TIME.format(new Date(updatedAt)), archived && 'Archived'].filter(Boolean)
@@ -71,15 +65,13 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
         <div className="preview-name" onDoubleClick={() => renameInHistory(conversation, 'preview')}>
           <KindIcon kind={provider} />
           <bdi className="title">{name.text}</bdi>
-          <button
-            type="button"
-            className="icon-button"
-            aria-label="Rename"
+          <IconButton
+            icon={Pencil}
+            size={13}
+            label="Rename"
             title="Rename (F2)"
             onClick={() => renameInHistory(conversation, 'preview')}
-          >
-            <Pencil size={13} aria-hidden />
-          </button>
+          />
           <NameEditorSlot surface="preview" placeId={handle} />
         </div>
         {(isOpen || !gone) && (
@@ -92,15 +84,7 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
             {isOpen ? 'Go to Pane' : 'Resume'}
           </button>
         )}
-        <button
-          type="button"
-          className="icon-button"
-          aria-label="Close Preview"
-          title="Close (Esc)"
-          onClick={() => leaveHistory(core)}
-        >
-          <X size={15} aria-hidden />
-        </button>
+        <IconButton icon={X} label="Close Preview" title="Close (Esc)" onClick={() => leaveHistory(core)} />
         <p className="preview-about">
           <span>{about.join(' · ')} ·</span>
           <span className="path" title={directory}>
@@ -108,17 +92,17 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
           </span>
         </p>
       </header>
-      {answer?.error !== undefined && <p className="preview-empty">{answer.error}</p>}
+      {error !== undefined && <p className="preview-empty">{error}</p>}
       {gone && (
         <p className="preview-empty">{KIND_LABELS[provider]} no longer has this conversation. Only its name is left.</p>
       )}
-      {answer?.preview?.total === 0 && !gone && (
+      {preview?.total === 0 && !gone && (
         <p className="preview-empty">
-          {answer.preview.indexing ? 'Its messages are still being read.' : 'It has no messages.'}
+          {preview.indexing ? 'Its messages are still being read.' : 'It has no messages.'}
         </p>
       )}
-      {answer?.preview && !gone && (
-        <Messages preview={answer.preview} query={answer.query} goTo={(start) => setPage({ query, from: start })} />
+      {preview && !gone && (
+        <Messages preview={preview} query={input?.query ?? ''} goTo={(start) => setPage({ query, from: start })} />
       )}
     </aside>
   )

@@ -100,7 +100,7 @@ function LaunchForm({
           </label>
         ))}
       </div>
-      <FolderField value={folder} recent={folders} homeDirectory={homeDirectory} onChange={setFolder} />
+      <FolderField value={folder} recent={folders} onChange={setFolder} />
       <div className="field-row">
         <div className="field">
           <label htmlFor={nameId}>Call it</label>

@@ -1,9 +1,9 @@
-import { useCallback, useId, useState, type ReactElement } from 'react'
+import { useId, useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { remotesNamed, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { useHomeDirectory } from '../core/handle.ts'
-import { useAnswer } from '../core/use-answer.ts'
+import { useCall } from '../core/use-call.ts'
 
 /** Git is asked about a folder once its typing has paused. */
 const TYPING_MS = 150
@@ -22,10 +22,7 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
   const homeDirectory = useHomeDirectory()
   const [typed, setTyped] = useState({ branch: '', base: '', setup: '' })
   const [agreement, setAgreement] = useState<{ command: string; agrees: boolean }>()
-  const { value } = useAnswer(
-    useCallback((core) => core.call('worktreeOptions', { cwd: folder }), [folder]),
-    TYPING_MS,
-  )
+  const { value } = useCall('worktreeOptions', { cwd: folder }, { delayMs: TYPING_MS })
   const { branches = [], checkedOut = [], remote = [], source, current, setup: offered } = value?.options ?? {}
   const branch = typed.branch.trim()
   const isNew = branch !== '' && !checkedOut.includes(branch)

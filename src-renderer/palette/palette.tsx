@@ -1,20 +1,12 @@
 import { ChevronRight, Search } from 'lucide-react'
-import {
-  useCallback,
-  useEffect,
-  useId,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react'
+import { useRef, useState, type ReactElement, type ReactNode } from 'react'
 import type { Pane } from '../../src-shared/model.ts'
 import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
-import { useAnswer } from '../core/use-answer.ts'
+import { useCall } from '../core/use-call.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Modal } from '../ui/modal.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { useCombobox } from '../ui/use-combobox.ts'
 import { goToPane } from '../window/focus.ts'
 import { showError, type PanePick } from '../window/state.ts'
 import { commandEntries, matching, paneEntries, pastEntries, type Entry } from './entries.ts'
@@ -37,14 +29,8 @@ function useEntries(typed: string, pick: PanePick | undefined): { entries: Entry
   const isCommand = typed.startsWith('>')
   const query = typed.slice(Number(isCommand)).trim()
   const searched = pick || isCommand ? '' : query
-  const recent = useAnswer(useCallback((core) => core.call('history', { limit: RECENT }), []))
-  const found = useAnswer(
-    useCallback(
-      async (core) => (searched ? core.call('history', { query: searched, limit: SEARCHED }) : undefined),
-      [searched],
-    ),
-    TYPING_MS,
-  )
+  const recent = useCall('history', { limit: RECENT })
+  const found = useCall('history', searched ? { query: searched, limit: SEARCHED } : undefined, { delayMs: TYPING_MS })
   if (pick) {
     const others = panes.filter(({ id }) => id !== pick.paneId)
     const entries = paneEntries(others, (pane) => void act(core, pick, pane).catch(showError))
@@ -72,73 +58,52 @@ function withMatches({ title, matched = [] }: Entry): ReactNode {
 }
 
 export function Palette({ pick, onClose }: { pick?: PanePick; onClose: () => void }): ReactElement {
-  const id = useId()
   const [typed, setTyped] = useState('')
   const [cursor, setCursor] = useState<string>()
   const chosen = useRef<Entry>(undefined)
   const { entries, historyError } = useEntries(typed, pick)
-  const at = Math.max(
-    0,
-    entries.findIndex((entry) => entry.id === cursor),
-  )
-  useEffect(() => {
-    document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: 'nearest' })
-  }, [id, at, typed])
+  const current = entries.find(({ id }) => id === cursor) ?? entries[0]
 
   const choose = (entry: Entry | undefined): void => {
     chosen.current = entry
     if (entry) onClose()
   }
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-    if (event.nativeEvent.isComposing || (step === undefined && event.key !== 'Enter')) return
-    event.preventDefault()
-    if (step === undefined) choose(entries[at])
-    else setCursor(entries.at((at + step) % entries.length)?.id)
-  }
+  const { input, list, option } = useCombobox({
+    items: entries,
+    active: current ? entries.indexOf(current) : -1,
+    isOpen: true,
+    onMove: ({ id }) => setCursor(id),
+    onPick: choose,
+    onKeyDown(event) {
+      if (event.key !== 'Enter') return
+      event.preventDefault()
+      choose(current)
+    },
+  })
 
   return (
     <Modal title="Command palette" size="bare" onClose={onClose} afterClose={() => chosen.current?.run()}>
       <label className="palette-field">
         <Search size={16} aria-hidden />
         <input
+          {...input}
           className="bare"
-          role="combobox"
           aria-label={pick ? PROMPTS[pick.verb] : 'Conversation or command'}
-          aria-expanded
-          aria-controls={id}
-          aria-activedescendant={entries.length > 0 ? `${id}-${at}` : undefined}
           placeholder={pick ? PROMPTS[pick.verb] : 'Go to a conversation, or run a command'}
           dir="auto"
-          spellCheck={false}
-          autoComplete="off"
           value={typed}
           onChange={(event) => {
             setTyped(event.target.value)
             setCursor(undefined)
+            document.getElementById(list.id ?? '')?.scrollTo({ top: 0 })
           }}
-          onKeyDown={onKeyDown}
         />
       </label>
       {historyError && <p className="palette-empty">History could not be searched. {historyError}</p>}
       {entries.length === 0 && !historyError && <p className="palette-empty">Nothing matches.</p>}
-      <ul
-        id={id}
-        className="palette-list"
-        role="listbox"
-        aria-label="Matches"
-        tabIndex={-1}
-        onMouseDown={(event) => event.preventDefault()}
-      >
+      <ul {...list} className="palette-list" aria-label="Matches">
         {entries.map((entry, index) => (
-          <li
-            key={entry.id}
-            id={`${id}-${index}`}
-            className="menu-item"
-            role="option"
-            aria-selected={index === at}
-            onClick={() => choose(entry)}
-          >
+          <li key={entry.id} {...option(entry, index)} className="menu-item">
             {entry.kind ? <KindIcon kind={entry.kind} /> : <ChevronRight size={14} aria-hidden />}
             <bdi className="title">{withMatches(entry)}</bdi>
             <bdi className="title palette-detail">{entry.detail}</bdi>

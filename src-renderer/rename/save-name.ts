@@ -22,9 +22,6 @@ export async function saveName(
     const { message, name: current } = toFailure(error)
     if (!current) return { reason: message, current: seen }
     if (!isChosen(current.source) || current.text === seen.text) return saveName(core, target, text, current)
-    return {
-      reason: `It was renamed to “${current.text}” meanwhile.`,
-      current,
-    }
+    return { reason: `It was renamed to “${current.text}” meanwhile.`, current }
   }
 }

@@ -1,8 +1,9 @@
-import { useEffect, useId, useState, type ReactElement, type ReactNode } from 'react'
+import { useId, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
 import { messageOf } from '../../src-shared/errors.ts'
 import { numeralFault } from '../../src-shared/numerals.ts'
 import { valueFault } from '../../src-shared/setting-faults.ts'
 import { useCore } from '../core/handle.ts'
+import { keepsEscape } from '../ui/modal.tsx'
 import { saveSetting } from '../window/settings.ts'
 import { showError } from '../window/state.ts'
 
@@ -117,19 +118,13 @@ export function Text({ value, placeholder, parse = String, ...field }: TextProps
     if (await save(text === '' ? undefined : parse(text), parse === asNumber ? numeralFault(text) : undefined))
       setTyped((now) => (now === typed ? undefined : now))
   }
-  useEffect(() => {
-    if (typed === undefined) return undefined
-    const cancel = (event: KeyboardEvent): void => {
-      if (event.key !== 'Escape' || document.activeElement?.id !== id) return
-      event.stopPropagation()
-      if (event.isComposing) return
-      setTyped(undefined)
-      clearError()
-    }
-    // Ahead of the dialog, which would close on Esc.
-    window.addEventListener('keydown', cancel, true)
-    return () => window.removeEventListener('keydown', cancel, true)
-  })
+  const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {
+    if (nativeEvent.isComposing) return
+    if (key === 'Enter') void commit()
+    if (key !== 'Escape') return
+    setTyped(undefined)
+    clearError()
+  }
   return (
     <Row id={id} {...field} error={error}>
       <input
@@ -142,7 +137,8 @@ export function Text({ value, placeholder, parse = String, ...field }: TextProps
         value={typed ?? value}
         onChange={(event) => setTyped(event.target.value)}
         onBlur={() => void commit()}
-        onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && void commit()}
+        onKeyDown={onKeyDown}
+        {...(typed !== undefined && keepsEscape)}
       />
     </Row>
   )

@@ -6,6 +6,7 @@ import type { SettingValues } from '../../src-shared/settings.ts'
 import { OFFERED, useBindings } from '../commands/bindings.ts'
 import { keyHint, keyOf } from '../commands/keys.ts'
 import { useCore, type CoreHandle } from '../core/handle.ts'
+import { IconButton } from '../ui/icon-button.tsx'
 import { saveSetting } from '../window/settings.ts'
 import { showError } from '../window/state.ts'
 
@@ -49,19 +50,16 @@ export function Keys({ values }: { values: SettingValues }): ReactElement {
         <div key={id} className="setting setting-key" role="group" aria-label={COMMANDS[id].title}>
           <span>{COMMANDS[id].title}</span>
           {id in values.keys && (
-            <button
-              type="button"
-              className="icon-button"
-              aria-label="Use the default key"
-              title="Use the default key"
+            <IconButton
+              icon={RotateCcw}
+              size={13}
+              label="Use the default key"
               onClick={({ currentTarget: { nextElementSibling: key } }) => {
                 // This button is about to go.
                 if (key instanceof HTMLElement) key.focus()
                 bind(core, id, undefined)
               }}
-            >
-              <RotateCcw size={13} aria-hidden />
-            </button>
+            />
           )}
           <button
             type="button"

@@ -2,6 +2,7 @@ import { Menu } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
 import type { CommandId } from '../../src-shared/commands.ts'
 import { CommandMenu } from '../commands/command-menu.tsx'
+import { IconButton } from '../ui/icon-button.tsx'
 
 const GROUPS: CommandId[][] = [
   ['newTab', 'newWindow', 'reopenTab'],
@@ -20,16 +21,7 @@ function openBelow({ currentTarget: button }: MouseEvent): void {
 export function AppMenu(): ReactElement {
   return (
     <CommandMenu groups={() => GROUPS}>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label="Menu"
-        aria-haspopup="menu"
-        title="Menu"
-        onClick={openBelow}
-      >
-        <Menu size={15} aria-hidden />
-      </button>
+      <IconButton icon={Menu} label="Menu" aria-haspopup="menu" onClick={openBelow} />
     </CommandMenu>
   )
 }

@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, CaseSensitive, Regex, WholeWord, X } from 'lucide-react'
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { useStore } from 'zustand'
+import { IconButton } from '../ui/icon-button.tsx'
 import './find-bar.css'
 import { MATCH_LIMIT, type Finder, type FindState } from './finder.ts'
 
@@ -55,31 +56,18 @@ export function FindBar({ finder }: { finder: Finder }): ReactElement | null {
         onChange={(event) => finder.change({ text: event.target.value })}
       />
       <output data-missing={state.count === 0}>{summaryOf(state)}</output>
-      {TOGGLES.map(([option, label, Icon]) => (
-        <button
+      {TOGGLES.map(([option, label, icon]) => (
+        <IconButton
           key={option}
-          type="button"
-          className="icon-button"
-          aria-label={label}
-          title={label}
+          icon={icon}
+          label={label}
           aria-pressed={state[option]}
           onClick={() => finder.change({ [option]: !state[option] })}
-        >
-          <Icon size={15} aria-hidden />
-        </button>
+        />
       ))}
       <span className="find-divider" />
-      {actions.map(([label, key, Icon, run]) => (
-        <button
-          key={label}
-          type="button"
-          className="icon-button"
-          aria-label={label}
-          title={`${label} (${key})`}
-          onClick={run}
-        >
-          <Icon size={15} aria-hidden />
-        </button>
+      {actions.map(([label, key, icon, run]) => (
+        <IconButton key={label} icon={icon} label={label} title={`${label} (${key})`} onClick={run} />
       ))}
     </div>
   )

@@ -17,6 +17,13 @@ interface Props {
   children: ReactNode
 }
 
+/** For a field that has a use of its own for Esc just now, so that the dialog around it stays open. */
+export const keepsEscape = { 'data-keeps-escape': true }
+
+function leaveEscapeToField(event: KeyboardEvent): void {
+  if (document.activeElement?.matches('[data-keeps-escape]')) event.preventDefault()
+}
+
 export function Modal({ title, size, isQuestion, onClose, afterClose, children }: Props): ReactElement {
   const onClosed = (event: Event): void => {
     event.preventDefault()
@@ -32,6 +39,7 @@ export function Modal({ title, size, isQuestion, onClose, afterClose, children }
           data-size={size}
           aria-describedby={undefined}
           onCloseAutoFocus={onClosed}
+          onEscapeKeyDown={leaveEscapeToField}
           onPointerDownOutside={(event) => isQuestion && event.preventDefault()}
         >
           <Dialog.Title className="modal-title">{title}</Dialog.Title>

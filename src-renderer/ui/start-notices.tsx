@@ -3,6 +3,7 @@ import { useEffect, type ReactElement } from 'react'
 import { summarizeRestore, type RestoreReport, type StartNotice } from '../../src-shared/model.ts'
 import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
+import { IconButton } from './icon-button.tsx'
 
 const ALL_WELL_MS = 4000
 const NAMED_FAILURES = 3
@@ -12,11 +13,7 @@ function dismiss(core: CoreHandle, notice: StartNotice): void {
 }
 
 export function DismissButton({ onClick }: { onClick: () => void }): ReactElement {
-  return (
-    <button type="button" className="icon-button" aria-label="Dismiss" onClick={onClick}>
-      <X size={14} aria-hidden />
-    </button>
-  )
+  return <IconButton icon={X} size={14} label="Dismiss" title={undefined} onClick={onClick} />
 }
 
 /** What the core has to say about its start. Bad news stays until it is dismissed. */

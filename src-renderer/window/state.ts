@@ -31,6 +31,7 @@ export type Dialog =
   | { type: 'list'; project?: string }
   | { type: 'remove'; project: string; path: string; fromList?: boolean }
   | { type: 'recreate'; branch: string; recreate: () => void }
+  /** `project` is given when the folder was in a worktree that cannot be made again. */
   | { type: 'locate'; path: string; project?: string; goOnIn: (cwd: string) => Promise<void> }
 
 /** What is the window's own, whichever core it shows. Its `WindowView` is saved; the rest is lost on a reload. */

@@ -1,10 +1,10 @@
-import { useCallback, useState, type ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import type { RemovedWorktree, Worktree } from '../../src-shared/worktrees.ts'
-import { useCore, useHomeDirectory, type CoreHandle } from '../core/handle.ts'
-import { useAnswer } from '../core/use-answer.ts'
+import { useCore, useHomeDirectory } from '../core/handle.ts'
+import { useCall } from '../core/use-call.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { useWindow } from '../window/state.ts'
@@ -15,14 +15,11 @@ type Actions = Record<string, () => void>
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
-const askForProjects = async (core: CoreHandle): Promise<string[]> =>
-  (await core.call('launchOptions', {})).projects ?? []
-
 /** Every worktree of one repository, those with no pane included. With none given, it opens on the latest that has any. */
 export function ListDialog({ project: given, onClose }: { project?: string; onClose: () => void }): ReactElement {
   const homeDirectory = useHomeDirectory()
-  const { value: known, error } = useAnswer(askForProjects)
-  const projects = [...new Set([...(known ?? []), ...(given === undefined ? [] : [given])])]
+  const { value: known, error } = useCall('launchOptions', {})
+  const projects = [...new Set([...(known?.projects ?? []), ...(given === undefined ? [] : [given])])]
   const project = given ?? projects[0]
   return (
     <Modal title={project === undefined ? 'Worktrees' : `Worktrees of ${lastSegment(project)}`} onClose={onClose}>
@@ -57,9 +54,7 @@ function Rows({ project }: { project: string }): ReactElement {
   const [failure, setFailure] = useState<string>()
   /** The save that the user is being asked about deleting. */
   const [doomedId, setDoomedId] = useState<string>()
-  const { value: list, error } = useAnswer(
-    useCallback(async (core) => ({ looks, ...(await core.call('worktreeList', { cwd: project })) }), [project, looks]),
-  )
+  const { value: list, error } = useCall('worktreeList', { cwd: project }, { round: looks })
   const act = (change: () => Promise<unknown>) => (): void => {
     setFailure(undefined)
     void change()

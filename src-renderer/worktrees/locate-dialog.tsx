@@ -5,15 +5,11 @@ import { useHomeDirectory } from '../core/handle.ts'
 import { FolderField } from '../launcher/folder-field.tsx'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
+import type { Dialog } from '../window/state.ts'
 
-export interface Locating {
-  path: string
-  /** Given when the folder was in a worktree that cannot be made again. */
-  project?: string
-  goOnIn: (cwd: string) => Promise<void>
-}
+type Props = Extract<Dialog, { type: 'locate' }> & { onClose: () => void }
 
-export function LocateDialog({ path, project, goOnIn, onClose }: Locating & { onClose: () => void }): ReactElement {
+export function LocateDialog({ path, project, goOnIn, onClose }: Props): ReactElement {
   const homeDirectory = useHomeDirectory()
   const [folder, setFolder] = useState(withTilde(project ?? path, homeDirectory))
   const [error, setError] = useState<string>()
@@ -30,7 +26,7 @@ export function LocateDialog({ path, project, goOnIn, onClose }: Locating & { on
             ? 'is no longer there. If it was moved or renamed, give its new place.'
             : 'has gone, and cannot be made again from its branch.'}
         </p>
-        <FolderField value={folder} recent={[]} homeDirectory={homeDirectory} onChange={setFolder} />
+        <FolderField value={folder} recent={[]} onChange={setFolder} />
         <Problem text={error} />
         <div className="modal-buttons">
           <button type="button" className="button" onClick={onClose}>

@@ -1,8 +1,8 @@
-import { useCallback, useState, type ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import { LOSS_LABELS, type Removal } from '../../src-shared/worktrees.ts'
 import { useCore, type CoreHandle } from '../core/handle.ts'
-import { useAnswer } from '../core/use-answer.ts'
+import { useCall } from '../core/use-call.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { goToPane } from '../window/focus.ts'
@@ -50,28 +50,16 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
   const core = useCore()
   const [looks, setLooks] = useState(0)
   const [attempt, setAttempt] = useState<{ error?: string }>()
-  const { value: found, error } = useAnswer(
-    useCallback(
-      async (core) => ({ looks, ...(await core.call('worktreeRemove', { cwd: project, branch: path, dryRun: true })) }),
-      [project, path, looks],
-    ),
-  )
+  const target = { cwd: project, branch: path }
+  const { value: found, error } = useCall('worktreeRemove', { ...target, dryRun: true }, { round: looks })
   const saved = found?.losses ?? []
   const remove = async (): Promise<void> => {
     setAttempt({})
     const { dialog } = useWindow.getState()
     const isStillOpen = (): boolean => useWindow.getState().dialog === dialog
     try {
-      announce(
-        core,
-        project,
-        await core.call('worktreeRemove', {
-          cwd: project,
-          branch: path,
-          force: saved.length > 0,
-          agreed: found?.listing,
-        }),
-      )
+      const removal = await core.call('worktreeRemove', { ...target, force: saved.length > 0, agreed: found?.listing })
+      announce(core, project, removal)
       if (isStillOpen()) onClose()
     } catch (failure) {
       if (!isStillOpen()) return showError(failure)
