@@ -6,7 +6,6 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readAddress } from '../src-client/address.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
-import type { ServeOptions, StartReport } from '../src-main/core/serve.ts'
 import { BUNDLES } from '../src-main/system/bundles.ts'
 import { homePaths } from '../src-main/system/home.ts'
 import { INSTALLATION } from '../src-main/system/installation.ts'
@@ -15,6 +14,7 @@ import { lastingStarter, withoutAppImage } from '../src-main/system/platform/ins
 import { CallsignError, messageOf, toFailure } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
 import { isAlive } from '../src-shared/node/signals.ts'
+import type { ServeOptions, StartReport } from '../src-shared/serve.ts'
 import { callIfRunning } from './call.ts'
 
 /** The SQLite module crashes on Node 20. */

@@ -1,4 +1,4 @@
-import type { Name } from './names.ts'
+import type { OutputOf } from './contract/operations.ts'
 import type { Loss } from './worktrees.ts'
 
 export type ErrorCode =
@@ -41,7 +41,7 @@ export interface Failure {
   code: ErrorCode
   message: string
   /** With CONFLICT: the current name. */
-  name?: Name
+  name?: OutputOf<'rename'>['name']
   /** With AMBIGUOUS: what the target could mean. */
   candidates?: { id: string; description: string }[]
   /** The pane that it is about. With ALREADY_OPEN, the one that holds the conversation. */

@@ -23,9 +23,6 @@ export const LOSS_LABELS: Record<Loss['kind'], string> = {
   large: 'Large ignored folder',
 }
 
-/** What the launcher needs to know of a folder's repository. */
-export type WorktreeOptions = NonNullable<z.infer<typeof WORKTREES.worktreeOptions.output>['options']>
-
 export const SETUP_FILE = '.worktreesetup'
 
 export function branchLabel({ branch, detached }: Worktree): string {

@@ -1,18 +1,10 @@
 import { resolveHome } from '../../src-client/address.ts'
-import { toFailure, type Failure } from '../../src-shared/errors.ts'
+import { toFailure } from '../../src-shared/errors.ts'
+import type { ServeOptions, StartReport } from '../../src-shared/serve.ts'
 import { logError } from '../system/log.ts'
 import { startCore } from './core.ts'
 
 /* The core's own process under `callsign serve`. The command line starts it, and hears here how the start went. */
-
-export interface ServeOptions {
-  port?: number
-  detach?: boolean
-}
-
-export interface StartReport {
-  error?: Failure
-}
 
 const { port, detach } = JSON.parse(process.argv[2] ?? '{}') as ServeOptions
 const tell = (report: StartReport): Promise<unknown> => new Promise((resolve) => process.send?.(report, resolve))

@@ -37,6 +37,11 @@ test.for(Object.entries(released.tools))('the tool %s takes what it took in 0.2.
   }
 })
 
+test('each entry that has a command is on the command line', () => {
+  const worded = Object.entries(CONTRACT).flatMap(([op, { command }]) => (command ? op : []))
+  expect(Object.values(COMMANDS).flatMap((commands) => commands.map(({ op }) => op))).toEqual(worded)
+})
+
 test("a command with no action of its own names only fields of its operation's input", () => {
   for (const { op, rules, ...wording } of Object.values(COMMANDS).flat()) {
     if (op in ACTIONS) continue
