@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync } from 'node:fs'
 import { version } from '../../package.json'
 import { readAddress } from '../../src-client/address.ts'
+import { InProcessHost } from '../../src-host/in-process-host.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import type { Status } from '../../src-shared/model.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
@@ -12,7 +13,7 @@ import { HomeLock } from '../store/lock.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { homePaths } from '../system/home.ts'
 import { newSecret } from '../system/ids.ts'
-import { log, logTo } from '../system/log.ts'
+import { log, logError, logTo } from '../system/log.ts'
 import { writeShim } from '../system/write-shim.ts'
 import { startServices } from './services.ts'
 
@@ -59,7 +60,9 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
       home,
       url: `http://127.0.0.1:${page.port}/?token=${pageToken}`,
     })
-    const services = startServices(home, { status, requestStop: onStopRequest }, cleanups)
+    const host = new InProcessHost({ screenWorker: BUNDLES.screenWorker, onFault: logError })
+    cleanups.push(() => host.shutDown())
+    const services = startServices(home, host, { status, requestStop: onStopRequest }, cleanups)
     writeRunFiles()
     const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())

@@ -1,4 +1,4 @@
-import { InProcessHost } from '../../src-host/in-process-host.ts'
+import type { Host } from '../../src-host/host.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { History } from '../conversations/history/history.ts'
 import { startNaming } from '../conversations/naming.ts'
@@ -17,15 +17,14 @@ import { TerminalSession } from '../sessions/terminal/terminal-session.ts'
 import { Settings } from '../settings/settings.ts'
 import { keepBackups } from '../store/backup-schedule.ts'
 import { Store } from '../store/store.ts'
-import { BUNDLES } from '../system/bundles.ts'
 import { homePaths } from '../system/home.ts'
-import { logError } from '../system/log.ts'
 import { learnLoginEnvironment } from '../system/login-environment.ts'
 import { Checkouts } from '../worktrees/checkouts.ts'
 
 /** Builds each part from those before it, and adds what stops it to `cleanups`, which are run last first. */
 export function startServices(
   home: string,
+  host: Host,
   core: Omit<Services['core'], 'setColours'>,
   cleanups: (() => unknown)[],
 ): Services {
@@ -44,8 +43,6 @@ export function startServices(
   )
   const settings = new Settings(paths.settings)
   cleanups.push(() => settings.close())
-  const host = new InProcessHost({ screenWorker: BUNDLES.screenWorker, onFault: logError })
-  cleanups.push(() => host.shutDown())
   const setColours = followScreenSettings(host, settings)
   const checkouts = new Checkouts(records)
   cleanups.push(() => checkouts.close())
