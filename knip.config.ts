@@ -1,17 +1,8 @@
 import type { KnipConfig } from 'knip'
-import { readFileSync } from 'node:fs'
-
-/** The build lists them, and runs when it is imported. */
-const bundled = readFileSync('scripts/build.ts', 'utf8').match(/src-[\w/-]+\.ts/g) ?? []
+import { NODE_BUNDLES } from './scripts/bundles.ts'
 
 export default {
-  entry: [
-    ...bundled,
-    'src-renderer/main.tsx',
-    'scripts/icons.ts',
-    'oxlint.layers.config.ts',
-    'test/support/electron-spy.cjs',
-  ],
+  entry: [...Object.values(NODE_BUNDLES), 'src-renderer/main.tsx', 'scripts/icons.ts', 'test/support/electron-spy.cjs'],
   // A type that names a part of an exported signature is not dead.
   ignoreExportsUsedInFile: { interface: true, type: true },
   // The system's programs, such as git-crypt, come from no package.
