@@ -13,7 +13,7 @@ const out = join(root, 'out')
 const EXTERNAL = ['better-sqlite3', 'node-pty', 'electron', 'solid-js']
 
 /** These start for every command and every hook, so their start is their cost. */
-const QUICK_STARTERS = ['cli.js', 'hook.js']
+const QUICK_STARTERS = /^(cli|.*hook)\.js$/
 
 /** Importing one of Node's modules loads all that it could ever give, which takes half as long as starting Node. */
 const lazyBuiltins: Plugin = {
@@ -41,7 +41,7 @@ function nodeBundle(file: string, entry: string): InlineConfig {
   const format = file.endsWith('.cjs') ? 'cjs' : 'es'
   return {
     root,
-    plugins: QUICK_STARTERS.includes(file) ? [lazyBuiltins, runAtBuild] : [],
+    plugins: QUICK_STARTERS.test(file) ? [lazyBuiltins, runAtBuild] : [],
     ssr: { noExternal: true, external: EXTERNAL },
     build: {
       ssr: entry,

@@ -1,3 +1,6 @@
+import { globSync } from 'node:fs'
+import { basename, join } from 'node:path'
+
 /** The entry point of each. They share no chunks, so that each can be started, or copied to an agent, by itself. */
 export const NODE_BUNDLES: Record<string, string> = {
   'cli.js': 'src-cli/main.ts',
@@ -8,11 +11,15 @@ export const NODE_BUNDLES: Record<string, string> = {
   'serve.js': 'src-main/core/serve.ts',
   'screen-worker.js': 'src-host/screens/screen-worker.ts',
   'history-worker.js': 'src-main/core/history-worker.ts',
-  'hook.js': 'src-main/agents/claude/embedded/hook.ts',
   'announce.js': 'src-main/agents/embedded/announce.ts',
   'tether.js': 'src-main/system/tether.ts',
-  'opencode-plugin.js': 'src-main/agents/opencode/embedded/opencode-plugin.ts',
   'electron-main.js': 'src-main/electron/main.ts',
   // A sandboxed preload cannot be an ES module.
   'preload.cjs': 'src-preload/preload.ts',
+}
+
+for (const entry of globSync('src-main/agents/*/embedded/*.ts', { cwd: join(import.meta.dirname, '..') })) {
+  const file = `${basename(entry, '.ts')}.js`
+  if (file in NODE_BUNDLES) throw new Error(`${entry} and ${NODE_BUNDLES[file]} would both be built into ${file}.`)
+  NODE_BUNDLES[file] = entry
 }

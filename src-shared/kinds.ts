@@ -1,27 +1,96 @@
-export const AGENT_KINDS = ['claude', 'codex', 'opencode'] as const
-export const PANE_KINDS = [...AGENT_KINDS, 'shell'] as const
-
-export type AgentKind = (typeof AGENT_KINDS)[number]
-export type PaneKind = (typeof PANE_KINDS)[number]
-
-export const KIND_LABELS: Record<PaneKind, string> = {
-  claude: 'Claude Code',
-  codex: 'Codex',
-  opencode: 'OpenCode',
-  shell: 'Shell',
-}
-
-export function isAgentKind(kind: PaneKind): kind is AgentKind {
-  return kind !== 'shell'
+/** What the window, the CLI and the core's lowest layer must know of an agent. The rest is in its adapter. */
+export interface AgentRow {
+  label: string
+  /** `path` is SVG path data, stroked on a grid of 24. These are Lucide's. */
+  icon: { path: string; light: string; dark: string; scale?: number }
+  /** The key on which it reads an image from the clipboard, where that is not Ctrl+V. */
+  windowsImageKey?: string
+  /** The variables that it gives a command which it runs, and which a pane opened by that command must not inherit. */
+  toolShell?: {
+    /** These describe one run. Others with the same beginnings are the user's settings and logins. */
+    ofOneRun: RegExp[]
+    /** Always set there. */
+    marker: string
+    /** The user may have these too, so one counts only beside the marker, and with this value. */
+    values: Record<string, string>
+  }
 }
 
 const CTRL_V = '\x16'
 const ALT_V = '\x1bv'
 
+/** To add an agent, add its row here, and write `src-main/agents/<kind>/adapter.ts`, which exports `<kind>`. */
+const ROWS = {
+  claude: {
+    label: 'Claude Code',
+    icon: {
+      path: 'M12 5v14M18.065 8.496l-12.125 7M5.94 8.504l12.125 7',
+      light: '#c4592f',
+      dark: '#e58e68',
+      scale: 1.2,
+    },
+    windowsImageKey: ALT_V,
+    toolShell: {
+      ofOneRun: [
+        /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|EFFORT))$/,
+        /^CLAUDE_CODE_((CHILD|MESSAGING|PERSONS|STARTER)_.*|SESSION_(ID|ATTENDED)|ENTRYPOINT|SSE_PORT|EXECPATH)$/,
+      ],
+      marker: 'CLAUDECODE',
+      values: { GIT_EDITOR: 'true', COREPACK_ENABLE_AUTO_PIN: '0', NoDefaultCurrentDirectoryInExePath: '1' },
+    },
+  },
+  codex: {
+    label: 'Codex',
+    icon: {
+      path: 'M21 16V8a2 2 0 0 0-1-1.73l-7-4a2 2 0 0 0-2 0l-7 4A2 2 0 0 0 3 8v8a2 2 0 0 0 1 1.73l7 4a2 2 0 0 0 2 0l7-4A2 2 0 0 0 21 16',
+      light: '#1b7f66',
+      dark: '#63c7a8',
+    },
+    toolShell: {
+      ofOneRun: [
+        /^CODEX_((THREAD|SESSION|TOOL_CALL)_ID|CI|VERSION|PERMISSION_PROFILE|SANDBOX(_NETWORK_DISABLED)?|APPLY_PATCH_.*)$/,
+      ],
+      marker: 'CODEX_CI',
+      values: {
+        NO_COLOR: '1',
+        PAGER: 'cat',
+        GIT_PAGER: 'cat',
+        GH_PAGER: 'cat',
+        LC_ALL: 'C.UTF-8',
+        LC_CTYPE: 'C.UTF-8',
+      },
+    },
+  },
+  opencode: {
+    label: 'OpenCode',
+    icon: {
+      path: 'M8 3H7a2 2 0 0 0-2 2v5a2 2 0 0 1-2 2 2 2 0 0 1 2 2v5c0 1.1.9 2 2 2h1M16 21h1a2 2 0 0 0 2-2v-5c0-1.1.9-2 2-2a2 2 0 0 1-2-2V5a2 2 0 0 0-2-2h-1',
+      light: '#7a4fd0',
+      dark: '#b49af5',
+    },
+    toolShell: { ofOneRun: [/^OPENCODE(_PID)?$/], marker: 'OPENCODE', values: { AGENT: '1' } },
+  },
+} satisfies Record<string, AgentRow>
+
+export type AgentKind = keyof typeof ROWS
+export type PaneKind = AgentKind | 'shell'
+
+export const AGENTS: Record<AgentKind, AgentRow> = ROWS
+export const AGENT_KINDS = Object.keys(ROWS) as readonly AgentKind[]
+export const PANE_KINDS: readonly PaneKind[] = [...AGENT_KINDS, 'shell']
+
+export const KIND_LABELS = Object.fromEntries(
+  PANE_KINDS.map((kind) => [kind, isAgentKind(kind) ? AGENTS[kind].label : 'Shell']),
+) as Record<PaneKind, string>
+
+export function isAgentKind(name: string): name is AgentKind {
+  return Object.hasOwn(ROWS, name)
+}
+
 /** The key on which an agent reads an image from the clipboard itself. */
 export function imageKeyOf(kind: PaneKind, isOnWindows: boolean): string | undefined {
   if (!isAgentKind(kind)) return undefined
-  return kind === 'claude' && isOnWindows ? ALT_V : CTRL_V
+  return (isOnWindows && AGENTS[kind].windowsImageKey) || CTRL_V
 }
 
 export function isPaneKind(name: string): name is PaneKind {

@@ -21,7 +21,7 @@ export const settingsSchema = z.object({
     .prefault({}),
   scrollback: z.int().min(0).max(100_000).default(10_000),
   shell: program.prefault({}),
-  /** `claude`, `codex` and `opencode`, and under any other name an agent that runs as a plain pane. */
+  /** Each of `AGENT_KINDS`, and under any other name an agent that runs as a plain pane. */
   agents: z.record(z.string().regex(/^\w[\w-]*$/), program.extend({ label: z.string().min(1).optional() })).default({}),
   notifications: z.object({ enabled: z.boolean().default(true), sound: z.boolean().default(false) }).prefault({}),
   naming: z.object({ generate: z.boolean().default(true) }).prefault({}),

@@ -3,7 +3,9 @@ export interface FlagRules {
   switches: string[]
   /** Flags that take every word up to the next flag. */
   lists: string[]
-  /** Flags that choose, name or prompt a conversation, and so apply to the first launch only. */
+  /** Flags that choose a conversation, and so apply to the first launch only. */
+  chooses: string[]
+  /** Other flags for the first launch only: they name or prompt a conversation, or give it a file or a worktree. */
   once: string[]
   /** Flags that choose the folder to work in, which a resumed conversation has already. */
   folder: string[]
@@ -22,9 +24,6 @@ export interface Argument {
   flag?: string
   words: string[]
 }
-
-/** Of the flags that apply once, those that choose a conversation. The others name one, or give it a file or a worktree. */
-const CHOOSES = /^(-[crs]|--(continue|resume|last|session|session-id|from-pr|teleport))$/
 
 function flagIn(word: string): string | undefined {
   return /^(--?[a-z][\w.-]*)(=|$)/i.exec(word)?.[1]
@@ -52,7 +51,7 @@ export function groupArguments(args: string[], rules: FlagRules): Argument[] {
 /** The arguments to start the agent with again: its settings, without the first prompt or choice of conversation. */
 export function reusableArguments(args: string[], rules: FlagRules): string[] {
   return groupArguments(args, rules)
-    .filter(({ flag }) => (flag === undefined ? rules.wordIsFolder : !rules.once.includes(flag)))
+    .filter(({ flag }) => (flag === undefined ? rules.wordIsFolder : ![...rules.chooses, ...rules.once].includes(flag)))
     .flatMap(({ words }) => words)
 }
 
@@ -87,7 +86,7 @@ export function opensConversation(args: string[], rules: FlagRules): boolean {
  */
 export function withDefaults(defaults: string[], args: string[], rules: FlagRules, isResume: boolean): string[] {
   const own = groupArguments(args, rules).map(({ flag }) => flag)
-  const hasChosen = isResume || own.some((flag = '') => rules.once.includes(flag) && CHOOSES.test(flag))
+  const hasChosen = isResume || own.some((flag = '') => rules.chooses.includes(flag))
   return [
     ...groupArguments(hasChosen ? reusableArguments(defaults, rules) : defaults, rules)
       .filter(({ flag }) => flag === undefined || !own.includes(flag) || rules.repeatable.includes(flag))

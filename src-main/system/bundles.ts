@@ -10,13 +10,16 @@ export const BUNDLES = {
   mcp: join(folder, 'mcp.js'),
   doctor: join(folder, 'doctor.js'),
   serve: join(folder, 'serve.js'),
-  hook: join(folder, 'hook.js'),
   announce: join(folder, 'announce.js'),
   tether: join(folder, 'tether.js'),
   screenWorker: join(folder, 'screen-worker.js'),
   historyWorker: join(folder, 'history-worker.js'),
-  opencodePlugin: join(folder, 'opencode-plugin.js'),
   preload: join(folder, 'preload.cjs'),
   renderer: join(folder, '..', 'renderer'),
   packageRoot: join(folder, '..', '..'),
+}
+
+/** The bundle of `src-main/agents/<kind>/embedded/<name>.ts`, which runs inside that agent or as its hook. */
+export function embeddedBundle(name: string): string {
+  return join(folder, `${name}.js`)
 }

@@ -1,15 +1,12 @@
-import { Asterisk, Braces, Hexagon, SquareTerminal, type LucideIcon } from 'lucide-react'
-import type { ReactElement } from 'react'
-import type { PaneKind } from '../../src-shared/kinds.ts'
-
-const ICONS: Record<PaneKind, LucideIcon> = {
-  claude: Asterisk,
-  codex: Hexagon,
-  opencode: Braces,
-  shell: SquareTerminal,
-}
+import { Icon, SquareTerminal } from 'lucide-react'
+import type { CSSProperties, ReactElement } from 'react'
+import { AGENTS, isAgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 
 export function KindIcon({ kind, size = 14 }: { kind: PaneKind; size?: number }): ReactElement {
-  const Icon = ICONS[kind]
-  return <Icon className={`kind-icon kind-${kind}`} size={size} aria-hidden />
+  const shared = { className: 'kind-icon', size, 'aria-hidden': true }
+  if (!isAgentKind(kind)) return <SquareTerminal {...shared} />
+  const { path, light, dark, scale } = AGENTS[kind].icon
+  // A variable, so that a style sheet can still fade the icon.
+  const style = { '--kind-color': `light-dark(${light}, ${dark})`, scale } as CSSProperties
+  return <Icon {...shared} iconNode={[['path', { d: path, key: kind }]]} style={style} />
 }

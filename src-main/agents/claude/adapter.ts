@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { BUNDLES } from '../../system/bundles.ts'
+import { embeddedBundle } from '../../system/bundles.ts'
 import { writePrivateFile } from '../../system/files.ts'
 import { pathForShell } from '../../system/platform/shells.ts'
 import { writeShim } from '../../system/write-shim.ts'
@@ -32,7 +32,7 @@ const HOOK_TIMEOUT_SECONDS = 10
 /** Hooks come as a plugin because only the last `--settings` counts, and that one is the user's. */
 function writePlugin(folder: string): string {
   const plugin = join(folder, 'plugin')
-  const command = pathForShell(process.platform, writeShim(folder, 'hook', BUNDLES.hook))
+  const command = pathForShell(process.platform, writeShim(folder, 'hook', embeddedBundle('hook')))
   const handlers = [{ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }] }]
   const hooks = { SessionStart: handlers, UserPromptSubmit: handlers }
   const manifest = { name: 'callsign', description: 'Tells Callsign which conversation this pane shows' }

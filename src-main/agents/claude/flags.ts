@@ -14,9 +14,10 @@ export const flagRules: FlagRules = {
     '--add-dir', '--allowedTools', '--allowed-tools', '--betas', '--disallowedTools', '--disallowed-tools', '--file',
     '--mcp-config', '--tools',
   ],
+  chooses: ['--continue', '-c', '--from-pr', '--resume', '-r', '--session-id', '--teleport'],
   once: [
-    '--background', '--bg', '--cloud', '--continue', '-c', '--file', '--fork-session', '--from-pr', '--name', '-n',
-    '--print', '-p', '--resume', '-r', '--session-id', '--teleport', '--tmux', '--worktree', '-w',
+    '--background', '--bg', '--cloud', '--file', '--fork-session', '--name', '-n', '--print', '-p', '--tmux',
+    '--worktree', '-w',
   ],
   folder: [],
   wordIsFolder: false,

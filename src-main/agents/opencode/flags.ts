@@ -3,7 +3,8 @@ import type { FlagRules } from '../flags.ts'
 export const flagRules: FlagRules = {
   switches: ['--auto', '--continue', '-c', '--fork', '--mdns', '--mini', '--no-replay', '--print-logs', '--pure'],
   lists: ['--cors'],
-  once: ['--continue', '-c', '--fork', '--prompt', '--session', '-s'],
+  chooses: ['--continue', '-c', '--session', '-s'],
+  once: ['--fork', '--prompt'],
   folder: [],
   wordIsFolder: true,
   repeatable: ['--cors'],

@@ -2,7 +2,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
 import { readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { BUNDLES } from '../../system/bundles.ts'
+import { embeddedBundle } from '../../system/bundles.ts'
 import { isMissing, writePrivateFile } from '../../system/files.ts'
 import { shortHash } from '../../system/ids.ts'
 
@@ -39,7 +39,7 @@ function readRelocated(path: string): TuiConfig {
 export function writeTuiConfig(folder: string, cwd: string, usersPath: string | undefined): string {
   // A copy, so that the config's path is the same for each installation, and for each mount of an AppImage.
   const plugin = join(folder, 'callsign.mjs')
-  writePrivateFile(plugin, readFileSync(BUNDLES.opencodePlugin, 'utf8'))
+  writePrivateFile(plugin, readFileSync(embeddedBundle('opencode-plugin'), 'utf8'))
   const config = usersPath ? readRelocated(resolve(cwd, usersPath)) : {}
   const content = JSON.stringify({ ...config, plugin: [config.plugin ?? [], pathToFileURL(plugin).href].flat() })
   const path = join(folder, `tui-${shortHash(content)}.json`)
