@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { existsSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { CallsignError, messageOf, systemCodeOf } from '../../src-shared/errors.ts'
 import { valueFault } from '../../src-shared/setting-faults.ts'
 import { settingAt } from '../../src-shared/setting-paths.ts'
@@ -104,7 +105,9 @@ export class Settings extends EventEmitter<{ change: [] }> {
       this.#become(state)
     } catch (error) {
       this.#text = undefined
-      this.#become(stateAfterFault(this.#path, error, this.#lastGood))
+      const state = stateAfterFault(this.#path, error, this.#lastGood)
+      // Each read meets the same fault again.
+      if (!isDeepStrictEqual(state, this.state)) this.#become(state)
     }
     return this.state.values
   }
@@ -160,7 +163,6 @@ export class Settings extends EventEmitter<{ change: [] }> {
   }
 
   #become(state: SettingsState): void {
-    if (JSON.stringify(state) === JSON.stringify(this.state)) return
     this.state = state
     this.emit('change')
   }

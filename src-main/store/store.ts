@@ -9,8 +9,6 @@ import { forgetRecovery, isDamage, recover } from './recovery.ts'
 
 type Value = string | number | null
 
-const WRITTEN_TABLE = /\b(?:INTO|UPDATE(?: OR \w+)?|FROM) (\w+)/
-
 export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] }> {
   /** What the user must be told, when the database was lost and had to be replaced. */
   readonly recovery: string | undefined
@@ -30,6 +28,7 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
       // A clean close folds the log into the database.
       this.isAheadOfBackups = Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size)
       this.#db = open(path, migrations)
+      onWrite(this.#db, (table) => void this.#changed.add(table))
       this.#files = [path, `${path}-wal`].map((file) => ({ path: file, identity: identityOf(file) }))
     } catch (error) {
       throw new CallsignError('STORE_FAILED', `Cannot open ${path}: ${messageOf(error)}. It was left as it is.`)
@@ -52,7 +51,7 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
 
   run(sql: string, ...values: Value[]): void {
     if (!this.#db.inTransaction) throw new Error('The store is written only inside transact().')
-    if (this.#prepare(sql).run(...values).changes > 0) this.#changed.add(WRITTEN_TABLE.exec(sql)?.[1] ?? '')
+    this.#prepare(sql).run(...values)
   }
 
   /** Commits all of `work` or none of it, then announces the commit if it changed anything. Calls may nest. */
@@ -128,6 +127,21 @@ function open(path: string, migrations: string[]): Database.Database {
   } catch (error) {
     db.close()
     throw error
+  }
+}
+
+/** SQLite itself names the table of each row that changes. Temporary triggers are this connection's, and are not saved. */
+function onWrite(db: Database.Database, listener: (table: string) => void): void {
+  db.function('on_write', listener)
+  const tables = db.prepare<[], string>(
+    "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'",
+  )
+  for (const table of tables.pluck().all()) {
+    for (const verb of ['INSERT', 'UPDATE', 'DELETE']) {
+      db.exec(
+        `CREATE TEMP TRIGGER ${table}_${verb} AFTER ${verb} ON main.${table} BEGIN SELECT on_write('${table}'); END`,
+      )
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { Changes } from '../../src-shared/worktrees.ts'
 import { FolderWatch } from '../system/folder-watch.ts'
 import { statIfThere } from '../system/paths.ts'
@@ -66,7 +67,7 @@ class Counter {
         count.folders,
         heard.filter((path, index) => stats[index]?.isDirectory() && !count.ignored.has(path)),
       )
-      const isNews = JSON.stringify(count.changes) !== JSON.stringify(this.changes)
+      const isNews = !isDeepStrictEqual(count.changes, this.changes)
       this.changes = count.changes
       if (isNews && !this.#closed) this.#onChange()
     }

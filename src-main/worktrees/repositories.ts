@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import pLimit, { type LimitFunction } from 'p-limit'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { FolderWatch } from '../system/folder-watch.ts'
 import { reconcile, type Observed } from './reconcile.ts'
@@ -16,8 +17,7 @@ const STRUCTURE = /^(HEAD|gitdir|locked|worktrees|tables\.list)$/
 interface Followed {
   watch?: FolderWatch
   timer?: NodeJS.Timeout
-  /** The end of its queue. */
-  last: Promise<unknown>
+  lock: LimitFunction
 }
 
 interface RepositoryEvents {
@@ -58,9 +58,9 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   /** Runs `work` alone, on what git says now. What it changes is taken in by `reconcile`, or by the next turn. */
   withLock<T>({ gitDir, project }: Repository, work: (observed: Observed[]) => Promise<T>): Promise<T> {
     const repository = { gitDir, project }
-    const followed = this.#followed.get(gitDir) ?? { last: Promise.resolve() }
+    const followed = this.#followed.get(gitDir) ?? { lock: pLimit(1) }
     this.#followed.set(gitDir, followed)
-    const result = followed.last.then(async () => {
+    return followed.lock(async () => {
       this.signal.throwIfAborted()
       if (!existsSync(gitDir)) throw new CallsignError('GIT_FAILED', `${gitDir} is not there. Is its disk mounted?`)
       await this.#watch(repository, followed)
@@ -71,13 +71,11 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
       return work(observed)
     })
-    followed.last = result.catch(() => undefined)
-    return result
   }
 
   async close(): Promise<void> {
     this.#stopped.abort(new CallsignError('NOT_RUNNING', 'Callsign stopped.'))
-    await Promise.all([...this.#followed.values()].map(({ last }) => last))
+    await Promise.all([...this.#followed.values()].map(({ lock }) => lock(() => undefined)))
     for (const { watch, timer } of this.#followed.values()) {
       watch?.close()
       clearTimeout(timer)

@@ -48,6 +48,15 @@ describe('the store', () => {
     expect(announced).not.toHaveBeenCalled()
   })
 
+  test('a commit names each table that changed, however the SQL was written, and none that was only read', () => {
+    const handle = pending()
+    store.transact(() => store.run("INSERT INTO title_marks VALUES (?, 'Login', 0, 'person')", handle))
+    const announced = vi.fn()
+    store.on('commit', announced)
+    store.transact(() => store.run('WITH read AS (SELECT 1 FROM milestones) delete from conversations'))
+    expect(announced.mock.calls).toEqual([[new Set(['conversations', 'title_marks'])]])
+  })
+
   test('a repeated rename or observation writes nothing', () => {
     const { handle } = store.transact(() => names.observe('claude', saved, '/'))
     rename(handle, 'Login')

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises'
+import pLimit, { type LimitFunction } from 'p-limit'
 import { parseJson } from '../../../src-shared/json.ts'
 import type { Checkpoints } from '../../conversations/history/agent-history.ts'
 import { isMissing } from '../../system/files.ts'
@@ -23,7 +24,7 @@ interface Checkpoint<State> {
 /** Folds the records of growing logs into a state for each, reading every byte once. */
 export class LogTails<State> {
   readonly #checkpoints: Checkpoints
-  readonly #reading = new Map<string, Promise<State>>()
+  readonly #locks = new Map<string, LimitFunction>()
 
   constructor(checkpoints: Checkpoints) {
     this.#checkpoints = checkpoints
@@ -31,13 +32,12 @@ export class LogTails<State> {
 
   /** A missing file has no records. */
   async read(path: string, fold: Fold<State>): Promise<State> {
-    const readNew = (): Promise<State> => this.#readNew(path, fold)
-    const reading = this.#reading.get(path)?.then(readNew, readNew) ?? readNew()
-    this.#reading.set(path, reading)
+    const lock = this.#locks.get(path) ?? pLimit(1)
+    this.#locks.set(path, lock)
     try {
-      return await reading
+      return await lock(() => this.#readNew(path, fold))
     } finally {
-      if (this.#reading.get(path) === reading) this.#reading.delete(path)
+      if (lock.activeCount + lock.pendingCount === 0) this.#locks.delete(path)
     }
   }
 

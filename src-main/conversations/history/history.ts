@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import type { IndexState, Project } from '../../../src-shared/history.ts'
 import { AGENT_KINDS, KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
@@ -172,7 +173,7 @@ export class History extends EventEmitter<{ change: [] }> {
   }
 
   #setState(state: IndexState): void {
-    if (JSON.stringify(state) === JSON.stringify(this.state)) return
+    if (isDeepStrictEqual(state, this.state)) return
     this.state = state
     this.#announce()
   }

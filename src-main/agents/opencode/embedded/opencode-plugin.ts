@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { createEffect, createRoot, createSignal } from 'solid-js'
 import type { LastTurn } from '../../../../src-shared/model.ts'
 import type { AgentState } from '../../adapter.ts'
@@ -104,14 +105,14 @@ async function tui(api: TuiApi): Promise<void> {
     if (family.some((id) => session.permission(id).length + session.question(id).length > 0)) return 'blocked'
     return (session.status(root)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
   }
-  let last = ''
+  let last: PluginReport | undefined
   let startPage = { isShown: true, since: Date.now() }
   const current = (): PluginReport | undefined => {
     const { name, params } = api.route.current
     if (!api.state.ready) return undefined
     const about = { pid: process.pid, menuOpen: api.ui.dialog.open }
     if (name === 'home' && !startPage.isShown) startPage = { isShown: true, since: Date.now() }
-    if (name === 'home') return isResuming() && last === '' ? undefined : { ...about, state: 'idle' }
+    if (name === 'home') return isResuming() && !last ? undefined : { ...about, state: 'idle' }
     const id = params?.sessionID
     // The route can name a session a moment before it is known, or hold a placeholder.
     if (name !== 'session' || id === undefined || !session.get(id)) return undefined
@@ -131,8 +132,8 @@ async function tui(api: TuiApi): Promise<void> {
     })
     createEffect(() => {
       const report = current()
-      if (!report || JSON.stringify(report) === last) return
-      last = JSON.stringify(report)
+      if (!report || isDeepStrictEqual(report, last)) return
+      last = report
       const hasWorked = unshownTurns.delete(report.sessionId ?? '') && report.isNew && report.state === 'idle'
       if (hasWorked) reporter.report({ ...report, state: 'working' }).catch(() => undefined)
       reporter.report(report).catch(() => undefined)
