@@ -2,7 +2,13 @@ import type { KnipConfig } from 'knip'
 import { NODE_BUNDLES } from './scripts/bundles.ts'
 
 export default {
-  entry: [...Object.values(NODE_BUNDLES), 'src-renderer/main.tsx', 'scripts/icons.ts', 'test/support/electron-spy.cjs'],
+  entry: [
+    ...Object.values(NODE_BUNDLES),
+    'src-main/agents/*/adapter.ts',
+    'src-renderer/main.tsx',
+    'scripts/icons.ts',
+    'test/support/electron-spy.cjs',
+  ],
   // A type that names a part of an exported signature is not dead.
   ignoreExportsUsedInFile: { interface: true, type: true },
   // The system's programs, such as git-crypt, come from no package.

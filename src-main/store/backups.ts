@@ -61,7 +61,7 @@ export function backUp(db: Database.Database, beforeMigrationFrom?: number): voi
   for (const { path } of expired(backupsOf(db.name))) rmSync(path)
 }
 
-export function expired(newestFirst: Backup[]): Backup[] {
+function expired(newestFirst: Backup[]): Backup[] {
   const dayOf = ({ madeAt }: Backup): string => new Date(madeAt).toISOString().slice(0, 10)
   const rotating = newestFirst.filter(({ isKept }) => !isKept)
   const days = new Set(rotating.slice(0, NEWEST_KEPT).map(dayOf))

@@ -12,9 +12,7 @@ const intentFlag = { '--intent <intent>': 'a suggestion never replaces a name th
 export const PANES = {
   spawn: operation({
     input: z.strictObject({
-      kind: optionalText.describe(
-        'claude, codex, opencode, shell, or an agent from the settings. Optional with resume.',
-      ),
+      kind: optionalText.describe(`${PANE_KINDS.join(', ')}, or an agent from the settings. Optional with resume.`),
       cwd: folder.optional(),
       name: optionalText,
       intent,
