@@ -122,6 +122,8 @@ export const opencode: RealAgent = {
   configure(box, modelUrl) {
     for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'SHARE', 'LSP_DOWNLOAD'])
       box.env[`OPENCODE_DISABLE_${feature}`] = '1'
+    // Half of its work before a first answer goes on its catalogue of other providers' models, and on optimising that.
+    Object.assign(box.env, { OPENCODE_MODELS_PATH: box.write('models.json', {}), BUN_JSC_useFTLJIT: '0' })
     // With these two in place it does not try to install its plugin package.
     box.folder('home/.config/opencode/node_modules')
     box.write('home/.config/opencode/package-lock.json', {
