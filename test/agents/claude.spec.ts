@@ -54,17 +54,17 @@ test('claude: a conversation that is open in one pane is not taken by another un
   await rig.expectPane(other).toMatchObject({ sessionId, title: 'Held' })
 })
 
-test('claude: a first prompt waits out the trust dialog', async ({ rig, box }) => {
+test('claude: a first prompt waits out the trust dialog, and has the tools', async ({ rig, box }) => {
   const pane = await box.spawn('claude', '--cwd', box.folder('untrusted'), '--prompt', 'after the dialog')
   await box.waitForState(pane.id, 'blocked')
-  await expect(async () => {
-    await rig.keys(pane, '\x1b[B')
-    await box.json(['wait', pane.id, '--text', '❯ Yes', '--timeout', '3'])
-  }).toPass()
-  await rig.keys(pane, '\r')
+  // The dialog stays up for longer than an agent is given to list the tools.
+  expect(await box.refusal(['wait', pane.id, '--state', 'idle', '--timeout', '6'])).toMatchObject({ code: 'TIMEOUT' })
+  await rig.answer(pane, '\x1b[B')
+  await rig.answer(pane, '\r', '❯ Yes')
   expect(await box.waitForState(pane.id, 'idle')).toMatchObject({
     sessionId: claude.savedUnder(box, 'after the dialog')[0],
   })
+  expect(rig.model.turnsWith('after the dialog')[0]?.offered).toContain('spawn')
 })
 
 test('claude: a pane whose transcript has gone is not started on something else', async ({ rig, box }) => {

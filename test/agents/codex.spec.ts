@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openShell, SHELLS } from '../support/shells.ts'
 import { testWith } from './fixtures.ts'
@@ -23,7 +23,7 @@ test("codex: the user's own notify program runs, and a side chat does not take t
   const notified = join(box.root, 'notified')
   const pane = await rig.open('--', '-c', `notify=["${box.script('notify', `echo yes > ${notified}`)}"]`)
   const { sessionId, name } = await rig.turn(pane, 'the main job')
-  await expect(() => readFileSync(notified)).toPass()
+  await expect.poll(() => existsSync(notified)).toBe(true)
 
   await rig.send(pane, '/side an aside')
   await expect.poll(() => codex.savedUnder(box, 'an aside')).toHaveLength(1)

@@ -114,12 +114,8 @@ for (const agent of REAL_AGENTS) {
       const blocked = await rig.send(pane, 'make another', '--wait')
       expect([blocked.state, blocked.lastTurn, blocked.unseen]).toEqual(['blocked', undefined, undefined])
       expect(blocked.waitingSince).toBeDefined()
-      // The dialog may ignore keys for its first moment.
-      await expect(async () => {
-        if ((await box.show(pane.id)).state === 'blocked') await rig.keys(pane, '\x1b')
-        await box.json(['wait', pane.id, '--state', 'idle', '--timeout', '5'])
-      }).toPass({ timeout: 60_000 })
-      expect((await box.show(pane.id)).lastTurn).toEqual({ outcome: 'interrupted' })
+      await rig.answer(pane, '\x1b')
+      expect((await box.waitForState(pane.id, 'idle')).lastTurn).toEqual({ outcome: 'interrupted' })
       expect(existsSync(join(box.project, 'denied'))).toBe(false)
 
       rig.model.hold('never mind')
@@ -161,9 +157,7 @@ for (const agent of REAL_AGENTS) {
       await box.waitForState(pane.id, 'idle')
 
       await rig.keys(pane, '\x1a')
-      await expect(async () => {
-        await box.json(['send', pane.id, 'still alive', '--wait', '--timeout', '8'])
-      }).toPass()
+      await rig.turn(pane, 'still alive')
       await rig.send(pane, agent.picker.command)
       await box.waitForText(pane.id, agent.picker.text)
       await box.waitForState(pane.id, 'idle,blocked')

@@ -1,10 +1,16 @@
 import { expect } from '@playwright/test'
 import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Pane } from '../../src-shared/model.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { test as base } from '../support/window-fixtures.ts'
 import { install, type RealAgent } from './real-agents.ts'
+
+/** Each agent's question shows one of these. */
+const DIALOG = '[Ee]sc\\s+to\\s+cancel|Allow\\s+once'
+/** A new dialog ignores keys for a moment, so that one meant for the prompt does not answer it. Nothing shows when that ends. */
+const READING_MS = 700
 
 /** A core, one real CLI and the model stand-in. */
 export class Rig {
@@ -42,23 +48,26 @@ export class Rig {
   }
 
   keys(pane: Pane, bytes: string) {
-    return this.send(pane, bytes, '--raw')
+    return this.box.call('send', { target: pane.id, text: bytes, raw: true })
   }
 
-  /** Accepts the permission dialog, which may ignore keys for its first moment, and waits out the turn. */
+  /** Presses a key once in the dialog that shows this text. */
+  async answer(pane: Pane, keys: string, shown = DIALOG) {
+    await this.box.waitForText(pane.id, shown)
+    await sleep(READING_MS)
+    await this.keys(pane, keys)
+  }
+
+  /** Accepts the permission dialog, and waits out the turn. */
   async approve(pane: Pane) {
-    await expect(async () => {
-      await this.keys(pane, '\r')
-      await this.box.json(['wait', pane.id, '--state', 'working,idle', '--timeout', '3'])
-    }).toPass({ timeout: 60_000 })
+    await this.answer(pane, '\r')
     return this.box.waitForState(pane.id, 'idle')
   }
 
   /** Accepts each dialog of a turn. */
   async approveAll(pane: Pane) {
     while ((await this.box.waitForState(pane.id, 'idle,blocked')).state === 'blocked') {
-      await this.keys(pane, '\r')
-      await this.box.run(['wait', pane.id, '--state', 'idle', '--timeout', '2'])
+      await Promise.all([this.box.waitForState(pane.id, 'working,idle'), this.answer(pane, '\r')])
     }
   }
 

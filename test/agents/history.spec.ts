@@ -90,14 +90,6 @@ async function expectTurns({ box }: Rig, { id }: Pane, ...prompts: string[]) {
   expect(await box.history('discarded')).toMatchObject({ total: 0, problems: [] })
 }
 
-/** A dialog ignores keys for its first moment. */
-function pressUntil(rig: Rig, pane: Pane, keys: string, shown: string) {
-  return expect(async () => {
-    await rig.keys(pane, keys)
-    await rig.box.json(['wait', pane.id, '--text', shown, '--timeout', '10'])
-  }).toPass({ timeout: 45_000 })
-}
-
 /** A rewind puts the prompt back into the input box. */
 async function clearDraft(rig: Rig, pane: Pane, draft: string) {
   await rig.box.waitForText(pane.id, `^(?![^]*You said: ${draft})[^]*${draft}`)
@@ -108,10 +100,10 @@ async function clearDraft(rig: Rig, pane: Pane, draft: string) {
 testWith(claude)('claude: a rewound turn and a summary are no part of the conversation', async ({ rig, box }) => {
   const pane = await rig.turn(await rig.turn(await rig.open(), 'the zebra'), 'discarded okapi')
   await rig.send(pane, '/rewind')
-  await box.waitForText(pane.id, 'Restore the code')
-  await pressUntil(rig, pane, '\x1b[A', '❯ discarded okapi\\s+No code')
-  await pressUntil(rig, pane, '\r', 'Never mind')
-  await pressUntil(rig, pane, '\r', '^(?![^]*Never mind)')
+  await rig.answer(pane, '\x1b[A', 'Restore the code')
+  await rig.answer(pane, '\r', '❯ discarded okapi\\s+No code')
+  await rig.answer(pane, '\r', 'Never mind')
+  await box.waitForText(pane.id, '^(?![^]*Never mind)')
   await clearDraft(rig, pane, 'discarded okapi')
   await rig.turn(pane, 'the tapir')
   await expectTurns(rig, pane, 'the zebra', 'the tapir')
@@ -123,9 +115,10 @@ testWith(claude)('claude: a rewound turn and a summary are no part of the conver
 
 testWith(codex)('codex: a rewind, a summary and a fork leave the turns that Codex keeps', async ({ rig, box }) => {
   const pane = await rig.turn(await rig.turn(await rig.open(), 'the zebra'), 'discarded okapi')
-  await pressUntil(rig, pane, '\x1b', 'esc again')
-  await pressUntil(rig, pane, '\x1b', 'rewind')
-  await pressUntil(rig, pane, '\x1b[13u', 'reverted')
+  await rig.answer(pane, '\x1b', 'You said: discarded okapi')
+  await rig.answer(pane, '\x1b', 'esc again')
+  await rig.answer(pane, '\x1b[13u', 'rewind')
+  await box.waitForText(pane.id, 'reverted')
   await clearDraft(rig, pane, 'discarded okapi')
   await expectTurns(rig, pane, 'the zebra')
   await rig.send(pane, '/compact')

@@ -175,17 +175,6 @@ for (const [size, rest] of Object.entries({ short: '', long: '\nand more'.repeat
   )
 }
 
-testClaude('claude has the tools for a first prompt that waited behind the trust dialog', async ({ rig, box }) => {
-  const pane = await box.spawn('claude', '--cwd', box.folder('untrusted'), '--prompt', 'at last')
-  await box.waitForState(pane.id, 'blocked')
-  // The dialog stays up for longer than an agent is given to list the tools.
-  await box.run(['wait', pane.id, '--state', 'idle', '--timeout', '6'])
-  await rig.keys(pane, '\x1b[B')
-  await box.waitForText(pane.id, '❯.*Yes')
-  await rig.approve(pane)
-  expect(rig.model.turnsWith('at last')[0]?.offered).toContain('spawn')
-})
-
 testCodex('codex keeps a draft that begins with blank lines', async ({ rig, box }) => {
   const pane = await rig.open()
   await rig.keys(pane, '\x1b[200~\r\rlater\x1b[201~')

@@ -14,7 +14,6 @@ import { Rig } from './fixtures.ts'
 import { codex, install, REAL_AGENTS } from './real-agents.ts'
 
 test.use({ host: 'desktop' })
-test.describe.configure({ retries: 0 })
 test.skip(
   !canRunPackagedApp || !ELECTRON,
   'The packaged app is run only on Linux, and needs an Electron and a desktop.',

@@ -66,11 +66,11 @@ test('tabs are reordered, and panes moved and swapped, by drag', async ({ box, a
     await from.hover()
     await page.mouse.down()
     const { x, y, width, height } = (await to.boundingBox())!
-    await expect(async () => {
-      await page.mouse.move(x + width * across + 1, y + height * down, { steps: 3 })
-      await page.mouse.move(x + width * across, y + height * down)
-      expect(await page.locator('[data-drop], [data-zone]').count()).toBe(1)
-    }).toPass()
+    await page.mouse.move(x + width * across + 2, y + height * down, { steps: 3 })
+    await expect(page.locator('.tab-bar-rest')).toHaveAttribute('data-takes-drop', 'true')
+    // One step enters the place that has just begun to take drops, and the next is over it.
+    await page.mouse.move(x + width * across, y + height * down, { steps: 2 })
+    await expect(page.locator('[data-drop], [data-zone]')).toHaveCount(1)
     await page.mouse.up()
     await expect.poll(() => layoutOf(box)).toEqual(expected)
     await expect(page.getByRole('tab')).toHaveText(expected.map((names) => names.split('|')[0]!))
@@ -100,7 +100,8 @@ test('a drag that moves nothing leaves the keyboard in the terminal', async ({ b
 
 test('the current tab stays in view when the bar shrinks', async ({ box, app: { page } }) => {
   await press(page, 'toggleSidebar')
-  for (let count = 1; count <= 12; count++) await box.spawn('shell', '--name', `Task ${count}`)
+  for (let count = 1; count <= 12; count++)
+    await box.call('spawn', { kind: 'shell', name: `Task ${count}`, cwd: box.project })
   await box.json(['focus', 'Task 12'])
   await expect(keyboardOf(page, 'Task 12')).toBeFocused()
   await press(page, 'toggleSidebar')
