@@ -8,14 +8,16 @@ const hasElectron = findElectron() !== undefined
 export default defineConfig<object, Options>({
   forbidOnly: Boolean(process.env['CI']),
   fullyParallel: true,
-  workers: 2,
+  // One more than the cores of the smallest machine, since a test also waits.
+  workers: 3,
   reporter: 'list',
   // These limits catch a hang; nothing asserts on speed.
   timeout: 90_000,
   expect: { timeout: 30_000 },
   use: {
     viewport: { width: 1360, height: 860 },
-    launchOptions: { executablePath: findBrowser() },
+    // With no graphics card, Chromium would draw each frame through an emulated one.
+    launchOptions: { executablePath: findBrowser(), args: ['--disable-gpu'] },
     screenshot: 'only-on-failure',
   },
   projects: [
@@ -28,13 +30,11 @@ export default defineConfig<object, Options>({
       grepInvert: /@browser/,
       use: { host: 'desktop' },
     },
-    // The agents' own UIs can drop a key on a busy machine. A test that needs its second try is reported as flaky.
     {
       name: 'agents',
       testDir: 'test/agents',
       testIgnore: 'clis/**',
       timeout: 300_000,
-      retries: 1,
       use: { host: 'browser' },
     },
     { name: 'pictures', testDir: 'test/pictures', timeout: 600_000, use: { host: 'desktop' } },

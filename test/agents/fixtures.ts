@@ -96,7 +96,7 @@ export function testWith(agent: RealAgent, { titles = false, coreEnv = {} } = {}
         if (titles && agent.kind === 'codex') await box.exec('codex', 'mcp add callsign -- callsign mcp'.split(' '))
         const contents = () => configFiles.map((file) => readFileSync(file, 'utf8'))
         const before = contents()
-        await box.serve(coreEnv)
+        await box.startCore(coreEnv)
         const rig = new Rig(agent, box, model)
         if (!titles) rig.withoutTitles()
         await use(rig)

@@ -11,7 +11,8 @@ export const ELECTRON = findElectron()
 
 /** The tests read a terminal's text from the page, where WebGL would not put it. */
 export const NO_GPU = ['--disable-gpu', '--disable-webgl']
-export const SOFTWARE_GPU = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader']
+/** For WebGL alone: the rest of the page is drawn far faster without it. */
+export const SOFTWARE_GPU = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing']
 
 export function desktopEnvironment(box: Sandbox, display: Display | undefined) {
   // Chromium's sandbox refuses root, and Ubuntu refuses the sandbox of a program that is not installed.
@@ -153,12 +154,15 @@ export class DesktopApp {
     return this.exited
   }
 
-  /** Ends it with no question, and gives the warnings of its Node, such as a rejection that nothing handled. */
-  async dispose() {
-    if (!this.#hasExited) {
-      await this.#box.run(['stop'])
-      await this.electron.close()
-    }
+  /** Those of its Node, such as a rejection that nothing handled. */
+  get warnings() {
     return this.#stderr.match(/^\(node:\d+\).*/gm) ?? []
+  }
+
+  /** Ends it with no question. */
+  async dispose() {
+    if (this.#hasExited) return
+    await this.#box.call('stop', {}).catch(() => undefined)
+    await this.electron.close()
   }
 }

@@ -10,7 +10,7 @@ export async function recorder(box: Sandbox, output = '') {
   await box.spawn('shell', '--name', 'Recorder', '--', 'sh', '-c', script)
   return {
     begin: async () => {
-      await box.json(['send', 'Recorder', '\r', '--raw'])
+      await box.call('send', { target: 'Recorder', text: '\r', raw: true })
       await box.waitForText('Recorder', 'listening')
     },
     got: () => readFileSync(join(box.project, 'got'), 'utf8'),

@@ -1,8 +1,9 @@
-import { test as base, expect, type Page } from '@playwright/test'
+import { test as base, expect, type ConsoleMessage, type Page, type WebError } from '@playwright/test'
 import { keysOf, type CommandId } from '../../src-shared/commands.ts'
 import { DesktopApp, ELECTRON, loaded, NO_GPU, SOFTWARE_GPU, type Launch } from './desktop-app.ts'
 import { Display } from './display.ts'
 import { Sandbox } from './sandbox.ts'
+import { SharedApp } from './shared-app.ts'
 
 export interface Options {
   /** `desktop` is real Electron, and `browser` is Chromium on a core with no window. */
@@ -11,7 +12,10 @@ export interface Options {
 
 /** Where there is an Electron, a window test runs only in that, unless it has one of these tags. */
 export const IN_BROWSER = { tag: '@browser' }
+/** What it tests depends on the host, so in Electron it also has an app of its own. */
 export const IN_BOTH = { tag: '@both' }
+/** An app of its own runs the core in its main process. Other window tests share one, which joins each test's core. */
+export const IN_OWN_APP = { tag: '@own-app' }
 
 export interface App {
   page: Page
@@ -29,6 +33,11 @@ interface Fixtures {
   app: App
 }
 
+interface WorkerFixtures extends Options {
+  ownDisplay: Display | undefined
+  sharedApp: SharedApp
+}
+
 export function press(page: Page, command: CommandId) {
   const [key = ''] = keysOf(command, process.platform === 'darwin')
   return page.keyboard.press(
@@ -43,7 +52,7 @@ function preferDom() {
   if (location.protocol !== 'about:') localStorage['callsign.renderer'] ??= 'dom'
 }
 
-export const test = base.extend<Fixtures, Options & { ownDisplay: Display | undefined }>({
+export const test = base.extend<Fixtures, WorkerFixtures>({
   host: ['browser', { option: true, scope: 'worker' }],
   gpu: [false, { option: true }],
 
@@ -53,6 +62,15 @@ export const test = base.extend<Fixtures, Options & { ownDisplay: Display | unde
       const display = host === 'desktop' && ELECTRON && process.platform === 'linux' ? await Display.start() : undefined
       await use(display)
       await display?.stop()
+    },
+    { scope: 'worker' },
+  ],
+
+  sharedApp: [
+    async ({ ownDisplay }, use) => {
+      const shared = new SharedApp(ownDisplay)
+      await use(shared)
+      await shared.dispose()
     },
     { scope: 'worker' },
   ],
@@ -70,25 +88,27 @@ export const test = base.extend<Fixtures, Options & { ownDisplay: Display | unde
       launched.push(await DesktopApp.launch(box, ownDisplay, { flags: gpu ? SOFTWARE_GPU : NO_GPU, ...options }))
       return launched.at(-1)!
     })
-    for (const desktop of launched) expect(await desktop.dispose()).toEqual([])
+    for (const desktop of launched) await desktop.dispose()
+    expect(launched.flatMap(({ warnings }) => warnings)).toEqual([])
     if (launched.length > 0) expect(box.log()).toBe('')
   },
 
-  app: async ({ host, box, launch, context: browser }, use) => {
+  app: async ({ host, box, launch, sharedApp, context: browser }, use, { tags }) => {
     const inBrowser = async () => {
       await browser.addInitScript(preferDom)
       const page = await browser.newPage()
       await page.goto((await box.serve()).url)
       return page
     }
-    const page = await (host === 'browser' ? inBrowser() : (await launch()).window())
+    const isShared = host === 'desktop' && !tags.includes(IN_BOTH.tag) && !tags.includes(IN_OWN_APP.tag)
+    const inElectron = async () => (isShared ? sharedApp.windowOn(box) : (await launch()).window())
+    const page = await (host === 'browser' ? inBrowser() : inElectron())
     const context = page.context()
     const faults: string[] = []
-    context.on('weberror', (error) => faults.push(String(error.error().stack)))
-    context.on(
-      'console',
-      (message) => message.text().includes('Content Security Policy') && faults.push(message.text()),
-    )
+    const onError = (error: WebError) => faults.push(String(error.error().stack))
+    const onConsole = (line: ConsoleMessage) =>
+      line.text().includes('Content Security Policy') && faults.push(line.text())
+    context.on('weberror', onError).on('console', onConsole)
     await use({
       page: await loaded(page),
       async newWindow() {
@@ -97,6 +117,8 @@ export const test = base.extend<Fixtures, Options & { ownDisplay: Display | unde
         return loaded(await opened)
       },
     })
+    context.off('weberror', onError).off('console', onConsole)
+    if (isShared) faults.push(...(await sharedApp.reset()))
     expect(faults).toEqual([])
     expect(box.log()).toBe('')
   },

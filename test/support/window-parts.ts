@@ -28,6 +28,16 @@ export function paste(page: Page, name: string, text: string) {
   }, text)
 }
 
+export async function seriousFaultsInBothThemes(page: Page) {
+  const faults = []
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme })
+    await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme)
+    for (const fault of await seriousFaults(page)) faults.push([colorScheme, ...fault])
+  }
+  return faults
+}
+
 export async function seriousFaults(page: Page) {
   // Otherwise axe opens a page of its own, which Electron refuses.
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('.xterm-screen').analyze()

@@ -3,7 +3,14 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { write } from '../support/agent-stores.ts'
 import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
-import { editor, expectNamedEverywhere, keyboardOf, pane, seriousFaults, tab } from '../support/window-parts.ts'
+import {
+  editor,
+  expectNamedEverywhere,
+  keyboardOf,
+  pane,
+  seriousFaultsInBothThemes,
+  tab,
+} from '../support/window-parts.ts'
 
 const HOUR = 60 * 60_000
 
@@ -149,7 +156,7 @@ test(
   async ({ box, app: { page } }) => {
     await box.spawn('shell', '--name', 'Well')
     await box.spawn('shell', '--name', 'Homeless', '--cwd', box.folder('gone'))
-    await box.json(['stop'])
+    await box.stop()
     rmSync(join(box.root, 'gone'), { recursive: true })
     writeFileSync(join(box.data, 'callsign.db'), 'ruined '.repeat(100))
     await box.serve()
@@ -173,22 +180,19 @@ test(
   },
 )
 
-for (const colorScheme of ['dark', 'light'] as const) {
-  test(`axe finds no serious fault in history in the ${colorScheme} theme`, async ({ box, app: { page } }) => {
-    await page.emulateMedia({ colorScheme })
-    for (let index = 0; index < 7; index++) write.claude(box, { said: [`number ${index}`, 'the zebra'] })
-    box.write('home/.local/share/opencode/opencode.db', 'not a database '.repeat(100))
-    await page.getByText('Some history could not be read').click()
-    await expect(page.getByText('file is not a database')).toBeVisible()
-    for (const query of ['', 'zebra']) {
-      await search(page).fill(query)
-      await expect(list(page).getByRole('option')).toHaveCount(query ? 7 : 5)
-      await page.keyboard.press('ArrowDown')
-      await expect(preview(page)).toContainText('the zebra')
-      expect(await seriousFaults(page)).toEqual([])
-    }
-  })
-}
+test('axe finds no serious fault in history in either theme', async ({ box, app: { page } }) => {
+  for (let index = 0; index < 7; index++) write.claude(box, { said: [`number ${index}`, 'the zebra'] })
+  box.write('home/.local/share/opencode/opencode.db', 'not a database '.repeat(100))
+  await page.getByText('Some history could not be read').click()
+  await expect(page.getByText('file is not a database')).toBeVisible()
+  for (const query of ['', 'zebra']) {
+    await search(page).fill(query)
+    await expect(list(page).getByRole('option')).toHaveCount(query ? 7 : 5)
+    await page.keyboard.press('ArrowDown')
+    await expect(preview(page)).toContainText('the zebra')
+    expect(await seriousFaultsInBothThemes(page)).toEqual([])
+  }
+})
 
 test(
   'a search that cannot be made says so, and is made when the core is back',
@@ -196,7 +200,7 @@ test(
   async ({ box, app: { page } }) => {
     write.claude(box, { said: ['the zebra', 'yes'] })
     await expect(past(page, 'the zebra')).toBeVisible()
-    await box.json(['stop'])
+    await box.stop()
     await search(page).fill('zebra')
     await expect(page.getByRole('search')).toContainText('The search failed.')
     await expect(page.getByText('Nothing matches')).toBeHidden()

@@ -100,8 +100,7 @@ test('a drag that moves nothing leaves the keyboard in the terminal', async ({ b
 
 test('the current tab stays in view when the bar shrinks', async ({ box, app: { page } }) => {
   await press(page, 'toggleSidebar')
-  for (let count = 1; count <= 12; count++)
-    await box.call('spawn', { kind: 'shell', name: `Task ${count}`, cwd: box.project })
+  for (let count = 1; count <= 12; count++) await box.spawn('shell', '--name', `Task ${count}`)
   await box.json(['focus', 'Task 12'])
   await expect(keyboardOf(page, 'Task 12')).toBeFocused()
   await press(page, 'toggleSidebar')

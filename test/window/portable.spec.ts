@@ -3,7 +3,7 @@ import { expect } from '@playwright/test'
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
-import { press, test } from '../support/window-fixtures.ts'
+import { IN_OWN_APP, press, test } from '../support/window-fixtures.ts'
 import { editor, expectNamedEverywhere, keyboardOf, pane, tab, typeLine } from '../support/window-parts.ts'
 
 /* These need no POSIX shell, so they run on Windows too. */
@@ -17,20 +17,24 @@ async function installProgram(box: Sandbox, name: string, code: string) {
   else symlinkSync(file, join(box.bin, name))
 }
 
-test("the system's shell takes keys and finds `callsign`, and a name is one name", async ({ box, app: { page } }) => {
-  await box.spawn('shell', '--name', 'First')
-  await expect(keyboardOf(page, 'First')).toBeFocused()
-  await typeLine(page, 'callsign rename . Second')
-  await expect(tab(page, 'Second')).toBeVisible()
+test(
+  "the system's shell takes keys and finds `callsign`, and a name is one name",
+  IN_OWN_APP,
+  async ({ box, app: { page } }) => {
+    await box.spawn('shell', '--name', 'First')
+    await expect(keyboardOf(page, 'First')).toBeFocused()
+    await typeLine(page, 'callsign rename . Second')
+    await expect(tab(page, 'Second')).toBeVisible()
 
-  await press(page, 'rename')
-  await editor(page).fill('Third')
-  await editor(page).press('Enter')
-  await expectNamedEverywhere(page, 'Third')
-  expect((await box.show('Third')).kind).toBe('shell')
-})
+    await press(page, 'rename')
+    await editor(page).fill('Third')
+    await editor(page).press('Enter')
+    await expectNamedEverywhere(page, 'Third')
+    expect((await box.show('Third')).kind).toBe('shell')
+  },
+)
 
-test('an agent that npm installed gets its arguments whole', async ({ box, app: { page } }) => {
+test('an agent that npm installed gets its arguments whole', IN_OWN_APP, async ({ box, app: { page } }) => {
   await installProgram(
     box,
     'codex',
@@ -41,16 +45,19 @@ test('an agent that npm installed gets its arguments whole', async ({ box, app: 
   expect((await box.screen('Args')).trim().split('\n')).toEqual(AWKWARD.map((arg) => `<${arg}>`))
 })
 
-test('so does a batch file', async ({ box, app: { page } }) => {
-  test.skip(process.platform !== 'win32', 'Only Windows runs one.')
-  await installProgram(box, 'show', "for (const arg of process.argv.slice(2)) console.log('<' + arg + '>')")
-  box.write('bin/wrapper.cmd', '@node "%~dp0lib\\show.cjs" %*\r\n')
-  await box.spawn('shell', '--name', 'Args', '--', 'wrapper', ...AWKWARD)
-  await expect(pane(page, 'Args')).toContainText('<名前>')
-  expect((await box.screen('Args')).trim().split('\n')).toEqual(AWKWARD.map((arg) => `<${arg}>`))
+test.describe(() => {
+  test.skip(process.platform !== 'win32', 'Only Windows runs a batch file.')
+
+  test('so does a batch file', IN_OWN_APP, async ({ box, app: { page } }) => {
+    await installProgram(box, 'show', "for (const arg of process.argv.slice(2)) console.log('<' + arg + '>')")
+    box.write('bin/wrapper.cmd', '@node "%~dp0lib\\show.cjs" %*\r\n')
+    await box.spawn('shell', '--name', 'Args', '--', 'wrapper', ...AWKWARD)
+    await expect(pane(page, 'Args')).toContainText('<名前>')
+    expect((await box.screen('Args')).trim().split('\n')).toEqual(AWKWARD.map((arg) => `<${arg}>`))
+  })
 })
 
-test('closing an agent ends a helper that has left its terminal', async ({ box, app: { page } }) => {
+test('closing an agent ends a helper that has left its terminal', IN_OWN_APP, async ({ box, app: { page } }) => {
   const start =
     "require('child_process').spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { detached: true })"
   await installProgram(box, 'codex', `console.log('helper ' + ${start}.pid + '.')`)

@@ -28,7 +28,7 @@ test(
 test.describe('a page that reconnects to a core of another version', IN_BROWSER, () => {
   test("loads that core's page", async ({ box, app: { page } }) => {
     await box.spawn('shell', '--name', 'Kept')
-    await box.json(['stop'])
+    await box.stop()
     await serveOtherVersion(box)
     await expect(page.locator('script[src*="index-other"]')).toBeAttached()
     await expect(pane(page, 'Kept')).toContainText('$')
@@ -38,7 +38,7 @@ test.describe('a page that reconnects to a core of another version', IN_BROWSER,
   test('explains, and reloads no more, when a reload brings the same page', async ({ box, app: { page } }) => {
     let loads = 0
     page.on('request', (request) => request.isNavigationRequest() && loads++)
-    await box.json(['stop'])
+    await box.stop()
     await serveOtherVersion(box, { stalePage: true })
     await expect(page.getByText(`Callsign ${VERSION}, and the running core is ${OTHER_VERSION}`)).toBeVisible()
     expect(loads).toBe(1)

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { agentIn } from '../support/reporting-agent.ts'
 import { press, test } from '../support/window-fixtures.ts'
-import { editor, keyboardOf, seriousFaults, tab } from '../support/window-parts.ts'
+import { editor, keyboardOf, seriousFaultsInBothThemes, tab } from '../support/window-parts.ts'
 
 test("the view and the file follow each other, and keep the user's comments and link", async ({
   box,
@@ -51,11 +51,11 @@ test('a typo in the file is reported with its line each time that it comes, and 
   app: { page },
 }) => {
   await box.spawn('shell', '--name', 'One')
-  box.write('data/settings.json', { keys: { rename: ['F6'] } })
-  await expect(async () => {
-    await page.keyboard.press('F6')
-    await expect(editor(page)).toBeVisible({ timeout: 500 })
-  }).toPass()
+  box.write('data/settings.json', { keys: { rename: ['F6'] }, palette: 'gruvbox' })
+  await expect(page.locator('html')).toHaveAttribute('data-palette', 'gruvbox')
+  await expect(keyboardOf(page, 'One')).toBeFocused()
+  await page.keyboard.press('F6')
+  await expect(editor(page)).toBeVisible()
   await page.keyboard.press('Escape')
   box.write('data/settings.json', TYPO)
   await expect(page.getByRole('alert')).toContainText('Comma expected on line 3')
@@ -99,27 +99,24 @@ test('a key is rebound in the cheat sheet, which reports the conflict', async ({
   await expect(page.getByRole('dialog').getByRole('alert')).toBeHidden()
 })
 
-for (const colorScheme of ['dark', 'light'] as const) {
-  test(`at 800×500 with 30 tabs every dialog fits, and axe finds no serious fault in the ${colorScheme} theme`, async ({
-    box,
-    app: { page },
-  }) => {
-    await page.emulateMedia({ colorScheme })
-    await page.setViewportSize({ width: 800, height: 500 })
-    const client = await box.connect()
-    for (let count = 1; count < 30; count++)
-      await client.call('spawn', { kind: 'shell', name: `משימה ארוכה מאוד ${count} `.repeat(4), args: ['cat'] })
-    await agentIn(box, 'Last', 'blocked')
-    await expect(tab(page, 'Last')).toHaveAccessibleDescription('Needs you')
-    await press(page, 'nextWaiting')
-    await expect(tab(page, 'Last')).toBeInViewport({ ratio: 0.9 })
-    expect(await seriousFaults(page)).toEqual([])
-    for (const command of ['palette', 'overview', 'settings', 'showKeys', 'newTab'] as const) {
-      await press(page, command)
-      await expect(page.getByRole('dialog')).toBeInViewport({ ratio: 0.99 })
-      expect([command, await seriousFaults(page)]).toEqual([command, []])
-      await page.keyboard.press('Escape')
-      await expect(keyboardOf(page, 'Last')).toBeFocused()
-    }
-  })
-}
+test('at 800×500 with 30 tabs every dialog fits, and axe finds no serious fault in either theme', async ({
+  box,
+  app: { page },
+}) => {
+  await page.setViewportSize({ width: 800, height: 500 })
+  const client = await box.connect()
+  for (let count = 1; count < 30; count++)
+    await client.call('spawn', { kind: 'shell', name: `משימה ארוכה מאוד ${count} `.repeat(4), args: ['cat'] })
+  await agentIn(box, 'Last', 'blocked')
+  await expect(tab(page, 'Last')).toHaveAccessibleDescription('Needs you')
+  await press(page, 'nextWaiting')
+  await expect(tab(page, 'Last')).toBeInViewport({ ratio: 0.9 })
+  expect(await seriousFaultsInBothThemes(page)).toEqual([])
+  for (const command of ['palette', 'overview', 'settings', 'showKeys', 'newTab'] as const) {
+    await press(page, command)
+    await expect(page.getByRole('dialog')).toBeInViewport({ ratio: 0.99 })
+    expect([command, await seriousFaultsInBothThemes(page)]).toEqual([command, []])
+    await page.keyboard.press('Escape')
+    await expect(keyboardOf(page, 'Last')).toBeFocused()
+  }
+})

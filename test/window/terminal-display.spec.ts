@@ -4,7 +4,7 @@ import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
 import { PALETTES } from '../../src-shared/settings.ts'
 import { focusedRecorder, recorder } from '../support/recorder.ts'
 import { openShell, rowsOf, writeSettings } from '../support/terminal-parts.ts'
-import { press, test } from '../support/window-fixtures.ts'
+import { IN_OWN_APP, press, test } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, seriousFaults, tab, typeLine } from '../support/window-parts.ts'
 
 const rgb = (hex: string) => `rgb(${[1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)).join(', ')})`
@@ -94,25 +94,25 @@ test('find counts, steps into scrollback, takes options and gives the keyboard b
 })
 
 test.describe('settings', () => {
-  for (const palette of PALETTES) {
-    test(`${palette} colours the window and the terminal readably, against the system's theme`, async ({
-      box,
-      app: { page },
-    }) => {
-      await openShell(box, page, 'Shell', `printf '\\033[41mred\\033[m'; exec cat`)
-      await box.spawn('shell', '--name', 'Broken', '--split', 'Shell', '--', 'false')
-      await press(page, 'find')
-      await page.getByRole('textbox', { name: 'Find' }).fill('absent')
-      for (const theme of ['dark', 'light'] as const) {
-        await page.emulateMedia({ colorScheme: theme === 'dark' ? 'light' : 'dark' })
+  test("each palette colours the window and the terminal readably, against the system's theme", async ({
+    box,
+    app: { page },
+  }) => {
+    await openShell(box, page, 'Shell', `printf '\\033[41mred\\033[m'; exec cat`)
+    await box.spawn('shell', '--name', 'Broken', '--split', 'Shell', '--', 'false')
+    await press(page, 'find')
+    await page.getByRole('textbox', { name: 'Find' }).fill('absent')
+    for (const theme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme: theme === 'dark' ? 'light' : 'dark' })
+      for (const palette of PALETTES) {
         writeSettings(box, { palette, theme })
         const { background, ansi } = TERMINAL_COLOURS[palette][theme]
         await expect(page.locator('.stage')).toHaveCSS('background-color', rgb(background))
         await expect(rowsOf(page, 'Shell').getByText('red')).toHaveCSS('background-color', rgb(ansi[1]!))
-        expect(await seriousFaults(page)).toEqual([])
+        expect(await seriousFaults(page), `${palette}, ${theme}`).toEqual([])
       }
-    })
-  }
+    }
+  })
 
   test("the window and a program that asked both follow the system's theme", async ({ box, app: { page } }) => {
     const got = await focusedRecorder(box, page, '\\033[?2031h')
@@ -175,7 +175,7 @@ test.describe('settings', () => {
   })
 })
 
-test.describe('WebGL', () => {
+test.describe('WebGL', IN_OWN_APP, () => {
   const canvasOf = (page: Page, name: string) => pane(page, name).locator('.xterm-screen > canvas:not([class])')
   test.use({ gpu: true })
   test.beforeEach(async ({ app: { page } }) => {

@@ -62,7 +62,7 @@ test('each composed syllable arrives once while output streams', async ({ box, a
 
 /** xterm reads the platform once, as the page loads. */
 async function pretend(page: Page, platform: string, userAgent: string) {
-  await page.addInitScript(
+  await using _script = await page.addInitScript(
     (values) => {
       for (const [key, value] of Object.entries(values)) Object.defineProperty(navigator, key, { value })
     },

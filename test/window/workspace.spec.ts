@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test'
 import { write } from '../support/agent-stores.ts'
 import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
-import { header, keyboardOf, pane, row, seriousFaults, tab, typeLine } from '../support/window-parts.ts'
+import { header, keyboardOf, pane, row, seriousFaultsInBothThemes, tab, typeLine } from '../support/window-parts.ts'
 
 const widthOf = async (page: Page, name: string) => Math.round((await pane(page, name).boundingBox())?.width ?? 0)
 
@@ -133,7 +133,7 @@ test(
   IN_BROWSER,
   async ({ box, app: { page } }) => {
     await launchShell(page, 'Kept')
-    await box.json(['stop'])
+    await box.stop()
     await expect(page.getByRole('alert')).toContainText('not answering')
     await box.serve()
     await expect(page.getByRole('alert')).toBeHidden()
@@ -143,17 +143,14 @@ test(
   },
 )
 
-for (const colorScheme of ['dark', 'light'] as const) {
-  test(`axe finds no serious fault in the ${colorScheme} theme`, async ({ box, app: { page } }) => {
-    await page.emulateMedia({ colorScheme })
-    await expect(page.getByRole('radio', { name: 'Shell' })).toBeVisible()
-    expect(await seriousFaults(page)).toEqual([])
-    await launchShell(page, 'One')
-    await box.spawn('shell', '--split', 'One', '--', 'false')
-    await expect(page.getByRole('button', { name: 'Start again' })).toBeVisible()
-    expect(await seriousFaults(page)).toEqual([])
-  })
-}
+test('axe finds no serious fault in either theme', async ({ box, app: { page } }) => {
+  await expect(page.getByRole('radio', { name: 'Shell' })).toBeVisible()
+  expect(await seriousFaultsInBothThemes(page)).toEqual([])
+  await launchShell(page, 'One')
+  await box.spawn('shell', '--split', 'One', '--', 'false')
+  await expect(page.getByRole('button', { name: 'Start again' })).toBeVisible()
+  expect(await seriousFaultsInBothThemes(page)).toEqual([])
+})
 
 test('a held close key closes one pane', async ({ box, app: { page } }) => {
   test.skip(process.platform === 'darwin', 'The keys held here are those of Linux and Windows.')

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { write } from '../support/agent-stores.ts'
 import { Checkout } from '../support/repository.ts'
 import { press, test } from '../support/window-fixtures.ts'
-import { header, keyboardOf, pane, row, seriousFaults, typeLine } from '../support/window-parts.ts'
+import { header, keyboardOf, pane, row, seriousFaultsInBothThemes, typeLine } from '../support/window-parts.ts'
 
 const sidebar = (page: Page) => page.getByRole('navigation')
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
@@ -201,21 +201,18 @@ test("the launcher follows a pane's provisional folder to the real one, unless a
   }
 })
 
-for (const colorScheme of ['dark', 'light'] as const) {
-  test(`axe finds no serious fault in worktrees in the ${colorScheme} theme`, async ({ box, app: { page } }) => {
-    await page.emulateMedia({ colorScheme })
-    Checkout.init(box).commit({ '.worktreesetup': 'npm ci' })
-    new Checkout(box, (await box.spawn('shell', '--worktree', 'feat')).cwd).write({ 'README.md': 'changed' })
-    await expect(sidebar(page)).toContainText('+1−3')
-    expect(await seriousFaults(page)).toEqual([])
-    await press(page, 'worktrees')
-    await button(page, 'Remove…').click()
-    await expect(button(page, 'Save and Remove')).toBeEnabled()
-    expect(await seriousFaults(page)).toEqual([])
-    await button(page, 'Keep it').click()
-    await button(page, 'Open…').first().click()
-    await page.getByLabel('Worktree', { exact: true }).fill('new')
-    await expect(page.getByRole('checkbox')).toBeVisible()
-    expect(await seriousFaults(page)).toEqual([])
-  })
-}
+test('axe finds no serious fault in worktrees in either theme', async ({ box, app: { page } }) => {
+  Checkout.init(box).commit({ '.worktreesetup': 'npm ci' })
+  new Checkout(box, (await box.spawn('shell', '--worktree', 'feat')).cwd).write({ 'README.md': 'changed' })
+  await expect(sidebar(page)).toContainText('+1−3')
+  expect(await seriousFaultsInBothThemes(page)).toEqual([])
+  await press(page, 'worktrees')
+  await button(page, 'Remove…').click()
+  await expect(button(page, 'Save and Remove')).toBeEnabled()
+  expect(await seriousFaultsInBothThemes(page)).toEqual([])
+  await button(page, 'Keep it').click()
+  await button(page, 'Open…').first().click()
+  await page.getByLabel('Worktree', { exact: true }).fill('new')
+  await expect(page.getByRole('checkbox')).toBeVisible()
+  expect(await seriousFaultsInBothThemes(page)).toEqual([])
+})
