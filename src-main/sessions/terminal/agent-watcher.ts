@@ -9,6 +9,7 @@ import { ProgramStatus } from '../../agents/program-status.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
 import type { Identity } from './identity.ts'
 import { SilentStart } from './silent-start.ts'
+import { SuspendGuard } from './suspend-guard.ts'
 import type { Terminal } from './terminal.ts'
 
 /** Identity comes by another road than state, and can be this much later on a busy machine. */
@@ -19,10 +20,6 @@ const MAX_ERROR_LENGTH = 1000
 
 /** How long an agent that is up gets to list the MCP server's tools, and then to take them in. */
 const TOOLS_MS = { listed: 5000, taken: 200 }
-
-/** The time that an agent takes to put the terminal back before it waits to be continued. */
-const CONTINUE_AFTER_MS = [300, 1500]
-const SUSPEND_KEY = '\x1a'
 
 interface WatcherScope {
   terminal: Terminal
@@ -50,6 +47,8 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   readonly #status: ProgramStatus
   readonly #silentStart: SilentStart
   readonly #identity: Identity
+  /** An agent that was typed into a shell has that to go back to. */
+  readonly #suspendGuard: SuspendGuard | undefined
   #whyUntracked: string | undefined
   #promptedAt = 0
   #hasEndedTurn = false
@@ -79,7 +78,7 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     this.#status = new ProgramStatus(statusApp)
     this.#whyUntracked = launch.whyUntracked
     terminal.on('title', this.#onTitle).on('status', this.#onStatus)
-    if (scope.jobPid === undefined) terminal.on('keys', this.#undoSuspend)
+    if (scope.jobPid === undefined) this.#suspendGuard = new SuspendGuard(terminal)
     this.#silentStart = new SilentStart({
       adapter,
       program,
@@ -132,6 +131,10 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   /** As soon as the agent has said so, which is before its pane's state does. */
   get isBlocked(): boolean {
     return this.#state === 'blocked'
+  }
+
+  get isSuspending(): boolean {
+    return this.#suspendGuard?.isSuspending ?? false
   }
 
   /** A prompt sent now would reach the model without Callsign's tools. */
@@ -192,18 +195,11 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     this.#ended = true
     this.#silentStart.end()
     clearTimeout(this.#proofTimer)
-    this.#scope.terminal.off('title', this.#onTitle).off('status', this.#onStatus).off('keys', this.#undoSuspend)
+    this.#scope.terminal.off('title', this.#onTitle).off('status', this.#onStatus)
+    this.#suspendGuard?.end()
     await this.#identity.end()
     // What it said last decides whether it died in a turn.
     await this.#published
-  }
-
-  /** After Ctrl+Z an agent waits for `fg`, and a pane has no shell behind it to run that. */
-  readonly #undoSuspend = (keys: string): void => {
-    if (process.platform === 'win32' || !keys.includes(SUSPEND_KEY)) return
-    const { host, id } = this.#scope.terminal
-    const resume = (): void => (this.#ended ? undefined : host.continue(id))
-    for (const delay of CONTINUE_AFTER_MS) setTimeout(resume, delay).unref()
   }
 
   readonly #onTitle = (title: string): void => {

@@ -77,6 +77,7 @@ async function typeIfReady(
   if (state.now.state === 'running') await untilQuiet(scope, { ...READY, signal })
   await terminal.host.requireRoomFor(terminal.id, text)
   await program.typedAgents?.refresh()
+  if (program.agent?.watcher.isSuspending) return undefined
   const [{ bracketedPaste, text: footer }, area, { foreground = '' } = {}] = await Promise.all([
     terminal.capture(FOOTER_LINES),
     terminal.inputArea(),
