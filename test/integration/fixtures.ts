@@ -1,9 +1,5 @@
-import { join } from 'node:path'
 import { test as base } from 'vitest'
-import { ROOT, Sandbox } from '../support/sandbox.ts'
-
-/** Shared by every test, it takes a fifth off the start of a core. */
-const COMPILE_CACHE = join(ROOT, 'node_modules/.cache/compiled')
+import { COMPILE_CACHE, Sandbox } from '../support/sandbox.ts'
 
 export const test = base.extend<{ stopped: Sandbox; box: Sandbox }>({
   /** With no core running. */

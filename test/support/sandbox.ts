@@ -23,6 +23,8 @@ import type { Pane, PaneState, Status } from '../../src-shared/model.ts'
 export const ROOT = join(import.meta.dirname, '..', '..')
 export const CLI = join(ROOT, 'bin', 'callsign.js')
 export const CORE = join(ROOT, 'out', 'node', 'serve.js')
+/** For `NODE_COMPILE_CACHE`. Shared by every test, it takes a fifth off the start of a core. */
+export const COMPILE_CACHE = join(ROOT, 'node_modules/.cache/compiled')
 
 const TEXT = { type: 'string' } as const
 /** The command passes these on as they are, but for the folder. */

@@ -3,7 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { DesktopApp } from './desktop-app.ts'
 import type { Display } from './display.ts'
-import { Sandbox } from './sandbox.ts'
+import { COMPILE_CACHE, Sandbox } from './sandbox.ts'
 
 interface Running {
   desktop: DesktopApp
@@ -29,7 +29,7 @@ export class SharedApp {
   }
 
   async windowOn(box: Sandbox) {
-    await box.startCore()
+    await box.startCore({ NODE_COMPILE_CACHE: COMPILE_CACHE })
     symlinkSync(this.#profile, join(box.data, 'electron'))
     this.#linkTo(box.data)
     if (this.#running) await this.#running.page.goto(this.#running.url)
