@@ -39,7 +39,7 @@ for (const order of ['before Callsign runs', 'while it runs']) {
       [box.folder('plain')]: at('plain'),
     }
     const written = Object.keys(expected).map((cwd) => write.claude(box, { said: ['hello', 'yes'], cwd }))
-    await box.startCore()
+    if (order !== 'while it runs') await box.startCore()
     await expect.poll(() => projects(box)).toEqual(expected)
     expect((await box.history('--project', repo.path)).total).toBe(7)
     expect(
@@ -95,7 +95,7 @@ for (const how of ['git worktree remove', 'deleting its folder', 'deleting it wh
     if (how.includes('no core')) await box.stop()
     if (how.startsWith('git')) repo.git('worktree', 'remove', tree.path)
     else rmSync(tree.path, { recursive: true })
-    await box.startCore()
+    if (how.includes('no core')) await box.startCore()
 
     await expect
       .poll(() => box.show(pane.id))
