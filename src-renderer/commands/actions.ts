@@ -22,7 +22,7 @@ export interface Subject {
   paneId: string
 }
 
-export interface Place {
+interface Place {
   core: CoreHandle
   surface: Surface
   pane: Pane
@@ -163,7 +163,8 @@ const ACTIONS: Record<CommandId, Action> = {
   splitDown: split('down'),
   rename: (place, core) => {
     const { previewed } = core.history.state
-    return previewed ? () => renameInHistory(previewed, 'preview') : onPane(startRename)(place, core)
+    if (previewed) return () => renameInHistory(previewed, 'preview')
+    return place && (() => startRename(core, place.surface, place.pane, place.tab))
   },
   closePane: (place, core) =>
     !place && core.history.state.previewed ? () => leaveHistory(core) : close(false)(place, core),
