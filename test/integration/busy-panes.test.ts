@@ -2,7 +2,6 @@ import { expect } from 'vitest'
 import { test } from './fixtures.ts'
 
 test('a pane is busy with any job in front or suspended, and not at a prompt', async ({ box }) => {
-  await box.startCore()
   const client = await box.connect()
   const busy = async () => (await client.call('busyPanes', {})).busy.map(({ title, doing }) => `${title}: ${doing}`)
   await box.spawn('shell', '--name', 'Shell')
