@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { CodexTitles } from '../../src-main/agents/codex/titles.ts'
+import { CodexTitles } from '../../src-main/agents/codex/title-log.ts'
 import { attribute } from '../../src-main/conversations/authorship.ts'
 import { nameInCodex, write } from '../support/agent-stores.ts'
 import type { Sandbox } from '../support/sandbox.ts'

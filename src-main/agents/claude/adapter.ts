@@ -10,7 +10,7 @@ import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { claudeHistory } from './history.ts'
-import { claudeNaming } from './naming.ts'
+import { claudeTitles } from './titles.ts'
 import { findTranscript } from './transcripts.ts'
 
 const hookReport = z.object({
@@ -51,7 +51,7 @@ export const claude: AgentAdapter = {
   flagRules,
   argv: ({ args, resumeId }, flags) => [...flags, ...(resumeId === undefined ? [] : ['--resume', resumeId]), ...args],
 
-  titles: claudeNaming,
+  titles: claudeTitles,
   history: claudeHistory,
   screen: {
     showsDraft,

@@ -5,7 +5,7 @@ import { logPieces, MAX_LINE_BYTES } from '../logs/json-lines.ts'
 import { readLog, type LogFormat } from '../logs/log-reading.ts'
 import { LogTree } from '../logs/log-tree.ts'
 import { BranchSurvey, leavesTip, type Tip } from './branches.ts'
-import { ClaudeTitles } from './titles.ts'
+import { ClaudeTitles } from './title-log.ts'
 import { claudeFolder, failureIn, messageIn, noteDirectory, transcriptEntry, type Home } from './transcripts.ts'
 
 /** Sub-agents' logs lie in folders below, and older versions put them beside these as `agent-….jsonl`. */

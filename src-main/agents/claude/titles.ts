@@ -1,124 +1,62 @@
-import { readFile, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { open } from 'node:fs/promises'
 import { z } from 'zod'
+import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { parseJson } from '../../../src-shared/json.ts'
-import type { Checkpoints } from '../../conversations/history/agent-history.ts'
-import type { AgentTitle, TitleAuthor, TitleLog } from '../../conversations/titles.ts'
-import type { Environment } from '../../system/environment.ts'
-import { namesIn } from '../../system/files.ts'
-import { recordTime } from '../logs/json-lines.ts'
-import { LogTails } from '../logs/log-tail.ts'
-import { claudeFolder, lastDirectoryIn, locateTranscript } from './transcripts.ts'
+import { writePrivateFile } from '../../system/files.ts'
+import { pickFlags } from '../flags.ts'
+import { asRequest, runCli } from '../run-cli.ts'
+import type { AgentTitles } from '../titles.ts'
+import { flagRules } from './flags.ts'
+import { sidecarOf } from './title-log.ts'
+import { locateTranscript } from './transcripts.ts'
 
-const titleRecord = z.union([
-  z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
-  z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
-  z.object({
-    type: z.literal('system'),
-    commandRun: z.object({ command: z.literal('rename'), args: z.string().trim().min(1) }),
-  }),
-])
-const message = z.object({ session_id: z.string() })
-/** Beside the transcript: the latest custom title, and who set it. */
-const sidecar = z.object({ customTitle: z.string(), by: z.string(), at: recordTime })
-const liveSession = z.object({ sessionId: z.string(), name: z.string() })
+const answer = z.object({ result: z.string(), is_error: z.boolean() })
 
-interface Recorded {
-  automatic?: string
-  /** Each change of the custom title, oldest first. */
-  customs: string[]
-  /** In a fork: the titles that it began with. */
-  carried?: (string | undefined)[]
-  /** The last `/rename`, as it was typed. */
-  typed?: string
+function errorIn(stdout: string): string | undefined {
+  const { data } = answer.safeParse(parseJson(stdout))
+  if (data) return data.is_error ? data.result : undefined
+  return stdout.trim() === '' ? undefined : `Its answer could not be read: ${stdout}`
 }
 
-/** Claude Code writes the sidecar at once, and the transcript within this. */
-const FLUSH_MS = 1000
+/** `--safe-mode` leaves out hooks and plugins and keeps the login, which `--bare` would not read. */
+// prettier-ignore
+const ONE_SHOT = [
+  '-p', '--model', 'haiku', '--no-session-persistence', '--safe-mode', '--tools', '', '--strict-mcp-config',
+  '--disable-slash-commands', '--system-prompt', TITLE_INSTRUCTIONS, '--output-format', 'json',
+]
 
-export function sidecarOf(transcript: string): string {
-  return join(transcript.replace(/\.jsonl$/, ''), 'custom-title.json')
-}
+export const claudeTitles: AgentTitles = {
+  async generate(run, prompt) {
+    const provider = pickFlags(run.args, flagRules, ['--settings', '--setting-sources'])
+    const stdout = await runCli(run, [...provider, ...ONE_SHOT], asRequest(prompt), errorIn)
+    return answer.safeParse(parseJson(stdout)).data?.result ?? ''
+  },
 
-async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return schema.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data
-}
+  writesByCli: false,
+  redraw: { by: 'hook' },
 
-function fold(recorded: Recorded, line: unknown, sessionId: string): void {
-  const isCopied = (message.safeParse(line).data?.session_id ?? sessionId) !== sessionId
-  if (isCopied) recorded.carried ??= [recorded.automatic, recorded.customs.at(-1)]
-  const { data: record } = titleRecord.safeParse(line)
-  if (record?.type === 'custom-title' && record.customTitle !== recorded.customs.at(-1))
-    recorded.customs.push(record.customTitle)
-  if (record?.type === 'ai-title') recorded.automatic = record.aiTitle
-  if (record?.type === 'system') recorded.typed = record.commandRun.args
-}
-
-function authorOf({ by, customTitle }: z.infer<typeof sidecar>): TitleAuthor {
-  // `command` is a /rename given to a headless run.
-  if (by === 'user' || by === 'command') return 'person'
-  return by === 'carried' || / \(Branch( \d+)?\)$/.test(customTitle) ? 'nobody' : 'agent'
-}
-
-export class ClaudeTitles {
-  readonly #env: Environment
-  readonly #tails: LogTails<Recorded>
-
-  constructor(env: Environment, checkpoints: Checkpoints) {
-    this.#env = env
-    this.#tails = new LogTails(checkpoints)
-  }
-
-  async read(sessionId: string, knownPath?: string): Promise<TitleLog | undefined> {
-    const path = knownPath ?? (await locateTranscript(sessionId, this.#env))
-    if (path === undefined) return undefined
-    const log = await this.#readAt(path, sessionId)
-    if (!log.titles.some(({ by }) => by === 'stranger')) return log
-    // A fork's log begins with its parent's title, and only the messages that are written a moment later show that.
-    const hasMessage = await lastDirectoryIn(path)
-    if (hasMessage) return this.#readAt(path, sessionId)
-    return { ...log, titles: log.titles.filter(({ by }) => by !== 'stranger') }
-  }
-
-  async #readAt(path: string, sessionId: string): Promise<TitleLog> {
-    const { mtimeMs } = await stat(path)
-    const {
-      automatic,
-      customs,
-      carried = [],
-      typed,
-    } = await this.#tails.read(path, {
-      // A fork's copied messages keep their parent's id in `session_id`.
-      wanted: new RegExp(`-title"|"commandRun"|"session_id":"(?!${sessionId})`),
-      begin: () => ({ customs: [] }),
-      step: (recorded, line) => fold(recorded, line, sessionId),
-    })
-    const latest = await readJson(sidecarOf(path), sidecar)
-
-    const titles: AgentTitle[] =
-      automatic === undefined || carried.includes(automatic) ? [] : [{ text: automatic, at: 0, by: 'agent' }]
-    if (latest) {
-      const text = await this.#withoutSuffix(sessionId, latest.customTitle, typed)
-      titles.push({ text, at: latest.at, by: authorOf(latest) })
+  /** Appends the records that `/rename` does. The command itself would add to the chat and move it up the picker. */
+  async writeTitle({ env }, sessionId, text) {
+    const path = await locateTranscript(sessionId, env)
+    if (path === undefined) throw new Error('Its transcript has gone.')
+    const records = [
+      { type: 'custom-title', customTitle: text, sessionId },
+      { type: 'agent-name', agentName: text, sessionId },
+    ]
+    // The sidecar first, as Claude Code does: a title that it does not account for reads as a stranger's.
+    writePrivateFile(sidecarOf(path), JSON.stringify({ customTitle: text, by: 'hook', at: new Date().toISOString() }))
+    const transcript = await open(path, 'a+')
+    try {
+      const { size, atimeMs, mtimeMs } = await transcript.stat()
+      const { buffer: last } = await transcript.read(Buffer.from('\n'), 0, 1, Math.max(0, size - 1))
+      const lines =
+        (last.toString() === '\n' ? '' : '\n') + records.map((record) => `${JSON.stringify(record)}\n`).join('')
+      await transcript.appendFile(lines)
+      // The picker sorts by this time. It stays if Claude Code has written meanwhile.
+      const isOursAlone = (await transcript.stat()).size === size + Buffer.byteLength(lines)
+      if (isOursAlone) await transcript.utimes(atimeMs / 1000, mtimeMs / 1000)
+    } finally {
+      await transcript.close()
     }
-    // A title that the sidecar does not account for, unless the transcript has yet to catch up with the sidecar.
-    const custom = customs.at(-1)
-    const isUnexplained = custom !== latest?.customTitle && (!latest || mtimeMs > latest.at + FLUSH_MS)
-    if (custom !== undefined && isUnexplained) {
-      const isRepeat = carried.includes(custom) || customs.indexOf(custom) < customs.length - 1
-      titles.push({ text: custom, at: 0, by: isRepeat ? 'nobody' : 'stranger' })
-    }
-    const isCarried = latest && latest.customTitle === custom ? authorOf(latest) === 'nobody' : carried.includes(custom)
-    return { titles, shown: custom ?? automatic, isInherited: (custom !== undefined && isCarried) || undefined }
-  }
-
-  /** A name that another running session has becomes `name-snoopy-goose`, and is saved so, as the user's. */
-  async #withoutSuffix(sessionId: string, title: string, typed: string | undefined): Promise<string> {
-    const base = /^(.+)-[a-z]+-[a-z]+$/.exec(title)?.[1]
-    if (base === undefined || title === typed) return title
-    if (base === typed) return base
-    const registry = join(claudeFolder(this.#env), 'sessions')
-    const live = await Promise.all((await namesIn(registry)).map((name) => readJson(join(registry, name), liveSession)))
-    return live.some((other) => other?.name === base && other.sessionId !== sessionId) ? base : title
-  }
+  },
 }

@@ -4,8 +4,8 @@ import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
 import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { codexHistory } from './history.ts'
-import { codexNaming } from './naming.ts'
 import { readRollout } from './rollouts.ts'
+import { codexTitles } from './titles.ts'
 import { lastTurnError } from './turn-error.ts'
 
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
@@ -42,7 +42,7 @@ export const codex: AgentAdapter = {
     return [subcommand, ...flags, ...args.toSpliced(at, 1)]
   },
 
-  titles: codexNaming,
+  titles: codexTitles,
   history: codexHistory,
   screen: {
     showsDraft,

@@ -8,7 +8,7 @@ import { readLog } from '../logs/log-reading.ts'
 import { LogTree } from '../logs/log-tree.ts'
 import { codexFolder, conversationPieces, rewindIdOf, ROLLOUT_FILE, rolloutIdOf } from './lineage.ts'
 import { rolloutFormat } from './log-format.ts'
-import { CodexTitles } from './titles.ts'
+import { CodexTitles } from './title-log.ts'
 
 /** A rollout that a rewind has left behind is read only as the beginning of another. */
 function withoutSuperseded(entries: LogEntry[]): LogEntry[] {

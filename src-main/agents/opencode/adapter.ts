@@ -7,7 +7,7 @@ import { findSession } from './database.ts'
 import { showsDraft, showsLoading } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { opencodeHistory } from './history.ts'
-import { opencodeNaming } from './naming.ts'
+import { opencodeTitles } from './titles.ts'
 import { writeTuiConfig } from './tui-config.ts'
 
 const pluginReport = z.object({
@@ -39,7 +39,7 @@ export const opencode: AgentAdapter = {
   flagRules,
   argv: ({ args, resumeId }) => [...(resumeId === undefined ? [] : ['--session', resumeId]), ...args],
 
-  titles: opencodeNaming,
+  titles: opencodeTitles,
   history: opencodeHistory,
   screen: { showsDraft, showsLoading },
   identity: {

@@ -17,7 +17,7 @@ import { brokenLinkTo, fileSignature } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
 import { MAX_LINE_BYTES } from '../logs/json-lines.ts'
 import { databaseFolder, databasesIn, dataFolder, queryDatabase, queryDatabases } from './database.ts'
-import { readTitles } from './titles.ts'
+import { readTitles } from './title-log.ts'
 
 /** A rename does not change a session's time, and a reply that is still coming changes only its message's. */
 const SESSIONS = `

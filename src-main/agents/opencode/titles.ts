@@ -1,48 +1,60 @@
-import type Database from 'better-sqlite3'
-import type { AgentTitle, TitleLog } from '../../conversations/titles.ts'
-import { firstPromptOf, hasTable } from './database.ts'
+import { parse } from 'jsonc-parser'
+import { createInterface } from 'node:readline'
+import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
+import { newSecret } from '../../system/ids.ts'
+import { pickFlags } from '../flags.ts'
+import { asRequest, runCli, withCli } from '../run-cli.ts'
+import type { AgentTitles } from '../titles.ts'
+import { modelOf } from './database.ts'
+import { flagRules } from './flags.ts'
 
-const DEFAULT_TITLE = /^(New|Child) session - \d{4}-[\d\-T:.]+Z$/
-const FORK_TITLE = / \(fork #\d+\)$/
-/** Its own title overwrites any that was set while the model was making it, and a model can be this slow. */
-const OVERWRITES_FOR_MS = 10 * 60_000
+const NAMER = 'callsign-namer'
 
-const TITLE_EVENTS = `
-  SELECT id, data ->> '$.info.title' AS title FROM event
-  WHERE aggregate_id = ? AND (type LIKE 'session.created%' OR type LIKE 'session.updated%') AND title IS NOT NULL
-  ORDER BY seq`
-
-/** An event's id begins with the low 36 bits of its time in milliseconds. They wrap every two years. */
-function timeOf(eventId: string, now: number): number {
-  const period = 2 ** 36
-  const low = Number.parseInt(eventId.slice('evt_'.length).slice(0, 9), 16)
-  const latest = now + period / 1000
-  return Number.isNaN(low) ? 0 : latest - ((latest - low) % period)
+/** Its built-in `title` agent is offered tools, so this adds one that is not. */
+function withNamer(usersContent: string | undefined): string {
+  const config = (parse(usersContent ?? '') ?? {}) as { agent?: object }
+  const namer = { mode: 'primary', prompt: TITLE_INSTRUCTIONS, permission: { '*': 'deny' } }
+  return JSON.stringify({ ...config, share: 'disabled', agent: { ...config.agent, [NAMER]: namer } })
 }
 
-export function readTitles(db: Database.Database, sessionId: string): TitleLog | undefined {
-  const sql = 'SELECT title, time_created AS createdAt FROM session WHERE id = ?'
-  const session = db.prepare<[string], { title: string; createdAt: number }>(sql).get(sessionId)
-  if (!session) return undefined
-  const hasEvents = hasTable(db, 'event')
-  const events = hasEvents ? db.prepare<[string], { id: string; title: string }>(TITLE_EVENTS).all(sessionId) : []
+export const opencodeTitles: AgentTitles = {
+  async generate(run, prompt, sessionId) {
+    // The conversation's own model, because the default may be another provider's.
+    const own = sessionId === undefined ? undefined : await modelOf(sessionId, run.env)
+    const model = own === undefined ? pickFlags(run.args, flagRules, ['-m', '--model']) : ['--model', own]
+    const env = {
+      ...run.env,
+      OPENCODE_DB: ':memory:',
+      OPENCODE_CONFIG_CONTENT: withNamer(run.env['OPENCODE_CONFIG_CONTENT']),
+    }
+    // `--title` keeps it from asking for a title for this run as well.
+    return runCli({ ...run, env }, ['run', '--agent', NAMER, '--title', NAMER, ...model], asRequest(prompt))
+  },
 
-  const changes = events.filter(({ title }, index) => title !== events[index - 1]?.title)
-  const titles = changes.map(({ id, title: text }, index): AgentTitle => {
-    // A conversation that was created with a title is a fork, or some program's.
-    const by = index > 0 ? 'unknown' : FORK_TITLE.test(text) ? 'nobody' : 'stranger'
-    return { text, at: timeOf(id, Date.now()), by }
-  })
-  // With no event for it, nothing says where a title came from.
-  if (session.title !== changes.at(-1)?.title) titles.push({ text: session.title, at: 0, by: 'agent' })
-  // It asks at the first prompt, if the title is still the default. That prompt is saved a moment after the session.
-  const promptedAt = firstPromptOf(db, sessionId)?.at
-  const titleThen = titles.findLast(({ at }, index) => index === 0 || at < (promptedAt ?? Infinity))
-  const asks = DEFAULT_TITLE.test(titleThen?.text ?? '')
-  return {
-    titles: titles.filter(({ text }) => !DEFAULT_TITLE.test(text.replace(FORK_TITLE, ''))),
-    shown: DEFAULT_TITLE.test(session.title) ? undefined : session.title,
-    askedAt: asks ? (promptedAt ?? session.createdAt) : undefined,
-    overwritesForMs: OVERWRITES_FOR_MS,
-  }
+  writesByCli: true,
+  redraw: { by: 'plugin' },
+
+  /** Its CLI cannot rename, so this starts its server for a moment. */
+  async writeTitle(run, sessionId, title) {
+    const password = newSecret()
+    const login = { OPENCODE_SERVER_USERNAME: 'callsign', OPENCODE_SERVER_PASSWORD: password }
+
+    const serve = ['serve', '--pure', '--hostname', '127.0.0.1', '--port', '0', '--mdns=false']
+    await withCli({ ...run, env: { ...run.env, ...login } }, serve, async (server) => {
+      for await (const line of createInterface(server.stdout)) {
+        const address = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1]
+        if (address === undefined) continue
+        const response = await fetch(`${address}/session/${encodeURIComponent(sessionId)}`, {
+          method: 'PATCH',
+          headers: { authorization: `Basic ${btoa(`callsign:${password}`)}`, 'content-type': 'application/json' },
+          body: JSON.stringify({ title }),
+          signal: run.signal,
+        })
+        await response.arrayBuffer()
+        if (!response.ok) throw new Error(`Its server answered ${response.status}.`)
+        return true
+      }
+      return undefined
+    })
+  },
 }
