@@ -103,13 +103,17 @@ export class ScriptedCore {
     return attempt
   }
 
+  get sessions() {
+    return this.#services.sessions
+  }
+
   pane(id: string) {
     return this.#services.views.pane(id)
   }
 
   /** As a person does, in a window. */
   press(id: string, keys: string) {
-    const view = this.#services.sessions.get(id).attach(() => undefined)
+    const view = this.sessions.get(id).attach(() => undefined)
     view.press(keys)
     view.detach()
   }
