@@ -5,7 +5,7 @@ import { ADAPTERS } from '../../../src-main/agents/adapters.ts'
 import { startServices } from '../../../src-main/core/services.ts'
 import type { Services } from '../../../src-main/operations/operation.ts'
 import { runOperation } from '../../../src-main/server/run-operation.ts'
-import { BUNDLES } from '../../../src-main/system/bundles.ts'
+import * as bundles from '../../../src-main/system/bundles.ts'
 import type { InputOf, OperationName, OutputOf } from '../../../src-shared/contract/operations.ts'
 import { toFailure, type ErrorCode } from '../../../src-shared/errors.ts'
 import { AGENT_KINDS, type AgentKind } from '../../../src-shared/kinds.ts'
@@ -56,8 +56,8 @@ export class ScriptedCore {
   constructor() {
     const { box } = this
     for (const kind of AGENT_KINDS) box.script(kind, '')
-    BUNDLES.tether = join(ROOT, 'src-main/system/tether.ts')
-    BUNDLES.opencodePlugin = box.write('plugin.js', '')
+    bundles.BUNDLES.tether = join(ROOT, 'src-main/system/tether.ts')
+    vi.spyOn(bundles, 'embeddedBundle').mockReturnValue(box.write('embedded.js', ''))
     box.write('data/settings.json', { naming: { generate: false } })
     for (const name of Object.keys({ ...process.env, ...box.env })) vi.stubEnv(name, box.env[name])
     const stopClock = useClock()
