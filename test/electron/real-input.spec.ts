@@ -61,7 +61,9 @@ test('a program copies when no key has been pressed and the window is not in fro
   // Nothing may touch the page before the copy: Chromium counts Playwright's reading of it as a user's action.
   await page.reload()
   const copy = `printf '\\033]52;c;${Buffer.from('né 😀').toString('base64')}\\007'`
-  await box.spawn('shell', '--', 'sh', '-c', `while ${copy}; do sleep 0.2; done`)
+  // A window fits a terminal to itself once it is attached.
+  const untilAttached = 'while [ "$(stty size)" = "36 120" ]; do sleep 0.05; done'
+  await box.spawn('shell', '--', 'sh', '-c', `${untilAttached}; ${copy}; exec cat`)
   await expect.poll(() => display.clipboard()).toBe('né 😀')
 })
 
