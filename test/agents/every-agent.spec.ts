@@ -121,7 +121,7 @@ for (const agent of REAL_AGENTS) {
       rig.model.hold('never mind')
       await rig.send(pane, 'never mind')
       await expect.poll(() => rig.model.turnsWith('never mind')).toHaveLength(1)
-      for (const key of agent.interruptKeys) await rig.keys(pane, key)
+      await agent.interrupt(rig, pane)
       expect((await box.waitForState(pane.id, 'idle')).lastTurn).toEqual({ outcome: 'interrupted' })
       await expect(header).not.toContainText(/Working|Finished/)
     })

@@ -17,7 +17,7 @@ export interface RealAgent {
   savedUnder(box: Sandbox, prompt: string): string[]
   newCommand: string
   headless(prompt: string): string
-  interruptKeys: string[]
+  interrupt(driver: Driver, pane: Pane): Promise<unknown>
   /** Arguments that choose the model called "other". */
   otherModel: string[]
   /** Arguments that make it ask before it runs a command. */
@@ -79,7 +79,7 @@ export const claude: RealAgent = {
   picker: { command: '/model', text: 'Select model' },
   newCommand: '/clear',
   headless: (prompt) => `claude -p '${prompt}'`,
-  interruptKeys: ['\x1b'],
+  interrupt: (driver, pane) => driver.keys(pane, '\x1b'),
 }
 
 export const codex: RealAgent = {
@@ -113,7 +113,7 @@ export const codex: RealAgent = {
   picker: { command: '/model', text: 'Select Model' },
   newCommand: '/new',
   headless: (prompt) => `${process.execPath} ${codex.executable} exec --skip-git-repo-check '${prompt}' </dev/null`,
-  interruptKeys: ['\x1b'],
+  interrupt: (driver, pane) => driver.keys(pane, '\x1b'),
 }
 
 export const opencode: RealAgent = {
@@ -158,7 +158,12 @@ export const opencode: RealAgent = {
   picker: { command: '/models', text: 'Select model' },
   newCommand: '/new',
   headless: (prompt) => `opencode run '${prompt}' </dev/null`,
-  interruptKeys: ['\x1b', '\x1b'],
+  async interrupt(driver, pane) {
+    await driver.keys(pane, '\x1b')
+    // Two that it reads together are one key.
+    await driver.box.waitForText(pane.id, 'again to interrupt')
+    await driver.keys(pane, '\x1b')
+  },
 }
 
 export const REAL_AGENTS = [claude, codex, opencode]
