@@ -3,19 +3,19 @@ import { dirname, join } from 'node:path'
 import { requireFolder } from '../system/files.ts'
 import { statIfThere } from '../system/paths.ts'
 import { branchesOf, refuseClash } from './branches.ts'
-import { pathFor, type Origin } from './create.ts'
+import { pathFor } from './create.ts'
 import { shareKeys } from './git-crypt.ts'
 import { commitOf, fieldsOf, git, LIMIT_MS } from './git.ts'
 import { copyIgnored } from './included.ts'
 import type { Restoration } from './pending.ts'
 import { reconcile, type Observed } from './reconcile.ts'
-import { adminFolderOf, dropAdminFolder, requireAdminFolder } from './repository.ts'
+import { adminFolderOf, dropAdminFolder, requireAdminFolder, type Origin } from './repository.ts'
 import {
   AS_IS,
   discardSaved,
   isMarked,
-  MARK,
   mark,
+  MARK,
   moveFolder,
   partialOf,
   readSaved,

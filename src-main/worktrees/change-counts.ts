@@ -5,7 +5,7 @@ import type { Changes } from '../../src-shared/worktrees.ts'
 import { FolderWatch } from '../system/folder-watch.ts'
 import { statIfThere } from '../system/paths.ts'
 import { countChanges, MAX_WATCHED_FOLDERS } from './count.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord } from './record.ts'
 
 const SETTLE_MS = 300
 /** After a count, a checkout rests this many times as long as it took, so a huge one cannot keep git running. */

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
-import type { Environment } from '../system/environment.ts'
 import { isFolder } from '../system/files.ts'
 import { addWorktree } from './add.ts'
 import { refuseTakenName, requireBranchName } from './branch-names.ts'
@@ -11,17 +10,8 @@ import { isHalfMade } from './pending.ts'
 import { containerOf, isVacant, newPathIn } from './placement.ts'
 import type { Observed } from './reconcile.ts'
 import { retire } from './remove.ts'
-import { adminFolderOf, type Repository } from './repository.ts'
+import { adminFolderOf, type Origin, type Repository } from './repository.ts'
 import type { WorktreeRecords } from './table.ts'
-
-export interface Origin extends Repository {
-  /** The checkout that the user is in. */
-  checkout?: string
-  /** From the settings. */
-  chosenFolder?: string
-  callerEnv?: Environment
-  signal: AbortSignal
-}
 
 /** Git locks a worktree with this reason while it makes it, so one that is still so has been abandoned. */
 const HALF_MADE = 'initializing'

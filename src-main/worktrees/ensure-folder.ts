@@ -6,9 +6,9 @@ import { expandPath, isFolder, requireFolder } from '../system/files.ts'
 import { isWithin } from '../system/paths.ts'
 import { originOf, type GitScope } from './origin.ts'
 import type { Prepared } from './prepare.ts'
+import type { WorktreeRecord } from './record.ts'
 import { planRecreation, recreateWorktree } from './restore.ts'
 import { setupFor } from './setup.ts'
-import type { WorktreeRecord } from './table.ts'
 
 export interface Remedies {
   recreate?: boolean

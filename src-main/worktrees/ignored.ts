@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { basename, join, normalize } from 'node:path'
 import { statIfThere } from '../system/paths.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord } from './record.ts'
 
 const MIB = 1024 * 1024
 /** A folder is large past either limit. One that a tool fills is cheap to make again, so it gets there sooner. */

@@ -3,7 +3,7 @@ import { dirname, join, normalize } from 'node:path'
 import { isFolder } from '../system/files.ts'
 import { isWithin, realPathOf, statIfThere } from '../system/paths.ts'
 import { fieldsOf, git, gitIfAny, LIMIT_MS } from './git.ts'
-import type { WorktreeRecord } from './table.ts'
+import type { WorktreeRecord } from './record.ts'
 
 const INCLUDE_FILE = '.worktreeinclude'
 /** Any further copies are judged by comparing them with the main checkout's. */

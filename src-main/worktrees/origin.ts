@@ -4,9 +4,8 @@ import type { Environment } from '../system/environment.ts'
 import { expandPath, requireFolder } from '../system/files.ts'
 import { realPathOf, statIfThere } from '../system/paths.ts'
 import type { Checkouts } from './checkouts.ts'
-import type { Origin } from './create.ts'
 import type { Observed } from './reconcile.ts'
-import { locate } from './repository.ts'
+import { locate, type Origin } from './repository.ts'
 import type { WorktreeRecords } from './table.ts'
 
 /** What it takes to work on a repository for one request. */

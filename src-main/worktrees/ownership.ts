@@ -2,9 +2,10 @@ import { EventEmitter } from 'node:events'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { logError } from '../system/log.ts'
 import { realPathOf, statIfThere, upwardsFrom } from '../system/paths.ts'
+import type { WorktreeRecord } from './record.ts'
 import type { Repositories } from './repositories.ts'
 import { locate, mayBeRoot } from './repository.ts'
-import type { WorktreeRecord, WorktreeRecords } from './table.ts'
+import type { WorktreeRecords } from './table.ts'
 
 const EVERY_FOLDER = 'SELECT DISTINCT directory FROM conversations WHERE directory IS NOT NULL'
 /** Asked after every rename. Left to choose, SQLite walks an index of all conversations. */

@@ -1,5 +1,5 @@
+import type { WorktreeRecord } from './record.ts'
 import type { Repository } from './repository.ts'
-import type { WorktreeRecord } from './table.ts'
 
 /* A change of several steps is saved before its first. If the core dies, the next one finishes it or takes it back. */
 

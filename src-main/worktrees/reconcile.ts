@@ -4,8 +4,9 @@ import { statIfThere } from '../system/paths.ts'
 import { isAbandoned } from './locks.ts'
 import { isHalfMade } from './pending.ts'
 import { CONTAINER_SUFFIX, isVacant } from './placement.ts'
+import type { WorktreeRecord } from './record.ts'
 import { registrationsOf, type Registration, type Repository } from './repository.ts'
-import type { WorktreeRecord, WorktreeRecords } from './table.ts'
+import type { WorktreeRecords } from './table.ts'
 
 export interface Observed extends Registration {
   /** `unknown` when git does not find its folder, and the disk that held it may not be mounted. */

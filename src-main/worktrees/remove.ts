@@ -14,9 +14,10 @@ import type { Retirement } from './pending.ts'
 import { CONTAINER_SUFFIX } from './placement.ts'
 import { protectObjects } from './protect.ts'
 import { reconcile, type Observed } from './reconcile.ts'
+import type { WorktreeRecord } from './record.ts'
 import { dropAdminFolder, requireAdminFolder, type Repository } from './repository.ts'
 import { AS_IS, discardSaved, isMarked, mark, readSaved, savedPaths, type About } from './saved.ts'
-import type { WorktreeRecord, WorktreeRecords } from './table.ts'
+import type { WorktreeRecords } from './table.ts'
 
 const AT_ONCE = 64
 const LISTED_LOSSES = 40

@@ -1,6 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
+import type { Environment } from '../system/environment.ts'
 import { realPathOf, statIfThere } from '../system/paths.ts'
 import { git, gitFailure, gitIfAny, requireRecentGit, runGit } from './git.ts'
 
@@ -9,6 +10,15 @@ export interface Repository {
   gitDir: string
   /** Its main checkout, or for a bare one the folder that people know it by. */
   project: string
+}
+
+export interface Origin extends Repository {
+  /** The checkout that the user is in. */
+  checkout?: string
+  /** From the settings. */
+  chosenFolder?: string
+  callerEnv?: Environment
+  signal: AbortSignal
 }
 
 export interface Registration {

@@ -1,13 +1,15 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import { isFolder } from '../system/files.ts'
 import { bringBack } from './bring-back.ts'
-import { openWorktree, type Origin } from './create.ts'
+import { openWorktree } from './create.ts'
 import { commitOf } from './git.ts'
 import { isVacant } from './placement.ts'
 import type { Observed } from './reconcile.ts'
+import type { WorktreeRecord } from './record.ts'
 import { retire } from './remove.ts'
+import type { Origin } from './repository.ts'
 import { savedIn, type Saved } from './saved.ts'
-import type { WorktreeRecord, WorktreeRecords } from './table.ts'
+import type { WorktreeRecords } from './table.ts'
 
 export interface Restored {
   path: string

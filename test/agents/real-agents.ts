@@ -5,7 +5,7 @@ import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 
-export const CLIS = join(import.meta.dirname, 'clis', 'node_modules')
+const CLIS = join(import.meta.dirname, 'clis', 'node_modules')
 
 /** How to run one real CLI offline, and how to read its own store without Callsign's help. */
 export interface RealAgent {

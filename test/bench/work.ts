@@ -7,7 +7,7 @@ export const SIZE: Size = { cols: 120, rows: 40 }
 export const LAST_LINE = 'THE-LAST-LINE'
 
 let seed = 1
-export const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647
+const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647
 export const vocabulary = Array.from({ length: 50_000 }, () => random().toString(36).replace(/[\d.]/g, '').slice(0, 8))
 
 /** Word frequencies fall off as they do in prose. */

@@ -1,8 +1,10 @@
+import type { InputOf, OperationName, OutputOf } from '../../../src-shared/contract/operations.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
+import type { Pane } from '../../../src-shared/model.ts'
 import { write, type Written } from '../../support/agent-stores.ts'
+import type { Sandbox } from '../../support/sandbox.ts'
 import type { ScriptedProgram } from '../../support/scripted-host.ts'
 import { pass } from './clock.ts'
-import type { ScriptedCore } from './scripted-core.ts'
 
 /* oxlint-disable no-control-regex */
 const KEY = /\x1b\[200~([^]*?)\x1b\[201~|[^]/g
@@ -19,6 +21,13 @@ const INPUT_BOXES: Record<AgentKind, (text: string, isEmpty: boolean) => string>
 }
 
 type State = 'idle' | 'working' | 'blocked' | 'done' | 'error'
+
+interface Core {
+  box: Sandbox
+  request<N extends OperationName>(op: N, input: InputOf<N>, caller?: string): Promise<OutputOf<N>>
+  pane(id: string): Pane
+  press(id: string, keys: string): void
+}
 
 interface Launch {
   paneId: string
@@ -44,14 +53,14 @@ export class ScriptedAgent {
   onPaste: (() => void) | undefined
   /** In place of beginning a turn. */
   onPrompt: ((prompt: string) => void) | undefined
-  readonly #core: ScriptedCore
+  readonly #core: Core
   readonly #kind: AgentKind
   #state: State = 'idle'
   #isNew = false
   #title = ''
   #unread: string[] | undefined
 
-  constructor(core: ScriptedCore, kind: AgentKind, { paneId, program, pid, env }: Launch) {
+  constructor(core: Core, kind: AgentKind, { paneId, program, pid, env }: Launch) {
     this.#core = core
     this.#kind = kind
     this.id = paneId
