@@ -50,7 +50,9 @@ function mayImport(from: string, to: string): boolean {
   const [layer, other] = [layerOf(from), layerOf(to)]
   if (layer !== other) return (CLIENTS[layer] ?? CORE_LAYERS.slice(0, CORE_LAYERS.indexOf(layer))).includes(other)
   const [own, theirs] = [from, to].map((folder) => posix.relative(layer, folder).split('/')[0])
-  if (!own || !theirs || own === theirs || layer === 'src-renderer') return true
+  if (!own || !theirs || own === theirs) return true
+  // Its folders are features, which use one another. Only its files are kept out of circles.
+  if (layer === 'src-renderer') return true
   const order = INNER_ORDERS[layer] ?? []
   return (order.includes(own) ? order.slice(0, order.indexOf(own)) : order).includes(theirs)
 }
