@@ -248,20 +248,26 @@ test('a view that falls behind sees frames while the flood lasts, and after Ctrl
   const view = await box.connect()
   const send = (message: object) => view.sendText(JSON.stringify({ ...message, stream: 1 }))
   let [undrawn, frames, snapshot] = [0, 0, '']
+  const draw = () => {
+    send({ type: 'drawn', length: undrawn })
+    undrawn = 0
+  }
   view.on('message', (message) => {
-    if ('data' in message) undrawn += message.data.length
-    if (message.type === 'output' && message.data.startsWith('\x18')) frames++
+    if (!('data' in message)) return
+    undrawn += message.data.length
     if (message.type === 'snapshot') snapshot = message.data
+    const isFrame = message.type === 'output' && message.data.startsWith('\x18')
+    if (isFrame) frames++
+    // A pause in the flood catches the view up, so it draws only once it is behind again. The third frame stays undrawn.
+    if (frames < 3 && (isFrame || undrawn > 512 * 1024 + snapshot.length)) draw()
   })
   send({ type: 'attach', paneId: id })
   send({ type: 'input', data: 'go\r' })
-  await expect.poll(() => undrawn).toBeGreaterThan(512 * 1024)
-  send({ type: 'drawn', length: undrawn })
-  view.on('message', (message) => 'data' in message && send({ type: 'drawn', length: message.data.length }))
   await expect.poll(() => frames).toBeGreaterThan(2)
 
   send({ type: 'input', data: '\x03' })
-  await expect.poll(() => snapshot).toContain('stopped')
+  await box.waitForText(id, '^stopped$')
+  await expect.poll(() => (draw(), snapshot)).toContain('stopped')
   // Ctrl+C makes the kernel drop what it held, so the last lines are left out.
   const numbers = snapshot.split('\r\n').slice(0, 9000).map(Number)
   expect(numbers).toEqual(numbers.map((_, index) => numbers[0]! + index))
