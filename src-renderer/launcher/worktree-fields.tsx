@@ -50,7 +50,7 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
       {field(
         'branch',
         'Worktree',
-        value && !value.options ? 'Needs a git repository' : 'Optional. A new or existing branch',
+        value && !value.options ? 'Needs a git repository' : 'Optional. A branch to work on',
       )}
       <datalist id={`${id}-branches`}>
         {branches.map((name) => (
