@@ -33,6 +33,10 @@ const INNER_ORDERS: Record<string, string[]> = {
   'src-main/agents': ['embedded', 'logs'],
   'src-main/sessions': ['launch', 'terminal'],
   'src-cli': ['output', 'completion', 'mcp', 'commands'],
+  'src-renderer':
+    'core window ui actions rename drag worktrees commands notices tabs attention launcher history sidebar terminal palette settings panes'.split(
+      ' ',
+    ),
 }
 
 const WITH_ELECTRON = ['src-main/electron', 'src-preload']
@@ -51,8 +55,6 @@ function mayImport(from: string, to: string): boolean {
   if (layer !== other) return (CLIENTS[layer] ?? CORE_LAYERS.slice(0, CORE_LAYERS.indexOf(layer))).includes(other)
   const [own, theirs] = [from, to].map((folder) => posix.relative(layer, folder).split('/')[0])
   if (!own || !theirs || own === theirs) return true
-  // Its folders are features, which use one another. Only its files are kept out of circles.
-  if (layer === 'src-renderer') return true
   const order = INNER_ORDERS[layer] ?? []
   return (order.includes(own) ? order.slice(0, order.indexOf(own)) : order).includes(theirs)
 }

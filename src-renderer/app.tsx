@@ -7,10 +7,10 @@ import { LauncherDialog } from './launcher/launcher-dialog.tsx'
 import { Welcome } from './launcher/welcome.tsx'
 import { ConfirmClose } from './panes/confirm-close.tsx'
 import { TabPanes } from './panes/splits.tsx'
-import { measureStage } from './panes/stage.ts'
+import { measureStage } from './actions/stage.ts'
 import { Sidebar } from './sidebar/sidebar.tsx'
 import { TabBar } from './tabs/tab-bar.tsx'
-import { Notices } from './ui/notices.tsx'
+import { Notices } from './notices/notices.tsx'
 import { focusedPaneId, useWindow } from './window/state.ts'
 
 export function App(): ReactElement {

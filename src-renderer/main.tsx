@@ -9,13 +9,14 @@ import { followAttention } from './attention/follow.ts'
 import { listenForCommands } from './commands/keyboard.ts'
 import { CoreContext, CoreHandle } from './core/handle.ts'
 import { localTransport } from './core/transport.ts'
-import { followCoreVersion } from './core/version.ts'
 import { desktop } from './platform.ts'
 import { refuseStrayDrops } from './terminal/drop.ts'
+import { terminalsOf } from './terminal/terminals.ts'
 import { followTheme, loadTerminalFont } from './terminal/theme.ts'
 import { followCore } from './window/follow-core.ts'
 import { restoreView } from './window/saved-view.ts'
 import { followSettings } from './window/settings.ts'
+import { followCoreVersion } from './window/version.ts'
 import { followShownChanges } from './worktrees/shown-changes.ts'
 
 // xterm measures its cells once, so the font must be there first.
@@ -25,6 +26,8 @@ followTheme()
 refuseStrayDrops()
 
 const core = new CoreHandle()
+// Before any is shown, since the core is to have this window's colours when a program asks.
+terminalsOf(core)
 followSettings(core)
 followCore(core)
 if (!desktop) followCoreVersion(core)

@@ -3,8 +3,7 @@ import { createContext, use } from 'react'
 import { createStore, useStore } from 'zustand'
 import { CoreConnection } from '../../src-client/connection.ts'
 import type { Pane, Tab, Workspace } from '../../src-shared/model.ts'
-import { HistoryListing, type HistoryState } from '../history/listing.ts'
-import { Terminals } from '../terminal/terminals.ts'
+import { HistoryListing, type HistoryState } from './history-listing.ts'
 
 /** Keeps the objects that have not changed, so that what draws them is not drawn again. */
 function reuse<T extends { id: string }>(next: T[], previous: T[] = []): T[] {
@@ -15,11 +14,10 @@ function reuse<T extends { id: string }>(next: T[], previous: T[] = []): T[] {
   })
 }
 
-/** The connection to one core, with all that a window holds of that core: its workspace, history and terminals. */
+/** The connection to one core, with that core's workspace and history. */
 export class CoreHandle extends CoreConnection {
   readonly store = createStore<{ workspace?: Workspace; connected: boolean }>(() => ({ connected: true }))
   readonly history = new HistoryListing(this)
-  readonly terminals = new Terminals(this, (paneId) => this.pane(paneId))
 
   constructor() {
     super()
@@ -51,7 +49,6 @@ export class CoreHandle extends CoreConnection {
     if (this.connected && before && next.revision <= before.revision) return
     const workspace = { ...next, tabs: reuse(next.tabs, before?.tabs), panes: reuse(next.panes, before?.panes) }
     this.store.setState({ workspace, connected: true })
-    this.terminals.discardClosed()
   }
 }
 

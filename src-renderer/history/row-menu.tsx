@@ -5,7 +5,7 @@ import { useCore } from '../core/handle.ts'
 import { clipboard } from '../platform.ts'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { showError } from '../window/state.ts'
-import { focusSearch, renameInHistory, resume } from './actions.ts'
+import { focusSearch, renameInHistory, resume } from '../actions/history.ts'
 
 interface Props {
   conversation: Conversation

@@ -7,8 +7,8 @@ import type { Conversation } from '../../src-shared/model.ts'
 import { useCore, useFromCore, useHistory } from '../core/handle.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
-import { renameInHistory } from './actions.ts'
-import type { Item } from './items.ts'
+import { renameInHistory } from '../actions/history.ts'
+import type { Item } from '../core/history-items.ts'
 import { Marked } from './marked.tsx'
 
 export function elementIdOf(rowId: string): string {

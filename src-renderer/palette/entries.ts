@@ -8,7 +8,7 @@ import type { Conversation, Pane } from '../../src-shared/model.ts'
 import { canRun, runCommand } from '../commands/actions.ts'
 import { keyHint } from '../commands/keys.ts'
 import type { CoreHandle } from '../core/handle.ts'
-import { resume } from '../history/actions.ts'
+import { resume } from '../actions/history.ts'
 import { returnKeyboard } from '../window/focus.ts'
 
 export interface Entry {

@@ -5,7 +5,7 @@ import type { Pane } from '../../src-shared/model.ts'
 import { Prose } from '../ui/prose.tsx'
 import { useRemedyLabel } from '../worktrees/use-remedy-label.ts'
 import { BarButton } from './bar-button.tsx'
-import { canRetry } from './start-again.ts'
+import { canRetry } from '../actions/start-again.ts'
 
 function whatHappened({ kind, error, exitCode, worktree }: Pane): string {
   if (worktree?.gone) return `The worktree ${worktree.path} has gone.`

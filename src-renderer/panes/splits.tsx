@@ -8,7 +8,7 @@ import { returnKeyboard } from '../window/focus.ts'
 import { showError } from '../window/state.ts'
 import { PaneView } from './pane-view.tsx'
 import './splits.css'
-import { useStage } from './stage.ts'
+import { useStage } from '../actions/stage.ts'
 
 export function TabPanes({ layout }: { layout: Layout }): ReactElement | undefined {
   const extent = useStage((state) => state.extent)

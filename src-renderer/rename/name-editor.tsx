@@ -1,7 +1,7 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { createPortal } from 'react-dom'
 import { useCore, useFromCore } from '../core/handle.ts'
-import { focusSearch } from '../history/actions.ts'
+import { focusSearch } from '../actions/history.ts'
 import { returnKeyboard } from '../window/focus.ts'
 import { showError, useWindow, type Editing } from '../window/state.ts'
 import './name-editor.css'

@@ -1,6 +1,6 @@
 import { SearchAddon } from '@xterm/addon-search'
 import type { Terminal } from '@xterm/xterm'
-import { copyAndSay } from './clipboard.ts'
+import { copyAndSay } from '../actions/clipboard.ts'
 import type { Cell, Mode, ModeHost, ModeView } from './modes.ts'
 import * as move from './motions.ts'
 

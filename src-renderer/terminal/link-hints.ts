@@ -1,5 +1,5 @@
 import type { ILink, ILinkProvider, Terminal } from '@xterm/xterm'
-import { copyAndSay } from './clipboard.ts'
+import { copyAndSay } from '../actions/clipboard.ts'
 import { openLink } from './links.ts'
 import type { Cell, Mode, ModeHost, ModeView } from './modes.ts'
 

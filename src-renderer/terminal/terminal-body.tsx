@@ -4,7 +4,7 @@ import type { CommandId } from '../../src-shared/commands.ts'
 import { canRun, type Subject } from '../commands/actions.ts'
 import { CommandMenu, PANE_GROUPS } from '../commands/command-menu.tsx'
 import { useCore } from '../core/handle.ts'
-import { shownBodies } from '../panes/body.ts'
+import { shownBodies } from '../window/pane-bodies.ts'
 import { clipboard } from '../platform.ts'
 import { MenuItem } from '../ui/menu.tsx'
 import { showError } from '../window/state.ts'
@@ -12,6 +12,7 @@ import { FindBar } from './find-bar.tsx'
 import { openLink, type WebLinks } from './links.ts'
 import { ModeOverlay } from './mode-overlay.tsx'
 import type { TerminalView } from './terminal-view.ts'
+import { terminalsOf } from './terminals.ts'
 
 export function TerminalBody({ paneId }: { paneId: string }): ReactElement {
   const core = useCore()
@@ -19,7 +20,7 @@ export function TerminalBody({ paneId }: { paneId: string }): ReactElement {
   const [view, setView] = useState<TerminalView>()
   useLayoutEffect(() => {
     if (!host.current) return undefined
-    const shown = core.terminals.show(paneId, host.current)
+    const shown = terminalsOf(core).show(paneId, host.current)
     shownBodies.set(paneId, shown)
     setView(shown)
     return () => {

@@ -1,5 +1,4 @@
-import type { CoreConnection } from '../../src-client/connection.ts'
-import type { Pane } from '../../src-shared/model.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { TerminalView } from './terminal-view.ts'
 import { onLookChange, terminalColours } from './theme.ts'
 
@@ -7,15 +6,14 @@ import { onLookChange, terminalColours } from './theme.ts'
 const KEPT_HIDDEN = 12
 
 /** This window's views of one core's terminals. */
-export class Terminals {
+class Terminals {
   /** By pane, least recently shown first. */
   readonly #views = new Map<string, TerminalView>()
-  readonly #core: CoreConnection
-  readonly #paneById: (paneId: string) => Pane | undefined
+  readonly #core: CoreHandle
 
-  constructor(core: CoreConnection, paneById: (paneId: string) => Pane | undefined) {
+  constructor(core: CoreHandle) {
     this.#core = core
-    this.#paneById = paneById
+    core.store.subscribe(() => this.#discardClosed())
     core.listen((event) => {
       for (const view of this.#views.values()) {
         if (event.type === 'opened') view.attach()
@@ -34,7 +32,7 @@ export class Terminals {
   show(paneId: string, host: HTMLElement): TerminalView {
     // The kind is asked each time, since an agent can be typed into a shell.
     const view =
-      this.#views.get(paneId) ?? new TerminalView(this.#core, paneId, () => this.#paneById(paneId)?.kind ?? 'shell')
+      this.#views.get(paneId) ?? new TerminalView(this.#core, paneId, () => this.#core.pane(paneId)?.kind ?? 'shell')
     this.#views.delete(paneId)
     this.#views.set(paneId, view)
     view.show(host)
@@ -43,12 +41,20 @@ export class Terminals {
     return view
   }
 
-  discardClosed(): void {
-    for (const paneId of this.#views.keys()) if (!this.#paneById(paneId)) this.#discard(paneId)
+  #discardClosed(): void {
+    for (const paneId of this.#views.keys()) if (!this.#core.pane(paneId)) this.#discard(paneId)
   }
 
   #discard(paneId: string): void {
     this.#views.get(paneId)?.dispose()
     this.#views.delete(paneId)
   }
+}
+
+const terminalsByCore = new WeakMap<CoreHandle, Terminals>()
+
+export function terminalsOf(core: CoreHandle): Terminals {
+  const terminals = terminalsByCore.get(core) ?? new Terminals(core)
+  terminalsByCore.set(core, terminals)
+  return terminals
 }

@@ -3,7 +3,7 @@ import { isInTurn, type Pane } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
 import { showError } from '../window/state.ts'
-import { offerRemedy, showWarnings, type Remedy } from '../worktrees/missing-folder.ts'
+import { offerRemedy, showWarnings, type Remedy } from './missing-folder.ts'
 
 export async function startAgain(core: CoreHandle, { id, worktree }: Pane): Promise<void> {
   const start = async (remedy: Remedy): Promise<void> => {

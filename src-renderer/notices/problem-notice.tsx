@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { useBindings } from '../commands/bindings.ts'
-import { DismissButton } from '../ui/start-notices.tsx'
+import { DismissButton } from './start-notices.tsx'
 import { useSettings } from '../window/settings.ts'
 import { useWindow } from '../window/state.ts'
 

@@ -4,7 +4,7 @@ import type { Conversation } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane, returnKeyboard } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
-import { offerRemedy, showWarnings, type Remedy } from '../worktrees/missing-folder.ts'
+import { offerRemedy, showWarnings, type Remedy } from './missing-folder.ts'
 
 export const SEARCH_FIELD = 'history-search'
 

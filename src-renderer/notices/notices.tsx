@@ -1,12 +1,12 @@
 import { Unplug } from 'lucide-react'
 import { useEffect, type HTMLAttributes, type ReactElement } from 'react'
 import { useFromCore } from '../core/handle.ts'
-import { ImportOfferNotice } from '../rename/import-offer.tsx'
-import { SettingsProblemNotice } from '../settings/problem-notice.tsx'
+import { ImportOfferNotice } from './import-offer.tsx'
+import { SettingsProblemNotice } from './problem-notice.tsx'
 import { returnKeyboard } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
 import './notices.css'
-import { Prose } from './prose.tsx'
+import { Prose } from '../ui/prose.tsx'
 import { DismissButton, RestoredNotice, StartNotices } from './start-notices.tsx'
 
 const NOTICE_MS = 10_000

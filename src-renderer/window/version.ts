@@ -1,7 +1,7 @@
 import { version } from '../../package.json'
 import type { CoreConnection } from '../../src-client/connection.ts'
-import { showError } from '../window/state.ts'
-import { recall, remember } from '../window/storage.ts'
+import { showError } from './state.ts'
+import { recall, remember } from './storage.ts'
 
 const RELOADED_FOR = 'reloadedForVersion'
 

@@ -3,7 +3,7 @@ import { useEffect, type ReactElement } from 'react'
 import { summarizeRestore, type RestoreReport, type StartNotice } from '../../src-shared/model.ts'
 import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
-import { IconButton } from './icon-button.tsx'
+import { IconButton } from '../ui/icon-button.tsx'
 
 const ALL_WELL_MS = 4000
 const NAMED_FAILURES = 3

@@ -3,8 +3,8 @@ import { useState, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useHomeDirectory } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
-import { keepsEscape } from '../ui/modal.tsx'
-import { useCombobox } from '../ui/use-combobox.ts'
+import { keepsEscape } from './modal.tsx'
+import { useCombobox } from './use-combobox.ts'
 
 interface Props {
   value: string

@@ -4,7 +4,7 @@ import { messageOf } from '../../src-shared/errors.ts'
 import type { IndexState, Project } from '../../src-shared/history.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { termsOf } from '../../src-shared/search-terms.ts'
-import { keyOf, PAGE_SIZE, type PageAddress, type Pages } from './items.ts'
+import { keyOf, PAGE_SIZE, type PageAddress, type Pages } from './history-items.ts'
 
 /** The pause between two refreshes that nobody asked for. A search costs the indexer time, so it waits longer. */
 const PAUSE_MS = { list: 150, search: 1000 }
