@@ -6,10 +6,7 @@ export interface AgentContent extends AgentSetup {
   agent: AgentKind
 }
 
-/**
- * What a pane holds, as it is saved. To add a kind of pane, add a case here, and choose its session in
- * core/services.ts. The compiler asks for the rest.
- */
+/** What a pane holds, as it is saved. */
 export type PaneContent =
   /** `typed` is the agent that has its keyboard. The pane is a shell again once that ends. */
   { type: 'shell'; env: { SHELL?: string }; typed?: AgentContent } | { type: 'command'; argv: string[] } | AgentContent
