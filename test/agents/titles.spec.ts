@@ -2,6 +2,7 @@ import { expect } from '@playwright/test'
 import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { zstdCompressSync } from 'node:zlib'
 import type { Pane } from '../../src-shared/model.ts'
+import type { Name } from '../../src-shared/names.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { pane as paneIn } from '../support/window-parts.ts'
 import { AGENT_TITLES } from './agent-titles.ts'
@@ -17,12 +18,12 @@ async function expectAgreed({ box, agent }: Rig, sessionId: string, text: string
 }
 
 /** Every name that the pane has from now on, as a window sees them. */
-async function watchNames(rig: Rig, { id }: Pane) {
+async function watchNames(rig: Rig, { id }: Pane, describe = (name: Name) => `${name.source}: ${name.text}`) {
   const client = await rig.box.connect()
   const seen = new Set<string>()
   client.on('message', (message) => {
     const name = message.type === 'workspace' ? message.workspace.panes.find((pane) => pane.id === id)?.name : undefined
-    if (name) seen.add(`${name.source}: ${name.text}`)
+    if (name) seen.add(describe(name))
   })
   client.sendText('{"type":"watch"}')
   return () => [...seen]
@@ -169,7 +170,10 @@ for (const agent of [codex, opencode]) {
       const pane = await rig.turn(await rig.open('--name', 'Ours'), 'mend the login redirect')
       const seen = await watchNames(rig, pane)
       await expectAgreed(rig, pane.sessionId, 'Ours', 'user')
+      const syncs = await watchNames(rig, pane, ({ sync }) => String(sync))
       giveOwn('Late title')
+      // OpenCode saves it over ours, which is then owed again. Codex drops it.
+      if (agent === opencode) await expect.poll(syncs).toContain('pending')
       await rig.turn(pane, 'and the next thing')
       await expectAgreed(rig, pane.sessionId, 'Ours', 'user')
       expect(seen()).toEqual(['user: Ours'])
