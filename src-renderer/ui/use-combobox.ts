@@ -1,8 +1,6 @@
 import { useCombobox as useDownshift } from 'downshift'
 import type { ComponentProps, KeyboardEvent } from 'react'
 
-const { InputKeyDownArrowDown, InputKeyDownArrowUp } = useDownshift.stateChangeTypes
-
 interface Options<T> {
   items: T[]
   /** The index of the current item, or -1. */
@@ -26,17 +24,19 @@ export function useCombobox<T>({ items, active, isOpen, onMove, onPick, onKeyDow
     items,
     isOpen,
     highlightedIndex: active,
-    onHighlightedIndexChange({ type, highlightedIndex }) {
-      const item = items[highlightedIndex]
-      if (item !== undefined && (type === InputKeyDownArrowDown || type === InputKeyDownArrowUp)) onMove(item)
-    },
     // Downshift's own way ignores the list's scroll padding.
     scrollIntoView: (item) => item.scrollIntoView({ block: 'nearest' }),
   })
   const input = getInputProps({ 'aria-labelledby': undefined, spellCheck: false })
   const onKey = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing) return
-    if (event.key === 'ArrowDown' || event.key === 'ArrowUp') input.onKeyDown?.(event)
+    // Downshift tells of a move only in an effect, so a quick next key would start from the item before.
+    const next = { ArrowDown: active + 1, ArrowUp: Math.max(active, 0) - 1 }[event.key]
+    if (next !== undefined) {
+      event.preventDefault()
+      const item = items.at(next % items.length)
+      if (item !== undefined) onMove(item)
+    }
     onKeyDown(event)
   }
   return {

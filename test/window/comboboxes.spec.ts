@@ -57,3 +57,15 @@ test('the arrows and a click put a suggested folder in the field, and Enter open
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'shed')).toBeFocused()
 })
+
+test('no arrow is lost, however quickly the keys come, and Enter takes the item that they reached', async ({
+  box,
+  app: { page },
+}) => {
+  for (let number = 1; number <= 9; number++) box.folder(`home/tasks/task-${number}`)
+  await page.getByRole('radio', { name: 'Shell' }).check()
+  await page.getByRole('combobox', { name: 'Folder' }).fill('~/tasks/')
+  await expect(page.getByRole('listbox', { name: 'Suggestions' }).getByRole('option')).toHaveCount(9)
+  await Promise.all([...Array<string>(8).fill('ArrowDown'), 'ArrowUp', 'Enter'].map((key) => page.keyboard.down(key)))
+  await expect(page.getByRole('tab')).toHaveText('task-7')
+})
