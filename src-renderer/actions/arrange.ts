@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { insertPane, neighbourOf, type Direction, type Side } from '../../src-shared/layout.ts'
 import type { Pane, Tab } from '../../src-shared/model.ts'
 import { fitted, hasRoom, movedDivider } from '../../src-shared/pane-sizes.ts'
@@ -19,7 +20,7 @@ export function shownNeighbourOf({ layout }: Tab, paneId: string, side: Side): s
   return neighbourOf(extent ? fitted(layout, extent) : layout, paneId, side)
 }
 
-let resizing: Promise<unknown> = Promise.resolve()
+const oneAtATime = pLimit(1)
 
 /** Each step starts from where the last one ended, however quickly the keys come. */
 export function resizePane(core: CoreHandle, { id: paneId, tabId }: Pane, side: Side): void {
@@ -28,5 +29,5 @@ export function resizePane(core: CoreHandle, { id: paneId, tabId }: Pane, side: 
     const moved = tab && extent && movedDivider(tab.layout, extent, { paneId, side, pixels: RESIZE_STEP_PIXELS })
     return moved && core.call('resizeSplit', moved)
   }
-  resizing = resizing.then(step).catch(showError)
+  oneAtATime(step).catch(showError)
 }
