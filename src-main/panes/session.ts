@@ -81,7 +81,7 @@ export interface SessionEvents {
   quit: []
 }
 
-/** A pane while the core runs. It alone changes its state, and operations know a pane by nothing else. */
+/** A pane while the core runs. It alone changes its state. Only an agent's own reports reach past it. */
 export interface Session extends EventEmitter<SessionEvents> {
   readonly paneId: string
   readonly status: SessionStatus
