@@ -55,7 +55,9 @@ export class TerminalSession extends SessionState implements Session {
       this.#textVersion++
       this.emit('text')
     })
-    terminal.on('keys', (keys) => !program.agent && keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
+    // An agent that was typed into a shell may never report a state.
+    const takesCommands = (): boolean => program.typedAgents !== undefined || !program.agent
+    terminal.on('keys', (keys) => takesCommands() && keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
     if (isPlain) terminal.on('title', (title) => this.setProgramTitle(toTitle(title)))
   }
 

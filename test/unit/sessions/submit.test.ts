@@ -165,3 +165,14 @@ test('a sender hears that its pane has been closed', async () => {
   await core.call('close', { target: agent.id })
   expect([sent.outcome, agent.program.isRunning]).toEqual(['NOT_FOUND', false])
 })
+
+test('Enter in a shell has its checkout looked at again, whatever agent has been typed into it', async () => {
+  const core = new ScriptedCore()
+  const { agent } = await core.typedAgent('codex')
+  agent.onPrompt = () => undefined
+  const rested: string[] = []
+  core.sessions.on('rest', (paneId) => rested.push(paneId))
+  core.press(agent.id, '!git switch main\r')
+  await pass(1000)
+  expect(rested).toEqual([agent.id])
+})
