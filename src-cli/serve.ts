@@ -1,10 +1,10 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
-import { once } from 'node:events'
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readAddress } from '../src-client/address.ts'
+import { retireCore } from '../src-client/retire.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
 import { BUNDLES } from '../src-main/system/bundles.ts'
 import { homePaths } from '../src-main/system/home.ts'
@@ -13,7 +13,6 @@ import { rotate } from '../src-main/system/log.ts'
 import { lastingStarter, withoutAppImage } from '../src-main/system/platform/installation.ts'
 import { CallsignError, messageOf, toFailure } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
-import { isAlive } from '../src-shared/node/signals.ts'
 import type { ServeOptions, StartReport } from '../src-shared/serve.ts'
 import { callIfRunning } from './call.ts'
 
@@ -21,9 +20,7 @@ import { callIfRunning } from './call.ts'
 const CORE_NODE_MAJOR = 24
 /** How long the holder of the data folder gets to finish starting or stopping. */
 const HANDOVER_MS = 8000
-/** A core whose connections have closed is gone; its process id lingers only until its parent collects it. */
-const REAP_MS = 2000
-const CHECK_MS = 25
+const CHECK_MS = 200
 
 export function coreRuntime(): string {
   if (Number.parseInt(process.versions.node) >= CORE_NODE_MAJOR) return process.execPath
@@ -109,18 +106,12 @@ export async function serve(home: string, options: ServeOptions): Promise<Status
         const message = `${messageOf(error)} It does not answer, so end its process${pid ? `, ${pid},` : ''} and try again.`
         throw new CallsignError('ALREADY_RUNNING', message)
       }
-      await sleep(CHECK_MS * 8)
+      await sleep(CHECK_MS)
     }
   }
 }
 
 export async function stop(home: string): Promise<{ stopped: true }> {
-  const client = await CoreClient.connect(home)
-  const closed = once(client, 'close')
-  const { pid } = await client.call('status', {})
-  await client.call('stop', {})
-  await closed
-  const deadline = performance.now() + REAP_MS
-  while (isAlive(pid) && performance.now() < deadline) await sleep(CHECK_MS)
+  await retireCore(await CoreClient.connect(home), 'stop')
   return { stopped: true }
 }

@@ -16,6 +16,8 @@ export interface Tab extends TabState, ListedTab {}
 export type Conversation = z.infer<typeof conversation>
 
 export type Status = OutputOf<'status'>
+/** What becomes of the panes' processes when a core goes. They can be left only in a host of its own. */
+export type Parting = 'endPanes' | 'leavePanes'
 export type RestoreReport = NonNullable<Status['restore']>
 
 /** What a core has to say about its start. */
@@ -39,6 +41,11 @@ export interface Workspace extends StartNotices {
 
 export function isInTurn(state: PaneState): boolean {
   return state === 'working' || state === 'blocked'
+}
+
+/** Its last turn ended because its process was taken away. One that a person interrupted has no `error`. */
+export function wasCutOff({ lastTurn }: Pick<Pane, 'lastTurn'>): boolean {
+  return lastTurn?.outcome === 'interrupted' && lastTurn.error !== undefined
 }
 
 export function hasEnded(state: PaneState): boolean {

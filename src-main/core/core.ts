@@ -3,7 +3,7 @@ import { version } from '../../package.json'
 import { readAddress } from '../../src-client/address.ts'
 import { InProcessHost } from '../../src-host/in-process-host.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
-import type { Status } from '../../src-shared/model.ts'
+import type { Parting, Status } from '../../src-shared/model.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import { Connection } from '../server/connection.ts'
 import { servePage } from '../server/page-server.ts'
@@ -19,18 +19,19 @@ import { startServices } from './services.ts'
 
 export interface Core {
   connect(send: (message: CoreMessage) => void): Connection
-  /** Ends the panes' processes and lets go of the data folder. Everything is saved already. */
-  stop(): Promise<void>
+  /** Lets go of the data folder. Everything is saved already. */
+  stop(parting: Parting): Promise<void>
 }
 
 export interface CoreOptions {
   home: string
   port?: number
+  isInApp: boolean
   /** A client has asked the core to stop. Whoever runs it calls `stop`, then exits. */
-  onStopRequest: () => void
+  onStopRequest: (parting: Parting) => void
 }
 
-export async function startCore({ home, port, onStopRequest }: CoreOptions): Promise<Core> {
+export async function startCore({ home, port, isInApp, onStopRequest }: CoreOptions): Promise<Core> {
   // Under Electron a user's file named *.asar would be taken for a folder. Callsign ships none of its own.
   Object.assign(process, { noAsar: true })
   const cleanups: (() => unknown)[] = []
@@ -62,7 +63,7 @@ export async function startCore({ home, port, onStopRequest }: CoreOptions): Pro
     })
     const host = new InProcessHost({ screenWorker: BUNDLES.screenWorker, onFault: logError })
     cleanups.push(() => host.shutDown())
-    const services = startServices(home, host, { status, requestStop: onStopRequest }, cleanups)
+    const services = startServices(home, host, { isInApp, status, requestStop: onStopRequest }, cleanups)
     writeRunFiles()
     const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())

@@ -1,5 +1,6 @@
 import { resolveHome } from '../../src-client/address.ts'
 import { toFailure } from '../../src-shared/errors.ts'
+import type { Parting } from '../../src-shared/model.ts'
 import type { ServeOptions, StartReport } from '../../src-shared/serve.ts'
 import { logError } from '../system/log.ts'
 import { startCore } from './core.ts'
@@ -14,8 +15,9 @@ process.on('uncaughtException', (error) => logError('running', error))
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
 
 try {
-  const stop = (): void => void core.stop().finally(() => process.exit())
-  const core = await startCore({ home: resolveHome(), port, onStopRequest: stop })
+  const onStopRequest = (parting: Parting): void => void core.stop(parting).finally(() => process.exit())
+  const core = await startCore({ home: resolveHome(), port, isInApp: false, onStopRequest })
+  const stop = (): void => onStopRequest('endPanes')
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
   if (!detach) process.on('disconnect', stop)
   await tell({})

@@ -23,7 +23,7 @@ export async function startOrJoinCore(home: string, onStopRequest: () => void): 
   let own: Core | undefined
   const revive = async (): Promise<void> => {
     try {
-      own ??= await startCore({ home, onStopRequest })
+      own ??= await startCore({ home, isInApp: true, onStopRequest })
     } catch (error) {
       if (toFailure(error).code !== 'ALREADY_RUNNING') throw error
     }
@@ -33,7 +33,7 @@ export async function startOrJoinCore(home: string, onStopRequest: () => void): 
     revive,
     connect: (send, onClose) => own?.connect(send) ?? joinOverSocket(home, send, onClose),
     ownsCore: () => own !== undefined,
-    stop: async () => own?.stop(),
+    stop: async () => own?.stop('endPanes'),
   }
 }
 

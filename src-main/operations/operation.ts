@@ -1,5 +1,5 @@
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
-import type { Status } from '../../src-shared/model.ts'
+import type { Parting, Status } from '../../src-shared/model.ts'
 import type { Colours } from '../../src-shared/palettes.ts'
 import type { History } from '../conversations/history/history.ts'
 import type { Naming } from '../conversations/naming.ts'
@@ -30,7 +30,7 @@ export interface Services {
   restore: Restore
   views: Views
   windows: OpenWindows
-  core: { status(): Status; requestStop(): void; setColours(colours: Colours): void }
+  core: { isInApp: boolean; status(): Status; requestStop(parting: Parting): void; setColours(colours: Colours): void }
 }
 
 export interface Context extends Services {

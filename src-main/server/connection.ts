@@ -10,7 +10,7 @@ import { logError } from '../system/log.ts'
 import { describeIssues, runOperation } from './run-operation.ts'
 
 /** Whatever protocol a client speaks, it can find out what is running, and make way for a core of its own. */
-const ALWAYS_SERVED = ['status', 'stop']
+const ALWAYS_SERVED = ['status', 'busyPanes', 'handOver', 'stop']
 
 function requireServed(protocol: number, message: ClientMessage): void {
   if (protocol === PROTOCOL_VERSION || (message.type === 'request' && ALWAYS_SERVED.includes(message.op))) return

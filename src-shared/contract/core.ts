@@ -16,6 +16,9 @@ const agentFinding = programFinding.extend({
   identity: z.enum(['provable', 'unprovable', 'unknown']),
 })
 
+/** A process that holds panes, and outlives the core. */
+const host = answer({ pid: z.number(), version: z.string() })
+
 export const CORE = {
   status: operation({
     input: nothing,
@@ -24,6 +27,8 @@ export const CORE = {
       version: z.string(),
       home: z.string(),
       url: z.string(),
+      /** Absent when the panes are in the core's own process, and so end with it. */
+      host: host.optional(),
       /** The database was lost, and this says what took its place. */
       recovery: optionalText,
       restore: answer({
@@ -52,6 +57,13 @@ export const CORE = {
       summary: "end the panes' processes and the core; the panes return with the next one",
       examples: ['callsign stop'],
     },
+  }),
+
+  /** The core goes, and leaves the panes in their host for the next. */
+  handOver: operation({
+    input: nothing,
+    output: answer({ wasInApp: z.boolean() }),
+    tool: "the user's to decide",
   }),
 
   doctor: operation({

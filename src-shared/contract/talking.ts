@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { PANE_STATES } from './choices.ts'
 import { operation } from './entry.ts'
-import { answer, mark, optionalText, target } from './fields.ts'
+import { answer, mark, nothing, optionalText, target } from './fields.ts'
 import { conversation, pane } from './schemas.ts'
 
 /** Node's timers overflow at about 24 days. */
@@ -59,6 +59,20 @@ export const TALKING = {
       summary: 'send a first prompt that was not taken, or take up a turn that failed or was cut off',
       examples: ['callsign retry Review'],
       flags: { '--discard': 'drop the unsent prompt instead', ...timeoutFlag },
+    },
+  }),
+
+  continueAll: operation({
+    input: nothing,
+    output: answer({
+      continued: z.array(pane),
+      failed: z.array(answer({ paneId: z.string(), title: z.string(), error: z.string() })),
+    }),
+    tool: "the user's to decide",
+    command: {
+      usage: 'continue-all',
+      summary: 'take up every turn that was cut off, as by a stop or a reboot',
+      examples: ['callsign continue-all'],
     },
   }),
 

@@ -64,7 +64,7 @@ export class ScriptedCore {
     const faults = vi.spyOn(console, 'error')
     const cleanups: (() => unknown)[] = []
     const status = () => ({ pid: process.pid, version: '', home: box.data, url: '' })
-    this.#services = startServices(box.data, this.host, { status, requestStop() {} }, cleanups)
+    this.#services = startServices(box.data, this.host, { isInApp: false, status, requestStop() {} }, cleanups)
     onTestFinished(async () => {
       this.#clientsGone.abort()
       for (const cleanup of cleanups.toReversed()) await finish(Promise.resolve(cleanup()))

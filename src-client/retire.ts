@@ -1,0 +1,23 @@
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { OutputOf } from '../src-shared/contract/operations.ts'
+import { isAlive } from '../src-shared/node/signals.ts'
+import type { CoreClient } from './socket-client.ts'
+
+/** A core whose connections have closed is gone; its process id lingers only until its parent collects it. */
+const REAP_MS = 2000
+const CHECK_MS = 25
+
+/** Has a core go, and resolves once it has. Only one whose `status` has a `host` can hand over. */
+export async function retireCore<How extends 'stop' | 'handOver'>(
+  client: CoreClient,
+  how: How,
+): Promise<OutputOf<How>> {
+  const closed = once(client, 'close')
+  const { pid } = await client.call('status', {})
+  const answer = await client.call<'stop' | 'handOver'>(how, {})
+  await closed
+  const deadline = performance.now() + REAP_MS
+  while (isAlive(pid) && performance.now() < deadline) await sleep(CHECK_MS)
+  return answer as OutputOf<How>
+}

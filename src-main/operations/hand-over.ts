@@ -1,0 +1,7 @@
+import type { Operation } from './operation.ts'
+
+/** Answers at once. The client knows that the core has gone when its connection closes. */
+export const handOver: Operation<'handOver', 'core'> = ({ core }) => {
+  setImmediate(() => core.requestStop('leavePanes'))
+  return { wasInApp: core.isInApp }
+}
