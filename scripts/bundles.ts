@@ -9,6 +9,7 @@ export const NODE_BUNDLES: Record<string, string> = {
   'mcp.js': 'src-cli/mcp/server.ts',
   'doctor.js': 'src-main/doctor/main.ts',
   'serve.js': 'src-main/core/serve.ts',
+  'host.js': 'src-main/hosting/host-process.ts',
   'screen-worker.js': 'src-host/screens/screen-worker.ts',
   'history-worker.js': 'src-main/core/history-worker.ts',
   'announce.js': 'src-main/agents/embedded/announce.ts',

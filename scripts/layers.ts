@@ -12,7 +12,18 @@ const CORE_LAYERS = [
   'src-shared/node',
   'src-host',
   'src-client',
-  ...inMain('system', 'settings', 'store', 'conversations', 'agents', 'worktrees', 'panes', 'sessions', 'doctor'),
+  ...inMain(
+    'system',
+    'hosting',
+    'settings',
+    'store',
+    'conversations',
+    'agents',
+    'worktrees',
+    'panes',
+    'sessions',
+    'doctor',
+  ),
   ...inMain('operations', 'server', 'core'),
 ]
 
@@ -21,7 +32,7 @@ const CLIENT_BASICS = ['src-shared', 'src-shared/node', 'src-client']
 /** The clients of a core, each with all that it may import. They know no product rule. */
 const CLIENTS: Record<string, string[]> = {
   'src-client': CLIENT_BASICS,
-  'src-cli': [...CLIENT_BASICS, ...inMain('system', 'settings')],
+  'src-cli': [...CLIENT_BASICS, ...inMain('system', 'hosting', 'settings')],
   'src-main/electron': [...CLIENT_BASICS, ...inMain('system', 'server', 'core')],
   'src-preload': ['src-shared', 'src-client'],
   'src-renderer': ['src-shared', 'src-client'],
@@ -29,7 +40,7 @@ const CLIENTS: Record<string, string[]> = {
 
 /** The order of a layer's own folders. One that is not listed, such as an agent's, may import only those that are. */
 const INNER_ORDERS: Record<string, string[]> = {
-  'src-host': ['processes', 'screens', 'ptys'],
+  'src-host': ['processes', 'screens', 'ptys', 'remote'],
   'src-main/agents': ['embedded', 'logs'],
   'src-main/sessions': ['launch', 'terminal'],
   'src-cli': ['output', 'completion', 'mcp', 'commands'],

@@ -16,7 +16,9 @@ async function explained(error: unknown, client: CoreClient): Promise<unknown> {
   const message = [
     failure.message,
     `This command is Callsign ${version}, and the running core is ${core.version}, which may not know this request.`,
-    'Your agents are still running. Once they are done, run `callsign stop` and start Callsign again.',
+    core.host
+      ? 'Run `callsign restart`, which leaves your agents running.'
+      : 'Your agents are still running. Once they are done, run `callsign stop` and start Callsign again.',
   ].join('\n')
   return CallsignError.from({ ...failure, message })
 }

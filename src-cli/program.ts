@@ -6,7 +6,7 @@ import { COMMANDS } from './commands/contract.at-build.ts'
 import { define, examplesText } from './commands/define.ts'
 import { addCommands } from './commands/from-contract.ts'
 import { printerFor } from './commands/printer.ts'
-import { addCompletion, addEvents, addMcp, addServe } from './commands/standalone.ts'
+import { addCompletion, addEvents, addMcp, addRestart, addServe } from './commands/standalone.ts'
 import { openApp } from './open.ts'
 import { describeStart } from './output/describe.ts'
 
@@ -56,6 +56,7 @@ export function buildProgram(): Command {
   addCommands(program.commandsGroup('History and worktrees:'), COMMANDS.history, printer)
   addCommands(define(program, WORKTREE), COMMANDS.worktrees, printer)
   addServe(program.commandsGroup('Callsign itself:'), printer)
+  addRestart(program, printer)
   addCommands(program, COMMANDS.core, printer)
   addMcp(program)
   addCompletion(program, printer)

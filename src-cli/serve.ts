@@ -4,8 +4,6 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readAddress } from '../src-client/address.ts'
-import { retireCore } from '../src-client/retire.ts'
-import { CoreClient } from '../src-client/socket-client.ts'
 import { BUNDLES } from '../src-main/system/bundles.ts'
 import { homePaths } from '../src-main/system/home.ts'
 import { INSTALLATION } from '../src-main/system/installation.ts'
@@ -109,9 +107,4 @@ export async function serve(home: string, options: ServeOptions): Promise<Status
       await sleep(CHECK_MS)
     }
   }
-}
-
-export async function stop(home: string): Promise<{ stopped: true }> {
-  await retireCore(await CoreClient.connect(home), 'stop')
-  return { stopped: true }
 }

@@ -14,10 +14,11 @@ export async function retireCore<How extends 'stop' | 'handOver'>(
   how: How,
 ): Promise<OutputOf<How>> {
   const closed = once(client, 'close')
-  const { pid } = await client.call('status', {})
+  const { pid, host } = await client.call('status', {})
   const answer = await client.call<'stop' | 'handOver'>(how, {})
   await closed
   const deadline = performance.now() + REAP_MS
-  while (isAlive(pid) && performance.now() < deadline) await sleep(CHECK_MS)
+  const going = how === 'stop' && host ? [pid, host.pid] : [pid]
+  while (going.some(isAlive) && performance.now() < deadline) await sleep(CHECK_MS)
   return answer as OutputOf<How>
 }

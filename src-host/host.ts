@@ -2,7 +2,7 @@ import type { Invocation } from '../src-shared/node/platform.ts'
 import type { TerminalColours } from '../src-shared/palettes.ts'
 import type { ScreenEvent, Size } from '../src-shared/protocol.ts'
 
-/** Raised by any change that a core built for the last version could not work with. */
+/** Raised by any change to these calls or to remote/wire.ts. A core must go on working with each version before its own. */
 export const HOST_VERSION = 1
 
 export interface Command extends Invocation {
@@ -34,10 +34,22 @@ export type TerminalEvent =
   /** After all of its output has been drawn. */
   | { type: 'exited'; exit: Exit }
 
+export interface MissedEvent {
+  /** By the wall clock. */
+  at: number
+  event: TerminalEvent
+}
+
 export interface HeldTerminal {
   id: string
   size: Size
-  process?: { pid: number; note: unknown }
+  /** The last that `spawn` or `keep` gave. */
+  note?: unknown
+  pid?: number
+  /** Of its last process, while it has no other. */
+  exit?: Exit
+  /** For a terminal of an earlier core: what came after its note. `subscribe` goes on from there. */
+  missed: MissedEvent[]
 }
 
 export interface Capture {
@@ -95,7 +107,6 @@ export interface View {
  * arose before it. A terminal that has been closed, or has no process, ignores a command and gives an empty answer.
  */
 export interface Host {
-  readonly version: number
   list(): Promise<HeldTerminal[]>
   configure(options: ScreenOptions): void
   /** Ends nothing: the core ends each terminal first. */
@@ -104,7 +115,9 @@ export interface Host {
   open(id: string, size: Size): void
   /** Returns what stops the events. */
   subscribe(id: string, listener: (event: TerminalEvent) => void): () => void
-  /** Rejects if the program cannot be started. `note` is any JSON, which `list` gives back. */
+  /** `note` is any JSON: all that the next core needs to know of the terminal, given the events so far. */
+  keep(id: string, note: unknown): Promise<void>
+  /** Rejects if the program cannot be started. `note` is kept only if it can. */
   spawn(id: string, command: Command, note: unknown): Promise<void>
   /**
    * Hangs up as a terminal does, and kills what ignores that. The job in front is ended whole, and so is each of `trees`,

@@ -2,10 +2,10 @@ import { EventEmitter } from 'node:events'
 import { hangUp, isAlive, signalIfAlive } from '../src-shared/node/signals.ts'
 import type { ScreenEvent, Size } from '../src-shared/protocol.ts'
 import {
-  HOST_VERSION,
   type Activity,
   type Capture,
   type Command,
+  type Exit,
   type HeldTerminal,
   type Host,
   type InputArea,
@@ -31,12 +31,12 @@ interface Terminal {
   events: EventEmitter<{ event: [TerminalEvent] }>
   descendants: Descendants
   process?: PtyProcess
+  exit?: Exit
   note?: unknown
 }
 
-/** A host inside the core's own process, whose terminals end with the core. */
+/** Holds terminals in this process, be that the core's or a host's own. */
 export class InProcessHost implements Host {
-  readonly version = HOST_VERSION
   readonly #screens: ScreenThread
   readonly #terminals = new Map<string, Terminal>()
 
@@ -45,8 +45,8 @@ export class InProcessHost implements Host {
   }
 
   async list(): Promise<HeldTerminal[]> {
-    return [...this.#terminals].map(([id, { screen, process, note }]) => {
-      return { id, size: screen.size, process: process && { pid: process.pid, note } }
+    return [...this.#terminals].map(([id, { screen, process, exit, note }]) => {
+      return { id, size: screen.size, note, pid: process?.pid, exit, missed: [] }
     })
   }
 
@@ -79,20 +79,25 @@ export class InProcessHost implements Host {
     return () => events?.off('event', listener)
   }
 
+  async keep(id: string, note: unknown): Promise<void> {
+    const terminal = this.#terminals.get(id)
+    if (terminal) terminal.note = note
+  }
+
   async spawn(id: string, command: Command, note: unknown): Promise<void> {
     const terminal = this.#terminals.get(id)
     if (!terminal) return
     if (terminal.process) throw new Error('The terminal already has a process.')
     const { screen, events } = terminal
     const process = new PtyProcess(command, screen)
-    Object.assign(terminal, { process, note })
+    Object.assign(terminal, { process, note, exit: undefined })
     const announce = (): void => {
       if (process.pid > 0) events.emit('event', { type: 'started', pid: process.pid })
       else if (terminal.process === process) screen.prependOnceListener('parsed', announce)
     }
     announce()
     void process.exited.then((exit) => {
-      terminal.process = undefined
+      Object.assign(terminal, { process: undefined, exit })
       events.emit('event', { type: 'exited', exit })
     })
   }

@@ -46,7 +46,9 @@ export interface Failure {
   candidates?: { id: string; description: string }[]
   /** The pane that it is about. With ALREADY_OPEN, the one that holds the conversation. */
   paneId?: string
-  /** With WOULD_LOSE_WORK. */
+  /** With NOT_RUNNING from `status`, when panes are running without a core. */
+  host?: OutputOf<'status'>['host']
+  /** With WOULD_LOSE_WORK from a worktree. */
   losses?: Loss[]
   /** With MISSING_FOLDER, when the folder was in a worktree that can be made again. */
   goneWorktree?: { branch: string; path: string; project: string }

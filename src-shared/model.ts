@@ -18,6 +18,7 @@ export type Conversation = z.infer<typeof conversation>
 export type Status = OutputOf<'status'>
 /** What becomes of the panes' processes when a core goes. They can be left only in a host of its own. */
 export type Parting = 'endPanes' | 'leavePanes'
+export type HostFacts = NonNullable<Status['host']>
 export type RestoreReport = NonNullable<Status['restore']>
 
 /** What a core has to say about its start. */

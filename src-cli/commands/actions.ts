@@ -1,15 +1,16 @@
 import { resolveHome } from '../../src-client/address.ts'
+import { lookAtHost } from '../../src-main/hosting/address.ts'
 import type { InputOf, OperationName } from '../../src-shared/contract/operations.ts'
-import { CallsignError } from '../../src-shared/errors.ts'
+import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { parseJson } from '../../src-shared/json.ts'
 import { numeralFault } from '../../src-shared/numerals.ts'
 import { settingAt } from '../../src-shared/setting-paths.ts'
 import { call } from '../call.ts'
 import { diagnose } from '../doctor.ts'
-import { describeList, describeValues } from '../output/describe.ts'
+import { describeBusy, describeList, describeValues } from '../output/describe.ts'
 import { describeDiagnosis } from '../output/doctor.ts'
-import { printable } from '../output/text.ts'
-import { stop } from '../serve.ts'
+import { countOf, printable } from '../output/text.ts'
+import { stop } from '../stop.ts'
 import { explainSpawnFailure } from './kinds.ts'
 import type { Printer } from './printer.ts'
 import { pipedText, textOrPiped } from './stdin.ts'
@@ -21,6 +22,16 @@ interface Means<N extends OperationName> extends Printer {
 
 function requireSplitForDown({ split, down }: { split?: string; down?: boolean }): void {
   if (down && split === undefined) throw new CallsignError('USAGE', '--down needs --split')
+}
+
+async function explainMissingCore(error: unknown): Promise<never> {
+  const host = toFailure(error).code === 'NOT_RUNNING' ? await lookAtHost(resolveHome()) : undefined
+  if (!host) throw error
+  const message = [
+    `No core is running for ${resolveHome()}, but its host is, as process ${host.pid}, with ${countOf(host.running ?? 0, 'pane')} running.`,
+    '`callsign` or `callsign serve --detach` takes them up again, and `callsign stop` ends them.',
+  ].join('\n')
+  throw new CallsignError('NOT_RUNNING', message, { host })
 }
 
 /** For the commands that are more than their operation. Each gets its arguments and flags by their names in the help. */
@@ -67,7 +78,12 @@ export const ACTIONS: { [N in OperationName]?: (args: never, means: Means<N>) =>
     process.stdout.write(format === 'csv' && isJson() ? `${JSON.stringify({ text })}\n` : text)
   },
 
-  stop: async (_, { print }) => print(await stop(resolveHome()), () => 'Callsign has stopped.'),
+  status: (args, { run }) => run(args).catch(explainMissingCore),
+
+  stop: async (_, { print }) =>
+    print(await stop(resolveHome()), ({ cutOff }) =>
+      cutOff ? `Callsign has stopped, and cut these off:\n${describeBusy(cutOff)}` : 'Callsign has stopped.',
+    ),
 
   doctor: async (_, { print }) => print(await diagnose(), describeDiagnosis),
 

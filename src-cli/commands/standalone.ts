@@ -8,6 +8,7 @@ import { COMPLETION_SCRIPTS, type Shell } from '../completion/scripts.ts'
 import { streamEvents } from '../events.ts'
 import { describeOffer, describeStatus } from '../output/describe.ts'
 import { serve } from '../serve.ts'
+import { restart } from '../stop.ts'
 import { define } from './define.ts'
 import type { Printer } from './printer.ts'
 import { wholeNumber } from './values.ts'
@@ -38,6 +39,14 @@ export function addServe(program: Command, { print, isJson }: Printer): void {
       const { offer } = isJson() ? {} : await call('importOffer', {})
       if (offer) console.log(describeOffer(offer))
     })
+}
+
+export function addRestart(program: Command, { print }: Printer): void {
+  define(program, {
+    usage: 'restart',
+    summary: "replace the core with this version's; the panes keep their processes",
+    examples: ['callsign restart'],
+  }).action(async () => print(await restart(resolveHome()), describeStatus))
 }
 
 export function addMcp(program: Command): void {

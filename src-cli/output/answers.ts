@@ -1,6 +1,7 @@
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import {
+  describeContinued,
   describeImport,
   describeList,
   describeRename,
@@ -20,6 +21,7 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   rename: describeRename,
   start: describeSpawn,
   close: ({ closed }) => `Closed ${closed.join(', ')}.`,
+  continueAll: describeContinued,
   reply: describeReply,
   history: (page, { query = '' }) => describeHistory(page, query),
   preview: describePreview,

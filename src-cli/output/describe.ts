@@ -1,3 +1,4 @@
+import type { BusyPane } from '../../src-shared/busy.ts'
 import type { ImportOffer, ImportReport, OutputOf } from '../../src-shared/contract/operations.ts'
 import { summarizeRestore, type Conversation, type Pane, type PaneState, type Status } from '../../src-shared/model.ts'
 import { flatSettings } from '../../src-shared/setting-paths.ts'
@@ -28,10 +29,11 @@ function fields(values: Record<string, string | number | undefined>): string {
 }
 
 /** What the core has to say about its start, as lines to follow others. */
-export function describeStart({ recovery, restore, settingsProblem }: Status): string {
+export function describeStart({ recovery, restore, settingsProblem, hostProblem }: Status): string {
   const failures = restore?.failed.map(({ paneId, title, error }) => `  ${paneId}  ${title}: ${error}`) ?? []
   const lines = [
     recovery ?? [],
+    hostProblem ?? [],
     settingsProblem ? `settings.json: ${settingsProblem}` : [],
     restore ? summarizeRestore(restore) : [],
     failures,
@@ -40,8 +42,20 @@ export function describeStart({ recovery, restore, settingsProblem }: Status): s
 }
 
 export function describeStatus(status: Status): string {
-  const { pid, version, home, url } = status
-  return `Callsign ${version} is running.\n${fields({ Page: url, Data: home, Process: pid })}${describeStart(status)}`
+  const { pid, version, home, url, host } = status
+  const hostVersion = host?.version === version ? '' : `, from Callsign ${host?.version}`
+  const facts = { Page: url, Data: home, Process: pid, Host: host && `${host.pid}${hostVersion}` }
+  return `Callsign ${version} is running.\n${fields(facts)}${describeStart(status)}`
+}
+
+export function describeBusy(busy: BusyPane[]): string {
+  return busy.map(({ paneId, title, doing }) => printable(`  ${paneId}  ${title} (${doing})`)).join('\n')
+}
+
+export function describeContinued({ continued, failed }: OutputOf<'continueAll'>): string {
+  if (continued.length + failed.length === 0) return 'No turn was cut off.'
+  const failures = failed.map(({ paneId, title, error }) => printable(`${paneId}  ${title} could not go on: ${error}`))
+  return [...continued.map(summarize), ...failures].join('\n')
 }
 
 export function summarize(pane: Pane): string {

@@ -1,6 +1,6 @@
 import type { AgentFinding, Diagnosis, Finding, ProgramFinding } from '../../src-shared/doctor.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import { printable, shortPath, styled, table, type Cell } from './text.ts'
+import { countOf, printable, shortPath, styled, table, type Cell } from './text.ts'
 
 const IDENTITY: Record<AgentFinding['identity'], string> = {
   provable: 'says which conversation it shows',
@@ -22,7 +22,20 @@ function programLine(label: string, found: ProgramFinding, note?: string): Line 
     : line(label, found, [version, shortPath(path), note])
 }
 
-export function describeDiagnosis({ version, core, home, settings, agents, git, path }: Diagnosis): string {
+function hostLine(host: Diagnosis['host']): Line[] {
+  const { pid, version, running, problem } = host
+  if (pid === undefined) return problem ? [line('Host', host, [])] : []
+  return [
+    line('Host', host, [
+      version,
+      `running as process ${pid}`,
+      running === undefined ? undefined : countOf(running, 'pane'),
+    ]),
+  ]
+}
+
+/** A core of an earlier release says nothing of a host. */
+export function describeDiagnosis({ version, core, host = {}, home, settings, agents, git, path }: Diagnosis): string {
   const coreProblem = core.running ? undefined : 'Start it with `callsign`, or `callsign serve --detach`.'
   const lines = [
     line(
@@ -31,6 +44,7 @@ export function describeDiagnosis({ version, core, home, settings, agents, git, 
       [version, `Node ${core.node}`, core.running ? `running as process ${core.pid}` : 'not running'],
       true,
     ),
+    ...hostLine(host),
     line('Data folder', home, [shortPath(home.path)]),
     line('Settings', settings, [shortPath(settings.path)]),
     ...agents.map((agent) => programLine(KIND_LABELS[agent.kind], agent, IDENTITY[agent.identity])),

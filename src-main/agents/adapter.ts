@@ -53,6 +53,8 @@ export interface LaunchRequest {
   resumeId?: string
   cwd: string
   env: Environment
+  /** The data folder. */
+  home: string
   /** A private folder for the files that this agent is given. */
   folder: string
   /** Callsign's MCP server, unless the settings turn it off. */
@@ -73,6 +75,8 @@ export interface Integration {
 export interface AgentIdentity {
   /** What makes this one launch report to Callsign. The user's config is never edited. */
   integrate(request: LaunchRequest): Integration
+  /** Points the files of a launch by an earlier core at this build. */
+  renewFiles?(place: Pick<LaunchRequest, 'home' | 'folder'>): void
   /** A subcommand that changes nothing, and fails if the flags before it would keep the agent from starting. */
   trial?: string[]
   /** What in the user's own config would keep a launch from saying which conversation it shows. */

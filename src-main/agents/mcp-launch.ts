@@ -1,5 +1,6 @@
 import { BUNDLES } from '../system/bundles.ts'
 import type { Environment } from '../system/environment.ts'
+import { forAgent } from '../system/runtime-copy.ts'
 
 export const MCP_NAME = 'callsign'
 
@@ -16,9 +17,12 @@ export interface McpLaunch {
   limitSeconds: number
 }
 
-export const MCP_LAUNCH: McpLaunch = {
-  command: process.execPath,
-  args: [BUNDLES.cli, 'mcp', '--timeout', String(WAIT_SECONDS)],
-  env: { ELECTRON_RUN_AS_NODE: '1' },
-  limitSeconds: 2 * WAIT_SECONDS,
+export function mcpLaunch(home: string): McpLaunch {
+  const { file, args } = forAgent(home, BUNDLES.cli)
+  return {
+    command: file,
+    args: [...args, 'mcp', '--timeout', String(WAIT_SECONDS)],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+    limitSeconds: 2 * WAIT_SECONDS,
+  }
 }

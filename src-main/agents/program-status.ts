@@ -2,6 +2,11 @@ import type { AgentSignal } from './adapter.ts'
 
 type Status = Pick<AgentSignal, 'state' | 'ended'>
 
+export interface StatusMemory {
+  main: Status
+  blockedParts: string[]
+}
+
 /** Claude Code goes on saying "working" at its prompt for as long as such a task lives, which may be a server. */
 const ONLY_IN_BACKGROUND = /^(\d+ (shell|monitor)s?(, | and )?)+ still running$/
 
@@ -27,11 +32,17 @@ function statusOf(state: string, message: string | undefined): Status {
  */
 export class ProgramStatus {
   readonly #app: string | undefined
-  readonly #blockedParts = new Set<string>()
-  #main: Status = {}
+  readonly #blockedParts: Set<string>
+  #main: Status
 
-  constructor(app: string | undefined) {
+  constructor(app: string | undefined, memory?: StatusMemory) {
     this.#app = app
+    this.#main = memory?.main ?? {}
+    this.#blockedParts = new Set(memory?.blockedParts)
+  }
+
+  get memory(): StatusMemory {
+    return { main: this.#main, blockedParts: [...this.#blockedParts] }
   }
 
   /** Empty while the app has reported no state, and for another app's report. */

@@ -1,21 +1,25 @@
 import { chmodSync, mkdirSync } from 'node:fs'
 import { version } from '../../package.json'
 import { readAddress } from '../../src-client/address.ts'
-import { InProcessHost } from '../../src-host/in-process-host.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import type { Parting, Status } from '../../src-shared/model.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
+import { openHost } from '../hosting/open-host.ts'
 import { Connection } from '../server/connection.ts'
 import { servePage } from '../server/page-server.ts'
 import { stayReachable } from '../server/reachable.ts'
 import { writeShellHooks } from '../sessions/launch/shell-hooks.ts'
+import { inspectSettings } from '../settings/settings.ts'
 import { HomeLock } from '../store/lock.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { homePaths } from '../system/home.ts'
 import { newSecret } from '../system/ids.ts'
+import { INSTALLATION } from '../system/installation.ts'
 import { log, logError, logTo } from '../system/log.ts'
+import { lastingStarter } from '../system/platform/installation.ts'
+import { OWN_COPY, removeCopies } from '../system/runtime-copy.ts'
 import { writeShim } from '../system/write-shim.ts'
-import { startServices } from './services.ts'
+import { startServices, type Cleanup } from './services.ts'
 
 export interface Core {
   connect(send: (message: CoreMessage) => void): Connection
@@ -34,10 +38,10 @@ export interface CoreOptions {
 export async function startCore({ home, port, isInApp, onStopRequest }: CoreOptions): Promise<Core> {
   // Under Electron a user's file named *.asar would be taken for a folder. Callsign ships none of its own.
   Object.assign(process, { noAsar: true })
-  const cleanups: (() => unknown)[] = []
+  const cleanups: Cleanup[] = []
   let stopped: Promise<void> | undefined
-  const cleanUp = async (): Promise<void> => {
-    for (const cleanup of cleanups.toReversed()) await cleanup()
+  const cleanUp = async (parting: Parting): Promise<void> => {
+    for (const cleanup of cleanups.toReversed()) await cleanup(parting)
   }
 
   try {
@@ -50,28 +54,49 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
     log('core started', { version, node: process.versions.node, platform: process.platform })
     cleanups.push(() => log('core stopped'))
     const writeRunFiles = (): void => {
-      writeShim(paths.bin, 'callsign', BUNDLES.cli)
+      writeShim(paths.bin, 'callsign', { file: process.execPath, args: [BUNDLES.cli] })
       writeShellHooks(home)
     }
+    // An AppImage's files go with this process, and the panes still have the command on their PATH.
+    if (INSTALLATION.kind === 'appimage')
+      cleanups.push(() => writeShim(paths.bin, 'callsign', lastingStarter(INSTALLATION, process.execPath, BUNDLES.cli)))
     const previous = readAddress(home)
     const [token, pageToken] = [newSecret(), previous?.pageToken ?? newSecret()]
+    const hosting = await openHost(home, inspectSettings(paths.settings).values.panes.outliveApp)
+    const { host } = hosting
+    cleanups.push((parting) => (parting === 'endPanes' ? host.shutDown() : hosting.leave()))
     const status = (): Status => ({
       pid: process.pid,
       version,
       home,
       url: `http://127.0.0.1:${page.port}/?token=${pageToken}`,
+      host: hosting.outside && { pid: hosting.outside.pid, version: hosting.outside.version },
+      hostProblem: hosting.problem,
     })
-    const host = new InProcessHost({ screenWorker: BUNDLES.screenWorker, onFault: logError })
-    cleanups.push(() => host.shutDown())
-    const services = startServices(home, host, { isInApp, status, requestStop: onStopRequest }, cleanups)
+    const own = { isInApp, status, requestStop: onStopRequest }
+    const services = await startServices(home, { host, held: await host.list() }, own, cleanups)
+    const { sessions, agentRuns } = services
+    hosting.onLost(() => sessions.replaceAll())
     writeRunFiles()
     const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())
     cleanups.push(await stayReachable(services, lock, { port: page.port, token, pageToken }, writeRunFiles))
+    await agentRuns.takeMissedReports()
 
-    return { connect: (send) => new Connection(services, send), stop: () => (stopped ??= cleanUp()) }
+    const used = [OWN_COPY, hosting.outside?.copy, ...agentRuns.copies]
+    const tidied = removeCopies(home, (copy) => !used.includes(copy)).catch((error: unknown) =>
+      logError('removing an old runtime copy', error),
+    )
+    cleanups.push(() => tidied)
+
+    const stop = async (asked: Parting): Promise<void> => {
+      if (asked === 'endPanes' || !hosting.outside || !sessions.areAnyRunning) return cleanUp('endPanes')
+      await cleanUp('leavePanes')
+    }
+    return { connect: (send) => new Connection(services, send), stop: (parting) => (stopped ??= stop(parting)) }
   } catch (error) {
-    await cleanUp()
+    // A core that cannot start is no reason to end what it found.
+    await cleanUp('leavePanes')
     if (error instanceof CallsignError) throw error
     throw new CallsignError('STORE_FAILED', `Cannot use the data folder ${home}: ${messageOf(error)}`)
   }

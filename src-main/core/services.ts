@@ -1,4 +1,5 @@
-import type { Host } from '../../src-host/host.ts'
+import type { HeldTerminal, Host } from '../../src-host/host.ts'
+import type { Parting } from '../../src-shared/model.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { History } from '../conversations/history/history.ts'
 import { startNaming } from '../conversations/naming.ts'
@@ -10,6 +11,7 @@ import { recordsIn } from '../panes/records.ts'
 import { Restore } from '../panes/restore.ts'
 import { Views } from '../panes/views.ts'
 import { linkToAgents } from '../sessions/agent-link.ts'
+import { adoptTerminals, requireAdoptable } from '../sessions/terminal/adoption.ts'
 import { AgentRuns } from '../sessions/terminal/agent-runs.ts'
 import { SavedScreens } from '../sessions/terminal/saved-screens.ts'
 import { followScreenSettings } from '../sessions/terminal/screen-options.ts'
@@ -21,13 +23,19 @@ import { homePaths } from '../system/home.ts'
 import { learnLoginEnvironment } from '../system/login-environment.ts'
 import { Checkouts } from '../worktrees/checkouts.ts'
 
-/** Builds each part from those before it, and adds what stops it to `cleanups`, which are run last first. */
-export function startServices(
+export type Cleanup = (parting: Parting) => unknown
+
+/**
+ * Builds each part from those before it, and adds what stops it to `cleanups`, which are run last first. Resolves once
+ * the panes have taken over the terminals that the host `held`.
+ */
+export async function startServices(
   home: string,
-  host: Host,
+  { host, held }: { host: Host; held: HeldTerminal[] },
   core: Omit<Services['core'], 'setColours'>,
-  cleanups: (() => unknown)[],
-): Services {
+  cleanups: Cleanup[],
+): Promise<Services> {
+  requireAdoptable(held)
   const paths = homePaths(home)
   const login = learnLoginEnvironment()
   const environmentKnown = login.known
@@ -47,16 +55,22 @@ export function startServices(
   const checkouts = new Checkouts(records)
   cleanups.push(() => checkouts.close())
 
-  const agentRuns = new AgentRuns(store)
-  history.beforeSaving((sessionIds) => agentRuns.lookAgainAt(sessionIds))
+  const agentRuns = new AgentRuns(home, store)
+  const adopted = Promise.withResolvers<void>()
+  history.beforeSaving((sessionIds) => adopted.promise.then(() => agentRuns.lookAgainAt(sessionIds)))
   const link = linkToAgents(home, settings, panes, agentRuns)
   const generates = (): boolean => settings.read().naming.generate
-  const naming = startNaming({ store, names, history, link, generates, linkReady: environmentKnown })
+  const linkReady = Promise.all([environmentKnown, adopted.promise])
+  const naming = startNaming({ store, names, history, link, generates, linkReady })
 
   const shared = { home, records, settings, environmentKnown, history, naming, agentRuns }
   const forTerminals = { ...shared, host, savedScreens: new SavedScreens(paths.screens) }
   const sessions = new PaneSessions(records, (pane, neighbours) => new TerminalSession(forTerminals, pane, neighbours))
-  cleanups.push(() => Promise.all([naming.stop(), sessions.stop()]))
+  cleanups.push((parting) => {
+    if (parting === 'leavePanes') agentRuns.leave()
+    return Promise.all([naming.stop(), sessions.stop(parting)])
+  })
+  await adoptTerminals({ home, host, records, sessions, agentRuns }, held).finally(adopted.resolve)
   const restore = new Restore(records, sessions)
   const views = new Views(records, sessions, restore, checkouts)
   sessions.on('rest', (paneId) => {

@@ -5,23 +5,26 @@ import { version } from '../../package.json'
 import type { Diagnosis } from '../../src-shared/doctor.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
+import type { Status } from '../../src-shared/model.ts'
+import { lookAtHost } from '../hosting/address.ts'
 import { inspectSettings } from '../settings/settings.ts'
 import { userEnvironment } from '../system/environment.ts'
 import { homePaths } from '../system/home.ts'
 import { examineAgent, examineGit } from './programs.ts'
 
 const LEAST_FREE_MB = 100
+const NO_CORE = 'It has no core. `callsign` takes its panes up again, and `callsign stop` ends them.'
 
 export interface Examination {
   home: string
   /** The core that is asking, if one is. */
-  corePid?: number
+  core?: Pick<Status, 'pid' | 'host' | 'hostProblem'>
   /** Why the login shell gave no variables. */
   loginProblem?: string
 }
 
 /** Changes nothing in the data folder, which need not exist yet. */
-export async function examine({ home, corePid, loginProblem }: Examination): Promise<Diagnosis> {
+export async function examine({ home, core, loginProblem }: Examination): Promise<Diagnosis> {
   const paths = homePaths(home)
   const env = userEnvironment(process.env)
   const { values, problem } = inspectSettings(paths.settings)
@@ -33,7 +36,8 @@ export async function examine({ home, corePid, loginProblem }: Examination): Pro
     ])
     return {
       version,
-      core: { running: corePid !== undefined, pid: corePid, node: process.versions.node },
+      core: { running: core !== undefined, pid: core?.pid, node: process.versions.node },
+      host: core ? { ...core.host, problem: core.hostProblem } : await hostWithNoCore(home),
       home: { path: home, log: paths.log, problem: problemWith(home) },
       settings: { path: paths.settings, problem },
       agents,
@@ -46,6 +50,13 @@ export async function examine({ home, corePid, loginProblem }: Examination): Pro
   } finally {
     rmSync(scratch, { recursive: true, force: true })
   }
+}
+
+function hostWithNoCore(home: string): Promise<Diagnosis['host']> {
+  return lookAtHost(home).then(
+    (host) => ({ ...host, problem: host && NO_CORE }),
+    (error: unknown) => ({ problem: messageOf(error) }),
+  )
 }
 
 function problemWith(home: string): string | undefined {

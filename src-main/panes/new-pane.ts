@@ -5,7 +5,7 @@ import { withWorker } from '../../src-shared/workers-layout.ts'
 import type { SavedConversation } from '../conversations/authority.ts'
 import type { Naming } from '../conversations/naming.ts'
 import { newId } from '../system/ids.ts'
-import type { AgentContent } from './content.ts'
+import { agentIn, type AgentContent } from './content.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 
@@ -40,6 +40,20 @@ export function addNewPane(
     recentFolders.note(hasMoved ? cwd : askedFolder)
   })
   return id
+}
+
+/** For a running program whose pane the database has lost. An agent will say which conversation it shows. */
+export function addPaneAgain(
+  records: Records,
+  id: string,
+  { content, cwd }: Pick<PaneRecord, 'content' | 'cwd'>,
+): void {
+  const { store, names, panes, tabs } = records
+  const agent = agentIn(content)?.agent
+  store.transact(() => {
+    panes.insert({ id, content, cwd, handle: agent && names.createPending(agent, cwd).handle })
+    tabs.update((all, isAgent) => addPane(all, id, { newTabId: newId('t') }, isAgent))
+  })
 }
 
 function conversationFor(

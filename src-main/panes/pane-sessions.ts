@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import type { Parting } from '../../src-shared/model.ts'
 import { logError } from '../system/log.ts'
 import { rememberClosed, removePanes } from './closed-tabs.ts'
 import type { PaneRecord } from './pane-table.ts'
@@ -16,7 +17,7 @@ export interface Neighbours {
 export type OpenSession = (pane: PaneRecord, neighbours: Neighbours) => Session
 
 /** Which session each open pane has. */
-export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: string] }> {
+export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: string]; replaced: [] }> {
   readonly #records: Records
   readonly #open: OpenSession
   readonly #sessions = new Map<string, Session>()
@@ -25,8 +26,13 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
 
   constructor(records: Records, open: OpenSession) {
     super()
+    this.setMaxListeners(0)
     this.#records = records
     this.#open = open
+  }
+
+  get areAnyRunning(): boolean {
+    return [...this.#sessions.values()].some(({ isRunning }) => isRunning)
   }
 
   get(paneId: string): Session {
@@ -66,19 +72,31 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
       if (mayReopen) rememberClosed(this.#records, closing)
       removePanes(this.#records, closing)
     })
-    await Promise.all(sessions().map((session) => this.#release(session)))
+    await Promise.all(sessions().map((session) => this.#release(session, session.close())))
   }
 
-  /** Ends every process and leaves the saved panes as they are. */
-  async stop(): Promise<void> {
+  /** The saved panes stay as they are. */
+  async stop(parting: Parting): Promise<void> {
     this.#isStopping = true
-    await Promise.all([...this.#endings.values(), ...[...this.#sessions.values()].map((session) => session.end())])
+    const all = [...this.#sessions.values()].map((session) =>
+      parting === 'endPanes' ? session.end() : session.leave(),
+    )
+    await Promise.all([...this.#endings.values(), ...all])
   }
 
-  #release(session: Session): Promise<void> {
+  /** Every process has gone with the host, so each pane gets a new session, as after a reboot. */
+  replaceAll(): void {
+    if (this.#isStopping) return
+    for (const session of this.#sessions.values())
+      this.#release(session, session.lose()).catch((error: unknown) => logError('letting go of a pane', error))
+    this.emit('change')
+    this.emit('replaced')
+  }
+
+  #release(session: Session, ended: Promise<void>): Promise<void> {
     const { paneId } = session
     this.#sessions.delete(paneId)
-    const ending: Promise<void> = Promise.all([this.#endings.get(paneId), session.close()]).then(() => {
+    const ending: Promise<void> = Promise.all([this.#endings.get(paneId), ended]).then(() => {
       if (this.#endings.get(paneId) === ending) this.#endings.delete(paneId)
     })
     this.#endings.set(paneId, ending)

@@ -19,6 +19,8 @@ export interface SessionStatus extends PaneProgress {
   programTitle?: string
   /** Counts each time an agent began to work, so that a turn too short to be seen is not missed. */
   turns: number
+  /** What `turns` was when its first prompt was typed. */
+  turnsWhenTyped?: number
   /** When it came to rest before the last of them, so whatever was said later belongs to that turn. */
   restedAt: number
   /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */
@@ -104,6 +106,10 @@ export interface Session extends EventEmitter<SessionEvents> {
   end(): Promise<void>
   /** As `end`, for a pane that has been closed. */
   close(): Promise<void>
+  /** Leaves its processes running in the host, for the next core. */
+  leave(): Promise<void>
+  /** Its processes have gone with their host. A new session will take its place. */
+  lose(): Promise<void>
 
   /** Submits text once the program is ready for it. */
   submit(submission: Submission, signal: AbortSignal): Promise<void>

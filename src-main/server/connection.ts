@@ -9,6 +9,9 @@ import type { Attachment } from '../panes/session.ts'
 import { logError } from '../system/log.ts'
 import { describeIssues, runOperation } from './run-operation.ts'
 
+/** A client that leaves this much unread has stalled, and is dropped before it can grow the core's memory. */
+export const MAX_UNSENT_BYTES = 64 * 1024 * 1024
+
 /** Whatever protocol a client speaks, it can find out what is running, and make way for a core of its own. */
 const ALWAYS_SERVED = ['status', 'busyPanes', 'handOver', 'stop']
 
@@ -16,7 +19,7 @@ function requireServed(protocol: number, message: ClientMessage): void {
   if (protocol === PROTOCOL_VERSION || (message.type === 'request' && ALWAYS_SERVED.includes(message.op))) return
   throw new CallsignError(
     'UNSUPPORTED_PROTOCOL',
-    `This client speaks version ${protocol} of Callsign's protocol, and the running core speaks version ${PROTOCOL_VERSION}. Once your agents are done, run \`callsign stop\` and start Callsign again.`,
+    `This client speaks version ${protocol} of Callsign's protocol, and the running core speaks version ${PROTOCOL_VERSION}. \`callsign restart\` replaces it.`,
   )
 }
 
@@ -25,7 +28,7 @@ export class Connection {
   readonly #services: Services
   readonly #send: (message: CoreMessage) => void
   readonly #gone = new AbortController()
-  readonly #streams = new Map<number, Attachment>()
+  readonly #streams = new Map<number, { paneId: string; attachment: Attachment }>()
   /** Clients from before there were versions send none, and speak the first. */
   #hello: (ClientMessage & { type: 'hello' }) | undefined
 
@@ -59,11 +62,12 @@ export class Connection {
     this.#services.windows.remove(this.#send)
     this.#services.history.off('change', this.#sendHistory)
     this.#services.settings.off('change', this.#sendSettings)
+    this.#services.sessions.off('replaced', this.#attachAgain)
     for (const stream of this.#streams.keys()) this.#detach(stream)
   }
 
   #handle(message: ClientMessage): void {
-    const { views, history, settings, sessions, records, windows } = this.#services
+    const { views, history, settings, sessions, windows } = this.#services
     if (message.type === 'hello') {
       this.#hello = message
       return this.#send({ type: 'response', id: message.id, result: { protocol: PROTOCOL_VERSION } })
@@ -84,17 +88,14 @@ export class Connection {
 
     // A pane can close while a message about it is on its way, so an unknown pane or stream is no error.
     const { stream } = message
-    const attached = this.#streams.get(stream)
+    const attached = this.#streams.get(stream)?.attachment
     switch (message.type) {
-      case 'attach': {
-        this.#detach(stream)
-        if (!records.panes.find(message.paneId)) break
-        const send = (event: ScreenEvent): void => this.#send({ ...event, stream })
-        this.#streams.set(stream, sessions.get(message.paneId).attach(send))
+      case 'attach':
+        this.#attach(stream, message.paneId)
+        sessions.off('replaced', this.#attachAgain).on('replaced', this.#attachAgain)
         // A window that sends no hello is known only by this.
         if (!this.#hello) windows.add(this.#send)
         break
-      }
       case 'detach':
         this.#detach(stream)
         break
@@ -128,9 +129,21 @@ export class Connection {
     this.#send(id === undefined ? { type: 'refused', error } : { type: 'response', id, error })
   }
 
+  #attach(stream: number, paneId: string): void {
+    const { records, sessions } = this.#services
+    this.#detach(stream)
+    if (!records.panes.find(paneId)) return
+    const send = (event: ScreenEvent): void => this.#send({ ...event, stream })
+    this.#streams.set(stream, { paneId, attachment: sessions.get(paneId).attach(send) })
+  }
+
   #detach(stream: number): void {
-    this.#streams.get(stream)?.detach()
+    this.#streams.get(stream)?.attachment.detach()
     this.#streams.delete(stream)
+  }
+
+  readonly #attachAgain = (): void => {
+    for (const [stream, { paneId }] of Array.from(this.#streams)) this.#attach(stream, paneId)
   }
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })

@@ -5,8 +5,8 @@ import { WebSocketServer, type WebSocket } from 'ws'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import { MAX_MESSAGE_BYTES } from '../../src-shared/limits.ts'
 import type { Services } from '../operations/operation.ts'
-import { Connection } from './connection.ts'
-import { isToken, MAX_UNSENT_BYTES } from './guards.ts'
+import { isToken } from '../system/private-socket.ts'
+import { Connection, MAX_UNSENT_BYTES } from './connection.ts'
 import { readPageFile } from './page-files.ts'
 
 /** Any port, since `ssh -L` can put the page on another. The name is what defeats DNS rebinding. */

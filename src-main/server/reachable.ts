@@ -1,18 +1,14 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
-import pLimit from 'p-limit'
 import { readAddress, type Address } from '../../src-client/address.ts'
 import { toFailure } from '../../src-shared/errors.ts'
 import type { Services } from '../operations/operation.ts'
 import type { HomeLock } from '../store/lock.ts'
 import { isFolder, writePrivateFile } from '../system/files.ts'
-import { FolderWatch } from '../system/folder-watch.ts'
+import { mendOnChange } from '../system/folder-watch.ts'
 import { homePaths } from '../system/home.ts'
 import { logError } from '../system/log.ts'
 import { listenOnSocket } from './socket-server.ts'
-
-/** Whatever deletes one file may be deleting its folder too, and is left to finish. */
-const SETTLE_MS = 100
 
 /**
  * Listens on the socket and publishes its address. Both are put back when they are deleted, with the lock and what
@@ -37,16 +33,15 @@ export async function stayReachable(
   }
 
   const mend = async (): Promise<void> => {
-    for (const path of [home, paths.lock, paths.address, socket.file ?? paths.run]) watch.addWayTo(path)
     // A data folder that went with its parent, or its disk, is not made again.
     if (!isFolder(dirname(home))) return
     mkdirSync(paths.run, { recursive: true, mode: 0o700 })
     lock.hold()
     writeRunFiles()
-    if (socket.file !== undefined && !existsSync(socket.file)) {
+    if (socket.wasDeleted()) {
       socket.close()
       socket = await listenOnSocket(services, access.token)
-      timer.refresh()
+      mending.soon()
     }
     const published = readAddress(home)
     if (published?.token !== access.token || published.socket !== socket.path)
@@ -54,17 +49,16 @@ export async function stayReachable(
   }
   const onFailure = (error: unknown): void => {
     logError('putting back the lock and the socket', error)
-    if (toFailure(error).code === 'ALREADY_RUNNING') watch.close()
+    if (toFailure(error).code === 'ALREADY_RUNNING') void mending.stop()
   }
-  const oneAtATime = pLimit(1)
-  const timer = setTimeout(() => void oneAtATime(() => mend().catch(onFailure)), SETTLE_MS).unref()
-  const watch = new FolderWatch(() => timer.refresh())
+  const mending = mendOnChange(
+    () => [home, paths.lock, paths.address, socket.file ?? paths.run],
+    () => mend().catch(onFailure),
+  )
 
   return async () => {
-    watch.close()
-    clearTimeout(timer)
     // A mend that is under way would put back what is withdrawn here.
-    await oneAtATime(() => undefined)
+    await mending.stop()
     try {
       // A pipe's name, or one under /tmp, is free for another user to take once the core has gone.
       const kept = dirname(socket.path) === paths.run ? socket.path : ''

@@ -1,42 +1,15 @@
-import { once } from 'node:events'
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs'
-import { createServer, type Socket } from 'node:net'
-import { dirname, join } from 'node:path'
+import type { Socket } from 'node:net'
 import { MAX_MESSAGE_BYTES } from '../../src-shared/limits.ts'
 import { LineReader } from '../../src-shared/node/line-reader.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import type { Services } from '../operations/operation.ts'
 import { homePaths } from '../system/home.ts'
-import { newSecret } from '../system/ids.ts'
-import { socketPlace } from '../system/platform/places.ts'
-import { Connection } from './connection.ts'
-import { isToken, MAX_UNSENT_BYTES } from './guards.ts'
+import { isToken, listenPrivately, type PrivateSocket } from '../system/private-socket.ts'
+import { Connection, MAX_UNSENT_BYTES } from './connection.ts'
 
-export interface SocketServer {
-  path: string
-  /** The same, unless it is a Windows pipe, which nobody can delete. */
-  file?: string
-  /** Takes no more clients. Those it has stay until the process ends, which is how they learn that it has. */
-  close(): void
-}
-
-/** JSON lines on a socket that only the user can open. The first line is the token, which is what guards a Windows pipe. */
-export async function listenOnSocket(services: Services, token: string): Promise<SocketServer> {
-  const server = createServer((socket) => serve(socket, services, token))
-  const place = socketPlace(process.platform, homePaths(services.home).run, newSecret())
-  const path = place.kind === 'elsewhere' ? join(mkdtempSync(place.prefix), place.name) : place.path
-  // This core holds the lock, so a socket found here is a dead one's.
-  if (place.kind === 'file') rmSync(path, { force: true })
-  await once(server.listen(path), 'listening')
-  if (place.kind !== 'pipe') chmodSync(path, 0o600)
-  return {
-    path,
-    file: place.kind === 'pipe' ? undefined : path,
-    close() {
-      server.close()
-      if (place.kind === 'elsewhere') rmSync(dirname(path), { recursive: true, force: true })
-    },
-  }
+/** JSON lines, of which the first is the token. */
+export function listenOnSocket(services: Services, token: string): Promise<PrivateSocket> {
+  return listenPrivately(homePaths(services.home).run, 'core.sock', (socket) => serve(socket, services, token))
 }
 
 function serve(socket: Socket, services: Services, token: string): void {
@@ -60,7 +33,5 @@ function serve(socket: Socket, services: Services, token: string): void {
       }
     }
   })
-  // A close follows every error.
-  socket.on('error', () => undefined)
   socket.on('close', () => connection?.close())
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { isDeepStrictEqual } from 'node:util'
-import { CallsignError, toFailure } from '../../src-shared/errors.ts'
+import { CallsignError, toFailure, type ErrorCode } from '../../src-shared/errors.ts'
 import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import { hasEnded, type LastTurn, type PaneState } from '../../src-shared/model.ts'
 import { afterRestart, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
@@ -11,6 +11,9 @@ import { logError } from '../system/log.ts'
 import type { Setup } from '../worktrees/setup.ts'
 
 const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A retry runs it again.'
+
+/** All of a status that is not saved with its pane, and so goes in the host's note. */
+export type KeptStatus = Omit<SessionStatus, keyof PaneProgress>
 
 function endedTurn(last: LastTurn | undefined): Turn {
   return { last, unseenSince: Date.now() }
@@ -33,7 +36,8 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   #now: SessionStatus
   #saved: PaneProgress | undefined
   #isSaving = true
-  #isClosed = false
+  /** Why nobody can wait on it any more. */
+  #gone: CallsignError | undefined
 
   constructor(pane: PaneRecord, records: Records) {
     super()
@@ -51,7 +55,12 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   }
 
   get isClosed(): boolean {
-    return this.#isClosed
+    return this.#gone !== undefined
+  }
+
+  get kept(): KeptStatus {
+    const { turn: _turn, firstPrompt: _firstPrompt, setup: _setup, ownVariables: _ownVariables, ...kept } = this.#now
+    return kept
   }
 
   get owesFirstPrompt(): boolean {
@@ -137,7 +146,12 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   }
 
   setFirstPrompt(firstPrompt: PaneProgress['firstPrompt']): void {
-    this.#update({ firstPrompt })
+    // One that is about to be delivered has yet to be typed.
+    this.#update(firstPrompt?.reason === undefined ? { firstPrompt, turnsWhenTyped: undefined } : { firstPrompt })
+  }
+
+  firstPromptTyped(): void {
+    this.#update({ turnsWhenTyped: this.#now.turns })
   }
 
   discardFirstPrompt(): void {
@@ -159,17 +173,22 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     this.#isSaving = false
   }
 
-  protected markClosed(): void {
-    this.#isClosed = true
+  /** Its process has outlived an earlier core, so nothing was cut off. */
+  protected takeUp(kept: KeptStatus): void {
+    this.#now = { ...kept, ...(this.#saved ?? { turn: {} }) }
+    this.emit('change')
+  }
+
+  protected markGone(code: ErrorCode, how: string): void {
+    this.#gone = new CallsignError(code, `The pane ${this.paneId} ${how}`, { paneId: this.paneId })
     this.emit('change')
   }
 
   until(isMet: () => boolean, signal: AbortSignal): Promise<void> {
-    const { paneId } = this
     return new Promise((resolve, reject) => {
       const check = (): void => {
         try {
-          if (this.#isClosed) throw new CallsignError('NOT_FOUND', `The pane ${paneId} was closed.`, { paneId })
+          if (this.#gone) throw this.#gone
           if (isMet()) resolve()
           else if (signal.aborted) throw signal.reason
           else return

@@ -1,5 +1,6 @@
 import { watch, type FSWatcher } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import pLimit from 'p-limit'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../src-shared/history.ts'
 import { isFolder } from './files.ts'
@@ -58,5 +59,32 @@ export class FolderWatch {
       if (!isFolder(folder)) return
       this.#watchers.set(key, { path: folder, problem: `Its changes are seen late. ${messageOf(error)}` })
     }
+  }
+}
+
+/** Whatever deletes one file may be deleting its folder too, and is left to finish. */
+const SETTLE_MS = 100
+
+export interface Mending {
+  soon(): void
+  /** Resolves once a mend that is under way has ended. */
+  stop(): Promise<void>
+}
+
+/** Runs `mend` shortly, and again whenever one of `paths` has come or gone. It must not reject. */
+export function mendOnChange(paths: () => string[], mend: () => Promise<void>): Mending {
+  const oneAtATime = pLimit(1)
+  const timer = setTimeout(() => {
+    for (const path of paths()) watch.addWayTo(path)
+    void oneAtATime(mend)
+  }, SETTLE_MS).unref()
+  const watch = new FolderWatch(() => timer.refresh())
+  return {
+    soon: () => void timer.refresh(),
+    stop() {
+      watch.close()
+      clearTimeout(timer)
+      return oneAtATime(() => undefined)
+    },
   }
 }

@@ -7,6 +7,8 @@ export interface HomePaths {
   screens: string
   settings: string
   imports: string
+  /** Spotlight would list the copy of the app, but for this name. */
+  runtimes: string
   lock: string
   log: string
   /** What the runtime itself prints, as when it crashes. */
@@ -14,6 +16,7 @@ export interface HomePaths {
   /** Private to the user. */
   run: string
   address: string
+  hostAddress: string
   bin: string
 }
 
@@ -25,11 +28,13 @@ export function homePaths(home: string): HomePaths {
     screens: join(home, 'screens'),
     settings: join(home, 'settings.json'),
     imports: join(home, 'imports'),
+    runtimes: join(home, 'runtimes.noindex'),
     lock: join(home, 'core.lock'),
     log: join(home, 'core.log'),
     stderr: join(home, 'stderr.log'),
     run,
     address: addressFile(home),
+    hostAddress: join(run, 'host.json'),
     bin: join(run, 'bin'),
   }
 }

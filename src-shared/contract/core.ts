@@ -17,7 +17,12 @@ const agentFinding = programFinding.extend({
 })
 
 /** A process that holds panes, and outlives the core. */
-const host = answer({ pid: z.number(), version: z.string() })
+const host = answer({
+  pid: z.number(),
+  version: z.string(),
+  /** How many processes it holds. Given only while it has no core. */
+  running: z.number().optional(),
+})
 
 export const CORE = {
   status: operation({
@@ -29,6 +34,8 @@ export const CORE = {
       url: z.string(),
       /** Absent when the panes are in the core's own process, and so end with it. */
       host: host.optional(),
+      /** Why they are, though the settings say otherwise. */
+      hostProblem: optionalText,
       /** The database was lost, and this says what took its place. */
       recovery: optionalText,
       restore: answer({
@@ -54,7 +61,7 @@ export const CORE = {
     tool: "the user's to decide",
     command: {
       usage: 'stop',
-      summary: "end the panes' processes and the core; the panes return with the next one",
+      summary: "end the panes' processes, their host and the core; the panes return with the next one",
       examples: ['callsign stop'],
     },
   }),
@@ -71,6 +78,8 @@ export const CORE = {
     output: answer({
       version: z.string(),
       core: answer({ running: z.boolean(), pid: z.number().optional(), node: z.string() }),
+      /** With no `pid` there is none. */
+      host: finding.extend(host.partial().shape),
       home: finding.extend({ path: z.string(), log: z.string() }),
       settings: finding.extend({ path: z.string() }),
       agents: z.array(agentFinding),

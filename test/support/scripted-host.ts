@@ -1,6 +1,5 @@
 import { basename } from 'node:path'
 import {
-  HOST_VERSION,
   type Command,
   type Exit,
   type Host,
@@ -93,6 +92,7 @@ interface Terminal {
   screen: Screen
   listeners: Set<(event: TerminalEvent) => void>
   program?: ScriptedProgram
+  exit?: Exit
   note?: unknown
 }
 
@@ -108,7 +108,6 @@ async function across<Data, Answer>(data: Data, receive: (copy: Data) => Answer 
 
 /** A host with the real screens, and no process or thread. test/integration/host.test.ts holds it to the real one's promises. */
 export class ScriptedHost implements Host {
-  readonly version = HOST_VERSION
   /** Every program that it has started, in order. */
   readonly programs: ScriptedProgram[] = []
   /** Called once a program has started. */
@@ -122,8 +121,8 @@ export class ScriptedHost implements Host {
 
   list() {
     return across(undefined, () =>
-      [...this.#terminals].map(([id, { screen, program, note }]) => {
-        return { id, size: screen.size, process: program && { pid: program.pid, note } }
+      [...this.#terminals].map(([id, { screen, program, exit, note }]) => {
+        return { id, size: screen.size, note, pid: program?.pid, exit, missed: [] }
       }),
     )
   }
@@ -158,16 +157,21 @@ export class ScriptedHost implements Host {
     return () => void (isStopped = true)
   }
 
+  keep(id: string, note: unknown) {
+    const given = structuredClone(note)
+    return this.#on(id, undefined, (terminal) => void (terminal.note = given))
+  }
+
   spawn(id: string, command: Command, note: unknown) {
     const given = structuredClone({ command, note })
     return this.#on(id, undefined, (terminal) => {
       if (terminal.program) throw new Error('The terminal already has a process.')
       const program = new ScriptedProgram(given.command, terminal.screen)
-      Object.assign(terminal, { program, note: given.note })
+      Object.assign(terminal, { program, note: given.note, exit: undefined })
       this.programs.push(program)
       emit(terminal, { type: 'started', pid: program.pid })
       void program.exited.then((exit) => {
-        terminal.program = undefined
+        Object.assign(terminal, { program: undefined, exit })
         emit(terminal, { type: 'exited', exit })
       })
       this.onSpawn?.(program)

@@ -89,10 +89,13 @@ test('a tree is ended by its group, or by taskkill', () => {
 })
 
 test('the socket is a pipe on Windows, and elsewhere leaves a folder whose path has too many bytes', () => {
-  expect(socketPlace('win32', raw`C:\run`, 'abc')).toEqual({ kind: 'pipe', path: raw`\\.\pipe\callsign-abc` })
+  expect(socketPlace('win32', raw`C:\run`, 'core.sock', 'abc')).toEqual({
+    kind: 'pipe',
+    path: raw`\\.\pipe\callsign-abc`,
+  })
   for (const platform of POSIX) {
-    expect(socketPlace(platform, `/${'e'.repeat(89)}`, 'abc')).toMatchObject({ kind: 'file' })
-    expect(socketPlace(platform, `/${'é'.repeat(45)}`, 'abc')).toMatchObject({ kind: 'elsewhere' })
+    expect(socketPlace(platform, `/${'e'.repeat(89)}`, 'core.sock', 'abc')).toMatchObject({ kind: 'file' })
+    expect(socketPlace(platform, `/${'é'.repeat(45)}`, 'core.sock', 'abc')).toMatchObject({ kind: 'elsewhere' })
   }
 })
 

@@ -3,8 +3,9 @@ import { z } from 'zod'
 import { embeddedBundle } from '../../system/bundles.ts'
 import { writePrivateFile } from '../../system/files.ts'
 import { pathForShell } from '../../system/platform/shells.ts'
+import { forAgent } from '../../system/runtime-copy.ts'
 import { writeShim } from '../../system/write-shim.ts'
-import type { AgentAdapter } from '../adapter.ts'
+import type { AgentAdapter, LaunchRequest } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
@@ -30,9 +31,9 @@ export type HookReport = z.infer<typeof hookReport>
 const HOOK_TIMEOUT_SECONDS = 10
 
 /** Hooks come as a plugin because only the last `--settings` counts, and that one is the user's. */
-function writePlugin(folder: string): string {
+function writePlugin({ home, folder }: Pick<LaunchRequest, 'home' | 'folder'>): string {
   const plugin = join(folder, 'plugin')
-  const command = pathForShell(process.platform, writeShim(folder, 'hook', embeddedBundle('hook')))
+  const command = pathForShell(process.platform, writeShim(folder, 'hook', forAgent(home, embeddedBundle('hook'))))
   const handlers = [{ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }] }]
   const hooks = { SessionStart: handlers, UserPromptSubmit: handlers }
   const manifest = { name: 'callsign', description: 'Tells Callsign which conversation this pane shows' }
@@ -66,13 +67,14 @@ export const claude: AgentAdapter = {
     whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
     findSaved: findTranscript,
     resumeIn: () => [],
+    renewFiles: writePlugin,
 
     integrate(request) {
-      const { args, folder, env, mcp } = request
+      const { args, env, mcp } = request
       const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
       const tools = mcpFlags(request)
       return {
-        flags: [`--plugin-dir=${writePlugin(folder)}`, ...tools],
+        flags: [`--plugin-dir=${writePlugin(request)}`, ...tools],
         getsToolsLate: tools.length > 0,
         // The agent view moves a conversation into a daemon that all panes share, under a new id.
         env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },

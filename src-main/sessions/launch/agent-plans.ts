@@ -7,11 +7,12 @@ import type { SettingValues } from '../../../src-shared/settings.ts'
 import type { Integration, LaunchRequest } from '../../agents/adapter.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import { LAUNCH_VARIABLE } from '../../agents/embedded/launch-client.ts'
-import { MCP_LAUNCH, type McpLaunch } from '../../agents/mcp-launch.ts'
+import { mcpLaunch, type McpLaunch } from '../../agents/mcp-launch.ts'
 import { runCli } from '../../agents/run-cli.ts'
 import { userEnvironment, type Environment } from '../../system/environment.ts'
 import { homePaths } from '../../system/home.ts'
 import { newSecret } from '../../system/ids.ts'
+import { OWN_COPY } from '../../system/runtime-copy.ts'
 
 /** Well within what the shim waits for the core. */
 const TRIAL_LIMIT_MS = 5000
@@ -27,6 +28,8 @@ export interface AgentLaunch {
   notice?: string
   /** The names of those that a later start would not have. Their values may be secrets, and are never saved. */
   ownVariables: string[]
+  /** The runtime copy that it was given paths in. */
+  copy: string
 }
 
 export interface AgentPlan {
@@ -47,10 +50,10 @@ export function planAgent(
   home: string,
   agent: AgentKind,
   settings: SettingValues,
-  start: Omit<LaunchRequest, 'folder' | 'mcp'>,
+  start: Omit<LaunchRequest, 'home' | 'folder' | 'mcp'>,
 ): AgentPlan {
   const [adapter, label] = [ADAPTERS[agent], KIND_LABELS[agent]]
-  const request = { ...start, folder: join(homePaths(home).run, agent) }
+  const request = { ...start, home, folder: join(homePaths(home).run, agent) }
   const usual = userEnvironment(process.env)
   const ownVariables = Object.keys(start.env).filter(
     (key) => adapter.variables.test(key) && start.env[key] !== usual[key] && !adapter.configVariables.includes(key),
@@ -61,7 +64,7 @@ export function planAgent(
       argv: adapter.argv(request, flags),
       flags,
       added: { ...env, [LAUNCH_VARIABLE]: secret },
-      launch: { agent, secret, whyUntracked, getsToolsLate, notice, ownVariables },
+      launch: { agent, secret, whyUntracked, getsToolsLate, notice, ownVariables, copy: OWN_COPY },
     }
   }
   const bare = (whyUntracked: string): AgentPlan => planWith({ flags: [], env: {}, whyUntracked })
@@ -78,7 +81,7 @@ export function planAgent(
       return bare(`Callsign could not set up its link to the agent: ${messageOf(error)}`)
     }
   }
-  return linked(settings.mcp.enabled ? MCP_LAUNCH : undefined)
+  return linked(settings.mcp.enabled ? mcpLaunch(home) : undefined)
 }
 
 /** For a launch that cannot be made twice: the first plan with whose flags the CLI runs a command that changes nothing. */

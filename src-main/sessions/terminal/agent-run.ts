@@ -1,13 +1,14 @@
 import { EventEmitter } from 'node:events'
 import type { Command } from '../../../src-host/host.ts'
+import type { AgentReport } from '../../agents/adapter.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
-import { AgentWatcher } from './agent-watcher.ts'
-import { Identity } from './identity.ts'
+import { AgentWatcher, type WatcherMemory } from './agent-watcher.ts'
+import { Identity, type IdentityMemory } from './identity.ts'
 import type { PaneScope } from './scope.ts'
 import { titleRouteFor } from './titles/choose-route.ts'
 import { RunNaming } from './titles/run-naming.ts'
-import type { TitleRoute } from './titles/title-route.ts'
+import type { RouteMemory, TitleRoute } from './titles/title-route.ts'
 
 export interface RunStart {
   launch: AgentLaunch
@@ -16,35 +17,43 @@ export interface RunStart {
   callerEnv: Environment | undefined
   /** Its own process, when it runs under the pane's shell. */
   jobPid?: number
+  /** What an earlier core had learned of it. */
+  learned?: { identity: IdentityMemory; watcher: WatcherMemory; titles?: RouteMemory }
 }
 
 /** One start of one agent in a terminal: what it shows, what it is doing, and its name. */
 export class AgentRun extends EventEmitter<{ end: [] }> {
   readonly paneId: string
-  readonly secret: string
+  readonly launch: AgentLaunch
   readonly cwd: string
   readonly callerEnv: Environment | undefined
   readonly identity: Identity
   readonly watcher: AgentWatcher
   readonly titles: TitleRoute
   readonly #naming: RunNaming
+  readonly #start: RunStart
+  readonly #terminal: PaneScope['terminal']
 
-  constructor(scope: PaneScope, { launch, program, callerEnv, jobPid }: RunStart) {
+  constructor(scope: PaneScope, start: RunStart) {
     super()
+    const { launch, program, callerEnv, jobPid, learned } = start
     const { paneId, state, terminal } = scope
     const { agent, ownVariables } = launch
     this.paneId = paneId
-    this.secret = launch.secret
+    this.launch = launch
+    this.#start = start
+    this.#terminal = terminal
     this.cwd = program.cwd
     this.callerEnv = callerEnv
-    const identity = (this.identity = new Identity(scope, agent, program.env))
-    const watcher = (this.watcher = new AgentWatcher({ terminal, identity, launch, program, jobPid }))
+    const identity = (this.identity = new Identity(scope, agent, program.env, learned?.identity))
+    const watcher = (this.watcher = new AgentWatcher({ terminal, identity, launch, program, jobPid }, learned?.watcher))
     const naming = (this.#naming = new RunNaming(scope, agent))
-    this.titles = titleRouteFor(agent, { ...scope, identity, watcher, run: naming })
+    this.titles = titleRouteFor(agent, { ...scope, identity, watcher, run: naming, memory: learned?.titles })
 
     const changed = (): void => void state.emit('change')
     identity.on('change', changed).on('held', (handle, firstPrompt) => naming.held(handle, firstPrompt))
     watcher.on('change', changed).on('switched', () => state.agentSwitched())
+    watcher.on('heard', () => terminal.keepNoteSoon())
     watcher.on('retitled', () => {
       naming.noteWriting()
       changed()
@@ -56,14 +65,29 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
       terminal.host.noteDescendants(terminal.id, watcher.pid)
       state.emit('rest')
     })
-    state.agentLaunched(agent, ownVariables, launch.notice)
+    if (!learned) state.agentLaunched(agent, ownVariables, launch.notice)
+  }
+
+  /** With which the next core follows it. */
+  get memory(): RunStart {
+    const { identity, watcher, titles } = this
+    return { ...this.#start, learned: { identity: identity.memory, watcher: watcher.memory, titles: titles.memory } }
   }
 
   /** Takes what its hook or plugin says. Returns the title that a hook should set. */
   async report(payload: unknown): Promise<string | undefined> {
+    const report = await this.take(payload)
+    const title = report && (await this.titles.answerHook?.(report))
+    this.#terminal.keepNoteSoon()
+    return title
+  }
+
+  /** As `report`, with no answer. Until the host's note has its outcome, the sender must keep it for the next core. */
+  async take(payload: unknown): Promise<AgentReport | undefined> {
     const report = await this.watcher.report(payload)
     if (report?.typed) this.#naming.noteRenameOf(report.typed)
-    return report && this.titles.answerHook?.(report)
+    await this.#terminal.keepNote()
+    return report
   }
 
   /** Takes a last look at it, and follows it no further. Its conversation counts as open until `end`. */

@@ -5,7 +5,7 @@ import type { LastTurn } from '../../../src-shared/model.ts'
 import { isAlive } from '../../../src-shared/node/signals.ts'
 import type { AgentAdapter, AgentReport, AgentScreen, AgentSignal, AgentState } from '../../agents/adapter.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
-import { ProgramStatus } from '../../agents/program-status.ts'
+import { ProgramStatus, type StatusMemory } from '../../agents/program-status.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
 import type { Identity } from './identity.ts'
 import { SilentStart } from './silent-start.ts'
@@ -30,6 +30,35 @@ interface WatcherScope {
   jobPid?: number
 }
 
+/** A state that the pane is to be given, once the agent's store has been looked at. */
+interface Publication {
+  state: AgentState | 'running'
+  /** With the `idle` that ends work, which is no turn if it was for something such as /compact. */
+  ending?: { said: LastTurn | undefined; wasTurn: boolean }
+}
+
+/** What the agent has said so far. */
+interface Heard {
+  whyUntracked?: string
+  promptedAt: number
+  hasEndedTurn: boolean
+  state?: AgentState
+  agentPid?: number
+  shownId?: string
+  drawnTitle: string
+  menuOpen: boolean
+  /** By its own word, which its pane's state follows only once its store has been looked at. */
+  hasBegunTurn: boolean
+  isPrompted?: boolean
+  lastPublished?: Publication['state']
+}
+
+export interface WatcherMemory {
+  heard: Heard
+  status: StatusMemory
+  unpublished: Publication[]
+}
+
 interface WatcherEvents {
   /** `ended` comes with the `idle` that ends a turn. */
   state: [state: AgentState | 'running', ended: LastTurn | undefined]
@@ -38,6 +67,8 @@ interface WatcherEvents {
   /** The agent draws another title than before. */
   retitled: []
   change: []
+  /** Its `memory` may have changed. */
+  heard: []
 }
 
 /** Turns what one running agent says, through its terminal and the socket, into its pane's state and conversation. */
@@ -49,34 +80,26 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   readonly #identity: Identity
   /** An agent that was typed into a shell has that to go back to. */
   readonly #suspendGuard: SuspendGuard | undefined
-  #whyUntracked: string | undefined
-  #promptedAt = 0
-  #hasEndedTurn = false
-  #state: AgentState | undefined
-  #agentPid: number | undefined
-  #shownId: string | undefined
-  #drawnTitle = ''
-  #menuOpen = false
-  /** By its own word, which its pane's state follows only once its store has been looked at. */
-  #hasBegunTurn = false
-  #isPrompted: boolean | undefined
+  readonly #heard: Heard
+  #unpublished: Publication[]
   #published: Promise<void> = Promise.resolve()
   #proofTimer: NodeJS.Timeout | undefined
-  #lastPublished: AgentState | 'running' | undefined
   /** While it is suspended: what has come through the terminal, which may be another program's. */
   #unread: (() => void)[] | undefined
   #hasToolsAt: number | undefined
   #ended = false
 
-  constructor(scope: WatcherScope) {
+  constructor(scope: WatcherScope, memory?: WatcherMemory) {
     super()
     const { terminal, launch, program } = scope
     const adapter = (this.#adapter = ADAPTERS[launch.agent])
     const { statusApp, obstacleIn } = adapter.identity ?? {}
     this.#scope = scope
     this.#identity = scope.identity
-    this.#status = new ProgramStatus(statusApp)
-    this.#whyUntracked = launch.whyUntracked
+    this.#status = new ProgramStatus(statusApp, memory?.status)
+    const nothingYet = { promptedAt: 0, hasEndedTurn: false, drawnTitle: '', menuOpen: false, hasBegunTurn: false }
+    this.#heard = { ...nothingYet, ...(memory?.heard ?? { whyUntracked: launch.whyUntracked }) }
+    this.#unpublished = memory?.unpublished ?? []
     terminal.on('title', this.#onTitle).on('status', this.#onStatus)
     if (scope.jobPid === undefined) this.#suspendGuard = new SuspendGuard(terminal)
     this.#silentStart = new SilentStart({
@@ -85,8 +108,28 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
       terminal,
       isUnlinked: !statusApp && (launch.whyUntracked ?? obstacleIn?.(program.env)) !== undefined,
       isPaused: () => this.#unread !== undefined,
-      found: (state) => this.#publish(state),
+      found: (state) => this.#publish({ state }),
     })
+    if (this.#heard.state !== undefined) this.#hasToolsAt = 0
+    if (this.#heard.state !== undefined || this.#heard.lastPublished === 'running') this.#silentStart.end()
+  }
+
+  get memory(): WatcherMemory {
+    return { heard: { ...this.#heard }, status: this.#status.memory, unpublished: this.#unpublished }
+  }
+
+  /** Goes on with what an earlier core had heard, and had yet to act on. */
+  takeUp(): void {
+    const unpublished = this.#unpublished
+    this.#unpublished = []
+    const looked = this.#identity.look()
+    for (const publication of unpublished) this.#publish(publication, looked)
+    if (this.#heard.lastPublished) this.#awaitProof(this.#heard.lastPublished)
+  }
+
+  /** Resolves once all that it has heard has reached the pane. */
+  async settled(): Promise<void> {
+    await Promise.all([this.#identity.look(), this.#published])
   }
 
   /** The process that Callsign or the shell started, which may be a wrapper. */
@@ -96,15 +139,15 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
 
   /** See `SessionStatus` for these three. */
   get whyUntracked(): string | undefined {
-    return this.#whyUntracked
+    return this.#heard.whyUntracked
   }
 
   get promptedAt(): number {
-    return this.#promptedAt
+    return this.#heard.promptedAt
   }
 
   get hasEndedTurn(): boolean {
-    return this.#hasEndedTurn
+    return this.#heard.hasEndedTurn
   }
 
   get screen(): AgentScreen | undefined {
@@ -112,25 +155,25 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   }
 
   get hasReported(): boolean {
-    return this.#state !== undefined || this.#identity.hasSpoken
+    return this.#heard.state !== undefined || this.#identity.hasSpoken
   }
 
   /** Whether the running agent shows this name, as far as it has room. */
   drawsTitle(text: string): boolean {
-    const drawn = this.#drawnTitle.replace(/(\.\.\.|…)$/, '')
-    return drawn === this.#drawnTitle ? drawn === text : text.startsWith(drawn)
+    const drawn = this.#heard.drawnTitle.replace(/(\.\.\.|…)$/, '')
+    return drawn === this.#heard.drawnTitle ? drawn === text : text.startsWith(drawn)
   }
 
   /** Whether Enter would choose something in a picker, which an agent does not count as waiting for a person. */
   showsMenu(lastLines: string, screen: InputArea): boolean {
-    if (this.#menuOpen || this.screen?.showsPicker?.(screen)) return true
+    if (this.#heard.menuOpen || this.screen?.showsPicker?.(screen)) return true
     // A narrow pane wraps the footer.
     return this.screen?.menuFooter?.test(lastLines.replace(/\s+/g, ' ')) ?? false
   }
 
   /** As soon as the agent has said so, which is before its pane's state does. */
   get isBlocked(): boolean {
-    return this.#state === 'blocked'
+    return this.#heard.state === 'blocked'
   }
 
   get isSuspending(): boolean {
@@ -148,26 +191,26 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   }
 
   showsLoading(screen: InputArea): boolean {
-    return this.#state !== undefined && (this.screen?.showsLoading?.(screen) ?? false)
+    return this.#heard.state !== undefined && (this.screen?.showsLoading?.(screen) ?? false)
   }
 
   notePrompt(): void {
-    this.#promptedAt = Date.now()
+    this.#heard.promptedAt = Date.now()
   }
 
   forgetWhyUntracked(): void {
-    this.#whyUntracked = undefined
+    this.#heard.whyUntracked = undefined
   }
 
   /** A nested run inherits the pane's environment, so only the pane's own agent process is believed. */
   async report(payload: unknown): Promise<AgentReport | undefined> {
     const report = this.#adapter.identity?.readReport?.(payload, this.#scope.program.env)
     if (!report || this.#scope.launch.whyUntracked !== undefined) return undefined
-    if (report.pid !== this.#agentPid) {
+    if (report.pid !== this.#heard.agentPid) {
       // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.
-      const isFirst = !report.headless && (this.#agentPid === undefined || !isAlive(this.#agentPid))
+      const isFirst = !report.headless && (this.#heard.agentPid === undefined || !isAlive(this.#heard.agentPid))
       if (report.pid !== this.pid && !isFirst) return undefined
-      this.#agentPid = report.pid
+      this.#heard.agentPid = report.pid
     }
     if (report.config && !this.#ended) this.#identity.useConfig(report.config)
     await this.#take(report)
@@ -181,12 +224,18 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     this.#identity.setPaused(true)
   }
 
+  /** As `pause`, for one that was suspended already. */
+  startPaused(): void {
+    this.#unread = []
+    this.#identity.setPaused(true)
+  }
+
   resume(): void {
     const unread = this.#unread ?? []
     this.#unread = undefined
     this.#identity.setPaused(false)
     const looked = this.#identity.look()
-    if (this.#lastPublished) this.#publish(this.#lastPublished, looked)
+    if (this.#heard.lastPublished) this.#publish({ state: this.#heard.lastPublished }, looked)
     for (const read of unread) read()
     this.#silentStart.look()
   }
@@ -215,61 +264,74 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   /** Any signal may mean that the agent has saved its conversation, so each is a reason to look. */
   #take({ shown, state, ended, isPrompted, drawnTitle, menuOpen }: AgentSignal): Promise<void> {
     if (this.#ended) return Promise.resolve()
-    if (drawnTitle !== undefined && drawnTitle !== this.#drawnTitle) {
-      this.#drawnTitle = drawnTitle
+    if (drawnTitle !== undefined && drawnTitle !== this.#heard.drawnTitle) {
+      this.#heard.drawnTitle = drawnTitle
       this.emit('retitled')
     }
-    this.#menuOpen = menuOpen ?? this.#menuOpen
-    this.#isPrompted ||= isPrompted ?? this.#isPrompted
-    const isNews = shown !== undefined || (state !== undefined && state !== this.#state)
+    this.#heard.menuOpen = menuOpen ?? this.#heard.menuOpen
+    this.#heard.isPrompted ||= isPrompted ?? this.#heard.isPrompted
+    const isNews = shown !== undefined || (state !== undefined && state !== this.#heard.state)
     if (shown) {
-      this.#whyUntracked = undefined
-      if (this.#shownId !== undefined && shown.sessionId !== this.#shownId) {
-        this.#promptedAt = 0
+      this.#heard.whyUntracked = undefined
+      if (this.#heard.shownId !== undefined && shown.sessionId !== this.#heard.shownId) {
+        this.#heard.promptedAt = 0
         this.emit('switched')
       }
-      this.#shownId = shown.sessionId
+      this.#heard.shownId = shown.sessionId
       this.#identity.show(shown)
     }
     const looked = this.#identity.look()
     const settled = isNews ? this.#identity.lookUntilSettled() : looked
-    if (state !== undefined && state !== this.#state) {
+    if (state !== undefined && state !== this.#heard.state) {
       this.#silentStart.end()
       // Whoever waits for the end of a turn then finds the id that it was saved under.
-      if (this.#hasBegunTurn && state === 'idle') this.#publish(state, this.#endTurn(ended, settled))
-      else this.#publish(state, looked)
-      if (state === 'working') this.#hasBegunTurn = true
-      this.#state = state
+      if (this.#heard.hasBegunTurn && state === 'idle') this.#publish({ state, ending: this.#endTurn(ended) }, settled)
+      else this.#publish({ state }, looked)
+      if (state === 'working') this.#heard.hasBegunTurn = true
+      this.#heard.state = state
       // No server is started while a trust or log-in dialog is up.
       if (state !== 'blocked') this.#hasToolsAt ??= performance.now() + TOOLS_MS.listed
     }
+    this.emit('heard')
     return looked
   }
 
-  async #endTurn(ended: LastTurn | undefined, settled: Promise<void>): Promise<LastTurn | undefined> {
-    const wasTurn = this.#isPrompted !== false
-    this.#hasBegunTurn = false
-    this.#hasEndedTurn = true
-    this.#isPrompted &&= false
-    await settled
-    if (ended?.outcome !== 'failed') return ended ?? (wasTurn ? { outcome: 'interrupted' } : undefined)
+  #endTurn(said: LastTurn | undefined): Publication['ending'] {
+    const wasTurn = this.#heard.isPrompted !== false
+    this.#heard.hasBegunTurn = false
+    this.#heard.hasEndedTurn = true
+    this.#heard.isPrompted &&= false
+    return { said, wasTurn }
+  }
+
+  async #outcomeOf({ said, wasTurn }: NonNullable<Publication['ending']>): Promise<LastTurn | undefined> {
+    if (said?.outcome !== 'failed') return said ?? (wasTurn ? { outcome: 'interrupted' } : undefined)
     const error =
-      ended.error ?? (await this.#identity.turnError()) ?? `${KIND_LABELS[this.#scope.launch.agent]} did not say why.`
+      said.error ?? (await this.#identity.turnError()) ?? `${KIND_LABELS[this.#scope.launch.agent]} did not say why.`
     return { outcome: 'failed', error: error.slice(0, MAX_ERROR_LENGTH).toWellFormed() }
   }
 
-  #publish(state: AgentState | 'running', after?: Promise<LastTurn | void>): void {
-    this.#lastPublished = state
-    this.#published = Promise.all([this.#published, after]).then(([, ended]) => {
-      if (!this.#unread) this.emit('state', state, ended ?? undefined)
+  #publish(publication: Publication, after: Promise<void> = Promise.resolve()): void {
+    const { state, ending } = publication
+    this.#heard.lastPublished = state
+    this.#unpublished = [...this.#unpublished, publication]
+    const outcome = after.then(() => ending && this.#outcomeOf(ending))
+    this.#published = Promise.all([this.#published, outcome]).then(([, ended]) => {
+      this.#unpublished = this.#unpublished.slice(1)
+      if (!this.#unread) this.emit('state', state, ended)
+      this.emit('heard')
     })
+    this.#awaitProof(state)
+  }
+
+  #awaitProof(state: Publication['state']): void {
     if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
   }
 
   #giveUpOnProof(): void {
     if (this.#identity.hasSpoken) return
     const agent = KIND_LABELS[this.#scope.launch.agent]
-    this.#whyUntracked ??= `${agent} does not say which conversation this is. ${this.#adapter.identity?.whySilent}`
+    this.#heard.whyUntracked ??= `${agent} does not say which conversation this is. ${this.#adapter.identity?.whySilent}`
     this.emit('change')
   }
 }

@@ -21,6 +21,11 @@ interface Typed {
   lastKeyAt: number
 }
 
+export interface DraftsMemory {
+  typed?: { typist: Typist; line: string; foreground?: string }
+  submitted?: string
+}
+
 /** Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any, or still shows that. */
 export class Drafts {
   #typed: Typed | undefined
@@ -28,6 +33,28 @@ export class Drafts {
 
   get typist(): Typist | undefined {
     return this.#typed?.typist
+  }
+
+  get memory(): DraftsMemory {
+    const typed = this.#typed && {
+      typist: this.#typed.typist,
+      line: this.#typed.lines.pending,
+      foreground: this.#typed.foreground,
+    }
+    return { typed, submitted: this.#submitted?.text }
+  }
+
+  /** Whatever an earlier core knew of has long been drawn. */
+  takeUp({ typed, submitted }: DraftsMemory): void {
+    if (submitted !== undefined) this.noteSubmitted(submitted, -Infinity)
+    if (!typed) return
+    this.#typed = {
+      typist: typed.typist,
+      foreground: typed.foreground,
+      lines: new SubmittedLines(),
+      lastKeyAt: -Infinity,
+    }
+    this.#typed.lines.read(typed.line)
   }
 
   /** `foreground` is the program that got the keys. They count from now, though the host says that a moment later. */
@@ -48,9 +75,9 @@ export class Drafts {
     this.#typed = this.#submitted = undefined
   }
 
-  noteSubmitted(text: string): void {
+  noteSubmitted(text: string, at: number = performance.now()): void {
     this.#typed = undefined
-    this.#submitted = { text, ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at: performance.now() }
+    this.#submitted = { text, ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at }
   }
 
   /** Whether a draft can only be this very text, as Callsign typed it last. */

@@ -14,6 +14,12 @@ const LOOK_AGAIN_MS = [0, 40, 80, 160, 320, 640]
 
 type IdentityScope = Pick<PaneScope, 'records' | 'paneId' | 'neighbours'>
 
+export interface IdentityMemory {
+  shown?: Shown
+  switched: boolean
+  config: Record<string, string | null>
+}
+
 interface IdentityEvents {
   change: []
   /** The pane has been found to hold this saved conversation. */
@@ -27,8 +33,10 @@ export class Identity extends EventEmitter<IdentityEvents> {
   #contestedBy: string | undefined
   #shown: Shown | undefined
   /** What is shown was there before the agent turned to it, so the pane's pending name is not meant for it. */
-  #switched = false
-  #env: Environment
+  #switched: boolean
+  readonly #launchEnv: Environment
+  /** What it has said of where it keeps its config. */
+  #config: IdentityMemory['config']
   /** Nothing more is to be learned about what is shown: it is saved, held and has had its first prompt. */
   #settled = false
   #looking: Promise<void> = Promise.resolve()
@@ -36,11 +44,18 @@ export class Identity extends EventEmitter<IdentityEvents> {
   #isPaused = false
   #ended = false
 
-  constructor(scope: IdentityScope, agent: AgentKind, env: Environment) {
+  constructor(scope: IdentityScope, agent: AgentKind, env: Environment, memory?: IdentityMemory) {
     super()
     this.#scope = scope
     this.#agent = agent
-    this.#env = env
+    this.#launchEnv = env
+    this.#shown = memory?.shown
+    this.#switched = memory?.switched ?? false
+    this.#config = memory?.config ?? {}
+  }
+
+  get memory(): IdentityMemory {
+    return { shown: this.#shown, switched: this.#switched, config: this.#config }
   }
 
   /** The running pane that already holds the conversation shown here. */
@@ -85,7 +100,7 @@ export class Identity extends EventEmitter<IdentityEvents> {
   /** Follows the agent to where it says that it keeps its config, now and at its next start. */
   useConfig(config: Record<string, string | null>): void {
     const { records, paneId } = this.#scope
-    this.#env = withConfig(this.#env, config)
+    this.#config = { ...this.#config, ...config }
     if (!this.#isPaused) records.store.transact(() => holdConfig(records, paneId, config))
   }
 
@@ -131,6 +146,10 @@ export class Identity extends EventEmitter<IdentityEvents> {
   async end(): Promise<void> {
     await this.look()
     this.#ended = true
+  }
+
+  get #env(): Environment {
+    return withConfig(this.#launchEnv, this.#config)
   }
 
   async #lookNow(): Promise<void> {

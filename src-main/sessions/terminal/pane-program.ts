@@ -14,7 +14,7 @@ import { AgentRun, type RunStart } from './agent-run.ts'
 import type { AgentRuns } from './agent-runs.ts'
 import { describeExit, endedByUser, failedToStart, rejectsFlag } from './exits.ts'
 import type { PaneScope } from './scope.ts'
-import { TypedAgents } from './typed-agents.ts'
+import { TypedAgents, type TypedMemory } from './typed-agents.ts'
 
 const FULL_RESET = '\x1bc'
 /** A dead program's mouse tracking would keep a person from selecting what it left on the screen. */
@@ -26,6 +26,16 @@ export interface ProgramServices {
   agentRuns: AgentRuns
   /** Until it settles, a program that seems to be missing may only be on the login shell's PATH. */
   environmentKnown: Promise<unknown>
+}
+
+export interface ProgramMemory {
+  /** Without its fallback, so an agent that fails to start while no core runs is not tried another way unasked. */
+  plan: Omit<LaunchPlan, 'fallback'>
+  /** For a database that has lost it. */
+  pane: Pick<PaneRecord, 'content' | 'cwd'>
+  callerEnv?: Environment
+  agent?: RunStart
+  typed?: TypedMemory
 }
 
 function restartNote({ lastCwd }: PaneRecord, { content, cwd }: LaunchIntent): string {
@@ -40,6 +50,8 @@ export class PaneProgram {
   #agent: AgentRun | undefined
   #typedAgents: TypedAgents | undefined
   #callerEnv: Environment | undefined
+  #started: Pick<ProgramMemory, 'plan' | 'pane'> | undefined
+  #exitHandled: Promise<void> = Promise.resolve()
   #hasEnded = false
 
   constructor(scope: PaneScope, services: ProgramServices) {
@@ -63,6 +75,36 @@ export class PaneProgram {
 
   get isRunning(): boolean {
     return this.#scope.terminal.process !== undefined || this.#scope.state.now.state === 'starting'
+  }
+
+  /** Resolves once its process has exited, and what follows from that has been done. */
+  get exitHandled(): Promise<void> {
+    return this.#exitHandled
+  }
+
+  /** Every agent that is being followed, in front or suspended. */
+  get runs(): AgentRun[] {
+    return this.#typedAgents?.runs ?? (this.#agent ? [this.#agent] : [])
+  }
+
+  get memory(): ProgramMemory | undefined {
+    if (!this.#started || !this.#scope.terminal.process) return undefined
+    const agent = this.#started.plan.launch && this.#agent?.memory
+    return { ...this.#started, callerEnv: this.#callerEnv, agent, typed: this.#typedAgents?.memory }
+  }
+
+  /** Follows what an earlier core started, on the terminal that has just been adopted. */
+  takeUp({ plan, pane, callerEnv, agent, typed }: ProgramMemory): void {
+    const { state, terminal } = this.#scope
+    this.#started = { plan, pane }
+    this.#callerEnv = callerEnv
+    this.#setAgent(agent && this.#follow(agent))
+    if (plan.setup) plan.setup.next.settings = this.#services.settings.read()
+    if (terminal.process) this.#awaitExit(plan, terminal.process.exited)
+    if (plan.isShell) this.#followTypedAgents(plan)
+    if (typed) this.#typedAgents?.takeUp(typed)
+    // That core may have died before it heard that the program had started.
+    else if (state.now.state === 'starting') state.launched(agent !== undefined, plan.setup?.run)
   }
 
   async start({ setup, first }: StartOptions = {}): Promise<void> {
@@ -114,8 +156,10 @@ export class PaneProgram {
   }
 
   async #run(plan: LaunchPlan, textAbove: string = ''): Promise<void> {
-    const { paneId, state, terminal } = this.#scope
-    const { command, launch } = plan
+    const { paneId, state, terminal, records } = this.#scope
+    const { command, launch, isShell, setup } = plan
+    const { content, cwd } = records.panes.get(paneId)
+    this.#started = { plan: { command, launch, isShell, setup }, pane: { content, cwd } }
     terminal.host.print(terminal.id, FULL_RESET + textAbove)
     // First, so that nothing which it says is missed.
     const agent = launch && this.#follow({ launch, program: command, callerEnv: this.#callerEnv })
@@ -123,9 +167,7 @@ export class PaneProgram {
     try {
       const { pid, exited } = await terminal.spawn(command)
       log('pane started', { pane: paneId, kind: launch?.agent ?? 'shell', childPid: pid })
-      exited
-        .then((exit) => this.#onExit(plan, exit))
-        .catch((error: unknown) => logError('noting the exit of a pane', error))
+      this.#awaitExit(plan, exited)
     } catch (error) {
       this.#setAgent(undefined)
       await agent?.end()
@@ -133,11 +175,19 @@ export class PaneProgram {
       return state.failed(`${command.file} could not be started: ${messageOf(error)}`)
     }
     if (this.#hasEnded) return
-    if (plan.isShell) {
-      this.#typedAgents = new TypedAgents(this.#scope, command.env, (start) => this.#follow(start))
-      this.#typedAgents.on('front', (front) => this.#setAgent(front))
-    }
-    state.launched(agent !== undefined, plan.setup?.run)
+    if (isShell) this.#followTypedAgents(plan)
+    state.launched(agent !== undefined, setup?.run)
+  }
+
+  #awaitExit(plan: LaunchPlan, exited: Promise<Exit>): void {
+    this.#exitHandled = exited
+      .then((exit) => this.#onExit(plan, exit))
+      .catch((error: unknown) => logError('noting the exit of a pane', error))
+  }
+
+  #followTypedAgents({ command }: LaunchPlan): void {
+    this.#typedAgents = new TypedAgents(this.#scope, command.env, (start) => this.#follow(start))
+    this.#typedAgents.on('front', (front) => this.#setAgent(front))
   }
 
   #follow(start: RunStart): AgentRun {

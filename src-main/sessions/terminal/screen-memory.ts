@@ -58,6 +58,7 @@ export class ScreenMemory {
         keepsText ? terminal.host.lastLines(terminal.id) : '',
         this.#scope.isAtShell() ? terminal.host.folder(terminal.id) : undefined,
       ])
+      if (terminal.isLetGo) return
       if (folder !== undefined) records.store.transact(() => records.panes.setLastCwd(paneId, folder))
       await savedScreens.save(paneId, { ...terminal.size, text })
       this.#hasFailed = false

@@ -22,6 +22,11 @@ function draftError(id: string): CallsignError {
   return new CallsignError('DRAFT', message, { paneId: id })
 }
 
+function cutOffError(id: string): CallsignError {
+  const message = `Callsign lost hold of pane ${id} as it typed the text. See \`callsign capture ${id}\` before you send it again.`
+  return new CallsignError('EXITED', message, { paneId: id })
+}
+
 /** Types the text and Enter once the program is ready for them. */
 export async function submit(scope: TypingScope, submission: Submission, signal: AbortSignal): Promise<void> {
   const { paneId, state, program } = scope
@@ -101,8 +106,11 @@ async function typeIfReady(
   drafts.noteSubmitted(text)
   if (isPrompt(text)) watcher?.notePrompt()
   onTyped?.()
+  // Before the keys, or the next core could type a first prompt again.
+  void terminal.keepNote()
   if (agent) await typeIntoAgent(scope, agent, text, pasted)
   else await terminal.type(`${pasted}\r`)
+  if (terminal.isLetGo) throw cutOffError(paneId)
   onSubmitted?.()
   return { foreground, turnsBefore: now.turns }
 }

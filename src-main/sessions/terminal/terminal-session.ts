@@ -1,18 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
+import { version } from '../../../package.json'
 import type { Host } from '../../../src-host/host.ts'
 import { isAgentCommand, toTitle } from '../../../src-shared/automatic-names.ts'
 import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
-import type { PaneState } from '../../../src-shared/model.ts'
+import { hasEnded, type PaneState } from '../../../src-shared/model.ts'
 import type { ScreenEvent } from '../../../src-shared/protocol.ts'
+import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
 import { closedPaneIds } from '../../panes/closed-tabs.ts'
 import type { Neighbours } from '../../panes/pane-sessions.ts'
 import type { PaneRecord } from '../../panes/pane-table.ts'
 import type { Attachment, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
-import { deliverFirstPrompt } from '../first-prompt.ts'
+import { deliverFirstPrompt, followTypedPrompt } from '../first-prompt.ts'
 import { SessionState } from '../session-state.ts'
 import { busyWith } from './busy.ts'
+import { catchUp } from './catch-up.ts'
+import { NOTE_FORMAT, type NotedTerminal, type TerminalNote } from './note.ts'
 import { PaneProgram, type ProgramServices } from './pane-program.ts'
 import type { SavedScreens } from './saved-screens.ts'
 import type { PaneScope } from './scope.ts'
@@ -22,6 +27,8 @@ import { Terminal } from './terminal.ts'
 
 /** A command typed into a shell has most often done its work by then. */
 const COMMAND_MS = 700
+/** How long a core that is leaving waits for text that it has begun to type. */
+const FINISH_TYPING_MS = 3000
 
 export interface TerminalServices extends ProgramServices, Pick<PaneScope, 'records' | 'naming' | 'history'> {
   host: Host
@@ -36,12 +43,13 @@ export class TerminalSession extends SessionState implements Session {
   readonly #program: PaneProgram
   readonly #memory: ScreenMemory
   #textVersion = 0
+  #isEnding = false
 
   constructor(services: TerminalServices, pane: PaneRecord, neighbours: Neighbours) {
     super(pane, services.records)
     const { records, naming, history, host, savedScreens } = services
     const paneId = pane.id
-    const terminal = (this.#terminal = new Terminal(host, paneId, savedScreens))
+    const terminal = (this.#terminal = new Terminal(host, paneId, savedScreens, () => this.#note()))
     this.#services = services
     this.#scope = { paneId, state: this, terminal, withKeyboard: pLimit(1), neighbours, records, naming, history }
     const program = (this.#program = new PaneProgram(this.#scope, services))
@@ -49,6 +57,7 @@ export class TerminalSession extends SessionState implements Session {
     const isAtShell = (): boolean => program.typedAgents !== undefined && !program.agent
     this.#memory = new ScreenMemory({ paneId, terminal, records, savedScreens, keepsText: isPlain, isAtShell })
 
+    this.on('change', () => terminal.keepNoteSoon())
     const rest = (): unknown => this.emit('rest')
     terminal.on('started', () => this.emit('change'))
     terminal.on('drawn', () => {
@@ -89,6 +98,23 @@ export class TerminalSession extends SessionState implements Session {
     return this.#textVersion
   }
 
+  /** Takes over what an earlier core left in the host. */
+  adopt(held: NotedTerminal): void {
+    const { status, drafts, program } = held.note
+    this.#terminal.adopt(held, program?.plan.command.cwd)
+    if (program || hasEnded(status.state)) this.takeUp(status)
+    this.#terminal.drafts.takeUp(drafts)
+    if (program) this.#program.takeUp(program)
+  }
+
+  /** After `adopt`. Resolves once its state says what has happened since. */
+  async catchUp(held: NotedTerminal, reports: MissedReport[]): Promise<void> {
+    await catchUp(this.#terminal, this.#program, held, reports)
+    const { firstPrompt, turnsWhenTyped } = this.now
+    if (firstPrompt && turnsWhenTyped !== undefined) void followTypedPrompt(this)
+    else if (firstPrompt && this.owesFirstPrompt) this.submitFirstPrompt(firstPrompt.text)
+  }
+
   start(options?: StartOptions): Promise<void> {
     return this.#program.start(options)
   }
@@ -103,12 +129,30 @@ export class TerminalSession extends SessionState implements Session {
 
   end(): Promise<void> {
     this.stopSaving()
+    this.#isEnding = true
+    void this.#terminal.keepNote()
     return this.#program.end(this.#memory.end())
+  }
+
+  async leave(): Promise<void> {
+    const typed = this.#scope.withKeyboard(() => undefined)
+    await Promise.race([typed, sleep(FINISH_TYPING_MS, undefined, { ref: false })])
+    await this.flush()
+    void this.#terminal.keepNote()
+    this.#terminal.letGo()
+    await this.end()
+  }
+
+  lose(): Promise<void> {
+    this.#terminal.letGo()
+    const ended = this.end()
+    this.markGone('EXITED', 'was cut off, since the process that held it has died. It can be started again.')
+    return ended
   }
 
   async close(): Promise<void> {
     const { records, savedScreens } = this.#services
-    this.markClosed()
+    this.markGone('NOT_FOUND', 'was closed.')
     await this.end()
     this.#terminal.close()
     const stillNeeded = (): string[] => [...records.panes.all().map(({ id }) => id), ...closedPaneIds(records)]
@@ -138,13 +182,13 @@ export class TerminalSession extends SessionState implements Session {
     await this.untilState(isThere, signal)
     await terminal.host.requireRoomFor(terminal.id, keys)
     if (!terminal.process) throw this.endedError()
-    terminal.press(keys, 'script')
+    await terminal.press(keys, 'script')
   }
 
   /** See the operation `announceAgent`. */
   async announceAgent(typed: InputOf<'announceAgent'>, signal: AbortSignal): Promise<OutputOf<'announceAgent'>> {
     const { home, settings } = this.#services
-    return { launch: await this.#program.typedAgents?.adopt(home, settings.read(), typed, signal) }
+    return { launch: await this.#program.typedAgents?.admit(home, settings.read(), typed, signal) }
   }
 
   async text(lines?: number): Promise<string> {
@@ -158,7 +202,7 @@ export class TerminalSession extends SessionState implements Session {
       drawn: (length) => view.drawn(length),
       fit: (size) => view.fit(size),
       detach: () => view.detach(),
-      press: (keys, encoding) => terminal.press(keys, 'person', encoding),
+      press: (keys, encoding) => void terminal.press(keys, 'person', encoding),
     }
   }
 
@@ -168,5 +212,11 @@ export class TerminalSession extends SessionState implements Session {
 
   async folder(): Promise<string | undefined> {
     return this.#terminal.process && this.#terminal.host.folder(this.#terminal.id)
+  }
+
+  #note(): TerminalNote {
+    const { paneId, kept: status } = this
+    const [drafts, program] = [this.#terminal.drafts.memory, this.#program.memory]
+    return { format: NOTE_FORMAT, version, paneId, isEnding: this.#isEnding, status, drafts, program }
   }
 }

@@ -1,5 +1,15 @@
 import { EventEmitter } from 'node:events'
-import type { Activity, Capture, Command, Exit, Host, InputArea, TerminalEvent } from '../../../src-host/host.ts'
+import { isDeepStrictEqual } from 'node:util'
+import type {
+  Activity,
+  Capture,
+  Command,
+  Exit,
+  HeldTerminal,
+  Host,
+  InputArea,
+  TerminalEvent,
+} from '../../../src-host/host.ts'
 import type { Size } from '../../../src-shared/protocol.ts'
 import { newSecret } from '../../system/ids.ts'
 import { invocationFor } from '../../system/programs.ts'
@@ -10,6 +20,10 @@ import type { SavedScreens } from './saved-screens.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
+
+/** A draft is noted once typing pauses, so that no key waits behind a note. */
+const NOTE_AFTER_KEY_MS = 300
+const NO_TERMINAL = { id: '', unsubscribe: () => undefined }
 
 export interface TerminalProcess {
   readonly cwd: string
@@ -40,13 +54,20 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   #opened: { id: string; unsubscribe: () => void } | undefined
   #size = INITIAL_SIZE
   #process: (TerminalProcess & { pid: number; lastInputAt?: number; onExit: (exit: Exit) => void }) | undefined
+  readonly #describe: () => unknown
+  /** Unset until it has had a process, and while a new core catches up with it. */
+  #kept: { note: unknown; done: Promise<void> } | undefined
+  #isNoteDue = false
+  #afterKeys: NodeJS.Timeout | undefined
 
-  constructor(host: Host, paneId: string, savedScreens: SavedScreens) {
+  /** `describe` gives the note that the host keeps for the next core. */
+  constructor(host: Host, paneId: string, savedScreens: SavedScreens, describe: () => unknown) {
     super()
     this.setMaxListeners(0)
     this.host = host
     this.#paneId = paneId
     this.#savedScreens = savedScreens
+    this.#describe = describe
   }
 
   /** For a call to `host`. */
@@ -56,7 +77,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const { text, ...size } = this.#savedScreens.load(this.#paneId) ?? { ...INITIAL_SIZE, text: '' }
     this.#size = size
     this.host.open(id, size)
-    this.#opened = { id, unsubscribe: this.host.subscribe(id, (event) => this.#receive(event)) }
+    this.#opened = { id, unsubscribe: this.host.subscribe(id, (event) => this.receive(event)) }
     if (text !== '') this.host.print(id, text)
     return id
   }
@@ -70,22 +91,69 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#process
   }
 
+  /** It has been closed, left to the next core or lost, so the host's answers about it are empty. */
+  get isLetGo(): boolean {
+    return this.#opened === NO_TERMINAL
+  }
+
   /** `process` is set at once. It rejects if the program cannot be started. */
   async spawn({ file, args, cwd, env }: Command): Promise<TerminalProcess> {
-    const { promise: exited, resolve: onExit } = Promise.withResolvers<Exit>()
-    const process = (this.#process = { cwd, exited, onExit, pid: 0 })
+    const process = this.#expectProcess(cwd, 0)
     this.drafts.clear()
-    await this.host.spawn(this.id, { ...invocationFor(file, args, env), cwd, env }, { paneId: this.#paneId })
+    const command = { ...invocationFor(file, args, env), cwd, env }
+    const note = this.#describe()
+    const spawned = this.host.spawn(this.id, command, note)
+    this.#kept = { note, done: spawned.catch(() => undefined) }
+    await spawned
     return process
+  }
+
+  /** Takes the terminal of an earlier core. `cwd` is given if that had a process. Its events wait for `follow`. */
+  adopt({ id, size, pid = 0 }: HeldTerminal, cwd: string | undefined): void {
+    this.#opened = { id, unsubscribe: () => undefined }
+    this.#size = size
+    if (cwd !== undefined) this.#expectProcess(cwd, pid)
+  }
+
+  /** Once what it missed has been received. */
+  follow(): Promise<void> {
+    const { id } = this
+    this.#kept = { note: undefined, done: Promise.resolve() }
+    const noted = this.keepNote()
+    this.#opened = { id, unsubscribe: this.host.subscribe(id, (event) => this.receive(event)) }
+    return noted
+  }
+
+  /** Resolves once the host has the note as it stands now. */
+  async keepNote(): Promise<void> {
+    if (!this.#kept || this.isLetGo) return
+    const note = this.#describe()
+    if (!isDeepStrictEqual(note, this.#kept.note)) this.#kept = { note, done: this.host.keep(this.id, note) }
+    await this.#kept.done
+  }
+
+  /** Once whatever else follows from the same event has happened. */
+  keepNoteSoon(): void {
+    if (this.#isNoteDue) return
+    this.#isNoteDue = true
+    queueMicrotask(() => {
+      this.#isNoteDue = false
+      void this.keepNote()
+    })
   }
 
   release(): void {
     this.#process = undefined
   }
 
-  /** Keys as they come, which may leave a draft. */
-  press(input: string, typist: Typist, encoding?: 'latin1'): void {
-    if (this.#process) this.drafts.note(input, typist, this.type(input, encoding))
+  /** Keys as they come, which may leave a draft. Resolves once the program has been given them. */
+  async press(input: string, typist: Typist, encoding?: 'latin1'): Promise<void> {
+    if (!this.#process) return
+    const [written, hadDraft] = [this.type(input, encoding), this.drafts.typist !== undefined]
+    this.drafts.note(input, typist, written)
+    if (!hadDraft) this.keepNoteSoon()
+    this.#afterKeys = this.#afterKeys?.refresh() ?? setTimeout(() => this.keepNoteSoon(), NOTE_AFTER_KEY_MS).unref()
+    await written
   }
 
   /** Answers with the program that had the keyboard. */
@@ -114,13 +182,18 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   close(): void {
-    // One that was never opened must not be opened by a late question.
-    this.#opened ??= { id: '', unsubscribe: () => undefined }
-    this.#opened.unsubscribe()
-    this.host.close(this.#opened.id)
+    const id = this.#opened?.id
+    this.letGo()
+    if (id) this.host.close(id)
   }
 
-  #receive(event: TerminalEvent): void {
+  /** Nothing reaches it from now on, and a late question does not open another. */
+  letGo(): void {
+    this.#opened?.unsubscribe()
+    this.#opened = NO_TERMINAL
+  }
+
+  receive(event: TerminalEvent): void {
     switch (event.type) {
       case 'started':
         if (this.#process) this.#process.pid = event.pid
@@ -138,5 +211,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
       case 'exited':
         return this.#process?.onExit(event.exit)
     }
+  }
+
+  #expectProcess(cwd: string, pid: number): TerminalProcess {
+    const { promise: exited, resolve: onExit } = Promise.withResolvers<Exit>()
+    this.#process = { cwd, exited, onExit, pid }
+    return this.#process
   }
 }

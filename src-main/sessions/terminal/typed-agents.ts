@@ -4,6 +4,7 @@ import type { JobPlace } from '../../../src-host/host.ts'
 import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
 import { isAlive } from '../../../src-shared/node/signals.ts'
 import type { SettingValues } from '../../../src-shared/settings.ts'
+import { agentIn } from '../../panes/content.ts'
 import { enterAgent, leaveAgent, type ShellAgent } from '../../panes/shell-agents.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
@@ -18,6 +19,12 @@ interface Job extends ShellAgent {
   pid: number
   ownVariables: string[]
   run: AgentRun
+}
+
+export interface TypedMemory {
+  jobs: (Omit<Job, 'run'> & { run: RunStart })[]
+  frontPid?: number
+  shellTitle?: string
 }
 
 /** The agents that have been typed into one running shell. The pane belongs to the one that has the keyboard. */
@@ -41,6 +48,32 @@ export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }>
     scope.terminal.on('drawn', this.#onOutput)
   }
 
+  get runs(): AgentRun[] {
+    return [...this.#jobs].map(({ run }) => run)
+  }
+
+  get memory(): TypedMemory {
+    const jobs = [...this.#jobs].map((job) => ({ ...job, run: job.run.memory }))
+    return { jobs, frontPid: this.#front?.pid, shellTitle: this.#titles.shell }
+  }
+
+  /** Follows the agents that an earlier core did. Which is in front now is found out by `refresh`. */
+  takeUp({ jobs, frontPid, shellTitle }: TypedMemory): void {
+    const { records, paneId, state } = this.#scope
+    // The saved pane and the note are written one after the other, and that core may have died between the two.
+    const isEntered = agentIn(records.panes.get(paneId).content) !== undefined
+    for (const remembered of jobs) {
+      const job = { ...remembered, run: this.#follow(remembered.run) }
+      this.#jobs.add(job)
+      if (isEntered && job.pid === frontPid) this.#front = job
+      else job.run.watcher.startPaused()
+    }
+    this.#titles = { shell: shellTitle, agent: this.#programTitle }
+    if (this.#front) return void this.emit('front', this.#front.run)
+    if (isEntered) records.store.transact(() => leaveAgent(records, paneId))
+    if (state.now.state !== 'running') state.agentLeft('running', undefined, shellTitle)
+  }
+
   get pids(): number[] {
     return [...this.#jobs].map(({ pid }) => pid)
   }
@@ -49,7 +82,7 @@ export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }>
    * What the shim is to add to an agent that it is about to run. With nothing, that runs as it was typed and claims
    * nothing, as it does once the shim has stopped waiting and `gone` has fired.
    */
-  async adopt(
+  async admit(
     home: string,
     settings: SettingValues,
     typed: InputOf<'announceAgent'>,
@@ -65,6 +98,7 @@ export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }>
       const job = { content, cwd, pid, ownVariables: launch.ownVariables, run }
       this.#jobs.add(job)
       this.#bringForward(job)
+      await this.#scope.terminal.keepNote()
       return forShim
     })
   }

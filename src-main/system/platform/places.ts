@@ -10,15 +10,14 @@ const WINDOWS_DEVICE = /^(con|prn|aux|nul|(com|lpt)[\d¹²³])(?=\.|$)/i
 export type SocketPlace =
   | { kind: 'pipe' | 'file'; path: string }
   /** The data folder's path is too long, so the socket goes in a private folder, made with this prefix. */
-  | { kind: 'elsewhere'; prefix: string; name: string }
+  | { kind: 'elsewhere'; prefix: string }
 
 /** Any user can take a free pipe's name, so it is one that nobody can foresee. */
-export function socketPlace(platform: Platform, runFolder: string, secret: string): SocketPlace {
+export function socketPlace(platform: Platform, runFolder: string, name: string, secret: string): SocketPlace {
   if (platform === 'win32') return { kind: 'pipe', path: `\\\\.\\pipe\\callsign-${secret}` }
-  const name = 'core.sock'
   const path = posix.join(runFolder, name)
   const fits = Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES
-  return fits ? { kind: 'file', path } : { kind: 'elsewhere', prefix: '/tmp/callsign-', name }
+  return fits ? { kind: 'file', path } : { kind: 'elsewhere', prefix: '/tmp/callsign-' }
 }
 
 /**

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs'
 import { json } from 'node:stream/consumers'
-import { connectReporter } from '../../embedded/launch-client.ts'
+import { Reporter } from '../../embedded/launch-client.ts'
 import type { HookReport } from '../adapter.ts'
 
 /* Claude Code runs this as a hook. It exits 0 whatever happens, or the user would see an error. */
@@ -9,8 +9,7 @@ try {
   const event = (await json(process.stdin)) as HookReport['event']
   const { session_id, hook_event_name, cwd, transcript_path, agent_id, session_title } = event
   const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT: entrypoint } = process.env
-  const reporter = await connectReporter()
-  const { title: sessionTitle } = await reporter.report({
+  const { title: sessionTitle } = await new Reporter().report({
     event: { session_id, hook_event_name, cwd, transcript_path, agent_id, session_title },
     pid: Number(CLAUDE_PID),
     entrypoint,

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { createEffect, createRoot, createSignal } from 'solid-js'
 import type { LastTurn } from '../../../../src-shared/model.ts'
 import type { AgentState } from '../../adapter.ts'
-import { connectReporter, type Reporter } from '../../embedded/launch-client.ts'
+import { Reporter } from '../../embedded/launch-client.ts'
 import type { PluginReport } from '../adapter.ts'
 
 /* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
@@ -78,8 +78,7 @@ function followEndings({ event }: TuiApi): (sessionId: string) => LastTurn {
 }
 
 async function tui(api: TuiApi): Promise<void> {
-  const reporter = await connectReporter().catch(() => undefined)
-  if (!reporter) return
+  const reporter = new Reporter()
   const { session } = api.state
   const endingOf = followEndings(api)
 

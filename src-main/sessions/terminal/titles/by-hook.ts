@@ -1,16 +1,22 @@
 import type { AgentReport } from '../../../agents/adapter.ts'
-import { lagUntil, type NameLag, type RouteScope, type TitleRoute } from './title-route.ts'
+import { lagUntil, type NameLag, type RouteMemory, type RouteScope, type TitleRoute } from './title-route.ts'
 
 /** For an agent whose hooks can set its title, as it starts and at each prompt. */
 export class TitlesByHook implements TitleRoute {
   readonly #scope: RouteScope
   /** The names, by handle and revision, that a hook has given this agent. */
-  readonly #given = new Set<string>()
+  readonly #given: Set<string>
   /** The name that it was known to draw at its last hook. */
   #drawn: string | undefined
 
   constructor(scope: RouteScope) {
     this.#scope = scope
+    this.#given = new Set(scope.memory?.given)
+    this.#drawn = scope.memory?.drawn
+  }
+
+  get memory(): RouteMemory {
+    return { given: [...this.#given], drawn: this.#drawn }
   }
 
   /** The answer overrides a `/rename`, so a name is given only when it is owed. */

@@ -2,7 +2,7 @@ import type { TypedRedraw } from '../../../agents/titles.ts'
 import type { ConversationRecord } from '../../../conversations/conversations.ts'
 import { logError } from '../../../system/log.ts'
 import { bracketed, SubmittedLines } from '../keys.ts'
-import { lagUntil, type NameLag, type RouteScope, type TitleRoute } from './title-route.ts'
+import { lagUntil, type NameLag, type RouteMemory, type RouteScope, type TitleRoute } from './title-route.ts'
 
 /** A key this recent may not have been drawn yet, and the person may be about to press another. */
 const HANDS_OFF_MS = 1000
@@ -19,7 +19,7 @@ export class TitlesByTyping implements TitleRoute {
   #previousLine = ''
   #lastKeyAt = -Infinity
   /** The handle and revision of the name that was typed last. Each is typed once. */
-  #typed = ''
+  #typed: string
   #isOwed = false
   #timer: NodeJS.Timeout | undefined
   #ended = false
@@ -27,9 +27,14 @@ export class TitlesByTyping implements TitleRoute {
   constructor(scope: RouteScope, rules: TypedRedraw) {
     this.#scope = scope
     this.#rules = rules
+    this.#typed = scope.memory?.given?.[0] ?? ''
     scope.records.store.on('commit', this.#lookSoon)
     scope.state.on('change', this.#lookSoon)
     scope.terminal.on('drawn', this.#onDrawn).on('keys', this.#onKeys)
+  }
+
+  get memory(): RouteMemory {
+    return { given: [this.#typed] }
   }
 
   lag(): NameLag | undefined {
@@ -116,6 +121,7 @@ export class TitlesByTyping implements TitleRoute {
 
     this.#typed = owed.key
     naming.incoming.mark(owed.handle, owed.text, 'callsign')
+    void terminal.keepNote()
     // One write, so that no key of the person's can come between the command and its Enter.
     await terminal.host.write(terminal.id, `${bracketed(owed.command)}\r`)
   }

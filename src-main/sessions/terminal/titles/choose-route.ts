@@ -11,7 +11,7 @@ export function titleRouteFor(agent: AgentKind, scope: RouteScope): TitleRoute {
     case 'hook':
       return new TitlesByHook(scope)
     case 'plugin':
-      return new TitlesByPlugin()
+      return new TitlesByPlugin(scope.memory)
     case 'typing':
       return new TitlesByTyping(scope, redraw)
     case undefined:

@@ -22,12 +22,22 @@ export interface TitleRoute {
   /** What to add to a `synced` name that the agent has yet to draw. */
   lag?(): NameLag | undefined
   end?(): void
+  /** For the next core, which gets it back in its scope. */
+  readonly memory?: RouteMemory
+}
+
+export interface RouteMemory {
+  /** The names, by handle and revision, that the agent has been given. */
+  given?: string[]
+  drawn?: string
+  hasPlugin?: boolean
 }
 
 export interface RouteScope extends PaneScope {
   identity: Identity
   watcher: AgentWatcher
   run: RunNaming
+  memory?: RouteMemory
 }
 
 /** `inherited` is a title that came from another conversation, if that is what the agent draws. */

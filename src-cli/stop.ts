@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { retireCore } from '../src-client/retire.ts'
+import { CoreClient } from '../src-client/socket-client.ts'
+import { lookAtHost } from '../src-main/hosting/address.ts'
+import type { BusyPane } from '../src-shared/busy.ts'
+import { CallsignError, toFailure } from '../src-shared/errors.ts'
+import { isInTurn, type Status } from '../src-shared/model.ts'
+import { signalIfAlive } from '../src-shared/node/signals.ts'
+import { callIfRunning } from './call.ts'
+import { describeBusy } from './output/describe.ts'
+import { openApp } from './open.ts'
+import { serve } from './serve.ts'
+
+const CHECK_MS = 50
+
+export interface Stopped {
+  stopped: true
+  /** The panes that were busy, if any was. */
+  cutOff?: BusyPane[]
+}
+
+async function busyPanes(client: CoreClient): Promise<BusyPane[]> {
+  try {
+    return (await client.call('busyPanes', {})).busy
+  } catch (error) {
+    if (toFailure(error).code !== 'INVALID_MESSAGE') throw error
+    // Version 0.2.0 knows only of turns.
+    const { panes } = await client.call('list', {})
+    return panes.flatMap(({ id, title, state }) => (isInTurn(state) ? { paneId: id, title, doing: state } : []))
+  }
+}
+
+export async function stop(home: string): Promise<Stopped> {
+  const host = (await callIfRunning('status', {})) ? undefined : await lookAtHost(home)
+  if (host) {
+    // Only a core knows what the panes are, and can save how far they had got.
+    const hasCore = await serve(home, { detach: true }).then(Boolean, () => false)
+    if (!hasCore) return endHost(home, host.pid)
+  }
+  const client = await CoreClient.connect(home)
+  const busy = await busyPanes(client)
+  await retireCore(client, 'stop')
+  return { stopped: true, cutOff: busy.length > 0 ? busy : undefined }
+}
+
+async function endHost(home: string, pid: number): Promise<Stopped> {
+  signalIfAlive(pid, 'SIGTERM')
+  while ((await lookAtHost(home))?.pid === pid) await sleep(CHECK_MS)
+  return { stopped: true }
+}
+
+/** A core that was in the app returns in the app, if this installation has one that can open here. */
+export async function restart(home: string): Promise<Status> {
+  const client = await CoreClient.connectIfRunning(home)
+  if (!client) return serve(home, { detach: true })
+  try {
+    const { host } = await client.call('status', {})
+    if (host) {
+      const { wasInApp } = await retireCore(client, 'handOver')
+      if (wasInApp) return (await openApp(home, false)).status
+    } else {
+      refuseToCutOff(await busyPanes(client))
+      await retireCore(client, 'stop')
+    }
+  } finally {
+    client.close()
+  }
+  return serve(home, { detach: true })
+}
+
+function refuseToCutOff(busy: BusyPane[]): void {
+  if (busy.length === 0) return
+  const message = [
+    'This core holds its panes in its own process, so a restart would cut these off:',
+    describeBusy(busy),
+    'Try again once they are done, or end them with `callsign stop`.',
+  ].join('\n')
+  throw new CallsignError('WOULD_LOSE_WORK', message)
+}

@@ -1,0 +1,68 @@
+import { spawn, type StdioOptions } from 'node:child_process'
+import { closeSync, existsSync, openSync, readdirSync, rmSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { join, parse } from 'node:path'
+import { homePaths } from '../system/home.ts'
+import { writePrivateFile } from '../system/files.ts'
+import { withoutAppImage, type Starter } from '../system/platform/installation.ts'
+import { firstLine, reachHost, readHostAddress, type HostAddress, type ReachedHost } from './address.ts'
+
+/** A host that has yet to say its address holds nothing, so one that takes this long is given up. */
+const START_LIMIT_MS = 20_000
+
+/** Starts a host, and connects to it as its core. The caller holds the data folder's lock, and has found no other. */
+export async function startHost(home: string, starter: Starter, copy: string | undefined): Promise<ReachedHost> {
+  const paths = homePaths(home)
+  const dead = readHostAddress(home)?.socket
+  if (dead?.startsWith(paths.run)) rmSync(dead, { force: true })
+  const plain = { file: starter.file, args: [...starter.args, home, ...(copy === undefined ? [] : [copy])] }
+  const scoped = inOwnScope(plain)
+  return scoped ? run(home, scoped).catch(() => run(home, plain)) : run(home, plain)
+}
+
+/** A detached process stays in the app's cgroup, which a desktop ends with the app. */
+function inOwnScope({ file, args }: Starter): Starter | undefined {
+  const { XDG_RUNTIME_DIR: runtime } = process.env
+  if (process.platform !== 'linux' || !runtime || !existsSync(join(runtime, 'systemd'))) return undefined
+  return { file: 'systemd-run', args: ['--user', '--scope', '--collect', '--quiet', '--', file, ...args] }
+}
+
+/** Chromium's descriptors are inherited on Linux, and would keep its ports and its single-instance socket open. */
+function descriptorsToCover(): number {
+  if (process.platform !== 'linux' || !process.versions['electron']) return 0
+  return Math.max(...readdirSync('/proc/self/fd').map(Number)) - 2
+}
+
+async function run(home: string, { file, args }: Starter): Promise<ReachedHost> {
+  const paths = homePaths(home)
+  const { DBUS_SESSION_BUS_ADDRESS: bus } = process.env
+  const env = {
+    ...withoutAppImage(process.env),
+    ELECTRON_RUN_AS_NODE: '1',
+    NODE_OPTIONS: undefined,
+    DBUS_SESSION_BUS_ADDRESS: bus === 'disabled:' ? undefined : bus,
+  }
+  const covered = descriptorsToCover()
+  const [log, nothing] = [openSync(paths.stderr, 'a', 0o600), openSync(devNull, 'r')]
+  const stdio: StdioOptions = ['pipe', 'pipe', log, ...Array<number>(covered).fill(nothing)]
+  // Its folder is one that no upgrade or unmount needs to remove.
+  const child = spawn(file, args, { cwd: parse(home).root, env, stdio, detached: true, windowsHide: true })
+  for (const descriptor of [log, nothing]) closeSync(descriptor)
+  child.unref()
+  const limit = setTimeout(() => child.kill('SIGKILL'), START_LIMIT_MS)
+  try {
+    const address = await new Promise<Partial<HostAddress> | undefined>((resolve, reject) => {
+      child.on('error', reject)
+      resolve(child.stdout ? firstLine<HostAddress>(child.stdout) : undefined)
+    })
+    clearTimeout(limit)
+    if (address) writePrivateFile(paths.hostAddress, JSON.stringify(address))
+    const reached = address && (await reachHost(home, 'core', START_LIMIT_MS))
+    if (!reached) throw new Error(`The host ended as it started. See ${paths.stderr}.`)
+    return reached
+  } finally {
+    clearTimeout(limit)
+    child.stdin?.destroy()
+    child.stdout?.destroy()
+  }
+}

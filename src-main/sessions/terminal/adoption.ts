@@ -1,0 +1,78 @@
+import { join } from 'node:path'
+import type { HeldTerminal, Host } from '../../../src-host/host.ts'
+import { AGENT_KINDS } from '../../../src-shared/kinds.ts'
+import { ADAPTERS } from '../../agents/adapters.ts'
+import { newerPanesError } from '../../hosting/open-host.ts'
+import { closedPaneIds } from '../../panes/closed-tabs.ts'
+import { addPaneAgain } from '../../panes/new-pane.ts'
+import type { PaneSessions } from '../../panes/pane-sessions.ts'
+import type { Records } from '../../panes/records.ts'
+import { homePaths } from '../../system/home.ts'
+import { log, logError } from '../../system/log.ts'
+import type { AgentRuns } from './agent-runs.ts'
+import { NOTE_FORMAT, type NotedTerminal, type TerminalNote } from './note.ts'
+import { TerminalSession } from './terminal-session.ts'
+
+interface AdoptionScope {
+  home: string
+  host: Host
+  records: Records
+  sessions: PaneSessions
+  agentRuns: AgentRuns
+}
+
+const isNoted = (held: HeldTerminal): held is NotedTerminal => held.note !== undefined
+
+/** Before anything is touched. */
+export function requireAdoptable(held: HeldTerminal[]): void {
+  const newer = held.filter(isNoted).find(({ note }) => note.format > NOTE_FORMAT)
+  if (newer) throw newerPanesError(newer.note.version)
+}
+
+/**
+ * Gives each terminal that an earlier core left to its pane, at once. Resolves when each pane has caught up with what
+ * happened meanwhile, and what the earlier core was ending has ended. Nothing may be shown or started until then.
+ */
+export async function adoptTerminals(scope: AdoptionScope, held: HeldTerminal[]): Promise<void> {
+  const { home, host, records, sessions, agentRuns } = scope
+  const wanted = held.filter(isNoted).filter((terminal) => isWanted(records, terminal))
+  // The last, of a pane that was closed and reopened.
+  const byPane = new Map(wanted.map((terminal) => [terminal.note.paneId, terminal]))
+  const adopted = [...byPane].flatMap(([paneId, terminal]) => {
+    const { program } = terminal.note
+    if (program && !records.panes.find(paneId)) addPaneAgain(records, paneId, program.pane)
+    const session = sessions.get(paneId)
+    if (!(session instanceof TerminalSession)) return []
+    session.adopt(terminal)
+    return { session, terminal }
+  })
+  for (const agent of AGENT_KINDS.filter((kind) => agentRuns.has(kind))) {
+    try {
+      ADAPTERS[agent].identity?.renewFiles?.({ home, folder: join(homePaths(home).run, agent) })
+    } catch (error) {
+      logError("renewing an agent's files", error)
+    }
+  }
+
+  const reports = agentRuns.claimMissedReports()
+  const leftOver = held.filter((terminal) => !adopted.some((one) => one.terminal === terminal))
+  await Promise.all([
+    ...adopted.map(({ session, terminal }) => session.catchUp(terminal, reports)),
+    ...leftOver.map((terminal) => endLeftOver(host, terminal)),
+  ])
+  agentRuns.removeMissedReports(reports)
+  if (held.length > 0) log('panes adopted', { adopted: adopted.length, ended: leftOver.length })
+}
+
+/** A process whose pane the database has lost, as by going back to a backup, is still someone's work. */
+function isWanted(records: Records, { note, pid }: NotedTerminal): boolean {
+  if (note.isEnding) return false
+  if (records.panes.find(note.paneId)) return true
+  return pid !== undefined && note.program !== undefined && !closedPaneIds(records).includes(note.paneId)
+}
+
+async function endLeftOver(host: Host, { id, pid, note }: HeldTerminal): Promise<void> {
+  const plan = (note as TerminalNote | undefined)?.program?.plan
+  await host.end(id, pid && plan?.launch ? [pid] : [], plan?.isShell ?? false)
+  host.close(id)
+}

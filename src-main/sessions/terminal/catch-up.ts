@@ -1,0 +1,39 @@
+import type { HeldTerminal } from '../../../src-host/host.ts'
+import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
+import type { PaneProgram } from './pane-program.ts'
+import type { Terminal } from './terminal.ts'
+
+/**
+ * Plays what a terminal and its agents said while no core listened, in order and by the same roads as if one had. Each
+ * step is let finish, so that a name binds to its conversation before the agent is seen to turn to another.
+ */
+export async function catchUp(
+  terminal: Terminal,
+  program: PaneProgram,
+  { missed, exit }: HeldTerminal,
+  reports: MissedReport[],
+): Promise<void> {
+  const { runs } = program
+  const steps = [
+    ...runs.flatMap((run) =>
+      reports
+        .filter(({ launch }) => launch === run.launch.secret)
+        .map(({ at, payload }) => ({ at, play: () => run.take(payload) })),
+    ),
+    ...missed.flatMap(({ at, event }) => (event.type === 'exited' ? [] : { at, play: () => terminal.receive(event) })),
+  ]
+  const settled = (): Promise<unknown> => Promise.all(runs.map(({ watcher }) => watcher.settled()))
+  for (const { watcher } of runs) watcher.takeUp()
+  await settled()
+  for (const { play } of steps.sort((one, other) => one.at - other.at)) {
+    await play()
+    await settled()
+  }
+
+  const lastExit = exit ?? missed.flatMap(({ event }) => (event.type === 'exited' ? event.exit : [])).at(-1)
+  if (!lastExit) await program.typedAgents?.refresh()
+  await terminal.follow()
+  if (!lastExit || !terminal.process) return
+  terminal.receive({ type: 'exited', exit: lastExit })
+  await program.exitHandled
+}
