@@ -175,7 +175,8 @@ export class InProcessHost implements Host {
   }
 
   noteDescendants(id: string, pid: number): void {
-    this.#terminals.get(id)?.descendants.note(pid)
+    const terminal = this.#terminals.get(id)
+    if (terminal?.process) terminal.descendants.note(terminal.process.pid, pid)
   }
 
   continue(id: string): void {

@@ -7,10 +7,16 @@ export class Descendants {
   #noted = new Set<string>()
   #noting: Promise<void> | undefined
 
-  note(pid: number): void {
+  /** `pid` counts only if it is `leader` or lies under it. One that has ended may have passed its id on. */
+  note(leader: number, pid: number): void {
     this.#noting = listProcesses().then((all) => {
       if (!all) return
-      const roots = all.filter(({ parent, key }) => parent === pid || this.#noted.has(key))
+      const own = withDescendants(
+        all,
+        all.filter((process) => process.pid === leader),
+      )
+      const isOwn = own.some((process) => process.pid === pid)
+      const roots = all.filter(({ parent, key }) => (isOwn && parent === pid) || this.#noted.has(key))
       this.#noted = new Set(withDescendants(all, roots).map(({ key }) => key))
     })
   }

@@ -29,7 +29,10 @@ export class HostServer {
 
   #callsFor(core: CoreLine): Calls {
     const [host, journals, { views }] = [this.#host, this.#journals, core]
-    const plain = PLAIN_CALLS.map((name) => [name, host[name].bind(host)])
+    const plain = PLAIN_CALLS.map((name) => [
+      name,
+      (...args: unknown[]): unknown => Reflect.apply(host[name], host, args),
+    ])
     return {
       ...(Object.fromEntries(plain) as Pick<Host, (typeof PLAIN_CALLS)[number]>),
       list: async () =>

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, rmSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
@@ -5,6 +6,8 @@ import { basename, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import type { Host, TerminalEvent } from '../../src-host/host.ts'
 import { InProcessHost } from '../../src-host/in-process-host.ts'
+import { RemoteHost } from '../../src-host/remote/remote-host.ts'
+import { startHost } from '../../src-main/hosting/start-host.ts'
 import { TERMINAL_COLOURS } from '../../src-shared/palettes.ts'
 import type { ScreenEvent } from '../../src-shared/protocol.ts'
 import { isRunning, ROOT, Sandbox } from '../support/sandbox.ts'
@@ -12,6 +15,7 @@ import { ScriptedHost } from '../support/scripted-host.ts'
 
 const SIZE = { cols: 40, rows: 5 }
 const SCREEN_WORKER = join(ROOT, 'out', 'node', 'screen-worker.js')
+const HOST = join(ROOT, 'out', 'node', 'host.js')
 
 /** Prints what comes on its socket, exits with the code after a NUL there, and sends back its keys. */
 const PUPPET = `
@@ -61,8 +65,20 @@ async function printedPid(host: Host) {
   return pid()
 }
 
-function realStage(box: Sandbox): Stage {
-  const { host } = realHost()
+async function detachedHost(box: Sandbox) {
+  box.folder('data/run')
+  const { socket, greeting } = await startHost(box.data, { file: process.execPath, args: [HOST] }, undefined)
+  const host = new RemoteHost(socket, () => Promise.reject(new Error('The host died.')))
+  onTestFinished(async () => {
+    await Promise.all((await host.list()).map(({ id }) => host.end(id, [], false)))
+    await host.shutDown()
+    await expect.poll(() => isRunning(greeting.pid)).toBe(false)
+    expect(box.log()).toBe('')
+  })
+  return host
+}
+
+function realStage(box: Sandbox, host: Host): Stage {
   const place = { cwd: box.project, env: box.env }
   return {
     host,
@@ -113,13 +129,14 @@ function scriptedStage(box: Sandbox): Stage {
   }
 }
 
-describe.each([
-  ['the in-process host', realStage],
+describe.each<[string, (box: Sandbox) => Stage | Promise<Stage>]>([
+  ['the in-process host', (box) => realStage(box, realHost().host)],
+  ['the detached host', async (box) => realStage(box, await detachedHost(box))],
   ['the scripted host', scriptedStage],
 ])('%s', (_, stageIn) => {
-  function setUp() {
+  async function setUp() {
     const box = sandbox()
-    const stage = stageIn(box)
+    const stage = await stageIn(box)
     const events: TerminalEvent[] = []
     stage.host.open('one', SIZE)
     const unsubscribe = stage.host.subscribe('one', (event) => events.push(event))
@@ -129,17 +146,19 @@ describe.each([
   }
 
   test('says that a process has started before spawn resolves, and lists it with its note', async () => {
-    const { host, startProgram, events, box } = setUp()
+    const { host, startProgram, events, box } = await setUp()
     await startProgram({ pane: 'p1' })
     const { pid } = events[0] as { pid: number }
     expect(events[0]).toEqual({ type: 'started', pid: expect.any(Number) })
-    expect(await host.list()).toEqual([{ id: 'one', size: SIZE, process: { pid, note: { pane: 'p1' } } }])
+    expect(await host.list()).toEqual([{ id: 'one', size: SIZE, pid, note: { pane: 'p1' }, missed: [] }])
+    await host.keep('one', 'later')
+    expect(await host.list()).toMatchObject([{ note: 'later' }])
     expect(await host.folder('one')).toBe(box.project)
     expect(await host.placeOf('one', pid)).toBe('front')
   })
 
   test('runs one process at a time on a screen that outlives each', async () => {
-    const { startProgram, startLineReader, text, exited } = setUp()
+    const { startProgram, startLineReader, text, exited } = await setUp()
     const first = await startProgram()
     await expect(startLineReader()).rejects.toThrow('already has a process')
     first.print('first ')
@@ -151,7 +170,7 @@ describe.each([
   })
 
   test('gives keys to the process in order, and says who had the keyboard', async () => {
-    const { host, startProgram } = setUp()
+    const { host, startProgram } = await setUp()
     const program = await startProgram()
     const bytes = Buffer.from('é').toString('latin1')
     const names = await Promise.all([
@@ -164,7 +183,7 @@ describe.each([
   })
 
   test("answers a program's queries, with the colours that it was given", async () => {
-    const { host, startProgram } = setUp()
+    const { host, startProgram } = await setUp()
     host.configure({ colours: { ...TERMINAL_COLOURS.callsign.dark, background: '#102030' }, scrollback: 10 })
     const program = await startProgram()
     program.print('ab\x1b[6n\x1b]11;?\x07')
@@ -172,7 +191,7 @@ describe.each([
   })
 
   test('answers after every event that arose before the question', async () => {
-    const { host, events, text } = setUp()
+    const { host, events, text } = await setUp()
     host.print('one', 'text\x1b]0;A title\x07\x1b]7501;state=idle\x07')
     expect(await text()).toBe('text')
     expect(events).toEqual([
@@ -183,7 +202,7 @@ describe.each([
   })
 
   test('reports an exit once the last output has been drawn', async () => {
-    const { host, startProgram, events, exited } = setUp()
+    const { host, startProgram, events, exited } = await setUp()
     const program = await startProgram()
     program.print(`${'line\r\n'.repeat(20_000)}\x1b]0;last\x07`)
     program.exit(3)
@@ -193,18 +212,18 @@ describe.each([
       { type: 'drawn' },
       { type: 'exited', exit: { code: 3, signalled: false } },
     ])
-    expect(await host.list()).toEqual([{ id: 'one', size: SIZE }])
+    expect(await host.list()).toEqual([{ id: 'one', size: SIZE, exit: { code: 3, signalled: false }, missed: [] }])
   })
 
   test('hangs up on a process to end it, and has reported the exit by then', async () => {
-    const { host, startProgram, events } = setUp()
+    const { host, startProgram, events } = await setUp()
     await startProgram()
     await host.end('one', [], false)
     expect(events.at(-1)).toEqual({ type: 'exited', exit: { code: 129, signalled: true } })
   })
 
   test('reads a screen as text, as an input area and as its last lines', async () => {
-    const { host } = setUp()
+    const { host } = await setUp()
     host.print('one', '1\r\n2\r\n3\r\n4\r\n\x1b[31m5\x1b[m\r\n\x1b[?2004h> \x1b[2mhint\x1b[m\x1b[3G')
     const shown = { text: '2\n3\n4\n5\n> hint', bracketedPaste: true, placeholderAfter: '> ' }
     expect(await host.capture('one')).toEqual(shown)
@@ -214,7 +233,7 @@ describe.each([
   })
 
   test('gives a view a snapshot and then what follows it, and the screen the size of the last view in use', async () => {
-    const { host, events } = setUp()
+    const { host, events } = await setUp()
     const sent: ScreenEvent[] = []
     host.print('one', 'before')
     const first = host.attach('one', (event) => sent.push(event))
@@ -234,7 +253,7 @@ describe.each([
   })
 
   test("counts a process as quiet from its own last output, and not from the core's", async () => {
-    const { host, startProgram, text } = setUp()
+    const { host, startProgram, text } = await setUp()
     const program = await startProgram()
     vi.useFakeTimers({ toFake: ['performance'] })
     onTestFinished(() => void vi.useRealTimers())
@@ -250,7 +269,7 @@ describe.each([
   })
 
   test('refuses a long line only for a program that leaves lines to its terminal', async () => {
-    const { host, startProgram, startLineReader } = setUp()
+    const { host, startProgram, startLineReader } = await setUp()
     const long = 'x'.repeat(5000)
     await startProgram()
     await host.requireRoomFor('one', long)
@@ -261,7 +280,7 @@ describe.each([
   })
 
   test("follows a shell's job to the front, the back and its end", async () => {
-    const { host, startShell } = setUp()
+    const { host, startShell } = await setUp()
     const runJob = await startShell()
     expect(await host.jobs('one', true)).toEqual({})
     const job = await runJob()
@@ -277,7 +296,7 @@ describe.each([
   })
 
   test.each(['has no process', 'has been closed'])('a terminal that %s gives empty answers', async (how) => {
-    const { host } = setUp()
+    const { host } = await setUp()
     if (how === 'has been closed') host.close('one')
     const answers = await Promise.all([
       host.write('one', 'x'),
@@ -295,7 +314,7 @@ describe.each([
   })
 
   test('sends no event to a listener that has stopped', async () => {
-    const { host, events, unsubscribe, text } = setUp()
+    const { host, events, unsubscribe, text } = await setUp()
     host.print('one', 'x')
     unsubscribe()
     expect([await text(), events]).toEqual(['x', []])
@@ -330,7 +349,7 @@ describe('the in-process host alone', () => {
     const script = `trap '' HUP; sleep 600 & trap - HUP; echo pid=$!; read -r line`
     await host.spawn('one', { file: '/bin/sh', args: ['-c', script], cwd: box.project, env: box.env }, null)
     const orphan = await printedPid(host)
-    host.noteDescendants('one', (await host.list())[0]!.process!.pid)
+    host.noteDescendants('one', (await host.list())[0]!.pid!)
     await host.jobs('one', false)
     await host.write('one', '\r')
     await expect.poll(() => host.activity('one')).toBeUndefined()
@@ -339,6 +358,18 @@ describe('the in-process host alone', () => {
     await host.end('one', [], false)
     await expect.poll(() => isRunning(orphan)).toBe(false)
     expect(psRuns()).toBe(1)
+  })
+
+  test("takes no note of the children of a process that is not the terminal's", async () => {
+    const box = sandbox()
+    const { host } = realHost()
+    const stranger = spawn('/bin/sleep', ['600'])
+    onTestFinished(() => void stranger.kill())
+    host.open('one', SIZE)
+    await startBash(host, box, 'one')
+    host.noteDescendants('one', process.pid)
+    await host.end('one', [], true)
+    expect(isRunning(stranger.pid!)).toBe(true)
   })
 
   test.skipIf(process.platform !== 'linux')(

@@ -16,8 +16,10 @@ import { delimiter, dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual, parseArgs } from 'node:util'
 import { CoreClient } from '../../src-client/socket-client.ts'
+import { lookAtHost } from '../../src-main/hosting/address.ts'
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Failure } from '../../src-shared/errors.ts'
+import { signalIfAlive } from '../../src-shared/node/signals.ts'
 import type { Pane, PaneState, Status } from '../../src-shared/model.ts'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
@@ -222,9 +224,9 @@ export class Sandbox {
   /** Unlike the command, it does not wait for the system to collect the dead process, which can take seconds. */
   async stop() {
     const client = await this.connect()
-    const { pid } = await client.call('status', {})
+    const { pid, host } = await client.call('status', {})
     await Promise.all([once(client, 'close'), client.call('stop', {})])
-    await ended(pid)
+    await Promise.all([ended(pid), host && ended(host.pid)])
   }
 
   async restart() {
@@ -232,10 +234,23 @@ export class Sandbox {
     return this.startCore()
   }
 
-  /** Ends the core with no chance to save, and starts another. */
+  /** Ends the core and its host with no chance to save, as a power cut does, and starts another core. */
   async crash() {
-    await this.#endCore('SIGKILL')
+    await this.killCore()
+    await this.endHost('SIGKILL')
     return this.startCore()
+  }
+
+  /** Its host, if it has one, runs on. */
+  killCore() {
+    return this.#endCore('SIGKILL')
+  }
+
+  async endHost(signal: NodeJS.Signals) {
+    const host = await lookAtHost(this.env['CALLSIGN_HOME']!)
+    if (!host) return
+    signalIfAlive(host.pid, signal)
+    await ended(host.pid)
   }
 
   /** The faults in the core's logs, which is nothing unless something went wrong. */
@@ -246,6 +261,7 @@ export class Sandbox {
 
   async dispose() {
     await this.#endCore('SIGTERM')
+    await this.endHost('SIGTERM')
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 })
   }
 

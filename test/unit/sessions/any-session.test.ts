@@ -21,7 +21,7 @@ async function open(core: ScriptedCore) {
 }
 
 test('`send`, `capture` and `close` work on a session that has no terminal', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const session = await open(core)
   const target = session.paneId
   expect(session).toBeInstanceOf(ScriptedSession)
@@ -32,7 +32,7 @@ test('`send`, `capture` and `close` work on a session that has no terminal', asy
 })
 
 test('`wait` on several panes gives the one that has waited longest, or else the first to get there', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const [first, second] = [await open(core), await open(core)]
   const wait = () => core.call('wait', { target: [first.paneId, second.paneId], state: ['blocked'] })
   setTimeout(() => second.become('blocked'), 1000)
@@ -43,7 +43,7 @@ test('`wait` on several panes gives the one that has waited longest, or else the
 })
 
 test('`wait` for text sees what comes later, and gives up when the program has ended without it', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const session = await open(core)
   const waits = ['^12 passed', 'deployed'].map((text) => core.begin('wait', { target: session.paneId, text }))
   await pass(1000)
@@ -56,7 +56,7 @@ test('`wait` for text sees what comes later, and gives up when the program has e
 })
 
 test('a tab that is reopened at once does not start until its last agent has gone', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { paneId } = Object.assign(await open(core), { endsAfterMs: 3000 })
   core.begin('close', { target: paneId })
   await pass(100)
@@ -68,16 +68,16 @@ test('a tab that is reopened at once does not start until its last agent has gon
 })
 
 test('the core does not stop before a pane that is closing has ended', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const session = Object.assign(await open(core), { endsAfterMs: 3000 })
   core.begin('close', { target: session.paneId })
   await pass(100)
-  await finish(core.sessions.stop())
+  await finish(core.sessions.stop('endPanes'))
   expect(session.isRunning).toBe(false)
 })
 
 test('a pane that a person quits is closed for good', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const session = await open(core)
   session.emit('quit')
   await pass(100)

@@ -4,7 +4,7 @@ import { pass } from './clock.ts'
 import { ScriptedCore } from './scripted-core.ts'
 
 test.each(AGENT_KINDS)("text never joins a person's draft in %s, and goes in once that is cleared", async (kind) => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent(kind)
   core.press(agent.id, 'half a thou')
   expect((await core.send(agent.id, 'Hello')).outcome).toBe('DRAFT')
@@ -15,7 +15,7 @@ test.each(AGENT_KINDS)("text never joins a person's draft in %s, and goes in onc
 })
 
 test('a key that a busy agent has yet to draw counts as a draft', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   const wake = agent.stall()
   core.press(agent.id, 'h')
@@ -26,7 +26,7 @@ test('a key that a busy agent has yet to draw counts as a draft', async () => {
 })
 
 test('text waits for a moment after any key of a person, and not after a mere change of focus', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   agent.program.onKeys = undefined
   core.press(agent.id, '\x1b[I')
@@ -42,7 +42,7 @@ test('text waits for a moment after any key of a person, and not after a mere ch
 })
 
 test("a script's own draft refuses other text, and a bare Enter submits it", async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('codex')
   await core.call('send', { target: agent.id, text: 'typed raw', raw: true })
   expect((await core.send(agent.id, 'Hello')).outcome).toBe('DRAFT')
@@ -51,7 +51,7 @@ test("a script's own draft refuses other text, and a bare Enter submits it", asy
 })
 
 test("a bare Enter does not submit a person's draft, even one that a script has added to", async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('codex')
   core.press(agent.id, 'delete every')
   await core.call('send', { target: agent.id, text: 'thing', raw: true })
@@ -59,7 +59,7 @@ test("a bare Enter does not submit a person's draft, even one that a script has 
 })
 
 test('a prompt that the agent hands back is a draft, and sending it again does not type it twice', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   await core.send(agent.id, 'Deploy to production')
   agent.input = 'Deploy to production'
@@ -71,7 +71,7 @@ test('a prompt that the agent hands back is a draft, and sending it again does n
 })
 
 async function echoingShell() {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('shell')
   program.onKeys = (keys) => program.print(keys.replaceAll('\r', '\r\n'))
   return { core, id, program }

@@ -5,7 +5,7 @@ import { ScriptedCore } from './scripted-core.ts'
 const prompt = 'Fix the invoices'
 
 test('a first prompt is typed and never passed as an argument, and the pane is not idle before its turn', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch('claude', { prompt })
   const idle = core.begin('wait', { target: agent.id, state: ['idle'] })
   await agent.start()
@@ -16,7 +16,7 @@ test('a first prompt is typed and never passed as an argument, and the pane is n
 })
 
 test('a first prompt outlasts a start-up dialog, and goes in before text that was sent later', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch('codex', { prompt })
   await agent.become('blocked')
   await pass(60_000)
@@ -31,7 +31,7 @@ test('a first prompt outlasts a start-up dialog, and goes in before text that wa
 })
 
 test('a first prompt whose agent exits stays with the pane, and a retry sends it', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('codex', { prompt })
   program.exit(0)
   await pass(100)
@@ -42,7 +42,7 @@ test('a first prompt whose agent exits stays with the pane, and a retry sends it
 })
 
 async function stalledOnItsPrompt() {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch('codex', { prompt })
   const wake = agent.stall()
   await agent.start()

@@ -7,7 +7,7 @@ import { ScriptedCore } from './scripted-core.ts'
 test.each(AGENT_KINDS)(
   '%s has no id until its first prompt is saved, and its pane keeps its handle and name',
   async (kind) => {
-    const agent = await new ScriptedCore().agent(kind, { name: 'Billing' })
+    const agent = await (await ScriptedCore.start()).agent(kind, { name: 'Billing' })
     const { handle, sessionId, sessionUnknown } = agent.pane
     expect([sessionId, sessionUnknown]).toEqual([undefined, expect.stringContaining('yet')])
     await agent.takeTurn('Fix the invoices')
@@ -16,7 +16,7 @@ test.each(AGENT_KINDS)(
 )
 
 test('whoever waits for the end of a turn finds the id, though the agent saves a moment after it reports', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   agent.onPrompt = (prompt) => {
     agent.say('working')
@@ -28,7 +28,7 @@ test('whoever waits for the end of a turn finds the id, though the agent saves a
 })
 
 test('/clear leaves the name with the old conversation, which brings it back', async () => {
-  const agent = await new ScriptedCore().agent('claude', { name: 'Billing' })
+  const agent = await (await ScriptedCore.start()).agent('claude', { name: 'Billing' })
   await agent.takeTurn('Fix the invoices')
   const [first, { handle }] = [agent.conversation!, agent.pane]
   await agent.turnTo(undefined)
@@ -42,7 +42,7 @@ test('/clear leaves the name with the old conversation, which brings it back', a
 })
 
 test('a pane that has had no prompt keeps its name through /clear', async () => {
-  const agent = await new ScriptedCore().agent('claude', { name: 'Billing' })
+  const agent = await (await ScriptedCore.start()).agent('claude', { name: 'Billing' })
   await agent.turnTo(undefined)
   await agent.takeTurn('Fix the invoices')
   expect(agent.pane).toMatchObject({ title: 'Billing', sessionId: agent.conversation!.sessionId })
@@ -51,7 +51,7 @@ test('a pane that has had no prompt keeps its name through /clear', async () => 
 test.each(['claude', 'opencode'] as const)(
   "a new %s pane's name is not given to an old conversation that it turns to",
   async (kind) => {
-    const core = new ScriptedCore()
+    const core = await ScriptedCore.start()
     const old = write[kind](core.box, { said: ['Plan the launch', 'Here.'], title: 'Launch plan' })
     const agent = await core.agent(kind, { name: 'Billing' })
     await agent.turnTo(old)
@@ -60,7 +60,7 @@ test.each(['claude', 'opencode'] as const)(
 )
 
 test("a run under the pane's agent cannot claim the pane", async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   await agent.takeTurn('Ask another Claude')
   const nested = write.claude(core.box, { said: ['Review this', 'Fine.'] })
@@ -71,7 +71,7 @@ test("a run under the pane's agent cannot claim the pane", async () => {
 })
 
 test('an agent behind a wrapper is believed, and then no other while it lives', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, secret } = await core.launch('claude')
   const own = write.claude(core.box, { said: ['Fix the invoices', 'Done.'] })
   const nested = write.claude(core.box, { said: ['Review this', 'Fine.'] })
@@ -87,7 +87,7 @@ test('an agent behind a wrapper is believed, and then no other while it lives', 
 })
 
 test("a late report from a pane's last agent is refused", async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   agent.program.exit(0)
   await pass(100)
@@ -100,7 +100,7 @@ test("a late report from a pane's last agent is refused", async () => {
 test.each(['exits', 'turns away', 'is closed'])(
   'a second pane on a conversation gets it only when the first %s',
   async (how) => {
-    const core = new ScriptedCore()
+    const core = await ScriptedCore.start()
     const [first, second] = [await core.agent('claude', { name: 'Billing' }), await core.agent('claude')]
     await first.takeTurn('Fix the invoices')
     const { sessionId } = first.conversation!
@@ -116,7 +116,7 @@ test.each(['exits', 'turns away', 'is closed'])(
 )
 
 test('a suspended agent leaves the pane to its shell, and has it again with its conversation after `fg`', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { agent, job, shell } = await core.typedAgent('codex')
   await agent.takeTurn('Fix the invoices')
   const { sessionId } = agent.conversation!
@@ -137,7 +137,7 @@ test('a suspended agent leaves the pane to its shell, and has it again with its 
 })
 
 test('an agent that is typed as a background job claims nothing', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('shell')
   const job = program.startJob('claude')
   job.place = 'behind'

@@ -11,7 +11,7 @@ echo "$line" | sed 's/.*"threadId":\("[^"]*"\),"name":\("[^"]*"\).*/{"id":\1,"th
 echo '{"id":2}'`
 
 async function resumed(kind: AgentKind) {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   core.box.script('codex', APP_SERVER)
   const saved = write[kind](core.box, {
     said: ['Fix the invoices', 'Done.'],

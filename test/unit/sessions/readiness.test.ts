@@ -7,14 +7,14 @@ import { ScriptedCore } from './scripted-core.ts'
 const SETS_UP_TERMINAL = '\x1b[?2004h'
 const MINUTE = 60_000
 
-function coreWithCodex(version: string) {
-  const core = new ScriptedCore()
+async function coreWithCodex(version: string) {
+  const core = await ScriptedCore.start()
   core.box.script('codex', `echo ${version}`)
   return core
 }
 
 test.each(AGENT_KINDS)('text for %s waits until it says that it is ready', async (kind) => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch(kind)
   const sent = await core.send(agent.id, 'Hello')
   expect([agent.pane.state, sent.outcome, agent.program.keys]).toEqual(['starting', 'waiting', ''])
@@ -23,7 +23,7 @@ test.each(AGENT_KINDS)('text for %s waits until it says that it is ready', async
 })
 
 test('nothing is typed into a wrapper that has yet to start its agent, however long it is still', async () => {
-  const core = coreWithCodex(ADAPTERS.codex.testedVersion)
+  const core = await coreWithCodex(ADAPTERS.codex.testedVersion)
   const agent = await core.launch('codex')
   agent.program.print('Fetching your credentials…')
   const sent = await core.send(agent.id, 'Hello', MINUTE)
@@ -33,7 +33,7 @@ test('nothing is typed into a wrapper that has yet to start its agent, however l
 })
 
 test('an agent that is too old to report is up once its screen is still, and the pane says why it has no id', async () => {
-  const core = coreWithCodex('0.1.0')
+  const core = await coreWithCodex('0.1.0')
   const { id, program } = await core.spawn('codex')
   for (let second = 0; second < 6; second++) {
     program.print(`${SETS_UP_TERMINAL}Loading…`)
@@ -49,7 +49,7 @@ test('an agent that is too old to report is up once its screen is still, and the
 })
 
 test('a current agent that stalls is not taken to be up until it has been silent for half a minute', async () => {
-  const core = coreWithCodex(ADAPTERS.codex.testedVersion)
+  const core = await coreWithCodex(ADAPTERS.codex.testedVersion)
   const { id, program } = await core.spawn('codex')
   program.print(`${SETS_UP_TERMINAL}OpenAI Codex`)
   await pass(25_000)
@@ -59,7 +59,7 @@ test('a current agent that stalls is not taken to be up until it has been silent
 })
 
 test("a program that only has an agent's name is up after ten still seconds", async () => {
-  const core = coreWithCodex('no version')
+  const core = await coreWithCodex('no version')
   const { id, program } = await core.spawn('codex')
   program.print('Say something:')
   await pass(9000)
@@ -69,7 +69,7 @@ test("a program that only has an agent's name is up after ten still seconds", as
 })
 
 test('a start-up dialog needs the user, and no text is typed into it', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch('claude')
   agent.program.print(`${SETS_UP_TERMINAL}Do you trust this folder?\r\nEnter to confirm`)
   const sent = await core.send(agent.id, 'Hello', MINUTE)
@@ -79,7 +79,7 @@ test('a start-up dialog needs the user, and no text is typed into it', async () 
 })
 
 test('nothing is typed into an OpenCode that says it is idle while it still loads', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch('opencode')
   agent.program.print(`${SETS_UP_TERMINAL}Loading plugins…`)
   agent.say('idle')
@@ -90,7 +90,7 @@ test('nothing is typed into an OpenCode that says it is idle while it still load
 })
 
 test("a prompt waits for Claude Code to have Callsign's tools, but not for ever", async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.launch('claude')
   agent.draw()
   agent.say('idle')
@@ -101,7 +101,7 @@ test("a prompt waits for Claude Code to have Callsign's tools, but not for ever"
 })
 
 test("an agent that will not start with Callsign's flags is started with fewer, and then with none", async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id } = await core.spawn('claude', { args: ['--model', 'opus'] })
   const failToStart = async () => {
     core.host.programs.at(-1)!.exit(1)
@@ -121,7 +121,7 @@ test("an agent that will not start with Callsign's flags is started with fewer, 
 })
 
 test('an agent that a person turned down at its dialog is not started again', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('claude')
   core.press(id, '\x1b')
   program.exit(1)
@@ -133,7 +133,7 @@ test.each([
   ['Error: out of credit', 1],
   ["error: unknown option '--plugin-dir'", 2],
 ])("a headless run is made again only if it complains of Callsign's flags: %s", async (lastWords, runs) => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { program } = await core.spawn('claude', { args: ['-p', 'Deploy'] })
   program.print(lastWords)
   program.exit(1)

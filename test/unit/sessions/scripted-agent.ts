@@ -25,6 +25,7 @@ type State = 'idle' | 'working' | 'blocked' | 'done' | 'error'
 interface Core {
   box: Sandbox
   request<N extends OperationName>(op: N, input: InputOf<N>, caller?: string): Promise<OutputOf<N>>
+  report(launch: string, payload: unknown): Promise<{ title?: string }>
   pane(id: string): Pane
   press(id: string, keys: string): void
 }
@@ -146,7 +147,7 @@ export class ScriptedAgent {
   }
 
   #report(payload: object) {
-    void this.#core.request('report', { launch: this.secret, payload }).then(({ title }) => {
+    void this.#core.report(this.secret, payload).then(({ title }) => {
       if (title !== undefined) this.titlesGiven.push(title)
     })
   }

@@ -1,14 +1,19 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { duplexPair, type Duplex } from 'node:stream'
 import { expect, onTestFinished, vi } from 'vitest'
+import { HostServer } from '../../../src-host/remote/host-server.ts'
+import { RemoteHost } from '../../../src-host/remote/remote-host.ts'
 import { ADAPTERS } from '../../../src-main/agents/adapters.ts'
-import { startServices } from '../../../src-main/core/services.ts'
+import { leaveReport } from '../../../src-main/agents/embedded/missed-reports.ts'
+import { startServices, type Cleanup } from '../../../src-main/core/services.ts'
 import type { Services } from '../../../src-main/operations/operation.ts'
 import { runOperation } from '../../../src-main/server/run-operation.ts'
 import * as bundles from '../../../src-main/system/bundles.ts'
 import type { InputOf, OperationName, OutputOf } from '../../../src-shared/contract/operations.ts'
 import { toFailure, type ErrorCode } from '../../../src-shared/errors.ts'
 import { AGENT_KINDS, type AgentKind } from '../../../src-shared/kinds.ts'
+import type { Parting } from '../../../src-shared/model.ts'
 import { ROOT, Sandbox } from '../../support/sandbox.ts'
 import { ScriptedHost } from '../../support/scripted-host.ts'
 import { finish, pass, useClock } from './clock.ts'
@@ -47,29 +52,45 @@ interface Attempt {
   message?: string
 }
 
+interface Running {
+  services: Services
+  cleanups: Cleanup[]
+  host: RemoteHost
+  cut(): void
+}
+
+function lineTo(server: HostServer): { ours: Duplex; cut(): void } {
+  const ends = duplexPair({ allowHalfOpen: false })
+  void server.serve(ends[1])
+  return { ours: ends[0], cut: () => ends.forEach((end) => end.destroy()) }
+}
+
 export class ScriptedCore {
   readonly box = new Sandbox()
-  readonly host = new ScriptedHost()
-  readonly #services: Services
+  host = new ScriptedHost()
+  #server = new HostServer(this.host)
+  #running: Running | undefined
   readonly #clientsGone = new AbortController()
+  readonly #faults = vi.spyOn(console, 'error')
 
-  constructor() {
+  static async start() {
+    return new ScriptedCore().start()
+  }
+
+  private constructor() {
     const { box } = this
     for (const kind of AGENT_KINDS) box.script(kind, '')
     bundles.BUNDLES.tether = join(ROOT, 'src-main/system/tether.ts')
     vi.spyOn(bundles, 'embeddedBundle').mockReturnValue(box.write('embedded.js', ''))
+    box.folder('data/run')
     box.write('data/settings.json', { naming: { generate: false } })
     for (const name of Object.keys({ ...process.env, ...box.env })) vi.stubEnv(name, box.env[name])
     const stopClock = useClock()
-    const faults = vi.spyOn(console, 'error')
-    const cleanups: (() => unknown)[] = []
-    const status = () => ({ pid: process.pid, version: '', home: box.data, url: '' })
-    this.#services = startServices(box.data, this.host, { isInApp: false, status, requestStop() {} }, cleanups)
     onTestFinished(async () => {
       this.#clientsGone.abort()
-      for (const cleanup of cleanups.toReversed()) await finish(Promise.resolve(cleanup()))
-      const logged = [...faults.mock.calls]
-      faults.mockRestore()
+      if (this.#running) await this.#stop('endPanes')
+      const logged = [...this.#faults.mock.calls]
+      this.#faults.mockRestore()
       stopClock()
       vi.unstubAllEnvs()
       rmSync(box.root, { recursive: true })
@@ -77,9 +98,69 @@ export class ScriptedCore {
     })
   }
 
+  /** The next core, on the same host. */
+  async start() {
+    const line = lineTo(this.#server)
+    const host = new RemoteHost(line.ours, async () => lineTo(this.#server).ours)
+    const cleanups: Cleanup[] = [() => host.leave()]
+    const own = { isInApp: false, status: () => ({ pid: 1, version: '', home: '', url: '' }), requestStop() {} }
+    const held = await finish(host.list())
+    const services = await finish(startServices(this.box.data, { host, held }, own, cleanups))
+    host.on('lost', () => services.sessions.replaceAll())
+    this.#running = { services, cleanups, host, cut: line.cut }
+    return this
+  }
+
+  quit() {
+    return this.#stop('leavePanes')
+  }
+
+  /** From this moment the core reaches neither its database nor the host. */
+  async crash() {
+    const { services, host, cut } = this.#running!
+    const server = this.#server
+    // What is left of it fails, and talks to a host that has nothing.
+    this.#faults.mockImplementation(() => undefined)
+    this.#server = new HostServer(new ScriptedHost())
+    services.records.store.close()
+    host.removeAllListeners('lost')
+    cut()
+    const { cleanups } = this.#running!
+    this.#running = undefined
+    for (const cleanup of cleanups.toReversed()) await finish(Promise.try(cleanup, 'endPanes')).catch(() => undefined)
+    this.#server = server
+    this.#faults.mockReset()
+  }
+
+  async killHost() {
+    this.host = new ScriptedHost()
+    this.#server = new HostServer(this.host)
+    this.#running!.cut()
+    await pass(100)
+  }
+
+  async #stop(parting: Parting) {
+    const { cleanups } = this.#running!
+    this.#running = undefined
+    for (const cleanup of cleanups.toReversed()) await finish(Promise.resolve(cleanup(parting)))
+  }
+
+  get #services() {
+    return this.#running!.services
+  }
+
   /** It lets no time pass. `caller` is the pane that asks. */
   request<N extends OperationName>(op: N, input: InputOf<N>, caller?: string) {
     return runOperation(this.#services, { op, input, caller }, this.#clientsGone.signal) as Promise<OutputOf<N>>
+  }
+
+  /** As an agent's `Reporter` does, which leaves what no core has answered for the next. */
+  async report(launch: string, payload: unknown): Promise<{ title?: string }> {
+    const [running, at] = [this.#running, Date.now()]
+    const answer = running && (await this.request('report', { launch, payload }).catch(() => undefined))
+    if (running && running === this.#running) return answer ?? {}
+    leaveReport(this.box.data, { launch, at, payload })
+    return {}
   }
 
   /** It lets time pass until there is an answer. */

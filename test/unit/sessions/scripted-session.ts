@@ -48,7 +48,7 @@ export class ScriptedSession extends SessionState implements Session {
   }
 
   close() {
-    this.markClosed()
+    this.markGone('NOT_FOUND', 'was closed.')
     return this.end()
   }
 
@@ -64,6 +64,8 @@ export class ScriptedSession extends SessionState implements Session {
   busyWith = async () => undefined
   folder = async () => undefined
   submitFirstPrompt = () => expect.unreachable()
+  leave = () => expect.unreachable()
+  lose = () => expect.unreachable()
   sendKeys = () => expect.unreachable()
   attach = () => expect.unreachable()
 }

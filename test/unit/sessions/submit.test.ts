@@ -4,14 +4,14 @@ import { pass } from './clock.ts'
 import { ScriptedCore } from './scripted-core.ts'
 
 async function working(kind: AgentKind = 'claude') {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent(kind)
   await agent.become('working')
   return { core, agent }
 }
 
 test('several lines go to an idle agent as one prompt, and `send` returns once its turn has begun', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   const wake = agent.stall()
   const sent = await core.send(agent.id, 'One\nTwo', 10_000)
@@ -22,7 +22,7 @@ test('several lines go to an idle agent as one prompt, and `send` returns once i
 })
 
 test('a prompt that begins no turn is not reported as sent, and is not typed again', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   agent.onPrompt = () => undefined
   const sent = await core.send(agent.id, 'Hello', 30_000)
@@ -31,7 +31,7 @@ test('a prompt that begins no turn is not reported as sent, and is not typed aga
 })
 
 test('a command such as /clear is sent though it begins no turn', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   expect([(await core.send(agent.id, '/clear', 3000)).outcome, agent.submitted]).toEqual(['done', ['/clear']])
 })
@@ -68,7 +68,7 @@ test('a person who begins to type between the text and its Enter stops it', asyn
 })
 
 test.each(['a dialog', 'a picker'])('nothing is typed into %s', async (what) => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   if (what === 'a picker') agent.footer = 'Esc to cancel'
   agent.draw()
@@ -100,7 +100,7 @@ test.each([
   ['loses its agent', 'TURN_FAILED', /exited with code 1 in the middle of its turn/],
   ['asks a question', 'done', /^$/],
 ])('`wait` returns when the turn %s', async (what, outcome, message) => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   const sent = core.begin('send', { target: agent.id, text: 'Next job', wait: true })
   await pass(1000)
@@ -121,14 +121,14 @@ test('a time limit says whether the text went in, so that it is not sent twice',
 })
 
 test('text for an agent that has just left, with no word, is not run by its shell', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { agent, job, shell } = await core.typedAgent('claude')
   job.place = 'gone'
   expect([(await core.send(agent.id, 'rm the old tests')).outcome, shell.keys]).toEqual(['EXITED', ''])
 })
 
 test('an agent that leaves between the text and its Enter leaves its shell no Enter', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { agent, job, shell } = await core.typedAgent('claude')
   await agent.become('working')
   agent.onPaste = () => setTimeout(() => (job.place = 'gone'), 200)
@@ -138,7 +138,7 @@ test('an agent that leaves between the text and its Enter leaves its shell no En
 })
 
 test('`wait` on a shell returns once its command has given the keyboard back and the output has stopped', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('shell')
   program.onKeys = () => program.startJob('make')
   const sent = core.begin('send', { target: id, text: 'make', wait: true })
@@ -152,7 +152,7 @@ test('`wait` on a shell returns once its command has given the keyboard back and
 })
 
 test('a line that the terminal would cut is refused whole', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('shell', { args: ['cat'] })
   program.readsLines = true
   expect([(await core.send(id, 'x'.repeat(5000))).outcome, program.keys]).toEqual(['TOO_LARGE', ''])
@@ -167,7 +167,7 @@ test('a sender hears that its pane has been closed', async () => {
 })
 
 test('Enter in a shell has its checkout looked at again, whatever agent has been typed into it', async () => {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const { agent } = await core.typedAgent('codex')
   agent.onPrompt = () => undefined
   const rested: string[] = []

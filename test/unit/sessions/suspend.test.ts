@@ -7,7 +7,7 @@ const [PASTE_ON, PASTE_OFF] = ['\x1b[?2004h', '\x1b[?2004l']
 
 /** An agent that does only what the test has it do about the Ctrl+Z which it has just been sent. */
 async function afterCtrlZ(before: string = '') {
-  const core = new ScriptedCore()
+  const core = await ScriptedCore.start()
   const agent = await core.agent('codex')
   const { onKeys } = agent.program
   agent.program.onKeys = (keys) => keys === CTRL_Z || onKeys?.(keys)
