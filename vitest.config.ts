@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config'
 import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
 /** These sit out the product's timers, for up to a minute each. Started last, they would end the run on an idle machine. */
-const WAITERS = /worktree-ownership|launch-settings|no-proof|orchestration|command-line|lifecycle|typed-agents|turns/
+const WAITERS =
+  /surviving|worktree-ownership|launch-settings|no-proof|orchestration|command-line|lifecycle|typed-agents|turns/
 
 class WaitersFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

@@ -6,6 +6,12 @@ import type { Workspace } from '../src-shared/model.ts'
 
 type Write = (event: Change & { time: string; revision: number }) => void
 
+/** A new pane is told of with its process, which its host reports a moment after the pane has been saved. */
+function awaitsProcess(shown: Workspace | undefined, { panes }: Workspace): boolean {
+  const isNew = (paneId: string): boolean => shown !== undefined && !shown.panes.some(({ id }) => id === paneId)
+  return panes.some(({ id, state, pid }) => state === 'starting' && pid === undefined && isNew(id))
+}
+
 /** Gives what is open, and then each change. It settles when the core has gone. */
 export async function streamEvents(write: Write): Promise<void> {
   const home = resolveHome()
@@ -19,7 +25,7 @@ export async function streamEvents(write: Write): Promise<void> {
     let shown: Workspace | undefined
     client.on('message', (message) => {
       if (message.type === 'renamed') emit(message)
-      if (message.type !== 'workspace') return
+      if (message.type !== 'workspace' || awaitsProcess(shown, message.workspace)) return
       const changes = changesBetween(shown, message.workspace)
       shown = message.workspace
       revision = shown.revision

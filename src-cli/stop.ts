@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { retireCore } from '../src-client/retire.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
-import { lookAtHost } from '../src-main/hosting/address.ts'
+import { hostWithNoCore, lookAtHost } from '../src-main/hosting/address.ts'
 import type { BusyPane } from '../src-shared/busy.ts'
 import { CallsignError, toFailure } from '../src-shared/errors.ts'
 import { isInTurn, type Status } from '../src-shared/model.ts'
@@ -31,11 +31,13 @@ async function busyPanes(client: CoreClient): Promise<BusyPane[]> {
 }
 
 export async function stop(home: string): Promise<Stopped> {
-  const host = (await callIfRunning('status', {})) ? undefined : await lookAtHost(home)
-  if (host) {
-    // Only a core knows what the panes are, and can save how far they had got.
-    const hasCore = await serve(home, { detach: true }).then(Boolean, () => false)
-    if (!hasCore) return endHost(home, host.pid)
+  // Only a core knows what the panes are, and can save how far they had got.
+  if (!(await callIfRunning('status', {})) && (await hostWithNoCore(home))) {
+    const stillAlone = await serve(home, { detach: true }).then(
+      () => undefined,
+      () => hostWithNoCore(home),
+    )
+    if (stillAlone) return endHost(home, stillAlone.pid)
   }
   const client = await CoreClient.connect(home)
   const busy = await busyPanes(client)

@@ -1,5 +1,5 @@
 import { resolveHome } from '../../src-client/address.ts'
-import { lookAtHost } from '../../src-main/hosting/address.ts'
+import { hostWithNoCore } from '../../src-main/hosting/address.ts'
 import type { InputOf, OperationName } from '../../src-shared/contract/operations.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { parseJson } from '../../src-shared/json.ts'
@@ -25,7 +25,7 @@ function requireSplitForDown({ split, down }: { split?: string; down?: boolean }
 }
 
 async function explainMissingCore(error: unknown): Promise<never> {
-  const host = toFailure(error).code === 'NOT_RUNNING' ? await lookAtHost(resolveHome()) : undefined
+  const host = toFailure(error).code === 'NOT_RUNNING' ? await hostWithNoCore(resolveHome()) : undefined
   if (!host) throw error
   const message = [
     `No core is running for ${resolveHome()}, but its host is, as process ${host.pid}, with ${countOf(host.running ?? 0, 'pane')} running.`,

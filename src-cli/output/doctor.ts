@@ -1,4 +1,4 @@
-import type { AgentFinding, Diagnosis, Finding, ProgramFinding } from '../../src-shared/doctor.ts'
+import type { AgentFinding, Diagnosis, Finding, HostFinding, ProgramFinding } from '../../src-shared/doctor.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import { countOf, printable, shortPath, styled, table, type Cell } from './text.ts'
 
@@ -22,7 +22,7 @@ function programLine(label: string, found: ProgramFinding, note?: string): Line 
     : line(label, found, [version, shortPath(path), note])
 }
 
-function hostLine(host: Diagnosis['host']): Line[] {
+function hostLine(host: HostFinding): Line[] {
   const { pid, version, running, problem } = host
   if (pid === undefined) return problem ? [line('Host', host, [])] : []
   return [
@@ -34,7 +34,6 @@ function hostLine(host: Diagnosis['host']): Line[] {
   ]
 }
 
-/** A core of an earlier release says nothing of a host. */
 export function describeDiagnosis({ version, core, host = {}, home, settings, agents, git, path }: Diagnosis): string {
   const coreProblem = core.running ? undefined : 'Start it with `callsign`, or `callsign serve --detach`.'
   const lines = [

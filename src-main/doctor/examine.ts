@@ -2,11 +2,11 @@ import { accessSync, constants, existsSync, mkdtempSync, rmSync, statfsSync, sta
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { version } from '../../package.json'
-import type { Diagnosis } from '../../src-shared/doctor.ts'
+import type { Diagnosis, HostFinding } from '../../src-shared/doctor.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import type { Status } from '../../src-shared/model.ts'
-import { lookAtHost } from '../hosting/address.ts'
+import { hostWithNoCore } from '../hosting/address.ts'
 import { inspectSettings } from '../settings/settings.ts'
 import { userEnvironment } from '../system/environment.ts'
 import { homePaths } from '../system/home.ts'
@@ -37,7 +37,7 @@ export async function examine({ home, core, loginProblem }: Examination): Promis
     return {
       version,
       core: { running: core !== undefined, pid: core?.pid, node: process.versions.node },
-      host: core ? { ...core.host, problem: core.hostProblem } : await hostWithNoCore(home),
+      host: core ? { ...core.host, problem: core.hostProblem } : await examineHost(home),
       home: { path: home, log: paths.log, problem: problemWith(home) },
       settings: { path: paths.settings, problem },
       agents,
@@ -52,8 +52,8 @@ export async function examine({ home, core, loginProblem }: Examination): Promis
   }
 }
 
-function hostWithNoCore(home: string): Promise<Diagnosis['host']> {
-  return lookAtHost(home).then(
+function examineHost(home: string): Promise<HostFinding> {
+  return hostWithNoCore(home).then(
     (host) => ({ ...host, problem: host && NO_CORE }),
     (error: unknown) => ({ problem: messageOf(error) }),
   )

@@ -43,6 +43,7 @@ export interface Greeting {
   copy?: string
   /** How many of its terminals have a process. */
   running: number
+  hasCore: boolean
 }
 
 export interface ReachedHost {
@@ -90,11 +91,16 @@ export async function reachHost(home: string, as: Knock['as'], limitMs: number):
   }
 }
 
-/** For a command that has found no core. */
-export async function lookAtHost(home: string): Promise<HostFacts | undefined> {
+export async function lookAtHost(home: string): Promise<Greeting | undefined> {
   const reached = await reachHost(home, 'onlooker', LOOK_LIMIT_MS)
   reached?.socket.destroy()
-  return reached && { pid: reached.greeting.pid, version: reached.greeting.version, running: reached.greeting.running }
+  return reached?.greeting
+}
+
+/** For a command that has reached no core. One that is starting, or stuck, is still the host's. */
+export async function hostWithNoCore(home: string): Promise<HostFacts | undefined> {
+  const host = await lookAtHost(home)
+  return host && !host.hasCore ? { pid: host.pid, version: host.version, running: host.running } : undefined
 }
 
 async function greet(

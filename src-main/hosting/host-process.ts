@@ -44,7 +44,7 @@ const address = (): HostAddress => ({ socket: socket.path, pid: process.pid, tok
 
 async function greeting(): Promise<Greeting> {
   const running = (await host.list()).filter(({ pid }) => pid !== undefined).length
-  return { proof, protocol: HOST_VERSION, version, pid: process.pid, copy, running }
+  return { proof, protocol: HOST_VERSION, version, pid: process.pid, copy, running, hasCore: cores.size > 0 }
 }
 
 async function admit(client: Socket): Promise<void> {

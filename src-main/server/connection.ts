@@ -19,7 +19,7 @@ function requireServed(protocol: number, message: ClientMessage): void {
   if (protocol === PROTOCOL_VERSION || (message.type === 'request' && ALWAYS_SERVED.includes(message.op))) return
   throw new CallsignError(
     'UNSUPPORTED_PROTOCOL',
-    `This client speaks version ${protocol} of Callsign's protocol, and the running core speaks version ${PROTOCOL_VERSION}. \`callsign restart\` replaces it.`,
+    `This client speaks version ${protocol} of Callsign's protocol, and the running core speaks version ${PROTOCOL_VERSION}. \`callsign restart\` replaces it, and \`callsign stop\` ends it.`,
   )
 }
 

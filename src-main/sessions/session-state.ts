@@ -78,7 +78,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
 
   /** An agent is `starting` until it says otherwise, and so is a pane in its set-up. */
   launched(isAgent: boolean, setup: Setup | undefined): void {
-    this.#update({ state: isAgent || setup ? 'starting' : 'running', programTitle: undefined, setup })
+    this.#update({ state: isAgent || setup ? 'starting' : 'running', setup })
   }
 
   failed(cause: unknown): void {

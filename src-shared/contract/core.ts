@@ -78,8 +78,8 @@ export const CORE = {
     output: answer({
       version: z.string(),
       core: answer({ running: z.boolean(), pid: z.number().optional(), node: z.string() }),
-      /** With no `pid` there is none. */
-      host: finding.extend(host.partial().shape),
+      /** With no `pid` there is none. A core from before there were hosts leaves it out. */
+      host: finding.extend(host.partial().shape).optional(),
       home: finding.extend({ path: z.string(), log: z.string() }),
       settings: finding.extend({ path: z.string() }),
       agents: z.array(agentFinding),

@@ -154,6 +154,7 @@ test('the log is lines of JSON, and holds no prompt, name or token', async ({ bo
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line).event)
+    .filter((event) => !event.startsWith('host '))
   expect(events).toEqual(['core started', 'pane started', 'pane exited', 'core stopped', 'core started'])
   expect(text).not.toMatch(new RegExp(`secret|${token}`))
 })

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
@@ -21,7 +22,7 @@ test("each operation's answer fits its schema, and has no field that the schema 
   Checkout.init(box)
   write.claude(box, { said: ['why the loop', 'Cookies.'], title: 'Redirect loop' })
   await box.history()
-  const client = await box.connect()
+  let client = await box.connect()
   const asked = new Set(NOT_ASKED)
   async function ask<N extends OperationName>(op: N, input: InputOf<N>) {
     const answer = await client.call(op, input)
@@ -77,6 +78,10 @@ test("each operation's answer fits its schema, and has no field that the schema 
   await ask('worktreeRemove', { cwd, branch, force: true })
   await ask('worktreeList', { cwd })
   await ask('worktreeForget', { cwd, branch, force: true })
+  await ask('continueAll', {})
+  await Promise.all([once(client, 'close'), ask('handOver', {})])
+  await box.serve()
+  client = await box.connect()
   await ask('stop', {})
   expect(asked).toEqual(new Set(Object.keys(CONTRACT)))
 })

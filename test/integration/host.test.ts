@@ -207,11 +207,8 @@ describe.each<[string, (box: Sandbox) => Stage | Promise<Stage>]>([
     program.print(`${'line\r\n'.repeat(20_000)}\x1b]0;last\x07`)
     program.exit(3)
     await exited()
-    expect(events.slice(-3)).toEqual([
-      { type: 'title', title: 'last' },
-      { type: 'drawn' },
-      { type: 'exited', exit: { code: 3, signalled: false } },
-    ])
+    expect(events).toContainEqual({ type: 'title', title: 'last' })
+    expect(events.slice(-2)).toEqual([{ type: 'drawn' }, { type: 'exited', exit: { code: 3, signalled: false } }])
     expect(await host.list()).toEqual([{ id: 'one', size: SIZE, exit: { code: 3, signalled: false }, missed: [] }])
   })
 
@@ -255,17 +252,16 @@ describe.each<[string, (box: Sandbox) => Stage | Promise<Stage>]>([
   test("counts a process as quiet from its own last output, and not from the core's", async () => {
     const { host, startProgram, text } = await setUp()
     const program = await startProgram()
-    vi.useFakeTimers({ toFake: ['performance'] })
-    onTestFinished(() => void vi.useRealTimers())
-    const printed = new Promise((resolve) => host.subscribe('one', resolve))
-    await text()
+    const quietForMs = async () => (await host.activity('one'))!.quietForMs
     program.print('x')
-    await printed
-    vi.advanceTimersByTime(500)
+    await expect.poll(text).toBe('x')
+    await expect.poll(quietForMs).toBeGreaterThan(200)
+    const before = await quietForMs()
     host.print('one', 'y')
-    expect(await host.activity('one')).toMatchObject({ quietForMs: 500, isDrawn: false })
+    expect(await host.activity('one')).toMatchObject({ isDrawn: false })
     await text()
-    expect(await host.activity('one')).toMatchObject({ quietForMs: 500, isDrawn: true })
+    expect(await host.activity('one')).toMatchObject({ isDrawn: true })
+    expect(await quietForMs()).toBeGreaterThanOrEqual(before)
   })
 
   test('refuses a long line only for a program that leaves lines to its terminal', async () => {

@@ -57,6 +57,7 @@ async function killInside(box: Sandbox, { steps, isAtStart, act, check }: Operat
   const [start, trace] = [join(box.root, 'start'), join(box.root, 'trace')]
   cpSync(box.folder('data'), start, { recursive: true })
   const run = async (killAt?: number) => {
+    await box.endHost('SIGKILL')
     for (const path of [box.data, trace]) rmSync(path, { recursive: true, force: true })
     cpSync(start, box.data, { recursive: true })
     if (isAtStart) writeFileSync(trace, '')

@@ -21,13 +21,14 @@ test('serve, status and stop', async ({ stopped: box }) => {
     version: expect.any(String),
     home: box.data,
     url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:/),
+    host: { pid: expect.any(Number), version: expect.any(String) },
   })
   expect(await box.json(['status'])).toEqual(status)
 
   const pane = await box.spawn('shell', '--', 'sh', '-c', 'trap "" HUP; echo deaf; sleep 600')
   await box.waitForText(pane.id, 'deaf')
   await box.json(['stop'])
-  expect([status.pid, pane.pid!].filter(isRunning)).toEqual([])
+  expect([status.pid, status.host!.pid, pane.pid!].filter(isRunning)).toEqual([])
   expect((await box.refusal(['status'])).code).toBe('NOT_RUNNING')
 })
 

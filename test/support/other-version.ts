@@ -1,16 +1,33 @@
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import type { Status } from '../../src-shared/model.ts'
 import { ROOT, type Sandbox } from './sandbox.ts'
 
 export const VERSION: string = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version
 export const OTHER_VERSION = '0.0.7'
+const QUOTED_VERSION = new RegExp(`["'\`]${RegExp.escape(VERSION)}["'\`]`, 'g')
 
 function replaceIn(file: string, from: string | RegExp, to: string) {
   const text = readFileSync(file, 'utf8')
   const changed = text.replaceAll(from, to)
   if (changed === text) throw new Error(`${file} does not hold ${from}`)
   writeFileSync(file, changed)
+}
+
+/** An installation of this build under another version's number, whole but for the page's text. Returns its command. */
+export function installVersion(box: Sandbox, version: string): [string, string] {
+  const folder = box.folder(`installed/${version}`)
+  const modules = join(folder, 'node_modules')
+  cpSync(join(ROOT, 'out'), join(folder, 'out'), { recursive: true })
+  box.write(`installed/${version}/package.json`, { type: 'module' })
+  const isForHere = (path: string) => !/prebuilds\/(?!linux|darwin)|third_party|deps/.test(relative(ROOT, path))
+  for (const name of ['node-pty', 'better-sqlite3'])
+    cpSync(join(ROOT, 'node_modules', name), join(modules, name), { recursive: true, filter: isForHere })
+  const node = join(box.folder(`installed/${version}/node_modules/node/bin`), 'node')
+  cpSync(process.execPath, node)
+  for (const bundle of ['serve', 'host', 'cli'])
+    replaceIn(join(folder, `out/node/${bundle}.js`), QUOTED_VERSION, `"${version}"`)
+  return [node, join(folder, 'out/node/cli.js')]
 }
 
 /**
@@ -24,14 +41,13 @@ export async function serveOtherVersion(box: Sandbox, { stalePage = false } = {}
   symlinkSync(join(ROOT, 'node_modules'), join(out, 'node_modules'), 'junction')
 
   const core = join(out, 'node/serve.js')
-  const quotedVersion = new RegExp(`["'\`]${RegExp.escape(VERSION)}["'\`]`, 'g')
-  replaceIn(core, quotedVersion, `"${OTHER_VERSION}"`)
+  replaceIn(core, QUOTED_VERSION, `"${OTHER_VERSION}"`)
   replaceIn(core, 'export: () => exportNames', 'otherExport: () => exportNames')
   replaceIn(core, /\blines: [\w$.]*int\(\)/g, 'other$&')
   if (!stalePage) {
     const assets = join(out, 'renderer/assets')
     const script = readdirSync(assets).find((name) => /^index-.*\.js$/.test(name))!
-    replaceIn(join(assets, script), quotedVersion, `"${OTHER_VERSION}"`)
+    replaceIn(join(assets, script), QUOTED_VERSION, `"${OTHER_VERSION}"`)
     // A build names a script after its content.
     cpSync(join(assets, script), join(assets, 'index-other.js'))
     rmSync(join(assets, script))

@@ -20,7 +20,9 @@ export async function catchUp(
         .filter(({ launch }) => launch === run.launch.secret)
         .map(({ at, payload }) => ({ at, play: () => run.take(payload) })),
     ),
-    ...missed.flatMap(({ at, event }) => (event.type === 'exited' ? [] : { at, play: () => terminal.receive(event) })),
+    ...missed.flatMap(({ at, event }) =>
+      event.type === 'exited' ? [] : { at, play: async () => terminal.receive(event) },
+    ),
   ]
   const settled = (): Promise<unknown> => Promise.all(runs.map(({ watcher }) => watcher.settled()))
   for (const { watcher } of runs) watcher.takeUp()

@@ -162,6 +162,7 @@ export class PaneProgram {
     this.#started = { plan: { command, launch, isShell, setup }, pane: { content, cwd } }
     terminal.host.print(terminal.id, FULL_RESET + textAbove)
     // First, so that nothing which it says is missed.
+    state.setProgramTitle(undefined)
     const agent = launch && this.#follow({ launch, program: command, callerEnv: this.#callerEnv })
     this.#setAgent(agent)
     try {

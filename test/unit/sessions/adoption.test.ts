@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { AGENT_KINDS } from '../../../src-shared/kinds.ts'
 import { finish, pass } from './clock.ts'
 import { ScriptedCore } from './scripted-core.ts'
@@ -211,12 +211,10 @@ test('a running agent whose pane the database has lost gets a new tab, and its c
 test('a pane whose core died as it closed it is ended by the next', async () => {
   const core = await ScriptedCore.start()
   const { id, program } = await core.spawn('shell')
-  const { end } = core.host
-  core.host.end = () => new Promise(() => undefined)
+  vi.spyOn(core.host, 'end').mockReturnValueOnce(new Promise(() => undefined))
   core.begin('close', { target: id })
   await pass(100)
   await core.crash()
-  core.host.end = end
   await core.start()
   expect([program.isRunning, await finish(core.host.list())]).toEqual([false, []])
 })

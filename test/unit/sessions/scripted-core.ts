@@ -56,10 +56,10 @@ interface Running {
   services: Services
   cleanups: Cleanup[]
   host: RemoteHost
-  cut(): void
+  cut: () => void
 }
 
-function lineTo(server: HostServer): { ours: Duplex; cut(): void } {
+function lineTo(server: HostServer): { ours: Duplex; cut: () => void } {
   const ends = duplexPair({ allowHalfOpen: false })
   void server.serve(ends[1])
   return { ours: ends[0], cut: () => ends.forEach((end) => end.destroy()) }
