@@ -78,6 +78,10 @@ linux:
   maintainer: Callsign
   syncDesktopName: true
 
+# An update takes this file's place, and keeps its name.
+appImage:
+  artifactName: Callsign-${os}-${arch}.${ext}
+
 # The builder's own list lacks libasound2 and libgbm1. The t64 names are those of Ubuntu 24.04 and Debian 13. They come
 # first because there `libasound2` may be met by an OSS imitation, with which Electron does not start.
 deb:
@@ -116,4 +120,5 @@ toolsets:
   # The default AppImage runtime needs libfuse2, which Ubuntu 22.04 and later do not install. This one is static.
   appimage: 1.0.3
 
+# scripts/dist.ts names the repository, when there is one.
 publish: null

@@ -15,6 +15,7 @@ export const NODE_BUNDLES: Record<string, string> = {
   'announce.js': 'src-main/agents/embedded/announce.ts',
   'tether.js': 'src-main/system/tether.ts',
   'electron-main.js': 'src-main/electron/main.ts',
+  'updater.cjs': 'src-main/electron/updates/library.ts',
   // A sandboxed preload cannot be an ES module.
   'preload.cjs': 'src-preload/preload.ts',
 }

@@ -10,7 +10,15 @@ const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository } = process.env
 const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== ''))
 /** A deb cannot be made without one. */
 const homepage = server && repository ? `${server}/${repository}` : 'about:blank'
+/** The app takes its updates from this repository's releases. With none it never checks. */
+const [owner, repo] = repository?.split('/') ?? []
+const host = server ? new URL(server).host : 'github.com'
+const releases = owner && repo ? Object.entries({ provider: 'github', host, owner, repo }) : []
+const config = [
+  `-c.extraMetadata.homepage=${homepage}`,
+  ...releases.map(([key, value]) => `-c.publish.${key}=${value}`),
+]
 
 const builder = join(root, 'node_modules', 'electron-builder', 'cli.js')
-const args = [builder, '--publish', 'never', `-c.extraMetadata.homepage=${homepage}`, ...process.argv.slice(2)]
+const args = [builder, '--publish', 'never', ...config, ...process.argv.slice(2)]
 process.exitCode = spawnSync(process.execPath, args, { cwd: root, env, stdio: 'inherit' }).status ?? 1

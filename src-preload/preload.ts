@@ -2,6 +2,7 @@ import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { DesktopBridge } from '../src-shared/desktop-bridge.ts'
 import { CHANNELS } from '../src-shared/ipc-channels.ts'
 import type { CoreMessage } from '../src-shared/protocol.ts'
+import type { UpdateState } from '../src-shared/update.ts'
 
 /* The page gets these named functions, and never `ipcRenderer` or an IPC event. */
 
@@ -23,6 +24,12 @@ const bridge: DesktopBridge = {
   },
   loadView: () => ipcRenderer.invoke(CHANNELS.loadView),
   saveView: (view) => ipcRenderer.send(CHANNELS.saveView, view),
+  followUpdate(listener) {
+    ipcRenderer.removeAllListeners(CHANNELS.update)
+    ipcRenderer.on(CHANNELS.update, (_event, state?: UpdateState) => listener(state))
+    ipcRenderer.send(CHANNELS.update)
+  },
+  answerUpdate: (answer) => ipcRenderer.send(CHANNELS.answerUpdate, answer),
   pathOf: (file: File) => webUtils.getPathForFile(file),
 }
 

@@ -30,6 +30,7 @@ const commands = {
   rename: { title: 'Rename', menu: 'File', mac: ['Cmd+R'], other: ['Ctrl+Shift+R'] },
   resumePane: { title: 'Resume Exited Pane', menu: 'File', mac: ['Cmd+Shift+Y'], other: ['Ctrl+Shift+Y'] },
   retry: { title: 'Retry Turn or Send Unsent Prompt', menu: 'File', mac: ['Alt+Cmd+R'], other: ['Alt+Shift+R'] },
+  continueAll: { title: 'Continue All', menu: 'File', mac: [], other: [] },
   copyUnsent: { title: 'Copy Unsent Prompt', menu: 'File', mac: [], other: [] },
   discardUnsent: { title: 'Discard Unsent Prompt', menu: 'File', mac: [], other: [] },
   dismissNotice: { title: 'Dismiss Pane Notice', menu: 'File', mac: [], other: [] },
@@ -130,7 +131,9 @@ const commands = {
   copySessionId: { title: 'Copy Session ID', mac: [], other: [] },
   fullScreen: { title: 'Toggle Full Screen', isDesktopOnly: true, mac: [], other: ['F11'] },
   installCommand: { title: 'Install the callsign Command', menu: 'File', isDesktopOnly: true, mac: [], other: [] },
+  checkForUpdates: { title: 'Check for Updates', isDesktopOnly: true, mac: [], other: [] },
   quit: { title: 'Quit', isDesktopOnly: true, systemKeys: { mac: 'Cmd+Q' }, mac: [], other: ['Ctrl+Shift+Q'] },
+  quitAndEnd: { title: 'Quit and End Agents', isDesktopOnly: true, mac: [], other: [] },
 } satisfies Record<string, CommandInfo>
 
 export type CommandId = keyof typeof commands
@@ -145,7 +148,14 @@ export function isCommandId(id: string): id is CommandId {
 export const COMMAND_IDS: CommandId[] = Object.keys(COMMANDS).filter(isCommandId)
 
 /** Those that the desktop app's main process carries out, since they need no page or are beyond one. */
-const APP_COMMANDS = ['newWindow', 'fullScreen', 'installCommand', 'quit'] as const satisfies CommandId[]
+const APP_COMMANDS = [
+  'newWindow',
+  'fullScreen',
+  'installCommand',
+  'checkForUpdates',
+  'quit',
+  'quitAndEnd',
+] as const satisfies CommandId[]
 
 export type AppCommand = (typeof APP_COMMANDS)[number]
 

@@ -1,5 +1,6 @@
 import type { AppCommand } from './commands.ts'
 import type { CoreMessage } from './protocol.ts'
+import type { UpdateAnswer, UpdateState } from './update.ts'
 import type { WindowView } from './window-view.ts'
 
 /** What the preload gives the page, as `window.callsign`. */
@@ -14,6 +15,9 @@ export interface DesktopBridge {
   /** The main process keeps each window's view, because Chromium writes its own storage too late for a crash. */
   loadView(): Promise<WindowView | undefined>
   saveView(view: WindowView): void
+  /** The listener hears the present state, and each change. It takes the place of the one before. */
+  followUpdate(listener: (state: UpdateState | undefined) => void): void
+  answerUpdate(answer: UpdateAnswer): void
   /** Takes a `File`, a type that this layer lacks. Empty for one that is not on disk. */
   pathOf(file: object): string
 }

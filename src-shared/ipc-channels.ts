@@ -8,4 +8,6 @@ export const CHANNELS = {
   writeClipboard: 'callsign:write-clipboard',
   loadView: 'callsign:load-view',
   saveView: 'callsign:save-view',
+  update: 'callsign:update',
+  answerUpdate: 'callsign:answer-update',
 } as const

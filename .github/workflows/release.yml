@@ -44,6 +44,9 @@ jobs:
         run: |
           packaged=$(ELECTRON_RUN_AS_NODE=1 dist/linux-unpacked/callsign-desktop -p process.versions.electron)
           test "$packaged" = "$(node -p "require('./package.json').devDependencies.electron")"
+      - name: Check that installed apps will find this release
+        shell: bash
+        run: ls dist/latest*.yml
       - if: runner.os == 'Linux'
         run: npm pack --pack-destination dist
       - uses: actions/upload-artifact@v6
@@ -57,6 +60,8 @@ jobs:
             dist/*.AppImage
             dist/*.deb
             dist/*.tgz
+            dist/*.blockmap
+            dist/latest*.yml
 
   draft:
     needs: [test, installers]

@@ -1,5 +1,7 @@
+import { retireCore } from '../../src-client/retire.ts'
 import { CoreClient } from '../../src-client/socket-client.ts'
 import { toFailure } from '../../src-shared/errors.ts'
+import type { Parting } from '../../src-shared/model.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import { startCore, type Core } from '../core/core.ts'
 
@@ -13,13 +15,15 @@ export interface CoreLink {
   connect(send: (message: CoreMessage) => void, onClose: () => void): Channel
   /** Takes over the data folder if the core that was joined has gone. */
   revive: () => Promise<void>
-  /** Whether `stop` would end the panes. */
   ownsCore(): boolean
-  stop(): Promise<void>
+  /** Stops the app's own core, and leaves alone one that it has joined. */
+  stop(parting: Parting): Promise<void>
+  /** Resolves once the core that was joined has gone. */
+  retireJoined(how: 'stop' | 'handOver'): Promise<void>
 }
 
 /** Runs the core in this process. If one already holds the data folder, the app is its client, and Quit leaves it alone. */
-export async function startOrJoinCore(home: string, onStopRequest: () => void): Promise<CoreLink> {
+export async function startOrJoinCore(home: string, onStopRequest: (parting: Parting) => void): Promise<CoreLink> {
   let own: Core | undefined
   const revive = async (): Promise<void> => {
     try {
@@ -33,7 +37,11 @@ export async function startOrJoinCore(home: string, onStopRequest: () => void): 
     revive,
     connect: (send, onClose) => own?.connect(send) ?? joinOverSocket(home, send, onClose),
     ownsCore: () => own !== undefined,
-    stop: async () => own?.stop('endPanes'),
+    stop: async (parting) => own?.stop(parting),
+    async retireJoined(how) {
+      const client = own ? undefined : await CoreClient.connectIfRunning(home)
+      if (client) await retireCore(client, how).finally(() => client.close())
+    },
   }
 }
 

@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import { CoreConnection, type CoreEvent, type Transport } from '../../src-client/connection.ts'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
@@ -21,6 +21,17 @@ export class CoreWatch extends EventEmitter<{ change: [] }> {
     this.#core.connect(transport, { window: false })
   }
 
+  /** For the app's own core, which is sure to answer, though one that has just started is found a moment later. */
+  async connected(): Promise<void> {
+    while (!this.panes) await once(this, 'change')
+  }
+
+  /** Whether the panes are to run on when the core goes. It asks afresh, since a host can die. */
+  async canLeavePanes(): Promise<boolean> {
+    const { host } = await this.#core.call('status', {})
+    return host !== undefined && this.settings.panes.outliveApp
+  }
+
   async busyPanes(): Promise<BusyPane[]> {
     return this.panes ? (await this.#core.call('busyPanes', {})).busy : []
   }
@@ -28,7 +39,8 @@ export class CoreWatch extends EventEmitter<{ change: [] }> {
   async #take(event: CoreEvent): Promise<void> {
     if (event.type === 'opened') this.status = await this.#core.call('status', {}).catch(() => undefined)
     if (event.type === 'closed') this.status = this.panes = undefined
-    if (event.type === 'settings') this.settings = event.state.values
+    // An older core lacks the newer settings.
+    if (event.type === 'settings') this.settings = { ...DEFAULT_SETTINGS, ...event.state.values }
     if (event.type === 'workspace') this.panes = event.workspace.panes
     this.emit('change')
   }

@@ -15,16 +15,19 @@ import { installCommand } from './install-command.ts'
 import { relayIpc } from './ipc.ts'
 import { installMenu, type AppActions } from './menu.ts'
 import { mismatchExplainer } from './mismatch.ts'
+import { newerAppOffer, THIS_LAUNCH } from './newer-app.ts'
 import { notifyOfWaits } from './notifications.ts'
 import { showPresence } from './presence.ts'
 import { Quitter } from './quit.ts'
 import { registerScheme, serveScheme } from './scheme.ts'
 import { restrictSession } from './session.ts'
+import { checkRegularly } from './updates/schedule.ts'
+import { Updates } from './updates/updates.ts'
 import { WindowFile } from './window-file.ts'
 import { Windows } from './windows.ts'
 
 async function run(home: string, userData: string): Promise<void> {
-  // Without a listener Electron quits with the last window, and would end every agent.
+  // Without a listener Electron quits with the last window, and nothing would tell of an agent that waits.
   app.on('window-all-closed', () => undefined)
   registerScheme()
   // Or Electron sets its own, whose roles take Ctrl+R, W, M, Q, Z and A.
@@ -36,17 +39,19 @@ async function run(home: string, userData: string): Promise<void> {
   await app.whenReady()
   disownChangesSince(environment)
   restrictSession()
-  const link = await startOrJoinCore(home, () => quitter.quitNow())
+  const link = await startOrJoinCore(home, (parting) => quitter.quitNow(parting))
   const watch = new CoreWatch()
   const windows = new Windows(new WindowFile(join(userData, 'windows.json')))
   const quitter: Quitter = new Quitter(link, watch, windows)
-  const explainMismatch = mismatchExplainer()
+  const explainMismatch = mismatchExplainer(link, watch, windows)
+  const offerNewerApp = newerAppOffer(quitter, watch, windows)
+  const updates = new Updates(quitter)
 
   const comeBack = (bringWindow: () => void): void => {
     if (quitter.isQuitting) return
     link.revive().catch((error: unknown) => logError('starting the core', error))
     bringWindow()
-    explainMismatch(watch.status, windows.front)
+    explainMismatch()
   }
   const show = (): void => comeBack(() => windows.show())
   const newWindow = (): void => comeBack(() => windows.open())
@@ -56,16 +61,25 @@ async function run(home: string, userData: string): Promise<void> {
     installCommand() {
       installCommand(() => windows.show()).catch((error: unknown) => logError('installing the command', error))
     },
+    checkForUpdates() {
+      windows.show()
+      updates.check()
+    },
     quit: () => app.quit(),
+    quitAndEnd: () => quitter.quitAndEnd(),
   }
 
   serveScheme()
-  relayIpc(link, windows, actions)
-  app.on('second-instance', show)
+  relayIpc(link, windows, actions, updates)
+  app.on('second-instance', (_event, _argv, _cwd, launch) => {
+    show()
+    offerNewerApp(launch)
+  })
   app.on('activate', show)
   windows.restore()
-  showPresence(watch, { show, newWindow })
-  watch.on('change', () => explainMismatch(watch.status, windows.front))
+  showPresence(watch, { show, newWindow, quitAndEnd: actions.quitAndEnd })
+  watch.on('change', explainMismatch)
+  checkRegularly(watch, () => void updates.checkQuietly())
   notifyOfWaits(watch, windows)
   let shownKeys: SettingValues['keys'] | undefined
   watch.on('change', () => {
@@ -86,7 +100,7 @@ logTo(homePaths(home).log)
 // Electron's default is a modal dialog, which would freeze every pane.
 process.on('uncaughtException', (error) => logError('running', error))
 
-if (app.requestSingleInstanceLock()) {
+if (app.requestSingleInstanceLock(THIS_LAUNCH)) {
   // Not awaited: Electron becomes ready only after this module has finished loading.
   run(home, userData).catch((error: unknown) => {
     dialog.showErrorBox('Callsign could not start', messageOf(error))

@@ -19,17 +19,31 @@ export function installMenu(actions?: AppActions, ownKeys: SettingValues['keys']
     else if (window) window.webContents.send(CHANNELS.command, id)
     else if (id === 'newTab') actions?.newWindow()
   }
+  const itemOf = (id: CommandId): MenuItemConstructorOptions => ({
+    label: COMMANDS[id].title,
+    accelerator: keys[id][0],
+    click: () => run(id),
+  })
   const menuOf = (label: string): MenuItemConstructorOptions => ({
     label,
-    submenu: COMMAND_IDS.filter((id) => COMMANDS[id].menu === label).map((id) => ({
-      label: COMMANDS[id].title,
-      accelerator: keys[id][0],
-      click: () => run(id),
-    })),
+    submenu: COMMAND_IDS.filter((id) => COMMANDS[id].menu === label).map(itemOf),
   })
+  const appItems: MenuItemConstructorOptions[] = [
+    { role: 'about' },
+    itemOf('checkForUpdates'),
+    { type: 'separator' },
+    { role: 'services' },
+    { type: 'separator' },
+    { role: 'hide' },
+    { role: 'hideOthers' },
+    { role: 'unhide' },
+    { type: 'separator' },
+    { role: 'quit' },
+    itemOf('quitAndEnd'),
+  ]
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
-      { role: 'appMenu' },
+      { role: 'appMenu', submenu: appItems },
       menuOf('File'),
       { role: 'editMenu' },
       menuOf('View'),

@@ -9,6 +9,7 @@ import { ICONS } from './icons.ts'
 export interface PresenceActions {
   show: () => void
   newWindow: () => void
+  quitAndEnd: () => void
 }
 
 type Draw = (summary: string, waiting: number) => void
@@ -31,15 +32,20 @@ function menuOf(summary: string, items: MenuItemConstructorOptions[]): Menu {
 }
 
 /** The system adds Show and Quit to this menu, and a click on the icon arrives as `activate`. */
-function inDock(dock: Dock, { newWindow }: PresenceActions): Draw {
+function inDock(dock: Dock, { newWindow, quitAndEnd }: PresenceActions): Draw {
   dock.setIcon(ICONS.dock)
   return (summary, waiting) => {
-    dock.setMenu(menuOf(summary, [{ label: COMMANDS.newWindow.title, click: newWindow }]))
+    dock.setMenu(
+      menuOf(summary, [
+        { label: COMMANDS.newWindow.title, click: newWindow },
+        { label: COMMANDS.quitAndEnd.title, click: quitAndEnd },
+      ]),
+    )
     dock.setBadge(waiting > 0 ? String(waiting) : '')
   }
 }
 
-function inTray({ show, newWindow }: PresenceActions): Draw {
+function inTray({ show, newWindow, quitAndEnd }: PresenceActions): Draw {
   const tray = new Tray(ICONS.tray)
   tray.on('click', show)
   return (summary, waiting) => {
@@ -53,6 +59,7 @@ function inTray({ show, newWindow }: PresenceActions): Draw {
         { label: COMMANDS.newWindow.title, click: newWindow },
         { type: 'separator' },
         { label: 'Quit', click: () => app.quit() },
+        { label: COMMANDS.quitAndEnd.title, click: quitAndEnd },
       ]),
     )
   }

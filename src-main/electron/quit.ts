@@ -1,30 +1,19 @@
-import { app, powerMonitor, type BrowserWindow } from 'electron'
-import type { BusyPane } from '../../src-shared/busy.ts'
+import { app, powerMonitor } from 'electron'
+import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Parting } from '../../src-shared/model.ts'
 import { logError } from '../system/log.ts'
 import type { CoreLink } from './core-link.ts'
 import type { CoreWatch } from './core-watch.ts'
-import { ask, dismissDialogs } from './dialogs.ts'
+import { dismissDialogs } from './dialogs.ts'
+import { confirmEnding, explainLeaving, type Ending } from './quit-questions.ts'
 import type { Windows } from './windows.ts'
 
 /** Longer than a pane gets to end after its hang-up. Everything is saved already, so nothing is worth more waiting. */
 const QUIT_LIMIT_MS = 8000
-/** A longer list would push the buttons off a small screen. */
-const MAX_NAMED = 10
-const BUTTONS = ['Quit', 'Cancel']
-
-async function confirmQuit(busy: BusyPane[], parent: BrowserWindow): Promise<boolean> {
-  const names = busy.slice(0, MAX_NAMED).map(({ title, doing }) => `• ${title} (${doing})`)
-  if (busy.length > MAX_NAMED) names.push(`and ${busy.length - MAX_NAMED} more`)
-  const choice = await ask(parent, {
-    type: 'warning',
-    message: `Quit while ${busy.length === 1 ? 'a pane is' : `${busy.length} panes are`} busy?`,
-    detail: `${names.join('\n')}\n\nQuitting ends every agent and program. To leave them running, close the window instead.`,
-    buttons: BUTTONS,
-    defaultId: BUTTONS.indexOf('Cancel'),
-    cancelId: BUTTONS.indexOf('Cancel'),
-  })
-  return choice === BUTTONS.indexOf('Quit')
-}
+/** In the app's profile, once the user knows that Quit leaves the panes running. */
+const TOLD_FILE = 'quit-explained'
 
 /** Makes every way of ending the app stop its core first, and a person's Quit ask when that would cut work short. */
 export class Quitter {
@@ -39,15 +28,15 @@ export class Quitter {
     this.#watch = watch
     this.#windows = windows
 
-    const quitNow = (): void => this.quitNow()
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, quitNow)
-    powerMonitor.on('shutdown', quitNow)
+    const endAll = (): void => this.quitNow('endPanes')
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, endAll)
+    powerMonitor.on('shutdown', endAll)
     // Windows tells the windows, and not the app.
-    app.on('browser-window-created', (_event, window) => window.on('session-end', quitNow))
+    app.on('browser-window-created', (_event, window) => window.on('session-end', endAll))
     app.on('before-quit', (event) => {
       if (this.#stage === 'stopped') return
       event.preventDefault()
-      this.#quitIfMeant().catch((error: unknown) => logError('asking whether to quit', error))
+      this.#quitIfMeant(() => this.#askToQuit())
     })
   }
 
@@ -55,31 +44,79 @@ export class Quitter {
     return this.#stage === 'stopping' || this.#stage === 'stopped'
   }
 
-  /** Asks nothing, and takes away a question that is open. */
-  quitNow(): void {
+  /** Asks nothing, and takes away a question that is open. `parting` is for the app's own core, and `exit` follows its stop. */
+  quitNow(parting: Parting, exit: () => void = () => app.quit()): void {
     if (this.isQuitting) return
     this.#stage = 'stopping'
     this.#windows.freeze()
     dismissDialogs()
     setTimeout(() => app.exit(1), QUIT_LIMIT_MS)
     void this.#link
-      .stop()
+      .stop(parting)
       .catch((error: unknown) => logError('stopping the core', error))
       .then(() => {
         this.#stage = 'stopped'
+        // The next app may start before this process has gone, and must not hand over to it.
+        app.releaseSingleInstanceLock()
         // With no core to stop, this would otherwise run inside the `before-quit` that was just prevented.
-        setImmediate(() => app.quit())
+        setImmediate(exit)
       })
   }
 
-  async #quitIfMeant(): Promise<void> {
-    if (this.isQuitting) return
-    if (this.#stage === 'asking') return void this.#windows.show()
+  /** Also stops a core that the app has only joined. */
+  quitAndEnd(): void {
+    this.#quitIfMeant(async () => {
+      // A core that has died leaves its panes in their host, which only another core can end.
+      await this.#link.revive()
+      if (this.#link.ownsCore()) await this.#watch.connected()
+      const parting = await this.#askToEnd('quitAndEnd')
+      if (parting && !this.#link.ownsCore()) await this.#link.retireJoined('stop')
+      return parting
+    })
+  }
+
+  /** What to give `quitNow` for a restart, or nothing if the user would rather not. */
+  askToRestart(): Promise<Parting | undefined> {
+    return this.#oneAtATime(async () => ((await this.wouldEndPanes()) ? this.#askToEnd('restart') : 'leavePanes'))
+  }
+
+  /** Whether the panes' processes would go with this app. */
+  async wouldEndPanes(): Promise<boolean> {
+    if (!this.#link.ownsCore()) return false
+    await this.#watch.connected()
+    return !(await this.#watch.canLeavePanes())
+  }
+
+  async #askToQuit(): Promise<Parting | undefined> {
+    if (await this.wouldEndPanes()) return this.#askToEnd('quit')
+    const told = join(app.getPath('userData'), TOLD_FILE)
+    const leavesAny = this.#link.ownsCore() && this.#watch.panes?.some(({ pid }) => pid !== undefined)
+    if (!leavesAny || existsSync(told) || this.isQuitting) return 'leavePanes'
+    const parting = await explainLeaving(this.#windows.show())
+    if (parting === 'endPanes') return this.#askToEnd('quitAndEnd')
+    if (parting) await writeFile(told, '').catch((error: unknown) => logError('noting what Quit has said', error))
+    return parting
+  }
+
+  async #askToEnd(ending: Ending): Promise<Parting | undefined> {
+    const busy = await this.#watch.busyPanes()
+    if (this.isQuitting) return undefined
+    return busy.length === 0 || (await confirmEnding(ending, busy, this.#windows.show())) ? 'endPanes' : undefined
+  }
+
+  #quitIfMeant(ask: () => Promise<Parting | undefined>): void {
+    this.#oneAtATime(ask).then(
+      (parting) => parting && this.quitNow(parting),
+      (error: unknown) => logError('asking whether to quit', error),
+    )
+  }
+
+  async #oneAtATime(ask: () => Promise<Parting | undefined>): Promise<Parting | undefined> {
+    if (this.#stage === 'asking') this.#windows.show()
+    if (this.#stage !== 'running') return undefined
     this.#stage = 'asking'
     try {
-      const busy = this.#link.ownsCore() ? await this.#watch.busyPanes() : []
-      if (this.isQuitting) return
-      if (busy.length === 0 || (await confirmQuit(busy, this.#windows.show()))) this.quitNow()
+      return await ask()
     } finally {
       if (this.#stage === 'asking') this.#stage = 'running'
     }

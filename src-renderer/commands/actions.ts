@@ -8,6 +8,7 @@ import { leaveHistory, renameInHistory, startSearch } from '../actions/history.t
 import { resizePane, shownNeighbourOf, startSplit } from '../actions/arrange.ts'
 import { shownBodies, type PaneBody } from '../window/pane-bodies.ts'
 import { closeOrAsk } from '../actions/closing.ts'
+import { canContinueAll, continueAll } from '../actions/continue-all.ts'
 import { canRetry, retry, startAgain } from '../actions/start-again.ts'
 import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../actions/start-rename.ts'
@@ -144,6 +145,7 @@ const ACTIONS: Record<CommandId, Action> = {
     ({ core, pane }) => retry(core, pane),
     ({ pane }) => canRetry(pane),
   ),
+  continueAll: (_place, core) => (canContinueAll(core) ? () => continueAll(core) : undefined),
   copyUnsent: onPane(({ pane }) => copyAndSay(pane.unsent?.text ?? ''), hasUnsent),
   discardUnsent: onPane(({ core, pane }) => core.call('retry', { target: pane.id, discard: true }), hasUnsent),
   dismissNotice: onPane(
@@ -219,7 +221,9 @@ const ACTIONS: Record<CommandId, Action> = {
   ),
   fullScreen: inApp('fullScreen'),
   installCommand: inApp('installCommand'),
+  checkForUpdates: inApp('checkForUpdates'),
   quit: inApp('quit'),
+  quitAndEnd: inApp('quitAndEnd'),
 }
 
 /** The focused pane is no subject while something lies over it. */

@@ -22,7 +22,8 @@ function focusedSubject(): Subject | undefined {
 
 /** A dialog or an editor has the keys, except those for the window itself, which only the choosing of a key takes. */
 function isHeldBack(id: CommandId): boolean {
-  if (id === 'quit' || id === 'fullScreen') return document.activeElement?.matches('[data-takes-keys=true]') === true
+  if (id === 'quit' || id === 'quitAndEnd' || id === 'fullScreen')
+    return document.activeElement?.matches('[data-takes-keys=true]') === true
   const state = useWindow.getState()
   if (id === 'nextWaiting' && state.dialog?.type === 'overview') return false
   return hasDialog(state) || (state.editing !== undefined && document.activeElement instanceof HTMLInputElement)

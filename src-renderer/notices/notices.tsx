@@ -1,6 +1,7 @@
 import { Unplug } from 'lucide-react'
 import { useEffect, type HTMLAttributes, type ReactElement } from 'react'
 import { useFromCore } from '../core/handle.ts'
+import { CutOffNotice } from './cut-off-notice.tsx'
 import { ImportOfferNotice } from './import-offer.tsx'
 import { SettingsProblemNotice } from './problem-notice.tsx'
 import { returnKeyboard } from '../window/focus.ts'
@@ -8,6 +9,7 @@ import { useWindow } from '../window/state.ts'
 import './notices.css'
 import { Prose } from '../ui/prose.tsx'
 import { DismissButton, RestoredNotice, StartNotices } from './start-notices.tsx'
+import { UpdateNotice } from './update-notice.tsx'
 
 const NOTICE_MS = 10_000
 const BRIEF_MS = 2000
@@ -43,8 +45,10 @@ export function Notices(): ReactElement {
     <>
       <div className="notices notices-lasting" {...GIVES_KEYBOARD_BACK}>
         {connected && <StartNotices />}
+        {connected && <CutOffNotice />}
         {connected && <SettingsProblemNotice />}
         {connected && <ImportOfferNotice />}
+        <UpdateNotice />
         {!connected && (
           <p className="notice" role="alert">
             <Unplug size={15} aria-hidden />

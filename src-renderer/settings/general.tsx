@@ -30,7 +30,7 @@ function BrowserLeave(): ReactElement | null {
 }
 
 export function General({ values }: { values: SettingValues }): ReactElement {
-  const { theme, palette, font, scrollback, shell, notifications, naming, worktrees } = values
+  const { theme, palette, font, scrollback, shell, notifications, naming, worktrees, panes, updates } = values
   return (
     <>
       <h3>Look</h3>
@@ -70,6 +70,21 @@ export function General({ values }: { values: SettingValues }): ReactElement {
         value={worktrees.folder ?? ''}
         placeholder="Beside each repository"
       />
+      <h3>App</h3>
+      <Toggle
+        label="Keep agents running"
+        help="Through Quit, a crash and an update. Turned on, it takes effect at the next start."
+        name="panes.outliveApp"
+        value={panes.outliveApp}
+      />
+      {desktop && (
+        <Toggle
+          label="Check for updates"
+          help="Nothing is downloaded until you say so."
+          name="updates.check"
+          value={updates.check}
+        />
+      )}
     </>
   )
 }

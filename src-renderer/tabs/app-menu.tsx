@@ -7,8 +7,8 @@ import { IconButton } from '../ui/icon-button.tsx'
 const GROUPS: CommandId[][] = [
   ['newTab', 'newWindow', 'reopenTab'],
   ['palette', 'overview', 'searchHistory', 'fullScreen'],
-  ['settings', 'showKeys', 'installCommand'],
-  ['quit'],
+  ['settings', 'showKeys', 'installCommand', 'checkForUpdates'],
+  ['quit', 'quitAndEnd'],
 ]
 
 /** The window's menus are context menus, which open where such an event says. */

@@ -7,7 +7,9 @@ export const useSettings = create<SettingsState>(() => ({ values: DEFAULT_SETTIN
 
 export function followSettings(core: CoreConnection): void {
   core.listen((event) => {
-    if (event.type === 'settings') useSettings.setState(event.state, true)
+    if (event.type !== 'settings') return
+    // An older core lacks the newer settings.
+    useSettings.setState({ ...event.state, values: { ...DEFAULT_SETTINGS, ...event.state.values } }, true)
   })
 }
 

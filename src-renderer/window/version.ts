@@ -12,7 +12,7 @@ function meet(coreVersion: string): void {
   if (!hasTried && remember('sessionStorage', RELOADED_FOR, coreVersion)) return location.reload()
   showError(
     `This page is Callsign ${version}, and the running core is ${coreVersion}. ` +
-      'If something fails, run `callsign stop` once your agents are done, and start Callsign again.',
+      'If something fails, run `callsign restart`.',
   )
 }
 

@@ -1,5 +1,7 @@
+import { expect } from '@playwright/test'
 import { ELECTRON, type DesktopApp } from '../support/desktop-app.ts'
 import type { Display } from '../support/display.ts'
+import type { Sandbox } from '../support/sandbox.ts'
 import { test as base } from '../support/window-fixtures.ts'
 
 export const test = base.extend<{ needsElectron: void; display: Display; desktop: DesktopApp }>({
@@ -17,3 +19,10 @@ export const test = base.extend<{ needsElectron: void; display: Display; desktop
   },
   desktop: async ({ launch }, use) => use(await launch()),
 })
+
+/** Waits for a core that the test did not start itself, and gives its status. */
+export async function expectCoreOf(box: Sandbox, version: string) {
+  const status = () => box.call('status', {})
+  await expect.poll(() => status().catch(() => undefined)).toMatchObject({ version })
+  return status()
+}

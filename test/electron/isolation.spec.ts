@@ -91,7 +91,7 @@ test('the app makes no request that the user did not ask for, at its first start
     await page.keyboard.type('mispeled words')
     // No name resolves in these tests. This one shows that a request would be in the log.
     await desktop.electron.evaluate(({ net }) => net.fetch('http://asked.example/').catch(() => undefined))
-    await desktop.quit()
+    await desktop.signal('SIGTERM')
     const urls = JSON.parse(readFileSync(netLog, 'utf8')).events.flatMap(({ params }: any) => params?.url ?? [])
     expect([...new Set(urls)]).toEqual(['http://asked.example/'])
   }

@@ -1,10 +1,11 @@
 import { expect } from '@playwright/test'
 import { launchToEnd, noted } from '../support/desktop-app.ts'
-import { OTHER_VERSION, serveOtherVersion, VERSION } from '../support/other-version.ts'
+import { NEWER_VERSION, OTHER_VERSION, serveOtherVersion, VERSION } from '../support/other-version.ts'
 import { agentIn } from '../support/reporting-agent.ts'
+import { isRunning } from '../support/sandbox.ts'
 import { press } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, typeLine } from '../support/window-parts.ts'
-import { test } from './fixtures.ts'
+import { expectCoreOf, test } from './fixtures.ts'
 
 test('the app joins a core that is already running, and Quit asks nothing and leaves it alone', async ({
   box,
@@ -39,15 +40,17 @@ test('when the core that it joined has stopped, opening the app again starts its
   expect((await box.json(['status'])).pid).toBe(desktop.pid)
 })
 
-test('a core of another version is explained once, can be used, and outlives the app', async ({ box, launch }) => {
-  const status = await serveOtherVersion(box)
+test('a newer core is explained once, is not offered for replacement, and outlives the app', async ({
+  box,
+  launch,
+}) => {
+  const status = await serveOtherVersion(box, { version: NEWER_VERSION })
   const { pid } = await agentIn(box, 'Migrate', 'working')
   const desktop = await launch()
   const page = await desktop.window()
   await expect(pane(page, 'Migrate')).toBeVisible()
   expect(await desktop.question()).toMatchObject({
-    message: `This app is Callsign ${VERSION}, and the running core is ${OTHER_VERSION}.`,
-    detail: expect.stringContaining('`callsign stop`'),
+    message: `This app is Callsign ${VERSION}, and the running core is ${NEWER_VERSION}.`,
     buttons: ['Carry On', 'Open in Browser'],
   })
   await desktop.answer('Open in Browser')
@@ -59,6 +62,19 @@ test('a core of another version is explained once, can be used, and outlives the
   expect(noted(box, 'asked')).toHaveLength(1)
   expect(await box.json(['status'])).toEqual(status)
   expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
+})
+
+test('an older core with no host is replaced once its busy panes have been named', async ({ box, launch }) => {
+  box.write('data/settings.json', { panes: { outliveApp: false } })
+  await serveOtherVersion(box)
+  const { pid } = await agentIn(box, 'Migrate', 'working')
+  const desktop = await launch()
+  const page = await desktop.window()
+  expect((await desktop.question()).detail).toContain('It would cut off:\n\n• Migrate (working)')
+  await desktop.answer('Replace Core')
+  expect((await expectCoreOf(box, VERSION)).pid).toBe(desktop.pid)
+  expect(isRunning(pid!)).toBe(false)
+  await expect(page.getByText('1 turn was cut off.')).toBeVisible()
 })
 
 test('a core of another version that starts behind a closed window is explained when one opens', async ({

@@ -5,10 +5,14 @@ import { agentIn } from '../support/reporting-agent.ts'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
-test('Quit names the agents in a turn and the running programs, asks once, and ends them only on a yes', async ({
+const ENDS_PANES = { panes: { outliveApp: false } }
+
+test('with `outliveApp` off, Quit names the agents in a turn and the running programs, asks once, and ends them only on a yes', async ({
   box,
-  desktop,
+  launch,
 }) => {
+  box.write('data/settings.json', ENDS_PANES)
+  const desktop = await launch()
   await desktop.window()
   const { pid } = await agentIn(box, 'Migrate', 'working')
   await agentIn(box, 'Review', 'blocked')
@@ -44,10 +48,14 @@ test('Quit with no window asks in one, and closing that window is a no', async (
   expect(await desktop.question()).toMatchObject({ window: 3 })
 })
 
-test('Quit asks nothing when no agent is in a turn and every shell is at its prompt', async ({ box, desktop }) => {
+test('`outliveApp` can be turned off under a host, and Quit then ends idle panes with no question', async ({
+  box,
+  desktop,
+}) => {
   await desktop.window()
   const { pid } = await agentIn(box, 'Resting', 'idle')
   await box.spawn('shell')
+  await box.call('settings', { key: ['panes', 'outliveApp'], value: false })
   await desktop.quit()
   expect(isRunning(pid!)).toBe(false)
 })

@@ -39,7 +39,9 @@ test("the keys of Electron's usual menu reach the program", async ({ box, displa
   await expect.poll(got).toBe('\x12\x17\r\x11\x1a\x01\x1bf\x1b[21~')
 })
 
-test('the key for Quit asks in a dialog, where a stray Enter ends no agent', async ({ box, display, desktop }) => {
+test('the key for Quit asks in a dialog, where a stray Enter ends no agent', async ({ box, display, launch }) => {
+  box.write('data/settings.json', { panes: { outliveApp: false } })
+  const desktop = await launch()
   const page = await activeWindow(desktop)
   const { pid } = await agentIn(box, 'Migrate', 'working')
   await expect(keyboardOf(page, 'Migrate')).toBeFocused()
@@ -100,7 +102,7 @@ test('the tab bar is the title bar: a double click maximises the window, and its
 
   await pointAt(display, page, menu)
   await display.run('xdotool', 'click', 1)
-  await pointAt(display, page, page.getByRole('menuitem', { name: 'Quit' }))
+  await pointAt(display, page, page.getByRole('menuitem', { name: 'Quit', exact: true }))
   await display.run('xdotool', 'click', 1)
   expect(await desktop.exited).toEqual([0, null])
 })

@@ -35,6 +35,7 @@ const ENDINGS: Record<string, (desktop: DesktopApp) => Promise<unknown>> = {
 
 for (const [ending, end] of Object.entries(ENDINGS)) {
   test(`after ${ending}, each window returns with its place, tab, focus and sidebar`, async ({ box, launch }) => {
+    box.write('data/settings.json', { panes: { outliveApp: false } })
     const before = await launch()
     const first = await before.window()
     await box.spawn('shell', '--name', 'Left')
@@ -184,7 +185,7 @@ test('a damaged file of windows costs only the parts that are damaged', async ({
   const before = await launch()
   await before.window()
   await box.spawn('shell', '--name', 'One')
-  await before.quit()
+  await before.signal('SIGTERM')
   expect(saved(box)).toHaveLength(1)
 
   const view = { activeTabId: 'gone', focusedPaneIds: 7 }
@@ -204,7 +205,7 @@ test('a file of windows that cannot be written is logged once, and breaks nothin
   await page.reload()
   await expect(keyboardOf(page, 'One')).toBeFocused()
   await expect(page.getByRole('navigation')).toBeHidden()
-  await desktop.quit()
+  await desktop.signal('SIGTERM')
   expect(box.log().trim().split('\n')).toEqual([expect.stringContaining('saving the windows')])
   box.write('data/core.log', '')
 })

@@ -1,5 +1,5 @@
 import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js'
-import { globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
 import { describe, expect } from 'vitest'
 import { lastingStarter } from '../../src-main/system/platform/installation.ts'
@@ -47,6 +47,7 @@ function expectWhole(folder: string, target: Target, arch: string) {
   ]
   const shipped = filesIn(join(folder, app)).filter((file) => !MODULE_SCRIPTS.test(file))
   expect(shipped.sort()).toEqual(allowed.sort())
+  expect(existsSync(join(folder, app, '../app-update.yml')), 'it names no repository').toBe(false)
   if (target === 'mac') {
     expect(statSync(join(folder, app, pty, 'spawn-helper')).mode & 0o777).toBe(0o755)
     expect(

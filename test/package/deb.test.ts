@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, globSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, globSync, readFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { expect } from 'vitest'
 import which from 'which'
 import { test } from '../integration/fixtures.ts'
@@ -25,12 +25,24 @@ const output = (file: string, ...args: string[]) => execFileSync(file, args, { e
 const hasTools = ['dpkg-deb', 'readelf'].every((name) => which.sync(name, { nothrow: true }))
 
 test.skipIf(!canRunPackagedApp || !hasTools)(
-  'the deb depends on the package of each library that the app links (needs Electron, dpkg and readelf)',
+  'the deb depends on each library that the app links, and names its releases (needs Electron, dpkg and readelf)',
   async ({ stopped: box }) => {
-    const env = { CUSTOM_FPM_PATH: box.script('fpm', FPM) }
+    const env = {
+      CUSTOM_FPM_PATH: box.script('fpm', FPM),
+      GITHUB_SERVER_URL: 'https://github.com',
+      GITHUB_REPOSITORY: 'acme/callsign',
+    }
     const dist = await runDist(box, 'linux', [process.arch], ['--linux', `deb:${process.arch}`], env)
     const [app, deb] = ['linux*-unpacked', '*.deb'].map((pattern) => join(dist, globSync(pattern, { cwd: dist })[0]!))
     const depends = output('dpkg-deb', '--field', deb!, 'Depends').split(/[\s,|]+/)
+
+    const read = (folder: string, pattern: string) =>
+      readFileSync(join(folder, globSync(pattern, { cwd: folder })[0]!), 'utf8')
+    expect(read(app!, 'resources/app-update.yml').split('\n')).toEqual(
+      expect.arrayContaining(['provider: github', 'owner: acme', 'repo: callsign']),
+    )
+    expect(read(app!, 'resources/package-type')).toBe('deb')
+    expect(read(dist, 'latest-linux*.yml')).toContain(`url: ${basename(deb!)}`)
 
     const binaries = globSync(['callsign-desktop', 'chrome{-sandbox,_crashpad_handler}', '**/*.node'], { cwd: app })
     const linked = output('readelf', '--dynamic', ...binaries.map((file) => join(app!, file)))

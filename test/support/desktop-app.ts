@@ -19,9 +19,11 @@ export function desktopEnvironment(box: Sandbox, display: Display | undefined) {
   return { ...box.env, ...(display && { DISPLAY: display.name, ELECTRON_DISABLE_SANDBOX: '1' }) }
 }
 
+export const OFFLINE = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'
+export const SPY = join(import.meta.dirname, 'electron-spy.cjs')
+
 function argumentsWith(flags: string[]) {
-  const offline = '--host-resolver-rules=MAP * ~NOTFOUND'
-  return ['--require', join(import.meta.dirname, 'electron-spy.cjs'), offline, ...flags, ROOT]
+  return ['--require', SPY, OFFLINE, ...flags, ROOT]
 }
 
 /** What the spy has noted, which outlasts the app. */
@@ -41,6 +43,8 @@ export async function loaded(page: Page) {
 }
 
 export interface Launch {
+  /** From `installApp`, in place of the checkout's. */
+  executable?: string
   flags?: string[]
   env?: Record<string, string>
 }
@@ -55,10 +59,10 @@ export class DesktopApp {
   #hasExited = false
   #stderr = ''
 
-  static async launch(box: Sandbox, display: Display | undefined, { flags = NO_GPU, env }: Launch = {}) {
+  static async launch(box: Sandbox, display: Display | undefined, { executable, flags = NO_GPU, env }: Launch = {}) {
     const electron = await _electron.launch({
-      executablePath: ELECTRON,
-      args: argumentsWith(flags),
+      executablePath: executable ?? ELECTRON,
+      args: executable ? [] : argumentsWith(flags),
       env: { ...desktopEnvironment(box, display), ...env },
     })
     // On Windows the process that Playwright starts is a shell.
@@ -144,6 +148,7 @@ export class DesktopApp {
     return this.electron.evaluate(({ app }) => void setImmediate(() => app.quit()))
   }
 
+  /** For a Quit that asks nothing. */
   async quit() {
     await this.requestQuit()
     expect(await this.exited).toEqual([0, null])

@@ -5,6 +5,8 @@ import { ROOT, type Sandbox } from './sandbox.ts'
 
 export const VERSION: string = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version
 export const OTHER_VERSION = '0.0.7'
+export const NEWER_VERSION = '99.0.0'
+
 const QUOTED_VERSION = new RegExp(`["'\`]${RegExp.escape(VERSION)}["'\`]`, 'g')
 
 function replaceIn(file: string, from: string | RegExp, to: string) {
@@ -14,19 +16,25 @@ function replaceIn(file: string, from: string | RegExp, to: string) {
   writeFileSync(file, changed)
 }
 
+/** Copies the build, with another version in each of its Node bundles. */
+export function copyBuildAs(out: string, version: string) {
+  cpSync(join(ROOT, 'out'), out, { recursive: true })
+  for (const bundle of readdirSync(join(out, 'node')).map((name) => join(out, 'node', name))) {
+    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll(QUOTED_VERSION, `"${version}"`))
+  }
+}
+
 /** An installation of this build under another version's number, whole but for the page's text. Returns its command. */
 export function installVersion(box: Sandbox, version: string): [string, string] {
   const folder = box.folder(`installed/${version}`)
   const modules = join(folder, 'node_modules')
-  cpSync(join(ROOT, 'out'), join(folder, 'out'), { recursive: true })
+  copyBuildAs(join(folder, 'out'), version)
   box.write(`installed/${version}/package.json`, { type: 'module' })
   const isForHere = (path: string) => !/prebuilds\/(?!linux|darwin)|third_party|deps/.test(relative(ROOT, path))
   for (const name of ['node-pty', 'better-sqlite3'])
     cpSync(join(ROOT, 'node_modules', name), join(modules, name), { recursive: true, filter: isForHere })
   const node = join(box.folder(`installed/${version}/node_modules/node/bin`), 'node')
   cpSync(process.execPath, node)
-  for (const bundle of ['serve', 'host', 'cli'])
-    replaceIn(join(folder, `out/node/${bundle}.js`), QUOTED_VERSION, `"${version}"`)
   return [node, join(folder, 'out/node/cli.js')]
 }
 
@@ -34,20 +42,23 @@ export function installVersion(box: Sandbox, version: string): [string, string] 
  * Starts a real core from a copy of the build that has another version, no `export` operation and no `lines` input
  * to `capture`. With `stalePage` it still serves this version's page, as after an upgrade under a running core.
  */
-export async function serveOtherVersion(box: Sandbox, { stalePage = false } = {}): Promise<Status> {
+export async function serveOtherVersion(
+  box: Sandbox,
+  { stalePage = false, version = OTHER_VERSION } = {},
+): Promise<Status> {
   const out = box.folder('other/out')
   cpSync(join(ROOT, 'out'), out, { recursive: true })
   box.write('other/package.json', { type: 'module' })
   symlinkSync(join(ROOT, 'node_modules'), join(out, 'node_modules'), 'junction')
 
   const core = join(out, 'node/serve.js')
-  replaceIn(core, QUOTED_VERSION, `"${OTHER_VERSION}"`)
+  replaceIn(core, QUOTED_VERSION, `"${version}"`)
   replaceIn(core, 'export: () => exportNames', 'otherExport: () => exportNames')
   replaceIn(core, /\blines: [\w$.]*int\(\)/g, 'other$&')
   if (!stalePage) {
     const assets = join(out, 'renderer/assets')
     const script = readdirSync(assets).find((name) => /^index-.*\.js$/.test(name))!
-    replaceIn(join(assets, script), QUOTED_VERSION, `"${OTHER_VERSION}"`)
+    replaceIn(join(assets, script), QUOTED_VERSION, `"${version}"`)
     // A build names a script after its content.
     cpSync(join(assets, script), join(assets, 'index-other.js'))
     rmSync(join(assets, script))

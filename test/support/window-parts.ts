@@ -1,5 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Page } from '@playwright/test'
+import { press } from './window-fixtures.ts'
 
 export const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true })
 export const pane = (page: Page, name: string) => page.getByRole('region', { name, exact: true })
@@ -12,6 +13,13 @@ export const keyboardOf = (page: Page, name: string) =>
 export async function typeLine(page: Page, text: string) {
   await page.keyboard.type(text)
   await page.keyboard.press('Enter')
+}
+
+/** Runs a command from the palette. */
+export async function choose(page: Page, title: string) {
+  await press(page, 'palette')
+  await page.keyboard.insertText(title)
+  await page.getByRole('option', { name: title }).click()
 }
 
 /** For the conversation that names the open tab. */

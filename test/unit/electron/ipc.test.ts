@@ -9,14 +9,18 @@ vi.mock('electron', () => {
 })
 
 const APP = 'app://callsign/'
-const PAYLOADS = { [CHANNELS.message]: '{}', [CHANNELS.run]: 'quit' } as Record<string, string>
+const PAYLOADS = { [CHANNELS.message]: '{}', [CHANNELS.run]: 'quit', [CHANNELS.answerUpdate]: 'proceed' } as Record<
+  string,
+  string
+>
 
 test("each channel listens to the app's main frame, and to no other", () => {
   const link = { connect: () => (reached(), { receiveText: reached, close: reached }) }
-  relayIpc(link as any, { setView: reached, viewOf: reached } as any, { quit: reached } as any)
+  const updates = { on: vi.fn(), answer: reached }
+  relayIpc(link as any, { setView: reached, viewOf: reached } as any, { quit: reached } as any, updates as any)
   expect([...handlers.keys()]).toEqual(expect.arrayContaining([CHANNELS.message, CHANNELS.readClipboard]))
 
-  const sender = { mainFrame: { url: APP }, once: vi.fn() }
+  const sender = { mainFrame: { url: APP }, once: vi.fn(), isDestroyed: () => false, send: reached }
   for (const [channel, handler] of handlers) {
     const isHeard = (url: string, senderFrame: unknown = sender.mainFrame) => {
       reached.mockClear()

@@ -14,7 +14,14 @@ vi.mock('electron', () => ({
 
 test("macOS's menu shows the user's keys, and runs each command in the window or in the app", () => {
   pretendToBeOn('darwin')
-  const actions = { newWindow: vi.fn(), fullScreen: vi.fn(), installCommand: vi.fn(), quit: vi.fn() }
+  const actions = {
+    newWindow: vi.fn(),
+    fullScreen: vi.fn(),
+    installCommand: vi.fn(),
+    checkForUpdates: vi.fn(),
+    quit: vi.fn(),
+    quitAndEnd: vi.fn(),
+  }
   installMenu(actions, { rename: ['Cmd+U'] })
   const item = (wanted: string) => setApplicationMenu.mock.lastCall![0].find(({ label }: any) => label === wanted)
   expect([item('Rename').accelerator, item('New Tab').accelerator]).toEqual(['Cmd+U', 'Cmd+T'])
@@ -26,6 +33,8 @@ test("macOS's menu shows the user's keys, and runs each command in the window or
   getFocusedWindow.mockReturnValue({ webContents: { send } })
   item('Rename').click()
   item('Install the callsign Command').click()
+  item('Quit and End Agents').click()
   expect(send.mock.calls).toEqual([[CHANNELS.command, 'rename']])
   expect(actions.installCommand).toHaveBeenCalledOnce()
+  expect(actions.quitAndEnd).toHaveBeenCalledOnce()
 })

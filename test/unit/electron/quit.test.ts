@@ -6,7 +6,10 @@ import { watchedCore, WORKING } from './fixtures.ts'
 
 vi.mock('electron', async () => {
   const { EventEmitter } = await import('node:events')
-  return { app: Object.assign(new EventEmitter(), { quit: vi.fn() }), powerMonitor: new EventEmitter() }
+  return {
+    app: Object.assign(new EventEmitter(), { quit: vi.fn(), releaseSingleInstanceLock: vi.fn() }),
+    powerMonitor: new EventEmitter(),
+  }
 })
 
 afterEach(() => {
@@ -25,7 +28,7 @@ const ENDINGS = {
   },
 }
 
-test.for(Object.entries(ENDINGS))('%s saves the windows and stops the core, and asks nothing', async ([, end]) => {
+test.for(Object.entries(ENDINGS))('%s saves the windows and ends the panes, and asks nothing', async ([, end]) => {
   // The limit on quitting and the signals would outlive the test.
   vi.useFakeTimers({ toFake: ['setTimeout'] })
   vi.spyOn(process, 'on').mockReturnThis()
@@ -39,5 +42,6 @@ test.for(Object.entries(ENDINGS))('%s saves the windows and stops the core, and 
   expect(quitter.isQuitting).toBe(true)
   await new Promise((resolve) => vi.mocked(app).quit.mockImplementation(resolve as () => void))
   expect(windows.freeze).toHaveBeenCalledBefore(link.stop)
+  expect(link.stop).toHaveBeenCalledWith('endPanes')
   expect(windows.show).not.toHaveBeenCalled()
 })

@@ -1,0 +1,54 @@
+import { TriangleAlert } from 'lucide-react'
+import { useEffect, type ReactElement } from 'react'
+import { COMMANDS } from '../../src-shared/commands.ts'
+import { cutOffPanes, followCutOffPanes, useContinuing } from '../actions/continue-all.ts'
+import { runCommand } from '../commands/actions.ts'
+import { useCore, useFromCore } from '../core/handle.ts'
+import { Prose } from '../ui/prose.tsx'
+import { goToPane } from '../window/focus.ts'
+import { DismissButton } from './start-notices.tsx'
+
+const NAMED_FAILURES = 3
+
+/** Many of the core's reasons begin with the pane's title, which the link has said. */
+function afterTitle(title: string, error: string): string {
+  const quoted = `"${title}"`
+  return error.startsWith(quoted) ? error.slice(quoted.length) : `: ${error}`
+}
+
+export function CutOffNotice(): ReactElement | null {
+  const core = useCore()
+  useEffect(() => followCutOffPanes(core), [core])
+  const count = useFromCore(() => cutOffPanes(core).length)
+  const { isUnderWay, failed, dismissedIds } = useContinuing()
+  if (count <= dismissedIds.length) return null
+
+  const turns = count === 1 ? '1 turn' : `${count} turns`
+  const dismiss = (): void => useContinuing.setState({ dismissedIds: cutOffPanes(core).map(({ id }) => id) })
+  return (
+    <p className="notice" role="status">
+      <TriangleAlert size={15} aria-hidden />
+      <span>
+        {isUnderWay ? `Continuing ${turns}…` : `${turns} ${count === 1 ? 'was' : 'were'} cut off.`}
+        {failed.length > 0 && ` ${failed.length === 1 ? 'This' : 'These'} could not be continued:`}
+        {failed.slice(0, NAMED_FAILURES).map(({ paneId, title, error }) => (
+          <span key={paneId} className="notice-detail">
+            <button type="button" className="notice-link" onClick={() => goToPane(core, paneId)}>
+              <bdi>{title}</bdi>
+            </button>
+            <Prose text={afterTitle(title, error)} />
+          </span>
+        ))}
+        {failed.length > NAMED_FAILURES && (
+          <span className="notice-detail">And {failed.length - NAMED_FAILURES} more.</span>
+        )}
+      </span>
+      {!isUnderWay && (
+        <button type="button" className="button button-primary" onClick={() => runCommand(core, 'continueAll')}>
+          {COMMANDS.continueAll.title}
+        </button>
+      )}
+      <DismissButton onClick={dismiss} />
+    </p>
+  )
+}
