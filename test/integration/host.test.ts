@@ -257,7 +257,7 @@ describe.each<[string, (box: Sandbox) => Stage | Promise<Stage>]>([
     await expect.poll(text).toBe('x')
     await expect.poll(quietForMs).toBeGreaterThan(200)
     const before = await quietForMs()
-    host.print('one', 'y')
+    host.print('one', 'y'.repeat(2_000_000))
     expect(await host.activity('one')).toMatchObject({ isDrawn: false })
     await text()
     expect(await host.activity('one')).toMatchObject({ isDrawn: true })

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { lookAtHost, readHostAddress } from '../../src-main/hosting/address.ts'
 import type { Status } from '../../src-shared/model.ts'
+import { signalIfAlive } from '../../src-shared/node/signals.ts'
 import { countedLines, countingShell } from '../support/counting-shell.ts'
 import { installVersion } from '../support/other-version.ts'
 import { agentIn, setState } from '../support/reporting-agent.ts'
@@ -130,7 +131,7 @@ test("a core sends nothing to whatever listens at a dead host's address", async 
 test('a host that is slow is waited for, by a running core and by a new one', async ({ box }) => {
   const pane = await countingShell(box)
   const host = await hostOf(box)
-  onTestFinished(() => void (isRunning(host.pid) && process.kill(host.pid, 'SIGCONT')))
+  onTestFinished(() => signalIfAlive(host.pid, 'SIGCONT'))
   process.kill(host.pid, 'SIGSTOP')
   const capture = box.screen(pane.id)
   expect(await box.json(['rename', pane.id, 'Counter'])).toMatchObject({ name: { text: 'Counter' } })
@@ -212,7 +213,7 @@ test('panes outlive an upgrade that deletes the old installation, whose copy goe
   expect(await box.json(['restart'])).toMatchObject({ version: '0.0.8', host: { pid: host!.pid, version: '0.0.7' } })
   expect(await box.show(pane.id)).toMatchObject({ pid: pane.pid })
   expect((await countedLines(box)).misplaced).toEqual([])
-  const fresh = await box.spawn('shell', '--', 'callsign', '--version')
+  const fresh = await box.spawn('shell', '--', 'sh', '-c', 'callsign --version')
   await box.waitForText(fresh.id, '0.0.8')
   expect(copiesIn(box)).toEqual(['0.0.7', '0.0.8'])
 

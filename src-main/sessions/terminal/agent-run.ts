@@ -74,6 +74,10 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
     return { ...this.#start, learned: { identity: identity.memory, watcher: watcher.memory, titles: titles.memory } }
   }
 
+  get titlesRead(): Promise<void> {
+    return this.#naming.titlesRead
+  }
+
   /** Takes what its hook or plugin says. Returns the title that a hook should set. */
   async report(payload: unknown): Promise<string | undefined> {
     const report = await this.take(payload)

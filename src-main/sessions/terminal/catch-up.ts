@@ -1,7 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { HeldTerminal } from '../../../src-host/host.ts'
 import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
 import type { PaneProgram } from './pane-program.ts'
 import type { Terminal } from './terminal.ts'
+
+/** History's thread reads titles, and a start does not wait long for one that is busy indexing. */
+const TITLES_LIMIT_MS = 2000
 
 /**
  * Plays what a terminal and its agents said while no core listened, in order and by the same roads as if one had. Each
@@ -31,6 +35,9 @@ export async function catchUp(
     await play()
     await settled()
   }
+
+  const titlesRead = Promise.all(runs.map((run) => run.titlesRead))
+  await Promise.race([titlesRead, sleep(TITLES_LIMIT_MS, undefined, { ref: false })])
 
   const lastExit = exit ?? missed.flatMap(({ event }) => (event.type === 'exited' ? event.exit : [])).at(-1)
   if (!lastExit) await program.typedAgents?.refresh()

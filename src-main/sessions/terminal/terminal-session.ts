@@ -72,12 +72,12 @@ export class TerminalSession extends SessionState implements Session {
 
   get status(): SessionStatus {
     const { now, state } = this
-    const { process } = this.#terminal
+    const { process, shownPid } = this.#terminal
     const { watcher, identity, titles } = this.#program.agent ?? {}
     return {
       ...now,
       state,
-      pid: process?.pid || undefined,
+      pid: shownPid,
       promptedAt: watcher?.promptedAt,
       hasEndedTurn: watcher?.hasEndedTurn,
       whyUntracked: now.conversationIsGone ? now.error : watcher?.whyUntracked,

@@ -58,6 +58,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Unset until it has had a process, and while a new core catches up with it. */
   #kept: { note: unknown; done: Promise<void> } | undefined
   #isNoteDue = false
+  #isSpawning = false
   #afterKeys: NodeJS.Timeout | undefined
 
   /** `describe` gives the note that the host keeps for the next core. */
@@ -91,6 +92,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#process
   }
 
+  /** As scripts are told it: not before `spawn` resolves, when the pane's state changes too. */
+  get shownPid(): number | undefined {
+    return (!this.#isSpawning && this.#process?.pid) || undefined
+  }
+
   /** It has been closed, left to the next core or lost, so the host's answers about it are empty. */
   get isLetGo(): boolean {
     return this.#opened === NO_TERMINAL
@@ -104,7 +110,9 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const note = this.#describe()
     const spawned = this.host.spawn(this.id, command, note)
     this.#kept = { note, done: spawned.catch(() => undefined) }
-    await spawned
+    this.#isSpawning = true
+    await spawned.finally(() => (this.#isSpawning = false))
+    this.emit('started')
     return process
   }
 

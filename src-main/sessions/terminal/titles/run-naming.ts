@@ -11,6 +11,7 @@ export class RunNaming {
   readonly #agent: AgentKind
   #inherited: { handle: string; title: string } | undefined
   #firstPrompt: { handle: string; text: string } | undefined
+  #titlesRead: Promise<void> = Promise.resolve()
 
   constructor(scope: PaneScope, agent: AgentKind) {
     this.#scope = scope
@@ -23,13 +24,18 @@ export class RunNaming {
     return pane && conversationOf(records, pane)
   }
 
+  /** Resolves once the agent's own titles have been taken in, for the conversation that was held last. */
+  get titlesRead(): Promise<void> {
+    return this.#titlesRead
+  }
+
   /** The pane has been found to hold this saved conversation. Its own titles come first, and may make one needless. */
   held(handle: string, firstPrompt: string | undefined): void {
     const { incoming, writeBack } = this.#scope.naming
     this.#firstPrompt = firstPrompt === undefined ? undefined : { handle, text: firstPrompt }
     writeBack.reconsider(handle)
     this.noteWriting()
-    incoming
+    this.#titlesRead = incoming
       .check(handle)
       .then((log) => {
         if (log?.isInherited && log.shown !== undefined) this.#inherited = { handle, title: log.shown }
