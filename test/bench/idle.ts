@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Checkout } from '../support/repository.ts'
 import { openBrowser, whenDrawn } from './browser.ts'
-import { BenchBox, childrenMark, cpuMs, type Row } from './measure.ts'
+import { BenchBox, childrenMark, cpuMs, sumOver, type Row } from './measure.ts'
 import { Tmux } from './tmux.ts'
 
 /** The last of what the set-up began, such as a backup, is over by then. */
@@ -11,7 +11,7 @@ const WATCH_MS = 30_000
 export async function idle(): Promise<Row[]> {
   await using box = new BenchBox()
   Checkout.init(box)
-  const { client, pid, url } = await box.start()
+  const { client, pids, url } = await box.start()
   using tmux = new Tmux(box, ['bash'])
   for (let count = 0; count < 20; count++) {
     await client.call('spawn', { kind: 'shell', cwd: box.project, worktree: `task-${count % 10}` })
@@ -23,15 +23,15 @@ export async function idle(): Promise<Row[]> {
   await whenDrawn(page, '.xterm-rows', '$')
   await sleep(SETTLE_MS)
 
-  const pids = [pid, tmux.pid]
-  const [before, children] = [pids.map(cpuMs), childrenMark(pid)]
+  const spent = () => [sumOver(pids, cpuMs), cpuMs(tmux.pid)]
+  const [before, children] = [spent(), pids.map(childrenMark).join()]
   await sleep(WATCH_MS)
-  const [own = 0, other = 0] = pids.map((one, index) => (100 * (cpuMs(one) - before[index]!)) / WATCH_MS)
-  const isQuiet = childrenMark(pid) === children
+  const [own = 0, other = 0] = spent().map((after, index) => (100 * (after - before[index]!)) / WATCH_MS)
+  const isQuiet = pids.map(childrenMark).join() === children
   const work = '20 idle panes in 10 worktrees, a window open'
   return [
     {
-      work: `${work}: the core`,
+      work: `${work}: the core and its host`,
       callsign: `${own.toFixed(2)}% of a core`,
       against: `tmux: ${other.toFixed(2)}%`,
       target: '≤ 0.3%',

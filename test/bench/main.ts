@@ -4,6 +4,7 @@ import which from 'which'
 import { commands } from './commands.ts'
 import { echo } from './echo.ts'
 import { hidden, visible } from './floods.ts'
+import { host } from './host.ts'
 import { idle } from './idle.ts'
 import { indexing } from './indexing.ts'
 import { loop } from './loop.ts'
@@ -27,6 +28,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   search,
   commands,
   start,
+  host,
   scale,
   indexing,
 }

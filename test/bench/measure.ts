@@ -60,8 +60,10 @@ export function procField(pid: number, file: string, field: string) {
   return Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(readFileSync(`/proc/${pid}/${file}`, 'utf8'))![1])
 }
 
-export const residentBytes = (pid: number) => procField(pid, 'status', 'VmRSS') * 1024
-export const descriptors = (pid: number) => readdirSync(`/proc/${pid}/fd`).length
+export const sumOver = (pids: number[], measure: (pid: number) => number) =>
+  pids.reduce((sum, pid) => sum + measure(pid), 0)
+export const residentBytes = (...pids: number[]) => sumOver(pids, (pid) => procField(pid, 'status', 'VmRSS') * 1024)
+export const descriptors = (...pids: number[]) => sumOver(pids, (pid) => readdirSync(`/proc/${pid}/fd`).length)
 
 /** Of all its threads. */
 export function cpuMs(pid: number) {
@@ -76,13 +78,13 @@ export function childrenMark(pid: number) {
 }
 
 export class BenchBox extends Sandbox {
-  /** A core that has finished starting, and a connection to it. */
+  /** A core that has finished starting, and a connection to it. `pids` has its host's too. */
   async start(env?: Record<string, string>) {
-    const { pid, url } = await this.serve(env)
+    const { pid, host, url } = await this.serve(env)
     const client = await this.connect()
     await client.call('launchOptions', {})
     await until(async () => !(await client.call('history', { limit: 1 })).indexing, 100)
-    return { pid, url, client }
+    return { pid, pids: host ? [pid, host.pid] : [pid], url, client }
   }
 
   async [Symbol.asyncDispose]() {

@@ -16,10 +16,10 @@ async function stalledWindow(): Promise<Row> {
   view.sendText(JSON.stringify({ type: 'attach', stream: 1, paneId }))
   const after = async (seconds: number) => {
     await sleep(seconds * 1000)
-    return residentBytes(core.pid)
+    return residentBytes(...core.pids)
   }
   const [early, late] = [await after(5), await after(15)]
-  return compared('The core after 20 s of flood to a stalled window', late, 'after 5 s', early, 1.15, mb)
+  return compared('The core and its host after 20 s of flood to a stalled window', late, 'after 5 s', early, 1.15, mb)
 }
 
 export async function memory(): Promise<Row[]> {
@@ -40,15 +40,15 @@ export async function memory(): Promise<Row[]> {
     await until(() => tmux.run('capture-pane', '-p').includes('ready'))
     await job.run(() => tmux.run('send-keys', 'Enter'))
   }
-  const perPane = async (pid: number, fill: () => Promise<void>) => {
+  const perPane = async (pids: number[], fill: () => Promise<void>) => {
     for (let count = 0; count < PANES.first; count++) await fill()
     await sleep(SETTLE_MS)
-    const before = residentBytes(pid)
+    const before = residentBytes(...pids)
     for (let count = PANES.first; count < PANES.all; count++) await fill()
     await sleep(SETTLE_MS)
-    return (residentBytes(pid) - before) / (PANES.all - PANES.first)
+    return (residentBytes(...pids) - before) / (PANES.all - PANES.first)
   }
-  const [own, other] = [await perPane(core.pid, fillPane), await perPane(tmux.pid, fillWindow)]
+  const [own, other] = [await perPane(core.pids, fillPane), await perPane([tmux.pid], fillWindow)]
 
   await using browser = await openBrowser()
   const page = await browser.newPage()
@@ -63,7 +63,7 @@ export async function memory(): Promise<Row[]> {
   }
   return [
     {
-      ...compared('A pane with 10,000 full lines, in the core', own, 'tmux', other, undefined, mb),
+      ...compared('A pane with 10,000 full lines', own, 'tmux', other, undefined, mb),
       target: '≤ 25 MB',
       isMet: own <= 25 * MB,
     },

@@ -23,15 +23,15 @@ async function costOf(count: number, step: (core: Core) => Promise<unknown>): Pr
   const core = await box.start()
   core.client.sendText('{"type":"watch"}')
   await sleep(1000)
-  const before = { memory: residentBytes(core.pid), descriptors: descriptors(core.pid) }
+  const before = { memory: residentBytes(...core.pids), descriptors: descriptors(...core.pids) }
   const time = await timed(async () => {
     for (let index = 0; index < count; index++) await step(core)
   })
   await sleep(2000)
   return {
     time,
-    memory: residentBytes(core.pid) - before.memory,
-    descriptors: descriptors(core.pid) - before.descriptors,
+    memory: residentBytes(...core.pids) - before.memory,
+    descriptors: descriptors(...core.pids) - before.descriptors,
   }
 }
 

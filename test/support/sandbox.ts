@@ -49,7 +49,7 @@ export function isRunning(pid: number) {
   }
 }
 
-async function ended(pid: number) {
+export async function ended(pid: number) {
   while (isRunning(pid)) await sleep(10)
 }
 
