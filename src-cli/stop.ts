@@ -40,6 +40,11 @@ export async function stop(home: string): Promise<Stopped> {
     if (stillAlone) return endHost(home, stillAlone.pid)
   }
   const client = await CoreClient.connect(home)
+  // A core waits on a stuck host for ever, and this says what to do about one.
+  await lookAtHost(home).catch((error: unknown) => {
+    client.close()
+    throw error
+  })
   const busy = await busyPanes(client)
   await retireCore(client, 'stop')
   return { stopped: true, cutOff: busy.length > 0 ? busy : undefined }
@@ -57,17 +62,23 @@ export async function restart(home: string): Promise<Status> {
   if (!client) return serve(home, { detach: true })
   try {
     const { host } = await client.call('status', {})
-    if (host) {
-      const { wasInApp } = await retireCore(client, 'handOver')
-      if (wasInApp) return (await openApp(home, false)).status
-    } else {
-      refuseToCutOff(await busyPanes(client))
-      await retireCore(client, 'stop')
-    }
+    if (!host) refuseToCutOff(await busyPanes(client))
+    if (await handOver(client)) return (await openApp(home, false)).status
   } finally {
     client.close()
   }
   return serve(home, { detach: true })
+}
+
+/** Says whether the core was in the app. One from before there were hosts can only stop. */
+async function handOver(client: CoreClient): Promise<boolean> {
+  try {
+    return (await retireCore(client, 'handOver')).wasInApp
+  } catch (error) {
+    if (toFailure(error).code !== 'INVALID_MESSAGE') throw error
+    await retireCore(client, 'stop')
+    return false
+  }
 }
 
 function refuseToCutOff(busy: BusyPane[]): void {

@@ -8,7 +8,7 @@ import type { CoreClient } from './socket-client.ts'
 const REAP_MS = 2000
 const CHECK_MS = 25
 
-/** Has a core go, and resolves once it has. Only one whose `status` has a `host` can hand over. */
+/** Has a core go, and resolves once it has. Its panes outlast `handOver` only if its `status` has a `host`. */
 export async function retireCore<How extends 'stop' | 'handOver'>(
   client: CoreClient,
   how: How,

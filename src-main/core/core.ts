@@ -63,8 +63,7 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
     const previous = readAddress(home)
     const [token, pageToken] = [newSecret(), previous?.pageToken ?? newSecret()]
     const hosting = await openHost(home, inspectSettings(paths.settings).values.panes.outliveApp)
-    const { host } = hosting
-    cleanups.push((parting) => (parting === 'endPanes' ? host.shutDown() : hosting.leave()))
+    cleanups.push((parting) => (parting === 'endPanes' ? hosting.host.shutDown() : hosting.leave()))
     const status = (): Status => ({
       pid: process.pid,
       version,
@@ -74,9 +73,8 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
       hostProblem: hosting.problem,
     })
     const own = { isInApp, status, requestStop: onStopRequest }
-    const services = await startServices(home, { host, held: await host.list() }, own, cleanups)
+    const services = await startServices(home, hosting, own, cleanups)
     const { sessions, agentRuns } = services
-    hosting.onLost(() => sessions.replaceAll())
     writeRunFiles()
     const page = await servePage(services, pageToken, { required: port, preferred: previous?.port })
     cleanups.push(() => page.close())
@@ -89,10 +87,8 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
     )
     cleanups.push(() => tidied)
 
-    const stop = async (asked: Parting): Promise<void> => {
-      if (asked === 'endPanes' || !hosting.outside || !sessions.areAnyRunning) return cleanUp('endPanes')
-      await cleanUp('leavePanes')
-    }
+    const stop = (asked: Parting): Promise<void> =>
+      cleanUp(hosting.outside && sessions.areAnyRunning ? asked : 'endPanes')
     return { connect: (send) => new Connection(services, send), stop: (parting) => (stopped ??= stop(parting)) }
   } catch (error) {
     // A core that cannot start is no reason to end what it found.

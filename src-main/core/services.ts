@@ -1,8 +1,8 @@
-import type { HeldTerminal, Host } from '../../src-host/host.ts'
 import type { Parting } from '../../src-shared/model.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { History } from '../conversations/history/history.ts'
 import { startNaming } from '../conversations/naming.ts'
+import type { Hosting } from '../hosting/open-host.ts'
 import type { Services } from '../operations/operation.ts'
 import { AgentPanes } from '../panes/agent-panes.ts'
 import { OpenWindows } from '../panes/open-windows.ts'
@@ -27,14 +27,16 @@ export type Cleanup = (parting: Parting) => unknown
 
 /**
  * Builds each part from those before it, and adds what stops it to `cleanups`, which are run last first. Resolves once
- * the panes have taken over the terminals that the host `held`.
+ * the panes have taken over the terminals that the host held.
  */
 export async function startServices(
   home: string,
-  { host, held }: { host: Host; held: HeldTerminal[] },
+  hosting: Pick<Hosting, 'host' | 'onLost'>,
   core: Omit<Services['core'], 'setColours'>,
   cleanups: Cleanup[],
 ): Promise<Services> {
+  const { host } = hosting
+  const held = await host.list()
   requireAdoptable(held)
   const paths = homePaths(home)
   const login = learnLoginEnvironment()
@@ -70,6 +72,7 @@ export async function startServices(
     if (parting === 'leavePanes') agentRuns.leave()
     return Promise.all([naming.stop(), sessions.stop(parting)])
   })
+  hosting.onLost(() => sessions.replaceAll())
   await adoptTerminals({ home, host, records, sessions, agentRuns }, held).finally(adopted.resolve)
   const restore = new Restore(records, sessions)
   const views = new Views(records, sessions, restore, checkouts)

@@ -37,7 +37,7 @@ export async function examine({ home, core, loginProblem }: Examination): Promis
     return {
       version,
       core: { running: core !== undefined, pid: core?.pid, node: process.versions.node },
-      host: core ? { ...core.host, problem: core.hostProblem } : await examineHost(home),
+      host: await examineHost(home, core),
       home: { path: home, log: paths.log, problem: problemWith(home) },
       settings: { path: paths.settings, problem },
       agents,
@@ -52,11 +52,13 @@ export async function examine({ home, core, loginProblem }: Examination): Promis
   }
 }
 
-function examineHost(home: string): Promise<HostFinding> {
-  return hostWithNoCore(home).then(
-    (host) => ({ ...host, problem: host && NO_CORE }),
-    (error: unknown) => ({ problem: messageOf(error) }),
-  )
+async function examineHost(home: string, core: Examination['core']): Promise<HostFinding> {
+  try {
+    const alone = await hostWithNoCore(home)
+    return alone ? { ...alone, problem: NO_CORE } : { ...core?.host, problem: core?.hostProblem }
+  } catch (error) {
+    return { ...core?.host, problem: messageOf(error) }
+  }
 }
 
 function problemWith(home: string): string | undefined {

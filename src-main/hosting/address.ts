@@ -8,6 +8,7 @@ import { parseJson } from '../../src-shared/json.ts'
 import type { HostFacts } from '../../src-shared/model.ts'
 import { LineReader } from '../../src-shared/node/line-reader.ts'
 import { isAlive } from '../../src-shared/node/signals.ts'
+import { identityOf } from '../system/files.ts'
 import { homePaths } from '../system/home.ts'
 import { isToken } from '../system/private-socket.ts'
 
@@ -20,6 +21,8 @@ const CHECK_MS = 50
 const LOOK_LIMIT_MS = 10_000
 
 export interface HostAddress {
+  /** A copy of a data folder has this file too, and must not take the original's panes. */
+  home: string
   socket: string
   pid: number
   token: string
@@ -54,7 +57,8 @@ export interface ReachedHost {
 export function readHostAddress(home: string): HostAddress | undefined {
   try {
     const address = JSON.parse(readFileSync(homePaths(home).hostAddress, 'utf8')) as HostAddress
-    return typeof address.socket === 'string' && typeof address.proof === 'string' ? address : undefined
+    const isOwn = identityOf(address.home) === identityOf(home)
+    return isOwn && typeof address.socket === 'string' && typeof address.proof === 'string' ? address : undefined
   } catch {
     return undefined
   }

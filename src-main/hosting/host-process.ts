@@ -40,7 +40,7 @@ let isEnding = false
 const listen = (): Promise<PrivateSocket> =>
   listenPrivately(paths.run, `${newId('h')}.sock`, (client) => void admit(client))
 let socket = await listen()
-const address = (): HostAddress => ({ socket: socket.path, pid: process.pid, token, proof })
+const address = (): HostAddress => ({ home, socket: socket.path, pid: process.pid, token, proof })
 
 async function greeting(): Promise<Greeting> {
   const running = (await host.list()).filter(({ pid }) => pid !== undefined).length
@@ -76,7 +76,7 @@ async function end(why: string): Promise<void> {
     socket.close()
     // First, so that a core takes its panes for cut off, and not for having exited.
     for (const core of cores) core.destroy()
-    await Promise.all((await host.list()).map(({ id, pid }) => host.end(id, pid ? [pid] : [], false)))
+    await Promise.all((await host.list()).map(({ id }) => host.end(id, [], true)))
     log('host stopped', { why })
   } finally {
     process.exit()

@@ -7,6 +7,7 @@ import { commandFolders, howToExtendPath, isPassingPlace } from '../../src-main/
 import { invocationOf } from '../../src-main/system/platform/commands.ts'
 import { installationOf, withoutAppImage } from '../../src-main/system/platform/installation.ts'
 import { folderNameFor, isWithinOn, socketPlace } from '../../src-main/system/platform/places.ts'
+import { runtimeFilesOf } from '../../src-main/system/platform/runtimes.ts'
 import {
   defaultShell,
   defaultShellArgs,
@@ -205,4 +206,33 @@ test('an image is pasted with Ctrl+V, except into Claude Code on Windows', () =>
     (['claude', 'codex', 'opencode', 'shell'] as const).map((kind) => imageKeyOf(kind, isOnWindows))
   expect(keys(false)).toEqual(['\x16', '\x16', '\x16', undefined])
   expect(keys(true)).toEqual(['\x1bv', '\x16', '\x16', undefined])
+})
+
+test('a runtime is copied with what it needs to run as Node, and only if it came with Callsign', () => {
+  const copied = (platform: NodeJS.Platform, execPath: string, isElectron: boolean, names: string[]) => {
+    const files = runtimeFilesOf(platform, execPath, isElectron)
+    return files && [files.from, files.program, ...names.filter((name) => files.needs(name))]
+  }
+  expect(copied('linux', '/usr/bin/node', false, [])).toBeUndefined()
+  expect(copied('linux', '/x/node_modules/node/bin/node', false, ['node', 'npm'])).toEqual([
+    '/x/node_modules/node/bin',
+    'node',
+    'node',
+  ])
+  expect(
+    copied('win32', raw`C:\P\Callsign.exe`, true, [
+      'Callsign.exe',
+      'ffmpeg.dll',
+      'icudtl.dat',
+      'resources',
+      'Uninstall Callsign.exe',
+    ]),
+  ).toEqual([raw`C:\P`, 'Callsign.exe', 'Callsign.exe', 'ffmpeg.dll', 'icudtl.dat'])
+  expect(
+    copied('darwin', '/Applications/Callsign.app/Contents/MacOS/Callsign', true, ['Callsign.app', 'Mail.app']),
+  ).toEqual([
+    '/Applications',
+    'Callsign.app/Contents/Frameworks/Callsign Helper.app/Contents/MacOS/Callsign Helper',
+    'Callsign.app',
+  ])
 })

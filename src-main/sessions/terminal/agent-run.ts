@@ -53,7 +53,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
     const changed = (): void => void state.emit('change')
     identity.on('change', changed).on('held', (handle, firstPrompt) => naming.held(handle, firstPrompt))
     watcher.on('change', changed).on('switched', () => state.agentSwitched())
-    watcher.on('heard', () => terminal.keepNoteSoon())
+    watcher.on('heard', () => terminal.note.keepSoon())
     watcher.on('retitled', () => {
       naming.noteWriting()
       changed()
@@ -74,6 +74,12 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
     return { ...this.#start, learned: { identity: identity.memory, watcher: watcher.memory, titles: titles.memory } }
   }
 
+  /** For one that an earlier core followed, once every pane has been adopted. */
+  takeUp(): void {
+    const { learned } = this.#start
+    if (learned) this.watcher.takeUp(learned.watcher)
+  }
+
   get titlesRead(): Promise<void> {
     return this.#naming.titlesRead
   }
@@ -82,7 +88,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
   async report(payload: unknown): Promise<string | undefined> {
     const report = await this.take(payload)
     const title = report && (await this.titles.answerHook?.(report))
-    this.#terminal.keepNoteSoon()
+    this.#terminal.note.keepSoon()
     return title
   }
 
@@ -90,7 +96,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
   async take(payload: unknown): Promise<AgentReport | undefined> {
     const report = await this.watcher.report(payload)
     if (report?.typed) this.#naming.noteRenameOf(report.typed)
-    await this.#terminal.keepNote()
+    await this.#terminal.note.keep()
     return report
   }
 

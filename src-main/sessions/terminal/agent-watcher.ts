@@ -9,14 +9,12 @@ import { ProgramStatus, type StatusMemory } from '../../agents/program-status.ts
 import type { AgentLaunch } from '../launch/agent-plans.ts'
 import type { Identity } from './identity.ts'
 import { SilentStart } from './silent-start.ts'
+import { StateQueue, type StateChange } from './state-queue.ts'
 import { SuspendGuard } from './suspend-guard.ts'
 import type { Terminal } from './terminal.ts'
 
 /** Identity comes by another road than state, and can be this much later on a busy machine. */
 const PROOF_GRACE_MS = 4000
-
-/** More than any message, and less than the page of HTML that a proxy may answer with. */
-const MAX_ERROR_LENGTH = 1000
 
 /** How long an agent that is up gets to list the MCP server's tools, and then to take them in. */
 const TOOLS_MS = { listed: 5000, taken: 200 }
@@ -28,13 +26,6 @@ interface WatcherScope {
   program: Omit<Command, 'args'>
   /** The agent's own process, when the terminal's is the shell that it was typed into. */
   jobPid?: number
-}
-
-/** A state that the pane is to be given, once the agent's store has been looked at. */
-interface Publication {
-  state: AgentState | 'running'
-  /** With the `idle` that ends work, which is no turn if it was for something such as /compact. */
-  ending?: { said: LastTurn | undefined; wasTurn: boolean }
 }
 
 /** What the agent has said so far. */
@@ -50,13 +41,13 @@ interface Heard {
   /** By its own word, which its pane's state follows only once its store has been looked at. */
   hasBegunTurn: boolean
   isPrompted?: boolean
-  lastPublished?: Publication['state']
+  lastPublished?: StateChange['state']
 }
 
 export interface WatcherMemory {
   heard: Heard
   status: StatusMemory
-  unpublished: Publication[]
+  unpublished: StateChange[]
 }
 
 interface WatcherEvents {
@@ -81,8 +72,7 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   /** An agent that was typed into a shell has that to go back to. */
   readonly #suspendGuard: SuspendGuard | undefined
   readonly #heard: Heard
-  #unpublished: Publication[]
-  #published: Promise<void> = Promise.resolve()
+  readonly #states: StateQueue
   #proofTimer: NodeJS.Timeout | undefined
   /** While it is suspended: what has come through the terminal, which may be another program's. */
   #unread: (() => void)[] | undefined
@@ -99,7 +89,13 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     this.#status = new ProgramStatus(statusApp, memory?.status)
     const nothingYet = { promptedAt: 0, hasEndedTurn: false, drawnTitle: '', menuOpen: false, hasBegunTurn: false }
     this.#heard = { ...nothingYet, ...(memory?.heard ?? { whyUntracked: launch.whyUntracked }) }
-    this.#unpublished = memory?.unpublished ?? []
+    this.#states = new StateQueue({
+      findError: async () => (await scope.identity.turnError()) ?? `${KIND_LABELS[launch.agent]} did not say why.`,
+      deliver: (state, ended) => {
+        if (!this.#unread) this.emit('state', state, ended)
+        this.emit('heard')
+      },
+    })
     terminal.on('title', this.#onTitle).on('status', this.#onStatus)
     if (scope.jobPid === undefined) this.#suspendGuard = new SuspendGuard(terminal)
     this.#silentStart = new SilentStart({
@@ -115,21 +111,19 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   }
 
   get memory(): WatcherMemory {
-    return { heard: { ...this.#heard }, status: this.#status.memory, unpublished: this.#unpublished }
+    return { heard: { ...this.#heard }, status: this.#status.memory, unpublished: this.#states.waiting }
   }
 
   /** Goes on with what an earlier core had heard, and had yet to act on. */
-  takeUp(): void {
-    const unpublished = this.#unpublished
-    this.#unpublished = []
+  takeUp({ unpublished }: WatcherMemory): void {
     const looked = this.#identity.look()
-    for (const publication of unpublished) this.#publish(publication, looked)
+    for (const change of unpublished) this.#publish(change, looked)
     if (this.#heard.lastPublished) this.#awaitProof(this.#heard.lastPublished)
   }
 
   /** Resolves once all that it has heard has reached the pane. */
   async settled(): Promise<void> {
-    await Promise.all([this.#identity.look(), this.#published])
+    await Promise.all([this.#identity.look(), this.#states.delivered])
   }
 
   /** The process that Callsign or the shell started, which may be a wrapper. */
@@ -248,7 +242,7 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     this.#suspendGuard?.end()
     await this.#identity.end()
     // What it said last decides whether it died in a turn.
-    await this.#published
+    await this.#states.delivered
   }
 
   readonly #onTitle = (title: string): void => {
@@ -296,7 +290,7 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     return looked
   }
 
-  #endTurn(said: LastTurn | undefined): Publication['ending'] {
+  #endTurn(said: LastTurn | undefined): StateChange['ending'] {
     const wasTurn = this.#heard.isPrompted !== false
     this.#heard.hasBegunTurn = false
     this.#heard.hasEndedTurn = true
@@ -304,27 +298,13 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     return { said, wasTurn }
   }
 
-  async #outcomeOf({ said, wasTurn }: NonNullable<Publication['ending']>): Promise<LastTurn | undefined> {
-    if (said?.outcome !== 'failed') return said ?? (wasTurn ? { outcome: 'interrupted' } : undefined)
-    const error =
-      said.error ?? (await this.#identity.turnError()) ?? `${KIND_LABELS[this.#scope.launch.agent]} did not say why.`
-    return { outcome: 'failed', error: error.slice(0, MAX_ERROR_LENGTH).toWellFormed() }
+  #publish(change: StateChange, after: Promise<void> = Promise.resolve()): void {
+    this.#heard.lastPublished = change.state
+    this.#states.add(change, after)
+    this.#awaitProof(change.state)
   }
 
-  #publish(publication: Publication, after: Promise<void> = Promise.resolve()): void {
-    const { state, ending } = publication
-    this.#heard.lastPublished = state
-    this.#unpublished = [...this.#unpublished, publication]
-    const outcome = after.then(() => ending && this.#outcomeOf(ending))
-    this.#published = Promise.all([this.#published, outcome]).then(([, ended]) => {
-      this.#unpublished = this.#unpublished.slice(1)
-      if (!this.#unread) this.emit('state', state, ended)
-      this.emit('heard')
-    })
-    this.#awaitProof(state)
-  }
-
-  #awaitProof(state: Publication['state']): void {
+  #awaitProof(state: StateChange['state']): void {
     if (state !== 'blocked') this.#proofTimer ??= setTimeout(() => this.#giveUpOnProof(), PROOF_GRACE_MS)
   }
 

@@ -29,7 +29,7 @@ export async function catchUp(
     ),
   ]
   const settled = (): Promise<unknown> => Promise.all(runs.map(({ watcher }) => watcher.settled()))
-  for (const { watcher } of runs) watcher.takeUp()
+  for (const run of runs) run.takeUp()
   await settled()
   for (const { play } of steps.sort((one, other) => one.at - other.at)) {
     await play()
@@ -42,7 +42,7 @@ export async function catchUp(
   const lastExit = exit ?? missed.flatMap(({ event }) => (event.type === 'exited' ? event.exit : [])).at(-1)
   if (!lastExit) await program.typedAgents?.refresh()
   await terminal.follow()
-  if (!lastExit || !terminal.process) return
+  if (!lastExit || !terminal.process || terminal.isLetGo) return
   terminal.receive({ type: 'exited', exit: lastExit })
   await program.exitHandled
 }

@@ -107,7 +107,7 @@ async function typeIfReady(
   if (isPrompt(text)) watcher?.notePrompt()
   onTyped?.()
   // Before the keys, or the next core could type a first prompt again.
-  void terminal.keepNote()
+  void terminal.note.keep()
   if (agent) await typeIntoAgent(scope, agent, text, pasted)
   else await terminal.type(`${pasted}\r`)
   if (terminal.isLetGo) throw cutOffError(paneId)

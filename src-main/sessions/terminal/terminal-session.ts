@@ -57,7 +57,7 @@ export class TerminalSession extends SessionState implements Session {
     const isAtShell = (): boolean => program.typedAgents !== undefined && !program.agent
     this.#memory = new ScreenMemory({ paneId, terminal, records, savedScreens, keepsText: isPlain, isAtShell })
 
-    this.on('change', () => terminal.keepNoteSoon())
+    this.on('change', () => terminal.note.keepSoon())
     const rest = (): unknown => this.emit('rest')
     terminal.on('started', () => this.emit('change'))
     terminal.on('drawn', () => {
@@ -130,7 +130,7 @@ export class TerminalSession extends SessionState implements Session {
   end(): Promise<void> {
     this.stopSaving()
     this.#isEnding = true
-    void this.#terminal.keepNote()
+    void this.#terminal.note.keep()
     return this.#program.end(this.#memory.end())
   }
 
@@ -138,7 +138,7 @@ export class TerminalSession extends SessionState implements Session {
     const typed = this.#scope.withKeyboard(() => undefined)
     await Promise.race([typed, sleep(FINISH_TYPING_MS, undefined, { ref: false })])
     await this.flush()
-    void this.#terminal.keepNote()
+    void this.#terminal.note.keep()
     this.#terminal.letGo()
     await this.end()
   }

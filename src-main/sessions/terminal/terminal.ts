@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events'
-import { isDeepStrictEqual } from 'node:util'
 import type {
   Activity,
   Capture,
@@ -16,13 +15,11 @@ import { invocationFor } from '../../system/programs.ts'
 import { HOOK_NAME } from '../launch/shell-hooks.ts'
 import { Drafts, type Typist } from './drafts.ts'
 import { withoutPassiveReports } from './keys.ts'
+import { NoteKeeper } from './note-keeper.ts'
 import type { SavedScreens } from './saved-screens.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
-
-/** A draft is noted once typing pauses, so that no key waits behind a note. */
-const NOTE_AFTER_KEY_MS = 300
 const NO_TERMINAL = { id: '', unsubscribe: () => undefined }
 
 export interface TerminalProcess {
@@ -48,18 +45,14 @@ interface TerminalEvents {
 export class Terminal extends EventEmitter<TerminalEvents> {
   readonly host: Host
   readonly drafts = new Drafts()
+  readonly note: NoteKeeper
   readonly #paneId: string
   readonly #savedScreens: SavedScreens
   /** Its id is not the pane's, since a pane that is reopened at once may still have its last terminal. */
   #opened: { id: string; unsubscribe: () => void } | undefined
   #size = INITIAL_SIZE
   #process: (TerminalProcess & { pid: number; lastInputAt?: number; onExit: (exit: Exit) => void }) | undefined
-  readonly #describe: () => unknown
-  /** Unset until it has had a process, and while a new core catches up with it. */
-  #kept: { note: unknown; done: Promise<void> } | undefined
-  #isNoteDue = false
   #isSpawning = false
-  #afterKeys: NodeJS.Timeout | undefined
 
   /** `describe` gives the note that the host keeps for the next core. */
   constructor(host: Host, paneId: string, savedScreens: SavedScreens, describe: () => unknown) {
@@ -68,7 +61,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.host = host
     this.#paneId = paneId
     this.#savedScreens = savedScreens
-    this.#describe = describe
+    this.note = new NoteKeeper(describe, (note) => host.keep(this.id, note))
   }
 
   /** For a call to `host`. */
@@ -107,11 +100,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const process = this.#expectProcess(cwd, 0)
     this.drafts.clear()
     const command = { ...invocationFor(file, args, env), cwd, env }
-    const note = this.#describe()
-    const spawned = this.host.spawn(this.id, command, note)
-    this.#kept = { note, done: spawned.catch(() => undefined) }
     this.#isSpawning = true
-    await spawned.finally(() => (this.#isSpawning = false))
+    await this.note.begin((note) => this.host.spawn(this.id, command, note)).finally(() => (this.#isSpawning = false))
     this.emit('started')
     return process
   }
@@ -124,30 +114,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   /** Once what it missed has been received. */
-  follow(): Promise<void> {
+  async follow(): Promise<void> {
+    if (this.isLetGo) return
     const { id } = this
-    this.#kept = { note: undefined, done: Promise.resolve() }
-    const noted = this.keepNote()
+    const noted = this.note.begin()
     this.#opened = { id, unsubscribe: this.host.subscribe(id, (event) => this.receive(event)) }
-    return noted
-  }
-
-  /** Resolves once the host has the note as it stands now. */
-  async keepNote(): Promise<void> {
-    if (!this.#kept || this.isLetGo) return
-    const note = this.#describe()
-    if (!isDeepStrictEqual(note, this.#kept.note)) this.#kept = { note, done: this.host.keep(this.id, note) }
-    await this.#kept.done
-  }
-
-  /** Once whatever else follows from the same event has happened. */
-  keepNoteSoon(): void {
-    if (this.#isNoteDue) return
-    this.#isNoteDue = true
-    queueMicrotask(() => {
-      this.#isNoteDue = false
-      void this.keepNote()
-    })
+    await noted
   }
 
   release(): void {
@@ -159,8 +131,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     if (!this.#process) return
     const [written, hadDraft] = [this.type(input, encoding), this.drafts.typist !== undefined]
     this.drafts.note(input, typist, written)
-    if (!hadDraft) this.keepNoteSoon()
-    this.#afterKeys = this.#afterKeys?.refresh() ?? setTimeout(() => this.keepNoteSoon(), NOTE_AFTER_KEY_MS).unref()
+    if (!hadDraft) this.note.keepSoon()
+    this.note.keepAfterKeys()
     await written
   }
 
@@ -199,6 +171,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   letGo(): void {
     this.#opened?.unsubscribe()
     this.#opened = NO_TERMINAL
+    this.note.stop()
   }
 
   receive(event: TerminalEvent): void {

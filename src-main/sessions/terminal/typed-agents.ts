@@ -98,7 +98,7 @@ export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }>
       const job = { content, cwd, pid, ownVariables: launch.ownVariables, run }
       this.#jobs.add(job)
       this.#bringForward(job)
-      await this.#scope.terminal.keepNote()
+      await this.#scope.terminal.note.keep()
       return forShim
     })
   }

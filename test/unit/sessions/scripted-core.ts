@@ -104,9 +104,8 @@ export class ScriptedCore {
     const host = new RemoteHost(line.ours, async () => lineTo(this.#server).ours)
     const cleanups: Cleanup[] = [() => host.leave()]
     const own = { isInApp: false, status: () => ({ pid: 1, version: '', home: '', url: '' }), requestStop() {} }
-    const held = await finish(host.list())
-    const services = await finish(startServices(this.box.data, { host, held }, own, cleanups))
-    host.on('lost', () => services.sessions.replaceAll())
+    const onLost = (listener: () => void) => void host.on('lost', listener)
+    const services = await finish(startServices(this.box.data, { host, onLost }, own, cleanups))
     this.#running = { services, cleanups, host, cut: line.cut }
     return this
   }

@@ -121,7 +121,7 @@ export class TitlesByTyping implements TitleRoute {
 
     this.#typed = owed.key
     naming.incoming.mark(owed.handle, owed.text, 'callsign')
-    void terminal.keepNote()
+    void terminal.note.keep()
     // One write, so that no key of the person's can come between the command and its Enter.
     await terminal.host.write(terminal.id, `${bracketed(owed.command)}\r`)
   }
