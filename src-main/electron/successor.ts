@@ -1,6 +1,7 @@
 import { app } from 'electron'
-import { spawn } from 'node:child_process'
-import { homedir } from 'node:os'
+import { spawn, type StdioOptions } from 'node:child_process'
+import { openSync, readdirSync } from 'node:fs'
+import { devNull, homedir } from 'node:os'
 import { resolveHome } from '../../src-client/address.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { ownEnvironment } from '../system/environment.ts'
@@ -13,11 +14,19 @@ export const THIS_APP: Starter = {
   args: INSTALLATION.kind === 'package' ? [BUNDLES.packageRoot] : [],
 }
 
+/** On Linux the next app would inherit Chromium's open files, and so keep the old AppImage mounted. */
+function nothingInherited(): StdioOptions {
+  if (process.platform !== 'linux') return 'ignore'
+  const open = readdirSync('/proc/self/fd').map(Number)
+  const nothing = openSync(devNull, 'r+')
+  return Array.from({ length: Math.max(...open) + 1 }, (_, fd) => (open.includes(fd) ? nothing : 'ignore'))
+}
+
 /** Once the core has stopped. Never by `app.relaunch()`: on Linux `sudo` would then fail in every new pane. */
 export function exitTo({ file, args }: Starter): void {
   app.once('quit', () => {
     const env = { ...ownEnvironment(process.env), CALLSIGN_HOME: resolveHome() }
-    spawn(file, args, { cwd: homedir(), env, detached: true, stdio: 'ignore' }).unref()
+    spawn(file, args, { cwd: homedir(), env, detached: true, stdio: nothingInherited() }).unref()
   })
   app.quit()
 }

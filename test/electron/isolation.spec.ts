@@ -25,6 +25,8 @@ test('the core runs in the main process, and the page is sandboxed behind named 
     'clipboard',
     'loadView',
     'saveView',
+    'followUpdate',
+    'answerUpdate',
     'pathOf',
   ])
 })

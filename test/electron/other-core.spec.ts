@@ -64,6 +64,19 @@ test('a newer core is explained once, is not offered for replacement, and outliv
   expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
 })
 
+test('an older core hands its agents over to the app on one click', async ({ box, launch }) => {
+  const older = await serveOtherVersion(box)
+  const { pid } = await agentIn(box, 'Migrate', 'working')
+  const desktop = await launch()
+  const page = await desktop.window()
+  expect((await desktop.question()).detail).toContain('Your agents keep running.')
+  await desktop.answer('Replace Core')
+  expect(await expectCoreOf(box, VERSION)).toMatchObject({ pid: desktop.pid, host: older.host })
+  expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
+  await box.call('rename', { target: 'Migrate', name: 'Adopted' })
+  await expect(pane(page, 'Adopted')).toBeVisible()
+})
+
 test('an older core with no host is replaced once its busy panes have been named', async ({ box, launch }) => {
   box.write('data/settings.json', { panes: { outliveApp: false } })
   await serveOtherVersion(box)

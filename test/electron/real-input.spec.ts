@@ -104,6 +104,7 @@ test('the tab bar is the title bar: a double click maximises the window, and its
   await display.run('xdotool', 'click', 1)
   await pointAt(display, page, page.getByRole('menuitem', { name: 'Quit', exact: true }))
   await display.run('xdotool', 'click', 1)
+  await desktop.answer('Quit')
   expect(await desktop.exited).toEqual([0, null])
 })
 

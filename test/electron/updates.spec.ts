@@ -1,11 +1,13 @@
 import { expect, type Page } from '@playwright/test'
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { noted } from '../support/desktop-app.ts'
 import { appImageOf, installApp } from '../support/installed-app.ts'
 import { OTHER_VERSION, VERSION } from '../support/other-version.ts'
 import { agentIn } from '../support/reporting-agent.ts'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
-import { choose, keyboardOf, pane, typeLine } from '../support/window-parts.ts'
+import { press } from '../support/window-fixtures.ts'
+import { choose, keyboardOf, pane, seriousFaults, typeLine } from '../support/window-parts.ts'
 import { test as base, expectCoreOf } from './fixtures.ts'
 import { ReleaseFeed } from './release-feed.ts'
 
@@ -32,6 +34,45 @@ function olderAppImage(box: Sandbox, feed: ReleaseFeed) {
   feed.publish(VERSION, `Callsign-${VERSION}.AppImage`, newer)
   return { executable: box.write(`apps/Callsign-${OTHER_VERSION}.AppImage`, older, 0o755), older, newer }
 }
+
+test('an update is told of, is downloaded and installed only on a yes, and leaves the panes running', async ({
+  box,
+  feed,
+  launch,
+}) => {
+  const { executable, older, newer } = olderAppImage(box, feed)
+  const desktop = await launch({ executable })
+  const page = await desktop.window()
+  const { pid } = await agentIn(box, 'Migrate', 'working')
+  await expect(notice(page)).toContainText(`Callsign ${VERSION} is available.`)
+  await expect(keyboardOf(page, 'Migrate')).toBeFocused()
+  expect(feed.downloads).toBe(0)
+  expect(new Set(feed.requests.map(({ headers }) => headers['x-user-staging-id']))).toEqual(new Set(['none']))
+
+  feed.manner = 'slow'
+  await press(page, 'focusNotice')
+  await page.keyboard.press('Enter')
+  await expect(notice(page).getByRole('progressbar')).toHaveAttribute('value', '50')
+  await expect(keyboardOf(page, 'Migrate')).toBeFocused()
+  expect(await seriousFaults(page)).toEqual([])
+  feed.manner = 'good'
+  await expect(notice(page)).toContainText('ready to install')
+  expect(readFileSync(executable, 'utf8')).toBe(older)
+
+  await click(page, 'Install and Restart')
+  expect(await desktop.exited).toEqual([0, null])
+  const next = await expectCoreOf(box, VERSION)
+  expect(await box.show('Migrate')).toMatchObject({ pid, state: 'working' })
+  expect(noted(box, 'asked')).toEqual([])
+  expect(readFileSync(executable, 'utf8')).toBe(newer)
+  expect(readdirSync(dirname(executable))).toHaveLength(1)
+  const held = await box.exec('ls', ['-l', `/proc/${next.pid}/fd`])
+  expect(held.stdout).toContain(`/${VERSION}/`)
+  expect(held.stdout, 'which would stay mounted').not.toContain(`/${OTHER_VERSION}/`)
+  // With it `sudo` would fail in every new pane.
+  const privileges = (of: number) => /^NoNewPrivs:.*/m.exec(readFileSync(`/proc/${of}/status`, 'utf8'))![0]
+  expect(privileges(next.pid)).toBe(privileges(process.pid))
+})
 
 test('a corrupt update is refused, a download can be cancelled, and Quit installs nothing', async ({
   box,

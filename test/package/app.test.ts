@@ -1,5 +1,5 @@
 import { generateAppRunScript } from 'app-builder-lib/out/targets/appimage/appImageUtil.js'
-import { existsSync, globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
 import { describe, expect } from 'vitest'
 import { lastingStarter } from '../../src-main/system/platform/installation.ts'
@@ -95,6 +95,29 @@ describe.skipIf(!canRunPackagedApp)('the packaged Linux app (needs Linux and Ele
   test('does the main job with no Node', async ({ stopped: box, linuxApp }) => {
     await usePackagedApp(box, linuxApp)
     await doMainJob(box)
+  })
+
+  test('runs its host from a copy in the data folder, so that panes outlive the installation', async ({
+    stopped: box,
+    linuxApp,
+  }) => {
+    const [first, second] = [join(box.root, 'first'), join(box.root, 'second')]
+    await box.exec('cp', ['-al', linuxApp, first])
+    await usePackagedApp(box, first)
+    await box.serve()
+    const { pid } = await box.spawn('shell', '--name', 'Kept', '--', 'cat')
+    const { host } = await box.call('status', {})
+    expect(readlinkSync(`/proc/${host!.pid}/exe`)).toContain(`${box.data}/`)
+    expect(readFileSync(`/proc/${host!.pid}/maps`, 'utf8')).not.toContain(first)
+
+    await box.killCore()
+    rmSync(first, { recursive: true })
+    await box.exec('cp', ['-al', linuxApp, second])
+    await usePackagedApp(box, second)
+    expect((await box.serve()).host).toEqual(host)
+    expect(await box.show('Kept')).toMatchObject({ pid, state: 'running' })
+    await box.spawn('shell', '--name', 'New', '--', 'sh', '-c', 'echo started; cat')
+    await box.waitForText('New', 'started')
   })
 
   test('outlives the command that started it from an AppImage, and keeps its libraries from panes', async ({
