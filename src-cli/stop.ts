@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { retireCore } from '../src-client/retire.ts'
+import { busyPanesOf, retireCore } from '../src-client/retire.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
 import { hostWithNoCore, lookAtHost } from '../src-main/hosting/address.ts'
 import type { BusyPane } from '../src-shared/busy.ts'
 import { CallsignError, toFailure } from '../src-shared/errors.ts'
-import { isInTurn, type Status } from '../src-shared/model.ts'
+import type { Status } from '../src-shared/model.ts'
 import { signalIfAlive } from '../src-shared/node/signals.ts'
 import { callIfRunning } from './call.ts'
 import { describeBusy } from './output/describe.ts'
@@ -17,17 +17,6 @@ export interface Stopped {
   stopped: true
   /** The panes that were busy, if any was. */
   cutOff?: BusyPane[]
-}
-
-async function busyPanes(client: CoreClient): Promise<BusyPane[]> {
-  try {
-    return (await client.call('busyPanes', {})).busy
-  } catch (error) {
-    if (toFailure(error).code !== 'INVALID_MESSAGE') throw error
-    // Version 0.2.0 knows only of turns.
-    const { panes } = await client.call('list', {})
-    return panes.flatMap(({ id, title, state }) => (isInTurn(state) ? { paneId: id, title, doing: state } : []))
-  }
 }
 
 export async function stop(home: string): Promise<Stopped> {
@@ -45,7 +34,7 @@ export async function stop(home: string): Promise<Stopped> {
     client.close()
     throw error
   })
-  const busy = await busyPanes(client)
+  const busy = await busyPanesOf(client)
   await retireCore(client, 'stop')
   return { stopped: true, cutOff: busy.length > 0 ? busy : undefined }
 }
@@ -62,7 +51,7 @@ export async function restart(home: string): Promise<Status> {
   if (!client) return serve(home, { detach: true })
   try {
     const { host } = await client.call('status', {})
-    if (!host) refuseToCutOff(await busyPanes(client))
+    if (!host) refuseToCutOff(await busyPanesOf(client))
     if (await handOver(client)) return (await openApp(home, false)).status
   } finally {
     client.close()

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import { CoreConnection, type CoreEvent, type Transport } from '../../src-client/connection.ts'
+import { busyPanesOf } from '../../src-client/retire.ts'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import type { Pane, Status } from '../../src-shared/model.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
@@ -33,7 +34,7 @@ export class CoreWatch extends EventEmitter<{ change: [] }> {
   }
 
   async busyPanes(): Promise<BusyPane[]> {
-    return this.panes ? (await this.#core.call('busyPanes', {})).busy : []
+    return this.panes ? busyPanesOf(this.#core) : []
   }
 
   async #take(event: CoreEvent): Promise<void> {

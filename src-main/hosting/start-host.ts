@@ -1,9 +1,9 @@
-import { spawn, type StdioOptions } from 'node:child_process'
-import { closeSync, existsSync, openSync, readdirSync, rmSync } from 'node:fs'
-import { devNull } from 'node:os'
+import { spawn } from 'node:child_process'
+import { closeSync, existsSync, openSync, rmSync } from 'node:fs'
 import { join, parse } from 'node:path'
-import { homePaths } from '../system/home.ts'
+import { withNothingInherited } from '../system/descriptors.ts'
 import { writePrivateFile } from '../system/files.ts'
+import { homePaths } from '../system/home.ts'
 import { withoutAppImage, type Starter } from '../system/platform/installation.ts'
 import { firstLine, reachHost, readHostAddress, type HostAddress, type ReachedHost } from './address.ts'
 
@@ -27,12 +27,6 @@ function inOwnScope({ file, args }: Starter): Starter | undefined {
   return { file: 'systemd-run', args: ['--user', '--scope', '--collect', '--quiet', '--', file, ...args] }
 }
 
-/** Chromium's descriptors are inherited on Linux, and would keep its ports and its single-instance socket open. */
-function descriptorsToCover(): number {
-  if (process.platform !== 'linux' || !process.versions['electron']) return 0
-  return Math.max(...readdirSync('/proc/self/fd').map(Number)) - 2
-}
-
 async function run(home: string, { file, args }: Starter): Promise<ReachedHost> {
   const paths = homePaths(home)
   const { DBUS_SESSION_BUS_ADDRESS: bus } = process.env
@@ -42,12 +36,11 @@ async function run(home: string, { file, args }: Starter): Promise<ReachedHost> 
     NODE_OPTIONS: undefined,
     DBUS_SESSION_BUS_ADDRESS: bus === 'disabled:' ? undefined : bus,
   }
-  const covered = descriptorsToCover()
-  const [log, nothing] = [openSync(paths.stderr, 'a', 0o600), openSync(devNull, 'r')]
-  const stdio: StdioOptions = ['pipe', 'pipe', log, ...Array<number>(covered).fill(nothing)]
+  const log = openSync(paths.stderr, 'a', 0o600)
   // Its folder is one that no upgrade or unmount needs to remove.
-  const child = spawn(file, args, { cwd: parse(home).root, env, stdio, detached: true, windowsHide: true })
-  for (const descriptor of [log, nothing]) closeSync(descriptor)
+  const options = { cwd: parse(home).root, env, detached: true, windowsHide: true }
+  const child = withNothingInherited((rest) => spawn(file, args, { ...options, stdio: ['pipe', 'pipe', log, ...rest] }))
+  closeSync(log)
   child.unref()
   const limit = setTimeout(() => child.kill('SIGKILL'), START_LIMIT_MS)
   try {

@@ -78,8 +78,7 @@ test('an older core hands its agents over to the app on one click', async ({ box
 })
 
 test('an older core with no host is replaced once its busy panes have been named', async ({ box, launch }) => {
-  box.write('data/settings.json', { panes: { outliveApp: false } })
-  await serveOtherVersion(box)
+  await serveOtherVersion(box, { isHostless: true })
   const { pid } = await agentIn(box, 'Migrate', 'working')
   const desktop = await launch()
   const page = await desktop.window()

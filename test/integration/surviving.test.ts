@@ -8,7 +8,7 @@ import { lookAtHost, readHostAddress } from '../../src-main/hosting/address.ts'
 import type { Status } from '../../src-shared/model.ts'
 import { signalIfAlive } from '../../src-shared/node/signals.ts'
 import { countedLines, countingShell } from '../support/counting-shell.ts'
-import { installVersion } from '../support/other-version.ts'
+import { installVersion, serveOtherVersion, VERSION } from '../support/other-version.ts'
 import { agentIn, setState } from '../support/reporting-agent.ts'
 import { isRunning, type Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
@@ -200,6 +200,16 @@ test('with `panes.outliveApp` off there is no host, and `restart` cuts off nothi
   await box.json(['restart'])
   expect([isRunning(agent.pid!), existsSync(join(box.data, 'runtimes.noindex'))]).toEqual([false, false])
   expect(await box.show(agent.id)).toMatchObject({ state: 'asleep', unseen: true })
+})
+
+test('`restart` replaces a core from before there were hosts, once none of its agents is in a turn', async ({
+  stopped: box,
+}) => {
+  await serveOtherVersion(box, { isHostless: true })
+  await agentIn(box, 'Billing', 'working')
+  expect((await box.refusal(['restart'])).message).toContain('Billing (working)')
+  await setState(box, 'Billing', 'done')
+  expect(await box.json(['restart'])).toMatchObject({ version: VERSION, restore: { restored: 1 } })
 })
 
 test('panes that are in a host are taken over though the setting has been turned off', async ({ box }) => {

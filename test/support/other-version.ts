@@ -40,11 +40,12 @@ export function installVersion(box: Sandbox, version: string): [string, string] 
 
 /**
  * Starts a real core from a copy of the build that has another version, no `export` operation and no `lines` input
- * to `capture`. With `stalePage` it still serves this version's page, as after an upgrade under a running core.
+ * to `capture`. With `stalePage` it still serves this version's page, as after an upgrade under a running core. With
+ * `isHostless` it is like 0.2.0, which holds its own panes, and can neither hand over nor say which are busy.
  */
 export async function serveOtherVersion(
   box: Sandbox,
-  { stalePage = false, version = OTHER_VERSION } = {},
+  { stalePage = false, version = OTHER_VERSION, isHostless = false } = {},
 ): Promise<Status> {
   const out = box.folder('other/out')
   cpSync(join(ROOT, 'out'), out, { recursive: true })
@@ -55,6 +56,10 @@ export async function serveOtherVersion(
   replaceIn(core, QUOTED_VERSION, `"${version}"`)
   replaceIn(core, 'export: () => exportNames', 'otherExport: () => exportNames')
   replaceIn(core, /\blines: [\w$.]*int\(\)/g, 'other$&')
+  if (isHostless) {
+    box.write('data/settings.json', { panes: { outliveApp: false } })
+    replaceIn(core, /\b(busyPanes|handOver): \(\) =>/g, 'other$&')
+  }
   if (!stalePage) {
     const assets = join(out, 'renderer/assets')
     const script = readdirSync(assets).find((name) => /^index-.*\.js$/.test(name))!
