@@ -80,7 +80,11 @@ test('in the packaged app, real keys rename each agent in its tab, the command l
     await expect.poll(() => AGENT_TITLES[kind].stored(box, sessionId).title).toBe(title)
   }
 
-  await display.press('ctrl+shift+q')
+  await display.press('ctrl+shift+p')
+  await expect(page.getByRole('combobox')).toBeFocused()
+  await display.type('Quit and End Agents')
+  await expect(page.getByRole('option').first()).toContainText('Quit and End Agents')
+  await display.press('Return')
   expect(await exited).toEqual([0, null])
   model.close()
   expect(box.log()).toBe('')

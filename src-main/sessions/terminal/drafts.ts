@@ -71,6 +71,11 @@ export class Drafts {
     })
   }
 
+  /** Its screen is to be drawn anew, and until then may seem to hold anything, as just after a key. */
+  expectRedraw(): void {
+    if (this.#typed) this.#typed.lastKeyAt = performance.now()
+  }
+
   clear(): void {
     this.#typed = this.#submitted = undefined
   }

@@ -4,6 +4,7 @@
 const PASSIVE_REPORT = /\x1b\[[IO]|\x1b\[<(?:3[2-9]|[4-9]\d);\d+;\d+[Mm]/g
 const KEY_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O?[^])?/g
 const MAX_LINE_LENGTH = 1024
+export const SUSPEND_KEY = '\x1a'
 
 export function withoutPassiveReports(input: string): string {
   return input.replace(PASSIVE_REPORT, '')
@@ -28,7 +29,7 @@ export class SubmittedLines {
       if (key === '\r') submitted.push(this.#line.splice(0).join('').trim())
       else if (key === '\x7f') this.#line.pop()
       else if (key === '\x03' || key === '\x15') this.#line = []
-      else if (this.#line.length < MAX_LINE_LENGTH) this.#line.push(key === '\t' ? ' ' : key)
+      else if (key !== SUSPEND_KEY && this.#line.length < MAX_LINE_LENGTH) this.#line.push(key === '\t' ? ' ' : key)
     }
     return submitted
   }

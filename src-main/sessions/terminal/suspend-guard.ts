@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { logError } from '../../system/log.ts'
+import { SUSPEND_KEY } from './keys.ts'
 import type { Terminal } from './terminal.ts'
 
-const SUSPEND_KEY = '\x1a'
 const LOOK_MS = 100
 /**
  * A busy agent can take this long to leave, or to draw once it is back. Prompts wait no longer for either, since it may
@@ -64,6 +64,7 @@ export class SuspendGuard {
       if (!isCurrent()) return
       if (this.#usesPaste && !bracketedPaste) {
         leftScreen = text
+        terminal.drafts.expectRedraw()
         this.#holdsPromptsUntil = performance.now() + SLOWEST_STEP_MS
         // At every look, since a signal that comes before the agent has stopped does nothing.
         terminal.host.continue(terminal.id)

@@ -40,3 +40,21 @@ test('an agent that stops without leaving the terminal is continued', async () =
   await pass(1500)
   expect(continued).toHaveBeenCalled()
 })
+
+test('an agent that is back, and stalls with its screen half drawn, is not taken to hold a draft', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('codex')
+  const read = agent.stall()
+  core.press(agent.id, '\x1a')
+  await pass(50)
+  agent.program.print('\x1b[?2004l\x1b[2J')
+  const sent = await core.send(agent.id, 'Hello', 5000)
+  agent.program.print('\x1b[?2004h\x1b[HOpenAI Codex')
+  await pass(2000)
+  expect(sent.outcome).toBe('waiting')
+  read()
+  agent.input = ''
+  agent.draw()
+  await pass(3000)
+  expect([sent.outcome, agent.submitted]).toEqual(['done', ['Hello']])
+})
