@@ -54,7 +54,7 @@ export function describeBusy(busy: BusyPane[]): string {
 
 export function describeContinued({ continued, failed }: OutputOf<'continueAll'>): string {
   if (continued.length + failed.length === 0) return 'No turn was cut off.'
-  const failures = failed.map(({ paneId, title, error }) => printable(`${paneId}  ${title} could not go on: ${error}`))
+  const failures = failed.map(({ paneId, title, error }) => printable(`${paneId}  ${title} was left out: ${error}`))
   return [...continued.map(summarize), ...failures].join('\n')
 }
 

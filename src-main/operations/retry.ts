@@ -1,4 +1,5 @@
 import { CallsignError } from '../../src-shared/errors.ts'
+import type { Session } from '../panes/session.ts'
 import type { GitScope } from '../worktrees/origin.ts'
 import type { Operation } from './operation.ts'
 import { send } from './send.ts'
@@ -6,6 +7,9 @@ import { start } from './start.ts'
 
 /** The conversation has the prompt already, and to give it twice would have the agent redo what it has done. */
 const TRY_AGAIN = 'Your last turn did not finish. Carry on with what I asked.'
+
+/** A turn counts as unfinished until its agent has started and taken the prompt, and a second retry would prompt it twice. */
+const takingUp = new WeakSet<Session>()
 
 /** Sends a first prompt that was not taken, or has the agent take up a turn that failed or was cut off. */
 export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'views' | keyof GitScope> = async (
@@ -26,8 +30,17 @@ export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'view
       pid === undefined ? `\`callsign start ${id}\` begins afresh.` : 'It has begun afresh, so send the prompt again.'
     throw refuse(`was never saved by its agent, so its turn cannot be taken up. ${remedy}`)
   }
+  if (!unsent) {
+    if (takingUp.has(session)) throw refuse('is already being asked to carry on.')
+    takingUp.add(session)
+    try {
+      await start(context, { target: id })
+      return await send(context, { target: id, text: TRY_AGAIN, timeout })
+    } finally {
+      takingUp.delete(session)
+    }
+  }
   await start(context, { target: id })
-  if (!unsent) return send(context, { target: id, text: TRY_AGAIN, timeout })
   // A second Retry may have got in while the pane was starting.
   if (session.status.firstPrompt?.reason !== undefined) session.submitFirstPrompt(unsent.text)
   return context.views.pane(id)

@@ -249,3 +249,18 @@ test('when the host dies, turns are cut off, waiters are told, and every cut-off
   expect(await finish(continuing)).toMatchObject({ continued: [{ id: working.id, state: 'working' }], failed: [] })
   expect([resumed.submitted.length, core.host.programs.length]).toEqual([1, 1])
 })
+
+test('an agent that is asked to carry on again while it starts is prompted once', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude')
+  await core.send(agent.id, 'mend it')
+  await core.killHost()
+  const [first, second] = [core.request('continueAll', {}), core.request('continueAll', {})]
+  const third = core.begin('retry', { target: agent.id })
+  await pass(500)
+  const resumed = await core.agentLastLaunched('claude', agent.id).start(agent.conversation)
+  expect(await finish(first)).toMatchObject({ continued: [{ id: agent.id }] })
+  expect(await finish(second)).toMatchObject({ failed: [{ error: expect.stringContaining('already') }] })
+  await pass(2000)
+  expect([third.outcome, resumed.submitted.length]).toEqual(['INVALID_INPUT', 1])
+})
