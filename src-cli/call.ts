@@ -3,9 +3,18 @@ import { resolveHome } from '../src-client/address.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
 import type { InputOf, OperationName, OutputOf } from '../src-shared/contract/operations.ts'
 import { CallsignError, toFailure, type ErrorCode } from '../src-shared/errors.ts'
+import type { Status } from '../src-shared/model.ts'
+import { isOlder } from '../src-shared/version-order.ts'
 
 /** How a core refuses an operation, or an input, that it does not know. */
 const NOT_UNDERSTOOD: ErrorCode[] = ['INVALID_MESSAGE', 'INVALID_INPUT']
+
+function remedyFor(core: Status): string {
+  if (isOlder(version, core.version)) return `Use the \`callsign\` command of ${core.version}.`
+  return core.host
+    ? 'Run `callsign restart`, which leaves your agents running.'
+    : 'Your agents are still running. Once they are done, run `callsign stop` and start Callsign again.'
+}
 
 /** The core is asked for its version only after such a refusal, so that a call which works costs nothing more. */
 async function explained(error: unknown, client: CoreClient): Promise<unknown> {
@@ -16,9 +25,7 @@ async function explained(error: unknown, client: CoreClient): Promise<unknown> {
   const message = [
     failure.message,
     `This command is Callsign ${version}, and the running core is ${core.version}, which may not know this request.`,
-    core.host
-      ? 'Run `callsign restart`, which leaves your agents running.'
-      : 'Your agents are still running. Once they are done, run `callsign stop` and start Callsign again.',
+    remedyFor(core),
   ].join('\n')
   return CallsignError.from({ ...failure, message })
 }

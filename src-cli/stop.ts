@@ -1,17 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { version } from '../package.json'
 import { busyPanesOf, retireCore } from '../src-client/retire.ts'
 import { CoreClient } from '../src-client/socket-client.ts'
 import { hostWithNoCore, lookAtHost } from '../src-main/hosting/address.ts'
 import type { BusyPane } from '../src-shared/busy.ts'
+import type { OutputOf } from '../src-shared/contract/operations.ts'
 import { CallsignError, toFailure } from '../src-shared/errors.ts'
 import type { Status } from '../src-shared/model.ts'
 import { signalIfAlive } from '../src-shared/node/signals.ts'
+import { isOlder } from '../src-shared/version-order.ts'
 import { callIfRunning } from './call.ts'
 import { describeBusy } from './output/describe.ts'
 import { openApp } from './open.ts'
 import { serve } from './serve.ts'
 
 const CHECK_MS = 50
+/** What this command needs to start a core, whichever variables that is to have. */
+const OWN_VARIABLES = ['CALLSIGN_HOME', 'ELECTRON_RUN_AS_NODE']
 
 export interface Stopped {
   stopped: true
@@ -50,27 +55,50 @@ export async function restart(home: string): Promise<Status> {
   const client = await CoreClient.connectIfRunning(home)
   if (!client) return serve(home, { detach: true })
   try {
-    const { host } = await client.call('status', {})
-    if (!host) refuseToCutOff(await busyPanesOf(client))
-    if (await handOver(client)) return (await openApp(home, false)).status
+    const core = await client.call('status', {})
+    refuseNewer(core)
+    const { panes } = await client.call('list', {})
+    const isInPane = panes.some(({ id }) => id === process.env['CALLSIGN_PANE'])
+    if (!core.host) refuseToCutOff(isInPane, await busyPanesOf(client))
+    const old = await handOver(client)
+    // Or one pane's virtual environment and keys would be given to every pane from now on.
+    if (old && isInPane) takeEnvironment(old.env)
+    if (old?.wasInApp) return (await openApp(home, false)).status
   } finally {
     client.close()
   }
   return serve(home, { detach: true })
 }
 
-/** Says whether the core was in the app. One from before there were hosts can only stop. */
-async function handOver(client: CoreClient): Promise<boolean> {
+/** A core from before there were hosts can only stop, and says nothing of itself. */
+async function handOver(client: CoreClient): Promise<OutputOf<'handOver'> | undefined> {
   try {
-    return (await retireCore(client, 'handOver')).wasInApp
+    return await retireCore(client, 'handOver')
   } catch (error) {
     if (toFailure(error).code !== 'INVALID_MESSAGE') throw error
     await retireCore(client, 'stop')
-    return false
+    return undefined
   }
 }
 
-function refuseToCutOff(busy: BusyPane[]): void {
+function takeEnvironment(env: Record<string, string>): void {
+  for (const key of Object.keys(process.env)) if (!OWN_VARIABLES.includes(key)) delete process.env[key]
+  Object.assign(process.env, env)
+}
+
+/** An app updates itself, and a command from npm does not. This version may refuse the newer data, and leave no core. */
+function refuseNewer(core: Status): void {
+  if (!isOlder(version, core.version)) return
+  const message = `This command is Callsign ${version}, and will not replace the newer core, ${core.version}. Use that version's \`callsign restart\`.`
+  throw new CallsignError('UNSUPPORTED_PROTOCOL', message)
+}
+
+function refuseToCutOff(isInPane: boolean, busy: BusyPane[]): void {
+  if (isInPane) {
+    const message =
+      'This core holds its panes in its own process, so this command would end with it, and start no other. Run it in a terminal outside Callsign.'
+    throw new CallsignError('WOULD_LOSE_WORK', message)
+  }
   if (busy.length === 0) return
   const message = [
     'This core holds its panes in its own process, so a restart would cut these off:',

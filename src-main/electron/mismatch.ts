@@ -2,12 +2,12 @@ import { shell, type BrowserWindow } from 'electron'
 import { version } from '../../package.json'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { Status } from '../../src-shared/model.ts'
+import { isOlder } from '../../src-shared/version-order.ts'
 import { logError } from '../system/log.ts'
 import type { CoreLink } from './core-link.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ask } from './dialogs.ts'
 import { effectOfReplacing } from './quit-questions.ts'
-import { isOlder } from './version-order.ts'
 import type { Windows } from './windows.ts'
 
 const [REPLACE, CARRY_ON, IN_BROWSER] = ['Replace Core', 'Carry On', 'Open in Browser']

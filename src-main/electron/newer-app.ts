@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { version } from '../../package.json'
+import { isOlder } from '../../src-shared/version-order.ts'
 import { logError } from '../system/log.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ask } from './dialogs.ts'
 import { effectOfReplacing } from './quit-questions.ts'
 import type { Quitter } from './quit.ts'
 import { exitTo, THIS_APP } from './successor.ts'
-import { isOlder } from './version-order.ts'
 import type { Windows } from './windows.ts'
 
 /** What a second launch tells the running app, which may be of any version: add to it, and change nothing. */

@@ -69,7 +69,11 @@ export const CORE = {
   /** The core goes, and leaves the panes in their host for the next. */
   handOver: operation({
     input: nothing,
-    output: answer({ wasInApp: z.boolean() }),
+    output: answer({
+      wasInApp: z.boolean(),
+      /** The variables that it was started with. */
+      env: z.record(z.string(), z.string()),
+    }),
     tool: "the user's to decide",
   }),
 

@@ -44,6 +44,25 @@ test('`restart` from inside a pane replaces the core, and with no core starts on
   expect(await box.json(['restart'])).toMatchObject({ home: box.data })
 })
 
+test("`restart` in a pane gives the new core the old one's variables, and not the pane's", async ({ stopped: box }) => {
+  await box.startCore({ OF_CORE: 'kept' })
+  const { id } = await box.spawn('shell')
+  await box.call('send', { target: id, text: 'OF_CORE=changed OF_PANE=leaked callsign restart; echo code=$? > out' })
+  await expect.poll(() => readFileSync(join(box.project, 'out'), { encoding: 'utf8', flag: 'a+' })).toContain('code=0')
+  const next = await box.spawn('shell', '--', 'sh', '-c', 'echo "[$OF_CORE,$OF_PANE]"; cat')
+  await box.waitForText(next.id, '\\]')
+  expect(await box.screen(next.id)).toBe('[kept,]')
+})
+
+test('`restart` leaves a newer core alone', async ({ stopped: box }) => {
+  const own = box.command
+  box.command = installVersion(box, '99.0.0')
+  const { pid } = await box.serve()
+  box.command = own
+  expect(await box.refusal(['restart'])).toMatchObject({ code: 'UNSUPPORTED_PROTOCOL' })
+  expect(await box.call('status', {})).toMatchObject({ pid })
+})
+
 test('`status` and `doctor` show a host that has no core, and `stop` ends it and names what it cut off', async ({
   box,
 }) => {
@@ -197,6 +216,7 @@ test('with `panes.outliveApp` off there is no host, and `restart` cuts off nothi
     message: expect.stringContaining('Billing (working)'),
   })
   await setState(box, 'Billing', 'done')
+  expect((await box.refusal(['restart'], { CALLSIGN_PANE: agent.id })).message).toContain('outside Callsign')
   await box.json(['restart'])
   expect([isRunning(agent.pid!), existsSync(join(box.data, 'runtimes.noindex'))]).toEqual([false, false])
   expect(await box.show(agent.id)).toMatchObject({ state: 'asleep', unseen: true })

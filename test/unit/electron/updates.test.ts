@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { checkRegularly } from '../../../src-main/electron/updates/schedule.ts'
-import { isOlder } from '../../../src-main/electron/version-order.ts'
+import { isOlder } from '../../../src-shared/version-order.ts'
 import { DEFAULT_SETTINGS } from '../../../src-shared/settings.ts'
 import { OTHER_VERSION, VERSION } from '../../support/other-version.ts'
 import { watchedCore } from './fixtures.ts'
