@@ -33,7 +33,7 @@ const CLIENT_BASICS = ['src-shared', 'src-shared/node', 'src-client']
 const CLIENTS: Record<string, string[]> = {
   'src-client': CLIENT_BASICS,
   'src-cli': [...CLIENT_BASICS, ...inMain('system', 'hosting', 'settings')],
-  'src-main/electron': [...CLIENT_BASICS, ...inMain('system', 'server', 'core')],
+  'src-main/electron': [...CLIENT_BASICS, ...inMain('system', 'hosting', 'server', 'core')],
   'src-preload': ['src-shared', 'src-client'],
   'src-renderer': ['src-shared', 'src-client'],
 }

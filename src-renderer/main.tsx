@@ -14,6 +14,7 @@ import { refuseStrayDrops } from './terminal/drop.ts'
 import { terminalsOf } from './terminal/terminals.ts'
 import { followTheme, loadTerminalFont } from './terminal/theme.ts'
 import { followCore } from './window/follow-core.ts'
+import { followHost } from './window/host-news.ts'
 import { restoreView } from './window/saved-view.ts'
 import { followSettings } from './window/settings.ts'
 import { followCoreVersion } from './window/version.ts'
@@ -30,6 +31,7 @@ const core = new CoreHandle()
 terminalsOf(core)
 followSettings(core)
 followCore(core)
+followHost(core)
 if (!desktop) followCoreVersion(core)
 followAttention(core)
 followShownChanges(core)

@@ -74,6 +74,8 @@ export type CoreMessage =
   /** History has changed, or its indexing has. */
   | { type: 'history'; state: IndexState }
   | { type: 'settings'; state: SettingsState }
+  /** The host has died, and every pane's process with it. */
+  | { type: 'hostLost' }
   | Reveal
   /** Of a conversation that no pane holds, which the workspace therefore does not show. */
   | { type: 'renamed'; conversation: Conversation }

@@ -4,6 +4,7 @@ import { toFailure } from '../../src-shared/errors.ts'
 import type { Parting } from '../../src-shared/model.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import { startCore, type Core } from '../core/core.ts'
+import { lookAtHost } from '../hosting/address.ts'
 
 /** One window's line to the core. */
 export interface Channel {
@@ -16,6 +17,8 @@ export interface CoreLink {
   /** Takes over the data folder if the core that was joined has gone. */
   revive: () => Promise<void>
   ownsCore(): boolean
+  /** Rejects, with what to do about it, if the panes' host is stuck. A core would wait on that for ever. */
+  requireHostToAnswer(): Promise<void>
   /** Stops the app's own core, and leaves alone one that it has joined. */
   stop(parting: Parting): Promise<void>
   /** Resolves once the core that was joined has gone. */
@@ -37,6 +40,9 @@ export async function startOrJoinCore(home: string, onStopRequest: (parting: Par
     revive,
     connect: (send, onClose) => own?.connect(send) ?? joinOverSocket(home, send, onClose),
     ownsCore: () => own !== undefined,
+    async requireHostToAnswer() {
+      await lookAtHost(home)
+    },
     stop: async (parting) => own?.stop(parting),
     async retireJoined(how) {
       const client = own ? undefined : await CoreClient.connectIfRunning(home)

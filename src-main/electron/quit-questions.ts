@@ -1,6 +1,7 @@
 import type { BrowserWindow } from 'electron'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import { COMMANDS } from '../../src-shared/commands.ts'
+import { messageOf } from '../../src-shared/errors.ts'
 import type { Parting } from '../../src-shared/model.ts'
 import { ask } from './dialogs.ts'
 
@@ -61,11 +62,15 @@ export async function explainLeaving(parent: BrowserWindow): Promise<Parting | u
     type: 'info',
     message: 'Your agents keep running after you quit.',
     detail:
-      'So do your shells. Open Callsign again to find them where they have got to.\n\n' +
+      'So do your shells. Open Callsign again to return to them.\n\n' +
       `To end them, choose ${END_AGENTS}, here or in the menu. Quit will not ask again.`,
     buttons: ['Quit', END_AGENTS, 'Cancel'],
     defaultId: 0,
     cancelId: 2,
   })
   return choice === 0 ? 'leavePanes' : choice === 1 ? 'endPanes' : undefined
+}
+
+export async function explainFailure(error: unknown, parent: BrowserWindow): Promise<void> {
+  await ask(parent, { type: 'error', message: 'Callsign has not quit.', detail: messageOf(error), buttons: ['OK'] })
 }

@@ -7,7 +7,7 @@ import { logError } from '../system/log.ts'
 import type { CoreLink } from './core-link.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { dismissDialogs } from './dialogs.ts'
-import { confirmEnding, explainLeaving, type Ending } from './quit-questions.ts'
+import { confirmEnding, explainFailure, explainLeaving, type Ending } from './quit-questions.ts'
 import type { Windows } from './windows.ts'
 
 /** Longer than a pane gets to end after its hang-up. Everything is saved already, so nothing is worth more waiting. */
@@ -99,16 +99,19 @@ export class Quitter {
   }
 
   async #askToEnd(ending: Ending): Promise<Parting | undefined> {
+    await this.#link.requireHostToAnswer()
     const busy = await this.#watch.busyPanes()
     if (this.isQuitting) return undefined
     return busy.length === 0 || (await confirmEnding(ending, busy, this.#windows.show())) ? 'endPanes' : undefined
   }
 
   #quitIfMeant(ask: () => Promise<Parting | undefined>): void {
-    this.#oneAtATime(ask).then(
-      (parting) => parting && this.quitNow(parting),
-      (error: unknown) => logError('asking whether to quit', error),
-    )
+    this.#oneAtATime(ask)
+      .then(
+        (parting) => parting && this.quitNow(parting),
+        (error: unknown) => (this.isQuitting ? undefined : explainFailure(error, this.#windows.show())),
+      )
+      .catch((error: unknown) => logError('asking whether to quit', error))
   }
 
   async #oneAtATime(ask: () => Promise<Parting | undefined>): Promise<Parting | undefined> {

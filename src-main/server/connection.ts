@@ -62,7 +62,7 @@ export class Connection {
     this.#services.windows.remove(this.#send)
     this.#services.history.off('change', this.#sendHistory)
     this.#services.settings.off('change', this.#sendSettings)
-    this.#services.sessions.off('replaced', this.#attachAgain)
+    this.#services.sessions.off('replaced', this.#attachAgain).off('replaced', this.#sendHostLost)
     for (const stream of this.#streams.keys()) this.#detach(stream)
   }
 
@@ -79,6 +79,7 @@ export class Connection {
       views.off('renamed', this.#sendRenamed).on('renamed', this.#sendRenamed)
       history.off('change', this.#sendHistory).on('change', this.#sendHistory)
       settings.off('change', this.#sendSettings).on('change', this.#sendSettings)
+      sessions.off('replaced', this.#sendHostLost).on('replaced', this.#sendHostLost)
       this.#sendSettings()
       this.#sendWorkspace(views.workspace())
       // After the workspace, which has the pane that it may be sent to at once.
@@ -148,6 +149,7 @@ export class Connection {
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
   readonly #sendRenamed = (conversation: Conversation): void => this.#send({ type: 'renamed', conversation })
+  readonly #sendHostLost = (): void => this.#send({ type: 'hostLost' })
   readonly #sendSettings = (): void => this.#send({ type: 'settings', state: this.#services.settings.state })
   readonly #sendHistory = (): void => this.#send({ type: 'history', state: this.#services.history.state })
 }

@@ -8,7 +8,7 @@ import { returnKeyboard } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
 import './notices.css'
 import { Prose } from '../ui/prose.tsx'
-import { DismissButton, RestoredNotice, StartNotices } from './start-notices.tsx'
+import { DismissButton, HostNotice, RestoredNotice, StartNotices } from './start-notices.tsx'
 import { UpdateNotice } from './update-notice.tsx'
 
 const NOTICE_MS = 10_000
@@ -46,6 +46,7 @@ export function Notices(): ReactElement {
       <div className="notices notices-lasting" {...GIVES_KEYBOARD_BACK}>
         {connected && <StartNotices />}
         {connected && <CutOffNotice />}
+        {connected && <HostNotice />}
         {connected && <SettingsProblemNotice />}
         {connected && <ImportOfferNotice />}
         <UpdateNotice />

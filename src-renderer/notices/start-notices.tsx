@@ -3,6 +3,7 @@ import { useEffect, type ReactElement } from 'react'
 import { summarizeRestore, type RestoreReport, type StartNotice } from '../../src-shared/model.ts'
 import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
+import { useHostNews } from '../window/host-news.ts'
 import { IconButton } from '../ui/icon-button.tsx'
 
 const ALL_WELL_MS = 4000
@@ -32,6 +33,18 @@ export function StartNotices(): ReactElement {
       )}
       {restore && restore.failed.length > 0 && <RestoreFailures report={restore} />}
     </>
+  )
+}
+
+export function HostNotice(): ReactElement | null {
+  const { text } = useHostNews()
+  if (text === undefined) return null
+  return (
+    <p className="notice" role="alert">
+      <TriangleAlert size={15} aria-hidden />
+      <span>{text}</span>
+      <DismissButton onClick={() => useHostNews.setState({ text: undefined })} />
+    </p>
   )
 }
 

@@ -27,3 +27,12 @@ test('turns that were cut off are counted, and Continue All shows each that cann
   await box.call('close', { target: 'Review' })
   await expect(notice(page)).toBeHidden()
 })
+
+test('a window says when the host has died, though no turn was cut off', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'Notes')
+  await expect(pane(page, 'Notes')).toBeVisible()
+  await box.endHost('SIGKILL')
+  const news = page.getByRole('alert').filter({ hasText: 'held your panes has died' })
+  await news.getByRole('button', { name: 'Dismiss' }).click()
+  await expect(news).toBeHidden()
+})

@@ -1,4 +1,4 @@
-import { app, powerMonitor } from 'electron'
+import { app, dialog, powerMonitor } from 'electron'
 import { EventEmitter } from 'node:events'
 import { afterEach, expect, test, vi } from 'vitest'
 import { Quitter } from '../../../src-main/electron/quit.ts'
@@ -8,6 +8,7 @@ vi.mock('electron', async () => {
   const { EventEmitter } = await import('node:events')
   return {
     app: Object.assign(new EventEmitter(), { quit: vi.fn(), releaseSingleInstanceLock: vi.fn() }),
+    dialog: { showMessageBox: vi.fn(async () => ({ response: 0 })) },
     powerMonitor: new EventEmitter(),
   }
 })
@@ -44,4 +45,24 @@ test.for(Object.entries(ENDINGS))('%s saves the windows and ends the panes, and 
   expect(windows.freeze).toHaveBeenCalledBefore(link.stop)
   expect(link.stop).toHaveBeenCalledWith('endPanes')
   expect(windows.show).not.toHaveBeenCalled()
+})
+
+test('Quit and End Agents says that the host is stuck, and Quit still works', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  vi.spyOn(process, 'on').mockReturnThis()
+  Object.assign(app, { getPath: () => 'profile' })
+  const link = {
+    ownsCore: () => false,
+    revive: async () => undefined,
+    requireHostToAnswer: () => Promise.reject(new Error('It does not answer.')),
+    stop: vi.fn(async () => undefined),
+  }
+  const windows = { freeze: vi.fn(), show: () => new EventEmitter() }
+  new Quitter(link as any, watchedCore()[0], windows as any).quitAndEnd()
+  await new Promise(setImmediate)
+  expect(vi.mocked(dialog).showMessageBox.mock.lastCall).toMatchObject([{}, { detail: 'It does not answer.' }])
+
+  app.emit('before-quit', { preventDefault: vi.fn() })
+  await new Promise((resolve) => vi.mocked(app).quit.mockImplementation(resolve as () => void))
+  expect(link.stop).toHaveBeenCalledExactlyOnceWith('leavePanes')
 })
