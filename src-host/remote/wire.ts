@@ -59,7 +59,16 @@ export function sendLine(stream: Duplex, message: object): void {
 export function readLines(stream: Duplex, receive: (message: unknown) => void): void {
   const reader = new LineReader(Infinity)
   stream.on('data', (chunk: Buffer) => {
-    for (const line of reader.read(chunk)) if (line) receive(JSON.parse(line))
+    for (const line of reader.read(chunk)) {
+      try {
+        if (line) receive(JSON.parse(line))
+      } catch (error) {
+        // Thrown here, it would drop the lines after it, and a call whose answer is among them would wait for ever.
+        process.nextTick(() => {
+          throw error
+        })
+      }
+    }
   })
   stream.resume()
 }

@@ -23,6 +23,7 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
   readonly #sessions = new Map<string, Session>()
   readonly #endings = new Map<string, Promise<void>>()
   #isStopping = false
+  #hasStopped = false
 
   constructor(records: Records, open: OpenSession) {
     super()
@@ -82,13 +83,16 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
       parting === 'endPanes' ? session.end() : session.leave(),
     )
     await Promise.all([...this.#endings.values(), ...all])
+    this.#hasStopped = true
   }
 
   /** Every process has gone with the host, so each pane gets a new session, as after a reboot. */
   replaceAll(): void {
-    if (this.#isStopping) return
+    if (this.#hasStopped) return
+    // Also those that are stopping, or they would save the next host's empty answers as their screens.
     for (const session of this.#sessions.values())
       this.#release(session, session.lose()).catch((error: unknown) => logError('letting go of a pane', error))
+    if (this.#isStopping) return
     this.emit('change')
     this.emit('replaced')
   }

@@ -29,7 +29,8 @@ export async function deliverFirstPrompt(state: SessionState, text: string): Pro
 /** For one that an earlier core typed. It is never typed again unasked. */
 export async function followTypedPrompt(state: SessionState): Promise<void> {
   const { firstPrompt } = state.now
-  if (firstPrompt && !isTaken(state.now)) state.setFirstPrompt({ reason: NOT_SEEN, ...firstPrompt })
+  if (isTaken(state.now)) return state.setFirstPrompt(undefined)
+  if (firstPrompt) state.setFirstPrompt({ reason: NOT_SEEN, ...firstPrompt })
   await untilTakenLate(state)
 }
 

@@ -271,3 +271,15 @@ test('panes outlive an upgrade that deletes the old installation, whose copy goe
   await expect.poll(() => copiesIn(box)).toEqual(['0.0.8'])
   expect(box.log()).toBe('')
 })
+
+test('when the host dies a typed agent that ignores a hang-up is ended too', async ({ box }) => {
+  const report = String.raw`printf '\033]7501;state=idle:app=codex\007'`
+  box.script('codex', `[ -t 0 ] || exit; trap "" HUP; echo $$ > pid; ${report}\nwhile :; do sleep 1; done`)
+  const { id } = await box.spawn('shell')
+  await box.call('send', { target: id, text: 'codex' })
+  await box.waitForState(id, 'idle')
+  const pid = Number(readFileSync(join(box.project, 'pid'), 'utf8'))
+  onTestFinished(() => signalIfAlive(pid, 'SIGKILL'))
+  await box.endHost('SIGKILL')
+  await hasEnded(pid)
+})

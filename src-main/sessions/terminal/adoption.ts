@@ -57,7 +57,12 @@ export async function adoptTerminals(scope: AdoptionScope, held: HeldTerminal[])
   const reports = agentRuns.claimMissedReports()
   const leftOver = held.filter((terminal) => !adopted.some((one) => one.terminal === terminal))
   await Promise.all([
-    ...adopted.map(({ session, terminal }) => session.catchUp(terminal, reports)),
+    ...adopted.map(async ({ session, terminal }) => {
+      const own = reports.filter(({ launch }) => agentRuns.paneOf(launch) === session.paneId)
+      await session.catchUp(terminal, own)
+      // Without waiting for other panes, or a core that died meanwhile would have the next play them on top of the note.
+      agentRuns.removeMissedReports(own)
+    }),
     ...leftOver.map((terminal) => endLeftOver(host, terminal)),
   ])
   agentRuns.removeMissedReports(reports)
@@ -65,8 +70,9 @@ export async function adoptTerminals(scope: AdoptionScope, held: HeldTerminal[])
 }
 
 /** A process whose pane the database has lost, as by going back to a backup, is still someone's work. */
-function isWanted(records: Records, { note, pid }: NotedTerminal): boolean {
-  if (note.isEnding) return false
+function isWanted(records: Records, { note, pid, exit }: NotedTerminal): boolean {
+  // A note can speak of a program before the host has said that it could not be started.
+  if (note.isEnding || (note.program && pid === undefined && !exit)) return false
   if (records.panes.find(note.paneId)) return true
   return pid !== undefined && note.program !== undefined && !closedPaneIds(records).includes(note.paneId)
 }

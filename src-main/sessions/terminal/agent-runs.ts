@@ -74,6 +74,10 @@ export class AgentRuns {
     return run
   }
 
+  paneOf(secret: string): string | undefined {
+    return this.#running.get(secret)?.paneId
+  }
+
   /** The one that has the pane's keyboard, or that had it until the pane's program ended. */
   inPane(paneId: string | undefined): AgentRun | undefined {
     return this.#byPane.get(paneId ?? '')

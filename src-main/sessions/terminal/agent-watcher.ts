@@ -106,8 +106,10 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
       isPaused: () => this.#unread !== undefined,
       found: (state) => this.#publish({ state }),
     })
-    if (this.#heard.state !== undefined) this.#hasToolsAt = 0
-    if (this.#heard.state !== undefined || this.#heard.lastPublished === 'running') this.#silentStart.end()
+    const { state, lastPublished, hasBegunTurn, hasEndedTurn } = this.#heard
+    const mayBeAtFirstDialog = state === 'blocked' && !hasBegunTurn && !hasEndedTurn
+    if (state !== undefined && !mayBeAtFirstDialog) this.#hasToolsAt = 0
+    if (state !== undefined || lastPublished === 'running') this.#silentStart.end()
   }
 
   get memory(): WatcherMemory {

@@ -31,10 +31,12 @@ export async function catchUp(
   const settled = (): Promise<unknown> => Promise.all(runs.map(({ watcher }) => watcher.settled()))
   for (const run of runs) run.takeUp()
   await settled()
-  for (const { play } of steps.sort((one, other) => one.at - other.at)) {
+  for (const { at, play } of steps.sort((one, other) => one.at - other.at)) {
+    for (const { identity } of runs) identity.setLateness(Date.now() - at)
     await play()
     await settled()
   }
+  for (const { identity } of runs) identity.setLateness(0)
 
   const titlesRead = Promise.all(runs.map((run) => run.titlesRead))
   await Promise.race([titlesRead, sleep(TITLES_LIMIT_MS, undefined, { ref: false })])

@@ -11,6 +11,7 @@ import type { PaneScope } from './scope.ts'
 
 /** An agent writes its store a little after it reports a turn. These are the waits before each look. */
 const LOOK_AGAIN_MS = [0, 40, 80, 160, 320, 640]
+const WRITTEN_AFTER_MS = LOOK_AGAIN_MS.reduce((sum, wait) => sum + wait)
 
 type IdentityScope = Pick<PaneScope, 'records' | 'paneId' | 'neighbours'>
 
@@ -42,6 +43,7 @@ export class Identity extends EventEmitter<IdentityEvents> {
   #looking: Promise<void> = Promise.resolve()
   #lookIsQueued = false
   #isPaused = false
+  #waits = LOOK_AGAIN_MS
   #ended = false
 
   constructor(scope: IdentityScope, agent: AgentKind, env: Environment, memory?: IdentityMemory) {
@@ -109,7 +111,7 @@ export class Identity extends EventEmitter<IdentityEvents> {
     const { sessionId } = this.#shown ?? {}
     const read = ADAPTERS[this.#agent].identity?.readTurnError
     if (sessionId === undefined || !read) return undefined
-    for (const wait of LOOK_AGAIN_MS) {
+    for (const wait of this.#waits) {
       await sleep(wait)
       const error = await read(sessionId, this.#env).catch(() => undefined)
       if (error !== undefined || this.#ended) return error
@@ -129,11 +131,16 @@ export class Identity extends EventEmitter<IdentityEvents> {
 
   /** Looks until nothing is left to learn, a bounded number of times. */
   async lookUntilSettled(): Promise<void> {
-    for (const wait of LOOK_AGAIN_MS) {
+    for (const wait of this.#waits) {
       if (this.#settled || this.#ended || this.#shown?.sessionId === undefined) return
       await sleep(wait)
       await this.look()
     }
+  }
+
+  /** How old the news is that it gets from now on. The store is not waited for over what was said long ago. */
+  setLateness(ms: number): void {
+    this.#waits = ms > WRITTEN_AFTER_MS ? [0] : LOOK_AGAIN_MS
   }
 
   /** While its agent is suspended it has no say over the pane. Afterwards it claims its conversation afresh. */

@@ -22,7 +22,7 @@ function draftError(id: string): CallsignError {
   return new CallsignError('DRAFT', message, { paneId: id })
 }
 
-function cutOffError(id: string): CallsignError {
+export function cutOffError(id: string): CallsignError {
   const message = `Callsign lost hold of pane ${id} as it typed the text. See \`callsign capture ${id}\` before you send it again.`
   return new CallsignError('EXITED', message, { paneId: id })
 }

@@ -22,7 +22,7 @@ import { PaneProgram, type ProgramServices } from './pane-program.ts'
 import type { SavedScreens } from './saved-screens.ts'
 import type { PaneScope } from './scope.ts'
 import { ScreenMemory } from './screen-memory.ts'
-import { submit } from './submit.ts'
+import { cutOffError, submit } from './submit.ts'
 import { Terminal } from './terminal.ts'
 
 /** A command typed into a shell has most often done its work by then. */
@@ -143,11 +143,11 @@ export class TerminalSession extends SessionState implements Session {
     await this.end()
   }
 
-  lose(): Promise<void> {
+  async lose(): Promise<void> {
     this.#terminal.letGo()
-    const ended = this.end()
+    const ended = Promise.all([this.#program.typedAgents?.endFrontJob(), this.end()])
     this.markGone('EXITED', 'was cut off, since the process that held it has died. It can be started again.')
-    return ended
+    await ended
   }
 
   async close(): Promise<void> {
@@ -183,6 +183,7 @@ export class TerminalSession extends SessionState implements Session {
     await terminal.host.requireRoomFor(terminal.id, keys)
     if (!terminal.process) throw this.endedError()
     await terminal.press(keys, 'script')
+    if (terminal.isLetGo) throw cutOffError(this.paneId)
   }
 
   /** See the operation `announceAgent`. */

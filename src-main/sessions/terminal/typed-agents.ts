@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import pLimit from 'p-limit'
 import type { JobPlace } from '../../../src-host/host.ts'
 import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
-import { isAlive } from '../../../src-shared/node/signals.ts'
+import { hangUp, isAlive } from '../../../src-shared/node/signals.ts'
 import type { SettingValues } from '../../../src-shared/settings.ts'
 import { agentIn } from '../../panes/content.ts'
 import { enterAgent, leaveAgent, type ShellAgent } from '../../panes/shell-agents.ts'
@@ -116,6 +116,12 @@ export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }>
     await Promise.all([...this.#jobs].map(({ run }) => run.end()))
     // One that ended unnoticed may have passed its id on, and must not be signalled.
     for (const job of this.#jobs) if ((await this.#placeOf(job.pid)) === 'gone') this.#jobs.delete(job)
+  }
+
+  /** With the host gone only the shell's own group is ended, and the pane is about to resume the agent in front. */
+  async endFrontJob(): Promise<void> {
+    const groups = this.#front ? [-this.#front.pid] : []
+    await hangUp(() => groups.filter(isAlive))
   }
 
   get #programTitle(): string | undefined {

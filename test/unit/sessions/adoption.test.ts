@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { AGENT_KINDS } from '../../../src-shared/kinds.ts'
 import { finish, pass } from './clock.ts'
 import { ScriptedCore } from './scripted-core.ts'
@@ -263,4 +263,250 @@ test('an agent that is asked to carry on again while it starts is prompted once'
   expect(await finish(second)).toMatchObject({ failed: [{ error: expect.stringContaining('already') }] })
   await pass(2000)
   expect([third.outcome, resumed.submitted.length]).toEqual(['INVALID_INPUT', 1])
+})
+
+test('a first prompt that was taken by an agent which then exited is owed no longer', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.launch('codex', { prompt: 'mend it' })
+  const read = agent.stall()
+  await agent.start()
+  await core.crash()
+  read()
+  await agent.become('done')
+  agent.program.exit(0)
+  await core.start()
+  await core.call('start', { target: agent.id })
+  const resumed = await core.agentLastLaunched('codex', agent.id).start(agent.conversation)
+  expect(resumed.pane).toMatchObject({ state: 'idle', unsent: undefined })
+  expect(await core.send(agent.id, 'go on')).toMatchObject({ outcome: 'done' })
+})
+
+test("a first prompt that waited behind a trust dialog still waits for Callsign's tools", async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.launch('claude', { prompt: 'mend it' })
+  await agent.become('blocked')
+  await core.quit()
+  await core.start()
+  agent.draw()
+  await agent.become('idle')
+  expect(agent.program.keys).toBe('')
+  await core.call('toolsListed', {}, agent.id)
+  await pass(1000)
+  expect(agent.program.keys).toContain('mend it')
+})
+
+test('a start does not wait on each turn that ended long ago', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('codex')
+  await core.send(agent.id, 'mend it')
+  await core.quit()
+  // Its store has nothing to say of these, which a core that heard one live would wait for.
+  for (let turn = 0; turn < 20; turn++) for (const state of ['working', 'error'] as const) await agent.become(state)
+  const began = performance.now()
+  await core.start()
+  expect(agent.pane).toMatchObject({ state: 'idle', lastTurn: { outcome: 'failed' } })
+  // The clock is fake, so this counts waits and not speed.
+  expect(performance.now() - began).toBeLessThan(5000)
+})
+
+test('a core that dies as it adopts does not have the next play reports twice', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude')
+  const { id: closing } = await core.spawn('shell')
+  const end = vi.spyOn(core.host, 'end').mockReturnValue(new Promise(() => undefined))
+  core.begin('close', { target: closing })
+  await pass(100)
+  await core.crash()
+  for (const prompt of ['mend it', 'something else']) {
+    await agent.turnTo()
+    agent.program.receive(`${prompt}\r`)
+    await pass(100)
+    await agent.become('done')
+  }
+  await core.crashInStart(10_000)
+  end.mockRestore()
+  await core.start()
+  expect(agent.pane).toMatchObject({ sessionId: agent.conversation!.sessionId, unseen: true })
+})
+
+test('a host that dies as the core stops takes no saved screen with it', async () => {
+  const core = await ScriptedCore.start()
+  const { id, program } = await core.spawn('shell')
+  program.print('earlier output')
+  await pass(1000)
+  program.print('.')
+  await pass(100)
+  vi.spyOn(core.host, 'lastLines').mockReturnValue(new Promise(() => undefined))
+  const stopped = core.sessions.stop('endPanes')
+  await core.killHost()
+  await finish(stopped)
+  await core.quit()
+  await core.start()
+  expect(await core.call('capture', { target: id })).toMatchObject({ text: 'earlier output' })
+})
+
+test('a typed agent that outlives the host is ended before its conversation is resumed', async () => {
+  const core = await ScriptedCore.start()
+  const { agent, job } = await core.typedAgent('claude')
+  await agent.takeTurn('mend it')
+  let isKilled = false
+  const kill = vi.spyOn(process, 'kill').mockImplementation((pid, signal) => {
+    if (isKilled || pid !== -job.pid) throw Object.assign(new Error('No such process'), { code: 'ESRCH' })
+    isKilled = signal === 'SIGKILL'
+    return true
+  })
+  onTestFinished(() => kill.mockRestore())
+  await core.killHost()
+  const wasKilled: boolean[] = []
+  core.host.onSpawn = () => wasKilled.push(isKilled)
+  await core.call('start', { target: agent.id })
+  expect(wasKilled).toEqual([true])
+})
+
+test('a program whose core died before it heard that it could not be started is not taken to run', async () => {
+  const core = await ScriptedCore.start()
+  const { id } = await core.spawn('shell')
+  await core.quit()
+  const [held] = await core.host.list()
+  core.host.close(held!.id)
+  core.host.open(held!.id, held!.size)
+  await core.host.keep(held!.id, held!.note)
+  await core.start()
+  expect(core.pane(id).state).toBe('asleep')
+})
+
+test("an agent's first word is not undone by the news that it has started, when both come at once", async () => {
+  const core = await ScriptedCore.start()
+  const read = core.stall()
+  const spawned = core.request('spawn', { kind: 'codex', cwd: core.box.project })
+  await pass(100)
+  const agent = core.agentLastLaunched('codex', '')
+  await agent.become('idle')
+  read()
+  const { id } = await finish(spawned)
+  await pass(1500)
+  expect(core.pane(id).state).toBe('idle')
+})
+
+test("a window that fails on one message does not cost the core the host's others", async () => {
+  const core = await ScriptedCore.start()
+  const { id, program } = await core.spawn('shell')
+  const [listeners, faults] = [process.listeners('uncaughtException'), new Set<string>()]
+  process.removeAllListeners('uncaughtException').on('uncaughtException', ({ message }) => faults.add(message))
+  onTestFinished(() => {
+    process.removeAllListeners('uncaughtException')
+    for (const listener of listeners) process.on('uncaughtException', listener)
+  })
+  const read = core.stall()
+  const view = core.sessions.get(id).attach(() => {
+    throw new Error('The window has gone.')
+  })
+  await pass(100)
+  program.exit(3)
+  await pass(100)
+  setImmediate(read)
+  await pass(100)
+  view.detach()
+  expect([core.pane(id).exitCode, [...faults]]).toEqual([3, ['The window has gone.']])
+})
+
+test.each(['quit', 'crash'] as const)(
+  'a set-up that ends after a %s is followed by its agent and first prompt, once',
+  async (leave) => {
+    const core = await ScriptedCore.start()
+    const { id, program: earlier } = await core.launch('codex')
+    earlier.exit(0)
+    await pass(100)
+    const session = core.sessions.get(id)
+    await finish(session.start({ setup: { command: 'make', cwd: core.box.project, source: core.box.project } }))
+    session.submitFirstPrompt('mend it')
+    await core[leave]()
+    core.host.programs.at(-1)!.exit(0)
+    await pass(100)
+    await core.start()
+    await core[leave]()
+    await core.start()
+    const agent = await core.agentLastLaunched('codex', id).start()
+    expect([core.host.programs.length, agent.submitted, agent.pane.state]).toEqual([3, ['mend it'], 'working'])
+  },
+)
+
+test('a pane that is closed and reopened as its core dies does not get back the process that was ending', async () => {
+  const core = await ScriptedCore.start()
+  const { id, program } = await core.spawn('shell')
+  vi.spyOn(core.host, 'end').mockReturnValueOnce(new Promise(() => undefined))
+  core.begin('close', { target: id })
+  await pass(100)
+  core.begin('reopen', {})
+  await pass(100)
+  await core.crash()
+  await core.start()
+  expect([program.isRunning, core.pane(id).state]).toEqual([false, 'asleep'])
+})
+
+test('a turn that has been seen is not played again by the next core', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude')
+  await core.quit()
+  for (const state of ['working', 'done'] as const) await agent.become(state)
+  await core.start()
+  core.sessions.get(agent.id).markSeen()
+  await core.crash()
+  await core.start()
+  expect(agent.pane).toMatchObject({ lastTurn: { outcome: 'done' }, unseen: undefined })
+})
+
+describe('a core that is leaving', () => {
+  test('finishes the text that it has begun to type', async () => {
+    const core = await ScriptedCore.start()
+    const agent = await core.agent('claude')
+    await core.send(agent.id, 'mend it')
+    await core.send(agent.id, 'and test it', 100)
+    expect(agent.input).toBe('and test it')
+    await core.quit()
+    expect(agent.submitted).toEqual(['mend it', 'and test it'])
+  })
+
+  test('acknowledges no keys that it has dropped', async () => {
+    const core = await ScriptedCore.start()
+    const { id, program } = await core.spawn('shell')
+    await finish(core.sessions.stop('leavePanes'))
+    const sent = core.begin('send', { target: id, text: 'y', raw: true })
+    await pass(100)
+    expect([sent.outcome, program.keys]).toEqual(['EXITED', ''])
+  })
+
+  test("refuses an agent's report, which is then kept for the next", async () => {
+    const core = await ScriptedCore.start()
+    const agent = await core.agent('opencode')
+    const report = core.connect('report', { launch: agent.secret, payload: null })
+    await core.quit()
+    await expect(report()).rejects.toMatchObject({ failure: { code: 'NOT_RUNNING' } })
+  })
+})
+
+test('a report is answered only once the host has its outcome', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('opencode')
+  const read = core.stall()
+  const report = core.begin('report', {
+    launch: agent.secret,
+    payload: { pid: agent.pid, state: 'blocked', menuOpen: false },
+  })
+  await pass(100)
+  expect([agent.pane.state, report.outcome]).toEqual(['blocked', 'waiting'])
+  read()
+  await pass(100)
+  expect(report.outcome).toBe('done')
+})
+
+test("an adopted agent starts again with its caller's variables", async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('codex', { env: { ...core.box.env, OPENAI_API_KEY: 'stand-in' } })
+  await core.crash()
+  await core.start()
+  agent.program.exit(0)
+  await pass(100)
+  await core.call('start', { target: agent.id })
+  expect(core.host.programs.map(({ command }) => command.env['OPENAI_API_KEY'])).toEqual(['stand-in', 'stand-in'])
 })

@@ -56,6 +56,7 @@ interface Running {
   services: Services
   cleanups: Cleanup[]
   host: RemoteHost
+  ours: Duplex
   cut: () => void
 }
 
@@ -100,14 +101,28 @@ export class ScriptedCore {
 
   /** The next core, on the same host. */
   async start() {
+    const { services, ...parts } = this.#begin()
+    this.#running = { services: await finish(services), ...parts }
+    return this
+  }
+
+  /** A core that dies after `ms`, before its start is over. */
+  async crashInStart(ms: number) {
+    const { services, host, cleanups, cut } = this.#begin()
+    expect(await Promise.race([services, pass(ms)])).toBeUndefined()
+    // It waits for a host for ever, and so never goes on with its start.
+    void host.leave()
+    cut()
+    for (const cleanup of cleanups.slice(1, -1).toReversed()) await finish(Promise.try(cleanup, 'leavePanes'))
+  }
+
+  #begin() {
     const line = lineTo(this.#server)
     const host = new RemoteHost(line.ours, async () => lineTo(this.#server).ours)
     const cleanups: Cleanup[] = [() => host.leave()]
     const own = { isInApp: false, status: () => ({ pid: 1, version: '', home: '', url: '' }), requestStop() {} }
     const onLost = (listener: () => void) => void host.on('lost', listener)
-    const services = await finish(startServices(this.box.data, { host, onLost }, own, cleanups))
-    this.#running = { services, cleanups, host, cut: line.cut }
-    return this
+    return { services: startServices(this.box.data, { host, onLost }, own, cleanups), cleanups, host, ...line }
   }
 
   quit() {
@@ -131,6 +146,15 @@ export class ScriptedCore {
     this.#faults.mockReset()
   }
 
+  /** The core reads nothing from the host until the function that this returns is called, and then all of it at once. */
+  stall() {
+    const ours = this.#running!.ours.pause()
+    return () => {
+      ours.read()
+      ours.resume()
+    }
+  }
+
   async killHost() {
     this.host = new ScriptedHost()
     this.#server = new HostServer(this.host)
@@ -151,6 +175,12 @@ export class ScriptedCore {
   /** It lets no time pass. `caller` is the pane that asks. */
   request<N extends OperationName>(op: N, input: InputOf<N>, caller?: string) {
     return runOperation(this.#services, { op, input, caller }, this.#clientsGone.signal) as Promise<OutputOf<N>>
+  }
+
+  /** A request that can be made later, to this core even if it has stopped. */
+  connect<N extends OperationName>(op: N, input: InputOf<N>) {
+    const services = this.#services
+    return () => runOperation(services, { op, input }, this.#clientsGone.signal)
   }
 
   /** As an agent's `Reporter` does, which leaves what no core has answered for the next. */
