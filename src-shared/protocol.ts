@@ -68,14 +68,16 @@ export type Origin = Pick<ClientMessage & { type: 'request' }, 'caller' | 'overM
 
 export type Response = { type: 'response'; id: number } & ({ result: unknown } | { error: Failure })
 
+/** `lost` is a host that has died with every pane's process. One that is `silent` is waited for, until it is `answering`. */
+export type HostNews = 'lost' | 'silent' | 'answering'
+
 export type CoreMessage =
   | Response
   | { type: 'workspace'; workspace: Workspace }
   /** History has changed, or its indexing has. */
   | { type: 'history'; state: IndexState }
   | { type: 'settings'; state: SettingsState }
-  /** The host has died, and every pane's process with it. */
-  | { type: 'hostLost' }
+  | { type: 'host'; news: HostNews }
   | Reveal
   /** Of a conversation that no pane holds, which the workspace therefore does not show. */
   | { type: 'renamed'; conversation: Conversation }

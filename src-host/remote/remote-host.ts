@@ -2,9 +2,12 @@ import { EventEmitter } from 'node:events'
 import type { Duplex } from 'node:stream'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { hangUp, isAlive } from '../../src-shared/node/signals.ts'
-import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
+import type { HostNews, ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import type { Command, HeldTerminal, Host, ScreenOptions, TerminalEvent, View } from '../host.ts'
 import { readLines, sendLine, type Calls, type ToCore, type ToHost } from './wire.ts'
+
+/** Longer than the slowest call, which ends a process that ignores a hang-up. */
+const SILENT_MS = 10_000
 
 interface Followed {
   events: EventEmitter<{ event: [TerminalEvent] }>
@@ -21,9 +24,9 @@ interface Pending {
 
 /**
  * The core's side of a host in another process. No call has a time limit, since a slow host is not a dead one. A host
- * drops no core, so a connection that closes means that it has died. `lost` is then emitted, and calls go to another.
+ * drops no core, so a connection that closes means that it has died. That is news, and calls go to another.
  */
-export class RemoteHost extends EventEmitter<{ lost: [] }> implements Host {
+export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Host {
   readonly #startAnother: () => Promise<Duplex>
   readonly #terminals = new Map<string, Followed>()
   readonly #views = new Map<number, (event: ScreenEvent) => void>()
@@ -31,6 +34,9 @@ export class RemoteHost extends EventEmitter<{ lost: [] }> implements Host {
   /** While the next host is being started, what is to be sent to it. */
   #line: Duplex | ToHost[] = []
   #options: ScreenOptions | undefined
+  /** It runs from the last answer, or from a question when none was open. */
+  readonly #silence = setTimeout(() => this.#setSilent(this.#pending.size > 0), SILENT_MS).unref()
+  #isSilent = false
   #lastId = 0
   #isParting = false
   #parted: (() => void) | undefined
@@ -130,6 +136,7 @@ export class RemoteHost extends EventEmitter<{ lost: [] }> implements Host {
   #ask<N extends keyof Calls>(call: N, ...args: Parameters<Calls[N]>): Promise<Awaited<ReturnType<Calls[N]>>> {
     const message = { id: ++this.#lastId, call, args }
     return new Promise((resolve, reject) => {
+      if (this.#pending.size === 0) this.#silence.refresh()
       this.#pending.set(message.id, { message, resolve, reject })
       this.#send(message)
     })
@@ -168,8 +175,16 @@ export class RemoteHost extends EventEmitter<{ lost: [] }> implements Host {
     }
     const pending = this.#pending.get(message.id)
     this.#pending.delete(message.id)
+    this.#silence.refresh()
+    this.#setSilent(false)
     if (message.error) pending?.reject(CallsignError.from(message.error))
     else pending?.resolve(message.result)
+  }
+
+  #setSilent(isSilent: boolean): void {
+    if (isSilent === this.#isSilent) return
+    this.#isSilent = isSilent
+    this.emit('news', isSilent ? 'silent' : 'answering')
   }
 
   async #onClose(): Promise<void> {
@@ -177,10 +192,12 @@ export class RemoteHost extends EventEmitter<{ lost: [] }> implements Host {
     const groups = [...this.#terminals.values()].flatMap(({ pid }) => (pid ? -pid : []))
     this.#terminals.clear()
     this.#views.clear()
+    this.#setSilent(false)
+    this.#silence.refresh()
     // The next host has none of these terminals, and so gives each question its empty answer.
     this.#line = [...this.#pending.values()].map(({ message }) => message)
     if (this.#options) this.configure(this.#options)
-    this.emit('lost')
+    this.emit('news', 'lost')
     // What outlives its terminal would be a second process on its conversation.
     await hangUp(() => groups.filter(isAlive))
     this.#use(await this.#startAnother())

@@ -31,11 +31,11 @@ export type Cleanup = (parting: Parting) => unknown
  */
 export async function startServices(
   home: string,
-  hosting: Pick<Hosting, 'host' | 'onLost'>,
+  hosting: Pick<Hosting, 'host' | 'events'>,
   core: Omit<Services['core'], 'setColours'>,
   cleanups: Cleanup[],
 ): Promise<Services> {
-  const { host } = hosting
+  const { host, events: hostEvents } = hosting
   const held = await host.list()
   requireAdoptable(held)
   const paths = homePaths(home)
@@ -72,7 +72,7 @@ export async function startServices(
     if (parting === 'leavePanes') agentRuns.leave()
     return Promise.all([naming.stop(), sessions.stop(parting)])
   })
-  hosting.onLost(() => sessions.replaceAll())
+  hostEvents.on('news', (news) => news === 'lost' && sessions.replaceAll())
   await adoptTerminals({ home, host, records, sessions, agentRuns }, held).finally(adopted.resolve)
   const restore = new Restore(records, sessions)
   const views = new Views(records, sessions, restore, checkouts)
@@ -82,5 +82,15 @@ export async function startServices(
   })
 
   const [windows, agentPanes] = [new OpenWindows(), new AgentPanes(panes, settings)]
-  return { ...shared, checkouts, sessions, restore, views, windows, agentPanes, core: { ...core, setColours } }
+  return {
+    ...shared,
+    checkouts,
+    sessions,
+    restore,
+    views,
+    windows,
+    agentPanes,
+    hostEvents,
+    core: { ...core, setColours },
+  }
 }

@@ -49,7 +49,9 @@ async function greeting(): Promise<Greeting> {
 
 async function admit(client: Socket): Promise<void> {
   const knock = await firstLine<Knock>(client)
-  if (isEnding || typeof knock?.token !== 'string' || !isToken(knock.token, token)) return void client.destroy()
+  // It learns that this host has gone once its processes have, and only then starts others.
+  if (isEnding) return
+  if (typeof knock?.token !== 'string' || !isToken(knock.token, token)) return void client.destroy()
   if (knock.as !== 'core') return void client.end(`${JSON.stringify(await greeting())}\n`)
   cores.add(client)
   isPublished = true
@@ -72,11 +74,11 @@ async function end(why: string): Promise<void> {
   if (isEnding) return
   isEnding = true
   try {
-    if (readHostAddress(home)?.proof === proof) rmSync(paths.hostAddress)
-    socket.close()
     // First, so that a core takes its panes for cut off, and not for having exited.
     for (const core of cores) core.destroy()
     await Promise.all((await host.list()).map(({ id }) => host.end(id, [], true)))
+    if (readHostAddress(home)?.proof === proof) rmSync(paths.hostAddress)
+    socket.close()
     log('host stopped', { why })
   } finally {
     process.exit()

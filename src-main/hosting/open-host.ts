@@ -1,9 +1,11 @@
+import { EventEmitter } from 'node:events'
 import { duplexPair, type Duplex } from 'node:stream'
 import { HOST_VERSION, type Host } from '../../src-host/host.ts'
 import { InProcessHost } from '../../src-host/in-process-host.ts'
 import { HostServer } from '../../src-host/remote/host-server.ts'
 import { RemoteHost } from '../../src-host/remote/remote-host.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
+import type { HostNews } from '../../src-shared/protocol.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { INSTALLATION } from '../system/installation.ts'
 import { log, logError } from '../system/log.ts'
@@ -22,8 +24,8 @@ export interface Hosting {
   outside?: Greeting
   /** Why they are in the core's own, though the settings say otherwise. */
   problem?: string
-  /** After the host has died with all of its terminals. `host` goes on, with another. */
-  onLost(listener: () => void): void
+  /** After `lost`, `host` goes on with another. */
+  readonly events: EventEmitter<{ news: [HostNews] }>
   /** As `host.shutDown`, but its terminals run on. Only for one that is `outside`. */
   leave(): Promise<void>
 }
@@ -48,7 +50,12 @@ export async function openHost(home: string, outliveApp: boolean): Promise<Hosti
   const first = found ?? (outliveApp ? await start() : undefined)
   if (!first) {
     const host = hostInside()
-    return { host, problem, onLost: () => undefined, leave: () => host.shutDown() }
+    return {
+      host,
+      problem,
+      events: new EventEmitter<{ news: [HostNews] }>().setMaxListeners(0),
+      leave: () => host.shutDown(),
+    }
   }
 
   const host = new RemoteHost(first.socket, async () => {
@@ -56,11 +63,11 @@ export async function openHost(home: string, outliveApp: boolean): Promise<Hosti
     Object.assign(hosting, { outside: next?.greeting, problem })
     return next?.socket ?? lineToHostInside()
   })
-  host.on('lost', () => log('host lost', { hostPid: hosting.outside?.pid }))
+  host.on('news', (news) => log(`host ${news}`, { hostPid: hosting.outside?.pid }))
   const hosting: Hosting = {
     host,
     outside: first.greeting,
-    onLost: (listener) => void host.on('lost', listener),
+    events: host.setMaxListeners(0),
     leave: () => host.leave(),
   }
   return hosting

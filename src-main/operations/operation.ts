@@ -3,6 +3,7 @@ import type { Parting, Status } from '../../src-shared/model.ts'
 import type { Colours } from '../../src-shared/palettes.ts'
 import type { History } from '../conversations/history/history.ts'
 import type { Naming } from '../conversations/naming.ts'
+import type { Hosting } from '../hosting/open-host.ts'
 import type { AgentPanes } from '../panes/agent-panes.ts'
 import type { Caller } from '../panes/caller.ts'
 import type { OpenWindows } from '../panes/open-windows.ts'
@@ -30,6 +31,7 @@ export interface Services {
   restore: Restore
   views: Views
   windows: OpenWindows
+  hostEvents: Hosting['events']
   core: { isInApp: boolean; status(): Status; requestStop(parting: Parting): void; setColours(colours: Colours): void }
 }
 

@@ -66,7 +66,7 @@ async function openPane(
   const pane = { content, cwd, startedBy, name, prompt, resumed: resumed?.saved, askedFolder: folder }
   const session = sessions.get(addNewPane(records, context.naming, pane, destination, lead))
 
-  await session.start({ setup, first: { args, callerEnv: input.env } })
+  await session.start({ setup, first: { args, callerEnv: input.env, prompt } })
   if (prompt) session.submitFirstPrompt(prompt)
   return { ...context.views.pane(session.paneId), setupSkipped, warning }
 }

@@ -19,8 +19,8 @@ export interface PaneProgress {
   ownVariables?: string[]
 }
 
-const CUT_OFF = 'Callsign stopped, or the pane was closed, before it had ended.'
-const NOT_SEEN = 'Callsign stopped, or the pane was closed, before the prompt was seen to be taken.'
+const CUT_OFF = 'Its process was ended before it had finished.'
+const NOT_SEEN = 'Its process was ended before the prompt was seen to be taken.'
 
 /** What has become of saved progress, now that the pane's process has gone. */
 export function afterRestart({ turn, firstPrompt, ...rest }: PaneProgress, now: number): PaneProgress {

@@ -40,12 +40,14 @@ export interface SessionStatus extends PaneProgress {
 export interface StartOptions {
   /** To run before the pane's own program. */
   setup?: Setup
-  /** For a pane that has just been made: what is not saved with it. */
+  /** For a pane that has just been made. */
   first?: {
     /** All of an agent's arguments, with those that apply only once. */
     args: string[]
     /** The variables of whoever asked for it, which can hold secrets. */
     callerEnv?: Environment
+    /** The pane keeps it from the start, so that it is not lost with a host or a core. `submitFirstPrompt` delivers it. */
+    prompt?: string
   }
 }
 

@@ -3,7 +3,13 @@ import { PROTOCOL_VERSION } from '../../src-shared/hello.ts'
 import { parseJson } from '../../src-shared/json.ts'
 import { TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { Conversation, Workspace } from '../../src-shared/model.ts'
-import { clientMessage, type ClientMessage, type CoreMessage, type ScreenEvent } from '../../src-shared/protocol.ts'
+import {
+  clientMessage,
+  type ClientMessage,
+  type CoreMessage,
+  type HostNews,
+  type ScreenEvent,
+} from '../../src-shared/protocol.ts'
 import type { Services } from '../operations/operation.ts'
 import type { Attachment } from '../panes/session.ts'
 import { logError } from '../system/log.ts'
@@ -62,12 +68,13 @@ export class Connection {
     this.#services.windows.remove(this.#send)
     this.#services.history.off('change', this.#sendHistory)
     this.#services.settings.off('change', this.#sendSettings)
-    this.#services.sessions.off('replaced', this.#attachAgain).off('replaced', this.#sendHostLost)
+    this.#services.sessions.off('replaced', this.#attachAgain)
+    this.#services.hostEvents.off('news', this.#sendHostNews)
     for (const stream of this.#streams.keys()) this.#detach(stream)
   }
 
   #handle(message: ClientMessage): void {
-    const { views, history, settings, sessions, windows } = this.#services
+    const { views, history, settings, sessions, windows, hostEvents } = this.#services
     if (message.type === 'hello') {
       this.#hello = message
       return this.#send({ type: 'response', id: message.id, result: { protocol: PROTOCOL_VERSION } })
@@ -79,7 +86,7 @@ export class Connection {
       views.off('renamed', this.#sendRenamed).on('renamed', this.#sendRenamed)
       history.off('change', this.#sendHistory).on('change', this.#sendHistory)
       settings.off('change', this.#sendSettings).on('change', this.#sendSettings)
-      sessions.off('replaced', this.#sendHostLost).on('replaced', this.#sendHostLost)
+      hostEvents.off('news', this.#sendHostNews).on('news', this.#sendHostNews)
       this.#sendSettings()
       this.#sendWorkspace(views.workspace())
       // After the workspace, which has the pane that it may be sent to at once.
@@ -149,7 +156,7 @@ export class Connection {
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
   readonly #sendRenamed = (conversation: Conversation): void => this.#send({ type: 'renamed', conversation })
-  readonly #sendHostLost = (): void => this.#send({ type: 'hostLost' })
+  readonly #sendHostNews = (news: HostNews): void => this.#send({ type: 'host', news })
   readonly #sendSettings = (): void => this.#send({ type: 'settings', state: this.#services.settings.state })
   readonly #sendHistory = (): void => this.#send({ type: 'history', state: this.#services.history.state })
 }

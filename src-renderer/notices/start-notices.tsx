@@ -4,6 +4,7 @@ import { summarizeRestore, type RestoreReport, type StartNotice } from '../../sr
 import { useCore, useFromCore, type CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
 import { useHostNews } from '../window/host-news.ts'
+import { Prose } from '../ui/prose.tsx'
 import { IconButton } from '../ui/icon-button.tsx'
 
 const ALL_WELL_MS = 4000
@@ -42,7 +43,9 @@ export function HostNotice(): ReactElement | null {
   return (
     <p className="notice" role="alert">
       <TriangleAlert size={15} aria-hidden />
-      <span>{text}</span>
+      <span>
+        <Prose text={text} />
+      </span>
       <DismissButton onClick={() => useHostNews.setState({ text: undefined })} />
     </p>
   )

@@ -111,6 +111,7 @@ export class PaneProgram {
     const { paneId, state, records, neighbours } = this.#scope
     if (this.isRunning) return
     state.starting()
+    if (first?.prompt) state.setFirstPrompt({ text: first.prompt, since: Date.now() })
     this.#callerEnv ??= first?.callerEnv
     try {
       await this.#services.environmentKnown

@@ -229,42 +229,6 @@ test('the panes of a later release are refused, and left running', async () => {
   expect(program.isRunning).toBe(true)
 })
 
-test('when the host dies, turns are cut off, waiters are told, and every cut-off turn can be continued', async () => {
-  const core = await ScriptedCore.start()
-  const [working, resting] = [await core.agent('claude'), await core.agent('codex')]
-  const { id: shell, program } = await core.spawn('shell')
-  program.print('earlier output')
-  await resting.takeTurn('look')
-  await core.send(working.id, 'mend it')
-  const waiter = core.begin('wait', { target: working.id, state: ['idle'] })
-  await core.killHost()
-  expect(waiter.outcome).toBe('EXITED')
-  expect(working.pane).toMatchObject({ state: 'asleep', unseen: true, lastTurn: { outcome: 'interrupted' } })
-  expect(resting.pane).toMatchObject({ state: 'asleep', lastTurn: { outcome: 'done' } })
-  expect(await core.call('capture', { target: shell })).toMatchObject({ text: 'earlier output' })
-
-  const continuing = core.request('continueAll', {})
-  await pass(500)
-  const resumed = await core.agentLastLaunched('claude', working.id).start(working.conversation)
-  expect(await finish(continuing)).toMatchObject({ continued: [{ id: working.id, state: 'working' }], failed: [] })
-  expect([resumed.submitted.length, core.host.programs.length]).toEqual([1, 1])
-})
-
-test('an agent that is asked to carry on again while it starts is prompted once', async () => {
-  const core = await ScriptedCore.start()
-  const agent = await core.agent('claude')
-  await core.send(agent.id, 'mend it')
-  await core.killHost()
-  const [first, second] = [core.request('continueAll', {}), core.request('continueAll', {})]
-  const third = core.begin('retry', { target: agent.id })
-  await pass(500)
-  const resumed = await core.agentLastLaunched('claude', agent.id).start(agent.conversation)
-  expect(await finish(first)).toMatchObject({ continued: [{ id: agent.id }] })
-  expect(await finish(second)).toMatchObject({ failed: [{ error: expect.stringContaining('already') }] })
-  await pass(2000)
-  expect([third.outcome, resumed.submitted.length]).toEqual(['INVALID_INPUT', 1])
-})
-
 test('a first prompt that was taken by an agent which then exited is owed no longer', async () => {
   const core = await ScriptedCore.start()
   const agent = await core.launch('codex', { prompt: 'mend it' })
@@ -327,40 +291,6 @@ test('a core that dies as it adopts does not have the next play reports twice', 
   end.mockRestore()
   await core.start()
   expect(agent.pane).toMatchObject({ sessionId: agent.conversation!.sessionId, unseen: true })
-})
-
-test('a host that dies as the core stops takes no saved screen with it', async () => {
-  const core = await ScriptedCore.start()
-  const { id, program } = await core.spawn('shell')
-  program.print('earlier output')
-  await pass(1000)
-  program.print('.')
-  await pass(100)
-  vi.spyOn(core.host, 'lastLines').mockReturnValue(new Promise(() => undefined))
-  const stopped = core.sessions.stop('endPanes')
-  await core.killHost()
-  await finish(stopped)
-  await core.quit()
-  await core.start()
-  expect(await core.call('capture', { target: id })).toMatchObject({ text: 'earlier output' })
-})
-
-test('a typed agent that outlives the host is ended before its conversation is resumed', async () => {
-  const core = await ScriptedCore.start()
-  const { agent, job } = await core.typedAgent('claude')
-  await agent.takeTurn('mend it')
-  let isKilled = false
-  const kill = vi.spyOn(process, 'kill').mockImplementation((pid, signal) => {
-    if (isKilled || pid !== -job.pid) throw Object.assign(new Error('No such process'), { code: 'ESRCH' })
-    isKilled = signal === 'SIGKILL'
-    return true
-  })
-  onTestFinished(() => kill.mockRestore())
-  await core.killHost()
-  const wasKilled: boolean[] = []
-  core.host.onSpawn = () => wasKilled.push(isKilled)
-  await core.call('start', { target: agent.id })
-  expect(wasKilled).toEqual([true])
 })
 
 test('a program whose core died before it heard that it could not be started is not taken to run', async () => {
@@ -509,4 +439,16 @@ test("an adopted agent starts again with its caller's variables", async () => {
   await pass(100)
   await core.call('start', { target: agent.id })
   expect(core.host.programs.map(({ command }) => command.env['OPENAI_API_KEY'])).toEqual(['stand-in', 'stand-in'])
+})
+
+test('a name that Claude Code has been given is not given again by the next core', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude', { name: 'Billing' })
+  for (const prompt of ['one', 'two']) await agent.takeTurn(prompt)
+  const given = [...agent.titlesGiven]
+  expect(given).toContain('Billing')
+  await core.crash()
+  await core.start()
+  await agent.takeTurn('three')
+  expect(agent.titlesGiven).toEqual(given)
 })

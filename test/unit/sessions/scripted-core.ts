@@ -69,6 +69,7 @@ function lineTo(server: HostServer): { ours: Duplex; cut: () => void } {
 export class ScriptedCore {
   readonly box = new Sandbox()
   host = new ScriptedHost()
+  readonly hostNews: string[] = []
   #server = new HostServer(this.host)
   #running: Running | undefined
   readonly #clientsGone = new AbortController()
@@ -121,8 +122,8 @@ export class ScriptedCore {
     const host = new RemoteHost(line.ours, async () => lineTo(this.#server).ours)
     const cleanups: Cleanup[] = [() => host.leave()]
     const own = { isInApp: false, status: () => ({ pid: 1, version: '', home: '', url: '' }), requestStop() {} }
-    const onLost = (listener: () => void) => void host.on('lost', listener)
-    return { services: startServices(this.box.data, { host, onLost }, own, cleanups), cleanups, host, ...line }
+    host.on('news', (news) => this.hostNews.push(news))
+    return { services: startServices(this.box.data, { host, events: host }, own, cleanups), cleanups, host, ...line }
   }
 
   quit() {
@@ -137,7 +138,7 @@ export class ScriptedCore {
     this.#faults.mockImplementation(() => undefined)
     this.#server = new HostServer(new ScriptedHost())
     services.records.store.close()
-    host.removeAllListeners('lost')
+    host.removeAllListeners('news')
     cut()
     const { cleanups } = this.#running!
     this.#running = undefined
