@@ -41,7 +41,7 @@ test('a data folder has one core, however many start at once', async ({ stopped:
 test('a core whose socket, address or lock is deleted stays the one core, and can be stopped', async ({ box }) => {
   const { pid } = await box.json(['status'])
   for (const file of ['core.lock', 'run/address.json', 'run', 'run/core.sock']) {
-    rmSync(join(box.data, file), { recursive: true })
+    box.removeAtOnce(join(box.data, file))
     await expect.poll(() => existsSync(join(box.data, file))).toBe(true)
     await expect.poll(() => readAddress(box.data)?.pid).toBe(pid)
     expect(() => new HomeLock(join(box.data, 'core.lock'))).toThrow('Another Callsign core')
@@ -68,7 +68,7 @@ test('with the data folder deleted a change is refused, and what was saved befor
   const { pid } = await box.serve()
   const pane = await box.spawn('shell', '--name', 'Before')
   const client = await box.connect()
-  rmSync(box.data, { recursive: true, maxRetries: 5 })
+  box.removeAtOnce(box.data)
   await expect(client.call('rename', { target: pane.id, name: 'During' })).rejects.toMatchObject({
     failure: { code: 'STORE_FAILED', message: expect.stringContaining('callsign.db has been deleted') },
   })

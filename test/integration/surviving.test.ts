@@ -113,13 +113,13 @@ test('a host with no core puts back what is deleted, and ends with its panes onc
   const pane = await countingShell(box)
   await box.killCore()
   for (const doomed of [readHostAddress(home)!.socket, join(home, 'run/host.json'), join(home, 'run'), home]) {
-    rmSync(doomed, { recursive: true })
+    box.removeAtOnce(doomed)
     await expect.poll(() => lookAtHost(home)).toMatchObject({ pid: host!.pid, running: 1 })
   }
   await box.startCore()
   expect(await box.show(pane.id)).toMatchObject({ pid: pane.pid })
   await box.killCore()
-  rmSync(dirname(home), { recursive: true })
+  box.removeAtOnce(dirname(home))
   await Promise.all([hasEnded(host!.pid), hasEnded(pane.pid)])
 })
 

@@ -21,7 +21,7 @@ test('a restart remembers who had finished unseen, whose turn failed, and whose 
     ['asleep', true, { outcome: 'done' }],
     ['asleep', undefined, { outcome: 'done' }],
     ['asleep', true, { outcome: 'failed', error: 'Codex did not say why.' }],
-    ['asleep', true, { outcome: 'interrupted', error: expect.stringContaining('Callsign stopped') }],
+    ['asleep', true, { outcome: 'interrupted', error: expect.stringContaining('process was ended') }],
   ])
   expect(await box.waitForState('Finished', 'idle')).toMatchObject({ unseen: true, waitingSince })
 

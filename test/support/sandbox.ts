@@ -7,6 +7,7 @@ import {
   openSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -107,6 +108,13 @@ export class Sandbox {
     this.folder(dirname(path))
     writeFileSync(join(this.root, path), typeof content === 'string' ? content : JSON.stringify(content), { mode })
     return join(this.root, path)
+  }
+
+  /** In one step. A core or host puts back what it misses, and could do so in the middle of a slower removal. */
+  removeAtOnce(path: string) {
+    const aside = join(this.root, 'removed')
+    renameSync(path, aside)
+    rmSync(aside, { recursive: true, maxRetries: 5 })
   }
 
   /** Puts a shell script on the PATH. */
