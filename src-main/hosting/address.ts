@@ -10,7 +10,6 @@ import { LineReader } from '../../src-shared/node/line-reader.ts'
 import { isAlive } from '../../src-shared/node/signals.ts'
 import { identityOf } from '../system/files.ts'
 import { homePaths } from '../system/home.ts'
-import { isToken } from '../system/private-socket.ts'
 
 /* How a data folder's host is found and greeted. Every release must be able to do so for any other's. */
 
@@ -123,7 +122,8 @@ async function greet(
   const greeting = await firstLine<Greeting>(socket)
   clearTimeout(limit)
   if (isLate) throw silence(address, 'does not answer')
-  if (isToken(greeting?.proof, address.proof)) return { socket, greeting: greeting as Greeting }
+  // An impostor gets one guess at each start, and learns nothing from the time.
+  if (greeting?.proof === address.proof) return { socket, greeting: greeting as Greeting }
   socket.destroy()
   return undefined
 }

@@ -10,12 +10,15 @@ import { firstLine, reachHost, readHostAddress, type HostAddress, type ReachedHo
 /** A host that has yet to say its address holds nothing, so one that takes this long is given up. */
 const START_LIMIT_MS = 20_000
 
+/** A flood makes much short-lived garbage, and by default V8 lets a hundred megabytes of it pile up. */
+const YOUNG_HEAP = '--max-semi-space-size=8'
+
 /** Starts a host, and connects to it as its core. The caller holds the data folder's lock, and has found no other. */
 export async function startHost(home: string, starter: Starter, copy: string | undefined): Promise<ReachedHost> {
   const paths = homePaths(home)
   const dead = readHostAddress(home)?.socket
   if (dead?.startsWith(paths.run)) rmSync(dead, { force: true })
-  const plain = { file: starter.file, args: [...starter.args, home, ...(copy === undefined ? [] : [copy])] }
+  const plain = { file: starter.file, args: [YOUNG_HEAP, ...starter.args, home, ...(copy === undefined ? [] : [copy])] }
   const scoped = inOwnScope(plain)
   return scoped ? run(home, scoped).catch(() => run(home, plain)) : run(home, plain)
 }

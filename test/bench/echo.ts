@@ -48,7 +48,9 @@ async function throughTmux(box: BenchBox, log: string) {
 async function interrupt(core: Core, log: string) {
   // One `cat`, since in a loop the next one can begin just after the key, and scroll the prompt away.
   const flood = `cat ${Array(100).fill(log).join(' ')}`
-  const target = await hiddenPane(core, ['bash', '-c', `trap 'echo; echo STOPPED; sleep 60' INT; ${flood}`])
+  // Cut after an ESC, the echoed ^C begins a string that swallows all until a CAN.
+  const onInterrupt = String.raw`printf "\030\nSTOPPED\n"; sleep 60`
+  const target = await hiddenPane(core, ['bash', '-c', `trap '${onInterrupt}' INT; ${flood}`])
   await sleep(700)
   const time = await timed(async () => {
     await type(core, target, '\x03')
