@@ -1,6 +1,7 @@
 import type { AgentFinding, Diagnosis, Finding, HostFinding, ProgramFinding } from '../../src-shared/doctor.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import { countOf, printable, shortPath, styled, table, type Cell } from './text.ts'
+import { countOf } from '../../src-shared/count-of.ts'
+import { printable, shortPath, styled, table, type Cell } from './text.ts'
 
 const IDENTITY: Record<AgentFinding['identity'], string> = {
   provable: 'says which conversation it shows',

@@ -71,7 +71,3 @@ export function table(rows: Cell[][], flexible: number[] = []): string {
 export function heading(...titles: string[]): Cell[] {
   return titles.map((text) => ({ text, style: 'bold' }))
 }
-
-export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
-}

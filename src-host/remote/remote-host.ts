@@ -38,7 +38,7 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
   readonly #silence = setTimeout(() => this.#setSilent(this.#pending.size > 0), SILENT_MS).unref()
   #isSilent = false
   #lastId = 0
-  #isParting = false
+  /** Set once this core has begun to leave. */
   #parted: (() => void) | undefined
 
   constructor(stream: Duplex, startAnother: () => Promise<Duplex>) {
@@ -60,7 +60,7 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
     this.#tell('configure', options)
   }
 
-  /** Resolves once the host has gone. */
+  /** With no terminal left, the host exits by itself. */
   async shutDown(): Promise<void> {
     for (const id of this.#terminals.keys()) this.close(id)
     await this.leave()
@@ -69,7 +69,6 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
   /** The host runs on while it has a terminal. Resolves once it has taken all that it was sent. */
   leave(): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>()
-    this.#isParting = true
     this.#parted = resolve
     if (!Array.isArray(this.#line)) this.#line.end()
     return promise
@@ -159,7 +158,7 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
     stream.on('error', () => undefined).once('close', () => void this.#onClose())
     readLines(stream, (message) => this.#receive(message as ToCore))
     for (const message of waiting) this.#send(message)
-    if (this.#isParting) stream.end()
+    if (this.#parted) stream.end()
   }
 
   #receive(message: ToCore): void {
@@ -188,7 +187,7 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
   }
 
   async #onClose(): Promise<void> {
-    if (this.#isParting) return this.#parted?.()
+    if (this.#parted) return this.#parted()
     const groups = [...this.#terminals.values()].flatMap(({ pid }) => (pid ? -pid : []))
     this.#terminals.clear()
     this.#views.clear()

@@ -9,7 +9,3 @@ export function versionIn(printed: string): string | undefined {
 export async function versionOf(run: OneShot): Promise<string | undefined> {
   return versionIn(await runCli(run, ['--version']))
 }
-
-export function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, 'en', { numeric: true }) < 0
-}

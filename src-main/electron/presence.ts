@@ -2,6 +2,7 @@ import { app, Menu, Tray, type Dock, type MenuItemConstructorOptions } from 'ele
 import { tally, waitingIn } from '../../src-shared/attention.ts'
 import { COMMANDS } from '../../src-shared/commands.ts'
 import type { Pane } from '../../src-shared/model.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { logError } from '../system/log.ts'
 import type { CoreWatch } from './core-watch.ts'
 import { ICONS } from './icons.ts'
@@ -17,7 +18,7 @@ type Draw = (summary: string, waiting: number) => void
 function summarize(panes: Pane[] | undefined): string {
   if (!panes) return 'The core is not running'
   const { needYou, failed, finished, working } = tally(panes)
-  const agents = (count: number): string => (count === 1 ? '1 agent' : `${count} agents`)
+  const agents = (count: number): string => countOf(count, 'agent')
   const parts = [
     ...(needYou > 0 ? [`${agents(needYou)} ${needYou === 1 ? 'needs' : 'need'} you`] : []),
     ...(failed > 0 ? [`${agents(failed)} failed`] : []),

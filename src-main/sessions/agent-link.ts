@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
 import { ADAPTERS } from '../agents/adapters.ts'
 import type { OneShot } from '../agents/titles.ts'
 import type { AgentLink } from '../conversations/agent-link.ts'
@@ -8,7 +7,7 @@ import type { ConversationRecord } from '../conversations/conversations.ts'
 import type { PaneTable } from '../panes/pane-table.ts'
 import type { Settings } from '../settings/settings.ts'
 import { userEnvironment, withConfig } from '../system/environment.ts'
-import { homePaths } from '../system/home.ts'
+import { agentFolder } from '../system/home.ts'
 import { argumentsFor, findAgent } from './launch/programs.ts'
 import type { AgentRun } from './terminal/agent-run.ts'
 import type { AgentRuns } from './terminal/agent-runs.ts'
@@ -31,7 +30,7 @@ export function linkToAgents(home: string, settings: Settings, panes: PaneTable,
       args: argumentsFor(values, agent, setup.args),
       cwd,
       env: { ...env, PWD: cwd },
-      folder: join(homePaths(home).run, agent),
+      folder: agentFolder(home, agent),
     }
   }
 

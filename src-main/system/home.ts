@@ -38,3 +38,8 @@ export function homePaths(home: string): HomePaths {
     bin: join(run, 'bin'),
   }
 }
+
+/** A private folder for the files that an agent is given. */
+export function agentFolder(home: string, agent: string): string {
+  return join(homePaths(home).run, agent)
+}

@@ -1,4 +1,5 @@
-import { isOlder, versionIn } from '../agents/version.ts'
+import { isOlder } from '../../src-shared/version-order.ts'
+import { versionIn } from '../agents/version.ts'
 
 /** The first whose `worktree list` says which worktrees are locked, and which have lost their folders. */
 const LEAST_GIT = '2.31'

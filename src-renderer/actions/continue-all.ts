@@ -17,7 +17,7 @@ export function cutOffPanes(core: CoreHandle): Pane[] {
   return core.workspace?.panes.filter(wasCutOff) ?? []
 }
 
-/** A second attempt while the agents start would prompt them twice. */
+/** The core refuses a second attempt while the agents start. */
 export function canContinueAll(core: CoreHandle): boolean {
   return !useContinuing.getState().isUnderWay && cutOffPanes(core).length > 0
 }

@@ -1,6 +1,7 @@
 import { TriangleAlert } from 'lucide-react'
 import { useEffect, type ReactElement } from 'react'
 import { COMMANDS } from '../../src-shared/commands.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { cutOffPanes, followCutOffPanes, useContinuing } from '../actions/continue-all.ts'
 import { runCommand } from '../commands/actions.ts'
 import { useCore, useFromCore } from '../core/handle.ts'
@@ -23,7 +24,7 @@ export function CutOffNotice(): ReactElement | null {
   const { isUnderWay, failed, dismissedIds } = useContinuing()
   if (count <= dismissedIds.length) return null
 
-  const turns = count === 1 ? '1 turn' : `${count} turns`
+  const turns = countOf(count, 'turn')
   const dismiss = (): void => useContinuing.setState({ dismissedIds: cutOffPanes(core).map(({ id }) => id) })
   return (
     <p className="notice" role="status">

@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Command } from '../../../src-host/host.ts'
 import { messageOf } from '../../../src-shared/errors.ts'
@@ -10,7 +9,7 @@ import { LAUNCH_VARIABLE } from '../../agents/embedded/launch-client.ts'
 import { mcpLaunch, type McpLaunch } from '../../agents/mcp-launch.ts'
 import { runCli } from '../../agents/run-cli.ts'
 import { userEnvironment, type Environment } from '../../system/environment.ts'
-import { homePaths } from '../../system/home.ts'
+import { agentFolder } from '../../system/home.ts'
 import { newSecret } from '../../system/ids.ts'
 import { OWN_COPY } from '../../system/runtime-copy.ts'
 
@@ -53,7 +52,7 @@ export function planAgent(
   start: Omit<LaunchRequest, 'home' | 'folder' | 'mcp'>,
 ): AgentPlan {
   const [adapter, label] = [ADAPTERS[agent], KIND_LABELS[agent]]
-  const request = { ...start, home, folder: join(homePaths(home).run, agent) }
+  const request = { ...start, home, folder: agentFolder(home, agent) }
   const usual = userEnvironment(process.env)
   const ownVariables = Object.keys(start.env).filter(
     (key) => adapter.variables.test(key) && start.env[key] !== usual[key] && !adapter.configVariables.includes(key),

@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import type { HeldTerminal, Host } from '../../../src-host/host.ts'
 import { AGENT_KINDS } from '../../../src-shared/kinds.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
@@ -7,7 +6,7 @@ import { closedPaneIds } from '../../panes/closed-tabs.ts'
 import { addPaneAgain } from '../../panes/new-pane.ts'
 import type { PaneSessions } from '../../panes/pane-sessions.ts'
 import type { Records } from '../../panes/records.ts'
-import { homePaths } from '../../system/home.ts'
+import { agentFolder } from '../../system/home.ts'
 import { log, logError } from '../../system/log.ts'
 import type { AgentRuns } from './agent-runs.ts'
 import { NOTE_FORMAT, type NotedTerminal, type TerminalNote } from './note.ts'
@@ -48,7 +47,7 @@ export async function adoptTerminals(scope: AdoptionScope, held: HeldTerminal[])
   })
   for (const agent of AGENT_KINDS.filter((kind) => agentRuns.has(kind))) {
     try {
-      ADAPTERS[agent].identity?.renewFiles?.({ home, folder: join(homePaths(home).run, agent) })
+      ADAPTERS[agent].identity?.renewFiles?.({ home, folder: agentFolder(home, agent) })
     } catch (error) {
       logError("renewing an agent's files", error)
     }

@@ -1,6 +1,7 @@
 import type { Command } from '../../../src-host/host.ts'
+import { isOlder } from '../../../src-shared/version-order.ts'
 import type { AgentAdapter } from '../../agents/adapter.ts'
-import { isOlder, versionOf } from '../../agents/version.ts'
+import { versionOf } from '../../agents/version.ts'
 import type { Terminal } from './terminal.ts'
 
 /** A program that will never report is up once it has drawn something and then been still this long. */
