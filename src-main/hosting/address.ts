@@ -89,6 +89,8 @@ export async function reachHost(home: string, as: Knock['as'], limitMs: number):
     )
     if (!failure) return greet(socket, address, as, limitMs)
     const code = systemCodeOf(failure)
+    // It closed its socket with this knock unanswered. The next try says whether it has gone or moved.
+    if (code === 'ECONNRESET' && performance.now() < deadline) continue
     if (code !== 'ENOENT' && code !== 'ECONNREFUSED') throw silence(address, `cannot be reached: ${messageOf(failure)}`)
     if (code === 'ECONNREFUSED' || !isAlive(address.pid) || performance.now() > deadline) return undefined
   }
