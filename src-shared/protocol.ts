@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { ChatEvent } from './chat.ts'
 import type { Failure } from './errors.ts'
 import type { IndexState } from './history.ts'
 import { MAX_SIZE } from './limits.ts'
@@ -29,6 +30,8 @@ export const clientMessage = z.discriminatedUnion('type', [
   }),
   z.strictObject({ type: z.literal('watch') }),
   z.strictObject({ type: z.literal('attach'), stream, paneId: z.string() }),
+  /** As `attach`, for a chat's events. */
+  z.strictObject({ type: z.literal('follow'), stream, paneId: z.string() }),
   z.strictObject({ type: z.literal('detach'), stream }),
   z.strictObject({ type: z.literal('input'), stream, data: z.string(), binary: z.boolean().optional() }),
   z.strictObject({ type: z.literal('drawn'), stream, length: z.int().nonnegative() }),
@@ -81,6 +84,6 @@ export type CoreMessage =
   | Reveal
   /** Of a conversation that no pane holds, which the workspace therefore does not show. */
   | { type: 'renamed'; conversation: Conversation }
-  | (ScreenEvent & { stream: number })
+  | ((ScreenEvent | ChatEvent) & { stream: number })
   /** About a message that has no id to answer. */
   | { type: 'refused'; error: Failure }

@@ -4,5 +4,9 @@ export const PANE_STATES = ['starting', 'running', 'idle', 'working', 'blocked',
 
 export const TURN_OUTCOMES = ['done', 'failed', 'interrupted'] as const
 
+export const PANE_MODES = ['terminal', 'chat'] as const
+
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const
+
 /** Lowest rank first. */
 export const NAME_SOURCES = ['directory', 'prompt', 'agent', 'generated', 'imported', 'user'] as const

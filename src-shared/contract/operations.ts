@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { AGENTS } from './agents.ts'
+import { CHAT } from './chat.ts'
 import { CORE } from './core.ts'
 import { HISTORY } from './history.ts'
 import { LAYOUT } from './layout.ts'
@@ -9,7 +10,17 @@ import { WINDOW } from './window.ts'
 import { WORKTREES } from './worktrees.ts'
 
 /** Every operation's entry. entry.ts says how to add one. */
-export const CONTRACT = { ...PANES, ...TALKING, ...LAYOUT, ...HISTORY, ...WORKTREES, ...CORE, ...WINDOW, ...AGENTS }
+export const CONTRACT = {
+  ...PANES,
+  ...TALKING,
+  ...LAYOUT,
+  ...HISTORY,
+  ...WORKTREES,
+  ...CORE,
+  ...WINDOW,
+  ...CHAT,
+  ...AGENTS,
+}
 
 export type OperationName = keyof typeof CONTRACT
 export type InputOf<N extends OperationName> = z.infer<(typeof CONTRACT)[N]['input']>

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { PANE_KINDS } from '../kinds.ts'
 import { systemText } from '../settings.ts'
 import { SETUP_FILE } from '../worktrees.ts'
+import { PANE_MODES } from './choices.ts'
 import { operation } from './entry.ts'
 import { answer, down, environment, folder, nothing, optionalText, split, target } from './fields.ts'
 import { conversation, name, pane } from './schemas.ts'
@@ -17,6 +18,7 @@ export const PANES = {
       name: optionalText,
       intent,
       prompt: optionalText.describe('Submitted once the program is ready.'),
+      chat: z.boolean().describe('Show the agent as a chat, not in a terminal.').optional(),
       resume: systemText
         .min(1)
         .describe(
@@ -72,6 +74,7 @@ export const PANES = {
         '--name <name>': 'name it from the start',
         ...intentFlag,
         '--prompt <text>': 'submit this once it is ready; "-" reads it from stdin',
+        '--chat': 'show the agent as a chat, not in a terminal',
         '--resume <conversation>': 'continue a saved one, by name or id, in its own folder; the kind is then optional',
         '--recreate': 'with --resume: first make its worktree again, if that has gone',
         '--worktree <branch>': "run in this branch's worktree, making either if need be",
@@ -165,6 +168,28 @@ export const PANES = {
         '--recreate': 'first make its worktree again, if that has gone',
         '--cwd <folder>': 'where its folder has moved to',
       },
+    },
+  }),
+
+  mode: operation({
+    input: z.strictObject({
+      target,
+      mode: z.enum(PANE_MODES),
+      force: z.boolean().describe('Even if that interrupts a turn, or drops text that is not submitted.').optional(),
+    }),
+    output: pane,
+    tool: {
+      effect: 'changes',
+      seldomUsed: true,
+      description:
+        "Shows an agent's conversation as a chat or in a terminal, under the same id and name. Its process is replaced, so it refuses with WOULD_LOSE_WORK during a turn.",
+      arguments: (input) => input.omit({ force: true }),
+    },
+    command: {
+      usage: 'mode <target> <mode>',
+      summary: 'show the same conversation as a "chat" or in a "terminal"',
+      examples: ['callsign mode Review chat'],
+      flags: { '--force': 'even if that interrupts a turn, or drops text that is not submitted' },
     },
   }),
 

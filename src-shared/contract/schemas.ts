@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { AGENT_KINDS, PANE_KINDS } from '../kinds.ts'
-import { NAME_SOURCES, PANE_STATES, TURN_OUTCOMES } from './choices.ts'
+import { asking, usage } from './chat-schemas.ts'
+import { NAME_SOURCES, PANE_MODES, PANE_STATES, TURN_OUTCOMES } from './choices.ts'
 import { answer, mark, optionalText } from './fields.ts'
 
 /* What the answers of several subjects are made of. A description is sent to agents with each tool; a comment is not. */
@@ -52,6 +53,11 @@ export const pane = answer({
   worktree: paneWorktree.optional(),
   pid: z.number().optional(),
   state: z.enum(PANE_STATES),
+  /** Of an agent. */
+  mode: z.enum(PANE_MODES).optional(),
+  asking: asking.describe('What a blocked chat asks. Only the user can answer.').optional(),
+  /** As a chat's agent has stated it. */
+  usage: usage.optional(),
   /** An agent has ended a turn, and no window has shown it since. */
   unseen: mark,
   /** While it is blocked or unseen, or has an unsent prompt. */

@@ -42,6 +42,49 @@ export const TALKING = {
     },
   }),
 
+  answer: operation({
+    input: z.strictObject({
+      target,
+      /** Each is a choice's id or label. With none, `text` answers a question. */
+      choices: z.array(z.string()),
+      request: optionalText,
+      text: optionalText,
+    }),
+    output: pane,
+    tool: "the user's to decide",
+    command: {
+      usage: 'answer <target>',
+      summary: 'answer what a chat asks',
+      examples: [
+        'callsign answer Review allow',
+        'callsign answer Review deny --text "Use the staging database"',
+        'callsign answer Review Postgres --request "$id"',
+      ],
+      arguments: { '[choices...]': '"allow", "deny", or the id or label of a choice' },
+      flags: {
+        '--request <id>': 'only if this is still what it asks',
+        '--text <text>': 'why you deny it, or your own answer to a question',
+      },
+    },
+  }),
+
+  interrupt: operation({
+    input: z.strictObject({ target, timeout }),
+    output: pane,
+    tool: {
+      effect: 'changes',
+      seldomUsed: true,
+      description:
+        'Ends the turn that a chat pane has under way, and returns once it has ended. One with no turn is left alone. A pane in a terminal gives UNSUPPORTED.',
+    },
+    command: {
+      usage: 'interrupt <target>',
+      summary: "end a chat's turn",
+      examples: ['callsign interrupt Review'],
+      flags: timeoutFlag,
+    },
+  }),
+
   retry: operation({
     input: z.strictObject({
       target,
