@@ -1,4 +1,4 @@
-import { textsOf, toolsUnder, type Answer, type Dialect } from './dialect.ts'
+import { countOf, questionOf, textsOf, toolsUnder, wordsOf, type Answer, type Dialect } from './dialect.ts'
 
 function deltaOf(answer: Answer, id: string) {
   const call = (name: string, input: object) => ({
@@ -8,6 +8,15 @@ function deltaOf(answer: Answer, id: string) {
   })
   if ('command' in answer) return call('bash', { command: answer.command, description: 'Run it' })
   if ('tool' in answer) return call(`callsign_${answer.tool}`, answer.input)
+  if ('read' in answer) return call('read', { filePath: answer.read })
+  if ('edit' in answer) {
+    const { path, from, to } = answer.edit
+    return call('edit', { filePath: path, oldString: from, newString: to })
+  }
+  if ('question' in answer) return call('question', { questions: [questionOf(answer)] })
+  if ('todos' in answer)
+    return call('todowrite', { todos: answer.todos.map((content) => ({ content, status: 'pending', priority: 'high' })) })
+  if ('plan' in answer) return { content: answer.plan }
   if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer)
     return call('task', { description: 'Help', prompt: answer.subAgent, subagent_type: 'general' })
@@ -20,8 +29,10 @@ export const completions: Dialect = {
 
   read({ messages, model, tools }, headers) {
     const isTitle = /title generator/i.test(textsOf(messages[0].content).join(' '))
+    const { content } = messages.findLast(({ role }: any) => role === 'user')
     return {
-      prompt: textsOf(messages.findLast(({ role }: any) => role === 'user').content).join(' '),
+      prompt: textsOf(content).join(' '),
+      images: countOf(content, 'image_url'),
       purpose: isTitle ? 'title' : messages.at(-1).role === 'tool' ? 'afterTool' : 'turn',
       sessionId: String(headers['x-opencode-session-id']),
       model,
@@ -34,12 +45,17 @@ export const completions: Dialect = {
   },
 
   write(answer, id) {
-    const delta = { role: 'assistant', ...deltaOf(answer, id) }
-    const choices = [
-      { index: 0, delta, finish_reason: null },
-      { index: 0, delta: {}, finish_reason: 'tool_calls' in delta ? 'tool_calls' : 'stop' },
+    const delta = deltaOf(answer, id)
+    const chunk = (part: object, finish_reason: string | null = null, more = {}) =>
+      `data: ${JSON.stringify({ id, object: 'chat.completion.chunk', choices: [{ index: 0, delta: part, finish_reason }], ...more })}`
+    const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 }
+    return [
+      ...('thinking' in answer ? [chunk({ role: 'assistant', reasoning_content: answer.thinking })] : []),
+      'content' in delta
+        ? wordsOf(answer, delta.content).map((content) => chunk({ role: 'assistant', content }))
+        : chunk({ role: 'assistant', ...delta }),
+      chunk({}, 'tool_calls' in delta ? 'tool_calls' : 'stop', { usage }),
+      'data: [DONE]',
     ]
-    const chunks = choices.map((choice) => JSON.stringify({ id, object: 'chat.completion.chunk', choices: [choice] }))
-    return [...chunks, '[DONE]'].map((data) => `data: ${data}`)
   },
 }

@@ -11,24 +11,46 @@ export interface Ask {
   offered: string[]
   /** What the last tool call gave. */
   result?: string
+  /** How many came with the prompt. */
+  images: number
   sessionId?: string
   model: string
 }
 
 export type Answer =
-  | { text: string }
+  /** `pace` is awaited before each word but the first, which makes the text a stream. */
+  | { text: string; thinking?: string; pace?: (word: number) => unknown }
   | { title: string }
   | { command: string }
   | { retitle: { title: string; threadId?: string } }
   | { subAgent: string }
+  /** Claude Code edits only a file that it has read. */
+  | { read: string }
+  /** Of whole lines. */
+  | { edit: { path: string; from: string; to: string } }
+  | { question: string; options: string[] }
+  | { todos: string[] }
+  | { plan: string }
   | { tool: string; input: object }
 
 /** One vendor's streaming API, as far as its CLI needs it. */
 export interface Dialect {
   path: string
   read(body: any, headers: IncomingHttpHeaders): Ask
-  /** The server-sent events of a whole answer. */
-  write(answer: Answer, id: string): string[]
+  /** The server-sent events of a whole answer, with a list for the words of its text. */
+  write(answer: Answer, id: string): (string | string[])[]
+}
+
+export function wordsOf(answer: Answer, text: string) {
+  return 'pace' in answer ? text.split(/(?<=\s)(?=\S)/) : [text]
+}
+
+export function questionOf({ question, options }: { question: string; options: string[] }) {
+  return { question, header: 'Choice', options: options.map((label) => ({ label, description: `Go with ${label}` })) }
+}
+
+export function countOf(content: unknown, type: string) {
+  return Array.isArray(content) ? content.filter((part) => part.type === type).length : 0
 }
 
 export function textsOf(content: unknown): string[] {

@@ -1,8 +1,17 @@
-import { namedEvent, textsOf, toolsUnder, type Answer, type Dialect } from './dialect.ts'
+import { countOf, namedEvent, questionOf, textsOf, toolsUnder, wordsOf, type Answer, type Dialect } from './dialect.ts'
 
 function contentOf(answer: Answer) {
   if ('command' in answer) return { name: 'Bash', input: { command: answer.command, description: 'Run it' } }
   if ('tool' in answer) return { name: `mcp__callsign__${answer.tool}`, input: answer.input }
+  if ('read' in answer) return { name: 'Read', input: { file_path: answer.read } }
+  if ('edit' in answer) {
+    const { path, from, to } = answer.edit
+    return { name: 'Edit', input: { file_path: path, old_string: from, new_string: to } }
+  }
+  if ('question' in answer)
+    return { name: 'AskUserQuestion', input: { questions: [{ ...questionOf(answer), multiSelect: false }] } }
+  if ('todos' in answer) return { name: 'TaskCreate', input: { subject: answer.todos[0], description: 'To do' } }
+  if ('plan' in answer) return { name: 'ExitPlanMode', input: { plan: answer.plan } }
   if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer) {
     return { name: 'Agent', input: { description: 'Help', prompt: answer.subAgent, subagent_type: 'general-purpose' } }
@@ -25,6 +34,7 @@ export const messages: Dialect = {
       purpose: !body.tools?.length ? 'title' : afterTool ? 'afterTool' : 'turn',
       sessionId: String(headers['x-claude-code-session-id']),
       model: body.model,
+      images: countOf(content, 'image'),
       offered: toolsUnder(
         'mcp__callsign__',
         body.tools?.map(({ name }: any) => name),
@@ -35,23 +45,34 @@ export const messages: Dialect = {
 
   write(answer, id) {
     const content = contentOf(answer)
-    const [block, delta, stop_reason] =
+    const thinking = 'thinking' in answer ? answer.thinking : undefined
+    const blockOf = (index: number, block: object, deltas: object[]) => [
+      namedEvent({ type: 'content_block_start', index, content_block: block }),
+      deltas.map((delta) => namedEvent({ type: 'content_block_delta', index, delta })),
+      namedEvent({ type: 'content_block_stop', index }),
+    ]
+    const thought = thinking
+      ? blockOf(0, { type: 'thinking', thinking: '', signature: '' }, [
+          { type: 'thinking_delta', thinking },
+          { type: 'signature_delta', signature: 'signed' },
+        ]).flat()
+      : []
+    const [block, deltas, stop_reason] =
       typeof content === 'string'
-        ? [{ type: 'text', text: '' }, { type: 'text_delta', text: content }, 'end_turn']
+        ? [{ type: 'text', text: '' }, wordsOf(answer, content).map((text) => ({ type: 'text_delta', text })), 'end_turn']
         : [
             { type: 'tool_use', id: `toolu_${id}`, name: content.name, input: {} },
-            { type: 'input_json_delta', partial_json: JSON.stringify(content.input) },
+            [{ type: 'input_json_delta', partial_json: JSON.stringify(content.input) }],
             'tool_use',
           ]
     const usage = { input_tokens: 1, output_tokens: 1 }
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'stand-in', content: [], usage }
     return [
-      { type: 'message_start', message },
-      { type: 'content_block_start', index: 0, content_block: block },
-      { type: 'content_block_delta', index: 0, delta },
-      { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason }, usage },
-      { type: 'message_stop' },
-    ].map(namedEvent)
+      namedEvent({ type: 'message_start', message }),
+      ...thought,
+      ...blockOf(thinking ? 1 : 0, block, deltas),
+      namedEvent({ type: 'message_delta', delta: { stop_reason }, usage }),
+      namedEvent({ type: 'message_stop' }),
+    ]
   },
 }

@@ -1,6 +1,6 @@
-import { namedEvent, textsOf, type Answer, type Dialect } from './dialect.ts'
+import { countOf, namedEvent, questionOf, textsOf, wordsOf, type Answer, type Dialect } from './dialect.ts'
 
-function itemOf(answer: Answer, id: string) {
+function itemOf(answer: Answer, id: string): any {
   const call = { type: 'function_call', call_id: `call_${id}` }
   if ('command' in answer) {
     const input = {
@@ -14,6 +14,16 @@ function itemOf(answer: Answer, id: string) {
   if ('tool' in answer) {
     return { ...call, name: answer.tool, namespace: 'mcp__callsign', arguments: JSON.stringify(answer.input) }
   }
+  const run = (name: string, input: object) => ({ ...call, name, arguments: JSON.stringify(input) })
+  if ('read' in answer) return run('exec_command', { cmd: `cat ${answer.read}` })
+  if ('edit' in answer) {
+    const { path, from, to } = answer.edit
+    const hunk = `${from.replace(/^/gm, '-')}\n${to.replace(/^/gm, '+')}`
+    const patch = `*** Begin Patch\n*** Update File: ${path}\n@@\n${hunk}\n*** End Patch`
+    return run('exec_command', { cmd: `apply_patch <<'EOF'\n${patch}\nEOF` })
+  }
+  if ('question' in answer) return run('request_user_input', { questions: [{ id: 'one', ...questionOf(answer) }] })
+  if ('todos' in answer) return run('update_plan', { plan: answer.todos.map((step) => ({ step, status: 'pending' })) })
   if ('retitle' in answer) {
     return { ...call, name: 'set_thread_title', namespace: 'mcp__codex_tui', arguments: JSON.stringify(answer.retitle) }
   }
@@ -25,6 +35,7 @@ function itemOf(answer: Answer, id: string) {
       arguments: JSON.stringify({ message: answer.subAgent }),
     }
   }
+  if ('plan' in answer) return itemOf({ text: `<proposed_plan>\n${answer.plan}\n</proposed_plan>` }, id)
   const text = 'title' in answer ? JSON.stringify(answer) : answer.text
   return { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text }] }
 }
@@ -41,6 +52,7 @@ export const responses: Dialect = {
       purpose: text?.format ? 'title' : afterTool ? 'afterTool' : 'turn',
       sessionId: String(headers['thread-id'] ?? headers['session-id']),
       model,
+      images: countOf(input[said].content, 'input_image'),
       offered: tools.find(({ name }: any) => name === 'mcp__callsign')?.tools.map(({ name }: any) => name) ?? [],
       result: textsOf(afterTool?.output).join('\n'),
     }
@@ -48,10 +60,19 @@ export const responses: Dialect = {
 
   write(answer, id) {
     const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 }
+    const item = itemOf(answer, id)
+    const summary = 'thinking' in answer ? [{ type: 'summary_text', text: answer.thinking }] : undefined
+    const thought = { type: 'response.output_item.done', item: { type: 'reasoning', id: `rs_${id}`, summary } }
+    const streamed = item.content && [
+      namedEvent({ type: 'response.output_item.added', item: { ...item, content: [] } }),
+      wordsOf(answer, item.content[0].text).map((delta) => namedEvent({ type: 'response.output_text.delta', delta })),
+    ]
     return [
-      { type: 'response.created', response: { id } },
-      { type: 'response.output_item.done', item: itemOf(answer, id) },
-      { type: 'response.completed', response: { id, usage } },
-    ].map(namedEvent)
+      namedEvent({ type: 'response.created', response: { id } }),
+      ...(summary ? [namedEvent(thought)] : []),
+      ...(streamed ?? []),
+      namedEvent({ type: 'response.output_item.done', item }),
+      namedEvent({ type: 'response.completed', response: { id, usage } }),
+    ]
   },
 }

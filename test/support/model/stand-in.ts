@@ -26,6 +26,7 @@ export class ModelStandIn {
   readonly #rules = new Map<string, (ask: Ask) => Reply | Promise<Reply>>()
   /** By conversation. */
   readonly #scripts = new Map<string | undefined, Script>()
+  readonly #plays = new Map<string | undefined, Reply[]>()
   readonly #server = createServer(
     (request, response) => void this.#answer(request, response).catch(() => response.destroy()),
   )
@@ -54,6 +55,14 @@ export class ModelStandIn {
     this.#rules.set(words, (ask) => {
       this.#scripts.set(ask.sessionId, play())
       return this.#nextStep({ ...ask, result: undefined })
+    })
+  }
+
+  /** Answers such a turn with the first of these, and each tool's result with the next. */
+  play(words: string, [first, ...rest]: [Reply, ...Reply[]]) {
+    this.#rules.set(words, ({ sessionId }) => {
+      this.#plays.set(sessionId, [...rest])
+      return first
     })
   }
 
@@ -93,7 +102,7 @@ export class ModelStandIn {
     const { purpose, prompt, sessionId } = ask
     if (purpose === 'title' || purpose === 'name') return this.titles[purpose]
     if (purpose === 'afterTool' && this.#scripts.has(sessionId)) return this.#nextStep(ask)
-    if (purpose === 'afterTool') return { text: 'The tool has finished.' }
+    if (purpose === 'afterTool') return this.#plays.get(sessionId)?.shift() ?? { text: 'The tool has finished.' }
     const [, rule] = [...this.#rules].find(([words]) => prompt.includes(words)) ?? []
     return rule ? rule(ask) : { text: `You said: ${prompt.slice(0, 60)}` }
   }
@@ -113,9 +122,14 @@ export class ModelStandIn {
         .end(JSON.stringify({ type: 'error', error }))
     } else {
       const events = dialect.write(reply, randomUUID().replaceAll('-', ''))
-      response
-        .writeHead(200, { 'content-type': 'text/event-stream' })
-        .end(events.map((event) => `${event}\n\n`).join(''))
+      response.writeHead(200, { 'content-type': 'text/event-stream' })
+      for (const words of events) {
+        for (const [index, event] of [words].flat().entries()) {
+          if (index > 0 && 'pace' in reply) await reply.pace?.(index)
+          response.write(`${event}\n\n`)
+        }
+      }
+      response.end()
     }
   }
 }
