@@ -42,7 +42,7 @@ const CLIENTS: Record<string, string[]> = {
 const INNER_ORDERS: Record<string, string[]> = {
   'src-host': ['processes', 'screens', 'ptys', 'remote'],
   'src-main/agents': ['embedded', 'logs'],
-  'src-main/sessions': ['launch', 'terminal'],
+  'src-main/sessions': ['launch', 'terminal', 'chat'],
   'src-cli': ['output', 'completion', 'mcp', 'commands'],
   'src-renderer':
     'core window ui actions rename drag worktrees commands notices tabs attention launcher history sidebar terminal palette settings panes'.split(

@@ -8,7 +8,12 @@ export const HOST_VERSION = 1
 export interface Command extends Invocation {
   cwd: string
   env: Record<string, string>
+  /** It gets pipes and no PTY. Its stdout comes as `line` events, and its stderr is drawn on the screen. */
+  isPiped?: boolean
 }
+
+/** A longer line is dropped. */
+export const MAX_PIPED_LINE_BYTES = 64 * 1024 * 1024
 
 export interface Exit {
   /** 128 plus the signal's number when one ended it, as a shell reports it. */
@@ -31,6 +36,7 @@ export type TerminalEvent =
   | { type: 'title'; title: string }
   /** The body of an OSC 7501 program status report. */
   | { type: 'status'; report: string }
+  | { type: 'line'; line: string }
   /** After all of its output has been drawn. */
   | { type: 'exited'; exit: Exit }
 
@@ -127,7 +133,7 @@ export interface Host {
   /** Frees the screen of a terminal that has been ended. */
   close(id: string): void
 
-  /** Keys for the process. Answers with the name of the program that had the keyboard. */
+  /** Keys for the process, or text for its stdin. Answers with the name of the program that had the keyboard. */
   write(id: string, keys: string, encoding?: 'utf8' | 'latin1'): Promise<string>
   /** Rejects with TOO_LARGE if the terminal, as the program has it now, would cut a line of this text. */
   requireRoomFor(id: string, text: string): Promise<void>

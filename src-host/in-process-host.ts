@@ -19,6 +19,7 @@ import { Descendants } from './processes/descendants.ts'
 import { folderOf } from './processes/folder.ts'
 import { jobsOn, placeOf } from './processes/jobs.ts'
 import { listProcesses } from './processes/process-table.ts'
+import { PipedProcess } from './ptys/piped-process.ts'
 import { PtyProcess } from './ptys/pty-process.ts'
 import { ScreenThread, type ScreenThreadOptions } from './screens/screen-thread.ts'
 import { NO_CAPTURE, NO_INPUT_AREA, type Screen } from './screens/screen.ts'
@@ -30,7 +31,7 @@ interface Terminal {
   screen: Screen
   events: EventEmitter<{ event: [TerminalEvent] }>
   descendants: Descendants
-  process?: PtyProcess
+  process?: PtyProcess | PipedProcess
   exit?: Exit
   note?: unknown
 }
@@ -89,7 +90,10 @@ export class InProcessHost implements Host {
     if (!terminal) return
     if (terminal.process) throw new Error('The terminal already has a process.')
     const { screen, events } = terminal
-    const process = new PtyProcess(command, screen)
+    const process = command.isPiped
+      ? new PipedProcess(command, screen, (line) => events.emit('event', { type: 'line', line }))
+      : new PtyProcess(command, screen)
+    if (process instanceof PipedProcess && process.pid === 0) await process.started
     Object.assign(terminal, { process, note, exit: undefined })
     const announce = (): void => {
       if (process.pid > 0) events.emit('event', { type: 'started', pid: process.pid })

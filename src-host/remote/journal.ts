@@ -12,11 +12,19 @@ const KEPT: Record<TerminalEvent['type'], number> = {
   exited: 1,
   title: 32,
   status: 512,
+  line: 100_000,
 }
+/** Past this the oldest lines go. An agent is never held up, and what it has finished is in its own store. */
+const KEPT_LINES_LENGTH = 32 * 1024 * 1024
+
+const lengthOf = (entry: Entry | undefined): number => (entry?.event.type === 'line' ? entry.event.line.length : 0)
+const firstAfter = (entries: Entry[], number: number): number =>
+  entries.findLastIndex((entry) => entry.number <= number) + 1
 
 /** The events of one terminal that its note does not yet account for. */
 export class Journal {
   readonly #byType = new Map<TerminalEvent['type'], Entry[]>()
+  #linesLength = 0
   #last = 0
 
   get last(): number {
@@ -25,20 +33,22 @@ export class Journal {
 
   add(event: TerminalEvent): void {
     const entries = this.#byType.get(event.type) ?? []
+    const entry = { number: ++this.#last, at: Date.now(), event }
     this.#byType.set(event.type, entries)
-    if (entries.push({ number: ++this.#last, at: Date.now(), event }) > KEPT[event.type]) entries.shift()
+    entries.push(entry)
+    this.#linesLength += lengthOf(entry)
+    const isTooLong = (): boolean => event.type === 'line' && this.#linesLength > KEPT_LINES_LENGTH
+    while (entries.length > KEPT[event.type] || (entries.length > 1 && isTooLong()))
+      this.#linesLength -= lengthOf(entries.shift())
   }
 
   after(number: number): Entry[] {
-    const later = [...this.#byType.values()].flatMap((entries) => entries.filter((entry) => entry.number > number))
+    const later = [...this.#byType.values()].flatMap((entries) => entries.slice(firstAfter(entries, number)))
     return later.sort((one, other) => one.number - other.number)
   }
 
   forgetUpTo(number: number): void {
-    for (const [type, entries] of this.#byType)
-      this.#byType.set(
-        type,
-        entries.filter((entry) => entry.number > number),
-      )
+    for (const entries of this.#byType.values())
+      for (const entry of entries.splice(0, firstAfter(entries, number))) this.#linesLength -= lengthOf(entry)
   }
 }

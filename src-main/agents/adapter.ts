@@ -4,6 +4,7 @@ import type { LastTurn } from '../../src-shared/model.ts'
 import type { SavedConversation } from '../conversations/authority.ts'
 import type { AgentHistory } from '../conversations/history/agent-history.ts'
 import type { Environment } from '../system/environment.ts'
+import type { AgentChat } from './chat.ts'
 import type { FlagRules } from './flags.ts'
 import type { McpLaunch } from './mcp-launch.ts'
 import type { AgentTitles } from './titles.ts'
@@ -131,4 +132,6 @@ export interface AgentAdapter {
   titles?: AgentTitles
   /** Without it its conversations are not listed, searched or read. */
   history?: AgentHistory
+  /** Without it it runs only in a terminal. */
+  chat?: AgentChat
 }

@@ -55,12 +55,30 @@ export function reusableArguments(args: string[], rules: FlagRules): string[] {
     .flatMap(({ words }) => words)
 }
 
-export function withoutFolder(args: string[], rules: FlagRules): string[] {
-  const isFolder = ({ flag }: Argument): boolean =>
-    flag === undefined ? rules.wordIsFolder : rules.folder.includes(flag)
+/** `undefined` stands for bare words. */
+export function withoutFlags(args: string[], rules: FlagRules, unwanted: (string | undefined)[]): string[] {
   const groups = groupArguments(args, rules)
   const afterFlags = args.slice(groups.flatMap(({ words }) => words).length)
-  return [...groups.flatMap((group) => (isFolder(group) ? [] : group.words)), ...afterFlags]
+  return [...groups.flatMap(({ flag, words }) => (unwanted.includes(flag) ? [] : words)), ...afterFlags]
+}
+
+export function withoutFolder(args: string[], rules: FlagRules): string[] {
+  return withoutFlags(args, rules, rules.wordIsFolder ? [undefined, ...rules.folder] : rules.folder)
+}
+
+/** With this value for the first of these flags, in place of any of them. No value leaves the arguments as they are. */
+export function withFlag(args: string[], rules: FlagRules, flags: string[], value: string | undefined): string[] {
+  return value === undefined ? args : [`${flags[0]}=${value}`, ...withoutFlags(args, rules, flags)]
+}
+
+export function valueIn({ flag = '', words }: Argument): string | undefined {
+  return words[0] === flag ? words[1] : words[0]?.slice(flag.length + 1)
+}
+
+/** Of the last of these flags. */
+export function flagValue(args: string[], rules: FlagRules, wanted: string[]): string | undefined {
+  const found = groupArguments(args, rules).findLast(({ flag = '' }) => wanted.includes(flag))
+  return found && valueIn(found)
 }
 
 /** The wanted flags, with their values. */

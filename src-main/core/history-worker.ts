@@ -6,6 +6,7 @@ import { ADAPTERS } from '../agents/adapters.ts'
 import { Indexer } from '../conversations/history/indexer.ts'
 import { PROJECTS } from '../conversations/history/listing.ts'
 import { previewOf } from '../conversations/history/preview.ts'
+import { SavedItems } from '../conversations/history/saved-items.ts'
 import { Search } from '../conversations/history/search.ts'
 import { removeIndex, TextIndex } from '../conversations/history/text-index.ts'
 import type { CoreCalls, ThreadCalls, ThreadData } from '../conversations/history/thread-calls.ts'
@@ -18,6 +19,7 @@ const paths = workerData as ThreadData
 const names = new Database(paths.database, { readonly: true })
 const index = new TextIndex(paths.index)
 const search = new Search(index, names)
+const savedItems = new SavedItems()
 const stamps = names.prepare<[string], [string, string]>('SELECT log, stamp FROM sightings WHERE store = ?').raw()
 
 /** A damaged index is thrown away. The core then starts another thread, which builds a new one. */
@@ -53,6 +55,8 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     follow: (store) => void indexer.follow(store),
     titles: (store, sessionId, since) => indexer.follow(store).reader.titles(sessionId, since),
     ending: (store, sessionId) => indexer.follow(store).ending(sessionId),
+    items: (store, sessionId) => savedItems.all(indexer.follow(store), sessionId),
+    wholeItem: (store, sessionId, id) => savedItems.whole(indexer.follow(store), sessionId, id),
     lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
     projects: () => names.prepare<[], Project>(PROJECTS).all(),

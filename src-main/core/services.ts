@@ -5,14 +5,16 @@ import { startNaming } from '../conversations/naming.ts'
 import type { Hosting } from '../hosting/open-host.ts'
 import type { Services } from '../operations/operation.ts'
 import { AgentPanes } from '../panes/agent-panes.ts'
+import { agentIn } from '../panes/content.ts'
 import { OpenWindows } from '../panes/open-windows.ts'
 import { PaneSessions } from '../panes/pane-sessions.ts'
 import { recordsIn } from '../panes/records.ts'
 import { Restore } from '../panes/restore.ts'
 import { Views } from '../panes/views.ts'
 import { linkToAgents } from '../sessions/agent-link.ts'
-import { adoptTerminals, requireAdoptable } from '../sessions/terminal/adoption.ts'
-import { AgentRuns } from '../sessions/terminal/agent-runs.ts'
+import { adoptTerminals, requireAdoptable } from '../sessions/adoption.ts'
+import { AgentRuns } from '../sessions/agent-runs.ts'
+import { ChatSession } from '../sessions/chat/chat-session.ts'
 import { SavedScreens } from '../sessions/terminal/saved-screens.ts'
 import { followScreenSettings } from '../sessions/terminal/screen-options.ts'
 import { TerminalSession } from '../sessions/terminal/terminal-session.ts'
@@ -66,8 +68,11 @@ export async function startServices(
   const naming = startNaming({ store, names, history, link, generates, linkReady })
 
   const shared = { home, records, settings, environmentKnown, history, naming, agentRuns }
-  const forTerminals = { ...shared, host, savedScreens: new SavedScreens(paths.screens) }
-  const sessions = new PaneSessions(records, (pane, neighbours) => new TerminalSession(forTerminals, pane, neighbours))
+  const forSessions = { ...shared, host, savedScreens: new SavedScreens(paths.screens) }
+  const sessions = new PaneSessions(records, (pane, neighbours) => {
+    const Kind = agentIn(pane.content)?.chat ? ChatSession : TerminalSession
+    return new Kind(forSessions, pane, neighbours)
+  })
   cleanups.push((parting) => {
     if (parting === 'leavePanes') agentRuns.leave()
     return Promise.all([naming.stop(), sessions.stop(parting)])

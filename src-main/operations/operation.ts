@@ -12,7 +12,7 @@ import type { Records } from '../panes/records.ts'
 import type { Restore } from '../panes/restore.ts'
 import type { Targets } from '../panes/targets.ts'
 import type { Views } from '../panes/views.ts'
-import type { AgentRuns } from '../sessions/terminal/agent-runs.ts'
+import type { AgentRuns } from '../sessions/agent-runs.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
 

@@ -5,6 +5,7 @@ import { parseName } from '../../src-shared/names.ts'
 import { savedVariables } from '../panes/content.ts'
 import { addNewPane } from '../panes/new-pane.ts'
 import { requirePlainText } from '../panes/session.ts'
+import { asChat } from '../sessions/launch/chat-plan.ts'
 import { requireLaunchable } from '../sessions/launch/launch-intent.ts'
 import { contentOf, findProgramFor, resolveKind } from '../sessions/launch/programs.ts'
 import { findResumable, refuseIfOpen, resolveResume } from '../sessions/resume.ts'
@@ -45,7 +46,7 @@ async function openPane(
   if (prompt !== undefined) requirePlainText(prompt)
   const resumed = resumeId === undefined ? undefined : await findResumable(context, kind, resumeId, callers)
   const env = resumed?.env ?? callers
-  const content = contentOf(kind, args, env)
+  const content = input.chat ? asChat(contentOf(kind, args, env), args) : contentOf(kind, args, env)
   const usualFolder = (): string => (split === undefined ? homedir() : targets.pane(split).cwd)
   const folder = resumed?.saved.directory ?? (input.cwd === undefined ? usualFolder() : expandPath(input.cwd))
   targets.destination(input)

@@ -1,9 +1,12 @@
 import type { AgentKind, PaneKind } from '../../src-shared/kinds.ts'
+import type { ChatChoices } from '../agents/chat.ts'
 import type { AgentSetup } from '../conversations/conversations.ts'
 
 export interface AgentContent extends AgentSetup {
   type: 'agent'
   agent: AgentKind
+  /** It is shown as a chat, with what has been chosen there. */
+  chat?: ChatChoices
 }
 
 /** What a pane holds, as it is saved. */

@@ -1,3 +1,4 @@
+import type { OutboxMessage } from '../../src-shared/chat.ts'
 import type { LastTurn, Unsent } from '../../src-shared/model.ts'
 import type { Setup } from '../worktrees/setup.ts'
 
@@ -6,6 +7,11 @@ export interface Turn {
   last?: LastTurn
   /** When it ended, until a window has shown it. */
   unseenSince?: number
+}
+
+/** With no `stage` it has yet to go to the agent. */
+export interface Outgoing extends OutboxMessage {
+  stage?: 'sent' | 'accepted'
 }
 
 /** How far a pane has got with what it was given to do. It is saved, so that a restart takes nothing for finished. */
@@ -17,16 +23,20 @@ export interface PaneProgress {
   setup?: Setup & { failure?: string }
   /** The names of the variables that its agent was started with, and that a new start would lack. */
   ownVariables?: string[]
+  /** What is in a chat's composer. */
+  draft?: string
+  outbox?: Outgoing[]
 }
 
 const CUT_OFF = 'Its process was ended before it had finished.'
 const NOT_SEEN = 'Its process was ended before the prompt was seen to be taken.'
 
 /** What has become of saved progress, now that the pane's process has gone. */
-export function afterRestart({ turn, firstPrompt, ...rest }: PaneProgress, now: number): PaneProgress {
+export function afterRestart({ turn, firstPrompt, outbox, ...rest }: PaneProgress, now: number): PaneProgress {
   return {
     turn: turn.underWay ? { last: { outcome: 'interrupted', error: CUT_OFF }, unseenSince: now } : turn,
     firstPrompt: firstPrompt && { ...firstPrompt, reason: firstPrompt.reason ?? NOT_SEEN },
+    outbox: outbox?.map((message) => ({ ...message, unsent: message.unsent ?? NOT_SEEN })),
     ...rest,
   }
 }

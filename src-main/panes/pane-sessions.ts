@@ -1,7 +1,9 @@
 import { EventEmitter } from 'node:events'
+import { CallsignError } from '../../src-shared/errors.ts'
 import type { Parting } from '../../src-shared/model.ts'
 import { logError } from '../system/log.ts'
 import { rememberClosed, removePanes } from './closed-tabs.ts'
+import type { PaneContent } from './content.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 import type { Session } from './session.ts'
@@ -17,7 +19,7 @@ export interface Neighbours {
 export type OpenSession = (pane: PaneRecord, neighbours: Neighbours) => Session
 
 /** Which session each open pane has. */
-export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: string]; replaced: [] }> {
+export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: string]; replaced: [paneId?: string] }> {
   readonly #records: Records
   readonly #open: OpenSession
   readonly #sessions = new Map<string, Session>()
@@ -74,6 +76,16 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
       removePanes(this.#records, closing)
     })
     await Promise.all(sessions().map((session) => this.#release(session, session.close())))
+  }
+
+  /** Gives the pane this content and a new session, which can start once the old one's processes have gone. */
+  replace(paneId: string, content: PaneContent): Session {
+    const [{ store, panes }, old] = [this.#records, this.get(paneId)]
+    if (this.#isStopping) throw new CallsignError('NOT_RUNNING', 'Callsign is stopping.')
+    store.transact(() => panes.setContent(paneId, content))
+    this.#release(old, old.close(true)).catch((error: unknown) => logError('ending a pane', error))
+    this.emit('replaced', paneId)
+    return this.get(paneId)
   }
 
   /** The saved panes stay as they are. */

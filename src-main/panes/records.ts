@@ -4,6 +4,7 @@ import { WorktreeTable } from '../worktrees/table.ts'
 import { PaneTable } from './pane-table.ts'
 import { RecentFolders } from './recent-folders.ts'
 import { TabTable } from './tab-table.ts'
+import { TrustedFolders } from './trusted-folders.ts'
 
 /** All that is saved. Whatever changes inside one `store.transact` commits together. */
 export interface Records {
@@ -12,6 +13,7 @@ export interface Records {
   panes: PaneTable
   tabs: TabTable
   recentFolders: RecentFolders
+  trustedFolders: TrustedFolders
   worktrees: WorktreeTable
 }
 
@@ -23,6 +25,7 @@ export function recordsIn(store: Store): Records {
     panes,
     tabs: new TabTable(store, panes),
     recentFolders: new RecentFolders(store),
+    trustedFolders: new TrustedFolders(store),
     worktrees: new WorktreeTable(store),
   }
 }

@@ -1,11 +1,14 @@
 import type { EventEmitter } from 'node:events'
 import type { View } from '../../src-host/host.ts'
+import type { Asking, Usage } from '../../src-shared/chat.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Name } from '../../src-shared/names.ts'
 import type { ScreenEvent } from '../../src-shared/protocol.ts'
+import type { ChatChoices } from '../agents/chat.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Setup } from '../worktrees/setup.ts'
+import type { Chat } from './chat.ts'
 import type { PaneProgress } from './pane-progress.ts'
 
 export interface SessionStatus extends PaneProgress {
@@ -33,6 +36,10 @@ export interface SessionStatus extends PaneProgress {
   whyUntracked?: string
   /** Why that conversation has no id yet. */
   whyPending?: string
+  /** Its agent shows a conversation that another pane holds. */
+  isContested?: boolean
+  asking?: Asking
+  usage?: Usage
   /** Set while the agent has yet to draw a name that it has saved. */
   nameLag?: Pick<Name, 'sync' | 'syncReason'>
 }
@@ -40,7 +47,9 @@ export interface SessionStatus extends PaneProgress {
 export interface StartOptions {
   /** To run before the pane's own program. */
   setup?: Setup
-  /** For a pane that has just been made. */
+  /** After a switch of mode: what its agent had in the other. It is asked once that process has gone. */
+  choices?: () => Promise<ChatChoices>
+  /** For a pane that has just been made, or switched. */
   first?: {
     /** All of an agent's arguments, with those that apply only once. */
     args: string[]
@@ -97,6 +106,7 @@ export interface Session extends EventEmitter<SessionEvents> {
   readonly callerEnv: Environment | undefined
   /** Differs whenever `text` may. */
   readonly textVersion: number
+  readonly chat?: Chat
 
   /** Starts one that is asleep or has ended. A failure stays in its status, with the cause. */
   start(options?: StartOptions): Promise<void>
@@ -106,8 +116,8 @@ export interface Session extends EventEmitter<SessionEvents> {
   flush(): Promise<void>
   /** Ends its processes, and changes nothing that is saved. */
   end(): Promise<void>
-  /** As `end`, for a pane that has been closed. */
-  close(): Promise<void>
+  /** As `end`, for a pane that has been closed, or is getting a session of another kind. */
+  close(isSwitching?: boolean): Promise<void>
   /** Leaves its processes running in the host, for the next core. */
   leave(): Promise<void>
   /** Its processes have gone with their host. A new session will take its place. */
@@ -134,6 +144,8 @@ export interface Session extends EventEmitter<SessionEvents> {
   endedError(): CallsignError
   /** What its end would cut short, as in `working` or `running vim notes.txt`. */
   busyWith(): Promise<string | undefined>
+  /** Whether text that has not been submitted would go with its process. */
+  hasUnsavedDraft(): Promise<boolean>
   /** Where its process is now, if the system says. */
   folder(): Promise<string | undefined>
 }

@@ -10,7 +10,7 @@ import { leadPaneOf } from '../../src-shared/tabs.ts'
 import type { ConversationRecord } from '../conversations/conversations.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
 import { hasClosedTabs } from './closed-tabs.ts'
-import { kindOf } from './content.ts'
+import { agentIn, kindOf } from './content.ts'
 import { conversationOf } from './holding.ts'
 import { unsentIn } from './pane-progress.ts'
 import type { PaneSessions } from './pane-sessions.ts'
@@ -154,6 +154,9 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       cwdProvisional,
       pid,
       state,
+      mode: agentIn(record.content)?.chat ? 'chat' : 'terminal',
+      asking: status.asking,
+      usage: status.usage,
       unseen,
       waitingSince,
       lastTurn,

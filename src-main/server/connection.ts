@@ -1,3 +1,4 @@
+import type { ChatEvent } from '../../src-shared/chat.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { PROTOCOL_VERSION } from '../../src-shared/hello.ts'
 import { parseJson } from '../../src-shared/json.ts'
@@ -29,12 +30,14 @@ function requireServed(protocol: number, message: ClientMessage): void {
   )
 }
 
+type Opening = ClientMessage & { type: 'attach' | 'follow' }
+
 /** One client of the core, whichever way it came: the socket, the page's WebSocket or Electron's IPC. */
 export class Connection {
   readonly #services: Services
   readonly #send: (message: CoreMessage) => void
   readonly #gone = new AbortController()
-  readonly #streams = new Map<number, { paneId: string; attachment: Attachment }>()
+  readonly #streams = new Map<number, { opening: Opening; attachment: Partial<Attachment> }>()
   /** Clients from before there were versions send none, and speak the first. */
   #hello: (ClientMessage & { type: 'hello' }) | undefined
 
@@ -99,7 +102,8 @@ export class Connection {
     const attached = this.#streams.get(stream)?.attachment
     switch (message.type) {
       case 'attach':
-        this.#attach(stream, message.paneId)
+      case 'follow':
+        this.#attach(message)
         sessions.off('replaced', this.#attachAgain).on('replaced', this.#attachAgain)
         // A window that sends no hello is known only by this.
         if (!this.#hello) windows.add(this.#send)
@@ -109,13 +113,13 @@ export class Connection {
         break
       case 'input':
         windows.noteUse(this.#send)
-        attached?.press(message.data, message.binary ? 'latin1' : undefined)
+        attached?.press?.(message.data, message.binary ? 'latin1' : undefined)
         break
       case 'drawn':
-        attached?.drawn(message.length)
+        attached?.drawn?.(message.length)
         break
       case 'fit':
-        attached?.fit(message)
+        attached?.fit?.(message)
     }
   }
 
@@ -137,21 +141,25 @@ export class Connection {
     this.#send(id === undefined ? { type: 'refused', error } : { type: 'response', id, error })
   }
 
-  #attach(stream: number, paneId: string): void {
+  #attach(opening: Opening): void {
+    const { stream, paneId } = opening
     const { records, sessions } = this.#services
     this.#detach(stream)
     if (!records.panes.find(paneId)) return
-    const send = (event: ScreenEvent): void => this.#send({ ...event, stream })
-    this.#streams.set(stream, { paneId, attachment: sessions.get(paneId).attach(send) })
+    const send = (event: ScreenEvent | ChatEvent): void => this.#send({ ...event, stream })
+    const session = sessions.get(paneId)
+    const attachment = opening.type === 'attach' ? session.attach(send) : { detach: session.chat?.follow(send) }
+    this.#streams.set(stream, { opening, attachment })
   }
 
   #detach(stream: number): void {
-    this.#streams.get(stream)?.attachment.detach()
+    this.#streams.get(stream)?.attachment.detach?.()
     this.#streams.delete(stream)
   }
 
-  readonly #attachAgain = (): void => {
-    for (const [stream, { paneId }] of Array.from(this.#streams)) this.#attach(stream, paneId)
+  readonly #attachAgain = (paneId?: string): void => {
+    for (const { opening } of Array.from(this.#streams.values()))
+      if (opening.paneId === (paneId ?? opening.paneId)) this.#attach(opening)
   }
 
   readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })

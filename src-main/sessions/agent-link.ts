@@ -9,12 +9,11 @@ import type { Settings } from '../settings/settings.ts'
 import { userEnvironment, withConfig } from '../system/environment.ts'
 import { agentFolder } from '../system/home.ts'
 import { argumentsFor, findAgent } from './launch/programs.ts'
-import type { AgentRun } from './terminal/agent-run.ts'
-import type { AgentRuns } from './terminal/agent-runs.ts'
+import type { AgentRuns, FollowedRun } from './agent-runs.ts'
 
 /** Reaches a conversation's agent through its pane where that is better, and else through its CLI or its store. */
 export function linkToAgents(home: string, settings: Settings, panes: PaneTable, agentRuns: AgentRuns): AgentLink {
-  const runOf = (handle: string): AgentRun | undefined => agentRuns.inPane(panes.holding(handle)?.id)
+  const runOf = (handle: string): FollowedRun | undefined => agentRuns.inPane(panes.holding(handle)?.id)
 
   /** In the conversation's own folder and with its pane's environment, so that the same login and provider apply. */
   function oneShot(

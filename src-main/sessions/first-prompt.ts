@@ -26,8 +26,15 @@ export async function deliverFirstPrompt(state: SessionState, text: string): Pro
   }
 }
 
+/** Goes on with the one that an earlier core had. */
+export function takeUpFirstPrompt(state: SessionState, submit: (text: string) => void): void {
+  const { firstPrompt, turnsWhenTyped } = state.now
+  if (firstPrompt && turnsWhenTyped !== undefined) void followTypedPrompt(state)
+  else if (firstPrompt && state.owesFirstPrompt) submit(firstPrompt.text)
+}
+
 /** For one that an earlier core typed. It is never typed again unasked. */
-export async function followTypedPrompt(state: SessionState): Promise<void> {
+async function followTypedPrompt(state: SessionState): Promise<void> {
   const { firstPrompt } = state.now
   if (isTaken(state.now)) return state.setFirstPrompt(undefined)
   if (firstPrompt) state.setFirstPrompt({ reason: NOT_SEEN, ...firstPrompt })

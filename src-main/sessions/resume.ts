@@ -9,7 +9,7 @@ import type { Records } from '../panes/records.ts'
 import type { Target } from '../panes/target-matching.ts'
 import type { Targets } from '../panes/targets.ts'
 import { withConfig, type Environment } from '../system/environment.ts'
-import type { AgentRuns } from './terminal/agent-runs.ts'
+import type { AgentRuns } from './agent-runs.ts'
 
 /* Finding the conversation that `spawn` is to resume. */
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { CallsignError, toFailure, type ErrorCode } from '../../src-shared/errors.ts'
 import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import { hasEnded, type LastTurn, type PaneState } from '../../src-shared/model.ts'
-import { afterRestart, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
+import { afterRestart, type Outgoing, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
 import type { PaneRecord } from '../panes/pane-table.ts'
 import type { Records } from '../panes/records.ts'
 import type { SessionEvents, SessionStatus, Submission } from '../panes/session.ts'
@@ -14,6 +14,10 @@ const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A 
 
 /** All of a status that is not saved with its pane, and so goes in the host's note. */
 export type KeptStatus = Omit<SessionStatus, keyof PaneProgress>
+
+function progressIn({ turn, firstPrompt, setup, ownVariables, draft, outbox }: SessionStatus): PaneProgress {
+  return { turn, firstPrompt, setup, ownVariables, draft, outbox }
+}
 
 function endedTurn(last: LastTurn | undefined): Turn {
   return { last, unseenSince: Date.now() }
@@ -59,8 +63,8 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   }
 
   get kept(): KeptStatus {
-    const { turn: _turn, firstPrompt: _firstPrompt, setup: _setup, ownVariables: _ownVariables, ...kept } = this.#now
-    return kept
+    const progress = progressIn(this.#now)
+    return Object.fromEntries(Object.entries(this.#now).filter(([key]) => !(key in progress))) as KeptStatus
   }
 
   get owesFirstPrompt(): boolean {
@@ -158,6 +162,14 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     this.setFirstPrompt(undefined)
   }
 
+  setDraft(text: string): void {
+    this.#update({ draft: text || undefined })
+  }
+
+  setOutbox(outbox: Outgoing[]): void {
+    this.#update({ outbox: outbox.length > 0 ? outbox : undefined })
+  }
+
   markSeen(): void {
     const { last, unseenSince } = this.#now.turn
     if (unseenSince !== undefined) this.#update({ turn: { last } })
@@ -179,7 +191,17 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     this.emit('change')
   }
 
-  protected markGone(code: ErrorCode, how: string): void {
+  protected markLost(): void {
+    this.#markGone('EXITED', 'was cut off, since the process that held it has died. It can be started again.')
+  }
+
+  protected markClosed(isSwitching: boolean = false): void {
+    if (isSwitching)
+      this.#markGone('EXITED', 'has been switched between chat and terminal, with a new process. Try again.')
+    else this.#markGone('NOT_FOUND', 'was closed.')
+  }
+
+  #markGone(code: ErrorCode, how: string): void {
     this.#gone = new CallsignError(code, `The pane ${this.paneId} ${how}`, { paneId: this.paneId })
     this.emit('change')
   }
@@ -231,8 +253,8 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     this.emit('change')
   }
 
-  #save({ turn, firstPrompt, setup, ownVariables }: SessionStatus): void {
-    const progress = { turn, firstPrompt, setup, ownVariables }
+  #save(status: SessionStatus): void {
+    const progress = progressIn(status)
     if (!this.#isSaving || isDeepStrictEqual(progress, this.#saved)) return
     this.#saved = progress
     const { store, panes } = this.#records

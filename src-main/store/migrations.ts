@@ -197,4 +197,8 @@ export const MIGRATIONS: string[] = [
   )));
   DROP TABLE contents;
   `,
+  `
+  -- From here on a pane's content may be a chat, which an earlier version would run in a terminal.
+  CREATE TABLE trusted_folders (agent TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (agent, path)) STRICT;
+  `,
 ]

@@ -98,6 +98,7 @@ for (let format = 1; format <= MIGRATIONS.length; format++) {
       { provider: 'codex', name: 'Rate limits', source: 'generated' },
       { provider: 'opencode', name: '=Invoices', source: 'imported' },
     ])
+    expect(workspace.panes[0]?.mode).toBe(format >= 6 ? 'chat' : 'terminal')
     if (format >= 4) expect(workspace.panes[0]).toMatchObject({ unseen: true, lastTurn: { error: 'Overloaded' } })
     expect((await client.call('launchOptions', {})).folders).toEqual(['/srv/shop'])
     expect(globSync(join(box.data, `backups/*-format-${format}.db`))).toHaveLength(format < MIGRATIONS.length ? 1 : 0)

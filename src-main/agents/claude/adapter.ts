@@ -7,6 +7,7 @@ import { forAgent } from '../../system/runtime-copy.ts'
 import { writeShim } from '../../system/write-shim.ts'
 import type { AgentAdapter, LaunchRequest } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
+import { claudeChat } from './chat/chat.ts'
 import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
@@ -54,6 +55,7 @@ export const claude: AgentAdapter = {
 
   titles: claudeTitles,
   history: claudeHistory,
+  chat: claudeChat,
   screen: {
     showsDraft,
     showsPicker,

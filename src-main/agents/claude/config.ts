@@ -15,7 +15,7 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 const managedFolder = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code'
 
 /** None where the user has asked for their own servers only, or an organisation has, in which case it would not start. */
-export function mcpFlags({ mcp, args, folder }: LaunchRequest): string[] {
+export function mcpFlags({ mcp, args, folder }: Pick<LaunchRequest, 'mcp' | 'args' | 'folder'>): string[] {
   const isStrict = pickFlags(args, flagRules, ['--strict-mcp-config']).length > 0
   if (!mcp || isStrict || existsSync(join(managedFolder, 'managed-mcp.json'))) return []
   const path = join(folder, 'mcp.json')

@@ -2,9 +2,10 @@ import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { UNKNOWN_FORMAT, type AgentHistory } from '../../conversations/history/agent-history.ts'
 import { logPieces, MAX_LINE_BYTES } from '../logs/json-lines.ts'
-import { readLog, type LogFormat } from '../logs/log-reading.ts'
+import { readLog, readLogItems, type LogFormat } from '../logs/log-reading.ts'
 import { LogTree } from '../logs/log-tree.ts'
 import { BranchSurvey, leavesTip, type Tip } from './branches.ts'
+import { ClaudeItems } from './chat/records.ts'
 import { ClaudeTitles } from './title-log.ts'
 import { claudeFolder, failureIn, messageIn, noteDirectory, transcriptEntry, type Home } from './transcripts.ts'
 
@@ -51,6 +52,10 @@ export const claudeHistory: AgentHistory = {
       list: async (afresh) => tree.list(afresh),
       lookAgain: (sessionId) => tree.lookAgain(sessionId),
       read: ({ key }, before) => readLog(formatOf(key), before),
+      readItems({ key }, list) {
+        const [format, items] = [formatOf(key), new ClaudeItems(list)]
+        return readLogItems(format, format.wanted, list, (record) => items.take(record))
+      },
       titles: (sessionId, _since, key) => titles.read(sessionId, key),
       close: () => tree.close(),
     }

@@ -35,7 +35,7 @@ const MACHINE_TEXT = /^\s*(<(command-|local-command-|bash-|system-reminder>|task
 const CUSTOM_COMMAND =
   /^<command-message>[^<]*<\/command-message>\s*<command-name>([^<]+)<\/command-name>(?:\s*<command-args>([^]*)<\/command-args>)?/
 
-function asTyped(text: string): string[] {
+export function asTyped(text: string): string[] {
   const [, command, args = ''] = CUSTOM_COMMAND.exec(text) ?? []
   if (command !== undefined) return [`${command} ${args}`.trim()]
   return MACHINE_TEXT.test(text) ? [] : [text.replace(/<\/?pasted_content[^>]*>/g, '')]

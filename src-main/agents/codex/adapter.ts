@@ -1,23 +1,16 @@
 import type { AgentAdapter } from '../adapter.ts'
 import { groupArguments, pickFlags } from '../flags.ts'
-import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
+import { codexChat } from './chat/chat.ts'
 import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { codexHistory } from './history.ts'
+import { mcpSetting } from './mcp-setting.ts'
 import { readRollout } from './rollouts.ts'
 import { codexTitles } from './titles.ts'
 import { lastTurnError } from './turn-error.ts'
 
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
 const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.)?(?: \| (.*)|$)/
-
-/** In TOML, whose strings and lists are written as JSON's. Codex passes a server only the variables that are listed. */
-function mcpSetting({ command, args, env, limitSeconds }: McpLaunch): string {
-  const table = (values: object): string[] =>
-    Object.entries(values).map(([key, value]) => `${key}=${JSON.stringify(value)}`)
-  const server = table({ command, args, env_vars: ['CALLSIGN_HOME', 'CALLSIGN_PANE'], tool_timeout_sec: limitSeconds })
-  return `mcp_servers.${MCP_NAME}={${server.join()},env={${table(env).join()}}}`
-}
 
 /**
  * The terminal title says which conversation is shown, and OSC 7501 gives the state. Both come through the pane's
@@ -44,6 +37,7 @@ export const codex: AgentAdapter = {
 
   titles: codexTitles,
   history: codexHistory,
+  chat: codexChat,
   screen: {
     showsDraft,
     startupDialog: /Press enter to (continue|confirm)|enter continue/i,

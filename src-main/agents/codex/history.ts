@@ -4,8 +4,9 @@ import type { HistoryProblem } from '../../../src-shared/history.ts'
 import type { AgentHistory, LogEntry } from '../../conversations/history/agent-history.ts'
 import { fileSignature } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
-import { readLog } from '../logs/log-reading.ts'
+import { readLog, readLogItems } from '../logs/log-reading.ts'
 import { LogTree } from '../logs/log-tree.ts'
+import { rolloutReader, SAVED_ITEMS } from './chat/saved.ts'
 import { codexFolder, conversationPieces, rewindIdOf, ROLLOUT_FILE, rolloutIdOf } from './lineage.ts'
 import { rolloutFormat } from './log-format.ts'
 import { CodexTitles } from './title-log.ts'
@@ -35,6 +36,8 @@ export const codexHistory: AgentHistory = {
     let rollouts: LogEntry[] = []
     const pathOf = (id: string): string | undefined =>
       rollouts.find(({ key }) => key.includes(id) && rolloutIdOf(key) === id)?.key
+    const formatOf = (key: string): ReturnType<typeof rolloutFormat> =>
+      rolloutFormat(key, (from) => conversationPieces(key, pathOf, from))
     return {
       async list(afresh) {
         watch.addWayTo(titles.indexPath)
@@ -60,11 +63,9 @@ export const codexHistory: AgentHistory = {
       },
       read({ key, changedAt }, before) {
         if (changedAt >= openedAt) titles.noteActive(key)
-        return readLog(
-          rolloutFormat(key, (from) => conversationPieces(key, pathOf, from)),
-          before,
-        )
+        return readLog(formatOf(key), before)
       },
+      readItems: ({ key }, items) => readLogItems(formatOf(key), SAVED_ITEMS, items, rolloutReader(items)),
       // Who gave a title is told from when the first prompt came, which is in the first rollout.
       titles: (sessionId, since, key) =>
         titles.read(sessionId, since, key && rewindIdOf(key) ? (pathOf(sessionId) ?? key) : key),

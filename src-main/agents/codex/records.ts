@@ -22,7 +22,7 @@ const content = z
   .transform((parts) => parts.flatMap(({ text }) => text ?? []).join(' '))
 const apiError = z.object({ error: z.object({ message: z.string() }) })
 /** Often the API's own JSON. */
-const errorText = z.string().transform((text) => apiError.safeParse(parseJson(text)).data?.error.message ?? text)
+export const errorText = z.string().transform((text) => apiError.safeParse(parseJson(text)).data?.error.message ?? text)
 
 /** A `message` from the user is not among these, since Codex adds its own instructions to it. */
 const payload = z.discriminatedUnion('type', [

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
+import type { ItemList } from '../../conversations/chat/item-list.ts'
 import {
   countMessage,
   UNKNOWN_FORMAT,
@@ -20,7 +21,7 @@ export interface Survey {
 
 /** How one agent writes a conversation as lines of JSON. `Own` is what else it must remember between them. */
 export interface LogFormat<Own> {
-  pieces(from?: LogPosition): AsyncIterable<LogPiece>
+  pieces: (from?: LogPosition) => AsyncIterable<LogPiece>
   /** Only lines that match are parsed. */
   wanted: RegExp
   /** Whether a log in which nothing has been said can hold this record. */
@@ -29,7 +30,7 @@ export interface LogFormat<Own> {
   step(progress: ReadProgress & Partial<Own>, record: unknown): TranscriptMessage | undefined
   /** Whether the record may undo earlier ones. Each yes costs a survey of the whole log. */
   mayRewind(progress: ReadProgress & Partial<Own>, record: unknown): boolean
-  survey(): Survey
+  survey: () => Survey
 }
 
 interface Surveyed {
@@ -86,4 +87,28 @@ export async function* readLog<Own>(
     yield { progress: Object.assign({ ...progress, bytes: position?.offset ?? 0 }, { position }), messages }
     if (progress.isNested) return
   }
+}
+
+/** Gives `take` each record that matches `wanted`, and then removes the items of those that the agent has gone back on. */
+export async function readLogItems(
+  { pieces, survey: begin }: Pick<LogFormat<unknown>, 'pieces' | 'survey'>,
+  wanted: RegExp,
+  items: ItemList,
+  take: (record: unknown) => void,
+): Promise<void> {
+  const survey = begin()
+  /** For each record, how many items came before it. */
+  const counts: number[] = []
+  for await (const { lines } of pieces()) {
+    for (const line of lines) {
+      if (!wanted.test(line)) continue
+      const record = parseJson(line)
+      survey.add(record, counts.length)
+      counts.push(items.all.length)
+      take(record)
+    }
+  }
+  const discarded = survey.discarded(counts.length).map((span) => span.map((place) => counts[place] ?? Infinity))
+  const isKept = (place: number): boolean => !discarded.some(([start = 0, end = 0]) => place >= start && place < end)
+  if (discarded.length > 0) items.replaceAll(items.all.filter((_item, place) => isKept(place)))
 }

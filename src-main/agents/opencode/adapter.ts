@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { TURN_OUTCOMES } from '../../../src-shared/contract/choices.ts'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
+import { opencodeChat } from './chat/chat.ts'
 import { mcpVariables, obstacleIn } from './config.ts'
 import { findSession } from './database.ts'
 import { showsDraft, showsLoading } from './draft.ts'
@@ -41,6 +42,7 @@ export const opencode: AgentAdapter = {
 
   titles: opencodeTitles,
   history: opencodeHistory,
+  chat: opencodeChat,
   screen: { showsDraft, showsLoading },
   identity: {
     obstacleIn,

@@ -4,6 +4,7 @@ import { messageOf } from '../../../src-shared/errors.ts'
 import type { SavedConversation } from '../../conversations/authority.ts'
 import type { Environment } from '../../system/environment.ts'
 import { namesIn } from '../../system/files.ts'
+import type { ChatChoices } from '../chat.ts'
 import { configFolder } from '../config-folder.ts'
 
 const ROOT_SESSION = `
@@ -95,10 +96,12 @@ export function findSession(sessionId: string, env: Environment): Promise<SavedC
   })
 }
 
-/** As `provider/model`. */
-export function modelOf(sessionId: string, env: Environment): Promise<string | undefined> {
+/** Those of its last prompt. The model is given as `provider/model`. */
+export async function choicesOf(sessionId: string, env: Environment): Promise<ChatChoices> {
   const sql = `
-    SELECT (data ->> '$.model.providerID') || '/' || (data ->> '$.model.modelID') FROM message
-    WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1`
-  return queryDatabases(env, (db) => db.prepare<[string], string | null>(sql).pluck().get(sessionId) ?? undefined)
+    SELECT (data ->> '$.model.providerID') || '/' || (data ->> '$.model.modelID') AS model, data ->> 'agent' AS agent
+    FROM message WHERE session_id = ? AND data ->> 'role' = 'user' ORDER BY time_created DESC LIMIT 1`
+  type Row = { model: string | null; agent: string | null }
+  const row = await queryDatabases(env, (db) => db.prepare<[string], Row>(sql).get(sessionId))
+  return { model: row?.model ?? undefined, permissionMode: row?.agent ?? undefined }
 }

@@ -16,6 +16,7 @@ import {
 import { brokenLinkTo, fileSignature } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
 import { MAX_LINE_BYTES } from '../logs/json-lines.ts'
+import { readSavedItems } from './chat/saved.ts'
 import { databaseFolder, databasesIn, dataFolder, queryDatabase, queryDatabases } from './database.ts'
 import { readTitles } from './title-log.ts'
 
@@ -63,19 +64,20 @@ function messageReader(db: Database.Database): (id: string) => Partial<About> & 
   }
 }
 
+type SessionRow = { directory: string; undoneFrom: string | null }
+
+const databaseOf = ({ key, sessionId }: LogEntry): string => key.slice(0, -sessionId.length - 1)
+
 /** The database is closed between pieces, so that OpenCode's log is never held open for long. */
-function* readSession(
-  { key, sessionId, changedAt }: LogEntry,
-  before: OwnProgress | undefined,
-): Generator<MessageBatch> {
-  const path = key.slice(0, -sessionId.length - 1)
+function* readSession(entry: LogEntry, before: OwnProgress | undefined): Generator<MessageBatch> {
+  const [path, { sessionId, changedAt }] = [databaseOf(entry), entry]
   const {
     stored = [],
     directory,
     undoneFrom,
   } = queryDatabase(path, (db) => ({
     stored: db.prepare<[string], { id: string; at: number }>(MESSAGES).all(sessionId),
-    ...db.prepare<[string], { directory: string; undoneFrom: string | null }>(SESSION).get(sessionId),
+    ...db.prepare<[string], SessionRow>(SESSION).get(sessionId),
   })) ?? {}
   // An undo only marks its place, so that a redo can bring the messages back. The next prompt deletes them.
   const undoneAt = stored.findIndex(({ id }) => id === undoneFrom)
@@ -164,6 +166,12 @@ export const opencodeHistory: AgentHistory = {
         if (last && signatureOfAll(last.databases) !== last.version) changed()
       },
       read: readSession,
+      async readItems(entry, items) {
+        const { sessionId } = entry
+        queryDatabase(databaseOf(entry), (db) =>
+          readSavedItems(db, sessionId, db.prepare<[string], SessionRow>(SESSION).get(sessionId)?.undoneFrom, items),
+        )
+      },
       titles: (sessionId) => queryDatabases(env, (db) => db.transaction(() => readTitles(db, sessionId))()),
       close: () => watch.close(),
     }

@@ -1,12 +1,12 @@
 import { parse } from 'jsonc-parser'
 import { createInterface } from 'node:readline'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
-import { newSecret } from '../../system/ids.ts'
 import { pickFlags } from '../flags.ts'
 import { asRequest, runCli, withCli } from '../run-cli.ts'
 import type { AgentTitles } from '../titles.ts'
-import { modelOf } from './database.ts'
+import { choicesOf } from './database.ts'
 import { flagRules } from './flags.ts'
+import { addressIn, newLogin, SERVE, Server, sessionPath } from './server.ts'
 
 const NAMER = 'callsign-namer'
 
@@ -20,7 +20,7 @@ function withNamer(usersContent: string | undefined): string {
 export const opencodeTitles: AgentTitles = {
   async generate(run, prompt, sessionId) {
     // The conversation's own model, because the default may be another provider's.
-    const own = sessionId === undefined ? undefined : await modelOf(sessionId, run.env)
+    const own = sessionId === undefined ? undefined : (await choicesOf(sessionId, run.env)).model
     const model = own === undefined ? pickFlags(run.args, flagRules, ['-m', '--model']) : ['--model', own]
     const env = {
       ...run.env,
@@ -36,22 +36,12 @@ export const opencodeTitles: AgentTitles = {
 
   /** Its CLI cannot rename, so this starts its server for a moment. */
   async writeTitle(run, sessionId, title) {
-    const password = newSecret()
-    const login = { OPENCODE_SERVER_USERNAME: 'callsign', OPENCODE_SERVER_PASSWORD: password }
-
-    const serve = ['serve', '--pure', '--hostname', '127.0.0.1', '--port', '0', '--mdns=false']
-    await withCli({ ...run, env: { ...run.env, ...login } }, serve, async (server) => {
+    const env = { ...run.env, ...newLogin() }
+    await withCli({ ...run, env }, [...SERVE, '--pure'], async (server) => {
       for await (const line of createInterface(server.stdout)) {
-        const address = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1]
+        const address = addressIn(line)
         if (address === undefined) continue
-        const response = await fetch(`${address}/session/${encodeURIComponent(sessionId)}`, {
-          method: 'PATCH',
-          headers: { authorization: `Basic ${btoa(`callsign:${password}`)}`, 'content-type': 'application/json' },
-          body: JSON.stringify({ title }),
-          signal: run.signal,
-        })
-        await response.arrayBuffer()
-        if (!response.ok) throw new Error(`Its server answered ${response.status}.`)
+        await new Server(address, env, run.signal).call('PATCH', sessionPath(sessionId), { title })
         return true
       }
       return undefined

@@ -1,6 +1,7 @@
 import type { HistoryProblem, TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import type { Environment } from '../../system/environment.ts'
+import type { ItemList } from '../chat/item-list.ts'
 import type { TitleLog } from '../titles.ts'
 
 /** One conversation's log, as far as can be told without reading it. */
@@ -71,6 +72,8 @@ export interface HistoryReader {
   lookAgain(sessionId: string): void
   /** Reads on from `before`, a bounded piece at a time. */
   read(entry: LogEntry, before: ReadProgress | undefined): AsyncIterable<MessageBatch> | Iterable<MessageBatch>
+  /** Reads all of it, with its tool calls, as a chat shows it. */
+  readItems(entry: LogEntry, items: ItemList): Promise<void>
   /** See `History.readTitles`. The key saves a search for the log. */
   titles(sessionId: string, since: number, key?: string): Promise<TitleLog | undefined>
   close(): void

@@ -137,10 +137,14 @@ export class FollowedStore {
     }
   }
 
+  async entryOf(sessionId: string): Promise<LogEntry | undefined> {
+    const own = (await this.reader.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
+    return own.sort((one, other) => other.changedAt - one.changedAt)[0]
+  }
+
   /** Reads the log on from where the index ends, so it waits for no indexing and misses nothing that is new. */
   async ending(sessionId: string): Promise<Ending> {
-    const own = (await this.reader.list(false)).entries.filter((entry) => entry.sessionId === sessionId)
-    const [entry] = own.sort((one, other) => other.changedAt - one.changedAt)
+    const entry = await this.entryOf(sessionId)
     if (!entry) return {}
     const { id: store } = this.#address
     let [last, progress] = [this.#index.lastMessage(store, entry.key), this.#index.progressOf(store, entry.key)]

@@ -1,11 +1,13 @@
 import { EventEmitter } from 'node:events'
 import { isDeepStrictEqual } from 'node:util'
+import type { ChatItem } from '../../../src-shared/chat.ts'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import type { IndexState, Project } from '../../../src-shared/history.ts'
 import { AGENT_KINDS, KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
 import { configIn, userEnvironment, withConfig, type Environment } from '../../system/environment.ts'
 import type { HomePaths } from '../../system/home.ts'
 import type { ConversationData } from '../authority.ts'
+import type { WholeItem } from '../chat/items.ts'
 import type { AgentSetup, ConversationRecord } from '../conversations.ts'
 import { TitleIntake } from '../title-intake.ts'
 import type { TitleLog } from '../titles.ts'
@@ -13,7 +15,7 @@ import type { HistoryAgents } from './agent-history.ts'
 import { PROJECTS, type Scope } from './listing.ts'
 import { saveLogUpdate, type StoreOrigin } from './log-updates.ts'
 import type { Ending, LogUpdate, PreviewPage, SearchResult, SessionRef, StoreAddress } from './thread-calls.ts'
-import { HistoryThread } from './thread.ts'
+import { HistoryThread, type Calls } from './thread.ts'
 
 /** A conversation that history has yet to see, as after an upgrade, has only its own setup to go by. */
 const KNOWN_STORES = `
@@ -78,10 +80,16 @@ export class History extends EventEmitter<{ change: [] }> {
   }
 
   async ending(conversation: ConversationRecord): Promise<Ending> {
-    const { agent, sessionId = '' } = conversation
-    const store = this.#followStoreOf(conversation)
-    if (!store) throw new CallsignError('NOT_FOUND', `Callsign cannot read what is said in ${KIND_LABELS[agent]}.`)
-    return this.#thread.ask((calls) => calls.ending(store, sessionId))
+    return this.#read(conversation, (calls, store, sessionId) => calls.ending(store, sessionId))
+  }
+
+  /** All of it, as a chat shows it. */
+  async items(conversation: ConversationRecord): Promise<readonly ChatItem[]> {
+    return this.#read(conversation, (calls, store, sessionId) => calls.items(store, sessionId))
+  }
+
+  async wholeItem(conversation: ConversationRecord, id: string): Promise<WholeItem | undefined> {
+    return this.#read(conversation, (calls, store, sessionId) => calls.wholeItem(store, sessionId, id))
   }
 
   /** For a conversation whose agent has given a sign of writing to it. */
@@ -131,6 +139,16 @@ export class History extends EventEmitter<{ change: [] }> {
     for (const { agent, config } of this.#data.store.all<{ agent: AgentKind; config: string }>(KNOWN_STORES)) {
       this.#follow(agent, withConfig(this.#env, JSON.parse(config) as AgentSetup['env']))
     }
+  }
+
+  #read<T>(
+    conversation: ConversationRecord,
+    read: (calls: Calls, store: StoreAddress, sessionId: string) => Promise<T>,
+  ): Promise<T> {
+    const { agent, sessionId = '' } = conversation
+    const store = this.#followStoreOf(conversation)
+    if (!store) throw new CallsignError('NOT_FOUND', `Callsign cannot read what is said in ${KIND_LABELS[agent]}.`)
+    return this.#thread.ask((calls) => read(calls, store, sessionId))
   }
 
   #followStoreOf({ agent, setup }: ConversationRecord): StoreAddress | undefined {

@@ -1,6 +1,8 @@
+import type { ChatItem } from '../../../src-shared/chat.ts'
 import type { IndexState, Preview, Project, TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
 import type { Environment } from '../../system/environment.ts'
+import type { WholeItem } from '../chat/items.ts'
 import type { TitleLog } from '../titles.ts'
 import type { ReadProgress } from './agent-history.ts'
 import type { Scope } from './listing.ts'
@@ -58,6 +60,8 @@ export interface ThreadCalls {
   follow(store: StoreAddress): void
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
   ending(store: StoreAddress, sessionId: string): Promise<Ending>
+  items(store: StoreAddress, sessionId: string): Promise<readonly ChatItem[]>
+  wholeItem(store: StoreAddress, sessionId: string, id: string): Promise<WholeItem | undefined>
   /** Its agent may be writing to this conversation, and the system may not tell of that. */
   lookAgain(store: StoreAddress, sessionId: string): void
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */

@@ -15,7 +15,7 @@ const YOUNG_HEAP_MB = 16
 /** No caller waits longer for a thread to be replaced. */
 const PATIENCE_MS = 2000
 
-type Calls = BirpcReturn<ThreadCalls, CoreCalls>
+export type Calls = BirpcReturn<ThreadCalls, CoreCalls>
 
 /** The worker thread that reads the agents' stores. If it dies, another takes its place. */
 export class HistoryThread extends EventEmitter<{ restart: [] }> {

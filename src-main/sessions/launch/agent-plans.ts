@@ -41,6 +41,14 @@ export interface AgentPlan {
   lesser?: () => AgentPlan
 }
 
+/** See `AgentLaunch`. */
+export function ownVariablesOf(agent: AgentKind, env: Environment): string[] {
+  const [{ variables, configVariables }, usual] = [ADAPTERS[agent], userEnvironment(process.env)]
+  return Object.keys(env).filter(
+    (key) => variables.test(key) && env[key] !== usual[key] && !configVariables.includes(key),
+  )
+}
+
 /**
  * The best way to start an agent, and behind it lesser ones, down to one that adds nothing. An old version, a policy or
  * the user's own config may refuse what is added, and that must not stop an agent that would start without it.
@@ -53,10 +61,7 @@ export function planAgent(
 ): AgentPlan {
   const [adapter, label] = [ADAPTERS[agent], KIND_LABELS[agent]]
   const request = { ...start, home, folder: agentFolder(home, agent) }
-  const usual = userEnvironment(process.env)
-  const ownVariables = Object.keys(start.env).filter(
-    (key) => adapter.variables.test(key) && start.env[key] !== usual[key] && !adapter.configVariables.includes(key),
-  )
+  const ownVariables = ownVariablesOf(agent, start.env)
   const planWith = ({ flags, env, whyUntracked, getsToolsLate }: Integration, notice?: string): AgentPlan => {
     const secret = newSecret()
     return {

@@ -1,4 +1,5 @@
 import type { SettingValues } from '../../../src-shared/settings.ts'
+import type { ChatChoices } from '../../agents/chat.ts'
 import { requireSaved } from '../../agents/require-saved.ts'
 import { agentIn, savedVariables, type PaneContent } from '../../panes/content.ts'
 import { conversationOf } from '../../panes/holding.ts'
@@ -18,6 +19,8 @@ export interface LaunchIntent {
   resumeId?: string
   /** The conversation is resumed in another folder than the one in its record. */
   hasMoved?: boolean
+  /** What it had as a chat. */
+  choices?: ChatChoices
   settings: SettingValues
 }
 

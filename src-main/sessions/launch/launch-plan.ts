@@ -44,8 +44,9 @@ export function planLaunch(home: string, intent: LaunchIntent, setup?: Setup): L
       return { command: { file, args, cwd, env: envWith(added, firstOnPath) }, isShell: true }
     }
     case 'agent': {
-      const { flagRules, identity } = ADAPTERS[content.agent]
-      const all = argumentsFor(settings, content.agent, content.args, resumeId !== undefined)
+      const { flagRules, identity, chat } = ADAPTERS[content.agent]
+      const usual = argumentsFor(settings, content.agent, content.args, resumeId !== undefined)
+      const all = (intent.choices && chat?.withChoices(usual, intent.choices)) ?? usual
       const moving = (intent.hasMoved && identity?.resumeIn?.(cwd)) || []
       const args = resumeId === undefined ? all : [...withoutFolder(all, flagRules), ...moving]
       const isHeadless = !opensConversation(args, flagRules)

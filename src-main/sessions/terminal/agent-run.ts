@@ -2,12 +2,13 @@ import { EventEmitter } from 'node:events'
 import type { Command } from '../../../src-host/host.ts'
 import type { AgentReport } from '../../agents/adapter.ts'
 import type { Environment } from '../../system/environment.ts'
+import type { FollowedRun } from '../agent-runs.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
 import { AgentWatcher, type WatcherMemory } from './agent-watcher.ts'
-import { Identity, type IdentityMemory } from './identity.ts'
+import { Identity, type IdentityMemory } from '../identity.ts'
 import type { PaneScope } from './scope.ts'
 import { titleRouteFor } from './titles/choose-route.ts'
-import { RunNaming } from './titles/run-naming.ts'
+import { RunNaming } from '../run-naming.ts'
 import type { RouteMemory, TitleRoute } from './titles/title-route.ts'
 
 export interface RunStart {
@@ -22,7 +23,7 @@ export interface RunStart {
 }
 
 /** One start of one agent in a terminal: what it shows, what it is doing, and its name. */
-export class AgentRun extends EventEmitter<{ end: [] }> {
+export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
   readonly paneId: string
   readonly launch: AgentLaunch
   readonly cwd: string
@@ -84,7 +85,10 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
     return this.#naming.titlesRead
   }
 
-  /** Takes what its hook or plugin says. Returns the title that a hook should set. */
+  noteToolsListed(): void {
+    this.watcher.noteToolsListed()
+  }
+
   async report(payload: unknown): Promise<string | undefined> {
     const report = await this.take(payload)
     const title = report && (await this.titles.answerHook?.(report))
@@ -92,7 +96,6 @@ export class AgentRun extends EventEmitter<{ end: [] }> {
     return title
   }
 
-  /** As `report`, with no answer. Until the host's note has its outcome, the sender must keep it for the next core. */
   async take(payload: unknown): Promise<AgentReport | undefined> {
     const report = await this.watcher.report(payload)
     if (report?.typed) this.#naming.noteRenameOf(report.typed)

@@ -7,7 +7,7 @@ import type { AgentAdapter, AgentReport, AgentScreen, AgentSignal, AgentState } 
 import { ADAPTERS } from '../../agents/adapters.ts'
 import { ProgramStatus, type StatusMemory } from '../../agents/program-status.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
-import type { Identity } from './identity.ts'
+import type { Identity } from '../identity.ts'
 import { SilentStart } from './silent-start.ts'
 import { StateQueue, type StateChange } from './state-queue.ts'
 import { SuspendGuard } from './suspend-guard.ts'

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { HeldTerminal } from '../../../src-host/host.ts'
 import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
+import { missedExit } from '../session-note.ts'
 import type { PaneProgram } from './pane-program.ts'
 import type { Terminal } from './terminal.ts'
 
@@ -14,7 +15,7 @@ const TITLES_LIMIT_MS = 2000
 export async function catchUp(
   terminal: Terminal,
   program: PaneProgram,
-  { missed, exit }: HeldTerminal,
+  held: HeldTerminal,
   reports: MissedReport[],
 ): Promise<void> {
   const { runs } = program
@@ -24,7 +25,7 @@ export async function catchUp(
         .filter(({ launch }) => launch === run.launch.secret)
         .map(({ at, payload }) => ({ at, play: () => run.take(payload) })),
     ),
-    ...missed.flatMap(({ at, event }) =>
+    ...held.missed.flatMap(({ at, event }) =>
       event.type === 'exited' ? [] : { at, play: async () => terminal.receive(event) },
     ),
   ]
@@ -41,7 +42,7 @@ export async function catchUp(
   const titlesRead = Promise.all(runs.map((run) => run.titlesRead))
   await Promise.race([titlesRead, sleep(TITLES_LIMIT_MS, undefined, { ref: false })])
 
-  const lastExit = exit ?? missed.flatMap(({ event }) => (event.type === 'exited' ? event.exit : [])).at(-1)
+  const lastExit = missedExit(held)
   if (!lastExit) await program.typedAgents?.refresh()
   await terminal.follow()
   if (!lastExit || !terminal.process || terminal.isLetGo) return

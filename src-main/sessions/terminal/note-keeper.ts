@@ -33,8 +33,9 @@ export class NoteKeeper {
     await this.#last.kept
   }
 
-  /** Once whatever else follows from the same event has happened. */
-  keepSoon(): void {
+  /** Once whatever else follows from the same event has happened. One that is `evenIfSame` lets the host forget events. */
+  keepSoon(evenIfSame: boolean = false): void {
+    if (evenIfSame && this.#last) this.#last.note = undefined
     if (this.#isDue) return
     this.#isDue = true
     queueMicrotask(() => {

@@ -10,8 +10,9 @@ import type { Environment } from '../../system/environment.ts'
 import { log, logError } from '../../system/log.ts'
 import { intentOf, requireRestartable, type LaunchIntent } from '../launch/launch-intent.ts'
 import { planLaunch, type LaunchPlan } from '../launch/launch-plan.ts'
+import { checkRestartable } from '../restart-check.ts'
 import { AgentRun, type RunStart } from './agent-run.ts'
-import type { AgentRuns } from './agent-runs.ts'
+import type { AgentRuns } from '../agent-runs.ts'
 import { describeExit, endedByUser, failedToStart, rejectsFlag } from './exits.ts'
 import type { PaneScope } from './scope.ts'
 import { TypedAgents, type TypedMemory } from './typed-agents.ts'
@@ -107,23 +108,24 @@ export class PaneProgram {
     else if (state.now.state === 'starting') state.launched(agent !== undefined, plan.setup?.run)
   }
 
-  async start({ setup, first }: StartOptions = {}): Promise<void> {
+  async start({ setup, first, choices }: StartOptions = {}): Promise<void> {
     const { paneId, state, records, neighbours } = this.#scope
     if (this.isRunning) return
     state.starting()
     if (first?.prompt) state.setFirstPrompt({ text: first.prompt, since: Date.now() })
     this.#callerEnv ??= first?.callerEnv
     try {
-      await this.#services.environmentKnown
+      // The last process's end may bind the pane to the conversation that is to be resumed.
+      await Promise.all([this.#services.environmentKnown, neighbours.predecessorEnded])
+      const chosen = await choices?.()
       if (this.#hasEnded) return
       const pane = records.panes.get(paneId)
       const intent = intentOf(records, pane, this.#services.settings.read(), this.#callerEnv, first?.args)
       if (!first) await requireRestartable(intent)
       const above = !first && pane.content.type === 'shell' ? await this.#textAbove(restartNote(pane, intent)) : ''
-      await neighbours.predecessorEnded
       if (this.#hasEnded) return
       const unfinished = state.now.setup?.failure ? undefined : state.now.setup
-      const plan = planLaunch(this.#services.home, intent, setup ?? unfinished)
+      const plan = planLaunch(this.#services.home, { ...intent, choices: chosen }, setup ?? unfinished)
       records.store.transact(() => records.panes.setExitCode(paneId, undefined))
       await this.#run(plan, above)
     } catch (error) {
@@ -131,16 +133,8 @@ export class PaneProgram {
     }
   }
 
-  async check(): Promise<void> {
-    const { paneId, state, records } = this.#scope
-    const isAsleep = (): boolean => !this.#hasEnded && state.now.state === 'asleep'
-    await this.#services.environmentKnown
-    try {
-      if (isAsleep())
-        await requireRestartable(intentOf(records, records.panes.get(paneId), this.#services.settings.read()))
-    } catch (error) {
-      if (isAsleep()) state.failed(error)
-    }
+  check(): Promise<void> {
+    return checkRestartable(this.#scope, this.#services, () => this.#hasEnded)
   }
 
   /** `before` is let finish first, since it may need the process. */

@@ -13,11 +13,12 @@ import type { PaneRecord } from '../../panes/pane-table.ts'
 import type { Attachment, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
-import { deliverFirstPrompt, followTypedPrompt } from '../first-prompt.ts'
+import { deliverFirstPrompt, takeUpFirstPrompt } from '../first-prompt.ts'
+import { NOTE_FORMAT, type Noted } from '../session-note.ts'
 import { SessionState } from '../session-state.ts'
 import { busyWith } from './busy.ts'
 import { catchUp } from './catch-up.ts'
-import { NOTE_FORMAT, type NotedTerminal, type TerminalNote } from './note.ts'
+import type { TerminalNote } from './note.ts'
 import { PaneProgram, type ProgramServices } from './pane-program.ts'
 import type { SavedScreens } from './saved-screens.ts'
 import type { PaneScope } from './scope.ts'
@@ -82,6 +83,7 @@ export class TerminalSession extends SessionState implements Session {
       hasEndedTurn: watcher?.hasEndedTurn,
       whyUntracked: now.conversationIsGone ? now.error : watcher?.whyUntracked,
       whyPending: process && identity?.whyPending,
+      isContested: process && identity?.contestedBy !== undefined,
       nameLag: process && titles?.lag?.(),
     }
   }
@@ -99,7 +101,7 @@ export class TerminalSession extends SessionState implements Session {
   }
 
   /** Takes over what an earlier core left in the host. */
-  adopt(held: NotedTerminal): void {
+  adopt(held: Noted<TerminalNote>): void {
     const { status, drafts, program } = held.note
     this.#terminal.adopt(held, program?.plan.command.cwd)
     if (program || hasEnded(status.state)) this.takeUp(status)
@@ -108,11 +110,9 @@ export class TerminalSession extends SessionState implements Session {
   }
 
   /** After `adopt`. Resolves once its state says what has happened since. */
-  async catchUp(held: NotedTerminal, reports: MissedReport[]): Promise<void> {
+  async catchUp(held: Noted<TerminalNote>, reports: MissedReport[]): Promise<void> {
     await catchUp(this.#terminal, this.#program, held, reports)
-    const { firstPrompt, turnsWhenTyped } = this.now
-    if (firstPrompt && turnsWhenTyped !== undefined) void followTypedPrompt(this)
-    else if (firstPrompt && this.owesFirstPrompt) this.submitFirstPrompt(firstPrompt.text)
+    takeUpFirstPrompt(this, (text) => this.submitFirstPrompt(text))
   }
 
   start(options?: StartOptions): Promise<void> {
@@ -146,13 +146,13 @@ export class TerminalSession extends SessionState implements Session {
   async lose(): Promise<void> {
     this.#terminal.letGo()
     const ended = Promise.all([this.#program.typedAgents?.endFrontJob(), this.end()])
-    this.markGone('EXITED', 'was cut off, since the process that held it has died. It can be started again.')
+    this.markLost()
     await ended
   }
 
-  async close(): Promise<void> {
+  async close(isSwitching?: boolean): Promise<void> {
     const { records, savedScreens } = this.#services
-    this.markGone('NOT_FOUND', 'was closed.')
+    this.markClosed(isSwitching)
     await this.end()
     this.#terminal.close()
     const stillNeeded = (): string[] => [...records.panes.all().map(({ id }) => id), ...closedPaneIds(records)]
@@ -197,22 +197,21 @@ export class TerminalSession extends SessionState implements Session {
   }
 
   attach(send: (event: ScreenEvent) => void): Attachment {
-    const terminal = this.#terminal
-    const view = terminal.host.attach(terminal.id, send)
-    return {
-      drawn: (length) => view.drawn(length),
-      fit: (size) => view.fit(size),
-      detach: () => view.detach(),
-      press: (keys, encoding) => void terminal.press(keys, 'person', encoding),
-    }
+    return this.#terminal.attach(send)
   }
 
   busyWith(): Promise<string | undefined> {
     return busyWith(this.#scope)
   }
 
-  async folder(): Promise<string | undefined> {
-    return this.#terminal.process && this.#terminal.host.folder(this.#terminal.id)
+  async hasUnsavedDraft(): Promise<boolean> {
+    const [terminal, screen] = [this.#terminal, this.#program.agent?.watcher.screen]
+    if (!terminal.process || terminal.drafts.typist === undefined || this.now.state === 'blocked') return false
+    return screen?.showsDraft(await terminal.inputArea()) ?? true
+  }
+
+  folder(): Promise<string | undefined> {
+    return this.#terminal.folder()
   }
 
   #note(): TerminalNote {

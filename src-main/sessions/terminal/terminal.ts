@@ -9,7 +9,8 @@ import type {
   InputArea,
   TerminalEvent,
 } from '../../../src-host/host.ts'
-import type { Size } from '../../../src-shared/protocol.ts'
+import type { ScreenEvent, Size } from '../../../src-shared/protocol.ts'
+import type { Attachment } from '../../panes/session.ts'
 import { newSecret } from '../../system/ids.ts'
 import { invocationFor } from '../../system/programs.ts'
 import { HOOK_NAME } from '../launch/shell-hooks.ts'
@@ -37,6 +38,7 @@ interface TerminalEvents {
   resized: []
   title: [title: string]
   status: [report: string]
+  line: [line: string]
   /** A person's, or those of a script that acts for one. */
   keys: [keys: string]
 }
@@ -96,10 +98,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   /** `process` is set at once. It rejects if the program cannot be started. */
-  async spawn({ file, args, cwd, env }: Command): Promise<TerminalProcess> {
+  async spawn({ file, args, cwd, env, isPiped }: Command): Promise<TerminalProcess> {
     const process = this.#expectProcess(cwd, 0)
     this.drafts.clear()
-    const command = { ...invocationFor(file, args, env), cwd, env }
+    const command = { ...invocationFor(file, args, env), cwd, env, isPiped }
     this.#isSpawning = true
     await this.note.begin((note) => this.host.spawn(this.id, command, note)).finally(() => (this.#isSpawning = false))
     this.emit('started')
@@ -142,6 +144,21 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     const keys = withoutPassiveReports(input)
     if (keys !== '') this.emit('keys', keys)
     return this.host.write(this.id, input, encoding)
+  }
+
+  attach(send: (event: ScreenEvent) => void, takesKeys: () => boolean = () => true): Attachment {
+    const view = this.host.attach(this.id, send)
+    return {
+      drawn: (length) => view.drawn(length),
+      fit: (size) => view.fit(size),
+      detach: () => view.detach(),
+      press: (keys, encoding) => void (takesKeys() && this.press(keys, 'person', encoding)),
+    }
+  }
+
+  /** Where its process is now, if the system says. */
+  async folder(): Promise<string | undefined> {
+    return this.#process && this.host.folder(this.id)
   }
 
   capture(lines?: number): Promise<Capture> {
@@ -189,6 +206,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
         return
       case 'status':
         return void this.emit('status', event.report)
+      case 'line':
+        return void this.emit('line', event.line)
       case 'exited':
         return this.#process?.onExit(event.exit)
     }

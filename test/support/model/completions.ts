@@ -15,7 +15,9 @@ function deltaOf(answer: Answer, id: string) {
   }
   if ('question' in answer) return call('question', { questions: [questionOf(answer)] })
   if ('todos' in answer)
-    return call('todowrite', { todos: answer.todos.map((content) => ({ content, status: 'pending', priority: 'high' })) })
+    return call('todowrite', {
+      todos: answer.todos.map((content) => ({ content, status: 'pending', priority: 'high' })),
+    })
   if ('plan' in answer) return { content: answer.plan }
   if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer)

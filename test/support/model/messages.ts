@@ -29,7 +29,7 @@ export const messages: Dialect = {
     const isDenied = textsOf(content).some((text) => text.startsWith('[Request interrupted'))
     const afterTool = !isDenied && Array.isArray(content) && content.find(({ type }) => type === 'tool_result')
     return {
-      prompt: textsOf(content).findLast((text) => !text.startsWith('<system-reminder>')) ?? '',
+      prompt: textsOf(content).findLast((text) => !/^(<system-reminder>|\[Image)/.test(text)) ?? '',
       // A title that is refused is asked for again with no schema, but never with tools.
       purpose: !body.tools?.length ? 'title' : afterTool ? 'afterTool' : 'turn',
       sessionId: String(headers['x-claude-code-session-id']),
@@ -59,7 +59,11 @@ export const messages: Dialect = {
       : []
     const [block, deltas, stop_reason] =
       typeof content === 'string'
-        ? [{ type: 'text', text: '' }, wordsOf(answer, content).map((text) => ({ type: 'text_delta', text })), 'end_turn']
+        ? [
+            { type: 'text', text: '' },
+            wordsOf(answer, content).map((text) => ({ type: 'text_delta', text })),
+            'end_turn',
+          ]
         : [
             { type: 'tool_use', id: `toolu_${id}`, name: content.name, input: {} },
             [{ type: 'input_json_delta', partial_json: JSON.stringify(content.input) }],

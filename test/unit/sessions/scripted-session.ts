@@ -48,7 +48,7 @@ export class ScriptedSession extends SessionState implements Session {
   }
 
   close() {
-    this.markGone('NOT_FOUND', 'was closed.')
+    this.markClosed()
     return this.end()
   }
 

@@ -1,10 +1,10 @@
-import type { Rename } from '../../../../src-shared/contract/operations.ts'
 import type { Name } from '../../../../src-shared/names.ts'
 import type { AgentReport } from '../../../agents/adapter.ts'
+import type { FollowedRun } from '../../agent-runs.ts'
 import type { AgentWatcher } from '../agent-watcher.ts'
-import type { Identity } from '../identity.ts'
+import type { Identity } from '../../identity.ts'
 import type { PaneScope } from '../scope.ts'
-import type { RunNaming } from './run-naming.ts'
+import type { RunNaming } from '../../run-naming.ts'
 
 export type NameLag = Pick<Name, 'sync' | 'syncReason'>
 
@@ -12,13 +12,9 @@ export type NameLag = Pick<Name, 'sync' | 'syncReason'>
  * Write-back puts a name in its agent's store. A running agent goes on drawing the old one, and each offers one way to
  * change that. Its adapter says which.
  */
-export interface TitleRoute {
-  /** Has the running agent save the name itself. False leaves that to write-back. */
-  write?(rename: Rename, signal: AbortSignal): Promise<boolean>
+export interface TitleRoute extends Readonly<FollowedRun['titles']> {
   /** The title that a reporting hook should set. */
   answerHook?(report: AgentReport): Promise<string | undefined>
-  /** Waits, for a plugin, until there is a name to set. */
-  nextRename?(signal: AbortSignal): Promise<Rename>
   /** What to add to a `synced` name that the agent has yet to draw. */
   lag?(): NameLag | undefined
   end?(): void

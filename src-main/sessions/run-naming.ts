@@ -1,19 +1,19 @@
-import type { Rename } from '../../../../src-shared/contract/operations.ts'
-import type { AgentKind } from '../../../../src-shared/kinds.ts'
-import type { ConversationRecord } from '../../../conversations/conversations.ts'
-import { conversationOf } from '../../../panes/holding.ts'
-import { logError } from '../../../system/log.ts'
-import type { PaneScope } from '../scope.ts'
+import type { Rename } from '../../src-shared/contract/operations.ts'
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import type { ConversationRecord } from '../conversations/conversations.ts'
+import { conversationOf } from '../panes/holding.ts'
+import { logError } from '../system/log.ts'
+import type { SessionScope } from './session-scope.ts'
 
 /** Tells naming and history what one running agent does with the conversation that it shows. */
 export class RunNaming {
-  readonly #scope: PaneScope
+  readonly #scope: SessionScope
   readonly #agent: AgentKind
   #inherited: { handle: string; title: string } | undefined
   #firstPrompt: { handle: string; text: string } | undefined
   #titlesRead: Promise<void> = Promise.resolve()
 
-  constructor(scope: PaneScope, agent: AgentKind) {
+  constructor(scope: SessionScope, agent: AgentKind) {
     this.#scope = scope
     this.#agent = agent
   }

@@ -1,14 +1,38 @@
-import { CallsignError } from '../../../src-shared/errors.ts'
-import type { AgentKind } from '../../../src-shared/kinds.ts'
-import { missedReports, removeReport, type MissedReport } from '../../agents/embedded/missed-reports.ts'
-import type { Store } from '../../store/store.ts'
-import { logError } from '../../system/log.ts'
-import type { AgentRun } from './agent-run.ts'
+import type { Rename } from '../../src-shared/contract/operations.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { AgentKind } from '../../src-shared/kinds.ts'
+import { missedReports, removeReport, type MissedReport } from '../agents/embedded/missed-reports.ts'
+import type { Store } from '../store/store.ts'
+import type { Environment } from '../system/environment.ts'
+import { logError } from '../system/log.ts'
+import type { Identity } from './identity.ts'
+import type { AgentLaunch } from './launch/agent-plans.ts'
+
+/** One start of one agent, in a terminal or as a chat. */
+export interface FollowedRun {
+  readonly paneId: string
+  readonly launch: AgentLaunch
+  readonly cwd: string
+  readonly callerEnv: Environment | undefined
+  readonly identity: Identity
+  readonly titles: {
+    /** Has the running agent save the name itself. False leaves that to write-back. */
+    write?(rename: Rename, signal: AbortSignal): Promise<boolean>
+    /** Waits, for a plugin, until there is a name to set. */
+    nextRename?(signal: AbortSignal): Promise<Rename>
+  }
+  once(event: 'end', listener: () => void): unknown
+  /** Takes what its hook or plugin says. Returns the title that a hook should set. */
+  report?(payload: unknown): Promise<string | undefined>
+  /** As `report`, with no answer. Until the host's note has its outcome, the sender must keep it for the next core. */
+  take?(payload: unknown): Promise<unknown>
+  noteToolsListed?(): void
+}
 
 /** The agents that are running, each by the secret of its launch. */
 export class AgentRuns {
-  readonly #running = new Map<string, AgentRun>()
-  readonly #byPane = new Map<string, AgentRun>()
+  readonly #running = new Map<string, FollowedRun>()
+  readonly #byPane = new Map<string, FollowedRun>()
   readonly #home: string
   /** The files of the missed reports that are being taken. */
   readonly #claimed = new Set<string>()
@@ -19,7 +43,7 @@ export class AgentRuns {
     store.on('commit', () => this.settleContests())
   }
 
-  add(run: AgentRun): void {
+  add(run: FollowedRun): void {
     this.#running.set(run.launch.secret, run)
     run.once('end', () => this.#running.delete(run.launch.secret))
   }
@@ -61,13 +85,13 @@ export class AgentRuns {
   async takeMissedReports(): Promise<void> {
     const reports = this.claimMissedReports()
     const taking = reports.map(async ({ launch, payload }) => {
-      await this.#running.get(launch)?.take(payload)
+      await this.#running.get(launch)?.take?.(payload)
     })
     await Promise.all(taking)
     this.removeMissedReports(reports)
   }
 
-  get(secret: string): AgentRun {
+  get(secret: string): FollowedRun {
     if (this.#isLeaving) throw new CallsignError('NOT_RUNNING', 'Callsign is stopping.')
     const run = this.#running.get(secret)
     if (!run) throw new CallsignError('NOT_FOUND', 'That launch of an agent is not running.')
@@ -79,11 +103,11 @@ export class AgentRuns {
   }
 
   /** The one that has the pane's keyboard, or that had it until the pane's program ended. */
-  inPane(paneId: string | undefined): AgentRun | undefined {
+  inPane(paneId: string | undefined): FollowedRun | undefined {
     return this.#byPane.get(paneId ?? '')
   }
 
-  setInPane(paneId: string, run: AgentRun | undefined): void {
+  setInPane(paneId: string, run: FollowedRun | undefined): void {
     if (run) this.#byPane.set(paneId, run)
     else this.#byPane.delete(paneId)
   }

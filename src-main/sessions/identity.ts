@@ -1,19 +1,19 @@
 import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
-import type { Shown } from '../../agents/adapter.ts'
-import { ADAPTERS } from '../../agents/adapters.ts'
-import type { SavedConversation } from '../../conversations/authority.ts'
-import { conversationOf, holdConfig, holderOf, holdPending, holdSaved } from '../../panes/holding.ts'
-import { withConfig, type Environment } from '../../system/environment.ts'
-import { logError } from '../../system/log.ts'
-import type { PaneScope } from './scope.ts'
+import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
+import type { Shown } from '../agents/adapter.ts'
+import { ADAPTERS } from '../agents/adapters.ts'
+import type { SavedConversation } from '../conversations/authority.ts'
+import { conversationOf, holdConfig, holderOf, holdPending, holdSaved } from '../panes/holding.ts'
+import { withConfig, type Environment } from '../system/environment.ts'
+import { logError } from '../system/log.ts'
+import type { SessionScope } from './session-scope.ts'
 
 /** An agent writes its store a little after it reports a turn. These are the waits before each look. */
 const LOOK_AGAIN_MS = [0, 40, 80, 160, 320, 640]
 const WRITTEN_AFTER_MS = LOOK_AGAIN_MS.reduce((sum, wait) => sum + wait)
 
-type IdentityScope = Pick<PaneScope, 'records' | 'paneId' | 'neighbours'>
+type IdentityScope = Pick<SessionScope, 'records' | 'paneId' | 'neighbours'>
 
 export interface IdentityMemory {
   shown?: Shown

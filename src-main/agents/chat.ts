@@ -1,0 +1,103 @@
+import type { ChatImage, ChatOffer, Choice, ToolCall, Usage } from '../../src-shared/chat.ts'
+import type { LastTurn } from '../../src-shared/model.ts'
+import type { ItemList } from '../conversations/chat/item-list.ts'
+import type { Environment } from '../system/environment.ts'
+import type { McpLaunch } from './mcp-launch.ts'
+
+/** By the ids of a chat's pickers. What is absent is left to the agent and the user's arguments. */
+export type ChatChoices = Pick<ChatOffer, 'model' | 'permissionMode'>
+
+export interface ChatStart {
+  /** The user's own, as for a terminal, with `choices` among them. */
+  args: string[]
+  choices: ChatChoices
+  resumeId?: string
+  cwd: string
+  env: Environment
+}
+
+export interface ChatMessage {
+  /** A UUID. */
+  id: string
+  text: string
+  images: ChatImage[]
+}
+
+export interface Question {
+  text: string
+  options: Omit<Choice, 'id'>[]
+  multiple?: boolean
+  takesText: boolean
+  isSecret?: boolean
+}
+
+/** What an agent waits for. `raw` is any JSON that its driver needs in order to answer. */
+export type Ask = { id: string; raw?: unknown } & (
+  | { questions: Question[] }
+  /** `wider` are ways of allowing more than this one call. */
+  | { title: string; tool?: ToolCall; plan?: string; wider: Choice[] }
+)
+
+export type Verdict =
+  | { type: 'allow'; wider?: string }
+  | { type: 'deny'; reason?: string }
+  /** For each question, the labels that were chosen or the user's own words. */
+  | { type: 'answers'; answers: string[][] }
+
+/** How a driver reaches its agent's process, and tells its pane what the agent says. */
+export interface ChatLink {
+  readonly start: ChatStart
+  readonly items: ItemList
+  /** Fires once the process has gone, or is left to the next core. */
+  readonly signal: AbortSignal
+  /** As one line of JSON, to its stdin. */
+  write(message: object): void
+  /** Runs what takes in news that came by another road than its stdout, and notes the outcome as that of a line is. */
+  hear(take: () => void): void
+
+  shows(sessionId: string): void
+  offers(offer: Partial<ChatOffer>): void
+  uses(usage: Usage): void
+  isSignedOut(): void
+  took(messageId: string): void
+  /** Either may be said again. */
+  turnBegan(): void
+  turnEnded(how: LastTurn): void
+  asks(ask: Ask): void
+  /** Of those that are open. */
+  withdraws(isGone: (ask: Ask) => boolean): void
+}
+
+/** Speaks one agent's protocol to one process. A promise rejects with the agent's refusal. */
+export interface ChatDriver {
+  /** Any JSON. With it, and the lines that have come since, the next core's driver goes on where this one was. */
+  readonly memory: unknown
+  /** Resolves once the agent takes messages. */
+  open(): Promise<void>
+  /** In place of `open`, in the next core, for an agent that says things by another road than its stdout. */
+  takeUp?(): Promise<void>
+  /** A line of its stdout. */
+  receive(line: string): void
+  /** Resolves once the agent has it, which in a turn is before it takes it. */
+  send(message: ChatMessage): Promise<void>
+  /** Also drops the messages that it has yet to take. */
+  interrupt(): Promise<void>
+  answer(ask: Ask, verdict: Verdict): Promise<void>
+  choose(choices: ChatChoices): Promise<void>
+  rename(title: string): Promise<void>
+}
+
+/** How an agent is run as a chat, and what carries over to and from its terminal. */
+export interface AgentChat {
+  /** Its arguments, and the variables to add. Throws for an argument that a chat could not honour. */
+  launch(start: ChatStart & { folder: string; mcp?: McpLaunch }): { args: string[]; env: Environment }
+  drive(link: ChatLink, memory?: unknown): ChatDriver
+  /** Arguments for its terminal, with these choices in place of any that they made. */
+  withChoices(args: string[], choices: ChatChoices): string[]
+  /** As its store has them, for a conversation that was run with these arguments. */
+  savedChoices(sessionId: string, env: Environment, args: string[]): Promise<ChatChoices>
+  /** The folders that the user has trusted in it. Absent for an agent that never asks. */
+  trustedFolders?(env: Environment): string[]
+  /** Whether that trust covers the plain folders below each. */
+  trustsSubfolders?: boolean
+}

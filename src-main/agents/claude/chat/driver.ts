@@ -1,0 +1,276 @@
+import { z } from 'zod'
+import { parseJson } from '../../../../src-shared/json.ts'
+import type { LastTurn } from '../../../../src-shared/model.ts'
+import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
+import { flagValue } from '../../flags.ts'
+import { Replies } from '../../replies.ts'
+import { flagRules } from '../flags.ts'
+import { askOf, responseTo } from './asks.ts'
+import { modesFor } from './modes.ts'
+import { blockId, ClaudeItems } from './records.ts'
+import type { Tasks } from './todos.ts'
+
+const text = z.string().optional()
+const count = z.number().default(0)
+const line = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('stream_event'),
+    parent_tool_use_id: text.nullable(),
+    event: z.object({
+      type: z.string(),
+      index: count,
+      message: z.object({ id: z.string() }).optional(),
+      delta: z.object({ text, thinking: text }).optional(),
+    }),
+  }),
+  z.object({
+    type: z.enum(['assistant', 'user']),
+    uuid: z.string(),
+    parent_tool_use_id: text.nullable(),
+    error: text.catch(undefined),
+    message: z.object({
+      id: text,
+      model: text,
+      usage: z
+        .object({ input_tokens: count, cache_read_input_tokens: count, cache_creation_input_tokens: count })
+        .optional()
+        .catch(undefined),
+    }),
+  }),
+  z.object({
+    type: z.literal('system'),
+    subtype: z.string(),
+    session_id: text,
+    state: text,
+    model: text,
+    permissionMode: text,
+    tool_use_id: text,
+    status: text.nullable(),
+    summary: text,
+  }),
+  z.object({
+    type: z.literal('result'),
+    is_error: z.boolean(),
+    terminal_reason: text,
+    result: text,
+    errors: z.array(z.string()).optional(),
+    total_cost_usd: z.number().optional(),
+    modelUsage: z.record(z.string(), z.object({ contextWindow: z.number().optional() })).optional(),
+  }),
+  z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
+  z.object({
+    type: z.enum(['control_request', 'control_cancel_request']),
+    request_id: z.string(),
+    request: z.unknown().optional(),
+  }),
+  z.object({
+    type: z.literal('control_response'),
+    response: z.object({ request_id: z.string(), response: z.unknown().optional(), error: text }),
+  }),
+])
+const greeting = z.object({
+  commands: z.array(z.object({ name: z.string(), description: text, argumentHint: text })).catch([]),
+  models: z
+    .array(z.object({ value: z.string(), displayName: z.string(), description: text, resolvedModel: text }))
+    .catch([]),
+  account: z
+    .object({ tokenSource: text, apiKeySource: text, subscriptionType: text, apiProvider: text })
+    .optional()
+    .catch(undefined),
+  current_permission_mode: text,
+})
+
+type Line<Type> = z.infer<typeof line> & { type: Type }
+
+interface Memory {
+  /** Each model's id in the picker, and the one that the API knows it by. */
+  models: [id: string, resolved: string | undefined][]
+  model?: string
+  /** As the API knows it. */
+  resolvedModel?: string
+  streaming?: { messageId: string; index?: number }
+  /** The slash commands that it has yet to begin, by their message's id. It echoes one only after its output. */
+  commands: Record<string, string>
+  /** It says when it is idle. A version that does not is taken to be at each result. */
+  statesItself?: boolean
+  outcome?: LastTurn
+  tasks?: Tasks
+}
+
+/** `claude -p` with stream-json both ways. */
+export class ClaudeDriver implements ChatDriver {
+  readonly #link: ChatLink
+  readonly #replies: Replies
+  readonly #items: ClaudeItems
+  readonly #memory: Memory
+
+  constructor(link: ChatLink, memory: unknown = { models: [], commands: {} }) {
+    this.#link = link
+    this.#memory = memory as Memory
+    this.#replies = new Replies(link.signal)
+    this.#items = new ClaudeItems(link.items, this.#memory.tasks)
+  }
+
+  get memory(): Memory {
+    return { ...this.#memory, tasks: this.#items.tasks }
+  }
+
+  async open(): Promise<void> {
+    const { args, resumeId } = this.#link.start
+    const said = greeting.parse(await this.#control({ subtype: 'initialize' }))
+    const { commands, account, current_permission_mode: permissionMode } = said
+    const models = said.models.map(({ value: id, displayName: label, description }) => ({ id, label, description }))
+    this.#memory.models = said.models.map(({ value, resolvedModel }) => [value, resolvedModel])
+    this.#link.offers({ commands, models, permissionModes: modesFor(args, permissionMode), permissionMode })
+    this.#noteModel(flagValue(args, flagRules, ['--model']))
+    if (resumeId !== undefined) this.#link.shows(resumeId)
+    const hasNoLogin =
+      account?.tokenSource === 'none' && (account.apiKeySource ?? account.subscriptionType ?? 'none') === 'none'
+    if (hasNoLogin && account.apiProvider === 'firstParty') this.#link.isSignedOut()
+  }
+
+  receive(json: string): void {
+    const raw = parseJson(json)
+    const { data } = line.safeParse(raw)
+    switch (data?.type) {
+      case 'stream_event':
+        return data.parent_tool_use_id ? undefined : this.#onStream(data.event)
+      case 'assistant':
+      case 'user':
+        return this.#onMessage(data, raw)
+      case 'system':
+        this.#items.take(raw)
+        return this.#onSystem(data)
+      case 'result':
+        return this.#onResult(data)
+      case 'command_lifecycle':
+        return data.state === 'started' ? this.#took(data.command_uuid) : this.#replies.settle(data.command_uuid)
+      case 'control_request': {
+        const ask = askOf(data.request_id, data.request)
+        return ask ? this.#link.asks(ask) : this.#respond(data.request_id, { subtype: 'error', error: 'Unsupported' })
+      }
+      case 'control_cancel_request':
+        return this.#link.withdraws(({ id }) => id === data.request_id)
+      case 'control_response':
+        // It echoes our own too, which tells the next core of an answer.
+        this.#link.withdraws(({ id }) => id === data.response.request_id)
+        return this.#replies.settle(data.response.request_id, data.response.response, data.response.error)
+      case undefined:
+    }
+  }
+
+  async send({ id: uuid, text: said, images }: ChatMessage): Promise<void> {
+    const pictures = images.map(({ type, base64 }) => ({
+      type: 'image',
+      source: { type: 'base64', media_type: type, data: base64 },
+    }))
+    const content = images.length === 0 ? said : [...pictures, ...(said === '' ? [] : [{ type: 'text', text: said }])]
+    if (said.startsWith('/')) this.#memory.commands[uuid] = said
+    const message = { type: 'user', uuid, origin: { kind: 'human' }, message: { role: 'user', content } }
+    await this.#replies.to(() => this.#link.write(message), uuid)
+  }
+
+  async interrupt(): Promise<void> {
+    await this.#control({ subtype: 'interrupt', cancel_queued: true })
+  }
+
+  async answer(ask: Ask, verdict: Verdict): Promise<void> {
+    this.#respond(ask.id, { subtype: 'success', response: responseTo(ask, verdict) })
+  }
+
+  async choose({ model, permissionMode: mode }: ChatChoices): Promise<void> {
+    if (model !== undefined) await this.#control({ subtype: 'set_model', model })
+    this.#noteModel(model)
+    if (mode === undefined) return
+    await this.#control({ subtype: 'set_permission_mode', mode })
+    this.#link.offers({ permissionMode: mode })
+  }
+
+  async rename(title: string): Promise<void> {
+    await this.#control({ subtype: 'rename_session', title, source: 'host' })
+  }
+
+  #control(request: object): Promise<unknown> {
+    return this.#replies.to((request_id) => this.#link.write({ type: 'control_request', request_id, request }))
+  }
+
+  #respond(request_id: string, response: object): void {
+    this.#link.write({ type: 'control_response', response: { request_id, ...response } })
+  }
+
+  #took(id: string): void {
+    const { [id]: command, ...commands } = this.#memory.commands
+    this.#memory.commands = commands
+    if (command !== undefined) this.#link.items.put({ id, type: 'prompt', text: command, at: Date.now() })
+    this.#replies.settle(id)
+    this.#link.took(id)
+  }
+
+  /** Several ids can stand for one model, so the one that was chosen stays while it fits. */
+  #noteModel(name: string | undefined): void {
+    const { models, model: chosen } = this.#memory
+    if (name === undefined) return
+    const fitting = models.filter((names) => names.includes(name)).map(([id]) => id)
+    const model = (this.#memory.model = [name, chosen].find((id = '') => fitting.includes(id)) ?? fitting[0] ?? name)
+    this.#link.offers({ model })
+  }
+
+  #onStream({ type, index, message, delta }: Line<'stream_event'>['event']): void {
+    const { items } = this.#link
+    if (message) this.#memory.streaming = { messageId: message.id }
+    const { streaming } = this.#memory
+    if (streaming && type === 'content_block_start') streaming.index = index
+    const added = delta?.text ?? delta?.thinking
+    if (!streaming || !added) return
+    const id = blockId(streaming.messageId, index)
+    if (items.get(id)) items.add(id, added)
+    else items.put({ id, type: delta?.text ? 'reply' : 'thinking', text: added, at: Date.now(), unfinished: true })
+  }
+
+  #onMessage(
+    { type, uuid, message, error, parent_tool_use_id: parent }: Line<'assistant' | 'user'>,
+    raw: unknown,
+  ): void {
+    const { messageId = '', index } = this.#memory.streaming ?? {}
+    const isStreamed = messageId === message.id && index !== undefined
+    this.#items.take(raw, isStreamed ? blockId(messageId, index) : null)
+    if (type === 'user') return this.#took(uuid)
+    if (error === 'authentication_failed') this.#link.isSignedOut()
+    if (!message.usage || parent || message.model === '<synthetic>') return
+    this.#link.uses({ contextTokens: Object.values(message.usage).reduce((sum, tokens) => sum + tokens) })
+  }
+
+  #onSystem({ subtype, session_id, state, model, permissionMode, ...task }: Line<'system'>): void {
+    if (permissionMode !== undefined) this.#link.offers({ permissionMode })
+    if (subtype === 'task_notification') this.#items.finish(task.tool_use_id ?? '', task.status ?? '', task.summary)
+    if (subtype === 'init') {
+      if (session_id !== undefined) this.#link.shows(session_id)
+      this.#noteModel((this.#memory.resolvedModel = model))
+      this.#link.uses({ model })
+      this.#link.turnBegan()
+    }
+    if (subtype !== 'session_state_changed') return
+    this.#memory.statesItself = true
+    if (state === 'idle') this.#endTurn()
+    else this.#link.turnBegan()
+  }
+
+  #onResult({ is_error, terminal_reason, result, errors, total_cost_usd, modelUsage }: Line<'result'>): void {
+    const error = result || errors?.join(' ') || 'Claude Code did not say why.'
+    const isAborted = terminal_reason?.startsWith('aborted')
+    this.#memory.outcome = isAborted
+      ? { outcome: 'interrupted' }
+      : is_error
+        ? { outcome: 'failed', error }
+        : { outcome: 'done' }
+    const contextWindow = modelUsage?.[this.#memory.resolvedModel ?? '']?.contextWindow
+    this.#link.uses({ costUsd: total_cost_usd, contextWindow })
+    if (!this.#memory.statesItself) this.#endTurn()
+  }
+
+  #endTurn(): void {
+    const { outcome = { outcome: 'interrupted' } } = this.#memory
+    this.#memory.outcome = undefined
+    this.#link.turnEnded(outcome)
+  }
+}
