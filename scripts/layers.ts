@@ -41,6 +41,7 @@ const CLIENTS: Record<string, string[]> = {
 /** The order of a layer's own folders. One that is not listed, such as an agent's, may import only those that are. */
 const INNER_ORDERS: Record<string, string[]> = {
   'src-host': ['processes', 'screens', 'ptys', 'remote'],
+  'src-main/conversations': ['chat'],
   'src-main/agents': ['embedded', 'logs'],
   'src-main/sessions': ['launch', 'terminal', 'chat'],
   'src-cli': ['output', 'completion', 'mcp', 'commands'],

@@ -59,6 +59,8 @@ export interface ChatLink {
   offers(offer: Partial<ChatOffer>): void
   uses(usage: Usage): void
   isSignedOut(): void
+  /** A request to the model has failed, and the agent will try again. */
+  retries(why: string): void
   took(messageId: string): void
   /** Either may be said again. */
   turnBegan(): void
@@ -98,6 +100,4 @@ export interface AgentChat {
   savedChoices(sessionId: string, env: Environment, args: string[]): Promise<ChatChoices>
   /** The folders that the user has trusted in it. Absent for an agent that never asks. */
   trustedFolders?(env: Environment): string[]
-  /** Whether that trust covers the plain folders below each. */
-  trustsSubfolders?: boolean
 }

@@ -12,7 +12,7 @@ import { REAL_AGENTS } from './real-agents.ts'
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 /** For each agent, one that is not its default, and how its terminal shows that. */
 const OTHER_MODE = {
-  claude: { id: 'plan', shown: 'plan mode on', model: 'haiku', asked: expect.stringContaining('haiku') },
+  claude: { id: 'plan', shown: 'plan mode on', model: 'sonnet', asked: expect.stringContaining('sonnet') },
   codex: { id: 'read-only/on-request', shown: undefined, model: 'other', asked: 'other' },
   opencode: { id: 'plan', shown: 'Plan', model: 'loopback/other', asked: 'other' },
 }
@@ -74,6 +74,7 @@ for (const agent of REAL_AGENTS) {
       await isNamed('Named in the terminal')
 
       expect(await switchTo(rig, pane, 'chat')).toMatchObject({ mode: 'chat', state: 'idle', sessionId })
+      await rig.expectPane(pane).toMatchObject({ usage: { contextTokens: expect.any(Number) } })
       await rig.turn(pane, 'third words')
       expect((await gistsOf(rig, pane)).filter((one) => one.includes('words'))).toEqual(
         said.flatMap((words) => [`prompt: ${words}`, `reply: You said: ${words}`]),

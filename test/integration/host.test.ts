@@ -403,3 +403,41 @@ describe('the in-process host alone', () => {
     expect(faults).toEqual(['drawing the screens'])
   })
 })
+
+describe.for([
+  ['in the core', async () => realHost().host],
+  ['in its own process', async (box: Sandbox) => (await detachedHost(box)) as Host],
+] as const)('a piped program, with the host %s', ([, open]) => {
+  async function piped(script: string, file = '/bin/sh') {
+    const box = sandbox()
+    const [host, events] = [await open(box), [] as TerminalEvent[]]
+    host.open('one', SIZE)
+    host.subscribe('one', (event) => event.type !== 'drawn' && events.push(event))
+    await host.spawn('one', { file, args: ['-c', script], cwd: box.project, env: box.env, isPiped: true }, null)
+    return { host, events }
+  }
+
+  test('gives its lines and then its exit, and has its stderr drawn', async () => {
+    const { host, events } = await piped(
+      'read word; echo "got $word"; echo oops >&2; sleep 600 & echo pid=$! >&2; exit 3',
+    )
+    await host.write('one', 'é\n')
+    await expect
+      .poll(() => events)
+      .toMatchObject([{ type: 'started' }, { type: 'line', line: 'got é' }, { type: 'exited', exit: { code: 3 } }])
+    expect((await host.capture('one')).text).toContain('oops')
+    process.kill(await printedPid(host))
+  })
+
+  test('ends with what it started, even if it ignores a hang-up', async () => {
+    const { host, events } = await piped('trap "" HUP; sleep 600 & echo pid=$! >&2; wait')
+    const child = await printedPid(host)
+    await host.end('one', [], false)
+    expect(events.at(-1)).toMatchObject({ type: 'exited', exit: { signalled: true } })
+    await expect.poll(() => isRunning(child)).toBe(false)
+  })
+
+  test('that cannot be started is refused', async () => {
+    await expect(piped('', '/no/such/program')).rejects.toThrow('ENOENT')
+  })
+})

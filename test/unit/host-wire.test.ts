@@ -2,6 +2,7 @@ import { duplexPair } from 'node:stream'
 import { expect, test } from 'vitest'
 import { RemoteHost } from '../../src-host/remote/remote-host.ts'
 import { HostServer } from '../../src-host/remote/host-server.ts'
+import { Journal } from '../../src-host/remote/journal.ts'
 import { readLines, sendLine } from '../../src-host/remote/wire.ts'
 import { ScriptedHost } from '../support/scripted-host.ts'
 
@@ -87,4 +88,13 @@ test("a core that has stalled costs the host little memory, and then gets a term
   const titles: unknown[] = []
   readLines(ours, (message: any) => message.event.title && titles.push(message.event.title))
   await expect.poll(() => titles.at(-1)).toBe('last')
+})
+
+test('with no core, the host keeps only the latest lines of a piped program', () => {
+  const [journal, line] = [new Journal(), 'x'.repeat(2 ** 20)]
+  for (let count = 0; count < 100; count++) journal.add({ type: 'line', line })
+  expect(journal.after(0).map(({ number }) => number)).toEqual(Array.from({ length: 32 }, (_, index) => 69 + index))
+  journal.forgetUpTo(100)
+  for (let count = 0; count < 32; count++) journal.add({ type: 'line', line })
+  expect(journal.after(0)).toHaveLength(32)
 })

@@ -1,3 +1,5 @@
+import { request, type IncomingMessage } from 'node:http'
+import { text } from 'node:stream/consumers'
 import { z } from 'zod'
 import { parseJson } from '../../../src-shared/json.ts'
 import { LineReader } from '../../../src-shared/node/line-reader.ts'
@@ -36,26 +38,28 @@ export class Server {
   }
 
   async call(method: 'GET' | 'POST' | 'PATCH', path: string, body?: object): Promise<unknown> {
-    return parseJson(await (await this.#fetch(method, path, body)).text())
+    return parseJson(await text(await this.#request(method, path, body)))
   }
 
   /** Its first is `server.connected`. */
   async *events(): AsyncGenerator {
     const reader = new LineReader(MAX_LINE_BYTES)
-    for await (const chunk of (await this.#fetch('GET', '/event')).body ?? []) {
-      for (const line of reader.read(Buffer.from(chunk))) if (line?.startsWith('data:')) yield parseJson(line.slice(5))
+    for await (const chunk of await this.#request('GET', '/event')) {
+      for (const line of reader.read(chunk as Buffer)) if (line?.startsWith('data:')) yield parseJson(line.slice(5))
     }
   }
 
-  async #fetch(method: string, path: string, body?: object): Promise<Response> {
-    const response = await fetch(this.#address + path, {
-      method,
-      headers: { authorization: this.#authorization, 'content-type': 'application/json' },
-      body: body && JSON.stringify(body),
-      signal: this.#signal,
+  /** Not `fetch`, which gives up on a long turn, and keeps connections to a port that the next server takes too. */
+  async #request(method: string, path: string, body?: object): Promise<IncomingMessage> {
+    const headers = { authorization: this.#authorization, 'content-type': 'application/json' }
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(this.#address + path, { method, headers, agent: false, signal: this.#signal }, resolve)
+        .on('error', (error) => reject(this.#signal.aborted ? this.#signal.reason : error))
+        .end(body && JSON.stringify(body))
     })
-    if (response.ok) return response
-    const why = refusal.safeParse(parseJson(await response.text())).data?.data.message ?? ''
-    throw new Error(`Its server answered ${response.status}. ${why}`.trim())
+    const { statusCode = 0 } = response
+    if (statusCode < 300) return response
+    const why = refusal.safeParse(parseJson(await text(response))).data?.data.message ?? ''
+    throw new Error(`Its server answered ${statusCode}. ${why}`.trim())
   }
 }

@@ -59,9 +59,10 @@ export class ItemList extends EventEmitter<ItemEvents> implements ItemSink {
   add(id: string, text: string): void {
     const place = this.#places.get(id) ?? -1
     const item = this.#items[place]
-    if (!item?.unfinished || item.text.length >= limitOf(item)) return
-    if (this.#whole.has(id) || item.text.length + text.length >= limitOf(item))
-      return this.put({ ...(this.#whole.get(id) ?? item), text: item.text + text })
+    const whole = this.#whole.get(id) ?? item
+    if (!item?.unfinished || !whole || whole.text.length > limitOf(item)) return
+    if (whole !== item || item.text.length + text.length > limitOf(item))
+      return this.put({ ...whole, text: whole.text + text })
     this.#items[place] = { ...item, text: item.text + text }
     this.emit('added', place, text)
   }

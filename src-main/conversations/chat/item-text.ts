@@ -16,7 +16,7 @@ export function toolText({ name, subject, input, diffs = [] }: ToolCall): string
   return joined([subject ? `${name}: ${subject}` : name, input, ...patches])
 }
 
-export function itemText({ type, text, tool, todos = [], failure, steps = [] }: ChatItem): string {
+function itemText({ type, text, tool, todos = [], failure, steps = [] }: ChatItem): string {
   const marked = { prompt: text.replace(/^/gm, '> '), error: `Error: ${text}`, notice: `(${text})` }
   return joined([
     tool && toolText(tool),

@@ -1,5 +1,4 @@
 import type { ChatItem, FileDiff, ToolCall } from '../../../src-shared/chat.ts'
-import { MAX_MESSAGE_LENGTH } from '../history/agent-history.ts'
 
 /** An item as its agent gave it. A window gets it `cut`. */
 export interface WholeItem extends ChatItem {
@@ -9,13 +8,14 @@ export interface WholeItem extends ChatItem {
   outputFile?: string
 }
 
+const MESSAGE_LENGTH = 256 * 1024
 /** Of a tool's subject, input or output. */
 const TOOL_LENGTH = 16 * 1024
 /** Of all the diffs of one call. */
 const DIFFS_LENGTH = 64 * 1024
 
 export function limitOf({ type }: ChatItem): number {
-  return type === 'tool' ? TOOL_LENGTH : MAX_MESSAGE_LENGTH
+  return type === 'tool' ? TOOL_LENGTH : MESSAGE_LENGTH
 }
 
 /** A slice would keep the whole of a huge string alive, and a copy does not. */

@@ -223,11 +223,12 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
   }
 
   async #endProcess(why: { toBeginAfresh: true } | { failure: string }): Promise<void> {
-    const { terminal } = this.#scope
+    const [{ terminal }, exitHandled] = [this.#scope, this.#exitHandled]
+    const { process } = terminal
     this.#ending = why
     await this.#run?.stop()
-    await terminal.end(terminal.process ? [terminal.process.pid] : [], false)
-    await this.#exitHandled
+    if (process && process === terminal.process) await terminal.end([process.pid], false)
+    await exitHandled
   }
 
   #awaitExit(exited: Promise<Exit>): void {
@@ -252,6 +253,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     transcript.items.settle()
     if (ending && 'toBeginAfresh' in ending) {
       records.store.transact(() => holdPending(records, records.panes.get(paneId)))
+      state.starting()
       state.agentSwitched()
       transcript.clear()
       return this.#attempt(() => this.#runAgent())

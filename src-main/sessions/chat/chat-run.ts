@@ -20,6 +20,7 @@ import type { ChatScope } from './scope.ts'
 /** The host keeps every line since the last note, so one is sent after this much. */
 const NOTE_AFTER_LENGTH = 512 * 1024
 const DESCRIPTION_LENGTH = 160
+const RETRYING = 'Trying again…'
 
 /** What the agent has said so far. */
 interface Heard {
@@ -187,6 +188,11 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
         state.emit('change')
       },
       isSignedOut: () => requests.add(shortHash(`${secret} ${heard.promptedAt}`), signInGate(agent)),
+      retries: (why) => {
+        const [last, text] = [transcript.items.all.at(-1), `${toTitle(why) ?? 'No answer'}. ${RETRYING}`]
+        if (last?.type === 'notice' && last.text.endsWith(RETRYING)) transcript.items.put({ ...last, text })
+        else transcript.say('notice', text)
+      },
       took: (messageId) => void this.emit('took', messageId),
       turnBegan: () => this.#beginTurn(),
       turnEnded: (how) => this.#endTurn(how),

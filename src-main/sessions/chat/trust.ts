@@ -8,7 +8,8 @@ import { chatOf } from '../launch/chat-plan.ts'
 
 /**
  * The folder to ask about, unless the user has trusted it in the agent or in a chat. The agents' chat protocols skip the
- * question that their terminals ask, and would run the folder's hooks. As there, a repository's trust covers its worktrees.
+ * question that their terminals ask, and would run the folder's hooks. As there, a repository's trust covers its
+ * worktrees, and a folder's covers those below it that are in no other repository.
  */
 export async function untrustedFolder(
   { trustedFolders }: Records,
@@ -28,6 +29,5 @@ export async function untrustedFolder(
   )
   const { project = folder, checkout } = repository ?? {}
   const above = [...upwardsFrom(folder)].filter((path) => !repository || isWithin(path, checkout ?? folder))
-  const covering = [project, checkout ?? folder, ...(chat.trustsSubfolders ? above : [])]
-  return covering.some(isTrusted) ? undefined : project
+  return [project, ...above].some(isTrusted) ? undefined : project
 }

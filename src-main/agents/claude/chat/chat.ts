@@ -27,7 +27,6 @@ export const claudeChat: AgentChat = {
   drive: (link, memory) => new ClaudeDriver(link, memory),
   withChoices,
   savedChoices,
-  trustsSubfolders: true,
   trustedFolders(env) {
     const state = readJsonc(join(configFolder(env, 'CLAUDE_CONFIG_DIR'), '.claude.json'))
     const known = Object.entries(projects.parse(state['projects']))

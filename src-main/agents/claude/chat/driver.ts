@@ -47,6 +47,8 @@ const line = z.discriminatedUnion('type', [
     tool_use_id: text,
     status: text.nullable(),
     summary: text,
+    error: text.catch(undefined),
+    error_status: z.number().nullish(),
   }),
   z.object({
     type: z.literal('result'),
@@ -79,6 +81,7 @@ const greeting = z.object({
     .catch(undefined),
   current_permission_mode: text,
 })
+const context = z.object({ model: z.string(), totalTokens: z.number(), maxTokens: z.number() })
 
 type Line<Type> = z.infer<typeof line> & { type: Type }
 
@@ -89,8 +92,8 @@ interface Memory {
   /** As the API knows it. */
   resolvedModel?: string
   streaming?: { messageId: string; index?: number }
-  /** The slash commands that it has yet to begin, by their message's id. It echoes one only after its output. */
-  commands: Record<string, string>
+  /** The slash commands that it has yet to begin. It echoes one only after its output. */
+  commands: { id: string; text: string }[]
   /** It says when it is idle. A version that does not is taken to be at each result. */
   statesItself?: boolean
   outcome?: LastTurn
@@ -104,7 +107,7 @@ export class ClaudeDriver implements ChatDriver {
   readonly #items: ClaudeItems
   readonly #memory: Memory
 
-  constructor(link: ChatLink, memory: unknown = { models: [], commands: {} }) {
+  constructor(link: ChatLink, memory: unknown = { models: [], commands: [] }) {
     this.#link = link
     this.#memory = memory as Memory
     this.#replies = new Replies(link.signal)
@@ -127,6 +130,8 @@ export class ClaudeDriver implements ChatDriver {
     const hasNoLogin =
       account?.tokenSource === 'none' && (account.apiKeySource ?? account.subscriptionType ?? 'none') === 'none'
     if (hasNoLogin && account.apiProvider === 'firstParty') this.#link.isSignedOut()
+    // It may ask its vendor to count, which no prompt should wait for.
+    this.#askForContext().catch(() => undefined)
   }
 
   receive(json: string): void {
@@ -165,12 +170,14 @@ export class ClaudeDriver implements ChatDriver {
       source: { type: 'base64', media_type: type, data: base64 },
     }))
     const content = images.length === 0 ? said : [...pictures, ...(said === '' ? [] : [{ type: 'text', text: said }])]
-    if (said.startsWith('/')) this.#memory.commands[uuid] = said
+    if (said.startsWith('/')) this.#memory.commands.push({ id: uuid, text: said })
     const message = { type: 'user', uuid, origin: { kind: 'human' }, message: { role: 'user', content } }
     await this.#replies.to(() => this.#link.write(message), uuid)
   }
 
   async interrupt(): Promise<void> {
+    // If only a sub-agent is at work, no result follows.
+    this.#memory.outcome = undefined
     await this.#control({ subtype: 'interrupt', cancel_queued: true })
   }
 
@@ -198,10 +205,18 @@ export class ClaudeDriver implements ChatDriver {
     this.#link.write({ type: 'control_response', response: { request_id, ...response } })
   }
 
+  /** Otherwise it says these only in a turn. */
+  async #askForContext(): Promise<void> {
+    const { model, totalTokens, maxTokens } = context.parse(await this.#control({ subtype: 'get_context_usage' }))
+    if (this.#memory.resolvedModel !== undefined) return
+    this.#noteModel(this.#memory.model ?? model)
+    this.#link.uses({ contextTokens: totalTokens, contextWindow: maxTokens })
+  }
+
   #took(id: string): void {
-    const { [id]: command, ...commands } = this.#memory.commands
-    this.#memory.commands = commands
-    if (command !== undefined) this.#link.items.put({ id, type: 'prompt', text: command, at: Date.now() })
+    const command = this.#memory.commands.find((one) => one.id === id)
+    this.#memory.commands = this.#memory.commands.filter((one) => one !== command)
+    if (command) this.#link.items.put({ ...command, type: 'prompt', at: Date.now() })
     this.#replies.settle(id)
     this.#link.took(id)
   }
@@ -240,9 +255,11 @@ export class ClaudeDriver implements ChatDriver {
     this.#link.uses({ contextTokens: Object.values(message.usage).reduce((sum, tokens) => sum + tokens) })
   }
 
-  #onSystem({ subtype, session_id, state, model, permissionMode, ...task }: Line<'system'>): void {
+  #onSystem({ subtype, session_id, state, model, permissionMode, ...rest }: Line<'system'>): void {
     if (permissionMode !== undefined) this.#link.offers({ permissionMode })
-    if (subtype === 'task_notification') this.#items.finish(task.tool_use_id ?? '', task.status ?? '', task.summary)
+    if (subtype === 'task_notification') this.#items.finish(rest.tool_use_id ?? '', rest.status ?? '', rest.summary)
+    if (subtype === 'api_retry')
+      this.#link.retries(['API error', rest.error_status, rest.error].filter(Boolean).join(' '))
     if (subtype === 'init') {
       if (session_id !== undefined) this.#link.shows(session_id)
       this.#noteModel((this.#memory.resolvedModel = model))

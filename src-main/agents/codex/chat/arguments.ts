@@ -29,7 +29,6 @@ export function serverArguments(args: string[]): string[] {
   if (other) throw new CallsignError('UNSUPPORTED', `Codex takes ${other.flag ?? other.words[0]} only in a terminal.`)
   const roots = groups.filter(({ flag }) => flag === '--add-dir').map(valueIn)
   const settings = {
-    sandbox_mode: optionsIn(args).sandbox,
     web_search: groups.some(({ flag }) => flag === '--search') ? 'live' : undefined,
     'sandbox_workspace_write.writable_roots': roots.length > 0 ? roots : undefined,
   }
@@ -40,7 +39,5 @@ export function serverArguments(args: string[]): string[] {
 }
 
 export function threadOptions({ args, cwd, resumeId: threadId }: ChatStart): object {
-  const { sandbox, ...options } = optionsIn(args)
-  // A sandbox that is given as a thread starts makes Codex write the folder's trust into the user's config.
-  return threadId === undefined ? { ...options, cwd } : { ...options, cwd, sandbox, threadId, excludeTurns: true }
+  return { ...optionsIn(args), cwd, ...(threadId !== undefined && { threadId, excludeTurns: true }) }
 }

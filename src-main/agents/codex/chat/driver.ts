@@ -40,6 +40,8 @@ const params = z.object({
     })
     .optional(),
   turn: z.object({ id: z.string(), status: z.string(), error: failure.nullish() }).optional(),
+  error: failure.nullish().catch(undefined),
+  willRetry: z.boolean().optional(),
   threadSettings: settings.optional(),
   tokenUsage: z
     .object({ last: z.object({ totalTokens: z.number() }), modelContextWindow: z.number().nullish() })
@@ -95,6 +97,8 @@ export class CodexDriver implements ChatDriver {
 
   async open(): Promise<void> {
     const { start } = this.#link
+    // It says how full the context is before it has answered a resume.
+    this.memory.threadId = start.resumeId
     await this.#call('initialize', {
       clientInfo: { name: 'callsign', version },
       capabilities: { experimentalApi: true },
@@ -133,7 +137,8 @@ export class CodexDriver implements ChatDriver {
     if (command === undefined) {
       const pictures = images.map(({ type, base64 }) => ({ type: 'image', url: `data:${type};base64,${base64}` }))
       const input = [...(said === '' ? [] : [{ type: 'text', text: said }]), ...pictures]
-      return void (await this.#call('turn/start', { threadId, clientUserMessageId: id, input }))
+      await this.#call('turn/start', { threadId, clientUserMessageId: id, input })
+      return
     }
     const target = instructions ? { type: 'custom', instructions } : { type: 'uncommittedChanges' }
     await (command === 'compact'
@@ -239,6 +244,7 @@ export class CodexDriver implements ChatDriver {
     if (method === 'item/reasoning/summaryPartAdded') items.add(itemId ?? '', '\n\n')
     const todos = method === 'turn/plan/updated' && todosOf(data.turnId ?? '', given)
     if (todos) items.put(todos)
+    if (data.willRetry && data.error) this.#link.retries(data.error.message)
     if (threadSettings) this.#noteSettings(threadSettings)
     if (tokenUsage)
       this.#link.uses({

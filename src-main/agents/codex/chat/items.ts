@@ -35,6 +35,7 @@ const withId = z.object({ id: z.string() })
 const plan = z.object({ plan: z.array(z.object({ step: z.string(), status: z.string() })) })
 
 type ThreadItem = z.infer<typeof threadItem>
+type Said = 'userMessage' | 'agentMessage' | 'plan' | 'reasoning' | 'contextCompaction'
 
 const FAILURES: Partial<Record<string, WholeItem['failure']>> = { failed: 'failed', declined: 'denied' }
 /** How Codex wraps what the model asked for, when that needed no escapes. */
@@ -45,7 +46,7 @@ function diffOf({ path, kind, diff }: z.infer<typeof change>): FileDiff {
   return { path: kind.move_path ? `${path} → ${kind.move_path}` : path, change: 'changed', patch: diff }
 }
 
-function toolOf(item: ThreadItem): { tool: ToolCall; text?: string | null } | undefined {
+function toolOf(item: Exclude<ThreadItem, { type: Said }>): { tool: ToolCall; text?: string | null } {
   switch (item.type) {
     case 'commandExecution': {
       const subject = IN_SHELL.exec(item.command)?.slice(1).join('') ?? item.command
@@ -76,8 +77,6 @@ function toolOf(item: ThreadItem): { tool: ToolCall; text?: string | null } | un
       return { tool: { kind: 'search', name: 'Web search', subject: item.query } }
     case 'imageView':
       return { tool: { kind: 'read', name: 'View image', subject: item.path } }
-    default:
-      return undefined
   }
 }
 
@@ -108,10 +107,17 @@ export function itemOf(raw: unknown, at: number | undefined, isOver: boolean): W
     }
     case 'contextCompaction':
       return isOver ? { id, type: 'notice', text: NOTICES.compacted, at } : undefined
-    default: {
+    case 'commandExecution':
+    case 'fileChange':
+    case 'mcpToolCall':
+    case 'dynamicToolCall':
+    case 'collabAgentToolCall':
+    case 'subAgentActivity':
+    case 'webSearch':
+    case 'imageView': {
       const call = toolOf(item)
       const failure = 'status' in item ? FAILURES[item.status ?? ''] : undefined
-      return call && { id, type: 'tool', tool: call.tool, text: call.text ?? '', at, unfinished, failure }
+      return { id, type: 'tool', tool: call.tool, text: call.text ?? '', at, unfinished, failure }
     }
   }
 }

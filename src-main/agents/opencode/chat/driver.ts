@@ -66,7 +66,11 @@ export class OpenCodeDriver implements ChatDriver {
         (resumed?.model && `${resumed.model.providerID}/${resumed.model.id}`),
       permissionMode: flagValue(start.args, flagRules, ['--agent']) ?? (lastAgent ?? offer.permissionModes[0])?.id,
     })
-    if (resumed) this.#link.shows(resumed.id)
+    if (resumed) {
+      this.#link.shows(resumed.id)
+      // For how full its context is.
+      for (const { info } of await this.#lastMessages(resumed.id, 1)) this.#events.takeMessage(info)
+    }
     if (offer.models.length === 0) this.#link.isSignedOut()
   }
 
@@ -88,7 +92,8 @@ export class OpenCodeDriver implements ChatDriver {
     const [, command = '', args = ''] = /^\/(\S+)\s*([^]*)$/.exec(text) ?? []
     if (!commands.includes(command)) {
       const parts = [{ type: 'text', text, metadata: { callsign: id } }, ...files]
-      return void (await this.#server.call('POST', `${path}/prompt_async`, { parts, model, agent }))
+      await this.#server.call('POST', `${path}/prompt_async`, { parts, model, agent })
+      return
     }
     // These are answered only when their turn ends.
     this.memory.awaitedCommand = id
@@ -159,16 +164,18 @@ export class OpenCodeDriver implements ChatDriver {
     await first
   }
 
+  async #lastMessages(sessionId: string, limit: number): Promise<z.infer<typeof messages>> {
+    return messages.parse(await this.#server.call('GET', `${sessionPath(sessionId)}/message?limit=${limit}`))
+  }
+
   async #catchUp(): Promise<void> {
     const { sessionId, authors } = this.memory
     if (sessionId === undefined) return
     const get = (path: string): Promise<unknown> => this.#server.call('GET', path)
     // Before the messages, which then hold the end of any turn that it says is over.
     const isBusy = (statuses.parse(await get('/session/status'))[sessionId]?.type ?? 'idle') !== 'idle'
-    const [latest, ...asked] = await Promise.all(
-      [`${sessionPath(sessionId)}/message?limit=${MESSAGES_READ_AGAIN}`, '/permission', '/question'].map(get),
-    )
-    const [all, requests] = [messages.parse(latest), asked.flatMap((some) => list.parse(some))]
+    const all = await this.#lastMessages(sessionId, MESSAGES_READ_AGAIN)
+    const requests = (await Promise.all(['/permission', '/question'].map(get))).flatMap((some) => list.parse(some))
     const isKnown = ({ info }: (typeof all)[number]): boolean => authors.some(([id]) => id === info.id)
     this.#link.hear(() => {
       const since = all.slice(Math.max(0, all.findIndex(isKnown)))

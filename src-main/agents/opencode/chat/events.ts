@@ -37,7 +37,7 @@ const event = z.object({
     requestID: text,
     partID: text,
     delta: text,
-    status: z.object({ type: z.string() }).optional().catch(undefined),
+    status: z.object({ type: z.string(), message: text }).optional().catch(undefined),
     error: failure.optional().catch(undefined),
   }),
 })
@@ -80,6 +80,7 @@ export class ServerEvents extends EventEmitter<{ busy: []; model: [name: string]
     if (type === 'message.part.delta') this.#add(given.partID ?? '', given.delta ?? '')
     if (type === 'session.updated') this.#link.uses({ costUsd: session.safeParse(given['info']).data?.cost })
     if (type === 'session.status') this.setBusy(given.status?.type !== 'idle')
+    if (given.status?.type === 'retry') this.#link.retries(given.status.message ?? '')
     if (type === 'session.error' && given.error) this.fail(given.error)
   }
 
@@ -115,7 +116,10 @@ export class ServerEvents extends EventEmitter<{ busy: []; model: [name: string]
     const author = heard.authors.find(([known]) => known === messageID)?.[1] ?? 'agent'
     const items: ItemSink = isOwn ? this.#link.items : this.#link.items.stepsOf(heard.parents[sessionID] ?? '')
     const item = itemOf(data, author, messageID, Date.now(), items.get(messageID))
-    if (item && (isOwn || author !== 'user')) items.put({ ...item, steps: items.get(item.id)?.steps })
+    if (item && (isOwn || author !== 'user')) {
+      const { steps, at = item.at } = items.get(item.id) ?? {}
+      items.put({ ...item, steps, at })
+    }
     if (!item && isOwn && author === 'agent' && !data.time?.end && (type === 'text' || type === 'reasoning'))
       this.#empty.set(id, type === 'text' ? 'reply' : 'thinking')
     else this.#empty.delete(id)

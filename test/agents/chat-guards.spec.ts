@@ -1,0 +1,188 @@
+import { expect } from '@playwright/test'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Pane } from '../../src-shared/model.ts'
+import { followChat, gist } from '../support/chat-follower.ts'
+import { isRunning, type Sandbox } from '../support/sandbox.ts'
+import { testWith } from './fixtures.ts'
+import { claude, codex, opencode } from './real-agents.ts'
+
+async function makeRepository(box: Sandbox, folder: string) {
+  await box.exec('git', ['init', '-q', folder])
+  await box.exec('git', [
+    '-C',
+    folder,
+    '-c',
+    'user.name=a',
+    '-c',
+    'user.email=a@b',
+    'commit',
+    '--allow-empty',
+    '-m',
+    'x',
+  ])
+  return folder
+}
+
+for (const agent of [claude, codex]) {
+  testWith(agent)(`${agent.kind} as a chat asks about a folder where its terminal does`, async ({ box }) => {
+    const statesIn = async (...options: string[]) => {
+      const panes = await Promise.all([[], ['--chat']].map((mode) => box.spawn(agent.kind, ...mode, ...options)))
+      const states = await Promise.all(panes.map(async ({ id }) => (await box.waitForState(id, 'idle,blocked')).state))
+      await Promise.all(panes.map(({ id }) => box.call('close', { target: id })))
+      return states.join()
+    }
+    expect(await statesIn('--cwd', box.folder('home/shop/plain'))).toBe('idle,idle')
+    expect(await statesIn('--cwd', await makeRepository(box, box.folder('home/shop/cloned')))).toBe('blocked,blocked')
+    // Codex's terminal asks only about a repository.
+    expect(await statesIn('--cwd', box.folder('elsewhere'))).toMatch(/,blocked$/)
+    await makeRepository(box, box.project)
+    await box.exec('git', ['worktree', 'add', join(box.root, 'linked')])
+    expect(await statesIn('--cwd', join(box.root, 'linked'))).toBe('idle,idle')
+  })
+}
+
+const test = testWith(claude)
+
+test("nothing of a folder's runs until it is trusted, which is then remembered", async ({ rig, box }) => {
+  const [cwd, ran] = [box.folder('downloaded'), join(box.root, 'ran')]
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${ran}` }] }] }
+  box.write('downloaded/.claude/settings.json', { hooks })
+  const pane = await box.spawn('claude', '--chat', '--cwd', cwd, '--prompt', 'Look around')
+  expect(pane).toMatchObject({ state: 'blocked', asking: { kind: 'question', text: expect.stringContaining(cwd) } })
+  expect(pane.pid).toBeUndefined()
+  expect(await box.refusal(['answer', pane.id, 'allow'], { CALLSIGN_PANE: pane.id })).toMatchObject({
+    code: 'UNAUTHORIZED',
+  })
+  expect(await box.json(['answer', pane.id, 'deny'])).toMatchObject({ state: 'failed' })
+  expect(await box.json(['retry', pane.id])).toMatchObject({ state: 'blocked' })
+  expect(existsSync(ran)).toBe(false)
+
+  await box.json(['answer', pane.id, 'allow'])
+  expect(await box.waitForState(pane.id, 'idle')).toMatchObject({ title: 'Look around', lastTurn: { outcome: 'done' } })
+  expect(rig.model.turnsWith('Look around')).toHaveLength(1)
+  expect(existsSync(ran)).toBe(true)
+  await box.restart()
+  await rig.open('--chat', '--cwd', cwd)
+})
+
+testWith(claude, { coreEnv: { ANTHROPIC_API_KEY: '' } })(
+  'signed out, a chat says so and opens the terminal',
+  async ({ box }) => {
+    box.env['ANTHROPIC_API_KEY'] = ''
+    const { id } = await box.spawn('claude', '--chat', '--name', 'Mine')
+    expect((await box.waitForState(id, 'blocked')).asking?.text).toContain('not signed in')
+    expect(await box.json(['answer', id, 'terminal'])).toMatchObject({ mode: 'terminal', title: 'Mine' })
+    await box.waitForText(id, '/login')
+  },
+)
+
+for (const agent of [codex, opencode]) {
+  testWith(agent)(`${agent.kind} as a chat says when its login is refused`, async ({ rig, box }) => {
+    rig.model.on('Hello', { status: 401 })
+    const pane = await rig.open('--chat')
+    expect(await box.refusal(['send', pane.id, 'Hello', '--wait'])).toMatchObject({ code: 'TURN_FAILED' })
+    expect((await box.waitForState(pane.id, 'blocked')).asking?.text).toContain('not signed in')
+    expect(await box.json(['answer', pane.id, 'deny'])).toMatchObject({ state: 'idle' })
+  })
+}
+
+test('a switch asks before it drops anything, keeps the mode, and goes back if it fails', async ({ rig, box }) => {
+  const broken = join(box.root, 'broken')
+  const wrapper = `[ "$1" = -p ] && [ -e ${broken} ] && { echo 'No such protocol' >&2; exit 2; }\nexec ${claude.executable} "$@"`
+  box.write('data/settings.json', {
+    naming: { generate: false },
+    agents: { claude: { command: box.script('mine', wrapper) } },
+  })
+  const pane = await rig.open('--', ...claude.askFirst)
+  const { sessionId } = await rig.turn(pane, 'Hello')
+  await rig.keys(pane, '\x1b[Z')
+  await box.waitForText(pane.id, 'accept edits on')
+  await rig.keys(pane, 'half a thought')
+  await box.waitForText(pane.id, 'half a thought')
+  expect(await box.refusal(['mode', pane.id, 'chat'])).toMatchObject({
+    code: 'WOULD_LOSE_WORK',
+    message: expect.stringContaining('input box'),
+  })
+
+  writeFileSync(broken, '')
+  expect(await box.refusal(['mode', pane.id, 'chat', '--force'])).toMatchObject({
+    code: 'EXITED',
+    message: expect.stringContaining('No such protocol'),
+  })
+  expect(await box.show(pane.id)).toMatchObject({ mode: 'terminal', state: 'idle', sessionId })
+  await box.waitForText(pane.id, 'accept edits on')
+
+  await box.exec('rm', [broken])
+  rig.model.hold('Think')
+  await rig.send(pane, 'Think')
+  await expect.poll(() => claude.savedUnder(box, 'Think')).toEqual([sessionId])
+  expect(await box.json(['mode', pane.id, 'chat', '--force'])).toMatchObject({
+    mode: 'chat',
+    sessionId,
+    lastTurn: { outcome: 'interrupted' },
+  })
+  const shown = await followChat(box, pane.id)
+  await expect.poll(() => shown.state).toMatchObject({ permissionMode: 'acceptEdits', model: 'default' })
+  shown.close()
+})
+
+test('an agent that was typed into a shell becomes a chat once the user agrees to end that shell', async ({
+  rig,
+  box,
+}) => {
+  const shell = await box.spawn('shell')
+  expect(await box.refusal(['mode', shell.id, 'chat'])).toMatchObject({ code: 'UNSUPPORTED' })
+  await rig.send(shell, 'claude')
+  await box.waitForState(shell.id, 'idle')
+  const { sessionId } = await rig.turn(shell, 'Hello')
+  expect(await box.refusal(['mode', shell.id, 'chat'])).toMatchObject({
+    message: expect.stringContaining('end the shell'),
+  })
+  expect(await box.json(['mode', shell.id, 'chat', '--force'])).toMatchObject({ mode: 'chat', sessionId })
+  expect((await rig.turn(shell, 'Again')).sessionId).toBe(sessionId)
+})
+
+test("a chat runs its worktree's set-up first, and keeps its draft and messages when its agent dies", async ({
+  rig,
+  box,
+}) => {
+  await makeRepository(box, box.project)
+  const setup = 'echo Type go; read word; echo $word > ready'
+  const options = ['--chat', '--worktree', 'task', '--setup', setup, '--prompt', 'Begin']
+  const pane = await box.spawn('claude', ...options)
+  const shown = await followChat(box, pane.id)
+  await expect.poll(() => shown.state).toMatchObject({ showsTerminal: true, outbox: [{ text: 'Begin' }] })
+  await box.waitForText(pane.id, 'Type go')
+  shown.close()
+  await box.killCore()
+  await box.startCore()
+  await rig.keys(pane, 'go\r')
+  const ready = await box.waitForState(pane.id, 'idle')
+  expect(readFileSync(join(ready.cwd, 'ready'), 'utf8')).toBe('go\n')
+  expect(ready).toMatchObject({ worktree: { branch: 'task' }, lastTurn: { outcome: 'done' } })
+  expect(await box.refusal(['send', pane.id, '--raw', 'x'])).toMatchObject({ code: 'UNSUPPORTED' })
+
+  rig.model.hold('Think')
+  await rig.send(pane, 'Think')
+  await rig.send(pane, 'And this')
+  await box.call('chatDraft', { target: pane.id, text: 'Half a thought' })
+  process.kill(ready.pid!, 'SIGKILL')
+  expect(await box.waitForState(pane.id, 'exited')).toMatchObject({ lastTurn: { outcome: 'failed' } })
+  await box.restart()
+  const after = await followChat(box, pane.id)
+  await expect
+    .poll(() => after.state)
+    .toMatchObject({ draft: 'Half a thought', outbox: [{ text: 'And this', unsent: expect.any(String) }] })
+  await box.call('chatUnsent', { target: pane.id, id: after.state!.outbox[0]!.id, action: 'send' })
+  await expect.poll(() => after.items.map(gist)).toContain('reply: You said: And this')
+  after.close()
+
+  const { pid } = await box.waitForState(pane.id, 'idle')
+  await box.json(['close', pane.id])
+  expect(isRunning(pid!)).toBe(false)
+  expect(await box.json<Pane>(['spawn', '--chat', '--resume', 'Begin'])).toMatchObject({
+    mode: 'chat',
+    sessionId: ready.sessionId,
+  })
+})
