@@ -57,7 +57,7 @@ function nodeBundle(file: string, entry: string): InlineConfig {
 const renderer: InlineConfig = {
   root: join(root, 'src-renderer'),
   plugins: [react()],
-  // The content security policy allows no data: URLs.
+  // The content security policy allows no font from a data: URL.
   build: {
     outDir: join(out, 'renderer'),
     emptyOutDir: false,

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { Overview } from './attention/overview.tsx'
 import { Palette } from './palette/palette.tsx'
+import { ConfirmSwitch } from './panes/confirm-switch.tsx'
 import { SettingsView } from './settings/settings-view.tsx'
 import { useWindow } from './window/state.ts'
 import { ListDialog } from './worktrees/list-dialog.tsx'
@@ -25,6 +26,8 @@ export function Dialogs(): ReactElement | null {
       return <ListDialog project={dialog.project} onClose={dismiss} />
     case 'recreate':
       return <RecreateDialog branch={dialog.branch} onAgree={dialog.recreate} onClose={dismiss} />
+    case 'switchMode':
+      return <ConfirmSwitch {...dialog} onClose={dismiss} />
     case 'locate':
       return <LocateDialog {...dialog} onClose={dismiss} />
     case 'remove': {

@@ -2,13 +2,13 @@ import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { BUNDLES } from '../system/bundles.ts'
 
-/** xterm styles its rows with sheets that it injects, hence the inline styles. */
+/** xterm styles its rows with sheets that it injects, hence the inline styles. A prompt's images are data. */
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self'",
-  "img-src 'self'",
+  "img-src 'self' data:",
   "connect-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",

@@ -28,10 +28,10 @@ export function leaveHistory(core: CoreHandle): void {
 }
 
 /** Goes to its pane if it has one. */
-export async function resume(core: CoreHandle, { provider, sessionId }: Conversation): Promise<void> {
+export async function resume(core: CoreHandle, { provider, sessionId }: Conversation, chat?: true): Promise<void> {
   const open = async (remedy: Remedy): Promise<void> => {
     const pane = await core
-      .call('spawn', { kind: provider, resume: sessionId, ...remedy })
+      .call('spawn', { kind: provider, resume: sessionId, chat, ...remedy })
       .catch((error: unknown) => toFailure(error).paneId ?? Promise.reject(error))
     goToPane(core, typeof pane === 'string' ? pane : pane.id)
     leaveHistory(core)

@@ -1,7 +1,7 @@
 import { turnProblemOf, WaitingRound } from '../../src-shared/attention.ts'
 import type { AppCommand, CommandId } from '../../src-shared/commands.ts'
 import type { Direction, Side } from '../../src-shared/layout.ts'
-import { hasEnded, type Pane, type Tab } from '../../src-shared/model.ts'
+import { hasEnded, isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { leaveHistory, renameInHistory, startSearch } from '../actions/history.ts'
@@ -12,6 +12,7 @@ import { canContinueAll, continueAll } from '../actions/continue-all.ts'
 import { canRetry, retry, startAgain } from '../actions/start-again.ts'
 import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../actions/start-rename.ts'
+import { switchMode } from '../actions/switch-mode.ts'
 import { copyAndSay } from '../actions/clipboard.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
 import { saveSetting, useSettings } from '../window/settings.ts'
@@ -118,7 +119,7 @@ function inApp(command: AppCommand): Action {
 
 const bodyOf = (place: Place | undefined): PaneBody | undefined => place && shownBodies.get(place.pane.id)
 
-function inBody(method: 'find' | 'selectAll' | 'startCopyMode' | 'startLinkHints'): Action {
+function inBody(method: Exclude<keyof PaneBody, 'selection' | 'paste'>): Action {
   return (place) => bodyOf(place)?.[method]?.bind(bodyOf(place))
 }
 
@@ -137,6 +138,16 @@ const ACTIONS: Record<CommandId, Action> = {
   resizeUp: resizeToward('up'),
   resizeDown: resizeToward('down'),
   evenSplits: onLayout(({ core, pane }) => core.call('evenSplits', { target: pane.id })),
+  switchMode: onPane(
+    ({ core, pane }) => switchMode(core, pane),
+    ({ pane }) => pane.mode !== undefined,
+  ),
+  allow: inBody('allow'),
+  deny: inBody('deny'),
+  interrupt: onPane(
+    ({ core, pane }) => core.call('interrupt', { target: pane.id }),
+    ({ pane }) => pane.mode === 'chat' && isInTurn(pane.state),
+  ),
   resumePane: onPane(
     ({ core, pane }) => startAgain(core, pane),
     ({ pane }) => hasEnded(pane.state),

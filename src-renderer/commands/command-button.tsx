@@ -10,15 +10,17 @@ interface Props {
   command: CommandId
   icon: LucideIcon
   subject?: Subject
+  /** Where the command's title would say less than is known. */
+  label?: string
 }
 
-export function CommandButton({ command, icon, subject }: Props): ReactElement {
+export function CommandButton({ command, icon, subject, label = COMMANDS[command].title }: Props): ReactElement {
   const core = useCore()
-  const tooltip = useTooltip(command)
+  const tooltip = useTooltip(command, label)
   return (
     <IconButton
       icon={icon}
-      label={COMMANDS[command].title}
+      label={label}
       title={tooltip}
       // A click leaves the keyboard in the terminal.
       onMouseDown={(event) => event.preventDefault()}

@@ -10,8 +10,8 @@ import { keyHint } from './keys.ts'
 
 /** These seldom apply, so they are left out and not greyed. */
 const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent', 'dismissNotice']
-export const PANE_GROUPS: CommandId[][] = [
-  ['rename', 'copySessionId'],
+const PANE_GROUPS: CommandId[][] = [
+  ['rename', 'switchMode', 'copySessionId'],
   ['splitRight', 'splitDown', 'zoomPane', 'evenSplits'],
   ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
   ['worktrees', 'removeWorktree'],
@@ -49,6 +49,12 @@ export function CommandMenu({ children, ...items }: Props): ReactElement {
       {children}
     </Menu>
   )
+}
+
+/** For a pane's body: its own commands, and then only those of the pane that apply, to keep the menu short. */
+export function bodyGroups(core: CoreHandle, subject: Subject, own: CommandId[]): CommandId[][] {
+  const groups = PANE_GROUPS.map((group) => group.filter((id) => canRun(core, id, subject)))
+  return [own, ...groups.filter((group) => group.length > 0)]
 }
 
 function usualGroups(core: CoreHandle, subject: Subject | undefined): CommandId[][] {

@@ -81,8 +81,8 @@ export function keyHint(id: CommandId): string | undefined {
 }
 
 /** A command's title with its key, if it has one. */
-export function useTooltip(id: CommandId): string {
+export function useTooltip(id: CommandId, title: string = COMMANDS[id].title): string {
   useBindings()
   const key = keyHint(id)
-  return key ? `${COMMANDS[id].title} (${key})` : COMMANDS[id].title
+  return key ? `${title} (${key})` : title
 }

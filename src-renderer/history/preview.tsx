@@ -1,6 +1,5 @@
 import { Pencil, X } from 'lucide-react'
-import { useEffect, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
-import { PREVIEW_MESSAGES, type Preview } from '../../src-shared/history.ts'
+import { useEffect, type KeyboardEvent, type ReactElement } from 'react'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
@@ -10,9 +9,11 @@ import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { IconButton } from '../ui/icon-button.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { leaveHistory, renameInHistory, resume } from '../actions/history.ts'
-import { SaidText } from './marked.tsx'
+import { onDemand } from '../ui/on-demand.tsx'
 import './preview.css'
 import { useIsOpen } from './rows.tsx'
+
+const SavedChat = onDemand(async () => (await import('../chat/saved-chat.tsx')).SavedChat)
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
@@ -45,10 +46,11 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
   const core = useCore()
   const refreshedAt = useHistory((state) => state.refreshedAt)
   const homeDirectory = useHomeDirectory()
-  const [page, setPage] = useState<{ query: string; from: number }>()
-  const from = page?.query === query ? page.from : undefined
-  const answer = useCall('preview', { target: listed.handle, query, from }, { round: refreshedAt, keepsLast: true })
-  const { value: preview, error, input } = answer
+  const { value: preview, error } = useCall(
+    'preview',
+    { target: listed.handle },
+    { round: refreshedAt, keepsLast: true },
+  )
 
   const conversation = preview?.conversation ?? listed
   const { name, provider, directory, updatedAt, handle, gone, archived } = conversation
@@ -57,7 +59,7 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
   const onKeyDown = ({ key, target }: KeyboardEvent): void => {
     if (key === 'Escape') leaveHistory(core)
     if (key === 'F2') renameInHistory(conversation, 'preview')
-    if (key === 'Enter' && !(target instanceof HTMLButtonElement)) void resume(core, conversation)
+    if (key === 'Enter' && !(target instanceof Element && target.matches('button, a'))) void resume(core, conversation)
   }
   return (
     <aside className="preview" aria-label={`Preview of ${name.text}`} tabIndex={-1} onKeyDown={onKeyDown}>
@@ -74,6 +76,11 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
           />
           <NameEditorSlot surface="preview" placeId={handle} />
         </div>
+        {!isOpen && !gone && (
+          <button type="button" className="button" onClick={() => void resume(core, conversation, true)}>
+            Resume as Chat
+          </button>
+        )}
         {(isOpen || !gone) && (
           <button
             type="button"
@@ -96,58 +103,9 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
       {gone && (
         <p className="preview-empty">{KIND_LABELS[provider]} no longer has this conversation. Only its name is left.</p>
       )}
-      {preview?.total === 0 && !gone && (
-        <p className="preview-empty">
-          {preview.indexing ? 'Its messages are still being read.' : 'It has no messages.'}
-        </p>
-      )}
-      {preview && !gone && (
-        <Messages preview={preview} query={input?.query ?? ''} goTo={(start) => setPage({ query, from: start })} />
+      {error === undefined && !gone && (
+        <SavedChat target={handle} folder={directory} query={query} round={refreshedAt} />
       )}
     </aside>
-  )
-}
-
-interface MessagesProps {
-  preview: Preview
-  query: string
-  goTo: (from: number) => void
-}
-
-function Messages({ preview: { conversation, said, from, total, match }, query, goTo }: MessagesProps): ReactElement {
-  const scroller = useRef<HTMLDivElement>(null)
-  const isGoingOn = useRef(false)
-  const turn = (start: number): void => {
-    isGoingOn.current = start > from
-    goTo(start)
-  }
-  useLayoutEffect(() => {
-    const found = scroller.current?.querySelector('[data-match=true]')
-    if (found) (found.querySelector('mark') ?? found).scrollIntoView({ block: 'center' })
-    else scroller.current?.scrollTo({ top: isGoingOn.current ? 0 : scroller.current.scrollHeight })
-  }, [from, match, query])
-
-  const later = total - from - said.length
-  return (
-    <div ref={scroller} className="preview-messages" role="log" aria-live="off" aria-label="Messages" tabIndex={0}>
-      {from > 0 && (
-        <button type="button" className="preview-turn" onClick={() => turn(Math.max(0, from - PREVIEW_MESSAGES))}>
-          {from.toLocaleString('en')} earlier
-        </button>
-      )}
-      {said.map(({ by, text }, index) => (
-        <div key={from + index} className={`said said-by-${by}`} data-match={from + index === match}>
-          <p className="said-by">{by === 'user' ? 'You' : KIND_LABELS[conversation.provider]}</p>
-          <div className="said-text" dir="auto">
-            <SaidText text={text} query={query} />
-          </div>
-        </div>
-      ))}
-      {later > 0 && (
-        <button type="button" className="preview-turn" onClick={() => turn(from + said.length)}>
-          {later.toLocaleString('en')} later
-        </button>
-      )}
-    </div>
   )
 }

@@ -16,6 +16,7 @@ export function RowMenu({ conversation, children }: Props): ReactElement {
   const core = useCore()
   const items: Record<string, () => void> = {
     Resume: () => void resume(core, conversation),
+    'Resume as Chat': () => void resume(core, conversation, true),
     [COMMANDS.rename.title]: () => renameInHistory(conversation, 'history'),
     [COMMANDS.copySessionId.title]: () => void clipboard.writeText(conversation.sessionId).catch(showError),
   }

@@ -9,7 +9,8 @@ import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { renameInHistory } from '../actions/history.ts'
 import type { Item } from '../core/history-items.ts'
-import { Marked } from './marked.tsx'
+import { termsOf } from '../../src-shared/search-terms.ts'
+import { Marked } from '../ui/marked.tsx'
 
 export function elementIdOf(rowId: string): string {
   return `history-${encodeURIComponent(rowId)}`
@@ -81,7 +82,7 @@ export function ConversationRow({ conversation, query, now }: RowProps): ReactEl
       <div className="history-line">
         <KindIcon kind={provider} />
         <bdi className="title" title={name.text}>
-          <Marked text={name.text} query={query} />
+          <Marked text={name.text} terms={termsOf(query)} />
         </bdi>
         <span className="history-age" aria-hidden>
           {note}
@@ -91,7 +92,7 @@ export function ConversationRow({ conversation, query, now }: RowProps): ReactEl
       {query && (
         <p className="history-why" aria-hidden>
           <bdi className="history-project">{lastSegment(project) || project}</bdi>
-          {why && <Marked text={` · ${why}`} query={query} />}
+          {why && <Marked text={` · ${why}`} terms={termsOf(query)} />}
         </p>
       )}
     </div>

@@ -1,7 +1,8 @@
 import { useEffect, useId, useRef, useState, type ReactElement, type SyntheticEvent } from 'react'
 import type { LaunchOptions } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
-import { isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
+import { isAgentKind, isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { PaneMode } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useCore, useFromCore, useHomeDirectory } from '../core/handle.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
@@ -12,9 +13,11 @@ import { recall, remember } from '../window/storage.ts'
 import { showWarnings } from '../actions/missing-folder.ts'
 import { FolderField } from '../ui/folder-field.tsx'
 import './launcher.css'
+import { ModeChoice } from './mode-choice.tsx'
 import { useWorktreeChoice } from './worktree-fields.tsx'
 
 const LAST_KIND = 'lastKind'
+const LAST_MODE = 'lastMode'
 
 type Request = NonNullable<WindowState['launcher']>
 
@@ -42,6 +45,8 @@ function LaunchForm({
     const usable = choices.filter(({ problem }) => problem === undefined).map((option) => option.name)
     return usable.find((option) => option === recall('localStorage', LAST_KIND)) ?? usable[0] ?? 'shell'
   })
+  const [mode, setMode] = useState<PaneMode>(() => (recall('localStorage', LAST_MODE) === 'chat' ? 'chat' : 'terminal'))
+  const hasModes = isPaneKind(kind) && isAgentKind(kind)
   // Until the person types a folder it is that pane's, which the agent's own record can still correct.
   const [paneInView] = useState(() => split?.paneId ?? focusedPaneId(useWindow.getState()))
   const followed = useFromCore(() => core.pane(paneInView)?.cwd)
@@ -65,6 +70,7 @@ function LaunchForm({
     try {
       const pane = await core.call('spawn', {
         kind,
+        chat: (hasModes && mode === 'chat') || undefined,
         cwd: folder.trim() || '~',
         name: name.trim() || undefined,
         ...worktree.input,
@@ -72,6 +78,7 @@ function LaunchForm({
         down: split?.direction === 'down',
       })
       remember('localStorage', LAST_KIND, kind)
+      if (hasModes) remember('localStorage', LAST_MODE, mode)
       // The pane can show before this answer, so the user may have opened the next launcher.
       const { launcher } = useWindow.getState()
       if (launcher === undefined || launcher === submitted) {
@@ -117,6 +124,7 @@ function LaunchForm({
       </div>
       {worktree.moreFields}
       <div className="launcher-end">
+        {hasModes && <ModeChoice value={mode} onChange={setMode} />}
         <Problem text={problem} />
         <button type="submit" className="button button-primary">
           {isOpening && worktree.isNew ? 'Making the worktree…' : `Open ${chosen?.label ?? kind}`}

@@ -1,4 +1,4 @@
-import { Columns2, Minimize2, Rows2, X } from 'lucide-react'
+import { Columns2, MessageSquare, Minimize2, Rows2, SquareTerminal, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { markOf } from '../../src-shared/attention.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
@@ -53,6 +53,12 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           <StateMark state={markOf(pane)} labelled />
         </div>
         {isZoomed && <CommandButton command="zoomPane" icon={Minimize2} subject={subject} />}
+        {pane.mode === 'chat' && (
+          <CommandButton command="switchMode" label="Show as Terminal" icon={SquareTerminal} subject={subject} />
+        )}
+        {pane.mode === 'terminal' && (
+          <CommandButton command="switchMode" label="Show as Chat" icon={MessageSquare} subject={subject} />
+        )}
         <div className="pane-actions">
           <CommandButton command="splitRight" icon={Columns2} subject={subject} />
           <CommandButton command="splitDown" icon={Rows2} subject={subject} />

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, type ReactElement } from 'react'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import { useCore, useFromCore } from '../core/handle.ts'
 import { TerminalBody } from '../terminal/terminal-body.tsx'
+import { onDemand } from '../ui/on-demand.tsx'
 import { selectPane } from '../window/focus.ts'
 import { focusedPaneId, hasDialog, useWindow } from '../window/state.ts'
 import { shownBodies } from '../window/pane-bodies.ts'
@@ -10,6 +11,8 @@ import { NoticeBar } from './notice-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
 import './pane.css'
 import { TurnProblemBar, UnsentBar } from './unfinished-bars.tsx'
+
+const ChatBody = onDemand(async () => (await import('../chat/chat-body.tsx')).ChatBody)
 
 let answeredRequests = 0
 
@@ -20,6 +23,15 @@ function takeKeyboard(paneId: string, isAsked: boolean): void {
   if (isAsked || document.activeElement === document.body) shownBodies.get(paneId)?.focus()
 }
 
+/** A request waits for a body whose code is still loading. */
+function answerFocusRequest(paneId: string): void {
+  const all = useWindow.getState()
+  if (focusedPaneId(all) !== paneId || !shownBodies.has(paneId)) return
+  const isAsked = answeredRequests !== all.focusRequests
+  answeredRequests = all.focusRequests
+  takeKeyboard(paneId, isAsked)
+}
+
 export function PaneView({ paneId }: { paneId: string }): ReactElement | null {
   const pane = useFromCore((core) => core.pane(paneId))
   return pane ? <OpenPane pane={pane} /> : null
@@ -28,33 +40,34 @@ export function PaneView({ paneId }: { paneId: string }): ReactElement | null {
 /** The frame that every pane has, and the one place that chooses its body. The rest knows only `PaneBody`. */
 function OpenPane({ pane }: { pane: Pane }): ReactElement {
   const { id, state } = pane
+  const isChat = pane.mode === 'chat'
   const core = useCore()
   const isFocused = useWindow((all) => focusedPaneId(all) === id)
   const focusRequests = useWindow((all) => all.focusRequests)
 
   // Within the same commit, so that no key is lost when an agent opens a pane beside the one being typed in.
-  useLayoutEffect(() => takeKeyboard(id, false), [id])
-
-  useEffect(() => {
-    if (focusedPaneId(useWindow.getState()) !== id) return
-    const isAsked = answeredRequests !== focusRequests
-    answeredRequests = focusRequests
-    takeKeyboard(id, isAsked)
-  }, [id, focusRequests])
+  useLayoutEffect(() => takeKeyboard(id, false), [id, isChat])
+  useEffect(() => answerFocusRequest(id), [id, focusRequests])
 
   // Looking at a sleeping pane wakes it. A failure shows on the pane itself.
   useEffect(() => {
     if (state === 'asleep') core.call('start', { target: id }).catch(() => undefined)
   }, [core, id, state])
 
+  const terminal = <TerminalBody paneId={id} />
+  const turnProblem = !hasEnded(state) && <TurnProblemBar pane={pane} />
   return (
     <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(core, id)}>
       <PaneHeader pane={pane} />
-      <TerminalBody paneId={id} />
+      {isChat ? (
+        <ChatBody pane={pane} terminal={terminal} turnProblem={turnProblem} onShown={answerFocusRequest} />
+      ) : (
+        terminal
+      )}
       <div className="pane-bars">
         <NoticeBar pane={pane} />
         <UnsentBar pane={pane} />
-        {hasEnded(state) ? <EndedBar pane={pane} /> : <TurnProblemBar pane={pane} />}
+        {hasEnded(state) ? <EndedBar pane={pane} /> : !isChat && turnProblem}
       </div>
     </section>
   )

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, CaseSensitive, Regex, WholeWord, X } from 'lucide-r
 import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import { IconButton } from '../ui/icon-button.tsx'
-import './find-bar.css'
+import '../ui/find-bar.css'
 import { MATCH_LIMIT, type Finder, type FindState } from './finder.ts'
 
 const TOGGLES = [

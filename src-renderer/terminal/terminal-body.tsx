@@ -1,8 +1,8 @@
 import * as ContextMenu from '@radix-ui/react-context-menu'
 import { useLayoutEffect, useRef, useState, type ReactElement } from 'react'
 import type { CommandId } from '../../src-shared/commands.ts'
-import { canRun, type Subject } from '../commands/actions.ts'
-import { CommandMenu, PANE_GROUPS } from '../commands/command-menu.tsx'
+import type { Subject } from '../commands/actions.ts'
+import { bodyGroups, CommandMenu } from '../commands/command-menu.tsx'
 import { useCore } from '../core/handle.ts'
 import { shownBodies } from '../window/pane-bodies.ts'
 import { clipboard } from '../platform.ts'
@@ -26,15 +26,14 @@ export function TerminalBody({ paneId }: { paneId: string }): ReactElement {
     return () => {
       shownBodies.delete(paneId)
       shown.hide()
+      // A chat's screen lasts only as long as its set-up command.
+      if (core.pane(paneId)?.mode === 'chat') terminalsOf(core).discard(paneId)
     }
   }, [core, paneId])
 
   const subject: Subject = { surface: 'header', paneId }
-  // The pane's items that do not apply are left out, to keep the menu short.
-  const groups = (): CommandId[][] => [
-    ['copy', 'paste', 'selectAll', 'find', 'copyMode', 'openLink'],
-    ...PANE_GROUPS.map((group) => group.filter((id) => canRun(core, id, subject))).filter((group) => group.length > 0),
-  ]
+  const groups = (): CommandId[][] =>
+    bodyGroups(core, subject, ['copy', 'paste', 'selectAll', 'find', 'copyMode', 'openLink'])
   return (
     <>
       {view && <FindBar finder={view.finder} />}

@@ -7,6 +7,7 @@ import { isAgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
+import { newStream } from '../core/streams.ts'
 import type { PaneBody } from '../window/pane-bodies.ts'
 import { showBriefly } from '../window/state.ts'
 import { allowClipboardWrites, pasteInto, takePastes } from '../actions/clipboard.ts'
@@ -28,8 +29,6 @@ const INPUT_PIECES = /[^]{1,65536}/gu
 const FULL_RESET = '\x1bc'
 /** A hidden view is slow to say what it has drawn, so the core spares it most of a flood. */
 const HIDDEN_REPORT_MS = 500
-
-let lastStream = 0
 
 /** One pane's xterm. It lives outside React, so that it survives a change of tab or layout. */
 export class TerminalView implements PaneBody {
@@ -99,7 +98,7 @@ export class TerminalView implements PaneBody {
   attach(): void {
     this.#held = []
     this.modes.leave()
-    this.stream = ++lastStream
+    this.stream = newStream()
     this.#unreported = 0
     this.#core.send({ type: 'attach', stream: this.stream, paneId: this.#paneId })
     this.#fit()

@@ -1,3 +1,5 @@
+import type { Pane } from '../../src-shared/model.ts'
+import { isChatEvent } from '../core/streams.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { TerminalView } from './terminal-view.ts'
 import { onLookChange, terminalColours } from './theme.ts'
@@ -13,11 +15,11 @@ class Terminals {
 
   constructor(core: CoreHandle) {
     this.#core = core
-    core.store.subscribe(() => this.#discardClosed())
+    core.store.subscribe((_now, before) => this.#discardGone(before.workspace?.panes ?? []))
     core.listen((event) => {
       for (const view of this.#views.values()) {
         if (event.type === 'opened') view.attach()
-        else if ('stream' in event && event.stream === view.stream) view.receive(event)
+        else if ('stream' in event && !isChatEvent(event) && event.stream === view.stream) view.receive(event)
       }
     })
     window.addEventListener('focus', () => this.#views.forEach((view) => view.fitIfOff()))
@@ -37,15 +39,19 @@ class Terminals {
     this.#views.set(paneId, view)
     view.show(host)
     const hidden = [...this.#views].filter(([, other]) => !other.isShown)
-    for (const [id] of hidden.slice(0, -KEPT_HIDDEN)) this.#discard(id)
+    for (const [id] of hidden.slice(0, -KEPT_HIDDEN)) this.discard(id)
     return view
   }
 
-  #discardClosed(): void {
-    for (const paneId of this.#views.keys()) if (!this.#core.pane(paneId)) this.#discard(paneId)
+  /** A screen goes with its pane, and when that becomes a chat or ceases to be one. */
+  #discardGone(before: Pane[]): void {
+    for (const paneId of this.#views.keys()) {
+      const [now, old] = [this.#core.pane(paneId), before.find(({ id }) => id === paneId)]
+      if (!now || (now.mode === 'chat') !== (old?.mode === 'chat')) this.discard(paneId)
+    }
   }
 
-  #discard(paneId: string): void {
+  discard(paneId: string): void {
     this.#views.get(paneId)?.dispose()
     this.#views.delete(paneId)
   }

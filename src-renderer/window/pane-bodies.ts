@@ -7,6 +7,9 @@ export interface PaneBody {
   find?(): void
   startCopyMode?(): void
   startLinkHints?(): void
+  /** Each answers the permission that is shown, and is there only while one is. */
+  allow?(): void
+  deny?(): void
 }
 
 /** By pane. A body enters itself in a layout effect, and leaves when it is no longer shown. */

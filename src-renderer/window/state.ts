@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { Direction } from '../../src-shared/layout.ts'
+import type { PaneMode } from '../../src-shared/model.ts'
 import type { Name } from '../../src-shared/names.ts'
 import type { WindowView } from '../../src-shared/window-view.ts'
 
@@ -30,6 +31,7 @@ export type Dialog =
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
   | { type: 'remove'; project: string; path: string; fromList?: boolean }
+  | { type: 'switchMode'; loss: string; mode: PaneMode; force: () => void }
   | { type: 'recreate'; branch: string; recreate: () => void }
   /** `project` is given when the folder was in a worktree that cannot be made again. */
   | { type: 'locate'; path: string; project?: string; goOnIn: (cwd: string) => Promise<void> }
