@@ -64,6 +64,8 @@ const renderer: InlineConfig = {
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 2000,
     license: { fileName: `${LISTS_FOLDER}/page.json` },
+    // What the page starts with stays one chunk, or the styles that a chat shares would come before the base styles.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'page', tags: ['$initial'] }] } } },
   },
 }
 

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import type { Choice } from '../../src-shared/chat.ts'
@@ -17,24 +18,27 @@ function Picker({ name, choices, value = '', onChange }: Props): ReactElement | 
   if (choices.length === 0 && value === '') return null
   const chosen = choices.find(({ id }) => id === value)
   return (
-    <select
-      className="picker"
-      aria-label={name}
-      title={chosen?.description ?? name}
-      value={value}
-      onChange={(event) => onChange(event.target.value)}
-    >
-      {!chosen && (
-        <option value={value} disabled>
-          {value || name}
-        </option>
-      )}
-      {choices.map(({ id, label, description }) => (
-        <option key={id} value={id} data-description={description}>
-          {label}
-        </option>
-      ))}
-    </select>
+    <div className="picker-frame">
+      <select
+        className="picker"
+        aria-label={name}
+        title={chosen?.description ?? name}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      >
+        {!chosen && (
+          <option value={value} disabled>
+            {value || name}
+          </option>
+        )}
+        {choices.map(({ id, label, description }) => (
+          <option key={id} value={id} data-description={description}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown size={12} aria-hidden />
+    </div>
   )
 }
 

@@ -54,7 +54,7 @@ export function ToolItem({ item, tool, sought, children }: Props): ReactElement 
   const summary = (
     <>
       <span className="fold-name">{name}</span>
-      <span className={kind === 'agent' ? 'title' : 'title fold-code'}>
+      <span className={kind === 'agent' ? 'title' : 'title fold-code'} title={summaryOf(tool, undefined)}>
         <Text>{summaryOf(tool, folder)}</Text>
       </span>
       {diffs.length > 0 && <DiffCounts diffs={diffs} />}

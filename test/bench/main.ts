@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpus, totalmem } from 'node:os'
 import which from 'which'
+import { chat } from './chat.ts'
 import { commands } from './commands.ts'
 import { echo } from './echo.ts'
 import { hidden, visible } from './floods.ts'
@@ -31,6 +32,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   host,
   scale,
   indexing,
+  chat,
 }
 
 function refuse(message: string): never {
