@@ -38,7 +38,7 @@ export const completeFile: Operation<'completeFile', 'targets'> = async ({ targe
   let paths: string[] = []
   for (let start = 0; start < files.length; start += BATCH) {
     const rivals = [...paths, ...files.slice(start, start + BATCH)]
-    paths = fuzzysort.go(query, rivals, { limit: MAX_COMPLETIONS }).map((result) => result.target)
+    paths = fuzzysort.go(query, rivals, { limit: MAX_COMPLETIONS, threshold: 0 }).map((result) => result.target)
     // It would keep every path that it has ever seen.
     fuzzysort.cleanup()
     await setImmediate()

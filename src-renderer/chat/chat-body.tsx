@@ -112,15 +112,18 @@ function Conversation({ chat, pane, turnProblem }: { chat: Chat; pane: Pane; tur
     const { key, target, nativeEvent, ctrlKey, metaKey } = event
     const log = logIn(root.current)
     // A menu's keys come here too, through its portal.
-    const isOwn = target instanceof Element && root.current?.contains(target) && !target.closest('select')
+    const isOwn = target instanceof Element && root.current?.contains(target) && !target.closest('option')
     if (!isOwn || !log || event.defaultPrevented || nativeEvent.isComposing) return
+    // A closed picker would take a letter as a choice, so stray words could change the permission mode.
+    const isStrayTyping =
+      (log.contains(target) || target.matches('select')) && /^\S$/u.test(key) && !ctrlKey && !metaKey
     if (key === 'Escape') {
       if (findRequests > 0) closeFind()
       else if (!event.repeat) runCommand(core, 'interrupt', subject)
     } else if (/^Page(Up|Down)$/.test(key) && target instanceof HTMLTextAreaElement) {
       event.preventDefault()
       log.scrollBy({ top: log.clientHeight * PAGE_SHARE * (key === 'PageUp' ? -1 : 1) })
-    } else if (log.contains(target) && /^\S$/u.test(key) && !ctrlKey && !metaKey) composer.current?.focus()
+    } else if (isStrayTyping) composer.current?.focus()
   }
   return (
     <ReadingContext value={reading}>

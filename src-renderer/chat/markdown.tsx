@@ -110,6 +110,21 @@ const Block = memo(
   (old, next) => old.isGrowing === next.isGrowing && old.token.raw === next.token.raw,
 )
 
+/** A long reply is drawn in runs of so many blocks, so that React and the browser can pass over all but the last. */
+const RUN_BLOCKS = 16
+
+const Run = memo(
+  ({ tokens, isGrowing }: { tokens: Token[]; isGrowing: boolean }): ReactElement => (
+    <div className="markdown-run">
+      {tokens.map((token, index) => (
+        <Block key={index} token={token} isGrowing={isGrowing} />
+      ))}
+    </div>
+  ),
+  (old, next) =>
+    old.tokens.length === next.tokens.length && old.tokens.every((token, index) => token === next.tokens[index]),
+)
+
 interface Props {
   text: string
   isGrowing?: boolean
@@ -119,7 +134,10 @@ function Blocks({ text, isGrowing = false }: Props): ReactNode {
   const [grown, setGrown] = useState({ text: '', blocks: NO_BLOCKS })
   const whole = useMemo(() => (isGrowing ? undefined : Lexer.lex(text)), [text, isGrowing])
   if (isGrowing && grown.text !== text) setGrown({ text, blocks: growBlocks(grown.blocks, text) })
-  return (whole ?? grown.blocks.tokens).map((token, index) => <Block key={index} token={token} isGrowing={isGrowing} />)
+  const tokens = (whole ?? grown.blocks.tokens).filter(({ type }) => type !== 'space')
+  return Array.from({ length: Math.ceil(tokens.length / RUN_BLOCKS) }, (_, index) => (
+    <Run key={index} tokens={tokens.slice(index * RUN_BLOCKS, (index + 1) * RUN_BLOCKS)} isGrowing={isGrowing} />
+  ))
 }
 
 /** Text that is nested too deeply to parse is shown as it is. */

@@ -30,7 +30,10 @@ export function mentionOf(path: string): string {
 }
 
 export function suggestCommands(commands: SlashCommand[], query: string): Suggestion[] {
-  const matching = query === '' ? commands : fuzzysort.go(query, commands, { key: 'name' }).map(({ obj }) => obj)
+  const matching =
+    query === ''
+      ? commands
+      : fuzzysort.go(query, commands, { key: 'name', limit: 0, threshold: 0 }).map(({ obj }) => obj)
   return matching.map(({ name, argumentHint, description }) => {
     return { text: `/${name} `, label: `/${name}`, hint: argumentHint, description }
   })

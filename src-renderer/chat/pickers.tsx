@@ -3,6 +3,7 @@ import { memo, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import type { Choice } from '../../src-shared/chat.ts'
 import { useCore } from '../core/handle.ts'
+import { returnKeyboard } from '../window/focus.ts'
 import { showError } from '../window/state.ts'
 import type { Chat } from './chats.ts'
 
@@ -46,6 +47,8 @@ export const Pickers = memo(({ chat }: { chat: Chat }): ReactElement => {
   const core = useCore()
   const { models, model, permissionModes, permissionMode } = useStore(chat.store)
   const choose = (choice: { model?: string; permissionMode?: string }): void => {
+    // The list gives the keyboard to its button as it closes.
+    requestAnimationFrame(returnKeyboard)
     core.call('chatChoose', { target: chat.paneId, ...choice }).catch(showError)
   }
   return (

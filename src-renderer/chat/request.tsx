@@ -94,12 +94,11 @@ function onEnterInField(run: () => void): (event: KeyboardEvent) => void {
 
 function Permission({ request: { choices }, field, hasText, answer }: Answering): ReactElement {
   useBindings()
-  const button = ({ id, label, description }: Choice): ReactElement => (
+  const button = ({ id, label }: Choice): ReactElement => (
     <button
       key={id}
       type="button"
       className={id === 'allow' ? 'button button-primary' : 'button'}
-      title={description}
       onClick={() => answer([id])}
     >
       {id === 'allow' ? 'Allow' : id === 'deny' ? 'Deny' : madeVisible(label)}
@@ -111,16 +110,26 @@ function Permission({ request: { choices }, field, hasText, answer }: Answering)
     </button>
   )
   return (
-    <div
-      className="request-answers"
-      onKeyDown={(event) => {
-        rove(event, 'button', ['ArrowLeft', 'ArrowRight'])
-        if (hasText) onEnterInField(() => answer(['deny']))(event)
-      }}
-    >
-      {choices.map(button)}
-      {field}
-    </div>
+    <>
+      <div
+        className="request-answers"
+        onKeyDown={(event) => {
+          rove(event, 'button', ['ArrowLeft', 'ArrowRight'])
+          if (hasText) onEnterInField(() => answer(['deny']))(event)
+        }}
+      >
+        {choices.map(button)}
+        {field}
+      </div>
+      {choices.map(
+        ({ id, label, description }) =>
+          description && (
+            <p key={id} className="chat-note request-scope">
+              {madeVisible(`${label}: ${description}`)}
+            </p>
+          ),
+      )}
+    </>
   )
 }
 

@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, X } from 'lucide-react'
+import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { use, useState, type ReactElement } from 'react'
 import stripAnsi from 'strip-ansi'
 import { useCall } from '../core/use-call.ts'
@@ -10,19 +10,21 @@ import { ReadingContext, Text } from './reading.tsx'
 /** The way to the rest of an item that is cut. */
 export function WholeText({ id }: { id: string }): ReactElement {
   const [isOpen, setOpen] = useState(false)
-  if (isOpen) return <Parts id={id} onClose={() => setOpen(false)} />
   return (
-    <p className="chat-note">
-      This is too long to show whole.{' '}
-      <button type="button" className="link-button" aria-expanded={false} onClick={() => setOpen(true)}>
-        Read all of it
-      </button>
-    </p>
+    <>
+      <p className="chat-note">
+        This is too long to show whole.{' '}
+        <button type="button" className="link-button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {isOpen ? 'Hide the rest' : 'Read all of it'}
+        </button>
+      </p>
+      {isOpen && <Parts id={id} />}
+    </>
   )
 }
 
 /** One part at a time, however many there are. */
-function Parts({ id, onClose }: { id: string; onClose: () => void }): ReactElement {
+function Parts({ id }: { id: string }): ReactElement {
   const { target } = use(ReadingContext)
   const [from, setFrom] = useState(0)
   const { value, error, input } = useCall('chatText', { target, id, from }, { keepsLast: true })
@@ -55,7 +57,6 @@ function Parts({ id, onClose }: { id: string; onClose: () => void }): ReactEleme
           onChange={(event) => setFrom((event.target.valueAsNumber - 1) * length)}
         />
         <span>{`Part ${part.toLocaleString('en')} of ${parts.toLocaleString('en')}`}</span>
-        <IconButton icon={X} label="Close Whole Text" onClick={onClose} />
       </div>
       <div className="tool-output">
         <CopyButton label="Copy Part" text={text} />

@@ -147,7 +147,11 @@ test('claude: images, commands, the pickers, and Retry after an error', async ({
   await expect(log(page).getByRole('img', { name: 'Image 2' })).toHaveJSProperty('naturalWidth', 2000)
   await expect(page.getByRole('meter', { name: 'Context' })).toBeVisible()
 
-  await page.getByRole('combobox', { name: 'Model' }).selectOption('haiku')
+  await page.getByRole('combobox', { name: 'Permission mode' }).press('a')
+  await expect(composer(page)).toHaveValue('a')
+  await page.getByRole('combobox', { name: 'Model' }).click()
+  await page.getByRole('option', { name: /^Haiku/ }).click()
+  await expect(composer(page)).toBeFocused()
   await expect(page.getByRole('combobox', { name: 'Model' })).toHaveValue('haiku')
   rig.model.on('fail', { status: 400 })
   await say(page, 'fail')
@@ -158,6 +162,8 @@ test('claude: images, commands, the pickers, and Retry after an error', async ({
   await button(page, 'Retry').click()
   await expectState(page, 'Idle')
 
-  await page.keyboard.type('/renam\tBetter\n')
+  await page.keyboard.type('/renam')
+  await page.keyboard.press('Tab')
+  await page.keyboard.type('Better\n')
   await expect(pane(page, 'Better')).toBeVisible()
 })

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { claude, install } from '../agents/real-agents.ts'
 import { write } from '../support/agent-stores.ts'
-import { button, composer, ranInClaude } from '../support/chat-parts.ts'
+import { button, composer, say } from '../support/chat-parts.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
 import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, compared, FRAME_MS, inTurns, MB, median, ms, percentile, timed, type Row } from './measure.ts'
@@ -41,8 +41,6 @@ async function saved(newPage: () => Promise<Page>): Promise<Row[]> {
   const unopened = (count: number) =>
     Array.from({ length: ROUNDS + 1 }, () => write.claude(box, { said: messages(count) }))
   const [few, many] = [unopened(FEW), unopened(MANY)]
-  const huge = write.claude(box, { said: messages(FEW) })
-  ranInClaude(huge, box.project, 'cat build.log', `${`${'x'.repeat(99)}\n`.repeat((50 * MB) / 100)}LAST LINE`)
   const { url, client } = await box.start()
   const page = await newPage()
   await page.goto(url)
@@ -70,25 +68,11 @@ async function saved(newPage: () => Promise<Page>): Promise<Row[]> {
     most = Math.max(most, await elementsIn(page))
   }
 
-  const openHuge = await open(huge.sessionId)
-  await page.getByRole('button', { name: 'cat build.log' }).click()
-  await button(page, 'Read all of it').click()
-  await whenDrawn(page, '.whole-text', 'xxx')
-  const toLastPart = await timed(() =>
-    Promise.all([whenDrawn(page, '.whole-text', 'LAST LINE'), page.getByRole('slider').press('End')]),
-  )
-  const characters = await page.locator(LOG).evaluate((log) => log.textContent.length)
   await page.close()
   return [
     compared('Open a chat of 5,000 messages', median(times.many), 'one of 50', median(times.few), 1.5),
     { work: "Open a window's first chat, which loads its code", callsign: ms(first) },
     compared('Elements in that chat, the most on the way to its start', most, 'as it opens', atEnd, 3.5, showCount),
-    { work: 'Open a chat with a tool output of 50 MB', callsign: ms(openHuge) },
-    {
-      work: 'Go to the last part of that output',
-      callsign: ms(toLastPart),
-      against: `${showCount(characters)} characters in the page`,
-    },
   ]
 }
 
@@ -104,29 +88,42 @@ async function keyTimes(page: Page) {
     })
     return taken
   })
+  await composer(page).focus()
   await page.keyboard.type('word '.repeat(KEYS / 5), { delay: 47 })
   return times.jsonValue()
 }
 
-async function streaming(newPage: () => Promise<Page>): Promise<Row[]> {
-  await using box = new BenchBox()
-  const model = await new ModelStandIn().listen()
-  install(claude, box, model.url)
-  const text = Array.from({ length: 400 }, (_, turn) => replyOf(turn)).join('\n')
+/** Claude Code runs the command, and keeps its output in a file. */
+async function hugeOutput(box: BenchBox, model: ModelStandIn, page: Page): Promise<Row[]> {
+  box.write('home/shop/build.log', `${`${'x'.repeat(99)}\n`.repeat((50 * MB) / 100)}LAST LINE`)
+  model.on('show the log', { command: 'cat build.log' })
+  await say(page, 'show the log')
+  await whenDrawn(page, LOG, 'The tool has finished')
+  await page.getByRole('button', { name: 'cat build.log' }).click()
+  await button(page, 'Read all of it').click()
+  await whenDrawn(page, '.whole-text', 'xxx')
+  const time = await timed(() =>
+    Promise.all([whenDrawn(page, '.whole-text', 'LAST LINE'), page.getByRole('slider').press('End')]),
+  )
+  await button(page, 'Previous Part').click()
+  await page.getByText('LAST LINE').waitFor({ state: 'detached' })
+  const characters = await page.locator(LOG).evaluate((log) => log.textContent.length)
+  await button(page, 'Hide the rest').click()
+  return [
+    { work: 'Go to the end of a tool output of 50 MB', callsign: ms(time) },
+    { work: 'Characters in the page while it is read', callsign: showCount(characters) },
+  ]
+}
+
+async function typing(model: ModelStandIn, page: Page): Promise<Row[]> {
+  const text = Array.from({ length: 200 }, (_, turn) => replyOf(turn)).join('\n')
   model.on('write', { text, pace: () => sleep(WORD_MS) })
-  const { sessionId } = write.claude(box, { said: messages(FEW) })
-  const { url, client } = await box.start()
-  const { id: target } = await client.call('spawn', { kind: 'claude', resume: sessionId, chat: true, env: box.env })
-  await box.waitForState(target, 'idle')
-  const page = await newPage()
-  await page.goto(url)
-  await whenDrawn(page, LOG, 'THE END')
   const atRest = await keyTimes(page)
-  await client.call('chatSend', { target, text: 'write' })
+  await say(page, 'write')
   await whenDrawn(page, `${LOG} [aria-busy=true]`, 'Step 20')
   const times = await keyTimes(page)
-  if ((await box.show(target)).state !== 'working') throw new Error('The reply ended before the typing did.')
-  model.close()
+  if (!(await page.locator(`${LOG} [aria-busy=true]`).count()))
+    throw new Error('The reply ended before the typing did.')
   const [p95, p95AtRest] = [percentile(times, 0.95), percentile(atRest, 0.95)]
   const work = 'A key in the composer while a reply streams'
   return [
@@ -135,7 +132,29 @@ async function streaming(newPage: () => Promise<Page>): Promise<Row[]> {
   ]
 }
 
+async function live(newPage: () => Promise<Page>): Promise<Row[]> {
+  await using box = new BenchBox()
+  const model = await new ModelStandIn().listen()
+  install(claude, box, model.url)
+  const { sessionId } = write.claude(box, { said: messages(FEW) })
+  const { url, client } = await box.start()
+  const { id } = await client.call('spawn', {
+    kind: 'claude',
+    resume: sessionId,
+    args: claude.askFirst,
+    chat: true,
+    env: box.env,
+  })
+  await box.waitForState(id, 'idle')
+  const page = await newPage()
+  await page.goto(url)
+  await whenDrawn(page, LOG, 'THE END')
+  const rows = [...(await hugeOutput(box, model, page)), ...(await typing(model, page))]
+  model.close()
+  return rows
+}
+
 export async function chat(): Promise<Row[]> {
   await using browser = await openBrowser()
-  return [...(await saved(browser.newPage)), ...(await streaming(browser.newPage))]
+  return [...(await saved(browser.newPage)), ...(await live(browser.newPage))]
 }

@@ -18,7 +18,7 @@ test('outside a repository the folder is walked, and the answer is bounded', asy
   for (const path of ['very/deep/login.ts', 'node_modules/login.js', '.cache/login']) box.write(`plain/${path}`, '')
   const { id: target } = await box.spawn('shell', '--cwd', folder)
   const complete = async (query: string) => (await box.call('completeFile', { target, query })).paths
-  expect(await complete('login')).toEqual(['very/deep/login.ts'])
+  expect(await complete('lgnts')).toEqual(['very/deep/login.ts'])
   expect(await complete('note')).toHaveLength(30)
   expect(await complete('')).toHaveLength(30)
 })

@@ -1,19 +1,19 @@
 import { expect, type Page } from '@playwright/test'
 import { write, type Written } from '../support/agent-stores.ts'
-import { button, composer, log, ranInClaude } from '../support/chat-parts.ts'
+import { button, composer, log, ranInClaude, say } from '../support/chat-parts.ts'
 import { loaded } from '../support/desktop-app.ts'
+import { Checkout } from '../support/repository.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { IN_BOTH, IN_BROWSER, press, test } from '../support/window-fixtures.ts'
-import { keyboardOf, seriousFaultsInBothThemes, tab } from '../support/window-parts.ts'
+import { keyboardOf, pane, seriousFaultsInBothThemes, tab } from '../support/window-parts.ts'
 
 /* The agent here never answers, so these show what a chat does with a saved conversation. test/agents has live ones. */
 
 async function openAsChat(box: Sandbox, page: Page, { sessionId }: Written) {
   box.silentAgent('claude')
-  const pane = await box.call('spawn', { kind: 'claude', resume: sessionId, chat: true, name: 'Talk', env: box.env })
+  await box.call('spawn', { kind: 'claude', resume: sessionId, chat: true, name: 'Talk', env: box.env })
   await tab(page, 'Talk').click()
   await expect(composer(page)).toBeFocused()
-  return pane
 }
 
 const numbered = (count: number) => Array.from({ length: count }, (_, index) => `message ${index}.`)
@@ -167,6 +167,52 @@ test('the composer has lines, history, files and a draft that is kept', async ({
   await expect(page.getByRole('group', { name: 'Waiting message' })).toHaveText(written)
   await expect(composer(page)).toHaveValue('')
 })
+
+test("a worktree's set-up has a terminal, and a message that is not taken can be edited", async ({
+  box,
+  app: { page },
+}) => {
+  box.silentAgent('claude')
+  Checkout.init(box)
+  await box.spawn(
+    'claude',
+    '--chat',
+    '--name',
+    'Talk',
+    '--worktree',
+    'new',
+    '--setup',
+    'echo "Ready $((6 * 7))?"; read answer',
+  )
+  await expect(pane(page, 'Talk')).toContainText('Ready 42?')
+  await expect(keyboardOf(page, 'Talk')).toBeFocused()
+  await page.keyboard.press('Enter')
+  await expect(composer(page)).toBeFocused()
+
+  await say(page, 'keep this')
+  await button(page, 'Do not trust it').click()
+  await expect(page.getByRole('group', { name: 'Unsent message' })).toHaveText('keep this')
+  await button(page, 'Edit').click()
+  await expect(composer(page)).toHaveValue('keep this')
+  await expect(page.getByRole('group', { name: 'Unsent message' })).toBeHidden()
+})
+
+test(
+  'a message sent while the core is away stays, and the chat follows the next core',
+  IN_BROWSER,
+  async ({ box, app: { page } }) => {
+    await openAsChat(box, page, write.claude(box, { said: ['hello', 'hi'] }))
+    await box.stop()
+    await expect(page.getByText('Callsign is not answering')).toBeVisible()
+    await say(page, 'are you there')
+    await expect(page.getByText(/^This window has lost its connection/)).toBeVisible()
+    await expect(composer(page)).toHaveValue('are you there')
+    await box.serve()
+    await expect(page.getByText('Callsign is not answering')).toBeHidden()
+    await page.keyboard.press('Enter')
+    await expect(page.getByRole('group', { name: 'Waiting message' })).toHaveText('are you there')
+  },
+)
 
 test('the launcher offers a chat for an agent, and remembers the choice', async ({ box, app: { page } }) => {
   box.silentAgent('claude')
