@@ -65,7 +65,7 @@ const renderer: InlineConfig = {
     chunkSizeWarningLimit: 2000,
     license: { fileName: `${LISTS_FOLDER}/page.json` },
     // What the page starts with stays one chunk, or the styles that a chat shares would come before the base styles.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'page', tags: ['$initial'] }] } } },
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'index', tags: ['$initial'] }] } } },
   },
 }
 

@@ -20,8 +20,8 @@ const BLOCKS = [
 const shapeOf = (tokens: Token[]) =>
   tokens.filter(({ type }) => type !== 'space').map(({ type, raw }) => [type, raw.trim()])
 
-test('a reply has the same blocks however it is cut up on its way', () => {
-  fc.assert(
+test('a reply has the same blocks however it is cut up on its way', async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...BLOCKS), { minLength: 1 }),
       fc.integer({ min: 1, max: 9 }),
