@@ -64,7 +64,7 @@ export interface ChatState extends ChatOffer {
 /** An item in its place, or more text for the one that is there. */
 export type ItemChange = { place: number; item: ChatItem } | { place: number; added: string }
 
-/** A follower gets the state, then the last page once that has been read, and then changes. */
+/** A follower gets the state, then the last page, and then changes. While a long conversation is read, its end comes as a page with other places. */
 export type ChatEvent =
   | { type: 'chat-state'; state: ChatState }
   /** It replaces all that came before, whose places no longer hold. */

@@ -56,6 +56,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     titles: (store, sessionId, since) => indexer.follow(store).reader.titles(sessionId, since),
     ending: (store, sessionId) => indexer.follow(store).ending(sessionId),
     items: (store, sessionId) => savedItems.all(indexer.follow(store), sessionId),
+    lastItems: (store, sessionId) => savedItems.end(indexer.follow(store), sessionId),
     wholeItem: (store, sessionId, id) => savedItems.whole(indexer.follow(store), sessionId, id),
     lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),

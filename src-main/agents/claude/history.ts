@@ -2,10 +2,11 @@ import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { UNKNOWN_FORMAT, type AgentHistory } from '../../conversations/history/agent-history.ts'
 import { logPieces, MAX_LINE_BYTES } from '../logs/json-lines.ts'
-import { readLog, readLogItems, type LogFormat } from '../logs/log-reading.ts'
+import { readLog, readLogItems, startOf, type LogFormat } from '../logs/log-reading.ts'
 import { LogTree } from '../logs/log-tree.ts'
 import { BranchSurvey, leavesTip, type Tip } from './branches.ts'
 import { ClaudeItems } from './chat/records.ts'
+import { TranscriptReader } from './chat/saved.ts'
 import { ClaudeTitles } from './title-log.ts'
 import { claudeFolder, failureIn, messageIn, noteDirectory, transcriptEntry, type Home } from './transcripts.ts'
 
@@ -52,9 +53,10 @@ export const claudeHistory: AgentHistory = {
       list: async (afresh) => tree.list(afresh),
       lookAgain: (sessionId) => tree.lookAgain(sessionId),
       read: ({ key }, before) => readLog(formatOf(key), before),
-      readItems({ key }, list) {
-        const [format, items] = [formatOf(key), new ClaudeItems(list)]
-        return readLogItems(format, format.wanted, list, (record) => items.take(record))
+      async readItems(entry, items, part) {
+        const [format, reader] = [formatOf(entry.key), new TranscriptReader(new ClaudeItems(items))]
+        await readLogItems(format, format.wanted, startOf(entry, part), items, reader.take)
+        if (part === 'whole') await reader.readSubAgents(entry.key)
       },
       titles: (sessionId, _since, key) => titles.read(sessionId, key),
       close: () => tree.close(),

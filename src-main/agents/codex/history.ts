@@ -1,12 +1,13 @@
 import { join } from 'node:path'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { HistoryProblem } from '../../../src-shared/history.ts'
+import { SUB_AGENTS_READ } from '../../conversations/chat/items.ts'
 import type { AgentHistory, LogEntry } from '../../conversations/history/agent-history.ts'
 import { fileSignature } from '../../system/files.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
-import { readLog, readLogItems } from '../logs/log-reading.ts'
+import { readLog, readLogItems, startOf } from '../logs/log-reading.ts'
 import { LogTree } from '../logs/log-tree.ts'
-import { rolloutReader, SAVED_ITEMS } from './chat/saved.ts'
+import { readSubAgent, rolloutReader, SAVED_ITEMS } from './chat/saved.ts'
 import { codexFolder, conversationPieces, rewindIdOf, ROLLOUT_FILE, rolloutIdOf } from './lineage.ts'
 import { rolloutFormat } from './log-format.ts'
 import { CodexTitles } from './title-log.ts'
@@ -65,7 +66,21 @@ export const codexHistory: AgentHistory = {
         if (changedAt >= openedAt) titles.noteActive(key)
         return readLog(formatOf(key), before)
       },
-      readItems: ({ key }, items) => readLogItems(formatOf(key), SAVED_ITEMS, items, rolloutReader(items)),
+      async readItems(entry, items, part) {
+        const startedBy = new Map<string, string>()
+        await readLogItems(
+          formatOf(entry.key),
+          SAVED_ITEMS,
+          startOf(entry, part),
+          items,
+          rolloutReader(items, startedBy),
+        )
+        for (const [thread, itemId] of part === 'whole' ? [...startedBy].slice(-SUB_AGENTS_READ) : []) {
+          const rollout = rollouts.find(({ sessionId }) => sessionId === thread)
+          // A sub-agent's damaged log is no reason to show nothing.
+          if (rollout) await readSubAgent(rollout, items.stepsOf(itemId)).catch(() => undefined)
+        }
+      },
       // Who gave a title is told from when the first prompt came, which is in the first rollout.
       titles: (sessionId, since, key) =>
         titles.read(sessionId, since, key && rewindIdOf(key) ? (pathOf(sessionId) ?? key) : key),

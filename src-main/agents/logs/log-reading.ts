@@ -89,17 +89,25 @@ export async function* readLog<Own>(
   }
 }
 
+const END_BYTES = 64 * 1024
+
+/** Where to read a part of a log from. The line that this cuts is no JSON, and is passed over. */
+export function startOf({ size }: { size: number }, part: 'whole' | 'end'): LogPosition | undefined {
+  return part === 'end' && size > END_BYTES ? { offset: size - END_BYTES } : undefined
+}
+
 /** Gives `take` each record that matches `wanted`, and then removes the items of those that the agent has gone back on. */
 export async function readLogItems(
   { pieces, survey: begin }: Pick<LogFormat<unknown>, 'pieces' | 'survey'>,
   wanted: RegExp,
+  from: LogPosition | undefined,
   items: ItemList,
   take: (record: unknown) => void,
 ): Promise<void> {
   const survey = begin()
   /** For each record, how many items came before it. */
   const counts: number[] = []
-  for await (const { lines } of pieces()) {
+  for await (const { lines } of pieces(from)) {
     for (const line of lines) {
       if (!wanted.test(line)) continue
       const record = parseJson(line)

@@ -1,9 +1,12 @@
 import type Database from 'better-sqlite3'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
+import { PAGE_ITEMS } from '../../../src-shared/chat.ts'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import { parseJson } from '../../../src-shared/json.ts'
+import type { ItemList } from '../../conversations/chat/item-list.ts'
+import { SUB_AGENTS_READ } from '../../conversations/chat/items.ts'
 import {
   countMessage,
   UNKNOWN_FORMAT,
@@ -112,6 +115,18 @@ function* readSession(entry: LogEntry, before: OwnProgress | undefined): Generat
   } while (index < messages.length)
 }
 
+function readItems(db: Database.Database, sessionId: string, items: ItemList, part: 'whole' | 'end'): void {
+  const idsIn = (session: string): string[] => db.prepare<[string], string>(MESSAGES).pluck().all(session)
+  const [all, { undoneFrom } = { undoneFrom: null }] = [
+    idsIn(sessionId),
+    db.prepare<[string], SessionRow>(SESSION).get(sessionId),
+  ]
+  const kept = undoneFrom && all.includes(undoneFrom) ? all.slice(0, all.indexOf(undoneFrom)) : all
+  const subAgents = readSavedItems(db, part === 'end' ? kept.slice(-PAGE_ITEMS) : kept, items)
+  for (const [child, itemId] of part === 'whole' ? subAgents.slice(-SUB_AGENTS_READ) : [])
+    readSavedItems(db, idsIn(child).slice(-PAGE_ITEMS), items.stepsOf(itemId))
+}
+
 function sessionsIn(path: string): LogEntry[] {
   type Row = { id: string; changedAt: number; archived: number; version: string }
   const refuse = (): never => {
@@ -166,11 +181,8 @@ export const opencodeHistory: AgentHistory = {
         if (last && signatureOfAll(last.databases) !== last.version) changed()
       },
       read: readSession,
-      async readItems(entry, items) {
-        const { sessionId } = entry
-        queryDatabase(databaseOf(entry), (db) =>
-          readSavedItems(db, sessionId, db.prepare<[string], SessionRow>(SESSION).get(sessionId)?.undoneFrom, items),
-        )
+      async readItems(entry, items, part) {
+        queryDatabase(databaseOf(entry), (db) => readItems(db, entry.sessionId, items, part))
       },
       titles: (sessionId) => queryDatabases(env, (db) => db.transaction(() => readTitles(db, sessionId))()),
       close: () => watch.close(),

@@ -73,7 +73,8 @@ export class ItemList extends EventEmitter<ItemEvents> implements ItemSink {
       get: (id) => this.get(parentId)?.steps?.find((step) => step.id === id),
       put: (whole) => {
         const parent = this.get(parentId)
-        if (!parent) return
+        // What it was asked is in that item already.
+        if (!parent || whole.type === 'prompt') return
         const { cut: _cut, images: _images, ...item } = cutItem(whole)
         const step = item.text.length > STEP_LENGTH ? { ...item, text: `${item.text.slice(0, STEP_LENGTH)}…` } : item
         const steps = parent.steps ?? []

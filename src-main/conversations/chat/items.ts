@@ -58,3 +58,6 @@ export function promptItem(id: string, text: string, imageUrls: string[], at?: n
 }
 
 export const NOTICES = { interrupted: 'Interrupted', compacted: 'Conversation compacted' }
+
+/** Of a saved conversation, only so many of the latest sub-agents have their steps read. */
+export const SUB_AGENTS_READ = 20

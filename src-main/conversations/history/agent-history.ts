@@ -72,8 +72,8 @@ export interface HistoryReader {
   lookAgain(sessionId: string): void
   /** Reads on from `before`, a bounded piece at a time. */
   read(entry: LogEntry, before: ReadProgress | undefined): AsyncIterable<MessageBatch> | Iterable<MessageBatch>
-  /** Reads all of it, with its tool calls, as a chat shows it. */
-  readItems(entry: LogEntry, items: ItemList): Promise<void>
+  /** Reads it with its tool calls, as a chat shows it. `end` is about its last page, at a cost that does not grow with it. */
+  readItems(entry: LogEntry, items: ItemList, part: 'whole' | 'end'): Promise<void>
   /** See `History.readTitles`. The key saves a search for the log. */
   titles(sessionId: string, since: number, key?: string): Promise<TitleLog | undefined>
   close(): void

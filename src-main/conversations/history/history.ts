@@ -83,9 +83,11 @@ export class History extends EventEmitter<{ change: [] }> {
     return this.#read(conversation, (calls, store, sessionId) => calls.ending(store, sessionId))
   }
 
-  /** All of it, as a chat shows it. */
-  async items(conversation: ConversationRecord): Promise<readonly ChatItem[]> {
-    return this.#read(conversation, (calls, store, sessionId) => calls.items(store, sessionId))
+  /** As a chat shows it. Its `end` is quick to read, and may hold turns that the whole shows to have been undone. */
+  async items(conversation: ConversationRecord, part: 'whole' | 'end' = 'whole'): Promise<readonly ChatItem[]> {
+    return this.#read(conversation, (calls, store, sessionId) =>
+      part === 'end' ? calls.lastItems(store, sessionId) : calls.items(store, sessionId),
+    )
   }
 
   async wholeItem(conversation: ConversationRecord, id: string): Promise<WholeItem | undefined> {

@@ -15,6 +15,12 @@ export class SavedItems {
     return (await this.#read(store, sessionId)).all
   }
 
+  async end(store: FollowedStore, sessionId: string): Promise<readonly ChatItem[]> {
+    const [entry, list] = [await store.entryOf(sessionId), new ItemList()]
+    if (entry) await store.reader.readItems(entry, list, 'end')
+    return list.all
+  }
+
   async whole(store: FollowedStore, sessionId: string, id: string): Promise<WholeItem | undefined> {
     return (await this.#read(store, sessionId, id)).get(id)
   }
@@ -25,7 +31,7 @@ export class SavedItems {
     if (!entry) return list
     const key = JSON.stringify([entry.key, entry.version, keptWhole])
     const read = async (): Promise<ItemList> => {
-      await store.reader.readItems(entry, list)
+      await store.reader.readItems(entry, list, 'whole')
       // Only the last can still be running.
       list.settle((item) => item !== list.all.at(-1))
       return list

@@ -61,6 +61,7 @@ export interface ThreadCalls {
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
   ending(store: StoreAddress, sessionId: string): Promise<Ending>
   items(store: StoreAddress, sessionId: string): Promise<readonly ChatItem[]>
+  lastItems(store: StoreAddress, sessionId: string): Promise<readonly ChatItem[]>
   wholeItem(store: StoreAddress, sessionId: string, id: string): Promise<WholeItem | undefined>
   /** Its agent may be writing to this conversation, and the system may not tell of that. */
   lookAgain(store: StoreAddress, sessionId: string): void

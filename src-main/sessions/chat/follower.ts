@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { PAGE_ITEMS, type ChatEvent, type ChatState, type ItemChange } from '../../../src-shared/chat.ts'
+import { merged } from '../../conversations/chat/item-list.ts'
 import type { ChatScope } from './scope.ts'
 
 /** A model's tokens come faster than a window can draw them. */
@@ -14,7 +15,7 @@ export function follow(
   const { items } = transcript
   /** By place: the text that has been added, or null for an item that is to be sent whole. */
   const changed = new Map<number, string | null>()
-  let [isRead, needsPage, isOver] = [false, true, false]
+  let [hasGlimpsed, isRead, needsPage, isOver] = [false, false, true, false]
   let [shown, timer]: [ChatState?, NodeJS.Timeout?] = []
 
   function sendItems(): void {
@@ -29,12 +30,19 @@ export function follow(
       send({ type: 'chat-items', changes: changes.sort((one, other) => one.place - other.place), total })
     needsPage = false
   }
+  function sendGlimpse(): void {
+    if (!transcript.glimpse?.length || (hasGlimpsed && changed.size === 0)) return
+    const some = merged(transcript.glimpse, items.all).slice(-PAGE_ITEMS)
+    send({ type: 'chat-page', page: { items: some, from: 0, total: some.length } })
+    hasGlimpsed = true
+  }
   function flush(): void {
     clearTimeout(timer)
     timer = undefined
     if (isOver) return
     // First, so that a message is in the log before it leaves the outbox.
     if (isRead) sendItems()
+    else sendGlimpse()
     changed.clear()
     const now = describe()
     if (!isDeepStrictEqual(now, shown)) send({ type: 'chat-state', state: (shown = now) })
@@ -55,7 +63,8 @@ export function follow(
   }
 
   items.on('put', onPut).on('added', onAdded).on('reset', onReset)
-  state.on('change', soon)
+  const onChange = (): void => (transcript.glimpse?.length && !hasGlimpsed && !isRead ? flush() : soon())
+  state.on('change', onChange)
   flush()
   void transcript.read().then(() => {
     isRead = true
@@ -64,6 +73,6 @@ export function follow(
   return () => {
     isOver = true
     items.off('put', onPut).off('added', onAdded).off('reset', onReset)
-    state.off('change', soon)
+    state.off('change', onChange)
   }
 }

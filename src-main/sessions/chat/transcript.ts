@@ -13,6 +13,8 @@ export class Transcript {
   readonly items = new ItemList()
   /** Why the saved ones are missing. */
   problem: string | undefined
+  /** The last saved ones, to show while the rest of a long conversation is being read. */
+  glimpse: readonly ChatItem[] | undefined
   readonly #scope: SessionScope
   #reading: Promise<void> | undefined
 
@@ -53,13 +55,18 @@ export class Transcript {
     try {
       await neighbours.predecessorEnded
       const conversation = conversationOf(records, records.panes.get(paneId))
-      const saved = conversation?.sessionId === undefined ? [] : await history.items(conversation)
+      const read = async (part: 'whole' | 'end'): Promise<readonly ChatItem[]> =>
+        conversation?.sessionId === undefined ? [] : history.items(conversation, part)
+      this.glimpse = await read('end')
+      state.emit('change')
+      const saved = await read('whole')
       const isSame = records.panes.get(paneId).handle === conversation?.handle
       if (isSame && saved.length > 0) this.items.replaceAll(merged(saved, this.items.all))
       this.problem = undefined
     } catch (error) {
       this.problem = `Its earlier turns cannot be read. ${messageOf(error)}`
     }
+    this.glimpse = undefined
     state.emit('change')
   }
 }

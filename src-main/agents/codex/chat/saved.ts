@@ -1,7 +1,10 @@
 import { z } from 'zod'
 import { parseJson } from '../../../../src-shared/json.ts'
-import type { ItemList } from '../../../conversations/chat/item-list.ts'
-import { recordTime } from '../../logs/json-lines.ts'
+import type { ItemSink } from '../../../conversations/chat/item-list.ts'
+import type { WholeItem } from '../../../conversations/chat/items.ts'
+import type { LogEntry } from '../../../conversations/history/agent-history.ts'
+import { logPieces, MAX_LINE_BYTES, recordTime } from '../../logs/json-lines.ts'
+import { startOf } from '../../logs/log-reading.ts'
 import { errorText, eventIn, messageIn } from '../records.ts'
 import { endingOf, itemOf, todosOf } from './items.ts'
 
@@ -12,6 +15,8 @@ const text = z.string().nullish()
 const savedItem = z.looseObject({
   type: z.string(),
   command: z.array(z.string()).optional(),
+  receiver_thread_ids: z.array(z.string()).optional(),
+  agent_thread_id: text,
   changes: z
     .record(z.string(), z.object({ type: z.string(), unified_diff: text, content: text, move_path: text }))
     .optional(),
@@ -50,22 +55,34 @@ function asThreadItem(item: z.infer<typeof savedItem>): object {
   }
 }
 
-/** What takes a rollout's records in order. */
-export function rolloutReader(items: ItemList): (line: unknown) => void {
-  let turnId = ''
+/** What takes a rollout's records in order. `startedBy` is told of each sub-agent's thread, with the item that began it. */
+export function rolloutReader(items: ItemSink, startedBy?: Map<string, string>): (line: unknown) => void {
+  let [turnId, place] = ['', 0]
   return (line) => {
     const { payload, timestamp: at } = record.safeParse(line).data ?? {}
     if (!payload) return
     const { type, item, error } = payload
+    // Older versions give no id, and record only what was said.
+    const id = `record ${place++}`
     turnId = payload.turn_id ?? turnId
-    // Older versions record only what was said, and with no id.
     const said = type === 'user_message' || type === 'agent_message' ? messageIn(eventIn(line)) : undefined
-    if (said)
-      items.put({ id: `said ${items.all.length}`, type: said.by === 'user' ? 'prompt' : 'reply', text: said.text, at })
-    const found =
-      (type === 'item_completed' && item && itemOf(asThreadItem(item), at, true)) ||
+    const found: WholeItem | undefined | null | false =
+      (said && { id, type: said.by === 'user' ? 'prompt' : 'reply', text: said.text, at }) ||
+      (type === 'item_completed' && item && itemOf({ id, ...asThreadItem(item) }, at, true)) ||
       (payload.name === 'update_plan' && todosOf(turnId, parseJson(payload.arguments ?? ''))) ||
       ((type === 'turn_aborted' || (type === 'task_complete' && error)) && endingOf(turnId, error?.message, at))
-    if (found) items.put(found)
+    if (!found) return
+    items.put(found)
+    const threads =
+      found.tool?.kind === 'agent' ? [item?.receiver_thread_ids ?? [], item?.agent_thread_id ?? []].flat() : []
+    for (const thread of threads) if (!startedBy?.has(thread)) startedBy?.set(thread, found.id)
+  }
+}
+
+/** The last steps of a sub-agent, from its own rollout. */
+export async function readSubAgent(rollout: LogEntry, steps: ItemSink): Promise<void> {
+  const take = rolloutReader(steps)
+  for await (const { lines } of logPieces(rollout.key, MAX_LINE_BYTES, startOf(rollout, 'end'))) {
+    for (const line of lines) if (SAVED_ITEMS.test(line)) take(parseJson(line))
   }
 }

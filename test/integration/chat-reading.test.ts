@@ -1,0 +1,37 @@
+import { appendFileSync } from 'node:fs'
+import { describe, expect } from 'vitest'
+import type { ChatPage } from '../../src-shared/chat.ts'
+import { AGENT_KINDS } from '../../src-shared/kinds.ts'
+import { claudeRecords, lastUuidIn, linesOf, write } from '../support/agent-stores.ts'
+import { test } from './fixtures.ts'
+
+const textsOf = ({ items }: ChatPage) => items.map(({ text }) => text.trim())
+
+describe.for(AGENT_KINDS)('a long conversation of %s', (kind) => {
+  test('is paged and searched, and its chat ends on the same last page', async ({ box }) => {
+    const said = Array.from({ length: 400 }, (_, place) => `Message ${place}.${' '.repeat(300)}`)
+    const { sessionId: target } = write[kind](box, { said })
+    const last = await box.call('transcript', { target })
+    expect([last.from, last.total, textsOf(last).at(-1)]).toEqual([350, 400, 'Message 399.'])
+    expect(textsOf(await box.call('transcript', { target, from: 7 }))[0]).toBe('Message 7.')
+    expect(await box.call('transcript', { target, query: '"message 123"' })).toMatchObject({ match: 123, from: 113 })
+    expect(await box.call('findInChat', { target, text: 'MESSAGE 20.' })).toEqual({ places: [20] })
+
+    box.silentAgent(kind)
+    const { id: paneId } = await box.call('spawn', { kind, resume: target, chat: true })
+    const [client, pages] = [await box.connect(), [] as ChatPage[]]
+    client.on('message', (event) => event.type === 'chat-page' && pages.push(event.page))
+    client.sendText(JSON.stringify({ type: 'follow', stream: 1, paneId }))
+    await expect.poll(() => pages.at(-1)).toEqual(last)
+    for (const page of pages) expect(textsOf(page).at(-1)).toBe('Message 399.')
+    client.close()
+  })
+})
+
+test('turns that were rewound are left out', async ({ box }) => {
+  const { sessionId: target, path, say } = write.claude(box, { said: ['One', 'Two'] })
+  const kept = lastUuidIn(path)
+  say('Wrong', 'Turn')
+  appendFileSync(path, linesOf(claudeRecords(target, box.project, ['Three', 'Four'], Date.now(), kept)))
+  expect(textsOf(await box.call('transcript', { target }))).toEqual(['One', 'Two', 'Three', 'Four'])
+})
