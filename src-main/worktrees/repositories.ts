@@ -69,6 +69,9 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       for (const change of cutOff) await settle(this.#records, change).catch(() => undefined)
       const observed = await reconcile(this.#records, repository)
       for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
+      // One that was deleted between git's answer and its first watch would never be heard of.
+      if (observed.some(({ path, presence }) => presence === 'present' && !existsSync(path)))
+        this.#refreshSoon(repository, followed)
       return work(observed)
     })
   }
@@ -82,6 +85,13 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
     }
   }
 
+  #refreshSoon(repository: Repository, followed: Followed): void {
+    followed.timer ??= setTimeout(() => {
+      followed.timer = undefined
+      this.refresh(repository).catch(() => undefined)
+    }, SETTLE_MS)
+  }
+
   /** Before git is asked, so that no change falls between the answer and the watch. */
   async #watch(repository: Repository, followed: Followed): Promise<void> {
     const { gitDir } = repository
@@ -92,10 +102,7 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       if (name === 'index' || STRUCTURE.test(name)) this.emit('activity', gitDir)
       const isOwnFile = path.startsWith(gitDir) && dirname(path) !== list
       if (isOwnFile && (!STRUCTURE.test(name) || basename(dirname(path)) === 'logs')) return
-      followed.timer ??= setTimeout(() => {
-        followed.timer = undefined
-        this.refresh(repository).catch(() => undefined)
-      }, SETTLE_MS)
+      this.#refreshSoon(repository, followed)
     }))
     watch.add(list)
     for (const folder of [gitDir, ...(await adminFoldersOf(gitDir))]) {

@@ -3,13 +3,14 @@ import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { install, REAL_AGENTS } from '../agents/real-agents.ts'
 import { write } from '../support/agent-stores.ts'
+import { button } from '../support/chat-parts.ts'
 import { loaded, SOFTWARE_GPU } from '../support/desktop-app.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
 import { Checkout } from '../support/repository.ts'
 import { ROOT, type Sandbox } from '../support/sandbox.ts'
 import { press, test } from '../support/window-fixtures.ts'
 import { editor, keyboardOf } from '../support/window-parts.ts'
-import { DARK_MODE, FILES, INVOICES, LOGIN, LOGIN_TEST, PAST, RATE_LIMITS, SEARCH } from './story.ts'
+import { DARK_MODE, FILES, INVOICES, LOGIN, LOGIN_FIX, LOGIN_TEST, PAST, RATE_LIMITS, SEARCH } from './story.ts'
 
 /* `npm run pictures` follows docs/getting-started.md in real Electron, on Linux, and writes docs/images. */
 
@@ -37,8 +38,10 @@ test('the first ten minutes', async ({ box, launch }) => {
 
   const take = async (name: string) => {
     await sleep(REDRAW_MS)
-    for (const { id, title } of (await box.list()).panes)
-      expect(await box.screen(id), `${title} shows no scratch path`).not.toContain(basename(box.root))
+    for (const { id, title, mode } of (await box.list()).panes) {
+      const shown = mode === 'chat' ? await page.getByRole('log').innerText() : await box.screen(id)
+      expect(shown, `${title} shows no scratch path`).not.toContain(basename(box.root))
+    }
     await page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}.png`), animations: 'disabled' })
   }
   const ask = (target: string, { prompt }: { prompt: string }) => box.json(['send', target, prompt, '--wait'])
@@ -106,5 +109,17 @@ test('the first ten minutes', async ({ box, launch }) => {
   await take('history')
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'Login bug')).toBeFocused()
+
+  const path = join(box.project, LOGIN_FIX.edit.path)
+  model.play(LOGIN_FIX.prompt, [{ read: path }, { edit: { ...LOGIN_FIX.edit, path } }, { command: LOGIN_FIX.command }])
+  await resize(1200, 860)
+  await box.waitForState('Login bug', 'idle')
+  await box.json(['mode', 'Login bug', 'chat'])
+  await button(page, 'Got it').click()
+  await ask('Login bug', LOGIN_FIX)
+  await button(page, 'Allow').click()
+  await expect(page.getByText('Run this command?')).toBeVisible()
+  await page.mouse.move(0, 0)
+  await take('chat')
   model.close()
 })

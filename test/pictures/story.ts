@@ -26,6 +26,12 @@ export const LOGIN_TEST = {
     'The present login test stays on one origin, which is why it passes.',
 }
 
+export const LOGIN_FIX = {
+  prompt: 'Fix it, and run the tests',
+  edit: { path: 'src/session.js', from: "  sameSite: 'strict',", to: "  sameSite: 'lax'," },
+  command: 'npm test -- session',
+}
+
 export const INVOICES = {
   prompt: 'Keep the invoice totals with their table',
   reply: 'The totals now stay with the last row across a page break, and the header repeats on each page.',

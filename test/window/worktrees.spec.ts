@@ -159,6 +159,8 @@ test('a gone worktree is marked, and made again from its pane or from history', 
   const { id } = await box.spawn('shell', '--cwd', tree.path, '--name', 'Job', '--', 'ls')
   await box.waitForState(id, 'exited')
   write.claude(box, { said: ['the job', 'done'], cwd: tree.path })
+  // Git can say whose folder it is only while that is there.
+  await expect.poll(() => box.show(id)).toMatchObject({ worktree: { branch: 'feat' } })
   rmSync(tree.path, { recursive: true })
   await expect(sidebar(page)).toContainText('featgone')
   await button(page, 'Recreate Worktree').click()
