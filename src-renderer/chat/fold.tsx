@@ -1,7 +1,11 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react'
-import { useState, type ReactElement, type ReactNode } from 'react'
+import { createContext, use, useEffect, useState, type ReactElement, type ReactNode } from 'react'
+
+/** The user's choices, by item. They outlast the page's elements, which go with a change of tab. */
+export const FoldsContext = createContext(new Map<string, boolean>())
 
 interface Props {
+  id: string
   icon: LucideIcon
   summary: ReactNode
   /** Until the user chooses. */
@@ -12,10 +16,14 @@ interface Props {
 }
 
 /** One line that opens. What is folded away is not in the page. */
-export function Fold({ icon: Icon, summary, isOpenAtFirst = false, sought, children }: Props): ReactElement {
-  const [choice, setChoice] = useState<{ isOpen: boolean; sought?: object }>()
-  if (sought && choice?.sought !== sought) setChoice({ isOpen: true, sought })
-  const isOpen = choice?.isOpen ?? isOpenAtFirst
+export function Fold({ id, icon: Icon, summary, isOpenAtFirst = false, sought, children }: Props): ReactElement {
+  const folds = use(FoldsContext)
+  const [choice, setChoice] = useState<{ isOpen?: boolean; sought?: object }>({ isOpen: folds.get(id) })
+  if (sought && choice.sought !== sought) setChoice({ isOpen: true, sought })
+  useEffect(() => {
+    if (choice.isOpen !== undefined) folds.set(id, choice.isOpen)
+  }, [folds, id, choice.isOpen])
+  const isOpen = choice.isOpen ?? isOpenAtFirst
   return (
     <>
       <button

@@ -1,6 +1,6 @@
 import { Brain, Circle, CircleCheck, CircleDot, CircleX, ClipboardList, ListChecks } from 'lucide-react'
 import { memo, use, useState, type ReactElement } from 'react'
-import type { ChatItem, Todo } from '../../src-shared/chat.ts'
+import type { ChatItem } from '../../src-shared/chat.ts'
 import { useCall } from '../core/use-call.ts'
 import { CopyButton } from './copy-button.tsx'
 import { Fold } from './fold.tsx'
@@ -52,7 +52,7 @@ function Prompt({ id, text, at, images = 0 }: ChatItem): ReactElement {
   )
 }
 
-function Todos({ todos, isLatest, sought }: { todos: Todo[]; isLatest?: boolean; sought?: object }): ReactElement {
+function Todos({ item: { id, todos = [] }, isLatest, sought }: Props): ReactElement {
   const done = todos.filter(({ status }) => status === 'done').length
   const summary = (
     <>
@@ -61,7 +61,7 @@ function Todos({ todos, isLatest, sought }: { todos: Todo[]; isLatest?: boolean;
     </>
   )
   return (
-    <Fold icon={ListChecks} summary={summary} isOpenAtFirst={isLatest} sought={sought}>
+    <Fold id={id} icon={ListChecks} summary={summary} isOpenAtFirst={isLatest} sought={sought}>
       <ul className="todos">
         {todos.map(({ text, status }, index) => {
           const { icon: Icon, label } = TODO_MARKS[status]
@@ -88,7 +88,7 @@ interface Props {
 }
 
 function Content({ item, sought, isLatest }: Props): ReactElement {
-  const { type, text, tool, steps, unfinished, todos = [] } = item
+  const { type, text, tool, steps, unfinished } = item
   if (tool) {
     return (
       <ToolItem item={item} tool={tool} sought={sought}>
@@ -100,7 +100,7 @@ function Content({ item, sought, isLatest }: Props): ReactElement {
   }
   const markdown = <Markdown text={text} isGrowing={unfinished} />
   const rest = item.cut && <WholeText id={item.id} />
-  if (type === 'todos') return <Todos todos={todos} isLatest={isLatest} sought={sought} />
+  if (type === 'todos') return <Todos item={item} isLatest={isLatest} sought={sought} />
   if (type === 'thinking' || type === 'plan') {
     const name = type === 'plan' ? 'Plan' : unfinished ? 'Thinking…' : 'Thought'
     const summary = (
@@ -111,6 +111,7 @@ function Content({ item, sought, isLatest }: Props): ReactElement {
     )
     return (
       <Fold
+        id={item.id}
         icon={type === 'plan' ? ClipboardList : Brain}
         summary={summary}
         isOpenAtFirst={type === 'plan'}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, type ReactElement, type ReactNode } from 'reac
 import { useStore } from 'zustand'
 import { Problem } from '../ui/problem.tsx'
 import { useSettings } from '../window/settings.ts'
+import { FoldsContext } from './fold.tsx'
 import { Item } from './item.tsx'
 import './messages.css'
 import { Scrolling } from './scrolling.ts'
@@ -61,15 +62,17 @@ export function Messages({ transcript, isLive, empty, children }: Props): ReactE
         <div className="messages-column">
           {turn('earlier', from)}
           {isLoaded && total === 0 && empty}
-          {items.map((item, index) => (
-            <Item
-              key={from + index}
-              item={item}
-              place={from + index}
-              sought={sought?.place === from + index ? sought : undefined}
-              isLatest={item === latestTodos}
-            />
-          ))}
+          <FoldsContext value={transcript.folds}>
+            {items.map((item, index) => (
+              <Item
+                key={item.id}
+                item={item}
+                place={from + index}
+                sought={sought?.place === from + index ? sought : undefined}
+                isLatest={item === latestTodos}
+              />
+            ))}
+          </FoldsContext>
           {holdsEnd(held) ? children : turn('later', total - endOf(held))}
         </div>
       </div>

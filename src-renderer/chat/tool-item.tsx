@@ -67,7 +67,7 @@ export function ToolItem({ item, tool, sought, children }: Props): ReactElement 
   // An edit's output only says that it was made.
   const output = diffs.length > 0 && !failure && !sought ? '' : text
   return (
-    <Fold icon={ICONS[kind]} summary={summary} isOpenAtFirst={isSmallEdit} sought={sought}>
+    <Fold id={item.id} icon={ICONS[kind]} summary={summary} isOpenAtFirst={isSmallEdit} sought={sought}>
       <div className="tool-box">
         <ToolDetails tool={tool} isSubjectShown={kind === 'agent' || diffs.length > 0} />
         {kind !== 'agent' && output !== '' && <Output text={stripAnsi(output).trimEnd()} />}

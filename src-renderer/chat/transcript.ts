@@ -4,6 +4,8 @@ import { messageOf } from '../../src-shared/errors.ts'
 
 /** However long the conversation is, the page holds no more of it. */
 export const MAX_HELD = PAGE_ITEMS * 3
+/** A page that is read to find an item again begins so far before where that should be. */
+const LEAD_ITEMS = 10
 
 export interface Held extends ChatPage {
   isLoaded: boolean
@@ -52,11 +54,27 @@ function overlaid(page: ChatPage, over: ChatPage): ChatPage {
   return { from: Math.min(page.from, over.from), items, total: over.total }
 }
 
+function placeIn({ from, items }: ChatPage, id: string | undefined): number | undefined {
+  const index = items.findIndex((item) => item.id === id)
+  return index === -1 ? undefined : from + index
+}
+
+/** How far the places have moved, if the two have an item in common. */
+function shiftBetween(old: ChatPage, page: ChatPage): number | undefined {
+  for (const [index, { id }] of old.items.entries()) {
+    const place = placeIn(page, id)
+    if (place !== undefined) return place - (old.from + index)
+  }
+  return undefined
+}
+
 /** The stretch of a conversation that a view holds, and how it moves along the whole. */
 export class Transcript {
   readonly store = createStore<Held>(() => ({ items: [], from: 0, total: 0, isLoaded: false, isFollowing: true }))
   /** It outlasts the view, so that a reader who turns to another tab comes back to the same line. */
   position: Position | undefined
+  /** Whether the reader has left each item open, by its id. The line that `position` names may be inside one. */
+  readonly folds = new Map<string, boolean>()
   /** With no place, the last page. */
   readonly read: (from?: number) => Promise<ChatPage>
   /**
@@ -87,9 +105,18 @@ export class Transcript {
     this.store.setState({ from, items, total, sought, isLoaded: true, isFollowing: !sought }, true)
   }
 
+  /** The same conversation can come again under other places. A reader who has scrolled up stays at the same item. */
   takeLastPage(page: ChatPage): void {
+    const shift = this.#tail && shiftBetween(this.#tail, page)
     this.#tail = page
-    this.show(page)
+    const { held, position } = this
+    if (held.isFollowing || !position || shift === undefined) return this.show(page)
+    if (page.from === 0 || this.#placeIn(page, position.place) !== undefined) return this.#replace(page)
+    // What is held stands in until it has been read again, since items may have come or gone around it.
+    this.#replace({ items: held.items, from: Math.max(0, held.from + shift), total: page.total })
+    void this.#readUnlessMoved(Math.max(0, position.place + shift - LEAD_ITEMS)).then(
+      (around) => around && this.#replace(this.#withTail(around)),
+    )
   }
 
   takeChanges(changes: ItemChange[], total: number): void {
@@ -140,6 +167,21 @@ export class Transcript {
     if (!page || page.total === this.held.total) return
     if (this.held.isFollowing || page.total < this.held.total) this.show(page)
     else this.store.setState({ total: page.total })
+  }
+
+  /** Where `page` has the item that is held at this place. */
+  #placeIn(page: ChatPage, place: number): number | undefined {
+    return placeIn(page, this.held.items[place - this.held.from]?.id)
+  }
+
+  #replace(page: ChatPage): void {
+    this.#moves++
+    const { position } = this
+    const { sought } = this.held
+    this.position = position && { ...position, place: this.#placeIn(page, position.place) ?? page.from }
+    const isStillThere = sought && this.#placeIn(page, sought.place) === sought.place
+    const { from, items, total } = page
+    this.store.setState({ from, items, total, sought: isStillThere ? sought : undefined, problem: undefined })
   }
 
   #withTail(page: ChatPage): ChatPage {

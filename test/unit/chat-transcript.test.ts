@@ -73,3 +73,28 @@ test('the walk through past prompts reaches those on earlier pages, and stops at
     shown.push(await past.step(step))
   expect(shown).toEqual(['second', 'first', 'first', 'second', '', ''])
 })
+
+test('a reader who has scrolled up stays at the same item when the last page comes again with other places', () => {
+  const { all, transcript, expectHeld } = chatOf(400)
+  transcript.takeLastPage({ items: all.slice(-PAGE_ITEMS), from: 0, total: PAGE_ITEMS })
+  transcript.setFollowing(false)
+  transcript.position = { place: 7, offset: -12 }
+  transcript.takeLastPage({ items: all.slice(-PAGE_ITEMS), from: 350, total: 400 })
+  expectHeld(350, 400)
+  expect(transcript).toMatchObject({ position: { place: 357, offset: -12 }, held: { isFollowing: false } })
+
+  transcript.takeLastPage({ items: [itemAt(999)], from: 0, total: 1 })
+  expect(transcript).toMatchObject({ position: undefined, held: { isFollowing: true, total: 1 } })
+})
+
+test('a reader who is pages back stays there when the next core has fewer items', async () => {
+  const { all, transcript, expectHeld } = chatOf(400)
+  await transcript.goTo(100)
+  transcript.position = { place: 100, offset: 5 }
+  all.splice(200, 2)
+  all.splice(10, 1)
+  transcript.takeLastPage(await transcript.read())
+  expect(transcript.held.items[transcript.position.place - transcript.held.from]?.id).toBe('i100')
+  await expect.poll(() => transcript.position).toEqual({ place: 99, offset: 5 })
+  expectHeld(87, 137)
+})

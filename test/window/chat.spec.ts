@@ -90,6 +90,28 @@ test('a long chat loads earlier pages without a jump, holds few, and keeps its p
   await expect(message(page, 999)).toBeInViewport()
 })
 
+test(
+  'an open tool call and the line being read outlast a change of tab and of core',
+  IN_BROWSER,
+  async ({ box, app: { page } }) => {
+    const saved = write.claude(box, { said: ['hello', 'hi'] })
+    ranInClaude(saved, box.project, 'ls animals', 'zebra.txt')
+    saved.say(...(numbered(40) as [string, string]))
+    await openAsChat(box, page, saved)
+    await page.getByRole('button', { name: 'ls animals' }).click()
+    await box.spawn('shell', '--name', 'Other')
+    await tab(page, 'Other').click()
+    await tab(page, 'Talk').click()
+    await expect(log(page).getByText('zebra.txt')).toBeInViewport()
+
+    await box.stop()
+    saved.say('meanwhile', 'yes')
+    await box.serve()
+    await expect(log(page)).toContainText('meanwhile')
+    await expect(log(page).getByText('zebra.txt')).toBeInViewport()
+  },
+)
+
 test('find goes to matches on any page, and opens the tool call that holds one', async ({ box, app: { page } }) => {
   const saved = write.claude(box, { said: ['the Zebra crossing', 'yes'] })
   ranInClaude(saved, box.project, 'ls animals', `${'ant\n'.repeat(200)}zebra.txt`)
