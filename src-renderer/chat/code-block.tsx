@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { CopyButton } from './copy-button.tsx'
 import { Highlighted } from './highlighted.tsx'
+import { withVisibleBidi } from './visible.ts'
 
 /** Code that is still coming is coloured so many lines at a time, so that only its last lines are coloured again. */
 const STRETCHES = /(?:[^\n]*\n){1,20}|[^\n]+/g
@@ -14,12 +15,12 @@ interface Props {
 export function CodeBlock({ code, language, isGrowing }: Props): ReactElement {
   const stretches = isGrowing ? (code.match(STRETCHES) ?? []) : [code]
   return (
-    <div className="code-block">
+    <div className="code-block" dir="ltr">
       <CopyButton label="Copy Code" text={code} />
       <pre>
         {stretches.map((stretch, index) => (
           <div key={index}>
-            <Highlighted code={stretch} language={language} />
+            <Highlighted code={withVisibleBidi(stretch)} language={language} />
           </div>
         ))}
       </pre>

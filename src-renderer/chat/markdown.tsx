@@ -1,10 +1,12 @@
 import { decodeHTMLStrict } from 'entities/decode'
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
-import { Component, Fragment, memo, useMemo, useState, type ReactElement, type ReactNode } from 'react'
+import type { MarkedToken, Token, Tokens } from 'marked'
+import { Fragment, memo, useMemo, useState, type ReactElement, type ReactNode } from 'react'
 import { growBlocks, NO_BLOCKS } from './blocks.ts'
 import { CodeBlock } from './code-block.tsx'
+import { lex } from './lex.ts'
 import './markdown.css'
 import { Text } from './reading.tsx'
+import { withVisibleBidi } from './visible.ts'
 
 /* Tokens become elements one by one, and no string is ever taken as HTML. */
 
@@ -26,7 +28,7 @@ function Table({ header, rows }: Tokens.Table): ReactElement {
       </Cell>
     ))
   return (
-    <table>
+    <table dir="auto">
       <thead>
         <tr>{cells(header, 'th')}</tr>
       </thead>
@@ -46,20 +48,26 @@ function drawAll(tokens: Token[]): ReactElement[] {
 function draw(token: MarkedToken, isGrowing = false): ReactNode {
   switch (token.type) {
     case 'paragraph':
-      return <p dir="auto">{drawAll(token.tokens)}</p>
+      return <p>{drawAll(token.tokens)}</p>
     case 'heading':
       return (
-        <p role="heading" aria-level={token.depth} dir="auto">
+        <p role="heading" aria-level={token.depth}>
           {drawAll(token.tokens)}
         </p>
       )
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} isGrowing={isGrowing} />
     case 'blockquote':
-      return <blockquote>{drawAll(token.tokens)}</blockquote>
+      return <blockquote dir="auto">{drawAll(token.tokens)}</blockquote>
     case 'list': {
       const items = token.items.map((item, index) => <Block key={index} token={item} isGrowing={isGrowing} />)
-      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>
+      return token.ordered ? (
+        <ol dir="auto" start={Number(token.start)}>
+          {items}
+        </ol>
+      ) : (
+        <ul dir="auto">{items}</ul>
+      )
     }
     case 'list_item':
       return <li data-task={token.task || undefined}>{drawAll(token.tokens)}</li>
@@ -75,8 +83,8 @@ function draw(token: MarkedToken, isGrowing = false): ReactNode {
       return <token.type>{drawAll(token.tokens)}</token.type>
     case 'codespan':
       return (
-        <code>
-          <Text>{token.text}</Text>
+        <code dir="ltr">
+          <Text>{withVisibleBidi(token.text)}</Text>
         </code>
       )
     case 'link':
@@ -130,25 +138,13 @@ interface Props {
   isGrowing?: boolean
 }
 
-function Blocks({ text, isGrowing = false }: Props): ReactNode {
+export function Markdown({ text, isGrowing = false }: Props): ReactElement {
   const [grown, setGrown] = useState({ text: '', blocks: NO_BLOCKS })
-  const whole = useMemo(() => (isGrowing ? undefined : Lexer.lex(text)), [text, isGrowing])
+  const whole = useMemo(() => (isGrowing ? undefined : lex(text)), [text, isGrowing])
   if (isGrowing && grown.text !== text) setGrown({ text, blocks: growBlocks(grown.blocks, text) })
   const tokens = (whole ?? grown.blocks.tokens).filter(({ type }) => type !== 'space')
-  return Array.from({ length: Math.ceil(tokens.length / RUN_BLOCKS) }, (_, index) => (
+  const runs = Array.from({ length: Math.ceil(tokens.length / RUN_BLOCKS) }, (_, index) => (
     <Run key={index} tokens={tokens.slice(index * RUN_BLOCKS, (index + 1) * RUN_BLOCKS)} isGrowing={isGrowing} />
   ))
-}
-
-/** Text that is nested too deeply to parse is shown as it is. */
-export class Markdown extends Component<Props, { isPlain: boolean }> {
-  override state = { isPlain: false }
-
-  static getDerivedStateFromError(): { isPlain: boolean } {
-    return { isPlain: true }
-  }
-
-  override render(): ReactElement {
-    return <div className="markdown">{this.state.isPlain ? <p>{this.props.text}</p> : <Blocks {...this.props} />}</div>
-  }
+  return <div className="markdown">{runs}</div>
 }

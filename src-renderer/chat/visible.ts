@@ -7,3 +7,8 @@ export function madeVisible(text: string): string {
     return `⟨U+${(unseen.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}⟩`
   })
 }
+
+/** For code that may be copied, which must read in the order in which it runs. Its emoji keep their joiners. */
+export function withVisibleBidi(code: string): string {
+  return code.replace(/\p{Bidi_Control}/gu, madeVisible)
+}

@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { Lexer, type Token } from 'marked'
 import { expect, test } from 'vitest'
 import { growBlocks, NO_BLOCKS } from '../../src-renderer/chat/blocks.ts'
+import { lex } from '../../src-renderer/chat/lex.ts'
 import { mentionAt } from '../../src-renderer/chat/mentions.ts'
 import { linesOf } from '../../src-renderer/chat/patch.ts'
 import { madeVisible } from '../../src-renderer/chat/visible.ts'
@@ -40,6 +41,21 @@ test('earlier blocks are not parsed again, and emphasis that has begun is closed
   const { tokens } = growBlocks(before, 'one\n\ntwo\n\nthree **fo')
   expect(tokens[0]).toBe(before.tokens[0])
   expect(tokens.at(-1)).toMatchObject({ tokens: [{ text: 'three ' }, { type: 'strong', text: 'fo' }] })
+})
+
+test.for([
+  ['nested lists', `${'- '.repeat(700)}x`],
+  ['nested quotes', `${'> '.repeat(700)}x`],
+  ['list items', '- a\n'.repeat(30_000)],
+  ['spans', '`a` '.repeat(30_000)],
+  ['empty cells', `${'|a'.repeat(1500)}|\n${'|-'.repeat(1500)}|\n${'a\n'.repeat(300)}`],
+] as const)('a reply of too many %s is one piece of text', ([, text]) => {
+  expect(lex(text).map(({ type, raw }) => [type, raw])).toEqual([['html', text]])
+})
+
+test('a long reply of the usual kind is within the bounds', () => {
+  const text = `${BLOCKS.join('\n\n')}\n\n`.repeat(200)
+  expect(lex(text)).toEqual(Lexer.lex(text))
 })
 
 test('a diff numbers only the lines whose numbers it knows', () => {

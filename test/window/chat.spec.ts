@@ -28,7 +28,8 @@ test('what a model wrote stays text, and only a web address is a link', IN_BOTH,
     html,
     `${links} <b>inline</b> ![chart](http://127.0.0.1:9/b.png)`,
     table,
-    '```js\nconst a = "<i>"\n```',
+    '```js\nconst a = "<i>" // \u202etxt\n```',
+    '> שלום',
   ]
   const asked: string[] = []
   page.on('request', (request) => request.url().includes(':9/') && asked.push(request.url()))
@@ -42,6 +43,8 @@ test('what a model wrote stays text, and only a web address is a link', IN_BOTH,
   await expect(log(page)).toContainText('<b>inline</b>')
   await expect(log(page).getByRole('cell')).toHaveText(['a & b', '2'])
   await expect(log(page).locator('.hljs-keyword')).toHaveText('const')
+  await expect(log(page).locator('pre')).toContainText('⟨U+202E⟩txt')
+  await expect(log(page).locator('blockquote')).toHaveCSS('direction', 'rtl')
   await expect(log(page)).toContainText('> deep')
   await expect(log(page).locator('img, script, b, i')).toHaveCount(0)
   const addresses = await log(page)
