@@ -5,16 +5,19 @@ const MAX_DEPTH = 24
 /** Most tokens become elements. A few lines of table can ask for half a million cells. */
 const MAX_TOKENS = 20_000
 
+/** HTML is drawn just as it was written. */
+const asWritten = (text: string, block: boolean): Token => ({ type: 'html', block, pre: false, raw: text, text })
+
 class BoundedLexer extends Lexer {
   #depth = 0
   #count = 0
 
   override blockTokens(source: string, tokens: Token[] = [], isClipped?: boolean): TokensList {
-    return this.#nested(tokens, () => super.blockTokens(source, tokens as TokensList, isClipped) as TokensList)
+    return this.#nested(source, tokens, () => super.blockTokens(source, tokens, isClipped)) as TokensList
   }
 
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
-    return this.#nested(tokens, () => super.inlineTokens(source, tokens))
+    return this.#nested(source, tokens, () => super.inlineTokens(source, tokens))
   }
 
   /** A table's cells come here one by one, before any of them is parsed. */
@@ -23,8 +26,12 @@ class BoundedLexer extends Lexer {
     return super.inline(source, tokens)
   }
 
-  #nested<T>(tokens: Token[], parse: () => T): T {
-    if (++this.#depth > MAX_DEPTH) throw new RangeError('The Markdown is nested too deeply.')
+  #nested(source: string, tokens: Token[], parse: () => Token[]): Token[] {
+    if (this.#depth === MAX_DEPTH) {
+      tokens.push(asWritten(source, false))
+      return tokens
+    }
+    this.#depth++
     const before = tokens.length
     const parsed = parse()
     this.#depth--
@@ -38,12 +45,11 @@ class BoundedLexer extends Lexer {
   }
 }
 
-/** Markdown that would stop the window for seconds comes back as one paragraph of plain text. */
+/** Markdown that would stop the window for seconds comes back as plain text: its deepest levels, or all of it. */
 export function lex(text: string): Token[] {
   try {
     return new BoundedLexer().lex(text)
   } catch {
-    // It is drawn as HTML is, just as it was written.
-    return [{ type: 'html', block: true, pre: false, raw: text, text }]
+    return [asWritten(text, true)]
   }
 }
