@@ -28,6 +28,7 @@ import { Outbox } from './outbox.tsx'
 import { ReadingContext } from './reading.tsx'
 import { Request, type RequestHandle } from './request.tsx'
 import { TurnStatus } from './turn-status.tsx'
+import { useKeptKeyboard } from './use-kept-keyboard.ts'
 import { useLogSelection } from './use-log-selection.ts'
 
 /** Of the view, so that a line or two stay in sight. */
@@ -82,6 +83,7 @@ function Conversation({ chat, pane, turnProblem }: { chat: Chat; pane: Pane; tur
   const composer = useRef<ComposerHandle>(null)
   const asked = useRef<RequestHandle>(null)
   const selected = useLogSelection(root)
+  useKeptKeyboard(root)
   const [findRequests, setFindRequests] = useState(0)
   const [found, setFound] = useState('')
   const reading = useMemo(() => ({ target: id, folder: cwd, terms: found ? [found] : [] }), [id, cwd, found])
@@ -149,12 +151,12 @@ function Conversation({ chat, pane, turnProblem }: { chat: Chat; pane: Pane; tur
         </CommandMenu>
         <div className="chat-foot" style={{ fontSize }}>
           <Problem text={problem} />
-          <BillingNote />
+          <BillingNote paneId={id} />
           {request && (
             <Request
               key={request.id}
               ref={asked}
-              paneId={id}
+              chat={chat}
               request={request}
               onAnswer={() => composer.current?.focus()}
             />

@@ -20,7 +20,7 @@ import { showError } from '../window/state.ts'
 import type { Chat } from './chats.ts'
 import './composer.css'
 import { imageFrom, isImage, urlOf } from './images.ts'
-import { mentionAt, mentionOf } from './mentions.ts'
+import { mentionAt, mentionsAfter } from './mentions.ts'
 import { PastPrompts } from './past-prompts.ts'
 import { Pickers } from './pickers.tsx'
 import { UsageMeter } from './usage-meter.tsx'
@@ -61,7 +61,8 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
   }
   const takeFiles = (files: File[]): void => {
     const others = files.filter((file) => !isImage(file))
-    insert(others.length > 0 ? droppedPaths(others).map(mentionOf).join('') : '')
+    const paths = others.length > 0 ? droppedPaths(others) : []
+    insert(mentionsAfter(text.slice(0, field.current?.selectionStart), paths))
     Promise.all(files.filter(isImage).map(imageFrom)).then(
       (added) => draft.setImages([...draft.written.images, ...added]),
       showError,

@@ -29,6 +29,12 @@ export function mentionOf(path: string): string {
   return /\s/.test(path) ? `@"${path}" ` : `@${path} `
 }
 
+/** An agent takes `@` for a file only at the start of a word. */
+export function mentionsAfter(before: string, paths: string[]): string {
+  const gap = paths.length > 0 && /\S/.test(before.slice(-1)) ? ' ' : ''
+  return gap + paths.map(mentionOf).join('')
+}
+
 export function suggestCommands(commands: SlashCommand[], query: string): Suggestion[] {
   const matching =
     query === ''

@@ -29,7 +29,7 @@ function Picker({ name, choices, value = '', onChange }: Props): ReactElement | 
       >
         {!chosen && (
           <option value={value} disabled>
-            {value || name}
+            {value || `Default ${name.toLowerCase()}`}
           </option>
         )}
         {choices.map(({ id, label, description }) => (

@@ -1,5 +1,6 @@
 import { MessageCircleQuestion, ShieldQuestion } from 'lucide-react'
-import { useId, useImperativeHandle, useState, type KeyboardEvent, type ReactElement, type Ref } from 'react'
+import { useId, useImperativeHandle, useRef, useState, type KeyboardEvent, type ReactElement, type Ref } from 'react'
+import { useStore } from 'zustand'
 import type { ChatRequest, Choice } from '../../src-shared/chat.ts'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import { useBindings } from '../commands/bindings.ts'
@@ -8,6 +9,7 @@ import { useCore } from '../core/handle.ts'
 import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Problem } from '../ui/problem.tsx'
 import { rove } from '../ui/roving.ts'
+import type { Chat } from './chats.ts'
 import { Markdown } from './markdown.tsx'
 import './request.css'
 import { ToolDetails } from './tool-details.tsx'
@@ -18,7 +20,7 @@ export interface RequestHandle {
 }
 
 interface Props {
-  paneId: string
+  chat: Chat
   request: ChatRequest
   /** Before its buttons go, so that the keyboard is not left nowhere. */
   onAnswer: () => void
@@ -34,12 +36,12 @@ interface Answering {
 }
 
 /** What the agent asks. It never takes the keyboard, so no key that was meant for the composer can answer it. */
-export function Request({ paneId, request, onAnswer, ref }: Props): ReactElement {
+export function Request({ chat, request, onAnswer, ref }: Props): ReactElement {
   const core = useCore()
   const titleId = useId()
   const { id, kind, title, tool, plan, isSecret } = request
   const isPermission = kind === 'permission'
-  const [text, setText] = useState('')
+  const { text, chosen } = useStore(chat.answerDraft)
   const [problem, setProblem] = useState<string>()
 
   const answer = (choices: string[]): void => {
@@ -47,7 +49,12 @@ export function Request({ paneId, request, onAnswer, ref }: Props): ReactElement
     ignoreRestOfDoubleClick()
     onAnswer()
     core
-      .call('answer', { target: paneId, request: id, choices, text: (isPermission === isDenial && words) || undefined })
+      .call('answer', {
+        target: chat.paneId,
+        request: id,
+        choices,
+        text: (isPermission === isDenial && words) || undefined,
+      })
       // Another window has answered, and the request is about to go.
       .catch((error: unknown) => toFailure(error).code === 'NOT_ASKING' || setProblem(messageOf(error)))
   }
@@ -62,7 +69,7 @@ export function Request({ paneId, request, onAnswer, ref }: Props): ReactElement
       placeholder={isPermission ? 'Or say what to do instead' : fieldName}
       autoComplete="off"
       value={text}
-      onChange={(event) => setText(event.target.value)}
+      onChange={(event) => chat.answerDraft.setState({ text: event.target.value })}
     />
   )
   const answering = { request, field, hasText: text.trim() !== '', answer }
@@ -79,7 +86,11 @@ export function Request({ paneId, request, onAnswer, ref }: Props): ReactElement
           {plan && <Markdown text={plan} />}
         </div>
       )}
-      {isPermission ? <Permission {...answering} /> : <Question {...answering} />}
+      {isPermission ? (
+        <Permission {...answering} />
+      ) : (
+        <Question {...answering} chosen={chosen} setChosen={(ids) => chat.answerDraft.setState({ chosen: ids })} />
+      )}
       <Problem text={problem} />
     </div>
   )
@@ -133,16 +144,32 @@ function Permission({ request: { choices }, field, hasText, answer }: Answering)
   )
 }
 
-function Question({ request: { choices, multiple, takesText }, field, hasText, answer }: Answering): ReactElement {
-  const [chosen, setChosen] = useState<string[]>([])
+interface Choosing extends Answering {
+  chosen: string[]
+  setChosen: (ids: string[]) => void
+}
+
+function Question({ request, field, hasText, answer, chosen, setChosen }: Choosing): ReactElement {
+  const { choices, multiple, takesText } = request
+  const list = useRef<HTMLDivElement>(null)
   const isReady = hasText || chosen.length > 0
   const choose = (id: string): void => {
     if (multiple) setChosen(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id])
     else answer([id])
   }
+  // Shift+Tab from the composer comes to this row first.
+  const onKeyBelowChoices = (event: KeyboardEvent): void => {
+    if (event.key === 'ArrowUp' && !event.nativeEvent.isComposing)
+      list.current?.querySelector<HTMLElement>('button:last-child')?.focus()
+    else onEnterInField(() => isReady && answer(chosen))(event)
+  }
   return (
     <>
-      <div className="request-choices" onKeyDown={(event) => rove(event, 'button', ['ArrowUp', 'ArrowDown'])}>
+      <div
+        ref={list}
+        className="request-choices"
+        onKeyDown={(event) => rove(event, 'button', ['ArrowUp', 'ArrowDown'])}
+      >
         {choices.map(({ id, label, description }) => (
           <button
             key={id}
@@ -158,7 +185,7 @@ function Question({ request: { choices, multiple, takesText }, field, hasText, a
           </button>
         ))}
       </div>
-      <div className="request-answers" onKeyDown={onEnterInField(() => isReady && answer(chosen))}>
+      <div className="request-answers" onKeyDown={onKeyBelowChoices}>
         {!choices.some(({ id }) => id === 'deny') && (
           <button type="button" className="button" onClick={() => answer(['deny'])}>
             Dismiss

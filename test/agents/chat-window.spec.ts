@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { button, composer, log, say } from '../support/chat-parts.ts'
 import { press } from '../support/window-fixtures.ts'
-import { keyboardOf, pane, seriousFaultsInBothThemes } from '../support/window-parts.ts'
+import { keyboardOf, pane, seriousFaultsInBothThemes, tab } from '../support/window-parts.ts'
 import { testWith, type Rig } from './fixtures.ts'
 import { claude, REAL_AGENTS } from './real-agents.ts'
 
@@ -82,7 +82,14 @@ test('claude: a request shows all, is not answered by typing, and goes from ever
   await expect(button(other, 'Allow')).toBeHidden()
   expect(readFileSync(path, 'utf8')).toBe('new \u202eline\n')
 
-  await button(page, 'Postgres').press('ArrowDown')
+  const ownAnswer = page.getByRole('textbox', { name: 'Your own answer' })
+  await ownAnswer.fill('neither')
+  await box.spawn('shell', '--name', 'Other')
+  await tab(page, 'Other').click()
+  await tab(page, 'Talk').click()
+  await expect(ownAnswer).toHaveValue('neither')
+  await ownAnswer.clear()
+  await page.keyboard.press('ArrowUp')
   await page.keyboard.press('Enter')
   await expect(button(page, 'Deny')).toBeVisible()
   expect(rig.model.asked('afterTool').at(-1)?.result).toContain('SQLite')

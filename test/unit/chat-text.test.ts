@@ -3,7 +3,7 @@ import { Lexer, type Token } from 'marked'
 import { expect, test } from 'vitest'
 import { growBlocks, NO_BLOCKS } from '../../src-renderer/chat/blocks.ts'
 import { lex } from '../../src-renderer/chat/lex.ts'
-import { mentionAt } from '../../src-renderer/chat/mentions.ts'
+import { mentionAt, mentionsAfter } from '../../src-renderer/chat/mentions.ts'
 import { linesOf } from '../../src-renderer/chat/patch.ts'
 import { madeVisible } from '../../src-renderer/chat/visible.ts'
 
@@ -44,13 +44,19 @@ test('earlier blocks are not parsed again, and emphasis that has begun is closed
 })
 
 test.for([
-  ['nested lists', `${'- '.repeat(700)}x`],
-  ['nested quotes', `${'> '.repeat(700)}x`],
   ['list items', '- a\n'.repeat(30_000)],
   ['spans', '`a` '.repeat(30_000)],
   ['empty cells', `${'|a'.repeat(1500)}|\n${'|-'.repeat(1500)}|\n${'a\n'.repeat(300)}`],
 ] as const)('a reply of too many %s is one piece of text', ([, text]) => {
   expect(lex(text).map(({ type, raw }) => [type, raw])).toEqual([['html', text]])
+})
+
+test.for(['- ', '> '])('"%s" nested without end is text from some depth on, and the rest is still Markdown', (mark) => {
+  const tokens = lex(`${mark.repeat(5000)}x\n\n# After`)
+  const depthOf = (token?: Token & { items?: Token[]; tokens?: Token[] }): number =>
+    token ? 1 + depthOf((token.items ?? token.tokens)?.[0]) : 0
+  expect(depthOf(tokens[0])).toBeLessThan(60)
+  expect(tokens.at(-1)).toMatchObject({ type: 'heading', text: 'After' })
 })
 
 test('a long reply of the usual kind is within the bounds', () => {
@@ -85,4 +91,13 @@ test.for([
   ['me@example.com', undefined],
 ] as const)('what "%s" asks to have completed', ([text, mention]) => {
   expect(mentionAt(text, text.length)).toEqual(mention)
+})
+
+test('a dropped file is never joined to the word before it', () => {
+  expect(mentionsAfter('read', ['/a', '/b c'])).toBe(' @/a @"/b c" ')
+  expect([mentionsAfter('', ['/a']), mentionsAfter('read ', ['/a']), mentionsAfter('read', [])]).toEqual([
+    '@/a ',
+    '@/a ',
+    '',
+  ])
 })

@@ -215,7 +215,10 @@ test("a worktree's set-up has a terminal, and a message that is not taken can be
   await expect(composer(page)).toBeFocused()
 
   await say(page, 'keep this')
-  await button(page, 'Do not trust it').click()
+  await expect(page.getByRole('group', { name: 'Waiting message' })).toBeVisible()
+  await button(page, 'Do not trust it').focus()
+  await box.call('answer', { target: 'Talk', choices: ['deny'] })
+  await expect(log(page), 'the keyboard is not left nowhere').toBeFocused()
   await expect(page.getByRole('group', { name: 'Unsent message' })).toHaveText('keep this')
   await button(page, 'Edit').click()
   await expect(composer(page)).toHaveValue('keep this')
@@ -238,6 +241,13 @@ test(
     await expect(page.getByRole('group', { name: 'Waiting message' })).toHaveText('are you there')
   },
 )
+
+test('of several chats in view, one says how it may be billed', async ({ box, app: { page } }) => {
+  await openAsChat(box, page, write.claude(box, { said: ['hello', 'hi'] }))
+  await box.spawn('claude', '--chat', '--split', 'Talk', '--name', 'Other')
+  await expect(composer(page)).toHaveCount(2)
+  await expect(page.locator('.billing-note')).toHaveCount(1)
+})
 
 test('the launcher offers a chat for an agent, and remembers the choice', async ({ box, app: { page } }) => {
   box.silentAgent('claude')

@@ -1,0 +1,24 @@
+import { useEffect, type RefObject } from 'react'
+
+/**
+ * What has the keyboard can go by no act of the user's: a request is answered elsewhere, or an item leaves the page.
+ * The log then takes it. In the composer, an Enter that was meant for a button would send the draft.
+ */
+export function useKeptKeyboard(chat: RefObject<HTMLElement | null>): void {
+  useEffect(() => {
+    const root = chat.current
+    if (!root) return undefined
+    let holder: Element | null = null
+    const note = (): void => void (holder = root.contains(document.activeElement) ? document.activeElement : null)
+    const observer = new MutationObserver(() => {
+      if (holder?.isConnected === false && document.activeElement === document.body)
+        root.querySelector<HTMLElement>('[role=log]')?.focus()
+    })
+    document.addEventListener('focusin', note)
+    observer.observe(root, { childList: true, subtree: true })
+    return () => {
+      document.removeEventListener('focusin', note)
+      observer.disconnect()
+    }
+  }, [chat])
+}
