@@ -132,7 +132,7 @@ function Conversation({ chat, pane, turnProblem }: { chat: Chat; pane: Pane; tur
       <div
         ref={root}
         className="chat"
-        data-asking={request !== undefined}
+        data-asking={request?.kind}
         onKeyDown={onKeyDown}
         onDrop={({ dataTransfer: { files } }) => files.length > 0 && composer.current?.takeFiles([...files])}
       >

@@ -44,7 +44,7 @@ test('what a model wrote stays text, and only a web address is a link', IN_BOTH,
   await expect(log(page).getByRole('cell')).toHaveText(['a & b', '2'])
   await expect(log(page).locator('.hljs-keyword')).toHaveText('const')
   await expect(log(page).locator('pre')).toContainText('⟨U+202E⟩txt')
-  await expect(log(page).locator('blockquote')).toHaveCSS('direction', 'rtl')
+  await expect(log(page).locator('blockquote').first()).toHaveCSS('direction', 'rtl')
   await expect(log(page)).toContainText('> deep')
   await expect(log(page).locator('img, script, b, i')).toHaveCount(0)
   const addresses = await log(page)
@@ -136,6 +136,7 @@ test('an output that is cut can be read to its end, and code and selections are 
   box,
   app: { page },
 }) => {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
   const saved = write.claude(box, { said: ['build it', 'Run this:\n\n```sh\nmake all\n```'] })
   ranInClaude(saved, box.project, 'cat build.log', `${'a line of the log\n'.repeat(100_000)}the last line`)
   await openAsChat(box, page, saved)
