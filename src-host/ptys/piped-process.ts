@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { constants } from 'node:os'
 import { LineReader } from '../../src-shared/node/line-reader.ts'
-import { endTree, HANG_UP_GRACE_MS, hangUp, isAlive } from '../../src-shared/node/signals.ts'
+import { endTree, HANG_UP_GRACE_MS, hangUp, isAlive, signalIfAlive } from '../../src-shared/node/signals.ts'
 import { MAX_PIPED_LINE_BYTES, type Command, type Exit } from '../host.ts'
 import type { Screen } from '../screens/screen.ts'
 
@@ -55,6 +55,8 @@ export class PipedProcess {
     this.exited = new Promise((resolve) => {
       const onExit = async (code: number | null, signal: NodeJS.Signals | null): Promise<void> => {
         this.#gone = true
+        // As the kernel does on a PTY. If this was only a wrapper, the agent behind it would go on writing.
+        if (watcher) signalIfAlive(-this.pid, 'SIGHUP')
         watcher?.kill('SIGKILL')
         await Promise.race([closed, sleep(EXIT_DRAIN_MS, undefined, { ref: false })])
         for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy()

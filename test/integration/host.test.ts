@@ -417,7 +417,7 @@ describe.for([
     return { host, events }
   }
 
-  test('gives its lines and then its exit, and has its stderr drawn', async () => {
+  test('gives its lines and then its exit, has its stderr drawn, and hangs up on what it leaves', async () => {
     const { host, events } = await piped(
       'read word; echo "got $word"; echo oops >&2; sleep 600 & echo pid=$! >&2; exit 3',
     )
@@ -426,7 +426,8 @@ describe.for([
       .poll(() => events)
       .toMatchObject([{ type: 'started' }, { type: 'line', line: 'got é' }, { type: 'exited', exit: { code: 3 } }])
     expect((await host.capture('one')).text).toContain('oops')
-    process.kill(await printedPid(host))
+    const child = await printedPid(host)
+    await expect.poll(() => isRunning(child)).toBe(false)
   })
 
   test('ends with what it started, even if it ignores a hang-up', async () => {
