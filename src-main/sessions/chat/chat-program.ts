@@ -69,9 +69,11 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     return terminal.process !== undefined || state.now.state === 'starting' || state.now.state === 'blocked'
   }
 
-  /** Its greeting is not something that another core could take over, and nothing is lost with it. */
-  get isOpening(): boolean {
-    return this.#scope.terminal.process !== undefined && this.#run?.heard.isOpen === false
+  /** Another core could take over neither its greeting nor its ending, and nothing is lost with such a process. */
+  get isInTransit(): boolean {
+    return (
+      this.#scope.terminal.process !== undefined && (this.#run?.heard.isOpen === false || this.#ending !== undefined)
+    )
   }
 
   get exitHandled(): Promise<void> {
@@ -142,11 +144,11 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
   }
 
   async end(): Promise<void> {
-    const { terminal, paneId } = this.#scope
+    const { paneId } = this.#scope
     this.#hasEnded = true
     this.#services.agentRuns.setInPane(paneId, undefined)
     await this.#run?.stop()
-    await terminal.end(terminal.process ? [terminal.process.pid] : [], false)
+    await this.#endTree()
     await this.#run?.end()
   }
 
@@ -227,8 +229,14 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     const { process } = terminal
     this.#ending = why
     await this.#run?.stop()
-    if (process && process === terminal.process) await terminal.end([process.pid], false)
+    if (process && process === terminal.process) await this.#endTree()
     await exitHandled
+  }
+
+  /** Its id is 0 until the host has said, and on macOS that is the root of every process. */
+  #endTree(): Promise<void> {
+    const { terminal } = this.#scope
+    return terminal.end(terminal.process?.pid ? [terminal.process.pid] : [], false)
   }
 
   #awaitExit(exited: Promise<Exit>): void {

@@ -41,8 +41,7 @@ export interface RunMemory {
 interface RunEvents {
   end: []
   took: [messageId: string]
-  /** The agent has dropped the messages that it had yet to take. */
-  dropped: [why: string]
+  turnEnded: [how: LastTurn]
   /** It has changed its permission mode, or been made to. */
   chose: [permissionMode: string]
 }
@@ -65,6 +64,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   readonly #heard: Heard
   #published: Promise<void> = Promise.resolve()
   #lengthSinceNote = 0
+  #isInterrupting = false
 
   constructor(scope: ChatScope, { launch, start }: ChatPlan, callerEnv: Environment | undefined, memory?: RunMemory) {
     super()
@@ -108,6 +108,8 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
 
   async open(): Promise<void> {
     await this.driver.open()
+    // A driver lets some of its questions go unanswered, and an exit is one way of that.
+    this.#gone.signal.throwIfAborted()
     this.#heard.isOpen = true
     this.#publish(this.identity.look())
   }
@@ -126,7 +128,8 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   }
 
   async interrupt(): Promise<void> {
-    if (this.#heard.isInTurn) await this.driver.interrupt()
+    this.#isInterrupting = this.#heard.isInTurn
+    if (this.#isInterrupting) await this.driver.interrupt()
     else this.#denyAll()
   }
 
@@ -236,13 +239,13 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   #endTurn(how: LastTurn): void {
     const { transcript, terminal } = this.#scope
     if (!this.#heard.isInTurn) return
-    // Not every agent lets go of these by itself.
-    if (how.outcome === 'interrupted') this.#denyAll()
+    // Not every agent lets go of these by itself. OpenCode stops a sub-agent first, and its lead may then just finish.
+    if (how.outcome === 'interrupted' || this.#isInterrupting) this.#denyAll()
+    this.#isInterrupting = false
     Object.assign(this.#heard, { isInTurn: false, lastEnded: how })
     // A command or a sub-agent may run on in the background.
     transcript.items.settle(({ type }) => type !== 'tool' || how.outcome === 'interrupted')
-    if (how.outcome !== 'done')
-      this.emit('dropped', `The turn ${how.outcome === 'failed' ? 'failed' : 'was interrupted'} first.`)
+    this.emit('turnEnded', how)
     terminal.host.noteDescendants(terminal.id, terminal.process?.pid ?? 0)
     // Whoever waits for the end of a turn then finds the id that it was saved under.
     this.#publish(this.identity.lookUntilSettled(), how)

@@ -151,7 +151,7 @@ export class ChatSession extends SessionState implements Session {
 
   async leave(): Promise<void> {
     const { terminal } = this.#scope
-    await this.until(() => !this.#program.isOpening, AbortSignal.timeout(PATIENCE_MS)).catch(() => undefined)
+    await this.until(() => !this.#program.isInTransit, AbortSignal.timeout(PATIENCE_MS)).catch(() => undefined)
     await this.flush()
     void terminal.note.keep()
     terminal.letGo()
@@ -223,7 +223,7 @@ export class ChatSession extends SessionState implements Session {
   #note(): ChatNote {
     const { paneId, kept: status } = this
     const { transcript, requests } = this.#scope
-    const [program, isEnding] = [this.#program.memory, this.#isEnding || this.#program.isOpening]
+    const [program, isEnding] = [this.#program.memory, this.#isEnding || this.#program.isInTransit]
     const own = { isChat: true, program, requests: requests.all, latestItems: transcript.memory } as const
     return { format: NOTE_FORMAT, version, paneId, isEnding, status, ...own }
   }

@@ -32,7 +32,9 @@ export function ownCommand(
   if (name === undefined) return undefined
   return async () => {
     if (rest.trim() !== '') throw new CallsignError('INVALID_INPUT', `/${name} takes nothing after it.`)
-    if (state.now.turn.underWay)
+    // A message just before it may have been accepted, with its turn yet to show.
+    const isAwaited = state.now.outbox?.some(({ stage, unsent }) => stage === 'accepted' && unsent === undefined)
+    if (state.now.turn.underWay || program.run?.heard.isInTurn || isAwaited)
       throw new CallsignError('WOULD_LOSE_WORK', `/${name} would cut its turn off. Interrupt that first.`)
     await program.beginAfresh()
   }

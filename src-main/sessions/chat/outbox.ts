@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { ChatImage } from '../../../src-shared/chat.ts'
 import { CallsignError, messageOf } from '../../../src-shared/errors.ts'
-import { hasEnded } from '../../../src-shared/model.ts'
+import { hasEnded, type LastTurn } from '../../../src-shared/model.ts'
 import type { Outgoing } from '../../panes/pane-progress.ts'
 import type { ChatProgram } from './chat-program.ts'
 import { ownCommand } from './commands.ts'
@@ -15,13 +15,14 @@ export class Outbox {
   readonly #scope: ChatScope
   readonly #program: ChatProgram
   readonly #images = new Map<string, ChatImage[]>()
-  #isBusy = false
+  /** The one whose agent has yet to say that it has it. */
+  #sendingId: string | undefined
   #holds = 0
 
   constructor(scope: ChatScope, program: ChatProgram) {
     this.#scope = scope
     this.#program = program
-    program.on('run', (run) => run.on('took', (id) => this.remove(id)).on('dropped', (why) => this.giveUpOnSent(why)))
+    program.on('run', (run) => run.on('took', (id) => this.remove(id)).on('turnEnded', (how) => this.#afterTurn(how)))
     scope.state.on('change', () => queueMicrotask(() => void this.#sendNext()))
   }
 
@@ -74,6 +75,15 @@ export class Outbox {
       .finally(() => void this.#sendNext())
   }
 
+  /** What is left then would wait for ever, and hold up every `send`. If the agent does take one later, that removes it. */
+  #afterTurn({ outcome }: LastTurn): void {
+    if (outcome !== 'done')
+      return this.giveUpOnSent(`The turn ${outcome === 'failed' ? 'failed' : 'was interrupted'} first.`)
+    this.#change(({ id, stage }) => stage !== undefined && id !== this.#sendingId, {
+      unsent: 'The turn ended without it.',
+    })
+  }
+
   #change(isWanted: (message: Outgoing) => boolean, changes: Partial<Outgoing>): void {
     const wanted = this.all.filter((message) => message.unsent === undefined && isWanted(message))
     if (wanted.length > 0)
@@ -86,11 +96,12 @@ export class Outbox {
     if (hasEnded(state.now.state)) return this.#change(() => true, { unsent: 'The agent was not running.' })
     const next = this.all.find(({ stage, unsent }) => stage === undefined && unsent === undefined)
     const isGated = requests.all.length > requests.asks.length
-    if (!next || this.#isBusy || this.#holds > 0 || !run?.isOpen || isGated || state.owesFirstPrompt) return
+    if (!next || this.#sendingId !== undefined || this.#holds > 0 || !run?.isOpen || isGated || state.owesFirstPrompt)
+      return
     const { id, text } = next
     const isIt = (message: Outgoing): boolean => message.id === id
     const command = ownCommand(this.#scope, this.#program, text)
-    this.#isBusy = true
+    this.#sendingId = id
     try {
       // Before it goes, or the next core could send it again.
       this.#change(isIt, { stage: 'sent' })
@@ -101,7 +112,7 @@ export class Outbox {
     } catch (error) {
       this.#change(isIt, { unsent: messageOf(error) })
     }
-    this.#isBusy = false
+    this.#sendingId = undefined
     await this.#sendNext()
   }
 }
