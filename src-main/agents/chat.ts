@@ -89,6 +89,17 @@ export interface ChatDriver {
   rename(title: string): Promise<void>
 }
 
+/** Where a terminal's choices can be found. Its store lacks some of those that no turn has followed. */
+export interface TerminalTraces {
+  sessionId?: string
+  env: Environment
+  args: string[]
+  /** Its rows, or none if it was not showing its input box. */
+  screen: string[]
+  /** What a switch started it with, until it has had a turn. */
+  given?: ChatChoices
+}
+
 /** How an agent is run as a chat, and what carries over to and from its terminal. */
 export interface AgentChat {
   /** Its arguments, and the variables to add. Throws for an argument that a chat could not honour. */
@@ -96,8 +107,7 @@ export interface AgentChat {
   drive(link: ChatLink, memory?: unknown): ChatDriver
   /** Arguments for its terminal, with these choices in place of any that they made. */
   withChoices(args: string[], choices: ChatChoices): string[]
-  /** As its store has them, for a conversation that was run with these arguments. */
-  savedChoices(sessionId: string, env: Environment, args: string[]): Promise<ChatChoices>
+  terminalChoices(traces: TerminalTraces): Promise<ChatChoices>
   /** The folders that the user has trusted in it. Absent for an agent that never asks. */
   trustedFolders?(env: Environment): string[]
 }

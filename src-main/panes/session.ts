@@ -24,6 +24,8 @@ export interface SessionStatus extends PaneProgress {
   turns: number
   /** What `turns` was when its first prompt was typed. */
   turnsWhenTyped?: number
+  /** What a switch from a chat has started its terminal with, until a turn begins. */
+  givenChoices?: ChatChoices
   /** When it came to rest before the last of them, so whatever was said later belongs to that turn. */
   restedAt: number
   /** When Callsign last had a prompt for the conversation shown. One that is refused or lost leaves no trace in the log. */

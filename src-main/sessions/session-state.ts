@@ -131,7 +131,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     let { turn } = this.#now
     if (state === 'working' && !turn.underWay) turn = { underWay: true }
     else if (state === 'idle' && turn.underWay) turn = endedTurn(ended)
-    this.#update({ state, turn, ownVariables })
+    this.#update({ state, turn, ownVariables, ...(turn.underWay && { givenChoices: undefined }) })
   }
 
   /** The last turn was the other conversation's. */
@@ -143,6 +143,10 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   agentLeft(state: 'running' | 'asleep', ended: AgentKind | undefined, programTitle?: string): void {
     const notice = ended && this.#now.turn.underWay && `${KIND_LABELS[ended]} ended in the middle of its turn.`
     this.#update({ state, turn: {}, notice, ownVariables: undefined, programTitle })
+  }
+
+  setGivenChoices(givenChoices: SessionStatus['givenChoices']): void {
+    this.#update({ givenChoices })
   }
 
   setProgramTitle(programTitle: string | undefined): void {

@@ -3,6 +3,7 @@ import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import { hasEnded, type Pane, type PaneMode } from '../../src-shared/model.ts'
 import type { ChatChoices } from '../agents/chat.ts'
 import { agentIn, type AgentContent, type PaneContent } from '../panes/content.ts'
+import { conversationOf } from '../panes/holding.ts'
 import type { PaneSessions } from '../panes/pane-sessions.ts'
 import type { Records } from '../panes/records.ts'
 import type { Session } from '../panes/session.ts'
@@ -55,15 +56,32 @@ async function switchNow(scope: SwitchScope, pane: Pane, mode: PaneMode, force: 
   if (!force) await refuseLosses(old, record.content, pane, intent.resumeId === undefined && hasEndedTurn === true)
 
   await old.chat?.interrupt(AbortSignal.timeout(INTERRUPT_LIMIT_MS)).catch(() => undefined)
+  const known = old.chat?.choices
+  const screen = !known && ['idle', 'working'].includes(old.status.state) ? (await old.text()).split('\n') : []
+  const traces = {
+    env: intent.env,
+    args: argumentsFor(intent.settings, agent.agent, agent.args),
+    screen,
+    given: old.status.givenChoices,
+  }
+  // A terminal's store has the last of them, and perhaps its conversation, only once its process has gone.
+  const choices = async (): Promise<ChatChoices> =>
+    known ??
+    chatOf(agent.agent).terminalChoices({
+      ...traces,
+      sessionId: conversationOf(records, records.panes.get(paneId))?.sessionId,
+    })
+  // Saved with the switch, or a crash in the middle of it would leave a chat with only what its arguments say.
+  if (mode === 'chat') next.chat = await choices()
   const { firstPrompt, turnsWhenTyped } = old.status
   const owed = firstPrompt?.reason === undefined && turnsWhenTyped === undefined ? firstPrompt?.text : undefined
-  const known = old.chat?.choices
-  const choices = async (): Promise<ChatChoices> => known ?? savedChoices(scope, paneId, agent, intent.env)
   const startAs = async (content: PaneContent): Promise<Session> => {
     const session = sessions.replace(paneId, content)
     await session.start({ first: { args: agent.args, callerEnv }, choices })
     await session.until(() => session.state !== 'starting', new AbortController().signal)
-    if (owed !== undefined && !hasEnded(session.state)) session.submitFirstPrompt(owed)
+    // A Retry may have sent it meanwhile.
+    const isStillOwed = session.status.firstPrompt?.reason !== undefined
+    if (owed !== undefined && isStillOwed && !hasEnded(session.state)) session.submitFirstPrompt(owed)
     return session
   }
 
@@ -83,7 +101,8 @@ async function refuseLosses(
   isUnsaved: boolean,
 ): Promise<void> {
   const losses = [
-    session.status.turn.underWay && 'interrupt its turn',
+    // A sub-agent can ask after its lead's turn has ended.
+    (session.status.turn.underWay || session.status.asking?.kind === 'permission') && 'interrupt its turn',
     (await session.hasUnsavedDraft()) && 'drop the text in its input box',
     content.type === 'shell' && session.isRunning && 'end the shell that it was typed into',
     isUnsaved && session.isRunning && !session.chat && 'begin afresh, since its agent has not saved it',
@@ -94,17 +113,4 @@ async function refuseLosses(
     `Switching "${title}" would ${new Intl.ListFormat('en').format(losses)}.`,
     { paneId },
   )
-}
-
-/** A terminal states them only in its store, which has them all once its process has gone. */
-async function savedChoices(
-  { records, settings }: SwitchScope,
-  paneId: string,
-  { agent, args }: AgentContent,
-  env: Record<string, string>,
-): Promise<ChatChoices> {
-  const { sessionId } = records.names.get(records.panes.get(paneId).handle ?? '')
-  return sessionId === undefined
-    ? {}
-    : chatOf(agent).savedChoices(sessionId, env, argumentsFor(settings.read(), agent, args))
 }

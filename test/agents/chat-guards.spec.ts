@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Pane } from '../../src-shared/model.ts'
 import { followChat, gist } from '../support/chat-follower.ts'
@@ -22,6 +22,12 @@ async function makeRepository(box: Sandbox, folder: string) {
     'x',
   ])
   return folder
+}
+
+async function expectChoices(box: Sandbox, { id }: Pane, choices: object) {
+  const shown = await followChat(box, id)
+  await expect.poll(() => shown.state).toMatchObject(choices)
+  shown.close()
 }
 
 for (const agent of [claude, codex]) {
@@ -122,10 +128,70 @@ test('a switch asks before it drops anything, keeps the mode, and goes back if i
     sessionId,
     lastTurn: { outcome: 'interrupted' },
   })
-  const shown = await followChat(box, pane.id)
-  await expect.poll(() => shown.state).toMatchObject({ permissionMode: 'acceptEdits', model: 'default' })
-  shown.close()
+  await expectChoices(box, pane, { permissionMode: 'acceptEdits', model: 'default' })
 })
+
+test('plan mode that was chosen before any turn holds in the chat, until its plan is approved', async ({
+  rig,
+  box,
+}) => {
+  const pane = await rig.open('--', '--permission-mode', 'acceptEdits')
+  await rig.keys(pane, '\x1b[Z')
+  await box.waitForText(pane.id, 'plan mode on')
+  await box.json(['mode', pane.id, 'chat'])
+  await expectChoices(box, pane, { permissionMode: 'plan' })
+
+  await rig.turn(pane, 'Hello')
+  const [transcript = ''] = globSync(`${box.home}/.claude/projects/*/*.jsonl`)
+  box.write(`home/${/\.claude\/plans\/[\w-]+\.md/.exec(readFileSync(transcript, 'utf8'))?.[0]}`, 'Step one')
+  rig.model.on('Plan it', { plan: 'Step one' })
+  expect((await rig.send(pane, 'Plan it', '--wait')).asking?.text).toBe('Go ahead with this plan?\nStep one')
+  await box.json(['answer', pane.id, 'allow'])
+  await expectChoices(box, pane, { permissionMode: 'default' })
+})
+
+testWith(codex)("a switch keeps a mode of Codex's that is none of the chat's own", async ({ rig, box }) => {
+  const profile = [
+    '-c',
+    'default_permissions="mine"',
+    '-c',
+    `permissions.mine.filesystem={"${box.folder('only')}"="write",":root"="read"}`,
+  ]
+  const bounded = await rig.open('--chat', '--', ...profile)
+  await rig.turn(bounded, 'Within bounds')
+  for (const mode of ['terminal', 'chat']) await box.json(['mode', bounded.id, mode])
+  await expectChoices(box, bounded, { permissionMode: '@mine/on-request' })
+
+  const pane = await rig.open('--', '--yolo')
+  await rig.turn(pane, 'Hello')
+  await rig.send(pane, '/permissions')
+  await rig.answer(pane, '2', 'Approve for me')
+  await expect.poll(() => codex.savedUnder(box, '"approvals_reviewer":"auto_review"')).toHaveLength(1)
+  await box.json(['mode', pane.id, 'chat', '--force'])
+  await expectChoices(box, pane, { permissionMode: 'workspace-write/on-request/auto_review' })
+})
+
+testWith(opencode)(
+  'OpenCode as a chat says what it refuses and what it asks, and keeps its choices',
+  async ({ rig, box }) => {
+    box.write('home/shop/opencode.json', { permission: { 'callsign_*': 'ask' } })
+    const pane = await rig.open('--chat', '--', '--agent', 'nobody')
+    expect(await box.refusal(['send', pane.id, 'Hello'])).toMatchObject({
+      message: expect.stringContaining('Agent not found'),
+    })
+
+    await box.call('chatChoose', { target: pane.id, permissionMode: 'build' })
+    rig.model.on('Delegate', { subAgent: 'Look it up' })
+    rig.model.on('Look it up', { tool: 'show', input: { target: 'Some pane' } })
+    expect((await rig.send(pane, 'Delegate', '--wait')).asking?.text).toContain('target: Some pane')
+    expect(await box.json(['interrupt', pane.id])).toMatchObject({ state: 'idle' })
+
+    const choices = { permissionMode: 'plan', model: 'loopback/other' }
+    await box.call('chatChoose', { target: pane.id, ...choices })
+    for (const mode of ['terminal', 'chat']) await box.json(['mode', pane.id, mode])
+    await expectChoices(box, pane, choices)
+  },
+)
 
 test('an agent that was typed into a shell becomes a chat once the user agrees to end that shell', async ({
   rig,

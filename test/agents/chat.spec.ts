@@ -17,6 +17,13 @@ const OTHER_MODE = {
   opencode: { id: 'plan', shown: 'Plan', model: 'loopback/other', asked: 'other' },
 }
 
+/** Two of them have no tool for to-dos unless they are told to. */
+const WITH_TODOS = {
+  claude: ['--settings', '{"env":{"CLAUDE_CODE_ENABLE_TODO_TOOLS":"1"}}'],
+  codex: ['-c', 'tools.update_plan.enabled=true'],
+  opencode: [],
+}
+
 const itemsOf = async ({ box }: Rig, target: string) => (await box.call('transcript', { target })).items
 const gistsOf = async (rig: Rig, { id }: Pane) => (await itemsOf(rig, id)).map(gist)
 const switchTo = ({ box }: Rig, { id }: Pane, mode: string, ...more: string[]) =>
@@ -99,9 +106,10 @@ for (const agent of REAL_AGENTS) {
         { edit: { path, from: 'two', to: '2' } },
         { command: 'echo printed; exit 3' },
         { command: 'seq 1 400000' },
+        { todos: ['Check it'] },
         { text: 'All of it is done.', thinking: 'Let me see.', pace() {} },
       ])
-      const pane = await rig.open('--chat')
+      const pane = await rig.open('--chat', '--', ...WITH_TODOS[kind])
       const shown = await followChat(box, pane.id)
       await box.call('chatSend', {
         target: pane.id,
@@ -126,11 +134,12 @@ for (const agent of REAL_AGENTS) {
         'edit',
         'command: failed',
         'command',
+        'todos',
         'thinking: Let me see.',
         'reply: All of it is done.',
       ]
       await expect.poll(() => shown.items.map(gist)).toEqual(gists)
-      const [prompt, , edit, failed, long] = shown.items
+      const [prompt, , edit, failed, long, todos] = shown.items
       expect(edit?.tool?.diffs).toMatchObject([
         { path, patch: expect.stringContaining('@@ -1,3 +1,3 @@\n one\n-two\n+2\n three') },
       ])
@@ -139,6 +148,7 @@ for (const agent of REAL_AGENTS) {
         text: expect.stringContaining('printed'),
       })
       expect(long).toMatchObject({ cut: true })
+      expect(todos?.todos).toEqual([{ text: 'Check it', status: 'pending' }])
       expect(shown.state?.outbox).toEqual([])
       expect(await box.screen(pane.id)).toContain('All of it is done.')
       const { sessionId: target = '', usage } = await box.show(pane.id)

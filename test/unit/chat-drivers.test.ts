@@ -171,6 +171,16 @@ test("Codex's edit is shown whole in its permission, however long", () => {
   expect(asked).toMatchObject([{ tool: { diffs: [{ change: 'added', patch: expect.stringMatching(/\+last$/) }] } }])
 })
 
+test("Codex's permission for an MCP tool shows that call, and not another that is under way", () => {
+  const { hear, asked } = driving('codex')
+  const item = { type: 'commandExecution', id: 'c', command: 'ls' }
+  hear({ method: 'item/started', params: { threadId: 't', item } })
+  const call = { tool_name: 'close', tool_params: { target: 'Lead' } }
+  const params = { serverName: 'callsign', message: 'Allow?', requestedSchema: {}, _meta: call }
+  hear({ id: 0, method: 'mcpServer/elicitation/request', params })
+  expect(asked).toMatchObject([{ tool: { name: 'callsign.close', input: 'target: Lead' } }])
+})
+
 test("Claude Code's tasks are shown as a list of to-dos", () => {
   const { hear, items } = driving('claude')
   hear(assistant({ type: 'tool_use', id: 'a', name: 'TaskCreate', input: { subject: 'Test it' } }))

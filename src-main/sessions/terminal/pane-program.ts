@@ -119,6 +119,7 @@ export class PaneProgram {
       await Promise.all([this.#services.environmentKnown, neighbours.predecessorEnded])
       const chosen = await choices?.()
       if (this.#hasEnded) return
+      state.setGivenChoices(chosen)
       const pane = records.panes.get(paneId)
       const intent = intentOf(records, pane, this.#services.settings.read(), this.#callerEnv, first?.args)
       if (!first) await requireRestartable(intent)

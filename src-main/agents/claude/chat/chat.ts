@@ -5,7 +5,7 @@ import type { AgentChat } from '../../chat.ts'
 import { configFolder } from '../../config-folder.ts'
 import { longCalls, mcpFlags } from '../config.ts'
 import { ClaudeDriver } from './driver.ts'
-import { savedChoices, withChoices } from './modes.ts'
+import { terminalChoices, withChoices } from './modes.ts'
 
 // prettier-ignore
 const STREAM_JSON = [
@@ -26,7 +26,7 @@ export const claudeChat: AgentChat = {
   },
   drive: (link, memory) => new ClaudeDriver(link, memory),
   withChoices,
-  savedChoices,
+  terminalChoices,
   trustedFolders(env) {
     const state = readJsonc(join(configFolder(env, 'CLAUDE_CONFIG_DIR'), '.claude.json'))
     const known = Object.entries(projects.parse(state['projects']))

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import type { Choice } from '../../../../src-shared/chat.ts'
-import type { Environment } from '../../../system/environment.ts'
-import type { ChatChoices } from '../../chat.ts'
+import type { ChatChoices, TerminalTraces } from '../../chat.ts'
 import { pickFlags, withFlag } from '../../flags.ts'
 import { lastIn } from '../../logs/json-lines.ts'
 import { flagRules } from '../flags.ts'
@@ -33,10 +32,27 @@ export function withChoices(args: string[], { model, permissionMode }: ChatChoic
 const withMode = z.object({ type: z.enum(['user', 'permission-mode']), permissionMode: z.string() })
 const withModel = z.object({ requestedModel: z.string(), isSidechain: z.literal(false).optional() })
 
-export async function savedChoices(sessionId: string, env: Environment, args: string[]): Promise<ChatChoices> {
-  const path = await locateTranscript(sessionId, env)
-  if (path === undefined) return {}
-  const permissionMode = await lastIn(path, /"permissionMode"/, (line) => withMode.safeParse(line).data?.permissionMode)
+/** Bypass is not among them, since text on a screen is too weak a reason to grant it. */
+const FOOTERS: Partial<Record<string, string>> = {
+  'manual mode': 'default',
+  'accept edits': 'acceptEdits',
+  'plan mode': 'plan',
+  'auto mode': 'auto',
+  "don't ask": 'dontAsk',
+}
+
+function modeShown(screen: string[]): string | undefined {
+  const rule = screen.findLastIndex((row) => /^─{3}/.test(row))
+  const footer = rule === -1 ? '' : screen.slice(rule + 1).join('\n')
+  return FOOTERS[/^\s*(?:⏸|⏵⏵) ([a-z' ]+?) on\b/m.exec(footer)?.[1] ?? '']
+}
+
+export async function terminalChoices({ sessionId, env, args, screen, given }: TerminalTraces): Promise<ChatChoices> {
+  const path = sessionId === undefined ? undefined : await locateTranscript(sessionId, env)
+  if (path === undefined) return { ...given, permissionMode: modeShown(screen) ?? given?.permissionMode }
+  const permissionMode =
+    modeShown(screen) ??
+    (await lastIn(path, /"permissionMode"/, (line) => withMode.safeParse(line).data?.permissionMode))
   // A resume keeps the model by itself, unless an argument says otherwise.
   if (pickFlags(args, flagRules, ['--model']).length === 0) return { permissionMode }
   const model = await lastIn(path, /"requestedModel"/, (line) => withModel.safeParse(line).data?.requestedModel)

@@ -32,6 +32,10 @@ const request = z.discriminatedUnion('method', [
       serverName: z.string(),
       message: z.string(),
       requestedSchema: z.object({ required: z.tuple([]).nullish() }),
+      _meta: z
+        .object({ tool_name: text, tool_params: z.record(z.string(), z.unknown()) })
+        .nullish()
+        .catch(undefined),
     }),
   }),
   z.object({
@@ -61,7 +65,7 @@ function widerChoice(decision: unknown): Choice[] {
   return prefix ? [{ id: 'always', label: 'Always allow', description: `Commands that begin with: ${prefix}` }] : []
 }
 
-/** `started` is the call that it is about, as an earlier notification gave it. */
+/** `started` is the edit that it is about, as an earlier notification gave it. */
 export function askOf(id: string, message: unknown, started: ToolCall | undefined, ownCwd: string): Ask | undefined {
   const { data: raw } = request.safeParse(message)
   switch (raw?.method) {
@@ -81,8 +85,13 @@ export function askOf(id: string, message: unknown, started: ToolCall | undefine
       const tool = toolCall({}, 'Permissions', present({ reason: raw.params.reason, ...raw.params.permissions }))
       return { id, raw, title: 'Grant these for this turn?', tool, wider: [FOR_SESSION] }
     }
-    case 'mcpServer/elicitation/request':
-      return { id, raw, title: `${raw.params.serverName}: ${raw.params.message}`, tool: started, wider: [] }
+    case 'mcpServer/elicitation/request': {
+      const { serverName, message: question, _meta: call } = raw.params
+      const tool = call
+        ? toolCall({}, [serverName, call.tool_name].filter(Boolean).join('.'), call.tool_params)
+        : undefined
+      return { id, raw, title: `${serverName}: ${question}`, tool, wider: [] }
+    }
     case 'item/tool/requestUserInput': {
       const questions = raw.params.questions.map(({ question, options, isOther, isSecret }) => {
         return { text: question, options: options ?? [], takesText: isOther === true || !options?.length, isSecret }

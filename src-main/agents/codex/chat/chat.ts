@@ -9,7 +9,7 @@ import { codexFolder } from '../lineage.ts'
 import { mcpSetting } from '../mcp-setting.ts'
 import { serverArguments } from './arguments.ts'
 import { CodexDriver } from './driver.ts'
-import { savedChoices, withChoices } from './modes.ts'
+import { terminalChoices, withChoices } from './modes.ts'
 
 const projects = z.record(z.string(), z.object({ trust_level: z.unknown().optional() })).catch({})
 
@@ -30,6 +30,6 @@ export const codexChat: AgentChat = {
   }),
   drive: (link, memory) => new CodexDriver(link, memory),
   withChoices,
-  savedChoices,
+  terminalChoices,
   trustedFolders,
 }

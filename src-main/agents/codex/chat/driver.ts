@@ -10,7 +10,7 @@ import { errorText } from '../records.ts'
 import { threadOptions } from './arguments.ts'
 import { askOf, resultFor } from './asks.ts'
 import { endingOf, itemOf, todosOf } from './items.ts'
-import { modeOf, modesWith, PLAN, policyOf, SANDBOX_TYPES } from './modes.ts'
+import { isPreset, modeOf, modesWith, PLAN, policyOf, SANDBOX_TYPES } from './modes.ts'
 
 const text = z.string().nullish()
 const failure = z.object({ message: errorText, codexErrorInfo: z.unknown().optional() })
@@ -21,6 +21,7 @@ const settings = z.object({
   reasoningEffort: text,
   approvalPolicy: z.unknown(),
   approvalsReviewer: z.string().default('user'),
+  activePermissionProfile: z.object({ id: z.string() }).nullish(),
   sandbox: sandbox.optional(),
   sandboxPolicy: sandbox.optional(),
   collaborationMode: z.object({ mode: z.string() }).nullish(),
@@ -112,7 +113,7 @@ export class CodexDriver implements ChatDriver {
     this.#link.offers({ commands: COMMANDS })
     this.#noteSettings(opened)
     const { permissionMode } = start.choices
-    if (policyOf(permissionMode)) await this.#update({ collaborationMode: this.#collaboration(permissionMode) })
+    if (permissionMode !== undefined) await this.#update({ collaborationMode: this.#collaboration(permissionMode) })
     const { data: login } = account.safeParse(await this.#call('account/read', {}).catch(() => undefined))
     if (login?.requiresOpenaiAuth && !login.account) this.#link.isSignedOut()
     // It may ask its vendor for these, which no prompt should wait for.
@@ -160,13 +161,14 @@ export class CodexDriver implements ChatDriver {
   }
 
   async choose({ model, permissionMode }: ChatChoices): Promise<void> {
-    const policy = policyOf(permissionMode)
     if (model !== undefined) await this.#update({ model })
     this.memory.model = model ?? this.memory.model
-    if (!policy) return
+    // Any but a preset is offered only while it is in force.
+    if (permissionMode === undefined || !isPreset(permissionMode)) return
+    const policy = policyOf(permissionMode)
     await this.#update({
       approvalPolicy: policy.approval,
-      approvalsReviewer: 'user',
+      approvalsReviewer: policy.reviewer,
       sandboxPolicy: { type: SANDBOX_TYPES[policy.sandbox] },
       collaborationMode: this.#collaboration(permissionMode),
     })
@@ -200,7 +202,13 @@ export class CodexDriver implements ChatDriver {
     const { model, approvalPolicy, approvalsReviewer, collaborationMode } = now
     const [box] =
       Object.entries(SANDBOX_TYPES).find(([, type]) => type === (now.sandbox ?? now.sandboxPolicy)?.type) ?? []
-    const permissionMode = modeOf(box, approvalPolicy, approvalsReviewer, collaborationMode?.mode === PLAN)
+    const permissionMode = modeOf({
+      sandbox: box,
+      profile: now.activePermissionProfile?.id,
+      approval: approvalPolicy,
+      reviewer: approvalsReviewer,
+      isPlanning: collaborationMode?.mode === PLAN,
+    })
     Object.assign(this.memory, { model, effort: now.reasoningEffort ?? now.effort })
     this.#link.offers({ model, permissionMode, permissionModes: modesWith(permissionMode) })
     this.#link.uses({ model })
@@ -213,8 +221,7 @@ export class CodexDriver implements ChatDriver {
 
   #onRequest(id: string | number, raw: unknown, { itemId }: z.infer<typeof params>): void {
     const { start, items } = this.#link
-    const started = itemId ? this.memory.edits[itemId] : items.all.findLast(({ unfinished }) => unfinished)?.tool
-    const ask = askOf(JSON.stringify(id), raw, started, start.cwd)
+    const ask = askOf(JSON.stringify(id), raw, this.memory.edits[itemId ?? ''], start.cwd)
     if (ask) return this.#link.asks(ask)
     this.#link.write({ id, error: { code: -32601, message: 'Callsign cannot show this request.' } })
     const refused = 'Codex asked for something that a chat cannot show, and was refused. Its terminal may be able to.'

@@ -1,71 +1,95 @@
 import { z } from 'zod'
 import type { Choice } from '../../../../src-shared/chat.ts'
-import type { Environment } from '../../../system/environment.ts'
-import type { ChatChoices } from '../../chat.ts'
+import type { ChatChoices, TerminalTraces } from '../../chat.ts'
 import { withFlag, withoutFlags } from '../../flags.ts'
 import { lastIn } from '../../logs/json-lines.ts'
 import { flagRules } from '../flags.ts'
 import { readRollout } from '../rollouts.ts'
 
-/* A permission mode is a sandbox and an approval policy, as in `read-only/on-request`. Plan mode only reads. */
+/*
+ * A permission mode is a sandbox and an approval policy, as in `read-only/on-request`, and then who approves if that is
+ * not the user. A permission profile of the user's own stands as `@name` in place of the sandbox. Plan mode only reads.
+ */
 
 export const PLAN = 'plan'
-/** One that Callsign cannot spell, and so leaves as it is. */
+/** A part that Callsign cannot spell. Such a sandbox carries over as read-only, and such a policy is left to Codex. */
 const CUSTOM = 'custom'
+const BY_USER = 'user'
 export const BYPASS_FLAGS = ['--yolo', '--dangerously-bypass-approvals-and-sandbox']
-export const SANDBOX_TYPES = {
+export const SANDBOX_TYPES: Partial<Record<string, string>> = {
   'read-only': 'readOnly',
   'workspace-write': 'workspaceWrite',
   'danger-full-access': 'dangerFullAccess',
-} as const
+}
 
+const [READ_ONLY, WORKSPACE, FULL_ACCESS] = [
+  'read-only/on-request',
+  'workspace-write/on-request',
+  'danger-full-access/never',
+]
 const PRESETS: Choice[] = [
-  { id: 'read-only/on-request', label: 'Read only', description: 'Asks before it changes anything' },
-  {
-    id: 'workspace-write/on-request',
-    label: 'Workspace',
-    description: 'Works in this folder, and asks to go beyond it',
-  },
+  { id: READ_ONLY, label: 'Read only', description: 'Asks before it changes anything' },
+  { id: WORKSPACE, label: 'Workspace', description: 'Works in this folder, and asks to go beyond it' },
   { id: PLAN, label: 'Plan', description: 'Plans, and changes nothing' },
-  { id: 'danger-full-access/never', label: 'Full access', description: 'Has no sandbox, and never asks' },
+  { id: FULL_ACCESS, label: 'Full access', description: 'Has no sandbox, and never asks' },
 ]
 
+interface Policy {
+  sandbox: string
+  approval: string
+  reviewer: string
+}
+
+export function isPreset(mode: string): boolean {
+  return PRESETS.some(({ id }) => id === mode)
+}
+
 export function modesWith(current: string): Choice[] {
-  const isPreset = PRESETS.some(({ id }) => id === current)
-  return isPreset
-    ? PRESETS
-    : [...PRESETS, { id: current, label: current === CUSTOM ? 'Custom' : current.replace('/', ', ') }]
+  return isPreset(current) ? PRESETS : [...PRESETS, { id: current, label: current.replaceAll('/', ', ') }]
 }
 
-export function modeOf(sandbox: string | undefined, approval: unknown, reviewer: string, isPlanning: boolean): string {
+export function modeOf(now: {
+  sandbox: string | undefined
+  profile: string | undefined
+  approval: unknown
+  reviewer: string
+  isPlanning: boolean
+}): string {
+  const { sandbox = CUSTOM, profile = ':', approval, reviewer, isPlanning } = now
   if (isPlanning) return PLAN
-  return sandbox && typeof approval === 'string' && reviewer === 'user' ? `${sandbox}/${approval}` : CUSTOM
+  // Codex gives a profile as the nearest sandbox too, which can be much wider. Its own profiles begin with a colon.
+  const bounds = profile.startsWith(':') ? sandbox : `@${encodeURIComponent(profile)}`
+  return [bounds, typeof approval === 'string' ? approval : CUSTOM, reviewer === BY_USER ? [] : reviewer]
+    .flat()
+    .join('/')
 }
 
-export function policyOf(
-  mode: string | undefined,
-): { sandbox: keyof typeof SANDBOX_TYPES; approval: string } | undefined {
-  const [sandbox = '', approval] = (mode === PLAN ? 'read-only/on-request' : (mode ?? '')).split('/')
-  return approval && Object.hasOwn(SANDBOX_TYPES, sandbox)
-    ? { sandbox: sandbox as keyof typeof SANDBOX_TYPES, approval }
-    : undefined
+export function policyOf(mode: string): Policy {
+  const [sandbox = CUSTOM, approval = CUSTOM, reviewer = BY_USER] = (mode === PLAN ? READ_ONLY : mode).split('/')
+  return { sandbox, approval, reviewer }
 }
 
 export function withChoices(args: string[], { model, permissionMode }: ChatChoices): string[] {
-  const [rest, policy] = [withFlag(args, flagRules, ['--model', '-m'], model), policyOf(permissionMode)]
-  if (!policy) return rest
+  const rest = withFlag(args, flagRules, ['--model', '-m'], model)
+  if (permissionMode === undefined) return rest
+  const { sandbox, approval, reviewer } = policyOf(permissionMode)
+  const setting = (key: string, value: string): string => `--config=${key}=${JSON.stringify(value)}`
   const others = [...BYPASS_FLAGS, '--full-auto', '--approve-for-me', '--sandbox', '-s', '--ask-for-approval', '-a']
+  const own = [setting('approvals_reviewer', reviewer)]
+  if (sandbox.startsWith('@')) own.push(setting('default_permissions', decodeURIComponent(sandbox.slice(1))))
+  else own.push(`--sandbox=${sandbox === CUSTOM ? 'read-only' : sandbox}`)
   // Its flag takes only some of the policies that its config does.
-  const isFlag = ['on-request', 'never'].includes(policy.approval)
-  const approval = isFlag ? `--ask-for-approval=${policy.approval}` : `--config=approval_policy="${policy.approval}"`
-  return [...withoutFlags(rest, flagRules, others), `--sandbox=${policy.sandbox}`, approval]
+  if (['on-request', 'never'].includes(approval)) own.push(`--ask-for-approval=${approval}`)
+  else if (approval !== CUSTOM) own.push(setting('approval_policy', approval))
+  return [...withoutFlags(rest, flagRules, others), ...own]
 }
 
 const settings = z.object({
   model: z.string(),
   approval_policy: z.unknown(),
-  approvals_reviewer: z.string().default('user'),
+  approvals_reviewer: z.string().default(BY_USER),
   collaboration_mode: z.object({ mode: z.string() }).nullish(),
+  active_permission_profile: z.object({ id: z.string() }).nullish(),
   permission_profile: z
     .object({
       type: z.string(),
@@ -81,14 +105,35 @@ function choicesIn(record: unknown): ChatChoices | undefined {
   const { type, file_system: { entries } = {} } = found.permission_profile ?? {}
   const managed = entries && (entries.some(({ access }) => access === 'write') ? 'workspace-write' : 'read-only')
   const sandbox = type === 'disabled' ? 'danger-full-access' : managed
-  const isPlanning = found.collaboration_mode?.mode === PLAN
-  return {
-    model: found.model,
-    permissionMode: modeOf(sandbox, found.approval_policy, found.approvals_reviewer, isPlanning),
-  }
+  const permissionMode = modeOf({
+    sandbox,
+    profile: found.active_permission_profile?.id,
+    approval: found.approval_policy,
+    reviewer: found.approvals_reviewer,
+    isPlanning: found.collaboration_mode?.mode === PLAN,
+  })
+  return { model: found.model, permissionMode }
 }
 
-export async function savedChoices(sessionId: string, env: Environment): Promise<ChatChoices> {
+/** By what `/permissions` calls them. */
+const PICKED: Partial<Record<string, string>> = {
+  'Read Only': READ_ONLY,
+  'Ask for approval': WORKSPACE,
+  'Approve for me': `${WORKSPACE}/auto_review`,
+  'Full Access': FULL_ACCESS,
+}
+
+/** Only for a conversation that has had no turn, so that nothing on its screen is a model's. */
+function modeShown(screen: string[]): string | undefined {
+  if (/\bPlan mode\b/.test(screen.findLast((row) => row.trim() !== '') ?? '')) return PLAN
+  const picked = screen.flatMap(
+    (row) => /^• Permission(?: selection requested:|s updated to) (.+)/.exec(row)?.[1] ?? [],
+  )
+  return picked.length === 0 ? undefined : (PICKED[picked.at(-1)?.trim() ?? ''] ?? READ_ONLY)
+}
+
+export async function terminalChoices({ sessionId, env, screen, given }: TerminalTraces): Promise<ChatChoices> {
+  if (sessionId === undefined) return { ...given, permissionMode: modeShown(screen) ?? given?.permissionMode }
   const rollout = await readRollout(sessionId, env)
   return (rollout && (await lastIn(rollout.path, /"thread_settings_applied"/, choicesIn))) ?? {}
 }

@@ -1,7 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
+import type { ToolCall } from '../../../../src-shared/chat.ts'
 import { toolCall } from '../../tool-calls.ts'
 import type { Ask, Verdict } from '../../chat.ts'
-import { diffsIn } from './parts.ts'
+import { sessionPath, type Server } from '../server.ts'
+import { callOf, diffsIn, messagePart } from './parts.ts'
+
+/** It can ask a moment before it has saved the call's arguments. */
+const CALL_LOOKS = { times: 40, everyMs: 50 }
 
 const permission = z.object({
   id: z.string(),
@@ -22,7 +28,25 @@ const question = z.object({
   ),
 })
 
-export function askOf(request: unknown): Ask | undefined {
+const forCall = z.object({ sessionID: z.string(), tool: z.object({ messageID: z.string(), callID: z.string() }) })
+const message = z.object({ parts: z.array(messagePart.extend({ callID: z.string() }).optional().catch(undefined)) })
+
+/** A permission says little of the call that it is for, and nothing of an MCP tool's arguments. */
+export async function callBehind(server: Server, request: unknown): Promise<ToolCall | undefined> {
+  const { data } = forCall.safeParse(request)
+  if (!data) return undefined
+  const path = `${sessionPath(data.sessionID)}/message/${encodeURIComponent(data.tool.messageID)}`
+  for (let looks = 0; looks < CALL_LOOKS.times; looks++) {
+    const found = message.safeParse(await server.call('GET', path).catch(() => undefined)).data
+    if (!found) break
+    const { tool = '', state } = found.parts.find((part) => part?.callID === data.tool.callID) ?? {}
+    if (state && state.status !== 'pending') return callOf(tool, state)
+    await sleep(CALL_LOOKS.everyMs)
+  }
+  return undefined
+}
+
+export function askOf(request: unknown, call?: ToolCall): Ask | undefined {
   const { data: asked } = question.safeParse(request)
   if (asked) {
     const questions = asked.questions.map(({ question: text, custom: takesText, ...rest }) => ({
@@ -40,13 +64,10 @@ export function askOf(request: unknown): Ask | undefined {
   const subject = patterns.join(', ')
   const diffs = diffsIn(metadata, typeof metadata['filepath'] === 'string' ? metadata['filepath'] : subject)
   if (diffs) return { id, wider, title: 'Make this edit?', tool: { kind: 'edit', name, subject, diffs } }
-  const tool = toolCall({ bash: ['command', 'command'] }, name, metadata, ['description'])
-  return {
-    id,
-    wider,
-    title: name === 'bash' ? 'Run this command?' : `Allow ${name}?`,
-    tool: { ...tool, subject: tool.subject || subject },
-  }
+  const own = toolCall({ bash: ['command', 'command'] }, name, metadata, ['description'])
+  const tool = call ?? { ...own, subject: own.subject || subject }
+  if (tool.name !== name) return { id, wider, title: `Allow ${name} for ${subject}?`, tool }
+  return { id, wider, title: name === 'bash' ? 'Run this command?' : `Allow ${name}?`, tool }
 }
 
 export function replyTo(ask: Ask, verdict: Verdict): [path: string, body: object] {

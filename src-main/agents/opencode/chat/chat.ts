@@ -1,10 +1,10 @@
 import { CallsignError } from '../../../../src-shared/errors.ts'
 import type { AgentChat } from '../../chat.ts'
-import { groupArguments, pickFlags, withFlag } from '../../flags.ts'
+import { groupArguments, pickFlags } from '../../flags.ts'
 import { mcpVariables } from '../config.ts'
-import { choicesOf } from '../database.ts'
 import { flagRules } from '../flags.ts'
 import { newLogin, SERVE } from '../server.ts'
+import { terminalChoices, withChoices } from './choices.ts'
 import { OpenCodeDriver } from './driver.ts'
 
 const PASSED_ON = ['--pure', '--log-level']
@@ -20,7 +20,6 @@ export const opencodeChat: AgentChat = {
     }
   },
   drive: (link, memory) => new OpenCodeDriver(link, memory),
-  withChoices: (args, { model, permissionMode }) =>
-    withFlag(withFlag(args, flagRules, ['--model', '-m'], model), flagRules, ['--agent'], permissionMode),
-  savedChoices: choicesOf,
+  withChoices,
+  terminalChoices,
 }

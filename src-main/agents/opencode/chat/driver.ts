@@ -3,11 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { aborted } from 'node:util'
 import { z } from 'zod'
 import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
-import { flagValue } from '../../flags.ts'
-import { flagRules } from '../flags.ts'
 import { addressIn, Server, sessionPath } from '../server.ts'
-import { askOf, replyTo } from './asks.ts'
+import { askOf, callBehind, replyTo } from './asks.ts'
 import { COMPACT, readCatalogue } from './catalogue.ts'
+import { firstChoices } from './choices.ts'
 import { ServerEvents, type Heard } from './events.ts'
 import { ABORTED } from './parts.ts'
 
@@ -22,6 +21,7 @@ const session = z.object({
 })
 const messages = z.array(z.object({ info: z.looseObject({ id: z.string() }), parts: z.array(z.unknown()) }))
 const statuses = z.record(z.string(), z.object({ type: z.string() }))
+const permissionAsked = z.object({ type: z.literal('permission.asked'), properties: z.unknown() })
 const list = z.array(z.unknown())
 
 interface Memory extends Heard {
@@ -59,13 +59,8 @@ export class OpenCodeDriver implements ChatDriver {
     ])
     Object.assign(this.memory, { windows, commands: offer.commands.map(({ name }) => name), sessionId: resumed?.id })
     this.#link.offers(offer)
-    const lastAgent = offer.permissionModes.find(({ id }) => id === resumed?.agent)
-    await this.choose({
-      model:
-        flagValue(start.args, flagRules, ['-m', '--model']) ??
-        (resumed?.model && `${resumed.model.providerID}/${resumed.model.id}`),
-      permissionMode: flagValue(start.args, flagRules, ['--agent']) ?? (lastAgent ?? offer.permissionModes[0])?.id,
-    })
+    const model = resumed?.model && `${resumed.model.providerID}/${resumed.model.id}`
+    await this.choose(firstChoices(start, offer, { model, permissionMode: resumed?.agent }))
     if (resumed) {
       this.#link.shows(resumed.id)
       // For how full its context is.
@@ -92,7 +87,8 @@ export class OpenCodeDriver implements ChatDriver {
     const [, command = '', args = ''] = /^\/(\S+)\s*([^]*)$/.exec(text) ?? []
     if (!commands.includes(command)) {
       const parts = [{ type: 'text', text, metadata: { callsign: id } }, ...files]
-      await this.#server.call('POST', `${path}/prompt_async`, { parts, model, agent })
+      const accepted = this.#server.call('POST', `${path}/prompt_async`, { parts, model, agent })
+      await (this.memory.turn ? accepted : this.#untilBusy(accepted, false))
       return
     }
     // These are answered only when their turn ends.
@@ -101,7 +97,7 @@ export class OpenCodeDriver implements ChatDriver {
       command === COMPACT
         ? this.#server.call('POST', `${path}/summarize`, model ?? {})
         : this.#server.call('POST', `${path}/command`, { command, arguments: args, model: name, agent, parts: files })
-    await Promise.race([ended, once(this.#events, 'busy')])
+    await this.#untilBusy(ended, true).finally(() => (this.memory.awaitedCommand = undefined))
   }
 
   async interrupt(): Promise<void> {
@@ -124,6 +120,16 @@ export class OpenCodeDriver implements ChatDriver {
 
   async rename(title: string): Promise<void> {
     await this.#server.call('PATCH', sessionPath(this.memory.sessionId ?? ''), { title })
+  }
+
+  /** It accepts a prompt before it has looked at it, and tells of one that it cannot run only in an event. */
+  async #untilBusy(request: Promise<unknown>, isOverWithAnswer: boolean): Promise<void> {
+    const over = new AbortController()
+    const busy = once(this.#events, 'busy', { signal: AbortSignal.any([over.signal, this.#link.signal]) })
+    await Promise.race([busy, request.then(() => (isOverWithAnswer ? undefined : busy))]).finally(() => {
+      over.abort()
+      this.#link.signal.throwIfAborted()
+    })
   }
 
   get #server(): Server {
@@ -153,7 +159,10 @@ export class OpenCodeDriver implements ChatDriver {
       for (let connected: typeof first | undefined = first; !signal.aborted; connected = undefined) {
         try {
           const events = await (connected ?? sleep(RECONNECT_MS, undefined, { signal }).then(() => connect(true)))
-          for await (const event of events) this.#link.hear(() => this.#events.take(event))
+          for await (const event of events) {
+            const call = await callBehind(this.#server, permissionAsked.safeParse(event).data?.properties)
+            this.#link.hear(() => this.#events.take(event, call))
+          }
         } catch {
           // If its process has gone, the host says so.
         }
@@ -176,6 +185,7 @@ export class OpenCodeDriver implements ChatDriver {
     const isBusy = (statuses.parse(await get('/session/status'))[sessionId]?.type ?? 'idle') !== 'idle'
     const all = await this.#lastMessages(sessionId, MESSAGES_READ_AGAIN)
     const requests = (await Promise.all(['/permission', '/question'].map(get))).flatMap((some) => list.parse(some))
+    const calls = await Promise.all(requests.map((request) => callBehind(this.#server, request)))
     const isKnown = ({ info }: (typeof all)[number]): boolean => authors.some(([id]) => id === info.id)
     this.#link.hear(() => {
       const since = all.slice(Math.max(0, all.findIndex(isKnown)))
@@ -187,7 +197,7 @@ export class OpenCodeDriver implements ChatDriver {
       }
       this.#link.withdraws(({ id }) => !requests.some((request) => askOf(request)?.id === id))
       // One from an interrupted turn stays listed.
-      if (isBusy) for (const request of requests) this.#events.takeAsk(request)
+      if (isBusy) requests.forEach((request, index) => this.#events.takeAsk(request, calls[index]))
       this.#events.setBusy(isBusy)
     })
   }

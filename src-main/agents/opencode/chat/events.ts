@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
 import { z } from 'zod'
+import type { ToolCall } from '../../../../src-shared/chat.ts'
 import type { ItemSink } from '../../../conversations/chat/item-list.ts'
 import type { ChatLink } from '../../chat.ts'
 import { askOf } from './asks.ts'
@@ -57,7 +58,7 @@ export interface Heard {
 }
 
 /** Turns its server's events into a pane's items and state. Each replaces what an earlier one said, so any may come twice. */
-export class ServerEvents extends EventEmitter<{ busy: []; model: [name: string] }> {
+export class ServerEvents extends EventEmitter<{ busy: []; error: [refusal: Error]; model: [name: string] }> {
   readonly #link: ChatLink
   readonly #heard: Heard
   /** Those that have begun, and have no text yet. */
@@ -69,12 +70,13 @@ export class ServerEvents extends EventEmitter<{ busy: []; model: [name: string]
     this.#heard = heard
   }
 
-  take(raw: unknown): void {
+  /** `call` is the one that it asks leave for. */
+  take(raw: unknown, call?: ToolCall): void {
     const { type, properties: given = {} } = event.safeParse(raw).data ?? {}
     const isOwn = given.sessionID !== undefined && given.sessionID === this.#heard.sessionId
     if (type === 'message.updated') this.takeMessage(given['info'])
     if (type === 'message.part.updated') this.takePart(given['part'])
-    if (type === 'permission.asked' || type === 'question.asked') this.takeAsk(given)
+    if (type === 'permission.asked' || type === 'question.asked') this.takeAsk(given, call)
     if (given.requestID !== undefined) this.#link.withdraws(({ id }) => id === given.requestID)
     if (!isOwn) return
     if (type === 'message.part.delta') this.#add(given.partID ?? '', given.delta ?? '')
@@ -85,8 +87,8 @@ export class ServerEvents extends EventEmitter<{ busy: []; model: [name: string]
   }
 
   /** This server runs only one conversation, so every request is that one's or a sub-agent's. */
-  takeAsk(request: unknown): void {
-    const ask = askOf(request)
+  takeAsk(request: unknown, call?: ToolCall): void {
+    const ask = askOf(request, call)
     if (ask) this.#link.asks(ask)
   }
 
@@ -148,8 +150,10 @@ export class ServerEvents extends EventEmitter<{ busy: []; model: [name: string]
     )
   }
 
+  /** With no turn, it is the refusal of a prompt that someone may be waiting on. */
   fail(error: Failure): void {
     if (this.#heard.turn) this.#heard.turn.error ??= error
+    else if (error.name !== ABORTED && this.listenerCount('error') > 0) this.emit('error', new Error(whyFailed(error)))
   }
 
   #add(id: string, delta: string): void {

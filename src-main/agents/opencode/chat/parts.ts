@@ -30,7 +30,7 @@ export const messagePart = z.object({
   tool: text,
   state: z.object({ status: z.string(), input: values, output: text, error: text, metadata: values }).optional(),
 })
-const files = z.array(z.object({ filePath: z.string(), type: text, patch: text, diff: text }))
+const files = z.array(z.object({ filePath: z.string(), movePath: text, type: text, patch: text, diff: text }))
 const todos = z.array(z.object({ content: z.string(), status: z.string() }))
 const asked = z.array(z.object({ question: z.string() }))
 
@@ -62,14 +62,20 @@ export function authorOf({ role, summary }: z.infer<typeof messageInfo>): Author
 }
 
 export function diffsIn(metadata: Record<string, unknown>, path: string): FileDiff[] | undefined {
-  const several = files.safeParse(metadata['files']).data?.map(({ filePath, type = '', patch, diff }): FileDiff => {
-    return { path: filePath, change: CHANGES[type] ?? 'changed', patch: hunksOf(patch ?? diff ?? '') }
-  })
+  const several = files
+    .safeParse(metadata['files'])
+    .data?.map(({ filePath, movePath, type = '', patch, diff }): FileDiff => {
+      return {
+        path: movePath ? `${filePath} → ${movePath}` : filePath,
+        change: CHANGES[type] ?? 'changed',
+        patch: hunksOf(patch ?? diff ?? ''),
+      }
+    })
   const { diff } = metadata
   return several ?? (typeof diff === 'string' ? [{ path, change: 'changed', patch: hunksOf(diff) }] : undefined)
 }
 
-function callOf(name: string, { input, metadata }: NonNullable<Part['state']>): ToolCall {
+export function callOf(name: string, { input, metadata }: NonNullable<Part['state']>): ToolCall {
   const questions = name === 'question' && asked.safeParse(input['questions']).data
   if (questions)
     return { kind: 'other', name: 'Question', subject: questions.map(({ question }) => question).join(' ') }
