@@ -180,16 +180,15 @@ testWith(opencode)(
       message: expect.stringContaining('Agent not found'),
     })
 
-    await box.call('chatChoose', { target: pane.id, permissionMode: 'build' })
+    await box.call('chatChoose', { target: pane.id, permissionMode: 'build', model: 'loopback/other' })
     rig.model.on('Delegate', { subAgent: 'Look it up' })
     rig.model.on('Look it up', { tool: 'show', input: { target: 'Some pane' } })
     expect((await rig.send(pane, 'Delegate', '--wait')).asking?.text).toContain('target: Some pane')
     expect(await box.json(['interrupt', pane.id])).toMatchObject({ state: 'idle' })
 
-    const choices = { permissionMode: 'plan', model: 'loopback/other' }
-    await box.call('chatChoose', { target: pane.id, ...choices })
+    await box.call('chatChoose', { target: pane.id, permissionMode: 'plan' })
     for (const mode of ['terminal', 'chat']) await box.json(['mode', pane.id, mode])
-    await expectChoices(box, pane, choices)
+    await expectChoices(box, pane, { permissionMode: 'plan', model: 'loopback/other' })
   },
 )
 

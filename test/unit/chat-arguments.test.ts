@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import type { ChatChoices } from '../../src-main/agents/chat.ts'
 import { serverArguments, threadOptions } from '../../src-main/agents/codex/chat/arguments.ts'
+import { firstChoices } from '../../src-main/agents/opencode/chat/choices.ts'
 import { asChat, chatOf } from '../../src-main/sessions/launch/chat-plan.ts'
 import { contentOf } from '../../src-main/sessions/launch/programs.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
@@ -51,6 +52,17 @@ test.for<[AgentKind, string[], ChatChoices]>([
     expect(await chatOf(agent).terminalChoices(traces)).toEqual(chosen)
   },
 )
+
+test("the labels on OpenCode's screen win over what its conversation last had", () => {
+  const choices = { permissionMode: 'review auto', model: 'GPT 5 OpenAI' }
+  const start = { args: chatOf('opencode').withChoices([], choices), choices, cwd: '/w', env: {} }
+  const models = [{ id: 'openai/gpt-5', label: 'GPT 5', description: 'OpenAI' }]
+  const offer = { models, permissionModes: ['build', 'Review'].map((id) => ({ id, label: id })), commands: [] }
+  expect(firstChoices(start, offer, { permissionMode: 'build', model: 'a/b' })).toEqual({
+    permissionMode: 'Review',
+    model: 'openai/gpt-5',
+  })
+})
 
 test("Codex's flags reach its app server as settings, and one that cannot is refused", () => {
   const args = words('-m other -s read-only --add-dir /a -c x=1 --no-alt-screen')
