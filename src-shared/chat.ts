@@ -55,6 +55,8 @@ export interface ChatState extends ChatOffer {
   request?: ChatRequest
   outbox: OutboxMessage[]
   draft: string
+  /** It has a turn, or a sub-agent's request, that `interrupt` would end. */
+  canInterrupt?: true
   /** A set-up command is running or has failed, on a screen that can be attached to as a terminal's is. */
   showsTerminal?: true
   /** Why the earlier turns are missing. */

@@ -11,7 +11,7 @@ import {
 import { flushSync } from 'react-dom'
 import { useStore } from 'zustand'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import { isInTurn, type Pane } from '../../src-shared/model.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import { droppedPaths } from '../actions/dropped-paths.ts'
 import { runCommand } from '../commands/actions.ts'
 import { useCore } from '../core/handle.ts'
@@ -47,6 +47,7 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
   const core = useCore()
   const { draft } = chat
   const { text, images } = useStore(draft.store)
+  const canInterrupt = useStore(chat.store, (state) => state.canInterrupt)
   const field = useRef<HTMLTextAreaElement>(null)
   const past = useRef<PastPrompts>(undefined)
   /** Known only after typing, so that a recalled prompt or a restored draft opens no list. */
@@ -160,7 +161,7 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
       <div className="composer-bar">
         <Pickers chat={chat} />
         <UsageMeter usage={pane.usage} />
-        {isEmpty && isInTurn(pane.state) ? (
+        {isEmpty && canInterrupt ? (
           <IconButton
             {...keepKeyboard}
             className="icon-button composer-stop"

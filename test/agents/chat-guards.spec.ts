@@ -251,3 +251,20 @@ test("a chat runs its worktree's set-up first, and keeps its draft and messages 
     sessionId: ready.sessionId,
   })
 })
+
+testWith(codex)(
+  'Codex as a chat asks whether to go ahead with its plan, and then asks before it writes',
+  async ({ rig, box }) => {
+    const pane = await rig.open('--chat')
+    const shown = await followChat(box, pane.id)
+    await box.call('chatChoose', { target: pane.id, permissionMode: 'plan' })
+    rig.model.on('Think', { plan: '1. Test it' })
+    await rig.send(pane, 'Think', '--wait')
+    expect((await box.waitForState(pane.id, 'blocked')).asking?.text).toContain('1. Test it')
+    await box.json(['answer', pane.id, 'allow'])
+    await expect.poll(() => shown.items.map(gist)).toContain('reply: You said: Implement the plan.')
+    await expect.poll(() => shown.state?.permissionMode).toBe('read-only/on-request')
+    expect((await box.waitForState(pane.id, 'idle')).asking).toBeUndefined()
+    shown.close()
+  },
+)

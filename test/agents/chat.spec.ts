@@ -29,10 +29,11 @@ const gistsOf = async (rig: Rig, { id }: Pane) => (await itemsOf(rig, id)).map(g
 const switchTo = ({ box }: Rig, { id }: Pane, mode: string, ...more: string[]) =>
   box.json<Pane>(['mode', id, mode, ...more])
 
-/** A reply that stops after its second word, until it is let go on. */
-function stalling({ model }: Rig, words: string) {
+/** A reply that begins once `begun` has settled, and stops after its second word until it is let go on. */
+function stalling({ model }: Rig, words: string, begun: Promise<void>) {
   const { promise, resolve } = Promise.withResolvers<void>()
-  model.on(words, { text: 'One two three four.', pace: (word) => word === 2 && promise })
+  const release = model.hold(words)
+  void begun.then(() => release({ text: 'One two three four.', pace: (word) => word === 2 && promise }))
   return resolve
 }
 
@@ -209,8 +210,11 @@ for (const agent of REAL_AGENTS) {
     test('loses nothing of a reply or a message in mid-turn, to a kill or to Esc', async ({ rig, box }) => {
       const pane = await rig.open('--chat')
       const isHalfWay = () => expect.poll(() => gistsOf(rig, pane)).toContain('reply: unfinished: One two ')
-      const goOn = stalling(rig, 'Count')
+      const { promise: begun, resolve: begin } = Promise.withResolvers<void>()
+      const goOn = stalling(rig, 'Count', begun)
       await rig.send(pane, 'Count')
+      await expect.poll(() => gistsOf(rig, pane)).toEqual(['prompt: Count'])
+      begin()
       await isHalfWay()
       // Codex would cut its reply short for it.
       const joins = kind !== 'codex'
@@ -301,6 +305,7 @@ for (const agent of REAL_AGENTS) {
       const shown = await followChat(box, pane.id)
       await expect.poll(() => shown.state?.permissionMode).toBe('plan')
       expect(await gistsOf(rig, pane)).toContain('reply: I am Lead.')
+      expect(await steps()).toContainEqual(expect.stringMatching(/^reply: You said.*Help me/))
       shown.close()
     })
   })

@@ -1,4 +1,4 @@
-import type { ChatItem, FileDiff, ToolCall } from '../../../src-shared/chat.ts'
+import type { ChatImage, ChatItem, FileDiff, ToolCall } from '../../../src-shared/chat.ts'
 
 /** An item as its agent gave it. A window gets it `cut`. */
 export interface WholeItem extends ChatItem {
@@ -51,6 +51,10 @@ export function settled(item: WholeItem): WholeItem {
   const { unfinished, ...rest } = item
   if (!unfinished) return item
   return item.type === 'tool' ? { ...rest, failure: 'interrupted', steps: item.steps?.map(settled) } : rest
+}
+
+export function dataUrlOf({ type, base64 }: ChatImage): string {
+  return `data:${type};base64,${base64}`
 }
 
 export function promptItem(id: string, text: string, imageUrls: string[], at?: number): WholeItem {

@@ -120,6 +120,7 @@ export class ChatControls implements Chat {
       request: requests.shown,
       outbox: [...first, ...this.#outbox.all.map(({ stage: _stage, ...message }) => message)],
       draft,
+      canInterrupt: state.now.turn.underWay ?? (requests.asks.length > 0 || undefined),
       showsTerminal: setup && true,
       problem: transcript.problem,
     }

@@ -93,7 +93,8 @@ export class Outbox {
   async #sendNext(): Promise<void> {
     const { state, requests } = this.#scope
     const { run } = this.#program
-    if (hasEnded(state.now.state)) return this.#change(() => true, { unsent: 'The agent was not running.' })
+    if (hasEnded(state.now.state))
+      return this.#change(() => true, { unsent: 'The agent ended before it had taken this.' })
     const next = this.all.find(({ stage, unsent }) => stage === undefined && unsent === undefined)
     const isGated = requests.all.length > requests.asks.length
     if (!next || this.#sendingId !== undefined || this.#holds > 0 || !run?.isOpen || isGated || state.owesFirstPrompt)

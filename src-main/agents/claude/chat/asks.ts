@@ -40,7 +40,7 @@ function widerChoice(
   if (type === 'addDirectories')
     return [{ id, label: 'Allow this folder', description: `${directories.join(', ')}, ${place}` }]
   const label = type === 'setMode' && MODE_LABELS[mode]?.label
-  return label ? [{ id, label: `Switch to ${label}`, description: MODE_LABELS[mode]?.description }] : []
+  return label ? [{ id, label: `Allow, and switch to ${label}`, description: MODE_LABELS[mode]?.description }] : []
 }
 
 export function askOf(id: string, request: unknown): Ask | undefined {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { parseJson } from '../../../../src-shared/json.ts'
 import type { LastTurn } from '../../../../src-shared/model.ts'
+import { dataUrlOf, promptItem } from '../../../conversations/chat/items.ts'
 import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
 import { flagValue } from '../../flags.ts'
 import { Replies } from '../../replies.ts'
@@ -92,8 +93,8 @@ interface Memory {
   /** As the API knows it. */
   resolvedModel?: string
   streaming?: { messageId: string; index?: number }
-  /** The slash commands that it has yet to begin. It echoes one only after its output. */
-  commands: { id: string; text: string }[]
+  /** The messages that it has yet to take. It echoes one only once the model has begun to answer. */
+  sent: { id: string; text: string }[]
   /** It says when it is idle. A version that does not is taken to be at each result. */
   statesItself?: boolean
   outcome?: LastTurn
@@ -106,8 +107,10 @@ export class ClaudeDriver implements ChatDriver {
   readonly #replies: Replies
   readonly #items: ClaudeItems
   readonly #memory: Memory
+  /** Of those in `sent`, which are too large for a note. */
+  readonly #images = new Map<string, string[]>()
 
-  constructor(link: ChatLink, memory: unknown = { models: [], commands: [] }) {
+  constructor(link: ChatLink, memory: unknown = { models: [], sent: [] }) {
     this.#link = link
     this.#memory = memory as Memory
     this.#replies = new Replies(link.signal)
@@ -149,7 +152,7 @@ export class ClaudeDriver implements ChatDriver {
       case 'result':
         return this.#onResult(data)
       case 'command_lifecycle':
-        return data.state === 'started' ? this.#took(data.command_uuid) : this.#replies.settle(data.command_uuid)
+        return this.#onLifecycle(data)
       case 'control_request': {
         const ask = askOf(data.request_id, data.request)
         return ask ? this.#link.asks(ask) : this.#respond(data.request_id, { subtype: 'error', error: 'Unsupported' })
@@ -170,7 +173,8 @@ export class ClaudeDriver implements ChatDriver {
       source: { type: 'base64', media_type: type, data: base64 },
     }))
     const content = images.length === 0 ? said : [...pictures, ...(said === '' ? [] : [{ type: 'text', text: said }])]
-    if (said.startsWith('/')) this.#memory.commands.push({ id: uuid, text: said })
+    this.#memory.sent.push({ id: uuid, text: said })
+    this.#images.set(uuid, images.map(dataUrlOf))
     const message = { type: 'user', uuid, origin: { kind: 'human' }, message: { role: 'user', content } }
     await this.#replies.to(() => this.#link.write(message), uuid)
   }
@@ -213,10 +217,22 @@ export class ClaudeDriver implements ChatDriver {
     this.#link.uses({ contextTokens: totalTokens, contextWindow: maxTokens })
   }
 
+  #onLifecycle({ command_uuid: id, state }: Line<'command_lifecycle'>): void {
+    if (state === 'started') return this.#took(id)
+    if (state === 'cancelled') this.#forget(id)
+    this.#replies.settle(id)
+  }
+
+  #forget(id: string): void {
+    this.#memory.sent = this.#memory.sent.filter((one) => one.id !== id)
+    this.#images.delete(id)
+  }
+
   #took(id: string): void {
-    const command = this.#memory.commands.find((one) => one.id === id)
-    this.#memory.commands = this.#memory.commands.filter((one) => one !== command)
-    if (command) this.#link.items.put({ ...command, type: 'prompt', at: Date.now() })
+    const sent = this.#memory.sent.find((one) => one.id === id)
+    if (sent && !this.#link.items.get(id))
+      this.#link.items.put(promptItem(id, sent.text, this.#images.get(id) ?? [], Date.now()))
+    this.#forget(id)
     this.#replies.settle(id)
     this.#link.took(id)
   }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Choice, ToolCall } from '../../../../src-shared/chat.ts'
 import type { Ask, Verdict } from '../../chat.ts'
 import { toolCall } from '../../tool-calls.ts'
+import { WORKSPACE } from './modes.ts'
 
 const text = z.string().nullish()
 const amendment = z.object({ acceptWithExecpolicyAmendment: z.object({ execpolicy_amendment: z.array(z.string()) }) })
@@ -101,6 +102,16 @@ export function askOf(id: string, message: unknown, started: ToolCall | undefine
     case undefined:
       return undefined
   }
+}
+
+export const PLAN_ASK = 'plan '
+
+/** Its terminal asks this once a turn has made a plan, and its app server does not. */
+export function planAsk(turnId: string, plan: string): Ask {
+  const wider = [
+    { id: WORKSPACE, label: 'Allow, and switch to Workspace', description: 'Edits this folder without asking' },
+  ]
+  return { id: PLAN_ASK + turnId, title: 'Go ahead with this plan?', plan, wider }
 }
 
 export function resultFor(ask: Ask, verdict: Verdict): object {

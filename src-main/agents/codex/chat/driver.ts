@@ -4,13 +4,14 @@ import { version } from '../../../../package.json'
 import type { ChatItem, SlashCommand, ToolCall } from '../../../../src-shared/chat.ts'
 import { parseJson } from '../../../../src-shared/json.ts'
 import type { ItemSink } from '../../../conversations/chat/item-list.ts'
+import { dataUrlOf } from '../../../conversations/chat/items.ts'
 import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
 import { Replies } from '../../replies.ts'
 import { errorText } from '../records.ts'
 import { threadOptions } from './arguments.ts'
-import { askOf, resultFor } from './asks.ts'
+import { askOf, PLAN_ASK, planAsk, resultFor } from './asks.ts'
 import { endingOf, itemOf, todosOf } from './items.ts'
-import { isPreset, modeOf, modesWith, PLAN, policyOf, SANDBOX_TYPES } from './modes.ts'
+import { isPreset, modeOf, modesWith, PLAN, policyOf, READ_ONLY, SANDBOX_TYPES } from './modes.ts'
 
 const text = z.string().nullish()
 const failure = z.object({ message: errorText, codexErrorInfo: z.unknown().optional() })
@@ -80,6 +81,8 @@ interface Memory {
   effort?: string | null
   /** Those that have begun, whole, since a request for one does not say what it changes. */
   edits: Record<string, ToolCall>
+  /** The plan that this turn has made. */
+  plan?: string
   /** By a sub-agent's thread, the item that started it. */
   parents: Record<string, string>
 }
@@ -136,7 +139,7 @@ export class CodexDriver implements ChatDriver {
     const { threadId } = this.memory
     const [, command, instructions] = /^\/(compact|review)(?:\s+([^]*\S))?\s*$/.exec(said) ?? []
     if (command === undefined) {
-      const pictures = images.map(({ type, base64 }) => ({ type: 'image', url: `data:${type};base64,${base64}` }))
+      const pictures = images.map((image) => ({ type: 'image', url: dataUrlOf(image) }))
       const input = [...(said === '' ? [] : [{ type: 'text', text: said }]), ...pictures]
       await this.#call('turn/start', { threadId, clientUserMessageId: id, input })
       return
@@ -157,7 +160,11 @@ export class CodexDriver implements ChatDriver {
     // Its refusal has no room for a reason, so that joins the turn first.
     const reason = verdict.type === 'deny' ? verdict.reason : undefined
     if (reason !== undefined) await this.send({ id: randomUUID(), text: reason, images: [] })
-    this.#link.write({ id: parseJson(ask.id), result: resultFor(ask, verdict) })
+    if (!ask.id.startsWith(PLAN_ASK))
+      return this.#link.write({ id: parseJson(ask.id), result: resultFor(ask, verdict) })
+    if (verdict.type !== 'allow') return
+    await this.choose({ permissionMode: verdict.wider ?? READ_ONLY })
+    await this.send({ id: randomUUID(), text: 'Implement the plan.', images: [] })
   }
 
   async choose({ model, permissionMode }: ChatChoices): Promise<void> {
@@ -235,6 +242,7 @@ export class CodexDriver implements ChatDriver {
       this.#itemsOf(threadId).put({ ...item, steps: this.#link.items.get(item.id)?.steps })
     if (item.tool?.kind === 'edit' && !isOver) this.memory.edits[item.id] = item.tool
     else delete this.memory.edits[item.id]
+    if (isOwn && isOver && item.type === 'plan') this.memory.plan = item.text
     if (isOwn && raw.clientId) this.#link.took(raw.clientId)
     const children = item.tool?.kind === 'agent' ? [raw.receiverThreadIds ?? [], raw.agentThreadId ?? []].flat() : []
     for (const child of children) this.memory.parents[child] ??= this.memory.parents[threadId ?? ''] ?? item.id
@@ -261,17 +269,20 @@ export class CodexDriver implements ChatDriver {
     if (turn && method === 'turn/started') {
       this.memory.turnId = turn.id
       this.#link.turnBegan()
+      this.#link.withdraws((ask) => ask.id.startsWith(PLAN_ASK))
     }
     if (turn && method === 'turn/completed') this.#endTurn(turn)
   }
 
   #endTurn({ id, status, error: cause }: NonNullable<z.infer<typeof params>['turn']>): void {
     const error = status === 'failed' ? (cause?.message ?? 'Codex did not say why.') : undefined
-    this.memory.turnId = undefined
+    const { plan } = this.memory
+    Object.assign(this.memory, { turnId: undefined, plan: undefined })
     if (status !== 'completed') this.#link.items.put(endingOf(id, error, Date.now()))
     if (/"unauthorized"|:401\b/.test(JSON.stringify(cause?.codexErrorInfo ?? ''))) this.#link.isSignedOut()
     this.#link.turnEnded(
       error ? { outcome: 'failed', error } : { outcome: status === 'completed' ? 'done' : 'interrupted' },
     )
+    if (plan !== undefined && status === 'completed') this.#link.asks(planAsk(id, plan))
   }
 }

@@ -22,11 +22,9 @@ export const SANDBOX_TYPES: Partial<Record<string, string>> = {
   'danger-full-access': 'dangerFullAccess',
 }
 
-const [READ_ONLY, WORKSPACE, FULL_ACCESS] = [
-  'read-only/on-request',
-  'workspace-write/on-request',
-  'danger-full-access/never',
-]
+export const READ_ONLY = 'read-only/on-request'
+export const WORKSPACE = 'workspace-write/on-request'
+const FULL_ACCESS = 'danger-full-access/never'
 const PRESETS: Choice[] = [
   { id: READ_ONLY, label: 'Read only', description: 'Asks before it changes anything' },
   { id: WORKSPACE, label: 'Workspace', description: 'Works in this folder, and asks to go beyond it' },

@@ -5,7 +5,8 @@ import type { Server } from '../server.ts'
 const description = z.string().optional()
 const agents = z.array(z.object({ name: z.string(), description, mode: z.string(), hidden: z.boolean().nullish() }))
 const commands = z.array(z.object({ name: z.string(), description }))
-/** The answer holds the user's keys too, which this leaves behind. */
+/** These two answers hold the user's keys too, which are left behind. */
+const configured = z.object({ model: z.string().optional() })
 const providers = z.object({
   providers: z.array(
     z.object({
@@ -20,8 +21,8 @@ export const COMPACT = 'compact'
 
 /** Its agents stand for permission modes, and the first is its default. `windows` is by model. */
 export async function readCatalogue(server: Server): Promise<{ offer: ChatOffer; windows: Record<string, number> }> {
-  const [agentList, commandList, providerList] = await Promise.all(
-    ['/agent', '/command', '/config/providers'].map((path) => server.call('GET', path)),
+  const [agentList, commandList, providerList, config] = await Promise.all(
+    ['/agent', '/command', '/config/providers', '/config'].map((path) => server.call('GET', path)),
   )
   const models = providers.parse(providerList).providers.flatMap((provider) =>
     Object.entries(provider.models).map(([id, { name, limit }]) => {
@@ -31,6 +32,7 @@ export async function readCatalogue(server: Server): Promise<{ offer: ChatOffer;
   const primary = agents.parse(agentList).filter(({ mode, hidden }) => mode !== 'subagent' && !hidden)
   return {
     offer: {
+      model: configured.parse(config).model,
       models: models.map(({ window: _window, ...model }) => model),
       permissionModes: primary.map(({ name, description: about }) => {
         return { id: name, label: name.charAt(0).toUpperCase() + name.slice(1), description: about }

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { aborted } from 'node:util'
 import { z } from 'zod'
+import { dataUrlOf } from '../../../conversations/chat/items.ts'
 import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
 import { addressIn, Server, sessionPath } from '../server.ts'
 import { askOf, callBehind, replyTo } from './asks.ts'
@@ -83,7 +84,7 @@ export class OpenCodeDriver implements ChatDriver {
     const { model: name, agent, commands } = this.memory
     const [, providerID, modelID] = /^([^/]+)\/(.+)$/.exec(name ?? '') ?? []
     const model = providerID === undefined ? undefined : { providerID, modelID }
-    const files = images.map(({ type: mime, base64 }) => ({ type: 'file', mime, url: `data:${mime};base64,${base64}` }))
+    const files = images.map((image) => ({ type: 'file', mime: image.type, url: dataUrlOf(image) }))
     const [, command = '', args = ''] = /^\/(\S+)\s*([^]*)$/.exec(text) ?? []
     if (!commands.includes(command)) {
       const parts = [{ type: 'text', text, metadata: { callsign: id } }, ...files]
