@@ -19,7 +19,7 @@ const paths = workerData as ThreadData
 const names = new Database(paths.database, { readonly: true })
 const index = new TextIndex(paths.index)
 const search = new Search(index, names)
-const savedItems = new SavedItems()
+const savedItems = new SavedItems(index)
 const stamps = names.prepare<[string], [string, string]>('SELECT log, stamp FROM sightings WHERE store = ?').raw()
 
 /** A damaged index is thrown away. The core then starts another thread, which builds a new one. */
@@ -55,8 +55,7 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     follow: (store) => void indexer.follow(store),
     titles: (store, sessionId, since) => indexer.follow(store).reader.titles(sessionId, since),
     ending: (store, sessionId) => indexer.follow(store).ending(sessionId),
-    items: (store, sessionId) => savedItems.all(indexer.follow(store), sessionId),
-    lastItems: (store, sessionId) => savedItems.end(indexer.follow(store), sessionId),
+    items: (store, sessionId, part) => savedItems.part(indexer.follow(store), { agent: store.agent, sessionId }, part),
     wholeItem: (store, sessionId, id) => savedItems.whole(indexer.follow(store), sessionId, id),
     lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),

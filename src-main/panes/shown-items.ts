@@ -21,7 +21,7 @@ async function chatShowing({ sessions, targets }: ItemsScope, target: string): P
 
 export async function itemsOf(scope: ItemsScope, target: string): Promise<readonly ChatItem[]> {
   const chat = await chatShowing(scope, target)
-  return chat ? chat.items() : scope.history.items(await scope.targets.savedConversation(target))
+  return chat ? chat.items() : scope.history.items(await scope.targets.savedConversation(target), 'preview')
 }
 
 export async function wholeItemOf(scope: ItemsScope, target: string, id: string): Promise<WholeItem> {

@@ -55,6 +55,9 @@ export class Scrolling {
     const mark = item?.querySelector('.fold-body mark') ?? item?.querySelector('mark')
     const isTall = (item?.offsetHeight ?? 0) > this.#scroller.clientHeight
     ;(mark ?? item)?.scrollIntoView({ block: !mark && isTall ? 'start' : 'center' })
+    // No scroll is reported in a log that fits its view.
+    if (this.#scroller.scrollHeight <= this.#scroller.clientHeight && holdsEnd(this.#transcript.held))
+      this.#transcript.setFollowing(true)
     this.#notePosition()
   }
 

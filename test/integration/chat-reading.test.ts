@@ -3,6 +3,7 @@ import { describe, expect } from 'vitest'
 import type { ChatPage } from '../../src-shared/chat.ts'
 import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import { claudeRecords, lastUuidIn, linesOf, write } from '../support/agent-stores.ts'
+import { ranInClaude } from '../support/chat-parts.ts'
 import { test } from './fixtures.ts'
 
 const textsOf = ({ items }: ChatPage) => items.map(({ text }) => text.trim())
@@ -34,4 +35,11 @@ test('turns that were rewound are left out', async ({ box }) => {
   say('Wrong', 'Turn')
   appendFileSync(path, linesOf(claudeRecords(target, box.project, ['Three', 'Four'], Date.now(), kept)))
   expect(textsOf(await box.call('transcript', { target }))).toEqual(['One', 'Two', 'Three', 'Four'])
+})
+
+test("a huge conversation's preview comes from the index, and says what it leaves out", async ({ box }) => {
+  const written = write.claude(box, { said: ['One', 'Two'] })
+  for (let count = 0; count < 2; count++) ranInClaude(written, box.project, 'make', 'x'.repeat(9e6))
+  const texts = async () => textsOf(await box.call('transcript', { target: written.sessionId }))
+  await expect.poll(texts).toEqual(['One', 'Two', expect.stringContaining('tool calls are left out')])
 })

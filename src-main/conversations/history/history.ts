@@ -14,7 +14,15 @@ import type { TitleLog } from '../titles.ts'
 import type { HistoryAgents } from './agent-history.ts'
 import { PROJECTS, type Scope } from './listing.ts'
 import { saveLogUpdate, type StoreOrigin } from './log-updates.ts'
-import type { Ending, LogUpdate, PreviewPage, SearchResult, SessionRef, StoreAddress } from './thread-calls.ts'
+import type {
+  Ending,
+  ItemsPart,
+  LogUpdate,
+  PreviewPage,
+  SearchResult,
+  SessionRef,
+  StoreAddress,
+} from './thread-calls.ts'
 import { HistoryThread, type Calls } from './thread.ts'
 
 /** A conversation that history has yet to see, as after an upgrade, has only its own setup to go by. */
@@ -83,11 +91,9 @@ export class History extends EventEmitter<{ change: [] }> {
     return this.#read(conversation, (calls, store, sessionId) => calls.ending(store, sessionId))
   }
 
-  /** As a chat shows it. Its `end` is quick to read, and may hold turns that the whole shows to have been undone. */
-  async items(conversation: ConversationRecord, part: 'whole' | 'end' = 'whole'): Promise<readonly ChatItem[]> {
-    return this.#read(conversation, (calls, store, sessionId) =>
-      part === 'end' ? calls.lastItems(store, sessionId) : calls.items(store, sessionId),
-    )
+  /** As a chat shows it. */
+  async items(conversation: ConversationRecord, part: ItemsPart): Promise<readonly ChatItem[]> {
+    return this.#read(conversation, (calls, store, sessionId) => calls.items(store, sessionId, part))
   }
 
   async wholeItem(conversation: ConversationRecord, id: string): Promise<WholeItem | undefined> {

@@ -2,23 +2,39 @@ import type { ChatItem } from '../../../src-shared/chat.ts'
 import { ItemList } from '../chat/item-list.ts'
 import type { WholeItem } from '../chat/items.ts'
 import type { FollowedStore } from './followed-store.ts'
+import { saidIn } from './preview.ts'
+import type { TextIndex } from './text-index.ts'
+import type { ItemsPart, SessionRef } from './thread-calls.ts'
 
 /** For as long as someone may be paging through it. */
 const KEPT_MS = 30_000
+/** A longer log takes more time to read than a key in history's list may, so its preview comes from the index. */
+const PREVIEW_BYTES = 16 * 1024 * 1024
 
 /** Reads conversations as a chat shows them, and keeps the last reading for a while. */
 export class SavedItems {
+  readonly #index: TextIndex
   #last: { key: string; list: Promise<ItemList> } | undefined
   readonly #expiry = setTimeout(() => (this.#last = undefined), KEPT_MS).unref()
 
-  async all(store: FollowedStore, sessionId: string): Promise<readonly ChatItem[]> {
-    return (await this.#read(store, sessionId)).all
+  constructor(index: TextIndex) {
+    this.#index = index
   }
 
-  async end(store: FollowedStore, sessionId: string): Promise<readonly ChatItem[]> {
-    const [entry, list] = [await store.entryOf(sessionId), new ItemList()]
-    if (entry) await store.reader.readItems(entry, list, 'end')
-    return list.all
+  async part(store: FollowedStore, session: SessionRef, part: ItemsPart): Promise<readonly ChatItem[]> {
+    const [entry, list] = [await store.entryOf(session.sessionId), new ItemList()]
+    if (entry && part === 'end') await store.reader.readItems(entry, list, 'end')
+    if (!entry || part === 'end') return list.all
+    const said = part === 'preview' && entry.size > PREVIEW_BYTES ? saidIn(this.#index, session) : []
+    if (said.length === 0) return (await this.#read(store, session.sessionId)).all
+    return [
+      ...said.map(({ by, ...message }, place): ChatItem => ({
+        ...message,
+        id: `said ${place}`,
+        type: by === 'user' ? 'prompt' : 'reply',
+      })),
+      { id: 'brief', type: 'notice', text: 'Its tool calls are left out, since it is so long. A chat shows them.' },
+    ]
   }
 
   async whole(store: FollowedStore, sessionId: string, id: string): Promise<WholeItem | undefined> {

@@ -51,6 +51,9 @@ export interface SessionRef {
   sessionId: string
 }
 
+/** The `end` is quick to read, and may hold turns that were undone. A long one's `preview` has no tool calls. */
+export type ItemsPart = 'whole' | 'end' | 'preview'
+
 /** How a conversation ends. */
 export interface Ending extends Pick<ReadProgress, 'rewoundAt' | 'failure'> {
   last?: TranscriptMessage
@@ -60,8 +63,7 @@ export interface ThreadCalls {
   follow(store: StoreAddress): void
   titles(store: StoreAddress, sessionId: string, since: number): Promise<TitleLog | undefined>
   ending(store: StoreAddress, sessionId: string): Promise<Ending>
-  items(store: StoreAddress, sessionId: string): Promise<readonly ChatItem[]>
-  lastItems(store: StoreAddress, sessionId: string): Promise<readonly ChatItem[]>
+  items(store: StoreAddress, sessionId: string, part: ItemsPart): Promise<readonly ChatItem[]>
   wholeItem(store: StoreAddress, sessionId: string, id: string): Promise<WholeItem | undefined>
   /** Its agent may be writing to this conversation, and the system may not tell of that. */
   lookAgain(store: StoreAddress, sessionId: string): void
