@@ -5,12 +5,13 @@ import { expect } from 'vitest'
 import { z } from 'zod'
 import { CONTRACT, type InputOf, type OperationName } from '../../src-shared/contract/operations.ts'
 import { write } from '../support/agent-stores.ts'
+import { followChat } from '../support/chat-follower.ts'
 import { Checkout } from '../support/repository.ts'
 import { ROOT } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
-/** Each needs an agent that reports or has failed a turn. */
-const NOT_ASKED = ['announceAgent', 'report', 'nextRename', 'retry']
+/** Each needs an agent that reports, has failed a turn, speaks as a chat or has saved an image. */
+const NOT_ASKED = ['announceAgent', 'report', 'nextRename', 'retry', 'chatChoose', 'chatImage']
 
 /** An output schema allows fields that it does not name, and this copy of it does not. */
 function closed(schema: z.ZodType) {
@@ -51,6 +52,24 @@ test("each operation's answer fits its schema, and has no field that the schema 
   for (const op of ['show', 'reply'] as const) await ask(op, { target: 'Redirect loop' })
   await ask('preview', { target: 'Redirect loop', query: 'cookies' })
   await ask('rename', { target: 'Redirect loop', name: 'Cookies', intent: 'user' })
+  const [{ id } = { id: '' }] = (await ask('transcript', { target: 'Cookies', query: 'loop' })).items
+  await ask('chatText', { target: 'Cookies', id })
+  await ask('findInChat', { target: 'Cookies', text: 'loop' })
+
+  // It stops at the question of trust.
+  box.silentAgent('codex')
+  const chat = { target: (await ask('spawn', { kind: 'codex', cwd })).id }
+  expect((await ask('mode', { ...chat, mode: 'chat' })).asking).toBeDefined()
+  const shown = await followChat(box, chat.target)
+  await ask('chatDraft', { ...chat, text: 'Half' })
+  await ask('completeFile', { ...chat, query: '' })
+  await ask('chatSend', { ...chat, text: 'Hello' })
+  await ask('interrupt', chat)
+  await ask('answer', { ...chat, choices: ['deny'] })
+  await expect.poll(() => shown.state?.outbox[0]?.unsent).toBeDefined()
+  await ask('chatUnsent', { ...chat, id: shown.state!.outbox[0]!.id, action: 'discard' })
+  shown.close()
+
   await ask('history', { query: 'cookies' })
   await ask('import', { files: [box.write('names.json', (await ask('export', {})).text)] })
   await ask('completeFolder', { path: box.home })

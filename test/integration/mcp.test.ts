@@ -55,7 +55,11 @@ test('every tool works, and its answer fits its schema', async ({ box }) => {
     ['worktree_remove', { branch: 'feat/two' }, { losses: [] }],
     ['worktree_restore', { branch: 'feat/two' }, { branch: 'feat/two' }],
     ['worktree_list', {}, { worktrees: [{ main: true }, { branch: 'feat/two' }] }],
+    ['spawn', { kind: 'codex', name: 'Worker' }, { mode: 'terminal' }],
+    ['mode', { target: 'Worker', mode: 'chat' }, { mode: 'chat', asking: { kind: 'question' } }],
+    ['interrupt', { target: 'Worker' }, { state: 'blocked' }],
   ]
+  box.silentAgent('codex')
   await box.history()
   for (const [name, input, expected] of steps) {
     const answer = await mcp.use(name, input)
