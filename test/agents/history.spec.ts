@@ -90,10 +90,9 @@ async function expectTurns({ box }: Rig, { id }: Pane, ...prompts: string[]) {
   expect(await box.history('discarded')).toMatchObject({ total: 0, problems: [] })
 }
 
-/** A rewind puts the prompt back into the input box. */
+/** A rewind puts the prompt back into the input box, which takes no keys just as its dialog closes. */
 async function clearDraft(rig: Rig, pane: Pane, draft: string) {
-  await rig.box.waitForText(pane.id, `^(?![^]*You said: ${draft})[^]*${draft}`)
-  await rig.keys(pane, '\x15')
+  await rig.answer(pane, '\x15', `^(?![^]*You said: ${draft})[^]*${draft}`)
   await expect.poll(() => rig.box.screen(pane.id)).not.toContain(draft)
 }
 
