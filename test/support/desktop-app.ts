@@ -118,6 +118,8 @@ export class DesktopApp {
   async answer(button: string) {
     expect((await this.question()).buttons).toContain(button)
     await this.electron.evaluate((_, label) => [...(globalThis as any).spy.questions][0].answer(label), button)
+    // The app ignores another Quit until the dialog has closed. Some answers end the app first.
+    await this.electron.evaluate(() => (globalThis as any).spy.answeredClosed).catch(() => this.exited)
   }
 
   /** What can be chosen in the system's context menu that was opened last. */

@@ -12,11 +12,17 @@ dialog.showMessageBox = async (parent, options) => {
   note('asked', options.message)
   const answered = new AbortController()
   const { message, detail, buttons } = options
-  const question = { facts: { window: parent.id, message, detail, buttons }, answer: (label) => answered.abort(label) }
+  const closed = Promise.withResolvers()
+  const answer = (label) => {
+    spy.answeredClosed = closed.promise
+    answered.abort(label)
+  }
+  const question = { facts: { window: parent.id, message, detail, buttons }, answer }
   spy.questions.add(question)
   const signal = AbortSignal.any([options.signal, answered.signal])
   const result = await showMessageBox(parent, { ...options, signal })
   spy.questions.delete(question)
+  closed.resolve()
   return answered.signal.aborted ? { response: buttons.indexOf(answered.signal.reason) } : result
 }
 dialog.showErrorBox = (title, content) => note('asked', `${title}: ${content}`)
