@@ -50,6 +50,8 @@ export interface ChatOffer {
   commands: SlashCommand[]
 }
 
+export const NO_OFFER: ChatOffer = { models: [], permissionModes: [], commands: [] }
+
 /** All of a chat that is in neither its items nor its `Pane`. */
 export interface ChatState extends ChatOffer {
   request?: ChatRequest

@@ -40,6 +40,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   #now: SessionStatus
   #saved: PaneProgress | undefined
   #isSaving = true
+  #textVersion = 0
   /** Why nobody can wait on it any more. */
   #gone: CallsignError | undefined
 
@@ -56,6 +57,15 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
 
   get now(): Readonly<SessionStatus> {
     return this.#now
+  }
+
+  get textVersion(): number {
+    return this.#textVersion
+  }
+
+  /** One that was cut off, and so is run again. One that failed is not. */
+  get unfinishedSetup(): Setup | undefined {
+    return this.#now.setup?.failure ? undefined : this.#now.setup
   }
 
   get isClosed(): boolean {
@@ -182,6 +192,11 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   dismiss(): void {
     if (this.#now.notice !== undefined) this.#update({ notice: undefined })
     else if (this.#now.turn.last?.error !== undefined) this.#update({ turn: {} })
+  }
+
+  protected noteText(): void {
+    this.#textVersion++
+    this.emit('text')
   }
 
   /** What happens to a pane while its processes are being ended is no part of its progress. */

@@ -1,5 +1,5 @@
 import { createStore } from 'zustand'
-import type { ChatEvent, ChatState } from '../../src-shared/chat.ts'
+import { NO_OFFER, type ChatEvent, type ChatState } from '../../src-shared/chat.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { isChatEvent, newStream } from '../core/streams.ts'
@@ -8,7 +8,7 @@ import { Transcript } from './transcript.ts'
 
 /** For what a request holds besides the message. */
 const ENVELOPE_BYTES = 1024
-const NO_STATE: ChatState = { models: [], permissionModes: [], commands: [], outbox: [], draft: '' }
+const NO_STATE: ChatState = { ...NO_OFFER, outbox: [], draft: '' }
 
 /** What has been typed and ticked for a request, and not yet given. */
 interface AnswerDraft {

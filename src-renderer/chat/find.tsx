@@ -1,9 +1,7 @@
-import { ArrowDown, ArrowUp, X } from 'lucide-react'
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
+import { useEffect, useRef, useState, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import { useCall } from '../core/use-call.ts'
-import '../ui/find-bar.css'
-import { IconButton } from '../ui/icon-button.tsx'
+import { FindFrame } from '../ui/find-frame.tsx'
 import type { Chat } from './chats.ts'
 
 /** Each search reads the whole conversation. */
@@ -18,7 +16,7 @@ interface Props {
   onClose: () => void
 }
 
-/** It counts messages, and as in a terminal it starts at the latest and Enter goes back. */
+/** It counts messages, and starts at the latest. */
 export function Find({ chat: { paneId, transcript }, requests, onFound, onClose }: Props): ReactElement {
   const field = useRef<HTMLInputElement>(null)
   const [text, setText] = useState('')
@@ -41,32 +39,14 @@ export function Find({ chat: { paneId, transcript }, requests, onFound, onClose 
     if (current.place !== undefined) void transcript.goTo(current.place)
   }, [transcript, current, onFound])
 
-  const step = (by: number): void => setCurrent({ found, place: places.at((index + by) % places.length) })
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing) return
-    if (event.key === 'Escape') onClose()
-    else if (event.key === 'Enter' && event.target === field.current) step(event.shiftKey ? 1 : -1)
-    else return
-    event.preventDefault()
-  }
+  const step = (direction: 'previous' | 'next'): void =>
+    setCurrent({ found, place: places.at((index + (direction === 'next' ? 1 : -1)) % places.length) })
   const summary = error ? 'Failed' : places.length === 0 ? 'No results' : `${index + 1} of ${places.length}`
   return (
-    <div className="find-bar" role="search" aria-label="Chat" onKeyDown={onKeyDown}>
-      <input
-        ref={field}
-        className="bare"
-        aria-label="Find"
-        placeholder="Find"
-        spellCheck={false}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-      />
+    <FindFrame label="Chat" field={field} text={text} onText={setText} onStep={step} onClose={onClose}>
       <output data-missing={places.length === 0} title={error}>
         {found && summary}
       </output>
-      <IconButton icon={ArrowUp} label="Previous match" title="Previous match (Enter)" onClick={() => step(-1)} />
-      <IconButton icon={ArrowDown} label="Next match" title="Next match (Shift+Enter)" onClick={() => step(1)} />
-      <IconButton icon={X} label="Close find" title="Close find (Esc)" onClick={onClose} />
-    </div>
+    </FindFrame>
   )
 }

@@ -1,8 +1,8 @@
-import { ArrowDown, ArrowUp, CaseSensitive, Regex, WholeWord, X } from 'lucide-react'
-import { useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import { CaseSensitive, Regex, WholeWord } from 'lucide-react'
+import { useEffect, useRef, type ReactElement } from 'react'
 import { useStore } from 'zustand'
+import { FindFrame } from '../ui/find-frame.tsx'
 import { IconButton } from '../ui/icon-button.tsx'
-import '../ui/find-bar.css'
 import { MATCH_LIMIT, type Finder, type FindState } from './finder.ts'
 
 const TOGGLES = [
@@ -30,31 +30,16 @@ export function FindBar({ finder }: { finder: Finder }): ReactElement | null {
   }, [finder, state.wantsFocus])
   if (!state.isOpen) return null
 
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing) return
-    if (event.key === 'Escape') finder.close()
-    else if (event.key === 'Enter' && event.target === field.current) finder.step(event.shiftKey ? 'next' : 'previous')
-    else return
-    event.preventDefault()
-  }
-  const actions = [
-    ['Previous match', 'Enter', ArrowUp, () => finder.step('previous')],
-    ['Next match', 'Shift+Enter', ArrowDown, () => finder.step('next')],
-    ['Close find', 'Esc', X, () => finder.close()],
-  ] as const
-
   return (
-    <div className="find-bar" role="search" aria-label="Terminal" onKeyDown={onKeyDown}>
-      <input
-        ref={field}
-        className="bare"
-        aria-label="Find"
-        placeholder="Find"
-        spellCheck={false}
-        aria-invalid={state.isInvalid}
-        value={state.text}
-        onChange={(event) => finder.change({ text: event.target.value })}
-      />
+    <FindFrame
+      label="Terminal"
+      field={field}
+      text={state.text}
+      isInvalid={state.isInvalid}
+      onText={(text) => finder.change({ text })}
+      onStep={(direction) => finder.step(direction)}
+      onClose={() => finder.close()}
+    >
       <output data-missing={state.count === 0}>{summaryOf(state)}</output>
       {TOGGLES.map(([option, label, icon]) => (
         <IconButton
@@ -66,9 +51,6 @@ export function FindBar({ finder }: { finder: Finder }): ReactElement | null {
         />
       ))}
       <span className="find-divider" />
-      {actions.map(([label, key, icon, run]) => (
-        <IconButton key={label} icon={icon} label={label} title={`${label} (${key})`} onClick={run} />
-      ))}
-    </div>
+    </FindFrame>
   )
 }

@@ -1,6 +1,7 @@
 import type { ChatItem } from '../../../src-shared/chat.ts'
 import { ItemList } from '../chat/item-list.ts'
 import type { WholeItem } from '../chat/items.ts'
+import type { LogEntry } from './agent-history.ts'
 import type { FollowedStore } from './followed-store.ts'
 import { saidIn } from './preview.ts'
 import type { TextIndex } from './text-index.ts'
@@ -10,6 +11,11 @@ import type { ItemsPart, SessionRef } from './thread-calls.ts'
 const KEPT_MS = 30_000
 /** A longer log takes more time to read than a key in history's list may, so its preview comes from the index. */
 const PREVIEW_BYTES = 16 * 1024 * 1024
+
+function latestEntry(store: FollowedStore, sessionId: string): Promise<LogEntry | undefined> {
+  store.reader.lookAgain(sessionId)
+  return store.entryOf(sessionId)
+}
 
 /** Reads conversations as a chat shows them, and keeps the last reading for a while. */
 export class SavedItems {
@@ -22,11 +28,15 @@ export class SavedItems {
   }
 
   async part(store: FollowedStore, session: SessionRef, part: ItemsPart): Promise<readonly ChatItem[]> {
-    const [entry, list] = [await store.entryOf(session.sessionId), new ItemList()]
-    if (entry && part === 'end') await store.reader.readItems(entry, list, 'end')
-    if (!entry || part === 'end') return list.all
+    const entry = await latestEntry(store, session.sessionId)
+    if (!entry) return []
+    if (part === 'end') {
+      const list = new ItemList()
+      await store.reader.readItems(entry, list, 'end')
+      return list.all
+    }
     const said = part === 'preview' && entry.size > PREVIEW_BYTES ? saidIn(this.#index, session) : []
-    if (said.length === 0) return (await this.#read(store, session.sessionId)).all
+    if (said.length === 0) return (await this.#read(store, entry)).all
     return [
       ...said.map(({ by, ...message }, place): ChatItem => ({
         ...message,
@@ -38,15 +48,14 @@ export class SavedItems {
   }
 
   async whole(store: FollowedStore, sessionId: string, id: string): Promise<WholeItem | undefined> {
-    return (await this.#read(store, sessionId, id)).get(id)
+    const entry = await latestEntry(store, sessionId)
+    return entry && (await this.#read(store, entry, id)).get(id)
   }
 
-  async #read(store: FollowedStore, sessionId: string, keptWhole?: string): Promise<ItemList> {
-    store.reader.lookAgain(sessionId)
-    const [entry, list] = [await store.entryOf(sessionId), new ItemList(keptWhole)]
-    if (!entry) return list
+  async #read(store: FollowedStore, entry: LogEntry, keptWhole?: string): Promise<ItemList> {
     const key = JSON.stringify([entry.key, entry.version, keptWhole])
     const read = async (): Promise<ItemList> => {
+      const list = new ItemList(keptWhole)
       await store.reader.readItems(entry, list, 'whole')
       // Only the last can still be running.
       list.settle((item) => item !== list.all.at(-1))

@@ -26,7 +26,6 @@ import { untrustedFolder } from './trust.ts'
 /** For twenty agents that start at once on a small machine. */
 const OPEN_LIMIT_SECONDS = 120
 const LAST_WORDS_LINES = 4
-const FULL_RESET = '\x1bc'
 
 export interface ChatProgramMemory {
   /** With no `launch`, it is a set-up command. */
@@ -110,7 +109,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
       if (this.#hasEnded) return
       this.#scope.transcript.readAgain()
       if (!first) await requireRestartable(this.#intent())
-      const due = setup ?? (state.now.setup?.failure ? undefined : state.now.setup)
+      const due = setup ?? state.unfinishedSetup
       await (due ? this.#runSetup(due) : this.#runAgent())
     })
   }
@@ -212,7 +211,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     const { content, cwd } = records.panes.get(paneId)
     this.#started = { plan, pane: { content, cwd } }
     this.#ending = undefined
-    terminal.host.print(terminal.id, FULL_RESET)
+    terminal.reset()
     try {
       const { pid, exited } = await terminal.spawn(plan.command)
       log('pane started', { pane: paneId, kind: plan.launch?.agent ?? 'shell', childPid: pid })

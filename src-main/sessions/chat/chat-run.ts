@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { aborted } from 'node:util'
 import { isAgentCommand, toTitle } from '../../../src-shared/automatic-names.ts'
-import type { ChatOffer, Usage } from '../../../src-shared/chat.ts'
+import { NO_OFFER, type ChatOffer, type Usage } from '../../../src-shared/chat.ts'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../../src-shared/kinds.ts'
 import type { LastTurn } from '../../../src-shared/model.ts'
@@ -69,13 +69,12 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   constructor(scope: ChatScope, { launch, start }: ChatPlan, callerEnv: Environment | undefined, memory?: RunMemory) {
     super()
     this.setMaxListeners(0)
-    const offer = { models: [], permissionModes: [], commands: [] }
     this.paneId = scope.paneId
     this.launch = launch
     this.cwd = start.cwd
     this.callerEnv = callerEnv
     this.#scope = scope
-    this.#heard = { ...(memory?.heard ?? { isOpen: false, isInTurn: false, promptedAt: 0, offer }) }
+    this.#heard = { ...(memory?.heard ?? { isOpen: false, isInTurn: false, promptedAt: 0, offer: NO_OFFER }) }
     this.#naming = new RunNaming(scope, launch.agent)
     this.identity = new Identity(scope, launch.agent, start.env, memory?.identity)
     this.identity.on('change', () => scope.state.emit('change'))

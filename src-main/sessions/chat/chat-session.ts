@@ -41,7 +41,6 @@ export class ChatSession extends SessionState implements Session {
   readonly #program: ChatProgram
   readonly #outbox: Outbox
   readonly #submitter: Submitter
-  #textVersion = 0
   #isEnding = false
 
   constructor(services: TerminalServices, pane: PaneRecord, neighbours: Neighbours) {
@@ -55,10 +54,7 @@ export class ChatSession extends SessionState implements Session {
     this.#submitter = new Submitter(scope, this.#program, this.#outbox)
     this.chat = new ChatControls(scope, this.#program, this.#outbox)
 
-    const noteText = (): void => {
-      this.#textVersion++
-      this.emit('text')
-    }
+    const noteText = (): void => this.noteText()
     this.on('change', () => terminal.note.keepSoon())
     terminal.on('started', () => this.emit('change')).on('drawn', noteText)
     scope.transcript.items.on('put', noteText).on('added', noteText).on('reset', noteText)
@@ -91,10 +87,6 @@ export class ChatSession extends SessionState implements Session {
 
   get callerEnv(): Environment | undefined {
     return this.#program.callerEnv
-  }
-
-  get textVersion(): number {
-    return this.#textVersion
   }
 
   /** Takes over what an earlier core left in the host. */

@@ -1,4 +1,4 @@
-import type { ChatEvent, ChatImage, ChatItem, ChatState } from '../../../src-shared/chat.ts'
+import { NO_OFFER, type ChatEvent, type ChatImage, type ChatItem, type ChatState } from '../../../src-shared/chat.ts'
 import { CallsignError, messageOf } from '../../../src-shared/errors.ts'
 import type { ChatChoices } from '../../agents/chat.ts'
 import type { WholeItem } from '../../conversations/chat/items.ts'
@@ -110,7 +110,7 @@ export class ChatControls implements Chat {
   #describe(): ChatState {
     const { state, requests, transcript } = this.#scope
     const { firstPrompt, draft = '', setup } = state.now
-    const offer = this.#program.run?.heard.offer ?? { models: [], permissionModes: [], commands: [] }
+    const offer = this.#program.run?.heard.offer ?? NO_OFFER
     const isListed = offer.model === undefined || offer.models.some(({ id }) => id === offer.model)
     const first = firstPrompt && state.owesFirstPrompt ? [{ id: 'first', text: firstPrompt.text }] : []
     return {

@@ -17,7 +17,6 @@ import { describeExit, endedByUser, failedToStart, rejectsFlag } from './exits.t
 import type { PaneScope } from './scope.ts'
 import { TypedAgents, type TypedMemory } from './typed-agents.ts'
 
-const FULL_RESET = '\x1bc'
 /** A dead program's mouse tracking would keep a person from selecting what it left on the screen. */
 const MODES_OFF = '\x1b[?1000;1002;1003;1004;1006;2004;2026;25l'
 
@@ -125,8 +124,7 @@ export class PaneProgram {
       if (!first) await requireRestartable(intent)
       const above = !first && pane.content.type === 'shell' ? await this.#textAbove(restartNote(pane, intent)) : ''
       if (this.#hasEnded) return
-      const unfinished = state.now.setup?.failure ? undefined : state.now.setup
-      const plan = planLaunch(this.#services.home, { ...intent, choices: chosen }, setup ?? unfinished)
+      const plan = planLaunch(this.#services.home, { ...intent, choices: chosen }, setup ?? state.unfinishedSetup)
       records.store.transact(() => records.panes.setExitCode(paneId, undefined))
       await this.#run(plan, above)
     } catch (error) {
@@ -156,7 +154,7 @@ export class PaneProgram {
     const { command, launch, isShell, setup } = plan
     const { content, cwd } = records.panes.get(paneId)
     this.#started = { plan: { command, launch, isShell, setup }, pane: { content, cwd } }
-    terminal.host.print(terminal.id, FULL_RESET + textAbove)
+    terminal.reset(textAbove)
     // First, so that nothing which it says is missed.
     state.setProgramTitle(undefined)
     const agent = launch && this.#follow({ launch, program: command, callerEnv: this.#callerEnv })

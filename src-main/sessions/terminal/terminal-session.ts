@@ -43,7 +43,6 @@ export class TerminalSession extends SessionState implements Session {
   readonly #terminal: Terminal
   readonly #program: PaneProgram
   readonly #memory: ScreenMemory
-  #textVersion = 0
   #isEnding = false
 
   constructor(services: TerminalServices, pane: PaneRecord, neighbours: Neighbours) {
@@ -61,10 +60,7 @@ export class TerminalSession extends SessionState implements Session {
     this.on('change', () => terminal.note.keepSoon())
     const rest = (): unknown => this.emit('rest')
     terminal.on('started', () => this.emit('change'))
-    terminal.on('drawn', () => {
-      this.#textVersion++
-      this.emit('text')
-    })
+    terminal.on('drawn', () => this.noteText())
     // An agent that was typed into a shell may never report a state.
     const takesCommands = (): boolean => program.typedAgents !== undefined || !program.agent
     terminal.on('keys', (keys) => takesCommands() && keys.includes('\r') && setTimeout(rest, COMMAND_MS).unref())
@@ -94,10 +90,6 @@ export class TerminalSession extends SessionState implements Session {
 
   get callerEnv(): Environment | undefined {
     return this.#program.callerEnv
-  }
-
-  get textVersion(): number {
-    return this.#textVersion
   }
 
   /** Takes over what an earlier core left in the host. */

@@ -21,6 +21,7 @@ import type { SavedScreens } from './saved-screens.ts'
 
 /** Until a window fits the pane to itself. */
 const INITIAL_SIZE: Size = { cols: 120, rows: 36 }
+const FULL_RESET = '\x1bc'
 const NO_TERMINAL = { id: '', unsubscribe: () => undefined }
 
 export interface TerminalProcess {
@@ -95,6 +96,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** It has been closed, left to the next core or lost, so the host's answers about it are empty. */
   get isLetGo(): boolean {
     return this.#opened === NO_TERMINAL
+  }
+
+  /** Blanks the screen for the next program, which starts under this text. */
+  reset(textAbove: string = ''): void {
+    this.host.print(this.id, FULL_RESET + textAbove)
   }
 
   /** `process` is set at once. It rejects if the program cannot be started. */

@@ -8,7 +8,6 @@ import { SessionState } from '../../../src-main/sessions/session-state.ts'
 /** A session with no terminal, whose state and text the test sets. */
 export class ScriptedSession extends SessionState implements Session {
   readonly callerEnv = undefined
-  textVersion = 0
   /** How long its program takes to shut down. */
   endsAfterMs = 0
   isRunning = false
@@ -30,8 +29,7 @@ export class ScriptedSession extends SessionState implements Session {
 
   show(text: string) {
     this.#text += text
-    this.textVersion++
-    this.emit('text')
+    this.noteText()
   }
 
   async start() {

@@ -238,8 +238,7 @@ export class CodexDriver implements ChatDriver {
   #onItem({ threadId, item: raw }: z.infer<typeof params>, isOver: boolean): void {
     const [item, isOwn] = [itemOf(raw, Date.now(), isOver), threadId === this.memory.threadId]
     if (!raw || !item) return
-    if (isOwn || item.type !== 'prompt')
-      this.#itemsOf(threadId).put({ ...item, steps: this.#link.items.get(item.id)?.steps })
+    this.#itemsOf(threadId).put({ ...item, steps: this.#link.items.get(item.id)?.steps })
     if (item.tool?.kind === 'edit' && !isOver) this.memory.edits[item.id] = item.tool
     else delete this.memory.edits[item.id]
     if (isOwn && isOver && item.type === 'plan') this.memory.plan = item.text
