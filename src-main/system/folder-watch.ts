@@ -50,15 +50,18 @@ export class FolderWatch {
 
   #watch(key: string, folder: string, onEvent: (name: string | null) => void): void {
     if (this.#closed) return
-    this.remove(key)
+    const former = this.#watchers.get(key)
+    this.#watchers.delete(key)
     try {
       const watcher = watch(folder, { persistent: false }, (_event, name) => onEvent(name))
       watcher.on('error', () => onEvent(null))
       this.#watchers.set(key, watcher)
     } catch (error) {
-      if (!isFolder(folder)) return
-      this.#watchers.set(key, { path: folder, problem: `Its changes are seen late. ${messageOf(error)}` })
+      const problem = `Its changes are seen late. ${messageOf(error)}`
+      if (isFolder(folder)) this.#watchers.set(key, { path: folder, problem })
     }
+    // Last, since closing a folder's only watch drops the changes that have yet to be reported.
+    if (former && 'close' in former) former.close()
   }
 }
 

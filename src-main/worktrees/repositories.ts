@@ -18,6 +18,8 @@ interface Followed {
   watch?: FolderWatch
   timer?: NodeJS.Timeout
   lock: LimitFunction
+  /** The worktrees whose folders were not there in the last turn, though they were not known to have gone. */
+  missing?: string[]
 }
 
 interface RepositoryEvents {
@@ -69,9 +71,10 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       for (const change of cutOff) await settle(this.#records, change).catch(() => undefined)
       const observed = await reconcile(this.#records, repository)
       for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
-      // One that was deleted between git's answer and its first watch would never be heard of.
-      if (observed.some(({ path, presence }) => presence === 'present' && !existsSync(path)))
-        this.#refreshSoon(repository, followed)
+      // One that was deleted between git's answer and its watch would never be heard of, so git is asked once more.
+      const missing = observed.flatMap(({ path, presence }) => (presence === 'gone' || existsSync(path) ? [] : path))
+      if (missing.some((path) => !followed.missing?.includes(path))) this.#refreshSoon(repository, followed)
+      followed.missing = missing
       return work(observed)
     })
   }

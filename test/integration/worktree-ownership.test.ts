@@ -202,3 +202,17 @@ test('a shell shows the repository that it goes to, or makes', async ({ box }) =
   await box.call('send', { target: id, text: 'cd ../shop/src' })
   await expect.poll(() => box.show(id)).toMatchObject({ project: box.project, worktree: { branch: 'main' } })
 })
+
+test('a worktree that is deleted just after git has listed it is still seen to go', async ({ box }) => {
+  const repo = Checkout.init(box)
+  const path = join(box.home, 'trees/feat')
+  repo.git('worktree', 'add', '-b', 'feat', path)
+  box.write('home/trees/other', '')
+  const { id } = await box.spawn('shell', '--cwd', path, '--', 'true')
+  await expect.poll(() => box.show(id)).toMatchObject({ worktree: { branch: 'feat' } })
+  await box.stop()
+
+  box.script('git', `/usr/bin/git "$@"; code=$?; case "$*" in *'worktree list'*) rm -rf ${path} ;; esac; exit $code`)
+  await box.serve()
+  await expect.poll(() => box.show(id)).toMatchObject({ worktree: { gone: true } })
+})
