@@ -24,7 +24,7 @@ const EXAMPLES = [
 
 const WORKTREE = {
   usage: 'worktree',
-  summary: "list, remove, restore and forget a repository's worktrees",
+  summary: "list, finish, remove and restore a repository's worktrees",
   examples: ['callsign worktree list'],
 }
 

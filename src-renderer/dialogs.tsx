@@ -1,5 +1,9 @@
 import type { ReactElement } from 'react'
 import { Overview } from './attention/overview.tsx'
+import { CommitDialog } from './landing/commit-dialog.tsx'
+import { FinishDialog } from './landing/finish-dialog.tsx'
+import { KeepDialog } from './launcher/keep-dialog.tsx'
+import { RunDialog } from './running/run-dialog.tsx'
 import { Palette } from './palette/palette.tsx'
 import { ConfirmSwitch } from './panes/confirm-switch.tsx'
 import { SettingsView } from './settings/settings-view.tsx'
@@ -9,13 +13,14 @@ import { LocateDialog } from './worktrees/locate-dialog.tsx'
 import { RecreateDialog } from './worktrees/recreate-dialog.tsx'
 import { RemoveDialog } from './worktrees/remove-dialog.tsx'
 
+const ABOUT_A_TASK = { commit: CommitDialog, finish: FinishDialog, keep: KeepDialog, remove: RemoveDialog }
+
 const dismiss = (): void => useWindow.setState({ dialog: undefined })
 
 export function Dialogs(): ReactElement | null {
   const dialog = useWindow((state) => state.dialog)
-  switch (dialog?.type) {
-    case undefined:
-      return null
+  if (!dialog) return null
+  switch (dialog.type) {
     case 'palette':
       return <Palette pick={dialog.pick} onClose={dismiss} />
     case 'overview':
@@ -30,10 +35,13 @@ export function Dialogs(): ReactElement | null {
       return <ConfirmSwitch {...dialog} onClose={dismiss} />
     case 'locate':
       return <LocateDialog {...dialog} onClose={dismiss} />
-    case 'remove': {
-      const { project, path, fromList } = dialog
+    case 'run':
+      return <RunDialog paneId={dialog.paneId} onClose={dismiss} />
+    default: {
+      const { type, project, path, fromList } = dialog
+      const TaskDialog = ABOUT_A_TASK[type]
       const back = (): void => useWindow.setState({ dialog: fromList ? { type: 'list', project } : undefined })
-      return <RemoveDialog project={project} path={path} onClose={back} />
+      return <TaskDialog project={project} path={path} onClose={back} />
     }
   }
 }

@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'INVALID_MESSAGE'
   | 'INVALID_NAME'
   | 'LIMIT'
+  | 'MERGE_CONFLICT'
   | 'MISSING_FOLDER'
   | 'MISSING_PROGRAM'
   | 'NOT_A_REPOSITORY'
@@ -52,6 +53,10 @@ export interface Failure {
   host?: OutputOf<'status'>['host']
   /** With WOULD_LOSE_WORK from a worktree. */
   losses?: Loss[]
+  /** With MERGE_CONFLICT, and with WOULD_LOSE_WORK for the user's own files that are in a merge's way. */
+  files?: string[]
+  /** With GIT_FAILED: all that git and the repository's hooks printed. */
+  output?: string
   /** With MISSING_FOLDER, when the folder was in a worktree that can be made again. */
   goneWorktree?: { branch: string; path: string; project: string }
   /** With MISSING_FOLDER, when it can go on in another folder, given as `cwd`. `project` is the repository that it was in. */

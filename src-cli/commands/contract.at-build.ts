@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { CHANGES } from '../../src-shared/contract/changes.ts'
 import { CORE } from '../../src-shared/contract/core.ts'
 import type { CommandWording, Entry } from '../../src-shared/contract/entry.ts'
 import { HISTORY } from '../../src-shared/contract/history.ts'
+import { LANDING } from '../../src-shared/contract/landing.ts'
 import { LAYOUT } from '../../src-shared/contract/layout.ts'
 import type { OperationName } from '../../src-shared/contract/operations.ts'
 import { PANES } from '../../src-shared/contract/panes.ts'
@@ -44,7 +46,7 @@ export const COMMANDS = {
   panes: commandsOf(PANES),
   talking: commandsOf(TALKING),
   layout: commandsOf(LAYOUT),
-  history: commandsOf(HISTORY),
-  worktrees: commandsOf(WORKTREES),
+  history: commandsOf({ ...HISTORY, ...CHANGES }),
+  worktrees: commandsOf({ ...WORKTREES, ...LANDING }),
   core: commandsOf(CORE),
 }

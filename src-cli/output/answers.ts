@@ -1,5 +1,6 @@
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Pane } from '../../src-shared/model.ts'
+import { describeChanges } from './changes.ts'
 import {
   describeContinued,
   describeImport,
@@ -26,6 +27,8 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   history: (page, { query = '' }) => describeHistory(page, query),
   preview: describePreview,
   import: describeImport,
+  compare: ({ panes }) => panes.map(describeSpawn).join('\n'),
+  changes: describeChanges,
   worktreeList: describeWorktrees,
   worktreeRemove: (removal, { dryRun }) => describeRemoval(removal, !dryRun),
   worktreeRestore: describeRestored,

@@ -14,6 +14,7 @@ import { Views } from '../panes/views.ts'
 import { linkToAgents } from '../sessions/agent-link.ts'
 import { adoptTerminals, requireAdoptable } from '../sessions/adoption.ts'
 import { AgentRuns } from '../sessions/agent-runs.ts'
+import { ChangesSession } from '../sessions/changes-session.ts'
 import { ChatSession } from '../sessions/chat/chat-session.ts'
 import { SavedScreens } from '../sessions/terminal/saved-screens.ts'
 import { followScreenSettings } from '../sessions/terminal/screen-options.ts'
@@ -70,6 +71,7 @@ export async function startServices(
   const shared = { home, records, settings, environmentKnown, history, naming, agentRuns }
   const forSessions = { ...shared, host, savedScreens: new SavedScreens(paths.screens) }
   const sessions = new PaneSessions(records, (pane, neighbours) => {
+    if (pane.content.type === 'changes') return new ChangesSession(pane, records)
     const Kind = agentIn(pane.content)?.chat ? ChatSession : TerminalSession
     return new Kind(forSessions, pane, neighbours)
   })

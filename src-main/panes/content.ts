@@ -12,7 +12,13 @@ export interface AgentContent extends AgentSetup {
 /** What a pane holds, as it is saved. */
 export type PaneContent =
   /** `typed` is the agent that has its keyboard. The pane is a shell again once that ends. */
-  { type: 'shell'; env: { SHELL?: string }; typed?: AgentContent } | { type: 'command'; argv: string[] } | AgentContent
+  | { type: 'shell'; env: { SHELL?: string }; typed?: AgentContent }
+  | { type: 'command'; argv: string[] }
+  | AgentContent
+  /** Of the checkout that its folder is the root of. */
+  | { type: 'changes' }
+
+export type ProgramContent = Exclude<PaneContent, { type: 'changes' }>
 
 /** The agent whose conversation the pane holds, be it the pane's own or one that was typed into its shell. */
 export function agentIn(content: PaneContent): AgentContent | undefined {
@@ -22,6 +28,7 @@ export function agentIn(content: PaneContent): AgentContent | undefined {
     case 'shell':
       return content.typed
     case 'command':
+    case 'changes':
       return undefined
   }
 }

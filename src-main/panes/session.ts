@@ -42,6 +42,7 @@ export interface SessionStatus extends PaneProgress {
   isContested?: boolean
   asking?: Asking
   usage?: Usage
+  ports?: number[]
   /** Set while the agent has yet to draw a name that it has saved. */
   nameLag?: Pick<Name, 'sync' | 'syncReason'>
 }

@@ -114,7 +114,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
     const waitingSince = waitedFrom === undefined ? undefined : new Date(waitedFrom).toISOString()
     const conversation = conversationOf(this.#records, record)
     const folder = followMove(record, conversation?.directory) ?? cwd
-    const place = { cwd: folder, ...this.#checkouts.describe(folder) }
+    const place = { cwd: folder, ...this.#checkouts.describe(folder), ports: status.ports }
     if (!conversation)
       return {
         id,
@@ -124,6 +124,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
         ...place,
         pid,
         state,
+        shows: record.content.type === 'changes' ? 'changes' : undefined,
         unsent,
         notice: status.notice,
         label,
@@ -179,15 +180,18 @@ function withReason({ name, sessionId }: ConversationRecord, { whyUntracked, nam
 }
 
 function plainTitle({ label, content, cwd, lastCwd = cwd }: PaneRecord, { programTitle }: SessionStatus): string {
+  if (content.type === 'changes') return label?.text ?? `Changes in ${lastSegment(cwd)}`
   const [program = '', ...rest] = content.type === 'command' ? content.argv : []
   const command = toTitle([lastSegment(program), ...rest].join(' '))
   return label?.text ?? programTitle ?? command ?? directoryName(lastCwd, KIND_LABELS.shell).text
 }
 
-export function describeConversation({ panes }: Records, record: ConversationRecord): Conversation {
+export function describeConversation({ panes, worktrees }: Records, record: ConversationRecord): Conversation {
   const { agent, sessionId = '', handle, name, directory = '', project = '', presence } = record
   const updatedAt = new Date(record.activeAt ?? record.updatedAt).toISOString()
   const marks = { archived: presence === 'archived' || undefined, gone: presence === 'gone' || undefined }
   const paneId = panes.holding(handle)?.id
-  return { provider: agent, sessionId, handle, name, directory, project, updatedAt, paneId, ...marks }
+  const worktree = directory === project ? undefined : worktrees.around(directory)
+  const branch = worktree?.role === 'linked' ? worktree.branch : undefined
+  return { provider: agent, sessionId, handle, name, directory, project, branch, updatedAt, paneId, ...marks }
 }

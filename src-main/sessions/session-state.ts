@@ -27,6 +27,7 @@ function endedTurn(last: LastTurn | undefined): Turn {
 function restored({ content, exitCode, progress = { turn: {} } }: PaneRecord): SessionStatus {
   const status = { ...afterRestart(progress, Date.now()), since: Date.now(), turns: 0, restedAt: 0 }
   if (status.setup) return { ...status, state: 'failed', error: status.setup.failure ?? SETUP_CUT_OFF }
+  if (content.type === 'changes') return { ...status, state: 'running' }
   return { ...status, state: content.type === 'command' ? 'exited' : 'asleep', exitCode }
 }
 

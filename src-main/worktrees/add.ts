@@ -17,6 +17,8 @@ export interface Addition {
   branch: string
   /** Absent when the branch exists. */
   start?: Start
+  /** See `Task`. */
+  base?: string
   /** The checkout that it is made from. */
   source?: string
   /** The user's own set-up command. */
@@ -67,6 +69,10 @@ export async function addWorktree(
     source: (isAgain ? former?.source : undefined) ?? addition.source,
     setup: isAgain ? former?.setup : addition.setup,
     dropped: former?.dropped,
+    // A branch that is made anew is a new task, though it may have the folder of an old one.
+    task: start
+      ? { base: addition.base, beganAt: start.commit }
+      : { ...former?.task, ...(addition.base && { base: addition.base }) },
     newBranchAt: start?.commit,
     newParent,
   }

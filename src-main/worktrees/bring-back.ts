@@ -114,11 +114,11 @@ export async function settleRestore(records: WorktreeRecords, restoration: Resto
   const { gitDir, project, path, savedId, isMoving } = restoration
   const saved = await readSaved(gitDir, savedId)
   if (isMoving && (await statIfThere(join(path, '.git')))) {
-    const { source, setup, dropped } = worktrees.at(saved?.path ?? path) ?? {}
+    const { source, setup, dropped, task } = worktrees.at(saved?.path ?? path) ?? {}
     const copied = await copyIgnored({ path, project, source, dropped }).catch(() => undefined)
     const awaitsSetup = saved?.needsSetup || undefined
     const facts = { role: 'linked', branch: saved?.branch, detached: true, state: 'present' } as const
-    store.transact(() => worktrees.save({ gitDir, project, path, source, setup, copied, awaitsSetup, ...facts }))
+    store.transact(() => worktrees.save({ gitDir, project, path, source, setup, copied, awaitsSetup, task, ...facts }))
     return discardSaved(records, { ...restoration, filesAt: saved?.filesAt })
   }
 

@@ -1,18 +1,21 @@
 import { EventEmitter } from 'node:events'
 import type { PaneWorktree } from '../../src-shared/worktrees.ts'
+import { baseOf } from './base.ts'
 import { ChangeCounts } from './change-counts.ts'
 import { Ownership } from './ownership.ts'
 import { Repositories } from './repositories.ts'
-import { describeWorktree, type WorktreeRecords } from './table.ts'
+import { describeWorktree, type WorktreeRecords, type WorktreeTable } from './table.ts'
 
 /** All that the core knows of git while it runs. */
 export class Checkouts extends EventEmitter<{ change: [] }> {
   readonly repositories: Repositories
   readonly ownership: Ownership
   readonly counts = new ChangeCounts()
+  readonly #worktrees: WorktreeTable
 
   constructor(records: WorktreeRecords) {
     super()
+    this.#worktrees = records.worktrees
     this.repositories = new Repositories(records)
     this.ownership = new Ownership(records, this.repositories)
     this.repositories.on('activity', (gitDir) => this.counts.recountRepository(gitDir))
@@ -27,7 +30,9 @@ export class Checkouts extends EventEmitter<{ change: [] }> {
     if (!record) return { project: folder }
     void this.repositories.follow(record)
     const gone = record.state === 'gone' || undefined
-    const worktree = { ...describeWorktree(record), gone, changes: this.counts.of(record.path) }
+    const base = record.role === 'linked' ? baseOf(this.#worktrees, record) : undefined
+    const task = { base, comparison: record.task?.comparison }
+    const worktree = { ...describeWorktree(record), ...task, gone, changes: this.counts.of(record.path) }
     return { project: record.project, worktree: record.role === 'bare' ? undefined : worktree }
   }
 

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { isFolder } from '../system/files.ts'
 import { addWorktree } from './add.ts'
+import { nameOfBase } from './base.ts'
 import { refuseTakenName, requireBranchName } from './branch-names.ts'
 import { branchesOf, refuseClash, refuseOtherBase, startOf } from './branches.ts'
 import { runGit } from './git.ts'
@@ -100,6 +101,18 @@ export async function openWorktree(
   const gone = records.worktrees.of(gitDir).findLast((record) => record.state === 'gone' && record.branch === branch)
   const path = await pathFor(records, origin, observed, branch, wanted.formerPath ?? gone?.path)
   const source = checkout ?? observed.find(({ isMain, isBare }) => isMain && !isBare)?.path
-  const addition = { path, branch, start, source, setup, isContested, isAgain: wanted.formerPath !== undefined }
+  // Where a branch that exists began is not known, unless the user says.
+  const begunFrom = base ?? (start && !start.upstream ? 'HEAD' : undefined)
+  const isAgain = wanted.formerPath !== undefined
+  const addition = {
+    path,
+    branch,
+    start,
+    base: begunFrom && (await nameOfBase(here, begunFrom)),
+    source,
+    setup,
+    isContested,
+    isAgain,
+  }
   return { path, warning: await addWorktree(records, origin, addition) }
 }

@@ -8,7 +8,7 @@ interface Change extends Repository {
   path: string
 }
 
-export interface Creation extends Change, Pick<WorktreeRecord, 'branch' | 'source' | 'setup' | 'dropped'> {
+export interface Creation extends Change, Pick<WorktreeRecord, 'branch' | 'source' | 'setup' | 'dropped' | 'task'> {
   /** The first kind that there was, and so stored without one. */
   kind?: undefined
   /** Where the branch starts, if this create makes it. */

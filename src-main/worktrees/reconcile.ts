@@ -59,6 +59,7 @@ function recordOf(repository: Repository, found: Observed, before: WorktreeRecor
     state: presence === 'gone' ? 'gone' : 'present',
     device: presence === 'present' ? found.device : kept?.device,
     isSeen: presence === 'present' || kept?.isSeen,
+    task: isSame || found.branch === kept?.branch ? kept?.task : undefined,
     copied: kept?.state === 'present' ? kept.copied : undefined,
   }
 }

@@ -1,5 +1,27 @@
 import type { Repository } from './repository.ts'
 
+/** A worktree's branch as it was merged, which is what it takes to undo that. */
+export interface Landed {
+  base: string
+  branch: string
+  tip: string
+  /** The base's commit before the merge, and after it. */
+  before: string
+  after: string
+}
+
+/** What stays with a worktree through its removal and its return. */
+export interface Task {
+  /** A branch, local or remote, or else a tag or a commit. */
+  base?: string
+  /** The commit that its branch was made at. */
+  beganAt?: string
+  port?: number
+  /** The same for the worktrees that one `compare` made. */
+  comparison?: string
+  landed?: Landed
+}
+
 export interface WorktreeRecord extends Repository {
   path: string
   role: 'main' | 'bare' | 'linked'
@@ -21,6 +43,7 @@ export interface WorktreeRecord extends Repository {
   setup?: string
   /** It has been made, and no pane has been given its set-up yet. */
   awaitsSetup?: true
+  task?: Task
   /** It has gone, and is no longer listed. The record stays, since its conversations still belong to the repository. */
   isForgotten?: true
 }

@@ -2,7 +2,7 @@ import type { Worktree } from '../../src-shared/worktrees.ts'
 import type { Store } from '../store/store.ts'
 import { upwardsFrom } from '../system/paths.ts'
 import type { Pending } from './pending.ts'
-import type { WorktreeRecord } from './record.ts'
+import type { Task, WorktreeRecord } from './record.ts'
 import type { Repository } from './repository.ts'
 
 export function describeWorktree({ path, branch, detached, role }: WorktreeRecord): Worktree {
@@ -60,20 +60,24 @@ export class WorktreeTable {
 
   save(record: WorktreeRecord): void {
     const { path, gitDir, project, role, branch, detached, state, isSeen, device } = record
-    const { copied, dropped, source, setup, awaitsSetup, isForgotten } = record
+    const { copied, dropped, source, setup, awaitsSetup, task, isForgotten } = record
     const seen = { path, gitDir, project, role, branch, detached, state, isSeen, device }
     this.#store.run(
       `INSERT INTO worktrees (path, git_dir, record) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET git_dir = excluded.git_dir, record = excluded.record WHERE record != excluded.record`,
       path,
       gitDir,
-      JSON.stringify({ ...seen, copied, dropped, source, setup, awaitsSetup, isForgotten }),
+      JSON.stringify({ ...seen, copied, dropped, source, setup, awaitsSetup, task, isForgotten }),
     )
   }
 
   amend(path: string, changes: Partial<WorktreeRecord>): void {
     const record = this.at(path)
     if (record) this.save({ ...record, ...changes })
+  }
+
+  amendTask(path: string, changes: Task): void {
+    this.amend(path, { task: { ...this.at(path)?.task, ...changes } })
   }
 
   delete(path: string): void {

@@ -13,6 +13,9 @@ import { canRetry, retry, startAgain } from '../actions/start-again.ts'
 import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../actions/start-rename.ts'
 import { switchMode } from '../actions/switch-mode.ts'
+import { showChangesOf } from '../actions/changes.ts'
+import { hasRivals, openShellBeside } from '../actions/start-task.ts'
+import { openPortOf, portOf, runBeside } from '../actions/run.ts'
 import { copyAndSay } from '../actions/clipboard.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
 import { saveSetting, useSettings } from '../window/settings.ts'
@@ -42,6 +45,8 @@ const onPane = (run: (place: Place) => unknown, applies: (place: Place) => boole
 }
 const hasSiblings = ({ tab }: Place): boolean => tab.paneIds.length > 1
 const hasUnsent = ({ pane }: Place): boolean => pane.unsent !== undefined
+const isInCheckout = ({ pane: { worktree } }: Place): boolean => worktree !== undefined && !worktree.gone
+const isInLinkedWorktree = (place: Place): boolean => isInCheckout(place) && !place.pane.worktree?.main
 const isZoomed = ({ tab }: Place): boolean => useWindow.getState().zoomedTabIds.includes(tab.id)
 
 /** For a change to a tab's layout, which a zoomed pane would hide. */
@@ -80,6 +85,13 @@ function close(wholeTab: boolean): Action {
 
 function show(dialog: Dialog): Action {
   return always(() => useWindow.setState({ dialog }))
+}
+
+function onTask(type: 'commit' | 'finish' | 'keep' | 'remove', applies: (place: Place) => boolean): Action {
+  return onPane(
+    ({ pane: { project, worktree } }) => useWindow.setState({ dialog: { type, project, path: worktree?.path ?? '' } }),
+    applies,
+  )
 }
 
 function pickPane(verb: 'swap' | 'move'): Action {
@@ -187,11 +199,17 @@ const ACTIONS: Record<CommandId, Action> = {
   searchHistory: always(startSearch),
   worktrees: (place) => () =>
     useWindow.setState({ dialog: { type: 'list', project: place?.pane.worktree && place.pane.project } }),
-  removeWorktree: onPane(
-    ({ pane: { project, worktree } }) =>
-      useWindow.setState({ dialog: { type: 'remove', project, path: worktree?.path ?? '' } }),
-    ({ pane: { worktree } }) => worktree !== undefined && !worktree.main && !worktree.gone,
+  changes: onPane(({ core, pane }) => showChangesOf(core, pane), isInCheckout),
+  commit: onTask('commit', isInCheckout),
+  finish: onTask('finish', isInLinkedWorktree),
+  keepThis: onTask('keep', ({ core, pane }) => hasRivals(core, pane)),
+  run: onPane(({ core, pane }) => runBeside(core, pane), isInCheckout),
+  openPort: onPane(
+    ({ core, pane }) => openPortOf(core, pane),
+    ({ core, pane }) => portOf(core, pane) !== undefined,
   ),
+  shellBeside: onPane(({ core, pane, tab }) => openShellBeside(core, pane, tab)),
+  removeWorktree: onTask('remove', isInLinkedWorktree),
   find: inBody('find'),
   copyMode: inBody('startCopyMode'),
   openLink: inBody('startLinkHints'),

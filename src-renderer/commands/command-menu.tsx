@@ -12,9 +12,9 @@ import { keyHint } from './keys.ts'
 const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent', 'dismissNotice']
 const PANE_GROUPS: CommandId[][] = [
   ['rename', 'switchMode', 'copySessionId'],
-  ['splitRight', 'splitDown', 'zoomPane', 'evenSplits'],
+  ['splitRight', 'splitDown', 'shellBeside', 'zoomPane', 'evenSplits'],
   ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
-  ['worktrees', 'removeWorktree'],
+  ['changes', 'run', 'commit', 'finish', 'worktrees', 'removeWorktree'],
   AFTER_A_STOP,
   ['closePane'],
 ]

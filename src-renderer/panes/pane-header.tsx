@@ -9,6 +9,9 @@ import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { useCore, useHomeDirectory } from '../core/handle.ts'
 import { draggable } from '../drag/dragging.ts'
+import { PullRequestMark } from '../landing/pull-request-mark.tsx'
+import { KeepButton } from '../launcher/keep-button.tsx'
+import { PortLinks } from '../running/port-links.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
@@ -52,6 +55,9 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           )}
           <StateMark state={markOf(pane)} labelled />
         </div>
+        <PortLinks pane={pane} />
+        <PullRequestMark pane={pane} />
+        <KeepButton pane={pane} />
         {isZoomed && <CommandButton command="zoomPane" icon={Minimize2} subject={subject} />}
         {pane.mode === 'chat' && (
           <CommandButton command="switchMode" label="Show as Terminal" icon={SquareTerminal} subject={subject} />

@@ -30,7 +30,8 @@ export type Dialog =
   | { type: 'overview' }
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
-  | { type: 'remove'; project: string; path: string; fromList?: boolean }
+  | { type: 'run'; paneId: string }
+  | { type: 'commit' | 'finish' | 'keep' | 'remove'; project: string; path: string; fromList?: boolean }
   | { type: 'switchMode'; loss: string; mode: PaneMode; force: () => void }
   | { type: 'recreate'; branch: string; recreate: () => void }
   /** `project` is given when the folder was in a worktree that cannot be made again. */

@@ -1,11 +1,15 @@
 import type { z } from 'zod'
 import { AGENTS } from './agents.ts'
+import { CHANGES } from './changes.ts'
 import { CHAT } from './chat.ts'
 import { CORE } from './core.ts'
 import { HISTORY } from './history.ts'
+import { LANDING } from './landing.ts'
 import { LAYOUT } from './layout.ts'
 import { PANES } from './panes.ts'
+import { RUNNING } from './running.ts'
 import { TALKING } from './talking.ts'
+import { TASKS } from './tasks.ts'
 import { WINDOW } from './window.ts'
 import { WORKTREES } from './worktrees.ts'
 
@@ -15,7 +19,11 @@ export const CONTRACT = {
   ...TALKING,
   ...LAYOUT,
   ...HISTORY,
+  ...CHANGES,
   ...WORKTREES,
+  ...LANDING,
+  ...TASKS,
+  ...RUNNING,
   ...CORE,
   ...WINDOW,
   ...CHAT,

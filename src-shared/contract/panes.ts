@@ -87,6 +87,18 @@ export const PANES = {
     },
   }),
 
+  compare: operation({
+    input: z.strictObject({
+      kinds: z.array(z.string()).min(2),
+      cwd: folder,
+      worktree: systemText.min(1),
+      prompt: z.string().min(1),
+      env: environment.optional(),
+    }),
+    output: answer({ panes: z.array(pane) }),
+    tool: "the user's to decide",
+  }),
+
   list: operation({
     input: nothing,
     output: answer({

@@ -38,6 +38,12 @@ const paneWorktree = worktree.extend({
     /** There are too many folders to watch, so some changes are counted only when a pane next rests. */
     mayLag: mark,
   }).optional(),
+  /** The branch that a linked worktree's work is compared with, and merged into. */
+  base: optionalText,
+  /** Against the point where it parted from its base, what is not committed included. It is counted as `changes` is. */
+  sinceBase: answer({ commits: z.number(), added: z.number(), removed: z.number() }).optional(),
+  /** The same for the worktrees that one `compare` made. */
+  comparison: optionalText,
 })
 
 export const pane = answer({
@@ -53,6 +59,9 @@ export const pane = answer({
   worktree: paneWorktree.optional(),
   pid: z.number().optional(),
   state: z.enum(PANE_STATES),
+  /** It runs no program, and its `kind` is `shell`, as for every pane that is no agent's. */
+  shows: z.literal('changes').optional(),
+  ports: z.array(z.number()).describe('The TCP ports that its programs listen on.').optional(),
   /** Of an agent. */
   mode: z.enum(PANE_MODES).optional(),
   asking: asking.describe('What a blocked chat asks. Only the user can answer.').optional(),
@@ -99,6 +108,7 @@ export const conversation = answer({
   directory: z.string(),
   project: z.string(),
   updatedAt: z.string(),
+  branch: optionalText.describe('Of the linked worktree that it is or was in.'),
   paneId: optionalText.describe('The pane that it is open in.'),
   archived: mark,
   gone: mark.describe('Its log has been deleted, so it cannot be resumed.'),

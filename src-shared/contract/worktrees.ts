@@ -4,11 +4,11 @@ import { operation } from './entry.ts'
 import { answer, environment, folder, optionalText } from './fields.ts'
 import { worktree } from './schemas.ts'
 
-const branch = systemText.min(1)
-const optionalCwd = {
+export const branch = systemText.min(1)
+export const optionalCwd = {
   cwd: folder.optional().describe('A folder of the repository. The default is the one that you were started in.'),
 }
-const cwdFlag = { '--cwd <folder>': 'any folder of the repository (default: here)' }
+export const cwdFlag = { '--cwd <folder>': 'any folder of the repository (default: here)' }
 
 const removedWorktree = worktree.extend({
   /** When it was removed with work in it, which `worktree restore` brings back. */
@@ -16,12 +16,30 @@ const removedWorktree = worktree.extend({
   savedId: optionalText,
   /** With nothing saved: why it cannot be made again in its folder. */
   obstacle: optionalText,
+  /** The branch that `worktree finish` merged it into. */
+  mergedInto: optionalText,
 })
 
 const loss = answer({
   kind: z.enum(['changed', 'untracked', 'ignored', 'commit', 'operation', 'pane', 'large']),
   /** A path in the worktree, a commit's hash and subject, or a pane's name. */
   what: z.string(),
+})
+
+export const removal = answer({
+  branch: optionalText,
+  path: z.string(),
+  /** What would be lost, or with `force`, what was saved. */
+  losses: z.array(loss),
+  /** The ignored folders that are deleted and not saved. */
+  discarded: z.array(z.string()),
+  /** The folder that holds what was saved. */
+  savedIn: optionalText,
+  savedId: optionalText,
+  /** From a dry run. Given as `agreed`, it makes the removal refuse if any of this has changed. */
+  listing: optionalText,
+  /** The panes that were closed for it. */
+  closedPaneIds: z.array(z.string()).optional(),
 })
 
 /** Their commands are under `callsign worktree`. */
@@ -79,21 +97,7 @@ export const WORKTREES = {
       dryRun: z.boolean().describe('Only say what is in it.').optional(),
       agreed: optionalText.describe("A dry run's `listing`. Refuse if what is in it has changed since."),
     }),
-    output: answer({
-      branch: optionalText,
-      path: z.string(),
-      /** What would be lost, or with `force`, what was saved. */
-      losses: z.array(loss),
-      /** The ignored folders that are deleted and not saved. */
-      discarded: z.array(z.string()),
-      /** The folder that holds what was saved. */
-      savedIn: optionalText,
-      savedId: optionalText,
-      /** From a dry run. Given as `agreed`, it makes the removal refuse if any of this has changed. */
-      listing: optionalText,
-      /** The panes that were closed for it. */
-      closedPaneIds: z.array(z.string()).optional(),
-    }),
+    output: removal,
     tool: {
       effect: 'destroys',
       seldomUsed: true,

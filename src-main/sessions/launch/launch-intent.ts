@@ -1,7 +1,7 @@
 import type { SettingValues } from '../../../src-shared/settings.ts'
 import type { ChatChoices } from '../../agents/chat.ts'
 import { requireSaved } from '../../agents/require-saved.ts'
-import { agentIn, savedVariables, type PaneContent } from '../../panes/content.ts'
+import { agentIn, savedVariables, type ProgramContent } from '../../panes/content.ts'
 import { conversationOf } from '../../panes/holding.ts'
 import { folderToStartIn, type PaneRecord } from '../../panes/pane-table.ts'
 import type { Records } from '../../panes/records.ts'
@@ -12,7 +12,7 @@ import { findProgramFor } from './programs.ts'
 /** What is to run in a pane, and where. */
 export interface LaunchIntent {
   paneId: string
-  content: PaneContent
+  content: ProgramContent
   cwd: string
   /** The user's environment. */
   env: Environment
@@ -34,6 +34,7 @@ export function intentOf(
 ): LaunchIntent {
   const agent = agentIn(pane.content)
   const content = agent ? { ...agent, args: firstArgs ?? agent.args } : pane.content
+  if (content.type === 'changes') throw new Error('A Changes pane has no program.')
   const env = withConfig(userEnvironment(process.env, callerEnv), savedVariables(pane.content))
   const { sessionId: resumeId, directory } = conversationOf(records, pane) ?? {}
   const cwd = folderToStartIn(pane, directory)

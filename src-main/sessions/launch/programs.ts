@@ -12,7 +12,7 @@ import {
 import type { SettingValues } from '../../../src-shared/settings.ts'
 import { ADAPTERS, configOf } from '../../agents/adapters.ts'
 import { reusableArguments, withDefaults } from '../../agents/flags.ts'
-import type { AgentContent, PaneContent } from '../../panes/content.ts'
+import type { AgentContent, ProgramContent } from '../../panes/content.ts'
 import type { Environment } from '../../system/environment.ts'
 import { findProgram, shellOf, withHome } from '../../system/programs.ts'
 
@@ -62,7 +62,7 @@ export function agentContent(agent: AgentKind, args: string[], env: Environment)
   return { type: 'agent', agent, args: reusableArguments(args, ADAPTERS[agent].flagRules), env: configOf(agent, env) }
 }
 
-export function contentOf(kind: PaneKind, args: string[], env: Environment): PaneContent {
+export function contentOf(kind: PaneKind, args: string[], env: Environment): ProgramContent {
   if (isAgentKind(kind)) return agentContent(kind, args, env)
   return args.length > 0
     ? { type: 'command', argv: args }
@@ -76,7 +76,12 @@ export function findAgent({ agents }: SettingValues, agent: AgentKind, cwd: stri
   return findProgram(command, cwd, env, `Install ${KIND_LABELS[agent]} with \`${installCommand}\`.`)
 }
 
-export function findProgramFor(settings: SettingValues, content: PaneContent, cwd: string, env: Environment): string {
+export function findProgramFor(
+  settings: SettingValues,
+  content: ProgramContent,
+  cwd: string,
+  env: Environment,
+): string {
   switch (content.type) {
     case 'agent':
       return findAgent(settings, content.agent, cwd, env)
