@@ -5,7 +5,9 @@ import type { WindowView } from './window-view.ts'
 /** A pane's state as a person is told it. `failed` stands for a turn too, and `unseen` only for one that went well. */
 export type Mark = PaneState | 'unseen' | 'interrupted' | 'unsent'
 
-export function markOf({ state, unseen, lastTurn, unsent }: Pane): Mark {
+export function markOf({ state, unseen, lastTurn, unsent, shows }: Pane): Mark {
+  // It has no program to be in a state, and this is the mark that draws nothing.
+  if (shows) return 'running'
   if (isInTurn(state) || state === 'failed') return state
   if (unsent) return 'unsent'
   if (lastTurn?.outcome === 'failed') return 'failed'

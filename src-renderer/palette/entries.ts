@@ -3,12 +3,12 @@ import { ageOf } from '../../src-shared/ages.ts'
 import { markOf, waitingIn, type Mark } from '../../src-shared/attention.ts'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { COMMAND_IDS, COMMANDS } from '../../src-shared/commands.ts'
-import type { PaneKind } from '../../src-shared/kinds.ts'
 import type { Conversation, Pane } from '../../src-shared/model.ts'
 import { canRun, runCommand } from '../commands/actions.ts'
 import { keyHint } from '../commands/keys.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { resume } from '../actions/history.ts'
+import { shownKindOf, type ShownKind } from '../ui/kind-icon.tsx'
 import { returnKeyboard } from '../window/focus.ts'
 
 export interface Entry {
@@ -16,7 +16,7 @@ export interface Entry {
   title: string
   /** Where it is. It is searched too. */
   detail?: string
-  kind?: PaneKind
+  kind?: ShownKind
   mark?: Mark
   /** A command's key, or a past conversation's age. */
   hint?: string
@@ -27,9 +27,16 @@ export interface Entry {
 
 export function paneEntries(panes: Pane[], choose: (pane: Pane) => void): Entry[] {
   return [...new Set([...waitingIn(panes), ...panes])].map((pane) => {
-    const { id, title, kind, project, worktree } = pane
+    const { id, title, shows, project, worktree } = pane
     const detail = [lastSegment(project), worktree?.branch].filter(Boolean).join(' · ')
-    return { id, title, kind, detail, mark: markOf(pane), run: () => choose(pane) }
+    return {
+      id,
+      title,
+      kind: shownKindOf(pane),
+      detail,
+      mark: shows ? undefined : markOf(pane),
+      run: () => choose(pane),
+    }
   })
 }
 

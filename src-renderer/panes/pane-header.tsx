@@ -13,11 +13,11 @@ import { PullRequestMark } from '../landing/pull-request-mark.tsx'
 import { KeepButton } from '../launcher/keep-button.tsx'
 import { PortLinks } from '../running/port-links.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
-import { KindIcon } from '../ui/kind-icon.tsx'
+import { KindIcon, kindLabelOf, shownKindOf } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
 import { goToPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
-import { BranchMark } from '../worktrees/branch-mark.tsx'
+import { PaneBranch } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
 export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
@@ -36,15 +36,15 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           onClick={() => goToPane(core, pane.id)}
           onDoubleClick={() => runCommand(core, 'rename', subject)}
         >
-          <KindIcon kind={pane.kind} />
+          <KindIcon kind={shownKindOf(pane)} />
           <bdi className="title pane-title" title={pane.title}>
             {pane.title}
           </bdi>
           {pane.name && <SyncMark name={pane.name} agent={KIND_LABELS[pane.kind]} />}
           <span className="pane-kind" title={session}>
-            {KIND_LABELS[pane.kind]}
+            {kindLabelOf(pane)}
           </span>
-          {pane.worktree && <BranchMark worktree={pane.worktree} />}
+          <PaneBranch pane={pane} />
           <span className="pane-folder path" title={folderHint} data-provisional={pane.cwdProvisional}>
             <bdi>{withTilde(pane.cwd, homeDirectory)}</bdi>
           </span>
@@ -53,7 +53,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
               Not tracked
             </span>
           )}
-          <StateMark state={markOf(pane)} labelled />
+          {!pane.shows && <StateMark state={markOf(pane)} labelled />}
         </div>
         <PortLinks pane={pane} />
         <PullRequestMark pane={pane} />

@@ -2,7 +2,6 @@ import { Settings } from 'lucide-react'
 import { memo, useEffect, useRef, type ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
 import { isWaiting, markOf, problemOf, tally } from '../../src-shared/attention.ts'
-import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane, Workspace } from '../../src-shared/model.ts'
 import { shortFolderNames } from '../../src-shared/paths.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
@@ -13,12 +12,12 @@ import { useCore } from '../core/handle.ts'
 import { draggable } from '../drag/dragging.ts'
 import { HistorySection } from '../history/section.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
-import { KindIcon } from '../ui/kind-icon.tsx'
+import { KindIcon, kindLabelOf, shownKindOf } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
 import { stateLabel, StateMark } from '../ui/state-mark.tsx'
 import { goToPane } from '../window/focus.ts'
 import { focusedPaneId, useWindow } from '../window/state.ts'
-import { BranchMark, describeBranch } from '../worktrees/branch-mark.tsx'
+import { describeBranch, PaneBranch } from '../worktrees/branch-mark.tsx'
 import './sidebar.css'
 
 export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Workspace }): ReactElement {
@@ -63,8 +62,8 @@ export function Sidebar({ workspace: { panes, homeDirectory } }: { workspace: Wo
 
 /** The main checkout's branch is shown once, and not on each of the rows that share it. */
 function MainBranch({ panes }: { panes: Pane[] }): ReactElement | undefined {
-  const worktree = panes.find((pane) => pane.worktree?.main)?.worktree
-  return worktree && <BranchMark worktree={worktree} />
+  const pane = panes.find(({ worktree }) => worktree?.main)
+  return pane && <PaneBranch pane={pane} />
 }
 
 const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
@@ -77,7 +76,12 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
   const subject: Subject = { surface: 'row', paneId: pane.id }
   const { worktree } = pane
   const problem = problemOf(pane)
-  const about = [KIND_LABELS[pane.kind], stateLabel(markOf(pane)), worktree && describeBranch(worktree), problem]
+  const about = [
+    kindLabelOf(pane),
+    !pane.shows && stateLabel(markOf(pane)),
+    worktree && describeBranch(worktree),
+    problem,
+  ]
   return (
     <CommandMenu subject={subject}>
       <li ref={item} className="row">
@@ -95,11 +99,11 @@ const Row = memo(function Row({ pane }: { pane: Pane }): ReactElement {
           onClick={() => goToPane(core, pane.id)}
           onDoubleClick={() => runCommand(core, 'rename', subject)}
         >
-          <KindIcon kind={pane.kind} />
+          <KindIcon kind={shownKindOf(pane)} />
           <bdi className="title">{pane.title}</bdi>
           <StateMark state={markOf(pane)} />
         </button>
-        {worktree && !worktree.main && <BranchMark worktree={worktree} />}
+        {worktree && !worktree.main && !pane.shows && <PaneBranch pane={pane} />}
         <NameEditorSlot surface="row" placeId={pane.id} />
       </li>
     </CommandMenu>

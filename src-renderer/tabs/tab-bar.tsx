@@ -12,7 +12,7 @@ import { draggable, useDragged } from '../drag/dragging.ts'
 import { useTabDrop } from '../drag/tab-drop.ts'
 import { desktop, isMac } from '../platform.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
-import { KindIcon } from '../ui/kind-icon.tsx'
+import { KindIcon, shownKindOf } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
 import { mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
 import { goToPane, selectPane } from '../window/focus.ts'
@@ -60,7 +60,10 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
   const element = useRef<HTMLDivElement>(null)
   const isActive = useWindow((state) => state.activeTabId === tab.id)
   const paneId = useWindow((state) => state.focusedPaneIds[tab.id] ?? tab.focusedPaneId)
-  const kind = useFromCore(() => core.pane(leadPaneOf(tab))?.kind ?? 'shell')
+  const kind = useFromCore(() => {
+    const lead = core.pane(leadPaneOf(tab))
+    return lead ? shownKindOf(lead) : 'shell'
+  })
   const state = useFromCore(() => mostPressing(tab.paneIds.flatMap((id) => core.pane(id) ?? []).map(markOf)))
   const drop = useTabDrop(tab.id)
   const subject: Subject = { surface: 'tab', paneId }
@@ -88,7 +91,7 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
           className="tab-face"
           role="tab"
           aria-label={tab.title}
-          aria-description={stateLabel(state)}
+          aria-description={kind === 'changes' && tab.paneIds.length === 1 ? undefined : stateLabel(state)}
           aria-selected={isActive}
           tabIndex={isActive ? 0 : -1}
           title={tab.title}
