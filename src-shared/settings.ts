@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 export const THEMES = ['system', 'light', 'dark'] as const
 export const PALETTES = ['callsign', 'nord', 'solarized', 'gruvbox'] as const
+export const EDITOR_PLACES = ['auto', 'pane', 'window'] as const
 export const FONT_SIZES = { least: 8, usual: 13, most: 32 } as const
 
 /** The system cuts an argument, path or variable short at a NUL. */
@@ -21,6 +22,7 @@ export const settingsSchema = z.object({
     .prefault({}),
   scrollback: z.int().min(0).max(100_000).default(10_000),
   shell: program.prefault({}),
+  editor: program.extend({ opensIn: z.enum(EDITOR_PLACES).default('auto') }).prefault({}),
   /** Each of `AGENT_KINDS`, and under any other name an agent that runs as a plain pane. */
   agents: z.record(z.string().regex(/^\w[\w-]*$/), program.extend({ label: z.string().min(1).optional() })).default({}),
   notifications: z.object({ enabled: z.boolean().default(true), sound: z.boolean().default(false) }).prefault({}),

@@ -13,7 +13,8 @@ export interface AgentContent extends AgentSetup {
 export type PaneContent =
   /** `typed` is the agent that has its keyboard. The pane is a shell again once that ends. */
   | { type: 'shell'; env: { SHELL?: string }; typed?: AgentContent }
-  | { type: 'command'; argv: string[] }
+  /** `run` is the Run command of the checkout at its folder. An `editor` closes its pane when it is quit. */
+  | { type: 'command'; argv: string[]; role?: 'run' | 'editor' }
   | AgentContent
   /** Of the checkout that its folder is the root of. */
   | { type: 'changes' }

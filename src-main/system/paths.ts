@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs'
-import { lstat, realpath } from 'node:fs/promises'
+import { lstat, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { isMissing } from './files.ts'
 import { isWithinOn } from './platform/places.ts'
@@ -11,6 +11,11 @@ export function isWithin(path: string, folder: string): boolean {
 /** Of the link itself, if it is one. Undefined only when nothing is there. */
 export function statIfThere(path: string): Promise<Stats | undefined> {
   return lstat(path).catch((error: unknown) => (isMissing(error) ? undefined : Promise.reject(error)))
+}
+
+/** Or a link to one. False too when it cannot be reached. */
+export async function isFile(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isFile() ?? false
 }
 
 /** With links resolved as far as the path exists. */

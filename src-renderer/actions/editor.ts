@@ -1,7 +1,12 @@
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import type { CoreHandle } from '../core/handle.ts'
-import { showError } from '../window/state.ts'
+import { goToPane } from '../window/focus.ts'
+import { focusedPaneId, showError, useWindow } from '../window/state.ts'
 
+/** An editor that needs a terminal opens beside the focused pane, and takes the keyboard. */
 export function openInEditor(core: CoreHandle, place: InputOf<'openInEditor'>): void {
-  core.call('openInEditor', place).catch(showError)
+  core
+    .call('openInEditor', { split: focusedPaneId(useWindow.getState()), ...place })
+    .then(({ paneId }) => paneId !== undefined && goToPane(core, paneId))
+    .catch(showError)
 }

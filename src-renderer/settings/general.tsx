@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import { PALETTES, THEMES, type SettingValues } from '../../src-shared/settings.ts'
+import { EDITOR_PLACES, PALETTES, THEMES, type SettingValues } from '../../src-shared/settings.ts'
 import { joinWords, splitWords } from '../../src-shared/words.ts'
 import { desktop } from '../platform.ts'
 import { asNumber, Choice, Text, Toggle } from './fields.tsx'
@@ -30,7 +30,7 @@ function BrowserLeave(): ReactElement | null {
 }
 
 export function General({ values }: { values: SettingValues }): ReactElement {
-  const { theme, palette, font, scrollback, shell, notifications, naming, worktrees, panes, updates } = values
+  const { theme, palette, font, scrollback, shell, editor, notifications, naming, worktrees, panes, updates } = values
   return (
     <>
       <h3>Look</h3>
@@ -48,6 +48,22 @@ export function General({ values }: { values: SettingValues }): ReactElement {
       />
       <Text label="Shell" name="shell.command" value={shell.command ?? ''} placeholder="Your login shell" />
       <Text label="Shell arguments" name="shell.args" value={joinWords(shell.args)} parse={splitWords} />
+      <h3>Editor</h3>
+      <Text label="Editor" name="editor.command" value={editor.command ?? ''} placeholder="VISUAL or EDITOR" />
+      <Text
+        label="Editor arguments"
+        help="Common editors need none. For another, use {file}, {line} and {column}."
+        name="editor.args"
+        value={joinWords(editor.args)}
+        parse={splitWords}
+      />
+      <Choice
+        label="Editor opens in"
+        help="A pane of Callsign, or a window of its own."
+        name="editor.opensIn"
+        value={editor.opensIn}
+        choices={EDITOR_PLACES}
+      />
       <h3>Notifications</h3>
       <Toggle
         label="Notify me"

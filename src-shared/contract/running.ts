@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { systemText } from '../settings.ts'
 import { operation } from './entry.ts'
-import { folder, nothing } from './fields.ts'
+import { answer, folder, optionalText, split } from './fields.ts'
 
 export const RUNNING = {
   /** `path` is absolute, or from `cwd`. */
@@ -11,8 +11,10 @@ export const RUNNING = {
       path: systemText.min(1),
       line: z.int().min(1).optional(),
       column: z.int().min(1).optional(),
+      /** For an editor that needs a terminal. With none, that gets a tab. */
+      split,
     }),
-    output: nothing,
+    output: answer({ paneId: optionalText }),
     tool: "a window's own",
   }),
 }

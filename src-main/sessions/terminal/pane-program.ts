@@ -236,7 +236,11 @@ export class PaneProgram {
     state.exited(exit.code, `${KIND_LABELS[kindOf(content)]} ${describeExit(exit)}`)
     this.#services.agentRuns.settleContests()
     if (content.type === 'command') records.store.transact(() => records.panes.setExitCode(paneId, exit.code))
-    else if (!plan.launch && endedByUser(exit, lastInputAt)) state.emit('quit')
+    const isQuit =
+      content.type === 'command'
+        ? content.role === 'editor' && exit.code === 0
+        : !plan.launch && endedByUser(exit, lastInputAt)
+    if (isQuit) state.emit('quit')
   }
 
   /** After a failure a shell is the best place to be, and an agent would only work in a broken checkout. */
