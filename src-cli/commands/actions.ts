@@ -1,5 +1,6 @@
 import { resolveHome } from '../../src-client/address.ts'
 import { hostWithNoCore } from '../../src-main/hosting/address.ts'
+import { MAX_COMPARED } from '../../src-shared/branch-suggestion.ts'
 import type { InputOf, OperationName } from '../../src-shared/contract/operations.ts'
 import { CallsignError, toFailure } from '../../src-shared/errors.ts'
 import { parseJson } from '../../src-shared/json.ts'
@@ -19,6 +20,12 @@ import { pipedText, textOrPiped } from './stdin.ts'
 interface Means<N extends OperationName> extends Printer {
   /** What a command with no action does: calls the operation and prints its answer. */
   run: (args: InputOf<N>) => Promise<void>
+}
+
+type CompareArguments = Omit<InputOf<'compare'>, 'kinds' | 'worktree' | 'prompt'> & {
+  kinds: string[]
+  worktree?: string
+  prompt?: string
 }
 
 function requireSplitForDown({ split, down }: { split?: string; down?: boolean }): void {
@@ -47,6 +54,18 @@ export const ACTIONS: { [N in OperationName]?: (args: never, means: Means<N>) =>
     await run({ ...options, kind, args, prompt }).catch(async (error: unknown) => {
       throw kind === undefined ? error : await explainSpawnFailure(kind, error)
     })
+  },
+
+  async compare({ kinds: words, worktree, prompt, ...options }: CompareArguments, { run }) {
+    if (words.length < 2 || words.length > MAX_COMPARED)
+      throw new CallsignError('USAGE', `compare needs from 2 to ${MAX_COMPARED} agents`)
+    if (worktree === undefined || prompt === undefined)
+      throw new CallsignError('USAGE', 'compare needs --worktree and --prompt')
+    const kinds = words.map((word) => {
+      const [, kind, model] = /^([^:]+):(.+)$/.exec(word) ?? []
+      return kind === undefined ? word : { kind, model }
+    })
+    await run({ ...options, kinds, worktree, prompt: (await textOrPiped(prompt)) ?? prompt })
   },
 
   async send({ text: given, ...options }: Omit<InputOf<'send'>, 'text'> & { text?: string }, { run }) {

@@ -1,5 +1,5 @@
 import { PANE_STATES } from '../../src-shared/contract/choices.ts'
-import { PANE_KINDS } from '../../src-shared/kinds.ts'
+import { AGENT_KINDS, PANE_KINDS } from '../../src-shared/kinds.ts'
 import { flatSettings } from '../../src-shared/setting-paths.ts'
 import { call } from '../call.ts'
 
@@ -45,6 +45,7 @@ export const CANDIDATES: Partial<Record<string, (typed: string) => Candidate[] |
   other: openPanes,
   conversation: closedConversations,
   kind: () => plain(PANE_KINDS),
+  kinds: () => plain(AGENT_KINDS),
   states: (typed) => plain(PANE_STATES.map((state) => typed.replace(/[^,]*$/, '') + state)),
   key: async () => plain(flatSettings((await call('settings', {})).values).map(([key]) => key)),
   async branch() {

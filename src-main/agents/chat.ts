@@ -100,11 +100,25 @@ export interface TerminalTraces {
   given?: ChatChoices
 }
 
+/** What can be chosen for an agent that has yet to start, and so cannot be asked. */
+export interface StartChoices {
+  /** Those that it is known to take, or that its own files name. Any other may be given too. */
+  models(env: Environment): Choice[]
+  /** For an agent that would pass over a model of another form. */
+  modelForm?: { pattern: RegExp; name: string }
+  permissionModes: Choice[]
+  /** Those that its terminal has no flag for. */
+  chatOnlyModes?: string[]
+  /** The user's config can add others. */
+  hasOwnModes?: true
+}
+
 /** How an agent is run as a chat, and what carries over to and from its terminal. */
 export interface AgentChat {
   /** Its arguments, and the variables to add. Throws for an argument that a chat could not honour. */
   launch(start: ChatStart & { folder: string; mcp?: McpLaunch }): { args: string[]; env: Environment }
   drive(link: ChatLink, memory?: unknown): ChatDriver
+  atStart: StartChoices
   /** Arguments for its terminal, with these choices in place of any that they made. */
   withChoices(args: string[], choices: ChatChoices): string[]
   terminalChoices(traces: TerminalTraces): Promise<ChatChoices>

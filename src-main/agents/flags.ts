@@ -13,6 +13,8 @@ export interface FlagRules {
   wordIsFolder: boolean
   /** Flags that add up when they are given twice. */
   repeatable: string[]
+  /** Each flag, with the others that would clash with it or win over it. */
+  overrules: Partial<Record<string, string[]>>
   /** Flags with which it opens no conversation in the terminal, beyond those for help and the version. */
   headless: string[]
   /** Matches a first bare word that is a subcommand with no conversation in the terminal. */
@@ -99,12 +101,12 @@ export function opensConversation(args: string[], rules: FlagRules): boolean {
 }
 
 /**
- * A default gives way to the same flag among the pane's own arguments, since Codex refuses to have one twice. One that
- * chooses a conversation, such as `--continue`, gives way to any other choice.
+ * A default gives way to the same flag among the pane's own arguments, since Codex refuses to have one twice, and to one
+ * that overrules it. One that chooses a conversation, such as `--continue`, gives way to any other choice.
  */
 export function withDefaults(defaults: string[], args: string[], rules: FlagRules, isResume: boolean): string[] {
-  const own = groupArguments(args, rules).map(({ flag }) => flag)
-  const hasChosen = isResume || own.some((flag = '') => rules.chooses.includes(flag))
+  const own = groupArguments(args, rules).flatMap(({ flag = '' }) => [flag, ...(rules.overrules[flag] ?? [])])
+  const hasChosen = isResume || own.some((flag) => rules.chooses.includes(flag))
   return [
     ...groupArguments(hasChosen ? reusableArguments(defaults, rules) : defaults, rules)
       .filter(({ flag }) => flag === undefined || !own.includes(flag) || rules.repeatable.includes(flag))

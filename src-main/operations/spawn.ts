@@ -2,14 +2,13 @@ import { homedir } from 'node:os'
 import type { InputOf, OutputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { parseName } from '../../src-shared/names.ts'
-import { savedVariables } from '../panes/content.ts'
 import { addNewPane } from '../panes/new-pane.ts'
 import { requirePlainText } from '../panes/session.ts'
-import { asChat } from '../sessions/launch/chat-plan.ts'
 import { requireLaunchable } from '../sessions/launch/launch-intent.ts'
-import { contentOf, findProgramFor, resolveKind } from '../sessions/launch/programs.ts'
+import { inheritedEnvironment, newProgram } from '../sessions/launch/new-program.ts'
+import { findProgramFor, resolveKind } from '../sessions/launch/programs.ts'
 import { findResumable, refuseIfOpen, resolveResume } from '../sessions/resume.ts'
-import { ownEnvironment, userEnvironment, withConfig, type Environment } from '../system/environment.ts'
+import { userEnvironment } from '../system/environment.ts'
 import { expandPath } from '../system/files.ts'
 import { ensureFolder } from '../worktrees/ensure-folder.ts'
 import type { GitScope } from '../worktrees/origin.ts'
@@ -40,13 +39,13 @@ async function openPane(
     userEnvironment(process.env, input.env),
     caller.starter,
   ]
-  const { kind, args } = resolveKind(settings, callers, input.kind, input.args ?? [])
+  const program = resolveKind(settings, callers, input.kind, input.args ?? [])
   const name =
     input.name === undefined ? undefined : { text: parseName(input.name), source: caller.sourceOf(input.intent) }
   if (prompt !== undefined) requirePlainText(prompt)
-  const resumed = resumeId === undefined ? undefined : await findResumable(context, kind, resumeId, callers)
+  const resumed = resumeId === undefined ? undefined : await findResumable(context, program.kind, resumeId, callers)
   const env = resumed?.env ?? callers
-  const content = input.chat ? asChat(contentOf(kind, args, env), args) : contentOf(kind, args, env)
+  const { content, args } = newProgram(program, env, input)
   const usualFolder = (): string => (split === undefined ? homedir() : targets.pane(split).cwd)
   const folder = resumed?.saved.directory ?? (input.cwd === undefined ? usualFolder() : expandPath(input.cwd))
   targets.destination(input)
@@ -81,18 +80,4 @@ function refuseContradictions({ tab, split, worktree, resume, base, setup, trust
     refuse('A conversation is resumed in its own folder, so `resume` cannot go with `worktree`.')
   if (worktree === undefined && (base ?? setup ?? trustSetup) !== undefined)
     refuse('A base and a set-up command are for a new worktree, so they need `worktree`.')
-}
-
-/**
- * An agent replaces some variables for its commands, and Codex leaves an MCP server almost none, so those that the agent
- * itself began with stand behind the request's.
- */
-function inheritedEnvironment(
-  { caller, sessions }: Needs<Member>,
-  given: Environment | undefined,
-): Environment | undefined {
-  const { pane, isAgent } = caller
-  if (!pane || !isAgent) return given
-  const own = withConfig(ownEnvironment(sessions.get(pane.id).callerEnv ?? {}), savedVariables(pane.content))
-  return { ...own, ...ownEnvironment(given ?? {}) }
 }

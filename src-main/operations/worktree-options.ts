@@ -12,14 +12,19 @@ export const worktreeOptions: Operation<'worktreeOptions', keyof GitScope> = asy
   if (!here) return {}
   const observed = await context.checkouts.repositories.refresh(here)
   const { gitDir, checkout } = fromMainCheckout(here, observed)
-  const [branches, remote, command] = await Promise.all([
+  const [branches, remote, tags, command] = await Promise.all([
     branchesOf(gitDir),
     branchesOf(gitDir, 'remotes'),
+    branchesOf(gitDir, 'tags'),
     setupOf(checkout).catch(() => undefined),
   ])
   const options = {
     branches,
     remote,
+    reserved: [
+      ...tags,
+      ...context.records.worktrees.of(gitDir).flatMap(({ branch, isForgotten }) => (!isForgotten && branch) || []),
+    ],
     checkedOut: observed.flatMap(({ branch, presence }) => (presence === 'present' && branch) || []),
     source: checkout,
     current: observed.find(({ path }) => path === checkout)?.branch,

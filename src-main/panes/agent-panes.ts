@@ -14,20 +14,20 @@ export class AgentPanes {
     this.#settings = settings
   }
 
-  /** Holds a place while `open` runs, or refuses before it has made anything. */
-  async admit<T>(open: () => Promise<T>): Promise<T> {
+  /** Holds `count` places while `open` runs, or refuses before it has made anything. */
+  async admit<T>(open: () => Promise<T>, count: number = 1): Promise<T> {
     const limit = this.#settings.read().limits.agentPanes
     const taken = this.#panes.all().filter(({ startedBy }) => startedBy !== undefined).length + this.#underWay
-    if (taken >= limit) {
+    if (taken + count > limit) {
       const remedy = limit === 0 ? 'Ask' : 'Close one that you started and no longer need, or ask'
-      const message = `Agents may have ${limit} panes open at once, and they have ${taken}. Nothing was started. ${remedy} the user to raise the setting limits.agentPanes.`
+      const message = `Agents may have ${limit} panes open at once, and they have ${taken}${count > 1 ? `, which leaves no room for ${count} more` : ''}. Nothing was started. ${remedy} the user to raise the setting limits.agentPanes.`
       throw new CallsignError('LIMIT', message)
     }
-    this.#underWay++
+    this.#underWay += count
     try {
       return await open()
     } finally {
-      this.#underWay--
+      this.#underWay -= count
     }
   }
 }

@@ -1,5 +1,6 @@
 import { isAgentCommand } from '../../src-shared/automatic-names.ts'
 import type { NameOffer } from '../../src-shared/names.ts'
+import { evened } from '../../src-shared/pane-sizes.ts'
 import { addPane, holds, type Destination, type TabState } from '../../src-shared/tabs.ts'
 import { withWorker } from '../../src-shared/workers-layout.ts'
 import type { SavedConversation } from '../conversations/authority.ts'
@@ -40,6 +41,21 @@ export function addNewPane(
     recentFolders.note(hasMoved ? cwd : askedFolder)
   })
   return id
+}
+
+/** Saves panes side by side in a new tab, each as wide as the others, in one transaction. Returns them with their ids. */
+export function addPanesInRow<T extends NewPane>(records: Records, naming: Naming, panes: T[]): (T & { id: string })[] {
+  const newTabId = newId('t')
+  return records.store.transact(() => {
+    let beside: string | undefined
+    const added = panes.map((pane) => {
+      const to: Destination = beside === undefined ? { newTabId } : { beside, direction: 'right', splitId: newId('s') }
+      beside = addNewPane(records, naming, pane, to)
+      return { ...pane, id: beside }
+    })
+    records.tabs.update((all) => all.map((tab) => (tab.id === newTabId ? { ...tab, layout: evened(tab.layout) } : tab)))
+    return added
+  })
 }
 
 /** For a running program whose pane the database has lost. An agent will say which conversation it shows. */

@@ -12,7 +12,7 @@ export interface Start {
 }
 
 /** Latest commit first. */
-export async function branchesOf(folder: string, kind: 'heads' | 'remotes' = 'heads'): Promise<string[]> {
+export async function branchesOf(folder: string, kind: 'heads' | 'remotes' | 'tags' = 'heads'): Promise<string[]> {
   const args = ['for-each-ref', '--sort=-committerdate', '--format=%(refname:lstrip=2)', `refs/${kind}`]
   return fieldsOf(await git(folder, args), '\n')
 }

@@ -1,8 +1,11 @@
 import { join, relative } from 'node:path'
 import type { Environment } from '../system/environment.ts'
 import { realPathOf, statIfThere } from '../system/paths.ts'
+import { openSiblings } from './comparison.ts'
 import { openWorktree } from './create.ts'
 import { fromMainCheckout, originOf, type GitScope } from './origin.ts'
+import type { Observed } from './reconcile.ts'
+import type { Origin } from './repository.ts'
 import { setupFor, setupOf, trust, type Setup } from './setup.ts'
 import type { WorktreeRecords } from './table.ts'
 
@@ -26,31 +29,56 @@ interface Wanted {
   env?: Environment
 }
 
-/** Finds or makes the branch's worktree, and gives the folder in it that matches the one that the user is in. */
-export async function prepareWorktree(
-  scope: GitScope,
-  folder: string,
-  branch: string,
-  wanted: Wanted,
-): Promise<Prepared> {
+type Opening = (origin: Origin, observed: Observed[]) => Promise<{ path: string; warning?: string }[]>
+
+/** Opens worktrees in the repository's turn, and gives the folder in each that matches the one that the user is in. */
+async function prepare(scope: GitScope, folder: string, wanted: Wanted, open: Opening): Promise<Prepared[]> {
   const { records } = scope
   const here = await originOf(scope, folder, wanted.env)
-  const { path, warning } = await scope.checkouts.repositories.withLock(here, async (observed) => {
+  const opened = await scope.checkouts.repositories.withLock(here, async (observed) => {
     const origin = wanted.fromMain ? fromMainCheckout(here, observed) : here
     const offered = wanted.setup === undefined ? await setupOf(origin.checkout) : undefined
     // A window agrees to the text that it showed, which the file may no longer hold.
     if (offered !== undefined && (wanted.trustSetup === true || wanted.trustSetup === offered)) {
       trust(records.store, origin.gitDir, offered)
     }
-    return openWorktree(records, origin, observed, { branch, base: wanted.base, setup: wanted.setup })
+    return open(origin, observed)
   })
-  const inner = join(path, here.checkout === undefined ? '' : relative(here.checkout, await realPathOf(folder)))
-  const cwd = (await statIfThere(inner))?.isDirectory() ? inner : path
-  return {
-    cwd,
-    warning,
-    ...(records.worktrees.at(path)?.awaitsSetup && { ...(await setupFor(records, path)), made: path }),
-  }
+  const below = here.checkout === undefined ? '' : relative(here.checkout, await realPathOf(folder))
+  return Promise.all(
+    opened.map(async ({ path, warning }) => ({
+      cwd: (await statIfThere(join(path, below)))?.isDirectory() ? join(path, below) : path,
+      warning,
+      ...(records.worktrees.at(path)?.awaitsSetup && { ...(await setupFor(records, path)), made: path }),
+    })),
+  )
+}
+
+/** Finds or makes the branch's worktree. */
+export async function prepareWorktree(
+  scope: GitScope,
+  folder: string,
+  branch: string,
+  wanted: Wanted,
+): Promise<Prepared> {
+  const { base, setup } = wanted
+  const [prepared] = await prepare(scope, folder, wanted, async (origin, observed) => [
+    await openWorktree(scope.records, origin, observed, { branch, base, setup }),
+  ])
+  return prepared as Prepared
+}
+
+/** Makes the worktrees of a comparison, in the order of their branches. */
+export function prepareSiblings(
+  scope: GitScope,
+  folder: string,
+  branches: string[],
+  wanted: Wanted,
+): Promise<Prepared[]> {
+  const { base, setup } = wanted
+  return prepare(scope, folder, wanted, (origin, observed) =>
+    openSiblings(scope.records, origin, observed, { branches, base, setup }),
+  )
 }
 
 /** Of several panes that open in a new worktree at once, only the first gets its set-up. */

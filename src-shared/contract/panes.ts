@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { PANE_KINDS } from '../kinds.ts'
+import { AGENT_KINDS, PANE_KINDS } from '../kinds.ts'
+import { MAX_COMPARED } from '../branch-suggestion.ts'
 import { systemText } from '../settings.ts'
 import { SETUP_FILE } from '../worktrees.ts'
 import { PANE_MODES } from './choices.ts'
@@ -10,6 +11,38 @@ import { conversation, name, pane } from './schemas.ts'
 const intent = z.enum(['user', 'suggest']).describe('Give "user" only when the user asked for this name.').optional()
 const intentFlag = { '--intent <intent>': 'a suggestion never replaces a name that a person chose' }
 
+const choices = {
+  model: systemText.min(1).describe('As the agent names it.').optional(),
+  permissionMode: systemText
+    .min(1)
+    .describe('Such as plan or read-only. Give one that asks less than its default only if the user said to.')
+    .optional(),
+}
+
+const newWorktree = {
+  base: systemText.min(1).describe('With worktree: where a new branch starts.').optional(),
+  /** With worktree: make it from the main checkout, even if `cwd` is in another worktree. */
+  fromMain: z.boolean().optional(),
+  setup: systemText
+    .describe("A command to run first in a new worktree, in place of the repository's. Empty means none.")
+    .optional(),
+  /** The user agrees to the repository's set-up command: to this text of it, or to whatever it is. */
+  trustSetup: z.union([z.literal(true), z.string()]).optional(),
+}
+const newWorktreeFlags = {
+  '--base <commit>': 'where a new branch starts (default: what is checked out here)',
+  '--setup <command>': 'run this in a new worktree first',
+  '--trust-setup': `agree to run the repository's ${SETUP_FILE}, as it is now`,
+}
+
+const NOT_FOR_AGENTS = { env: true, trustSetup: true, fromMain: true } as const
+const startingFolder = folder.optional().describe('The default is the folder that you were started in.')
+
+const openedPane = pane.extend({
+  setupSkipped: optionalText.describe("The repository's set-up command, which the user has not agreed to."),
+  warning: optionalText,
+})
+
 export const PANES = {
   spawn: operation({
     input: z.strictObject({
@@ -19,6 +52,7 @@ export const PANES = {
       intent,
       prompt: optionalText.describe('Submitted once the program is ready.'),
       chat: z.boolean().describe('Show the agent as a chat, not in a terminal.').optional(),
+      ...choices,
       resume: systemText
         .min(1)
         .describe(
@@ -29,32 +63,19 @@ export const PANES = {
       worktree: systemText
         .describe('A branch. It runs in the git worktree of that branch; either is made if need be.')
         .optional(),
-      base: systemText.min(1).describe('With worktree: where a new branch starts.').optional(),
-      /** With worktree: make it from the main checkout, even if `cwd` is in another worktree. */
-      fromMain: z.boolean().optional(),
-      setup: systemText
-        .describe("A command to run first in a new worktree, in place of the repository's. Empty means none.")
-        .optional(),
-      /** The user agrees to the repository's set-up command: to this text of it, or to whatever it is. */
-      trustSetup: z.union([z.literal(true), z.string()]).optional(),
+      ...newWorktree,
       split,
       down,
       tab: z.boolean().describe('Open in a tab of its own.').optional(),
       args: z.array(systemText).describe("The agent's own arguments. For shell, a program to run instead.").optional(),
       env: environment.optional(),
     }),
-    output: pane.extend({
-      setupSkipped: optionalText.describe("The repository's set-up command, which the user has not agreed to."),
-      warning: optionalText,
-    }),
+    output: openedPane,
     tool: {
       effect: 'runs',
       description:
         'Opens a pane with an agent or a shell, or resumes a closed conversation by name or id. It takes no focus. Without `tab` or `split`, if you run in a pane it opens beside you, until six are there; otherwise it gets a tab of its own. It returns before the prompt has been answered: follow it with `wait`, then `reply`. A new agent may first block on a trust or log-in dialog, which is for the user to answer. The user limits how many panes agents may have open, and past that it refuses with LIMIT.',
-      arguments: (input) =>
-        input
-          .omit({ env: true, trustSetup: true, fromMain: true })
-          .extend({ cwd: folder.optional().describe('The default is the folder that you were started in.') }),
+      arguments: (input) => input.omit(NOT_FOR_AGENTS).extend({ cwd: startingFolder }),
     },
     command: {
       usage: 'spawn',
@@ -75,12 +96,12 @@ export const PANES = {
         ...intentFlag,
         '--prompt <text>': 'submit this once it is ready; "-" reads it from stdin',
         '--chat': 'show the agent as a chat, not in a terminal',
+        '--model <model>': 'the model, as the agent names it',
+        '--permission-mode <mode>': 'what it may do without asking, such as plan or read-only',
         '--resume <conversation>': 'continue a saved one, by name or id, in its own folder; the kind is then optional',
         '--recreate': 'with --resume: first make its worktree again, if that has gone',
         '--worktree <branch>': "run in this branch's worktree, making either if need be",
-        '--base <commit>': 'where a new branch starts (default: what is checked out here)',
-        '--setup <command>': 'run this in a new worktree first',
-        '--trust-setup': `agree to run the repository's ${SETUP_FILE}, as it is now`,
+        ...newWorktreeFlags,
         '--split <target>': 'open to the right of this pane, not in a new tab',
         '--down': 'with --split: below it',
       },
@@ -89,14 +110,48 @@ export const PANES = {
 
   compare: operation({
     input: z.strictObject({
-      kinds: z.array(z.string()).min(2),
+      kinds: z
+        .array(z.union([z.string(), z.strictObject({ kind: z.string(), ...choices })]))
+        .min(2)
+        .max(MAX_COMPARED)
+        .describe(`Each is ${AGENT_KINDS.join(', ')} or an agent from the settings. One may come more than once.`),
       cwd: folder,
-      worktree: systemText.min(1),
+      worktree: systemText.min(1).describe('Each agent gets the new branch WORKTREE-KIND.'),
       prompt: z.string().min(1),
+      name: optionalText.describe("Follows the agent's label in each pane's name."),
+      intent,
+      chat: z.boolean().describe('Show them as chats.').optional(),
+      permissionMode: choices.permissionMode.describe('For those that have none of their own.'),
+      ...newWorktree,
       env: environment.optional(),
     }),
-    output: answer({ panes: z.array(pane) }),
-    tool: "the user's to decide",
+    output: answer({ panes: z.array(openedPane) }),
+    tool: {
+      effect: 'runs',
+      seldomUsed: true,
+      description:
+        'Gives one task to several agents, each in a new worktree from the same commit, side by side in a new tab. Follow it with `wait`, then `changes` for each. All of them count towards the limit on panes that agents may have open.',
+      arguments: (input) => input.omit(NOT_FOR_AGENTS).extend({ cwd: startingFolder }),
+    },
+    command: {
+      usage: 'compare',
+      summary: 'give one task to several agents, each in a worktree of its own',
+      examples: [
+        'callsign compare claude codex --worktree fix/login --prompt "Fix the redirect loop"',
+        'callsign compare claude:opus claude:sonnet --worktree invoices --prompt - < brief.md',
+      ],
+      arguments: { '<kinds...>': 'two or more agents, each as KIND or KIND:MODEL' },
+      flags: {
+        '--worktree <branch>': 'each agent gets the new branch BRANCH-KIND',
+        '--prompt <text>': 'the task; "-" reads it from stdin',
+        '--cwd <folder>': 'a folder of the repository (default: here)',
+        '--name <name>': "follows the agent's label in each pane's name",
+        ...intentFlag,
+        '--chat': 'show them as chats, not in terminals',
+        '--permission-mode <mode>': 'for every one of them',
+        ...newWorktreeFlags,
+      },
+    },
   }),
 
   list: operation({

@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { PANE_KINDS } from '../kinds.ts'
 import { systemText } from '../settings.ts'
+import { choice } from './chat-schemas.ts'
 import { operation } from './entry.ts'
-import { answer, nothing, optionalText, target } from './fields.ts'
+import { answer, mark, nothing, optionalText, target } from './fields.ts'
 
 const tool = "a window's own"
 const colour = z.string().regex(/^#[0-9a-f]{6}$/i)
@@ -39,13 +40,33 @@ export const WINDOW = {
     input: nothing,
     output: answer({
       /** `problem` says why a kind cannot be started. */
-      kinds: z.array(answer({ kind: z.enum(PANE_KINDS), problem: optionalText })),
+      kinds: z.array(
+        answer({
+          kind: z.enum(PANE_KINDS),
+          problem: optionalText,
+          /** Those that are known. Any other may be given too. */
+          models: z.array(choice).optional(),
+          permissionModes: z.array(choice.extend({ chatOnly: mark })).optional(),
+        }),
+      ),
       /** Agents that run as plain panes. */
       others: z.array(answer({ name: z.string(), label: z.string(), problem: optionalText })),
-      /** Most recently used first. */
+      /** Most recently used first, and then the projects of past conversations. */
       folders: z.array(z.string()),
       /** The repositories that have or had a worktree. */
       projects: z.array(z.string()).optional(),
+    }),
+    tool,
+  }),
+
+  browseFolder: operation({
+    input: z.strictObject({ path: systemText, filter: optionalText }),
+    output: answer({
+      path: z.string(),
+      parent: optionalText,
+      folders: z.array(answer({ name: z.string(), path: z.string(), isRepository: z.boolean() })),
+      /** How many more would match. */
+      more: z.number(),
     }),
     tool,
   }),

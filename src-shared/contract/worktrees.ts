@@ -79,6 +79,8 @@ export const WORKTREES = {
         checkedOut: z.array(z.string()),
         /** Each with its remote's name before it. */
         remote: z.array(z.string()),
+        /** Other names that a new branch should not have: tags, and the branches of worktrees that have gone. */
+        reserved: z.array(z.string()).optional(),
         /** The checkout that a worktree is made from, and its branch. */
         source: optionalText,
         current: optionalText,
@@ -86,6 +88,13 @@ export const WORKTREES = {
         setup: answer({ command: z.string(), trusted: z.boolean() }).optional(),
       }).optional(),
     }),
+    tool: "a window's own",
+  }),
+
+  /** The other worktrees of the comparison that the one at `path` is in. */
+  rivals: operation({
+    input: z.strictObject({ path: folder }),
+    output: answer({ worktrees: z.array(worktree) }),
     tool: "a window's own",
   }),
 

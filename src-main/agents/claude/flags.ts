@@ -25,6 +25,7 @@ export const flagRules: FlagRules = {
     '--add-dir', '--allowedTools', '--allowed-tools', '--disallowedTools', '--disallowed-tools', '--mcp-config',
     '--plugin-dir',
   ],
+  overrules: { '--permission-mode': ['--dangerously-skip-permissions'] },
   headless: ['--background', '--bg', '--cloud', '--desktop', '--print', '-p', '--tmux'],
   // Some are hidden and each version adds more, so any word that could be one is taken for one.
   subcommand: /^[a-z][a-z-]*$/,

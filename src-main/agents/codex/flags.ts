@@ -13,6 +13,11 @@ export const flagRules: FlagRules = {
   folder: ['--cd', '-C'],
   wordIsFolder: false,
   repeatable: ['--add-dir', '--config', '-c', '--disable', '--enable'],
+  overrules: {
+    '--model': ['-m'],
+    '--sandbox': ['-s', '--yolo', '--dangerously-bypass-approvals-and-sandbox', '--full-auto', '--approve-for-me'],
+    '--ask-for-approval': ['-a'],
+  },
   headless: [],
   // Some are hidden and each version adds more, so any word that could be one is taken for one.
   subcommand: /^(?!resume$|fork$)[a-z][a-z-]*$/,

@@ -8,6 +8,7 @@ export const flagRules: FlagRules = {
   folder: [],
   wordIsFolder: true,
   repeatable: ['--cors'],
+  overrules: { '--model': ['-m'] },
   headless: ['--get-yargs-completions'],
   subcommand:
     /^(acp|agent|attach|auth|completion|console|db|debug|export|generate|github|import|mcp|models|plug|plugin|pr|providers|run|serve|session|stats|uninstall|upgrade|web)$/,

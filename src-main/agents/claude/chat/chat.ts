@@ -5,7 +5,7 @@ import type { AgentChat } from '../../chat.ts'
 import { configFolder } from '../../config-folder.ts'
 import { longCalls, mcpFlags } from '../config.ts'
 import { ClaudeDriver } from './driver.ts'
-import { terminalChoices, withChoices } from './modes.ts'
+import { atStart, terminalChoices, withChoices } from './modes.ts'
 
 // prettier-ignore
 const STREAM_JSON = [
@@ -25,6 +25,7 @@ export const claudeChat: AgentChat = {
     }
   },
   drive: (link, memory) => new ClaudeDriver(link, memory),
+  atStart,
   withChoices,
   terminalChoices,
   trustedFolders(env) {

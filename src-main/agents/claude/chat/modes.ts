@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Choice } from '../../../../src-shared/chat.ts'
-import type { ChatChoices, TerminalTraces } from '../../chat.ts'
+import type { ChatChoices, StartChoices, TerminalTraces } from '../../chat.ts'
 import { pickFlags, withFlag } from '../../flags.ts'
 import { lastIn } from '../../logs/json-lines.ts'
 import { flagRules } from '../flags.ts'
@@ -14,6 +14,17 @@ export const MODE_LABELS: Partial<Record<string, Omit<Choice, 'id'>>> = {
   plan: { label: 'Plan', description: 'Plans, and changes nothing' },
   auto: { label: 'Auto', description: 'A model decides what to allow' },
   bypassPermissions: { label: 'Bypass permissions', description: 'Never asks' },
+}
+
+/** Its aliases, each for the latest model of that name. */
+const MODELS = ['Fable', 'Opus', 'Sonnet', 'Haiku']
+
+export const atStart: StartChoices = {
+  models: () => MODELS.map((label) => ({ id: label.toLowerCase(), label })),
+  permissionModes: [
+    ...Object.entries(MODE_LABELS).map(([id, wording]) => ({ id, label: id, ...wording })),
+    { id: 'dontAsk', label: 'Never ask', description: 'Refuses whatever it would have asked about' },
+  ],
 }
 
 /** Claude Code refuses to bypass permissions unless it was started with leave to. */

@@ -9,7 +9,7 @@ import { codexFolder } from '../lineage.ts'
 import { mcpSetting } from '../mcp-setting.ts'
 import { serverArguments } from './arguments.ts'
 import { CodexDriver } from './driver.ts'
-import { terminalChoices, withChoices } from './modes.ts'
+import { atStart, terminalChoices, withChoices } from './modes.ts'
 
 const projects = z.record(z.string(), z.object({ trust_level: z.unknown().optional() })).catch({})
 
@@ -29,6 +29,7 @@ export const codexChat: AgentChat = {
     env: {},
   }),
   drive: (link, memory) => new CodexDriver(link, memory),
+  atStart,
   withChoices,
   terminalChoices,
   trustedFolders,

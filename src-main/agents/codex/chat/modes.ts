@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import type { Choice } from '../../../../src-shared/chat.ts'
-import type { ChatChoices, TerminalTraces } from '../../chat.ts'
+import type { ChatChoices, StartChoices, TerminalTraces } from '../../chat.ts'
 import { withFlag, withoutFlags } from '../../flags.ts'
 import { lastIn } from '../../logs/json-lines.ts'
 import { flagRules } from '../flags.ts'
 import { readRollout } from '../rollouts.ts'
+import { cachedModels } from './models.ts'
 
 /*
  * A permission mode is a sandbox and an approval policy, as in `read-only/on-request`, and then who approves if that is
@@ -31,6 +32,8 @@ const PRESETS: Choice[] = [
   { id: PLAN, label: 'Plan', description: 'Plans, and changes nothing' },
   { id: FULL_ACCESS, label: 'Full access', description: 'Has no sandbox, and never asks' },
 ]
+
+export const atStart: StartChoices = { models: cachedModels, permissionModes: PRESETS, chatOnlyModes: [PLAN] }
 
 interface Policy {
   sandbox: string

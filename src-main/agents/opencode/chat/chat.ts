@@ -4,7 +4,7 @@ import { groupArguments, pickFlags } from '../../flags.ts'
 import { mcpVariables } from '../config.ts'
 import { flagRules } from '../flags.ts'
 import { newLogin, SERVE } from '../server.ts'
-import { terminalChoices, withChoices } from './choices.ts'
+import { atStart, terminalChoices, withChoices } from './choices.ts'
 import { OpenCodeDriver } from './driver.ts'
 
 const PASSED_ON = ['--pure', '--log-level']
@@ -20,6 +20,7 @@ export const opencodeChat: AgentChat = {
     }
   },
   drive: (link, memory) => new OpenCodeDriver(link, memory),
+  atStart,
   withChoices,
   terminalChoices,
 }

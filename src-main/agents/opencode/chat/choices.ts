@@ -1,5 +1,10 @@
-import type { ChatOffer } from '../../../../src-shared/chat.ts'
-import type { ChatChoices, ChatStart, TerminalTraces } from '../../chat.ts'
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { ChatOffer, Choice } from '../../../../src-shared/chat.ts'
+import type { Environment } from '../../../system/environment.ts'
+import { readJsonc } from '../../../system/files.ts'
+import type { ChatChoices, ChatStart, StartChoices, TerminalTraces } from '../../chat.ts'
+import { configFolder } from '../../config-folder.ts'
 import { flagValue, withFlag } from '../../flags.ts'
 import { choicesOf } from '../database.ts'
 import { flagRules } from '../flags.ts'
@@ -13,6 +18,25 @@ const MODEL_FLAGS = ['--model', '-m']
 const MODEL_ID = /^[^\s/]+\/\S+$/
 /** A sidebar can follow, after a gap. */
 const LABELS = /┃ +(\S+(?: \S+)*?) · (\S+(?: [^\s·]\S*)*)/
+
+const picked = z.array(z.object({ providerID: z.string(), modelID: z.string() })).catch([])
+
+/** The favourites in its own picker, and those last chosen there. */
+function pickedModels(env: Environment): Choice[] {
+  const state = readJsonc(join(configFolder(env, 'XDG_STATE_HOME', '.local', 'state'), 'opencode', 'model.json'))
+  const models = [...picked.parse(state['favorite']), ...picked.parse(state['recent'])]
+  return models.map(({ providerID, modelID }) => ({ id: `${providerID}/${modelID}`, label: modelID }))
+}
+
+export const atStart: StartChoices = {
+  models: pickedModels,
+  modelForm: { pattern: MODEL_ID, name: 'provider/model' },
+  permissionModes: [
+    { id: 'build', label: 'Build', description: 'Uses every tool, as far as its config allows' },
+    { id: 'plan', label: 'Plan', description: 'Plans, and edits nothing' },
+  ],
+  hasOwnModes: true,
+}
 
 export function withChoices(args: string[], { model, permissionMode }: ChatChoices): string[] {
   const withModel = withFlag(args, flagRules, MODEL_FLAGS, MODEL_ID.test(model ?? '') ? model : undefined)
