@@ -13,7 +13,15 @@ import {
   summarize,
 } from './describe.ts'
 import { describeHistory, describePreview, describeReply } from './history.ts'
-import { describeForgotten, describeRemoval, describeRestored, describeWorktrees } from './worktrees.ts'
+import {
+  describeCommit,
+  describeFinish,
+  describeUnfinish,
+  describeForgotten,
+  describeRemoval,
+  describeRestored,
+  describeWorktrees,
+} from './worktrees.ts'
 
 const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N>) => string } = {
   spawn: describeSpawn,
@@ -31,6 +39,9 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   changes: describeChanges,
   worktreeList: describeWorktrees,
   worktreeRemove: (removal, { dryRun }) => describeRemoval(removal, !dryRun),
+  worktreeCommit: describeCommit,
+  worktreeFinish: describeFinish,
+  worktreeUnfinish: describeUnfinish,
   worktreeRestore: describeRestored,
   worktreeForget: describeForgotten,
   status: describeStatus,

@@ -16,9 +16,9 @@ function linesOf(conversations: Conversation[], withProject: boolean): string[] 
     return [name.text, provider, ageOf(updatedAt, Date.now()), ...place, sessionId, noteOn(conversation)]
   })
   const lines = table(rows, withProject ? [0, 3] : [0]).split('\n')
-  return conversations.map(({ formerName, snippet }, index) => {
-    const why = [formerName && `Formerly "${formerName}"`, snippet].flatMap((text) =>
-      text ? `    ${styled('dim', printable(text))}` : [],
+  return conversations.map(({ branch, formerName, snippet }, index) => {
+    const why = [withProject && branch && `On ${branch}`, formerName && `Formerly "${formerName}"`, snippet].flatMap(
+      (text) => (text ? `    ${styled('dim', printable(text))}` : []),
     )
     return [lines[index], ...why].join('\n')
   })

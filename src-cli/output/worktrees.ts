@@ -9,10 +9,14 @@ export function describeWorktrees({ worktrees, gone, unknown }: WorktreeList): s
       shortPath(worktree.path),
       worktree.main ? 'main checkout' : '',
     ]),
-    ...gone.map(({ branch = '', path, savedAt, obstacle = '' }) => [
+    ...gone.map(({ branch = '', path, savedAt, obstacle = '', mergedInto }) => [
       branch,
       shortPath(path),
-      savedAt ? 'removed, with its work saved' : `gone${obstacle && `. ${obstacle}`}`,
+      mergedInto
+        ? `merged into ${mergedInto}${savedAt ? ', with its other files saved' : ''}`
+        : savedAt
+          ? 'removed, with its work saved'
+          : `gone${obstacle && `. ${obstacle}`}`,
     ]),
   ]
   const warning = unknown === undefined ? [] : [printable(`This is what git said last. ${unknown}`)]
@@ -37,4 +41,26 @@ export function describeRestored({ path, note = '' }: OutputOf<'worktreeRestore'
 
 export function describeForgotten({ paths, deletedSaves }: OutputOf<'worktreeForget'>): string {
   return printable(`Forgot ${paths.map(shortPath).join(', ')}.${deletedSaves > 0 ? ' Its saved work is deleted.' : ''}`)
+}
+
+const afterOutput = (output: string | undefined, ...lines: (string | false | undefined)[]): string =>
+  [...(output?.split('\n') ?? []), ...lines.flatMap((line) => (line ? line.split('\n') : []))].map(printable).join('\n')
+
+export function describeCommit({ commit, output }: OutputOf<'worktreeCommit'>): string {
+  return afterOutput(output, `Committed ${commit.slice(0, 8)}.`)
+}
+
+export function describeFinish(finish: OutputOf<'worktreeFinish'>): string {
+  const { base, branch, commit, path, removed, wasMerged, savedId, warning } = finish
+  return afterOutput(
+    finish.output,
+    wasMerged ? `${base} has all of ${branch} already.` : `Merged ${branch} into ${base}, at ${commit.slice(0, 8)}.`,
+    removed && `Removed ${shortPath(path)}.${savedId ? ' What was not committed there is saved.' : ''}`,
+    warning,
+    `\`callsign worktree unfinish ${branch}\` undoes this.`,
+  )
+}
+
+export function describeUnfinish({ base, branch, path, note }: OutputOf<'worktreeUnfinish'>): string {
+  return afterOutput(undefined, `${base} is as it was before the finish, and ${branch} is in ${shortPath(path)}.`, note)
 }

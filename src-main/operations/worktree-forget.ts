@@ -1,4 +1,5 @@
 import { CallsignError } from '../../src-shared/errors.ts'
+import { releaseCommits } from '../worktrees/landing/branch.ts'
 import { matcherFor, originOf, type GitScope } from '../worktrees/origin.ts'
 import { retire } from '../worktrees/remove.ts'
 import { discardSaved, savedIn } from '../worktrees/saved.ts'
@@ -31,6 +32,7 @@ export const worktreeForget: Operation<'worktreeForget', keyof GitScope> = async
     }
     for (const { id, path, filesAt } of saves)
       await discardSaved(context.records, { ...origin, path, savedId: id, filesAt })
+    for (const { task } of gone) if (task?.landed) await releaseCommits(origin.gitDir, task.landed)
     store.transact(() => {
       for (const { path } of gone) worktrees.amend(path, { isForgotten: true })
     })

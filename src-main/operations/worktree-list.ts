@@ -2,7 +2,9 @@ import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import type { RemovedWorktree } from '../../src-shared/worktrees.ts'
 import { expandPath } from '../system/files.ts'
 import { realPathOf } from '../system/paths.ts'
+import { commitOf } from '../worktrees/git.ts'
 import { originOf, type GitScope } from '../worktrees/origin.ts'
+import type { WorktreeRecord } from '../worktrees/record.ts'
 import type { Repository } from '../worktrees/repository.ts'
 import { planRecreation } from '../worktrees/restore.ts'
 import { savedIn } from '../worktrees/saved.ts'
@@ -26,9 +28,17 @@ export const worktreeList: Operation<'worktreeList', keyof GitScope> = async (co
   return {
     project: repository.project,
     worktrees: records.filter(({ state }) => state === 'present').map(describeWorktree),
-    gone: [...gone, ...saved],
+    gone: await Promise.all([...gone, ...saved].map((one) => withMerge(one, context.records.worktrees.at(one.path)))),
     unknown,
   }
+}
+
+/** Unless its branch has moved on since the finish. */
+async function withMerge(removed: RemovedWorktree, record: WorktreeRecord | undefined): Promise<RemovedWorktree> {
+  const landed = record?.state === 'gone' ? record.task?.landed : undefined
+  if (!record || !landed) return removed
+  const tip = await commitOf(record.gitDir, `refs/heads/${landed.branch}`).catch(() => undefined)
+  return (tip ?? landed.tip) === landed.tip ? { ...removed, mergedInto: landed.base } : removed
 }
 
 async function askGit(context: GitScope, cwd: string): Promise<{ repository: Repository; unknown?: string }> {

@@ -46,7 +46,7 @@ export async function pathFor(
 }
 
 /** During a rebase git lists the branch's worktree as detached. */
-async function rebasing(gitDir: string, observed: Observed[], branch: string): Promise<Observed | undefined> {
+export async function rebasing(gitDir: string, observed: Observed[], branch: string): Promise<Observed | undefined> {
   for (const found of observed.filter((other) => other.branch === undefined && other.presence === 'present')) {
     const admin = found.isMain ? gitDir : ((await adminFolderOf(gitDir, found.path)) ?? gitDir)
     for (const folder of ['rebase-merge', 'rebase-apply']) {

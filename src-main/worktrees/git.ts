@@ -31,6 +31,8 @@ export interface GitOptions {
   config?: string[]
   /** It also ends git if the core is killed. */
   signal?: AbortSignal
+  /** With `signal`: git is asked to end before it is killed, so that it leaves no lock in the user's checkout. */
+  endsGently?: boolean
 }
 
 export interface GitResult {
@@ -47,7 +49,7 @@ function environmentFor({ callerEnv, env }: GitOptions): Environment {
 
 /** Runs git to its end, whatever its exit code. It throws only when git gave no answer. */
 export function runGit(place: Place, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input = '', config = [], limitMs = LIMIT_MS.question, signal } = options
+  const { input = '', config = [], limitMs = LIMIT_MS.question, signal, endsGently } = options
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const env = environmentFor(options)
@@ -57,7 +59,7 @@ export function runGit(place: Place, args: string[], options: GitOptions = {}): 
         : ['-C', place.workTree, `--git-dir=${place.gitDir}`, `--work-tree=${place.workTree}`]
     const file = findProgram('git', '/', env, 'Install git to use worktrees.')
     const argv = [...at, ...['core.fsmonitor=false', ...config].flatMap((setting) => ['-c', setting]), ...args]
-    const child = signal ? spawnTethered(file, argv, { env }) : spawn(file, argv, { ...AS_TREE, env })
+    const child = signal ? spawnTethered(file, argv, { env, endsGently }) : spawn(file, argv, { ...AS_TREE, env })
 
     const output = { stdout: '', stderr: '' }
     for (const name of ['stdout', 'stderr'] as const) {
@@ -66,7 +68,7 @@ export function runGit(place: Place, args: string[], options: GitOptions = {}): 
     let failure: unknown
     const end = (why: unknown): void => {
       failure = why
-      endChild(child, 'SIGKILL')
+      endChild(child, endsGently ? 'SIGTERM' : 'SIGKILL')
       // One that is stuck on a dead disk never exits.
       setTimeout(() => finish(null), END_MS).unref()
     }
@@ -114,14 +116,14 @@ export function gitFailure(args: string[], result: GitResult): CallsignError {
   return failed(`git ${command} failed: ${cause || `it exited with code ${result.code}.`}`)
 }
 
-let isRecentEnough = false
+const enoughFor = new Set<string | undefined>()
 
-/** A git that is too old is asked again each time, since it may have been updated. */
-export async function requireRecentGit(folder: string): Promise<void> {
-  if (isRecentEnough) return
-  const problem = problemWithGit(await git(folder, ['--version']))
+/** A git that is too old is asked again each time, since it may have been updated. See `problemWithGit`. */
+export async function requireRecentGit(folder: string, least?: string, what?: string): Promise<void> {
+  if (enoughFor.has(least)) return
+  const problem = problemWithGit(await git(folder, ['--version']), least, what)
   if (problem !== undefined) throw failed(problem)
-  isRecentEnough = true
+  enoughFor.add(least)
 }
 
 /** What git printed, without the last line end. Any exit code but 0 is thrown with git's own words. */

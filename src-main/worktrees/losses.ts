@@ -35,7 +35,7 @@ const lossesOf = (kind: Loss['kind'], things: string[]): Loss[] => things.map((w
  * The edits that git's status does not show: to a file that it has been told not to watch, and whatever a clean filter
  * leaves out, such as a notebook's output. LFS keeps all of a file.
  */
-async function hiddenEdits(place: Place, path: string, index: IndexEntry[]): Promise<string[]> {
+export async function hiddenEdits(place: Place, path: string, index: IndexEntry[]): Promise<string[]> {
   const input = index.map((entry) => `${entry.path}\0`).join('')
   const answers = (
     await git(place, ['check-attr', '-z', '--stdin', 'filter'], { input, limitMs: LIMIT_MS.work })

@@ -1,4 +1,4 @@
-import type { WorktreeRecord } from './record.ts'
+import type { Landed, WorktreeRecord } from './record.ts'
 import type { Repository } from './repository.ts'
 
 /* A change of several steps is saved before its first. If the core dies, the next one finishes it or takes it back. */
@@ -45,7 +45,26 @@ export interface Discarding extends Change {
   filesAt?: string
 }
 
-export type Pending = Creation | Retirement | Restoration | Discarding
+/** Its `path` is the checkout's `.git`, since a commit is made out of turn, beside any other change. */
+export interface Committing extends Change {
+  kind: 'commit'
+  checkout: string
+  /** As they were before it. */
+  head?: string
+  staged: string
+}
+
+/** The step of a finish that moves the base. Its `path` is the repository's git folder. */
+export interface BaseMove extends Change {
+  kind: 'move'
+  worktree: string
+  /** Where the base is checked out. */
+  checkout?: string
+  landed: Landed
+  isUndo?: true
+}
+
+export type Pending = Creation | Retirement | Restoration | Discarding | Committing | BaseMove
 
 /** Git lists such a worktree like any other, though its files are not all there. */
 export function isHalfMade({ kind }: Pending): boolean {

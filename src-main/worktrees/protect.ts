@@ -11,7 +11,7 @@ const POINTERS = ['ORIG_HEAD', 'MERGE_HEAD', 'MERGE_AUTOSTASH', 'CHERRY_PICK_HEA
     ['autostash', 'orig-head', 'onto'].map((name) => `${folder}/${name}`),
   ),
 )
-const AUTHOR = {
+export const AUTHOR = {
   GIT_AUTHOR_NAME: 'Callsign',
   GIT_AUTHOR_EMAIL: '',
   GIT_COMMITTER_NAME: 'Callsign',

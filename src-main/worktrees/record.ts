@@ -8,6 +8,8 @@ export interface Landed {
   /** The base's commit before the merge, and after it. */
   before: string
   after: string
+  /** The worktree and the branch have yet to be removed. */
+  clearing?: 'plain' | 'force'
 }
 
 /** What stays with a worktree through its removal and its return. */

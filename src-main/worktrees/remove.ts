@@ -212,10 +212,14 @@ export async function settleRemoval(records: WorktreeRecords, retirement: Retire
   return isNeeded
 }
 
-export function wouldLose({ path }: Observed, branch: string | undefined, losses: Loss[]): CallsignError {
+export function wouldLose(
+  { path }: Observed,
+  branch: string | undefined,
+  losses: Loss[],
+  remedy: string = 'Nothing was removed. --force saves all this first, and `callsign worktree restore` brings it back.',
+): CallsignError {
   const lines = losses.slice(0, LISTED_LOSSES).map(({ kind, what }) => `  ${LOSS_LABELS[kind]}: ${what}`)
   if (losses.length > lines.length) lines.push(`  and ${losses.length - lines.length} more`)
-  const remedy = `Nothing was removed. --force saves all this first, and \`callsign worktree restore\` brings it back.`
   const message = [`Removing the worktree ${branch ?? path} would lose:`, ...lines, remedy].join('\n')
   return new CallsignError('WOULD_LOSE_WORK', message, { losses })
 }

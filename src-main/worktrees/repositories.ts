@@ -31,6 +31,8 @@ interface RepositoryEvents {
 export class Repositories extends EventEmitter<RepositoryEvents> {
   readonly #records: WorktreeRecords
   readonly #followed = new Map<string, Followed>()
+  /** The paths of the changes that are under way out of turn. */
+  readonly #outOfTurn = new Set<string>()
   readonly #stopped = new AbortController()
 
   constructor(records: WorktreeRecords) {
@@ -66,8 +68,10 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       this.signal.throwIfAborted()
       if (!existsSync(gitDir)) throw new CallsignError('GIT_FAILED', `${gitDir} is not there. Is its disk mounted?`)
       await this.#watch(repository, followed)
-      // In its own turn no change is under way, so any that is saved was cut off.
-      const cutOff = this.#records.worktrees.pending().filter((change) => change.gitDir === gitDir)
+      // In its own turn no change is under way, so any that is saved was cut off, or is made out of turn.
+      const cutOff = this.#records.worktrees
+        .pending()
+        .filter((change) => change.gitDir === gitDir && !this.#outOfTurn.has(change.path))
       for (const change of cutOff) await settle(this.#records, change).catch(() => undefined)
       const observed = await reconcile(this.#records, repository)
       for (const { path, isMain } of observed) if (!isMain) followed.watch?.addWayTo(path)
@@ -77,6 +81,13 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       followed.missing = missing
       return work(observed)
     })
+  }
+
+  /** For a slow change that others need not wait for. A second at the same `path` is refused with `ifBusy`. */
+  async outOfTurn<T>(path: string, ifBusy: string, work: () => Promise<T>): Promise<T> {
+    if (this.#outOfTurn.has(path)) throw new CallsignError('GIT_FAILED', ifBusy)
+    this.#outOfTurn.add(path)
+    return work().finally(() => this.#outOfTurn.delete(path))
   }
 
   async close(): Promise<void> {

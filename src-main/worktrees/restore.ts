@@ -2,6 +2,7 @@ import { CallsignError } from '../../src-shared/errors.ts'
 import { isFolder } from '../system/files.ts'
 import { bringBack } from './bring-back.ts'
 import { openWorktree } from './create.ts'
+import type { Matcher } from './find.ts'
 import { commitOf } from './git.ts'
 import { isVacant } from './placement.ts'
 import type { Observed } from './reconcile.ts'
@@ -9,6 +10,7 @@ import type { WorktreeRecord } from './record.ts'
 import { retire } from './remove.ts'
 import type { Origin } from './repository.ts'
 import { savedIn, type Saved } from './saved.ts'
+import { setupFor } from './setup.ts'
 import type { WorktreeRecords } from './table.ts'
 
 export interface Restored {
@@ -16,8 +18,6 @@ export interface Restored {
   /** How it differs from what was removed. */
   notes: string[]
 }
-
-type Matcher = (worktree: { path: string; branch?: string }) => boolean
 
 /** Git may still have staged files or commits of a folder that was deleted. They are saved, so that they come back with it. */
 async function withoutStale(
@@ -90,20 +90,34 @@ export async function restoreWorktree(
       `No worktree "${name}" with a branch has been removed. See \`callsign worktree list\`.`,
     )
   }
-  if (base === undefined && (await commitOf(origin.gitDir, `refs/heads/${branch}`)) === undefined) {
+  const isDeleted = (await commitOf(origin.gitDir, `refs/heads/${branch}`)) === undefined
+  const start = base ?? (isDeleted ? gone?.task?.landed?.base : undefined)
+  if (start === undefined && isDeleted) {
     const message = `The branch "${branch}" has been deleted too. \`callsign worktree restore ${branch} --base HEAD\` starts it anew.`
     throw new CallsignError('INVALID_BRANCH', message)
   }
-  return fromBranch(records, origin, observed, { branch, base, formerPath: gone?.path })
+  return fromBranch(records, origin, observed, { branch, base: start, formerPath: gone?.path })
+}
+
+/** For a worktree that is back with no pane. A set-up runs only in a pane, where it can be seen. */
+export async function withSetupNote(
+  records: WorktreeRecords,
+  { path, notes }: Restored,
+): Promise<{ path: string; note?: string }> {
+  const due = records.worktrees.at(path)?.awaitsSetup && (await setupFor(records, path).catch(() => undefined))
+  const command = due?.setup?.command ?? due?.setupSkipped
+  records.store.transact(() => records.worktrees.amend(path, { awaitsSetup: undefined }))
+  const note = [...notes, ...(command ? [`Its set-up command was not run: ${command}`] : [])].join(' ')
+  return { path, note: note || undefined }
 }
 
 /** Saved work is used only if the branch is still where it was then. Otherwise it would hide the later commits. */
-type Recreation = { saved: Saved } | { branch: string; passedOver?: Saved } | { obstacle: string }
+type Recreation = { saved: Saved } | { branch: string; base?: string; passedOver?: Saved } | { obstacle: string }
 
 /** How a worktree that has gone can be made again in its own folder, for the conversations that belong there. */
 export async function planRecreation(
   { worktrees }: WorktreeRecords,
-  { gitDir, project, path, branch, detached }: WorktreeRecord,
+  { gitDir, project, path, branch, detached, task }: WorktreeRecord,
 ): Promise<Recreation> {
   if (!isFolder(gitDir)) return { obstacle: `Its repository is no longer in ${project}.` }
   if (!(await isVacant(path))) return { obstacle: 'Something else is in its folder.' }
@@ -112,7 +126,12 @@ export async function planRecreation(
   // If the worktree was last on its branch, a save on no branch is from an earlier removal.
   if (saved && ((saved.detached && detached) || tip === undefined || tip === saved.head)) return { saved }
   if (branch === undefined) return { obstacle: 'It was on no branch.' }
-  if (tip === undefined) return { obstacle: `Its branch "${branch}" has been deleted.` }
+  if (tip === undefined) {
+    // Its work is in the base, so a finished task goes on from there.
+    const base = task?.landed?.base
+    const canBeginAnew = base !== undefined && (await commitOf(gitDir, base)) !== undefined
+    return canBeginAnew ? { branch, base } : { obstacle: `Its branch "${branch}" has been deleted.` }
+  }
   const holder = worktrees
     .of(gitDir)
     .find((other) => other.state === 'present' && !other.detached && other.branch === branch)
@@ -131,7 +150,11 @@ export async function recreateWorktree(
   if ('obstacle' in plan)
     throw new CallsignError('MISSING_FOLDER', `${gone.path} cannot be made again. ${plan.obstacle}`)
   if ('saved' in plan) return fromSaved(records, origin, observed, plan.saved)
-  const made = await fromBranch(records, origin, observed, { branch: plan.branch, formerPath: gone.path })
+  const made = await fromBranch(records, origin, observed, {
+    branch: plan.branch,
+    base: plan.base,
+    formerPath: gone.path,
+  })
   const note = `The work saved at its removal is older than the branch, and stays saved. \`callsign worktree restore ${plan.branch}\` brings it back in another folder.`
   return plan.passedOver ? { ...made, notes: [...made.notes, note] } : made
 }

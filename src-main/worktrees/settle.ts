@@ -1,4 +1,6 @@
 import { settleRestore } from './bring-back.ts'
+import { settleBaseMove } from './landing/move-base.ts'
+import { settleCommit } from './landing/unstage.ts'
 import type { Pending } from './pending.ts'
 import { settleRemoval } from './remove.ts'
 import { discardSaved } from './saved.ts'
@@ -14,6 +16,10 @@ export function settle(records: WorktreeRecords, pending: Pending): Promise<unkn
       return settleRemoval(records, pending)
     case 'restore':
       return settleRestore(records, pending)
+    case 'commit':
+      return settleCommit(records, pending)
+    case 'move':
+      return settleBaseMove(records, pending)
     case 'discard':
       return discardSaved(records, pending)
   }

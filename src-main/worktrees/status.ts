@@ -41,3 +41,9 @@ export async function indexOf(place: Place): Promise<IndexEntry[]> {
 }
 
 export const SUBMODULE_MODE = '160000'
+
+/** The files that a merge, a rebase or a stash has left in conflict. */
+export async function conflictsIn(place: Place): Promise<string[]> {
+  const entries = fieldsOf(await git(place, ['ls-files', '-z', '--unmerged'], { limitMs: LIMIT_MS.work }))
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))]
+}

@@ -52,6 +52,10 @@ export class WorktreeTable {
     return linked.map(({ gitDir, project }) => ({ gitDir, project }))
   }
 
+  beingCleared(): WorktreeRecord[] {
+    return this.#select("record ->> '$.task.landed.clearing' IS NOT NULL")
+  }
+
   /** The repositories that have a linked worktree to list, the latest first. */
   projects(): string[] {
     const listed = this.#select("record ->> 'role' = 'linked' AND record ->> 'isForgotten' IS NULL ORDER BY rowid DESC")

@@ -63,7 +63,7 @@ interface RowProps {
 
 export function ConversationRow({ conversation, query, now }: RowProps): ReactElement {
   const { history } = useCore()
-  const { handle, name, provider, project, updatedAt, snippet, formerName, gone, archived } = conversation
+  const { handle, name, provider, project, branch, updatedAt, snippet, formerName, gone, archived } = conversation
   const isChosen = useHistory((state) => state.cursor === handle)
   const note = useIsOpen(conversation) ? 'open' : ageOf(updatedAt, now)
   const why = formerName === undefined ? snippet : `Formerly “${formerName}”`
@@ -72,7 +72,7 @@ export function ConversationRow({ conversation, query, now }: RowProps): ReactEl
       id={elementIdOf(handle)}
       className="history-row"
       role="option"
-      aria-description={[KIND_LABELS[provider], project, note, why].filter(Boolean).join(', ')}
+      aria-description={[KIND_LABELS[provider], project, branch, note, why].filter(Boolean).join(', ')}
       aria-selected={isChosen}
       data-faded={gone ?? archived}
       onClick={() => history.choose(conversation)}
@@ -92,6 +92,7 @@ export function ConversationRow({ conversation, query, now }: RowProps): ReactEl
       {query && (
         <p className="history-why" aria-hidden>
           <bdi className="history-project">{lastSegment(project) || project}</bdi>
+          {branch && <Marked text={` · ${branch}`} terms={termsOf(query)} />}
           {why && <Marked text={` · ${why}`} terms={termsOf(query)} />}
         </p>
       )}

@@ -8,7 +8,7 @@ import { isRunning, type Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
 /** The git commands that change something. Each gives two moments: just before it, and just after. */
-const WRITING = ['worktree add', 'worktree remove', 'update-ref', 'checkout-index', 'branch']
+const WRITING = ['worktree add', 'worktree remove', 'update-ref', 'checkout-index', 'branch', 'add', 'commit', 'merge']
 /** How many of an operation's other moments are tried. CALLSIGN_TEST_EVERY_MOMENT=1 tries them all. */
 const SAMPLED = process.env['CALLSIGN_TEST_EVERY_MOMENT'] ? Infinity : 3
 
@@ -101,7 +101,7 @@ class Trap {
     const ids = gone.flatMap(({ savedId }) => savedId ?? [])
     const folder = join(this.repo.path, '.git/callsign-removed')
     expect(existsSync(folder) ? readdirSync(folder).sort() : []).toEqual(ids)
-    expect(this.repo.git('for-each-ref', '--format=%(refname:lstrip=3)', 'refs/callsign')).toBe(ids.join('\n'))
+    expect(this.repo.git('for-each-ref', '--format=%(refname:lstrip=3)', 'refs/callsign/removed')).toBe(ids.join('\n'))
     const own = [...worktrees, ...gone].filter(({ path }) => path.endsWith(`/${branch}`))
     return own.map((one) => (worktrees.includes(one) ? 'present' : 'savedId' in one ? 'saved' : 'gone')).join()
   }
@@ -135,6 +135,20 @@ function expectWork(trap: Trap, branch: string, tree: Checkout) {
     if (listed === 'saved') await trap.call('worktreeRestore', branch)
     expect([workIn(tree), await trap.listed(branch)]).toEqual([before, 'present'])
   }
+}
+
+/** A task that adds, changes and deletes, beside a base with a file of the user's own. The filter stops git between two files. */
+async function toMerge(trap: Trap, branch: string) {
+  const { repo } = trap
+  repo.commit({ [`doomed-${branch}`]: 'old' })
+  repo.write({ mine: 'untracked' })
+  const { tree } = await trap.make(branch)
+  tree.write({ 'README.md': branch })
+  tree.git('add', '.')
+  tree.write({ [`new/${branch}`]: 'new', 'src/app.js': branch })
+  rmSync(join(tree.path, `doomed-${branch}`))
+  const files = { ...tree.contents(), mine: repo.contents()['mine'] }
+  return { repo, tree, files, isMerged: () => repo.git('show', 'HEAD:README.md') === branch }
 }
 
 /** Each makes ready a branch of its own, and gives the operation and what must hold once it has been cut off. */
@@ -177,6 +191,38 @@ const OPERATIONS: Record<
       expect([workIn(tree), await trap.listed(branch), trap.setupsOf(branch)]).toEqual([before, 'present', 2])
     }
     return [recreate, check]
+  },
+
+  async finish(trap, branch) {
+    const { repo, tree, files, isMerged } = await toMerge(trap, branch)
+    const [before, work] = [workIn(repo), workIn(tree)]
+    const finish = () => trap.client.call('worktreeFinish', { cwd: repo.path, branch, squash: true })
+    const check = async () => {
+      if ((await trap.listed(branch)) === 'present') {
+        expect([workIn(repo), tree.contents()]).toEqual([before, work[0]])
+        if (tree.git('status', '--porcelain') !== '') expect(workIn(tree)).toEqual(work)
+        await finish()
+      }
+      expect([await trap.listed(branch), repo.branches().includes(branch), isMerged()]).toEqual(['gone', false, true])
+      expect([repo.contents(), repo.git('status', '--porcelain')]).toEqual([files, '?? mine'])
+    }
+    return [finish, check]
+  },
+
+  async unfinish(trap, branch) {
+    const { repo, tree, files, isMerged } = await toMerge(trap, branch)
+    const [before, work] = [workIn(repo), tree.contents()]
+    await trap.client.call('worktreeFinish', { cwd: repo.path, branch, squash: true })
+    const unfinish = () => trap.client.call('worktreeUnfinish', { cwd: repo.path, branch })
+    const check = async () => {
+      await trap.listed(branch)
+      if (isMerged()) {
+        expect([repo.contents(), repo.git('status', '--porcelain')]).toEqual([files, '?? mine'])
+        await unfinish()
+      }
+      expect([await trap.listed(branch), workIn(repo), tree.contents()]).toEqual(['present', before, work])
+    }
+    return [unfinish, check]
   },
 
   async forget(trap, branch) {

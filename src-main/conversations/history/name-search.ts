@@ -1,4 +1,5 @@
 import type Database from 'better-sqlite3'
+import { sep } from 'node:path'
 import { foldName } from '../../../src-shared/names.ts'
 import { plainLetters, wordsIn } from '../../../src-shared/search-terms.ts'
 
@@ -11,6 +12,10 @@ export interface NameMatch {
 }
 
 const SESSION = "provider || ' ' || session_id AS session"
+/** The worktrees that have gone are among these, so a finished task is still found by its branch. */
+const BRANCHES =
+  "SELECT path, fold(record ->> 'branch') AS branch FROM worktrees WHERE record ->> 'role' = 'linked' AND record ->> 'branch' IS NOT NULL"
+const PAST_SEPARATOR = String.fromCharCode(sep.charCodeAt(0) + 1)
 
 /**
  * Names are short, so they are searched for any part of a word. `plain` is slow and only accents need it, so it is spared
@@ -30,12 +35,14 @@ function formsOf(term: string): [exact: string, loose: string] {
   return [plain(term), plain(wordsIn(bare).join('').length > 2 ? bare : term)]
 }
 
-/** Finds terms in conversations' names, former names and ids. */
+/** Finds terms in conversations' names, former names, branches and ids. */
 export class NameSearch {
   readonly #names: Database.Database
 
   constructor(names: Database.Database) {
-    this.#names = names.function('plain', { deterministic: true }, plainLetters)
+    this.#names = names
+      .function('plain', { deterministic: true }, plainLetters)
+      .function('fold', { deterministic: true }, (text: string | null) => foldName(text ?? ''))
   }
 
   /** For each term, with present names before former ones. The names are scanned once for all the terms. */
@@ -47,7 +54,11 @@ export class NameSearch {
          INDEXED BY conversations_by_name WHERE ${hasAny('name_folded', terms.length)} AND listed
          UNION ALL
          SELECT ${SESSION}, f.name_folded, f.name FROM former_names f CROSS JOIN conversations c USING (handle)
-         WHERE ${hasAny('f.name_folded', terms.length)} AND listed AND f.name != c.name`,
+         WHERE ${hasAny('f.name_folded', terms.length)} AND listed AND f.name != c.name
+         UNION ALL
+         SELECT ${SESSION}, branch, NULL FROM (${BRANCHES}) CROSS JOIN conversations
+         ON directory >= path AND directory < path || '${PAST_SEPARATOR}' AND substr(directory, length(path) + 1, 1) IN ('', '${sep}')
+         WHERE ${hasAny('branch', terms.length)} AND listed`,
       )
       .all(Object.fromEntries(forms.map(([, loose], place) => [`t${place}`, loose])))
     const byId = this.#names.prepare<[string], NameMatch>(

@@ -1,0 +1,36 @@
+import { messagesIn, usualMessage } from '../panes/commit-message.ts'
+import { workingIn } from '../panes/in-worktree.ts'
+import { baseOf } from '../worktrees/base.ts'
+import { findCheckout } from '../worktrees/find.ts'
+import { localBranchFor } from '../worktrees/landing/target.ts'
+import type { GitScope } from '../worktrees/origin.ts'
+import { statusOf } from '../worktrees/status.ts'
+import type { Operation } from './operation.ts'
+
+export const landingOptions: Operation<'landingOptions', keyof GitScope | 'sessions' | 'views'> = async (
+  context,
+  { cwd, branch: name },
+) => {
+  const { record, observed } = await findCheckout(context, cwd, name)
+  const { gitDir, path, branch, detached } = record
+  const base = baseOf(context.records.worktrees, record)
+  const [local, messages, { changed, untracked }] = await Promise.all([
+    localBranchFor(gitDir, base),
+    messagesIn(context.records, record),
+    statusOf(path),
+  ])
+  const into = local === branch ? undefined : local
+  const uncommittedFiles = changed.length + untracked.length
+  const checkouts = observed.filter((found) => found.path === path || (into !== undefined && found.branch === into))
+  const working = await Promise.all(checkouts.map((found) => workingIn(context, found.path)))
+  return {
+    path,
+    branch: detached ? undefined : branch,
+    base,
+    into,
+    commits: messages.map((message) => message.split('\n', 1).join()),
+    uncommittedFiles,
+    message: await usualMessage(context, record, { messages, hasUncommitted: uncommittedFiles > 0 }),
+    workingPaneIds: working.flat().map(({ id }) => id),
+  }
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path'
+import { CallsignError } from '../../../src-shared/errors.ts'
+import { commitOf, git } from '../git.ts'
+import type { GitScope } from '../origin.ts'
+import type { Committing } from '../pending.ts'
+import type { Origin } from '../repository.ts'
+import { conflictsIn } from '../status.ts'
+import { gitAsUser } from './as-user.ts'
+import { treeOf, treesOf } from './snapshot.ts'
+import { settleCommit } from './unstage.ts'
+
+export interface Uncommitted {
+  head?: string
+  staged: string
+  all: string
+  /** The other side of a merge that has been resolved, and that a commit would conclude. */
+  merging?: string
+}
+
+/** Undefined when there is nothing to commit. */
+export async function uncommittedIn(checkout: string): Promise<Uncommitted | undefined> {
+  const files = await conflictsIn(checkout)
+  // To stage them would be to call them resolved, markers and all.
+  if (files.length > 0) {
+    const message = [`${checkout} has conflicts that are not resolved yet:`, ...files].join('\n  ')
+    throw new CallsignError('MERGE_CONFLICT', message, { files })
+  }
+  const [head, merging] = [await commitOf(checkout, 'HEAD'), await commitOf(checkout, 'MERGE_HEAD')]
+  const trees = await treesOf(checkout)
+  const isSame = head !== undefined && merging === undefined && trees.all === (await treeOf(checkout, head))
+  return isSame ? undefined : { head, merging, ...trees }
+}
+
+/**
+ * Commits all that has changed in a checkout, new files included, or gives undefined if nothing has. Call it outside the
+ * repository's turn, since hooks can take minutes.
+ */
+export function commitAll(
+  { records, checkouts }: Pick<GitScope, 'records' | 'checkouts'>,
+  origin: Origin,
+  checkout: string,
+  message: string,
+): Promise<{ commit: string; output?: string } | undefined> {
+  const { store, worktrees } = records
+  const { gitDir, project } = origin
+  const path = join(checkout, '.git')
+  return checkouts.repositories.outOfTurn(path, `A commit in ${checkout} is under way.`, async () => {
+    const uncommitted = await uncommittedIn(checkout)
+    if (!uncommitted) return undefined
+    const { head, staged } = uncommitted
+    const committing: Committing = { kind: 'commit', gitDir, project, path, checkout, head, staged }
+    store.transact(() => worktrees.begin(committing))
+    try {
+      await gitAsUser(origin, checkout, ['add', '--all'])
+      const ifItFails = 'Git did not make the commit.'
+      const output = await gitAsUser(origin, checkout, ['commit', '--quiet', '--file=-'], { input: message, ifItFails })
+      return { commit: await git(checkout, ['rev-parse', 'HEAD']), output: output || undefined }
+    } finally {
+      await settleCommit(records, committing).catch(() => undefined)
+    }
+  })
+}
