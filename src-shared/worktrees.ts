@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { CHANGES } from './contract/changes.ts'
 import type { pane, worktree } from './contract/schemas.ts'
 import type { WORKTREES } from './contract/worktrees.ts'
 
@@ -9,6 +10,10 @@ export type RemovedWorktree = WorktreeList['gone'][number]
 /** The checkout that a pane's folder is in. */
 export type PaneWorktree = NonNullable<z.infer<typeof pane>['worktree']>
 export type Changes = NonNullable<PaneWorktree['changes']>
+export type SinceBase = NonNullable<PaneWorktree['sinceBase']>
+
+export type ChangedFile = z.infer<typeof CHANGES.changes.output>['files'][number]
+export type ReviewComment = z.infer<typeof CHANGES.review.output>['comments'][number]
 
 export type Removal = z.infer<typeof WORKTREES.worktreeRemove.output>
 export type Loss = Removal['losses'][number]

@@ -1,5 +1,6 @@
 import { NameAuthority } from '../conversations/authority.ts'
 import type { Store } from '../store/store.ts'
+import { ReviewNotes } from '../worktrees/review/notes.ts'
 import { WorktreeTable } from '../worktrees/table.ts'
 import { PaneTable } from './pane-table.ts'
 import { RecentFolders } from './recent-folders.ts'
@@ -15,10 +16,11 @@ export interface Records {
   recentFolders: RecentFolders
   trustedFolders: TrustedFolders
   worktrees: WorktreeTable
+  reviewNotes: ReviewNotes
 }
 
 export function recordsIn(store: Store): Records {
-  const panes = new PaneTable(store)
+  const [panes, worktrees] = [new PaneTable(store), new WorktreeTable(store)]
   return {
     store,
     names: new NameAuthority(store),
@@ -26,6 +28,7 @@ export function recordsIn(store: Store): Records {
     tabs: new TabTable(store, panes),
     recentFolders: new RecentFolders(store),
     trustedFolders: new TrustedFolders(store),
-    worktrees: new WorktreeTable(store),
+    worktrees,
+    reviewNotes: new ReviewNotes(store, worktrees),
   }
 }

@@ -29,6 +29,11 @@ export class ChangesSession extends SessionState implements Session {
     return false
   }
 
+  /** Its state never changes, so a wait for another would have no end. */
+  override async until(isMet: () => boolean): Promise<void> {
+    if (!isMet()) throw this.#noProgram()
+  }
+
   attach(): Attachment {
     throw this.#noProgram()
   }

@@ -201,4 +201,20 @@ export const MIGRATIONS: string[] = [
   -- From here on a pane's content may be a chat, which an earlier version would run in a terminal.
   CREATE TABLE trusted_folders (agent TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (agent, path)) STRICT;
   `,
+  `
+  -- From here on a pane's content may be a checkout's changes. A review is named in its worktree's record.
+  CREATE TABLE review_comments (
+    review  TEXT NOT NULL,
+    id      TEXT NOT NULL,
+    comment TEXT NOT NULL,          -- JSON ReviewComment
+    PRIMARY KEY (review, id)
+  ) STRICT;
+  CREATE TABLE viewed_files (
+    review      TEXT NOT NULL,
+    uncommitted INTEGER NOT NULL,
+    path        TEXT NOT NULL,
+    version     TEXT NOT NULL,
+    PRIMARY KEY (review, uncommitted, path)
+  ) STRICT;
+  `,
 ]

@@ -2,22 +2,27 @@ import { EventEmitter } from 'node:events'
 import type { PaneWorktree } from '../../src-shared/worktrees.ts'
 import { baseOf } from './base.ts'
 import { ChangeCounts } from './change-counts.ts'
+import { openComparisonOf } from './comparison.ts'
 import { Ownership } from './ownership.ts'
 import { Repositories } from './repositories.ts'
-import { describeWorktree, type WorktreeRecords, type WorktreeTable } from './table.ts'
+import { Reviews, type ReviewRecords } from './review/reviews.ts'
+import { describeWorktree, type WorktreeTable } from './table.ts'
 
 /** All that the core knows of git while it runs. */
 export class Checkouts extends EventEmitter<{ change: [] }> {
   readonly repositories: Repositories
   readonly ownership: Ownership
-  readonly counts = new ChangeCounts()
+  readonly counts: ChangeCounts
+  readonly reviews: Reviews
   readonly #worktrees: WorktreeTable
 
-  constructor(records: WorktreeRecords) {
+  constructor(records: ReviewRecords) {
     super()
     this.#worktrees = records.worktrees
     this.repositories = new Repositories(records)
     this.ownership = new Ownership(records, this.repositories)
+    this.counts = new ChangeCounts(records)
+    this.reviews = new Reviews(records, this.counts)
     this.repositories.on('activity', (gitDir) => this.counts.recountRepository(gitDir))
     this.ownership.on('change', () => this.emit('change'))
     this.counts.on('change', () => this.emit('change'))
@@ -31,8 +36,8 @@ export class Checkouts extends EventEmitter<{ change: [] }> {
     void this.repositories.follow(record)
     const gone = record.state === 'gone' || undefined
     const base = record.role === 'linked' ? baseOf(this.#worktrees, record) : undefined
-    const task = { base, comparison: record.task?.comparison }
-    const worktree = { ...describeWorktree(record), ...task, gone, changes: this.counts.of(record.path) }
+    const task = { base, comparison: openComparisonOf(this.#worktrees, record) }
+    const worktree = { ...describeWorktree(record), ...task, gone, ...this.counts.of(record.path) }
     return { project: record.project, worktree: record.role === 'bare' ? undefined : worktree }
   }
 

@@ -2,9 +2,13 @@ import { createReadStream } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import type { Changes } from '../../src-shared/worktrees.ts'
+import type { Changes, SinceBase } from '../../src-shared/worktrees.ts'
 import { statIfThere, upwardsFrom } from '../system/paths.ts'
+import { partingOf } from './base.ts'
 import { commitOf, fieldsOf, git } from './git.ts'
+import type { WorktreeRecord } from './record.ts'
+import { changedFilesIn } from './review/changed-files.ts'
+import { withDiff } from './review/diff.ts'
 import { statusOf } from './status.ts'
 
 const LIMIT_MS = 30_000
@@ -18,6 +22,8 @@ const NEWLINE = 0x0a
 
 export interface Count {
   changes: Changes
+  /** Of a linked worktree. */
+  sinceBase?: SinceBase
   /** The folders that hold files which count, most telling first. */
   folders: string[]
   ignored: Set<string>
@@ -54,8 +60,25 @@ async function untrackedFoldersIn(root: string, ignored: Set<string>): Promise<s
   return [...found]
 }
 
-/** The lines that differ from HEAD, those of new files included. */
-export async function countChanges(root: string): Promise<Count> {
+/** As its Changes pane counts them. `plain` is the count against HEAD, when that has no new file to pair with a deleted one. */
+async function countSinceBase(
+  checkout: WorktreeRecord,
+  base: string,
+  plain: Changes | undefined,
+): Promise<{ sinceBase: SinceBase; paths: string[] }> {
+  if (plain && (await partingOf(checkout, base))?.commits === 0)
+    return { sinceBase: { commits: 0, ...plain }, paths: [] }
+  return withDiff({ checkout, base }, [], async (diff) => {
+    const files = await changedFilesIn(diff)
+    const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0)
+    const sinceBase = { commits: diff.commits, added: total('added'), removed: total('removed') }
+    return { sinceBase, paths: files.map(({ path }) => path) }
+  })
+}
+
+/** The lines that differ from HEAD, those of new files included, and those that differ from `base`. */
+export async function countChanges(checkout: WorktreeRecord, base: string): Promise<Count> {
+  const root = checkout.path
   const { changed, untracked, ...status } = await statusOf(root, LIMIT_MS)
   const head = await commitOf(root, 'HEAD')
   const changes: Changes = { added: 0, removed: 0 }
@@ -73,15 +96,20 @@ export async function countChanges(root: string): Promise<Count> {
     if (lines === undefined) changes.atLeast = true
     changes.added += lines ?? 0
   }
+  const plain = fresh.length === 0 ? changes : undefined
+  const { sinceBase, paths = [] } =
+    (checkout.role === 'linked' ? await countSinceBase(checkout, base, plain).catch(() => undefined) : undefined) ?? {}
 
   const ignored = new Set(status.ignored.map((name) => join(root, name.replace(/\/$/, ''))))
   const tracked = head
     ? fieldsOf(await git(root, ['ls-tree', '-r', '-d', '-z', '--name-only', head], { limitMs: LIMIT_MS }))
     : []
-  const touched = [...new Set([...changed, ...untracked].map(dirname))].flatMap((folder) => [...upwardsFrom(folder)])
+  const touched = [...new Set([...changed, ...untracked, ...paths].map(dirname))].flatMap((folder) => [
+    ...upwardsFrom(folder),
+  ])
   const shallowFirst = tracked.sort((one, other) => one.length - other.length)
   const inOrder = ['.', ...touched, ...(await untrackedFoldersIn(root, ignored)), ...shallowFirst]
   const folders = [...new Set(inOrder.map((folder) => resolve(root, folder)))]
   if (folders.length > MAX_WATCHED_FOLDERS) changes.mayLag = true
-  return { changes, folders, ignored }
+  return { changes, sinceBase, folders, ignored }
 }

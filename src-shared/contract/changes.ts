@@ -25,6 +25,7 @@ const changes = answer({
   base: z.string().describe('The branch that it is compared with, from the point where the two parted.'),
   commits: z.number(),
   files: z.array(changedFile),
+  omitted: z.number().describe('How many untracked files are left out, when there are thousands.').optional(),
   patch: optionalText,
 })
 
@@ -45,7 +46,7 @@ export const CHANGES = {
       target: target.optional(),
       cwd: folder.describe('A folder of the worktree, in place of a target.').optional(),
       uncommitted,
-      patch: z.boolean().describe('Give the unified diff too.').optional(),
+      patch: z.boolean().describe('Give the unified diff too, if it is within 8 MiB.').optional(),
     }),
     output: changes,
     tool: {
@@ -60,7 +61,7 @@ export const CHANGES = {
       flags: {
         '--cwd <folder>': 'any folder of the worktree, in place of a target (default: here)',
         '--uncommitted': 'only what has not been committed',
-        '--patch': 'print the diff too',
+        '--patch': 'print the diff too, for git apply (up to 8 MiB)',
       },
     },
   }),
@@ -72,7 +73,10 @@ export const CHANGES = {
     tool,
   }),
 
-  /** All that a Changes pane lists. With `after`, it answers once there is a `version` other than that. */
+  /**
+   * All that a Changes pane lists. With `after`, it answers once there is a `version` other than that, or with the
+   * same one when its connection has made several such requests since. A window's waits while `showChanges` leaves it out.
+   */
   review: operation({
     input: z.strictObject({ ...inCheckout, after: optionalText }),
     output: changes.omit({ patch: true }).extend({
@@ -85,7 +89,8 @@ export const CHANGES = {
           viewed: mark,
         }),
       ),
-      comments: z.array(answer({ id: z.string(), ...commentFields })),
+      /** Each is at the lines that have its quote now. One that is `outdated` has none, and is where it was written. */
+      comments: z.array(answer({ id: z.string(), ...commentFields, outdated: mark })),
     }),
     tool,
   }),
@@ -101,7 +106,7 @@ export const CHANGES = {
       wholeFile: z.boolean().optional(),
     }),
     output: answer({
-      /** Unified hunks, from the first `@@`. It is empty when no line differs. */
+      /** Unified hunks, from the first `@@`. It is empty when no line differs, and a binary file has none. */
       patch: optionalText,
       /** Why there is no patch. One that is `too large` cannot be unfolded. */
       folded: z.enum(['large', 'generated', 'too large']).optional(),

@@ -1,0 +1,10 @@
+import type { GitScope } from '../worktrees/origin.ts'
+import { changesOfFile } from '../worktrees/review/file-changes.ts'
+import { withSecondLook } from '../worktrees/review/listing.ts'
+import { subjectAt } from '../worktrees/review/subject.ts'
+import type { Operation } from './operation.ts'
+
+export const fileChanges: Operation<'fileChanges', keyof GitScope> = async (context, input) => {
+  const subject = await subjectAt(context, input)
+  return withSecondLook(() => changesOfFile(subject, input))
+}

@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer'
+import { readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { CallsignError } from '../../../src-shared/errors.ts'
+import type { FileChange } from './changed-files.ts'
+import { endsOf } from './checkout.ts'
+import { MIB, type Diff } from './diff.ts'
+
+const MAX_PATCH_BYTES = 8 * MIB
+const WHOLE = ['--binary', '--unified=3']
+/** Git then takes every file for binary, as long as nothing has made it read one first. */
+const AS_BINARY = {
+  options: [...WHOLE, '--no-renames'],
+  config: ['core.bigFileThreshold=0', 'diff.autoRefreshIndex=false'],
+}
+
+/** It goes by way of a file, so that its size is known before it is held. Undefined when it is over `maxBytes`. */
+export async function patchOf(
+  diff: Diff,
+  options: string[],
+  maxBytes: number,
+  only?: Parameters<Diff['run']>[1],
+): Promise<Buffer | undefined> {
+  const path = join(diff.scratch, 'patch')
+  await diff.run(['--patch', ...options, `--output=${path}`], only)
+  return (await stat(path)).size > maxBytes ? undefined : readFile(path)
+}
+
+/** The parts of a patch that are about each of the diff's files. It has two for one that has changed its type. */
+export function partsByFile(patch: Buffer, files: FileChange[]): Map<FileChange, Buffer[]> {
+  const parts: Buffer[] = []
+  for (let start = 0; start < patch.length;) {
+    const end = patch.indexOf('\ndiff --git ', start) + 1 || patch.length
+    parts.push(patch.subarray(start, end))
+    start = end
+  }
+  const diffed = files.filter(({ isUndiffed }) => !isUndiffed)
+  const counts = diffed.map(({ hasChangedType }) => (hasChangedType ? 2 : 1))
+  if (counts.reduce((sum, count) => sum + count, 0) !== parts.length)
+    throw new CallsignError('CONFLICT', 'The files changed while they were being read. Try again.')
+  return new Map(diffed.map((file, index) => [file, parts.splice(0, counts[index])]))
+}
+
+function tooLarge(): never {
+  const message = `The patch is over ${MAX_PATCH_BYTES / MIB} MiB. Leave out --patch for the list of files, and use \`git diff\` for those that you need.`
+  throw new CallsignError('TOO_LARGE', message)
+}
+
+/** JSON can hold only Unicode, so a file in another encoding goes as a binary one does, and still applies. */
+async function inUnicode(diff: Diff, file: FileChange, parts: Buffer[]): Promise<Buffer[]> {
+  if (parts.every((part) => isUtf8(part))) return parts
+  const { options, config } = AS_BINARY
+  const binary = (await patchOf(diff, options, MAX_PATCH_BYTES, { paths: endsOf(file), config })) ?? tooLarge()
+  if (isUtf8(binary)) return [binary]
+  throw new CallsignError('UNSUPPORTED', `${file.path} is not in UTF-8, so only \`git diff\` can give its patch.`)
+}
+
+/** For `git apply`. */
+export async function wholePatchOf(diff: Diff, files: FileChange[]): Promise<string> {
+  if (diff.omitted > 0)
+    throw new CallsignError('TOO_LARGE', 'There are too many untracked files for a patch. Have git ignore some.')
+  const patch = (await patchOf(diff, WHOLE, MAX_PATCH_BYTES)) ?? tooLarge()
+  if (isUtf8(patch)) return patch.toString()
+  const mended: Buffer[] = []
+  for (const [file, parts] of partsByFile(patch, files)) mended.push(...(await inUnicode(diff, file, parts)))
+  const whole = Buffer.concat(mended)
+  return whole.length > MAX_PATCH_BYTES ? tooLarge() : whole.toString()
+}
