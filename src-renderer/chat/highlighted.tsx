@@ -1,17 +1,12 @@
-import { common, createLowlight } from 'lowlight'
 import { memo, use, type ReactNode } from 'react'
 import { matchesIn } from '../../src-shared/search-terms.ts'
-import './highlighted.css'
+import { lowlight, type SyntaxNode } from './lowlight.ts'
 import { ReadingContext, Text } from './reading.tsx'
-
-const lowlight = createLowlight(common)
 
 /** Longer code would take several frames, and thousands of elements. */
 const MAX_LENGTH = 20_000
 
-type Node = ReturnType<typeof lowlight.highlight>['children'][number]
-
-function draw(node: Node, key: number): ReactNode {
+function draw(node: SyntaxNode, key: number): ReactNode {
   if (node.type === 'text') return node.value
   if (node.type !== 'element') return null
   return (

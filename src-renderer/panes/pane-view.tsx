@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, type ReactElement } from 'react'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
+import { ChangesPane } from '../changes/changes-pane.tsx'
 import { useCore, useFromCore } from '../core/handle.ts'
 import { TerminalBody } from '../terminal/terminal-body.tsx'
 import { onDemand } from '../ui/on-demand.tsx'
@@ -59,7 +60,9 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
   return (
     <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(core, id)}>
       <PaneHeader pane={pane} />
-      {isChat ? (
+      {pane.shows ? (
+        <ChangesPane pane={pane} onShown={answerFocusRequest} />
+      ) : isChat ? (
         <ChatBody pane={pane} terminal={terminal} turnProblem={turnProblem} onShown={answerFocusRequest} />
       ) : (
         terminal

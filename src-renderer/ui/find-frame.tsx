@@ -9,6 +9,8 @@ interface Props {
   field: RefObject<HTMLInputElement | null>
   text: string
   isInvalid?: boolean
+  /** Which way Enter goes. It is back unless given, since most searches start at the latest. */
+  enterGoes?: 'previous' | 'next'
   onText: (text: string) => void
   onStep: (direction: 'previous' | 'next') => void
   onClose: () => void
@@ -16,18 +18,21 @@ interface Props {
   children: ReactNode
 }
 
-/** The field, keys and buttons of a pane's Find. Enter goes back, since a search starts at the latest. */
-export function FindFrame({ label, field, text, isInvalid, onText, onStep, onClose, children }: Props): ReactElement {
+/** The field, keys and buttons of a pane's Find. */
+export function FindFrame(props: Props): ReactElement {
+  const { label, field, text, isInvalid, enterGoes = 'previous', onText, onStep, onClose, children } = props
+  const isForward = enterGoes === 'next'
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing) return
     if (event.key === 'Escape') onClose()
-    else if (event.key === 'Enter' && event.target === field.current) onStep(event.shiftKey ? 'next' : 'previous')
+    else if (event.key === 'Enter' && event.target === field.current)
+      onStep(event.shiftKey === isForward ? 'previous' : 'next')
     else return
     event.preventDefault()
   }
   const actions = [
-    ['Previous match', 'Enter', ArrowUp, () => onStep('previous')],
-    ['Next match', 'Shift+Enter', ArrowDown, () => onStep('next')],
+    ['Previous match', isForward ? 'Shift+Enter' : 'Enter', ArrowUp, () => onStep('previous')],
+    ['Next match', isForward ? 'Enter' : 'Shift+Enter', ArrowDown, () => onStep('next')],
     ['Close find', 'Esc', X, () => onClose()],
   ] as const
 

@@ -1,0 +1,127 @@
+import { hasEnded, type Pane } from '../../src-shared/model.ts'
+import { agentsBehind } from '../actions/changes.ts'
+import { counted } from '../ui/counted.ts'
+import { showBriefly, showError, useWindow } from '../window/state.ts'
+import { keepDraft } from './kept-draft.ts'
+import type { Comment } from './listing.ts'
+import { selectedLines } from './moves.ts'
+import { locate, movedTo, passageOf, type Passage } from './passages.ts'
+import type { Reading } from './reading.ts'
+import { commentKey, DRAFT_KEY, type Draft } from './rows.ts'
+
+export const NO_AGENT = 'No agent is open in this worktree.'
+
+function offerUndo(text: string, undo: () => Promise<unknown>): void {
+  useWindow.setState({ notice: { text, action: { title: 'Undo', run: () => void undo().catch(showError) } } })
+}
+
+/** With the numbers that its lines have now. */
+function upToDate<T extends Passage>({ diffs }: Reading, passage: T): T {
+  return movedTo(passage, locate(passage, diffs.of(passage.path)?.lines ?? []))
+}
+
+async function save({ listing }: Reading, written: Draft & { text: string }): Promise<Comment> {
+  const { id } = await listing.core.call('saveComment', { cwd: listing.cwd, ...written })
+  const saved = { ...written, id }
+  listing.amend(({ comments }) => ({
+    comments: comments.some((one) => one.id === id)
+      ? comments.map((one) => (one.id === id ? saved : one))
+      : [...comments, saved],
+  }))
+  return saved
+}
+
+function setDraft(reading: Reading, draft: Draft | undefined, draftText = ''): void {
+  reading.reshape({ draft, draftText, toFocus: draft ? 'draft' : 'diff' })
+  keepDraft(reading.listing.cwd, reading.state)
+  if (draft) reading.set({ toReveal: { key: DRAFT_KEY, alignment: 'nearest' } })
+}
+
+export function typeDraft(reading: Reading, draftText: string): void {
+  reading.set({ draftText })
+  keepDraft(reading.listing.cwd, reading.state)
+}
+
+/** The editor closes at once, so that the next key is not typed into it. It comes back if the comment is refused. */
+export async function saveDraft(reading: Reading): Promise<void> {
+  const { draft, draftText, cursor } = reading.state
+  if (!draft) return
+  const text = draftText.trim()
+  setDraft(reading, undefined)
+  if (cursor === DRAFT_KEY && draft.id !== undefined) reading.goTo(commentKey(draft.id))
+  if (text === '') return
+  // It may have been sent or deleted while it was being edited.
+  const id = reading.listing.store.getState().review?.comments.find((one) => one.id === draft.id)?.id
+  try {
+    await save(reading, { ...upToDate(reading, draft), id, text })
+  } catch (error) {
+    setDraft(reading, draft, draftText)
+    throw error
+  }
+}
+
+/** What was being written is saved, and not lost. */
+async function openDraft(reading: Reading, draft: Draft, text?: string): Promise<void> {
+  const saved = saveDraft(reading)
+  setDraft(reading, draft, text)
+  await saved
+}
+
+export function cancelDraft(reading: Reading): void {
+  const { draft, draftText } = reading.state
+  const saved = reading.listing.store.getState().review?.comments.find(({ id }) => id === draft?.id)
+  setDraft(reading, undefined)
+  if (saved) reading.goTo(commentKey(saved.id))
+  if (draft && draftText.trim() !== '' && draftText !== saved?.text)
+    offerUndo('The comment was not saved.', () => openDraft(reading, draft, draftText))
+}
+
+export async function commentOnSelection(reading: Reading): Promise<void> {
+  const [row, lines] = [reading.cursorRow, selectedLines(reading)]
+  if (!row || lines.length === 0) return showBriefly('Go to a line to comment on it.')
+  reading.set({ mark: undefined })
+  await openDraft(reading, passageOf(row.path, lines))
+}
+
+export function editComment(reading: Reading, { text, ...draft }: Comment): Promise<void> {
+  return openDraft(reading, draft, text)
+}
+
+export async function deleteComment(reading: Reading, { id, ...written }: Comment): Promise<void> {
+  const { listing } = reading
+  await listing.core.call('deleteComment', { cwd: listing.cwd, id })
+  listing.amend(({ comments }) => ({ comments: comments.filter((one) => one.id !== id) }))
+  offerUndo('Deleted the comment.', () => save(reading, written))
+}
+
+/** The agents that could be sent the comments, the likeliest first. */
+export function recipientsOf({ listing: { core }, paneId }: Reading): Pane[] {
+  const pane = core.pane(paneId)
+  const agents = pane ? agentsBehind(core, pane) : []
+  return agents.sort((one, other) => Number(hasEnded(one.state)) - Number(hasEnded(other.state)))
+}
+
+export function recipientOf(reading: Reading): Pane | undefined {
+  const agents = recipientsOf(reading)
+  return agents.find(({ id }) => id === reading.state.recipientId) ?? agents[0]
+}
+
+export async function sendComments(reading: Reading): Promise<void> {
+  const { core, cwd, store } = reading.listing
+  const agent = recipientOf(reading)
+  if (!agent) return showBriefly(NO_AGENT)
+  if (reading.state.isSending) return
+  reading.set({ isSending: true })
+  try {
+    await saveDraft(reading)
+    // The agent is told where the lines are now.
+    for (const comment of store.getState().review?.comments ?? []) {
+      const moved = upToDate(reading, comment)
+      if (moved.firstLine !== comment.firstLine) await save(reading, moved)
+    }
+    const { sent } = await core.call('sendComments', { cwd, target: agent.id })
+    showBriefly(`Sent ${counted(sent, 'comment')} to ${agent.title}.`)
+  } finally {
+    reading.set({ isSending: false })
+  }
+}

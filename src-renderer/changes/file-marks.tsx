@@ -1,0 +1,25 @@
+import type { ReactElement } from 'react'
+import { LineCounts } from '../worktrees/branch-mark.tsx'
+import type { ChangedFile } from './listing.ts'
+
+/** Git's own letters, as editors show them. */
+const LETTERS: Record<ChangedFile['status'], string> = {
+  added: 'A',
+  modified: 'M',
+  deleted: 'D',
+  renamed: 'R',
+  untracked: 'U',
+  conflicted: '!',
+}
+
+export function StatusLetter({ file: { status } }: { file: ChangedFile }): ReactElement {
+  return (
+    <span className="file-status" role="img" aria-label={status} title={status} data-status={status}>
+      {LETTERS[status]}
+    </span>
+  )
+}
+
+export function FileCounts({ file: { binary, added, removed } }: { file: ChangedFile }): ReactElement {
+  return <span className="file-counts">{binary ? 'binary' : <LineCounts added={added} removed={removed} />}</span>
+}

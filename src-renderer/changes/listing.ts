@@ -1,0 +1,94 @@
+import { createStore } from 'zustand'
+import type { OutputOf } from '../../src-shared/contract/operations.ts'
+import { messageOf } from '../../src-shared/errors.ts'
+import type { CoreHandle } from '../core/handle.ts'
+
+export type Review = OutputOf<'review'> & { uncommitted: boolean }
+export type ChangedFile = Review['files'][number]
+export type Comment = Review['comments'][number]
+
+interface ListingState {
+  /** What is asked for. The other scope's `review` stands until this one's has come. */
+  uncommitted: boolean
+  review?: Review
+  error?: string
+}
+
+/** The changed files and the comments of one checkout, which it follows while it is shown. */
+export class Listing {
+  readonly store = createStore<ListingState>(() => ({ uncommitted: false }))
+  readonly core: CoreHandle
+  readonly cwd: string
+  readonly #latest = new Map<boolean, Review>()
+  /** A wait cannot be called off, so each scope has one at most, which a return to it takes up again. */
+  readonly #waiting = new Set<boolean>()
+  #isShown = false
+
+  constructor(core: CoreHandle, cwd: string) {
+    this.core = core
+    this.cwd = cwd
+  }
+
+  /** It also tries again after an error. */
+  show(): void {
+    this.#isShown = true
+    void this.#follow(this.store.getState().uncommitted)
+  }
+
+  hide(): void {
+    this.#isShown = false
+  }
+
+  setUncommitted(uncommitted: boolean): void {
+    const known = this.#waiting.has(uncommitted) && this.#latest.get(uncommitted)
+    this.store.setState({ uncommitted, ...(known && { review: known, error: undefined }) })
+    this.show()
+  }
+
+  /** Shows what the user has done at once, ahead of the core's next list. */
+  amend(change: (review: Review) => Partial<Review>): void {
+    const { review } = this.store.getState()
+    if (review) this.store.setState({ review: { ...review, ...change(review) } })
+  }
+
+  async #follow(uncommitted: boolean): Promise<void> {
+    if (this.#waiting.has(uncommitted)) return
+    const isAsked = (): boolean => this.store.getState().uncommitted === uncommitted
+    this.#waiting.add(uncommitted)
+    this.#latest.delete(uncommitted)
+    try {
+      while (this.#isShown && isAsked()) {
+        const after = this.#latest.get(uncommitted)?.version
+        const review = { ...(await this.core.call('review', { cwd: this.cwd, uncommitted, after })), uncommitted }
+        this.#latest.set(uncommitted, review)
+        if (isAsked()) this.store.setState({ review, error: undefined })
+      }
+    } catch (error) {
+      if (isAsked()) this.store.setState({ error: messageOf(error) })
+    } finally {
+      this.#waiting.delete(uncommitted)
+    }
+  }
+}
+
+const listingsByCore = new WeakMap<CoreHandle, Map<string, Listing>>()
+
+function listingsOf(core: CoreHandle): Map<string, Listing> {
+  const known = listingsByCore.get(core)
+  if (known) return known
+  const listings = new Map<string, Listing>()
+  listingsByCore.set(core, listings)
+  core.store.subscribe(() => {
+    for (const paneId of listings.keys()) if (!core.pane(paneId)) listings.delete(paneId)
+  })
+  return listings
+}
+
+/** It lasts as long as its pane, through any change of tab or layout. */
+export function listingOf(core: CoreHandle, paneId: string, cwd: string): Listing {
+  const listings = listingsOf(core)
+  const known = listings.get(paneId)
+  const listing = known?.cwd === cwd ? known : new Listing(core, cwd)
+  listings.set(paneId, listing)
+  return listing
+}

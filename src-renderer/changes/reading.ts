@@ -1,0 +1,165 @@
+import { createContext, use } from 'react'
+import { createStore, useStore } from 'zustand'
+import type { Span } from '../../src-shared/search-terms.ts'
+import { recall, remember } from '../window/storage.ts'
+import { FileDiffs } from './file-diffs.ts'
+import { recallDraft } from './kept-draft.ts'
+import type { Side } from './lines.ts'
+import type { ChangedFile, Listing } from './listing.ts'
+import { Rows, rowsOf, type Draft, type Row } from './rows.ts'
+import { inTreeOrder } from './tree.ts'
+
+/** What decides which rows there are. */
+interface Shape {
+  isSplit: boolean
+  /** Absent while its field is closed. */
+  filter?: string
+  /** Folded or opened by hand. That lasts until the file is next marked, or loses its mark. */
+  folds: ReadonlyMap<string, { isFolded: boolean; viewed?: true }>
+  revealed: ReadonlyMap<string, Span[]>
+  draft?: Draft
+}
+
+export type Part = 'diff' | 'tree' | 'filter' | 'find' | 'draft'
+export type Alignment = 'nearest' | 'top' | 'middle'
+
+interface ReadingState extends Shape {
+  /** Those that pass the filter, in order. */
+  files: ChangedFile[]
+  rows: Rows
+  /** A row's key, as is `mark`, the other end of a selection. */
+  cursor?: string
+  mark?: string
+  /** The cursor's, in the split view. */
+  side: Side
+  /** The file that is being read: the cursor's, unless that has been scrolled away. */
+  currentPath?: string
+  draftText: string
+  /** The keys of the long lines that are shown to their ends. */
+  wholeLines: ReadonlySet<string>
+  showsTree: boolean
+  closedFolders: ReadonlySet<string>
+  showsKeys: boolean
+  /** Absent while Find is closed. */
+  sought?: string
+  recipientId?: string
+  isSending: boolean
+  /** These two are requests, which the view takes back once it has met them. */
+  toReveal?: { key: string; alignment: Alignment }
+  toFocus?: Part
+}
+
+/** The view is scrolled to `offset` pixels after this edge of a row, whatever comes and goes around it. */
+export interface Anchor {
+  key: string
+  edge: 'start' | 'end'
+  offset: number
+}
+
+const PREFERENCES = { isSplit: 'callsign.changes.split', showsTree: 'callsign.changes.tree' }
+
+/** One Changes pane as it is being read. It lives outside React, so that the place survives a change of tab or layout. */
+export class Reading {
+  readonly store = createStore<ReadingState>(() => ({
+    isSplit: recall('localStorage', PREFERENCES.isSplit) === true,
+    showsTree: recall('localStorage', PREFERENCES.showsTree) !== false,
+    folds: new Map(),
+    revealed: new Map(),
+    files: [],
+    rows: new Rows([]),
+    side: 'new',
+    draftText: '',
+    wholeLines: new Set(),
+    closedFolders: new Set(),
+    showsKeys: false,
+    isSending: false,
+  }))
+  readonly listing: Listing
+  readonly diffs: FileDiffs
+  readonly paneId: string
+  anchor: Anchor | undefined
+  /** The first and last rows that the view shows, by index. */
+  inSight: Span = [0, 0]
+  /** Where the keyboard comes back to. */
+  lastFocused: Part = 'diff'
+
+  constructor(listing: Listing, paneId: string) {
+    this.listing = listing
+    this.paneId = paneId
+    this.diffs = new FileDiffs(listing)
+    listing.store.subscribe(() => this.reshape({}))
+    this.diffs.store.subscribe(() => this.reshape({}))
+    this.reshape(recallDraft(listing.cwd))
+  }
+
+  get state(): ReadingState {
+    return this.store.getState()
+  }
+
+  get cursorRow(): Row | undefined {
+    return this.state.rows.at(this.state.cursor)
+  }
+
+  set(change: Partial<Omit<ReadingState, keyof Shape>>): void {
+    this.store.setState(change)
+  }
+
+  /** Lays the rows out again, and keeps the reader's place among them. */
+  reshape(change: Partial<ReadingState>): void {
+    const next = { ...this.state, ...change }
+    const { files, rows } = this.#layOut(next)
+    const follow = (key: string | undefined): string | undefined => rows.successorOf(key, this.state.rows)
+    const key = follow(this.anchor?.key)
+    this.anchor = this.anchor && key !== undefined ? { ...this.anchor, key } : undefined
+    const cursor = follow(next.cursor) ?? rows.all[0]?.key
+    const mark = rows.at(next.mark) && next.mark
+    this.store.setState({ ...change, files, rows, cursor, mark })
+  }
+
+  toggle(preference: keyof typeof PREFERENCES): void {
+    remember('localStorage', PREFERENCES[preference], !this.state[preference])
+    this.reshape({ [preference]: !this.state[preference] })
+  }
+
+  goTo(key: string | undefined, alignment: Alignment = 'nearest', mark?: string): void {
+    if (key !== undefined) this.set({ cursor: key, mark, toReveal: { key, alignment } })
+  }
+
+  #layOut({ isSplit, filter = '', folds, revealed, draft }: Shape): { files: ChangedFile[]; rows: Rows } {
+    const { review } = this.listing.store.getState()
+    if (!review) return { files: [], rows: new Rows([]) }
+    const passes = ({ path }: { path: string }): boolean =>
+      path === draft?.path || path.toLowerCase().includes(filter.trim().toLowerCase())
+    const files = inTreeOrder(review.files.filter(passes))
+    const written = [...review.comments.filter(({ id }) => id !== draft?.id), ...(draft ? [draft] : [])]
+    const comments = Map.groupBy(written.filter(passes), ({ path }) => path)
+    const byPath = new Map(files.map((file) => [file.path, file]))
+    const rows = [...new Set([...byPath.keys(), ...comments.keys()])].flatMap((path) => {
+      const [file, fold] = [byPath.get(path), folds.get(path)]
+      const isFolded = fold && fold.viewed === file?.viewed ? fold.isFolded : file?.viewed === true
+      const shown = { diff: this.diffs.of(path), isFolded, revealed: revealed.get(path) ?? [] }
+      return rowsOf({ path, file, ...shown, comments: comments.get(path) ?? [] }, isSplit)
+    })
+    return { files, rows: new Rows(rows) }
+  }
+}
+
+const readings = new WeakMap<Listing, Reading>()
+
+export function readingOf(listing: Listing, paneId: string): Reading {
+  const reading = readings.get(listing) ?? new Reading(listing, paneId)
+  readings.set(listing, reading)
+  return reading
+}
+
+export const ReadingContext = createContext<Reading | undefined>(undefined)
+
+export function useReading(): Reading {
+  const reading = use(ReadingContext)
+  if (!reading) throw new Error('This component is outside a Changes pane.')
+  return reading
+}
+
+export function useFromReading<T>(select: (state: ReadingState) => T): T {
+  return useStore(useReading().store, select)
+}
