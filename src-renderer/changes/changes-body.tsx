@@ -109,6 +109,7 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
   const reading = useReading()
   const { core } = reading.listing
   const showsTree = useFromReading((state) => state.showsTree && state.files.length > 0)
+  const omitted = useStore(reading.listing.store, ({ review }) => review?.omitted)
   const showsKeys = useFromReading((state) => state.showsKeys)
   const isFinding = useFromReading((state) => state.sought !== undefined)
   const root = useRef<HTMLDivElement>(null)
@@ -158,6 +159,11 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
           </div>
         </CommandMenu>
       </div>
+      {omitted !== undefined && (
+        <p className="changes-omitted">
+          There are too many untracked files, so the list leaves out {omitted.toLocaleString('en')}.
+        </p>
+      )}
       {showsKeys && <KeyHelp />}
       <Footer />
     </div>

@@ -20,15 +20,15 @@ function upToDate<T extends Passage>({ diffs }: Reading, passage: T): T {
   return movedTo(passage, locate(passage, diffs.of(passage.path)?.lines ?? []))
 }
 
-async function save({ listing }: Reading, written: Draft & { text: string }): Promise<Comment> {
+async function save({ listing }: Reading, comment: Omit<Comment, 'id'> & Draft): Promise<void> {
+  const { outdated, ...written } = comment
   const { id } = await listing.core.call('saveComment', { cwd: listing.cwd, ...written })
-  const saved = { ...written, id }
+  const saved = { ...written, outdated, id }
   listing.amend(({ comments }) => ({
     comments: comments.some((one) => one.id === id)
       ? comments.map((one) => (one.id === id ? saved : one))
       : [...comments, saved],
   }))
-  return saved
 }
 
 function setDraft(reading: Reading, draft: Draft | undefined, draftText = ''): void {
@@ -107,20 +107,15 @@ export function recipientOf(reading: Reading): Pane | undefined {
 }
 
 export async function sendComments(reading: Reading): Promise<void> {
-  const { core, cwd, store } = reading.listing
+  const { core, cwd } = reading.listing
   const agent = recipientOf(reading)
   if (!agent) return showBriefly(NO_AGENT)
   if (reading.state.isSending) return
   reading.set({ isSending: true })
   try {
     await saveDraft(reading)
-    // The agent is told where the lines are now.
-    for (const comment of store.getState().review?.comments ?? []) {
-      const moved = upToDate(reading, comment)
-      if (moved.firstLine !== comment.firstLine) await save(reading, moved)
-    }
     const { sent } = await core.call('sendComments', { cwd, target: agent.id })
-    showBriefly(`Sent ${counted(sent, 'comment')} to ${agent.title}.`)
+    showBriefly(sent > 0 ? `Sent ${counted(sent, 'comment')} to ${agent.title}.` : 'There is no comment to send.')
   } finally {
     reading.set({ isSending: false })
   }

@@ -128,7 +128,7 @@ export function rowsOf(section: Section, isSplit: boolean): Row[] {
     if (diff.images) rows.push({ type: 'images', key: `images:${path}`, path, images: diff.images })
     if (diff.lines.length > 0) return rows.concat(linesWithComments(section, diff, isSplit))
   }
-  return rows.concat(comments.map((comment) => commentRow(comment, file ? 'unshown' : 'outdated')))
+  return rows.concat(comments.map((comment) => commentRow(comment, file && !comment.outdated ? 'unshown' : 'outdated')))
 }
 
 /** Rows in order, which can be found by key. */
