@@ -55,6 +55,7 @@ export function buildProgram(): Command {
   addCommands(program.commandsGroup('Layout:'), COMMANDS.layout, printer)
   addCommands(program.commandsGroup('History and worktrees:'), COMMANDS.history, printer)
   addCommands(define(program, WORKTREE), COMMANDS.worktrees, printer)
+  addCommands(program, COMMANDS.running, printer)
   addServe(program.commandsGroup('Callsign itself:'), printer)
   addRestart(program, printer)
   addCommands(program, COMMANDS.core, printer)

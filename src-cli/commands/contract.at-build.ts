@@ -7,6 +7,7 @@ import { LANDING } from '../../src-shared/contract/landing.ts'
 import { LAYOUT } from '../../src-shared/contract/layout.ts'
 import type { OperationName } from '../../src-shared/contract/operations.ts'
 import { PANES } from '../../src-shared/contract/panes.ts'
+import { RUNNING } from '../../src-shared/contract/running.ts'
 import { TALKING } from '../../src-shared/contract/talking.ts'
 import { WORKTREES } from '../../src-shared/contract/worktrees.ts'
 
@@ -48,5 +49,6 @@ export const COMMANDS = {
   layout: commandsOf(LAYOUT),
   history: commandsOf({ ...HISTORY, ...CHANGES }),
   worktrees: commandsOf({ ...WORKTREES, ...LANDING }),
+  running: commandsOf(RUNNING),
   core: commandsOf(CORE),
 }

@@ -116,6 +116,7 @@ export function describeShown(shown: Pane | Conversation): string {
     Tab: shown.tabId,
     'Started by': shown.startedBy,
     Process: shown.pid,
+    Ports: shown.ports?.join(', '),
     'Exit code': shown.exitCode,
     Error: shown.error,
   })

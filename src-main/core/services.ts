@@ -5,7 +5,9 @@ import { startNaming } from '../conversations/naming.ts'
 import type { Hosting } from '../hosting/open-host.ts'
 import type { Services } from '../operations/operation.ts'
 import { AgentPanes } from '../panes/agent-panes.ts'
+import { resumeClearing } from '../panes/clear-away.ts'
 import { agentIn } from '../panes/content.ts'
+import { ListeningPorts } from '../panes/listening-ports.ts'
 import { OpenWindows } from '../panes/open-windows.ts'
 import { PaneSessions } from '../panes/pane-sessions.ts'
 import { recordsIn } from '../panes/records.ts'
@@ -23,8 +25,10 @@ import { Settings } from '../settings/settings.ts'
 import { keepBackups } from '../store/backup-schedule.ts'
 import { Store } from '../store/store.ts'
 import { homePaths } from '../system/home.ts'
+import { SYSTEM_SOCKETS } from '../system/listeners/listeners.ts'
 import { learnLoginEnvironment } from '../system/login-environment.ts'
 import { Checkouts } from '../worktrees/checkouts.ts'
+import { WorktreePorts } from '../worktrees/ports.ts'
 
 export type Cleanup = (parting: Parting) => unknown
 
@@ -69,13 +73,16 @@ export async function startServices(
   const naming = startNaming({ store, names, history, link, generates, linkReady })
 
   const shared = { home, records, settings, environmentKnown, history, naming, agentRuns }
-  const forSessions = { ...shared, host, savedScreens: new SavedScreens(paths.screens) }
+  const worktreePorts = new WorktreePorts(records, checkouts.ownership)
+  const forSessions = { ...shared, host, worktreePorts, savedScreens: new SavedScreens(paths.screens) }
   const sessions = new PaneSessions(records, (pane, neighbours) => {
     if (pane.content.type === 'changes') return new ChangesSession(pane, records)
     const Kind = agentIn(pane.content)?.chat ? ChatSession : TerminalSession
     return new Kind(forSessions, pane, neighbours)
   })
+  const listeningPorts = new ListeningPorts(records, sessions, SYSTEM_SOCKETS)
   cleanups.push((parting) => {
+    listeningPorts.close()
     if (parting === 'leavePanes') agentRuns.leave()
     return Promise.all([naming.stop(), sessions.stop(parting)])
   })
@@ -83,6 +90,7 @@ export async function startServices(
   await adoptTerminals({ home, host, records, sessions, agentRuns }, held).finally(adopted.resolve)
   const restore = new Restore(records, sessions)
   const views = new Views(records, sessions, restore, checkouts)
+  resumeClearing({ records, checkouts, sessions, views })
   sessions.on('rest', (paneId) => {
     const pane = views.workspace().panes.find(({ id }) => id === paneId)
     if (pane) checkouts.noteRest(pane.cwd)
@@ -93,6 +101,7 @@ export async function startServices(
     ...shared,
     checkouts,
     sessions,
+    listeningPorts,
     restore,
     views,
     windows,

@@ -1,8 +1,8 @@
 import type { Operation } from './operation.ts'
 
 /** Saves where a window is, so that the next one opens there. Open windows stay where they are, unless `reveal`. */
-export const focus: Operation<'focus', 'records' | 'targets' | 'views' | 'windows'> = (
-  { records, targets, views, windows },
+export const focus: Operation<'focus', 'listeningPorts' | 'records' | 'targets' | 'views' | 'windows'> = (
+  { listeningPorts, records, targets, views, windows },
   { target, reveal },
 ) => {
   const { id, tabId } = targets.pane(target)
@@ -10,6 +10,7 @@ export const focus: Operation<'focus', 'records' | 'targets' | 'views' | 'window
     records.tabs.change(tabId, { focusedPaneId: id })
     records.tabs.activate(tabId)
   })
+  listeningPorts.lookSoon()
   if (reveal) windows.reveal(id)
   return views.pane(id)
 }

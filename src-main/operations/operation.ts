@@ -6,6 +6,7 @@ import type { Naming } from '../conversations/naming.ts'
 import type { Hosting } from '../hosting/open-host.ts'
 import type { AgentPanes } from '../panes/agent-panes.ts'
 import type { Caller } from '../panes/caller.ts'
+import type { ListeningPorts } from '../panes/listening-ports.ts'
 import type { OpenWindows } from '../panes/open-windows.ts'
 import type { PaneSessions } from '../panes/pane-sessions.ts'
 import type { Records } from '../panes/records.ts'
@@ -26,6 +27,7 @@ export interface Services {
   naming: Naming
   checkouts: Checkouts
   sessions: PaneSessions
+  listeningPorts: ListeningPorts
   agentRuns: AgentRuns
   agentPanes: AgentPanes
   restore: Restore

@@ -1,10 +1,12 @@
 import { CallsignError, toFailure, type Failure } from '../../src-shared/errors.ts'
 import { warningsOf } from '../../src-shared/worktrees.ts'
+import { isRunContent } from '../panes/content.ts'
 import { conversationOf } from '../panes/holding.ts'
 import { folderToStartIn } from '../panes/pane-table.ts'
 import { ensureFolder, type Remedies } from '../worktrees/ensure-folder.ts'
 import type { GitScope } from '../worktrees/origin.ts'
 import { claimSetup, type Prepared } from '../worktrees/prepare.ts'
+import { checkoutToRun, trustedRunArgv } from '../worktrees/run-command.ts'
 import type { Needs, Operation } from './operation.ts'
 
 /** Wakes a sleeping pane, or runs an ended one again. A running one is left alone. */
@@ -15,6 +17,7 @@ export const start: Operation<'start', 'sessions' | 'targets' | 'views' | keyof 
     ? {}
     : await withFolder(context, id, input).catch((error: unknown) => ({ failure: toFailure(error) }))
   const { failure } = prepared
+  if (!session.isRunning && !failure) await takeUpRunCommand(context, id)
   // Without its folder it fails, and keeps the cause for whoever looks at it.
   await session.start({ setup: claimSetup(context.records, prepared) })
   const pane = context.views.pane(id)
@@ -32,4 +35,13 @@ async function withFolder(context: Needs<keyof GitScope>, paneId: string, asked:
   const prepared = await ensureFolder(context, folder, sessionId === undefined ? undefined : agent, asked)
   if (prepared.cwd !== folder) store.transact(() => panes.setMoved(paneId, directory ?? folder, prepared.cwd))
   return prepared
+}
+
+/** A Run pane starts with the command as it is now, which may have been mended since it failed. */
+async function takeUpRunCommand(context: Needs<keyof GitScope>, paneId: string): Promise<void> {
+  const { store, panes } = context.records
+  const { content, cwd } = panes.get(paneId)
+  if (!isRunContent(content)) return
+  const argv = await trustedRunArgv(store, await checkoutToRun(context, cwd))
+  store.transact(() => panes.setContent(paneId, { type: 'command', argv, role: 'run' }))
 }

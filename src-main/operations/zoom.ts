@@ -1,7 +1,7 @@
 import { focus } from './focus.ts'
 import type { Operation } from './operation.ts'
 
-export const zoom: Operation<'zoom', 'records' | 'targets' | 'views' | 'windows'> = async (
+export const zoom: Operation<'zoom', 'listeningPorts' | 'records' | 'targets' | 'views' | 'windows'> = async (
   context,
   { target, off },
 ) => {

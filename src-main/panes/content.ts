@@ -34,6 +34,10 @@ export function agentIn(content: PaneContent): AgentContent | undefined {
   }
 }
 
+export function isRunContent(content: PaneContent): boolean {
+  return content.type === 'command' && content.role === 'run'
+}
+
 /** As scripts and windows are told it. */
 export function kindOf(content: PaneContent): PaneKind {
   return agentIn(content)?.agent ?? 'shell'

@@ -18,8 +18,16 @@ export interface Neighbours {
 /** It starts nothing, and costs little: a session takes what it needs when it is first used. */
 export type OpenSession = (pane: PaneRecord, neighbours: Neighbours) => Session
 
+interface PaneSessionsEvents {
+  change: []
+  /** Some pane has given output, or changed its status. */
+  activity: []
+  rest: [paneId: string]
+  replaced: [paneId?: string]
+}
+
 /** Which session each open pane has. */
-export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: string]; replaced: [paneId?: string] }> {
+export class PaneSessions extends EventEmitter<PaneSessionsEvents> {
   readonly #records: Records
   readonly #open: OpenSession
   readonly #sessions = new Map<string, Session>()
@@ -34,8 +42,12 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
     this.#open = open
   }
 
+  get opened(): Session[] {
+    return [...this.#sessions.values()]
+  }
+
   get areAnyRunning(): boolean {
-    return [...this.#sessions.values()].some(({ isRunning }) => isRunning)
+    return this.opened.some(({ isRunning }) => isRunning)
   }
 
   get(paneId: string): Session {
@@ -46,6 +58,7 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
       predecessorEnded: this.#endings.get(paneId),
     })
     session.on('change', () => this.emit('change'))
+    for (const event of ['change', 'text'] as const) session.on(event, () => this.emit('activity'))
     session.on('rest', () => this.#isStopping || this.emit('rest', paneId))
     session.on('quit', () => void this.close([paneId], false).catch((error) => logError('closing a pane', error)))
     this.#sessions.set(paneId, session)
@@ -91,9 +104,7 @@ export class PaneSessions extends EventEmitter<{ change: []; rest: [paneId: stri
   /** The saved panes stay as they are. */
   async stop(parting: Parting): Promise<void> {
     this.#isStopping = true
-    const all = [...this.#sessions.values()].map((session) =>
-      parting === 'endPanes' ? session.end() : session.leave(),
-    )
+    const all = this.opened.map((session) => (parting === 'endPanes' ? session.end() : session.leave()))
     await Promise.all([...this.#endings.values(), ...all])
     this.#hasStopped = true
   }

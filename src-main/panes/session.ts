@@ -42,6 +42,7 @@ export interface SessionStatus extends PaneProgress {
   isContested?: boolean
   asking?: Asking
   usage?: Usage
+  /** The TCP ports that its programs listen on. */
   ports?: number[]
   /** Set while the agent has yet to draw a name that it has saved. */
   nameLag?: Pick<Name, 'sync' | 'syncReason'>
@@ -137,6 +138,8 @@ export interface Session extends EventEmitter<SessionEvents> {
   markSeen(): void
   /** Takes away its notice, or else its failed turn. */
   dismiss(): void
+  /** What the system says that its programs listen on. */
+  setPorts(ports: number[]): void
 
   /** What it shows now, or its last `lines` lines. */
   text(lines?: number): Promise<string>

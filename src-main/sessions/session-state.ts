@@ -115,6 +115,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
       state: 'exited',
       exitCode,
       programTitle: undefined,
+      ports: undefined,
       // What it had to do without may be why it never came up.
       notice: state === 'starting' ? notice : undefined,
       turn: turn.underWay ? endedTurn({ outcome: 'failed', error: `${how} in the middle of its turn.` }) : turn,
@@ -162,6 +163,10 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
 
   setProgramTitle(programTitle: string | undefined): void {
     this.#update({ programTitle })
+  }
+
+  setPorts(ports: number[]): void {
+    if (!isDeepStrictEqual(ports, this.#now.ports ?? [])) this.#update({ ports: ports.length > 0 ? ports : undefined })
   }
 
   setFirstPrompt(firstPrompt: PaneProgress['firstPrompt']): void {
@@ -217,7 +222,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
 
   protected markClosed(isSwitching: boolean = false): void {
     if (isSwitching)
-      this.#markGone('EXITED', 'has been switched between chat and terminal, with a new process. Try again.')
+      this.#markGone('EXITED', 'has a new process, after a restart or a switch between chat and terminal. Try again.')
     else this.#markGone('NOT_FOUND', 'was closed.')
   }
 

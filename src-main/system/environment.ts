@@ -118,7 +118,7 @@ export function withReplaced(user: Environment, launch: Environment): Environmen
 
 export function paneEnvironment(
   user: Environment,
-  pane: { id: string; home: string; bin: string },
+  pane: { id: string; home: string; bin: string; port?: number },
   launch: Environment,
   firstOnPath: string[] = [],
 ): Environment {
@@ -133,5 +133,6 @@ export function paneEnvironment(
     TERM_PROGRAM_VERSION: version,
     CALLSIGN_HOME: pane.home,
     CALLSIGN_PANE: pane.id,
+    ...(pane.port !== undefined && { CALLSIGN_PORT: String(pane.port) }),
   }
 }

@@ -1,15 +1,33 @@
+import { toFailure } from '../../src-shared/errors.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
-import { useWindow } from '../window/state.ts'
+import { goToPane } from '../window/focus.ts'
+import { showError, useWindow } from '../window/state.ts'
 
-export function runBeside(_core: CoreHandle, { id }: Pane): void {
-  useWindow.setState({ dialog: { type: 'run', paneId: id } })
+export function askAboutRun(paneId: string): void {
+  useWindow.setState({ dialog: { type: 'run', paneId } })
 }
 
-export function portOf(_core: CoreHandle, { ports }: Pane): number | undefined {
-  return ports?.[0]
+/** Runs the worktree's command below this pane, or goes to where it runs. From that pane, it restarts it. */
+export function runBeside(core: CoreHandle, { id }: Pane): void {
+  core.call('run', { target: id }).then(
+    (pane) => goToPane(core, pane.id),
+    (error: unknown) =>
+      ['NOT_FOUND', 'UNAUTHORIZED'].includes(toFailure(error).code) ? askAboutRun(id) : showError(error),
+  )
+}
+
+/** Its own, or else one of its checkout's other panes, so that the app can be opened from the agent that works on it. */
+export function portOf(core: CoreHandle, { ports, worktree }: Pane): number | undefined {
+  const neighbours = worktree && core.workspace?.panes.filter((other) => other.worktree?.path === worktree.path)
+  return ports?.[0] ?? neighbours?.find((other) => other.ports)?.ports?.[0]
+}
+
+export function addressOf(port: number): string {
+  return `http://localhost:${port}`
 }
 
 export function openPortOf(core: CoreHandle, pane: Pane): void {
-  window.open(`http://localhost:${portOf(core, pane)}`, '_blank', 'noopener,noreferrer')
+  const port = portOf(core, pane)
+  if (port !== undefined) window.open(addressOf(port), '_blank', 'noopener,noreferrer')
 }

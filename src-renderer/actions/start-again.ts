@@ -4,13 +4,17 @@ import type { CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
 import { showError } from '../window/state.ts'
 import { offerRemedy, showWarnings, type Remedy } from './missing-folder.ts'
+import { askAboutRun } from './run.ts'
 
 export async function startAgain(core: CoreHandle, { id, worktree }: Pane): Promise<void> {
   const start = async (remedy: Remedy): Promise<void> => {
     showWarnings(await core.call('start', { target: id, ...remedy }))
     goToPane(core, id)
   }
-  await start({ recreate: worktree?.gone }).catch((error: unknown) => offerRemedy(error, start))
+  await start({ recreate: worktree?.gone }).catch((error: unknown) =>
+    // It is a Run pane, whose command has changed.
+    toFailure(error).code === 'UNAUTHORIZED' ? askAboutRun(id) : offerRemedy(error, start),
+  )
 }
 
 /** A turn can be taken up only in a conversation that still runs, or that its agent has saved. */

@@ -1,6 +1,31 @@
+import { Globe } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Pane } from '../../src-shared/model.ts'
+import { addressOf } from '../actions/run.ts'
+import './running.css'
 
-export function PortLinks(_: { pane: Pane }): ReactElement | null {
-  return null
+/** More would leave the header no room for the name. */
+const MAX_SHOWN = 3
+
+export function PortLinks({ pane: { ports } }: { pane: Pane }): ReactElement | null {
+  if (!ports) return null
+  const more = ports.slice(MAX_SHOWN)
+  return (
+    <div className="port-links">
+      {ports.slice(0, MAX_SHOWN).map((port) => (
+        <a
+          key={port}
+          href={addressOf(port)}
+          target="_blank"
+          rel="noopener noreferrer"
+          aria-label={`localhost:${port}`}
+          title={`Open ${addressOf(port)}`}
+        >
+          <Globe size={12} aria-hidden />
+          {port}
+        </a>
+      ))}
+      {more.length > 0 && <span title={`Also ${more.join(', ')}`}>+{more.length}</span>}
+    </div>
+  )
 }

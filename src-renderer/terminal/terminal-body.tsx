@@ -9,7 +9,7 @@ import { clipboard } from '../platform.ts'
 import { MenuItem } from '../ui/menu.tsx'
 import { showError } from '../window/state.ts'
 import { FindBar } from './find-bar.tsx'
-import { openLink, type WebLinks } from './links.ts'
+import type { PointerLinks } from './links.ts'
 import { ModeOverlay } from './mode-overlay.tsx'
 import type { TerminalView } from './terminal-view.ts'
 import { terminalsOf } from './terminals.ts'
@@ -45,14 +45,14 @@ export function TerminalBody({ paneId }: { paneId: string }): ReactElement {
   )
 }
 
-function LinkItems({ links }: { links: WebLinks }): ReactElement | null {
+function LinkItems({ links }: { links: PointerLinks }): ReactElement | null {
   // As the menu opened: the pointer leaves the link to reach it.
-  const [url] = useState(links.underPointer)
-  if (url === undefined) return null
+  const [link] = useState(links.underPointer)
+  if (!link) return null
   return (
     <ContextMenu.Group className="menu-group">
-      <MenuItem action={() => openLink(url)}>Open Link</MenuItem>
-      <MenuItem action={() => void clipboard.writeText(url).catch(showError)}>Copy Link</MenuItem>
+      <MenuItem action={() => link.open()}>Open Link</MenuItem>
+      <MenuItem action={() => void clipboard.writeText(link.address).catch(showError)}>Copy Link</MenuItem>
     </ContextMenu.Group>
   )
 }

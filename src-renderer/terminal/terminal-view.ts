@@ -2,22 +2,22 @@ import { FitAddon } from '@xterm/addon-fit'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/xterm'
 import { dequal } from 'dequal'
-import type { CoreConnection } from '../../src-client/connection.ts'
 import { isAgentKind, type PaneKind } from '../../src-shared/kinds.ts'
 import { MAX_SIZE } from '../../src-shared/limits.ts'
 import type { ScreenEvent, Size } from '../../src-shared/protocol.ts'
 import { boundedWidths, ignoreRunawaySequences } from '../../src-shared/runaway-sequences.ts'
+import type { CoreHandle } from '../core/handle.ts'
 import { newStream } from '../core/streams.ts'
 import type { PaneBody } from '../window/pane-bodies.ts'
-import { showBriefly } from '../window/state.ts'
 import { allowClipboardWrites, pasteInto, takePastes } from '../actions/clipboard.ts'
 import { CopyMode } from './copy-mode.ts'
 import { acceptDrops } from './drop.ts'
+import { FileLinks } from './file-links.ts'
 import { Finder } from './finder.ts'
 import { GpuRenderer } from './gpu.ts'
 import { translateKeys } from './key-sequences.ts'
-import { LinkHints, linksInView } from './link-hints.ts'
-import { WebLinks } from './links.ts'
+import { LinkHints } from './link-hints.ts'
+import { PointerLinks } from './links.ts'
 import { Modes } from './modes.ts'
 import { ignoreQueries } from './queries.ts'
 import { routeRightClicks } from './right-click.ts'
@@ -33,7 +33,7 @@ const HIDDEN_REPORT_MS = 500
 /** One pane's xterm. It lives outside React, so that it survives a change of tab or layout. */
 export class TerminalView implements PaneBody {
   stream = 0
-  readonly #core: CoreConnection
+  readonly #core: CoreHandle
   readonly #paneId: string
   readonly #kind: () => PaneKind
   #fitted: Size = { cols: 0, rows: 0 }
@@ -49,7 +49,8 @@ export class TerminalView implements PaneBody {
     rescaleOverlappingGlyphs: true,
   })
   readonly finder = new Finder(this.#terminal)
-  readonly links = new WebLinks(this.#terminal, this.#element)
+  readonly links: PointerLinks
+  readonly #fileLinks: FileLinks
   readonly modes = new Modes(this.#terminal, this.#element, () => {
     for (const event of this.#held.splice(0)) this.receive(event)
   })
@@ -62,13 +63,15 @@ export class TerminalView implements PaneBody {
   #report: number | undefined
   #applied = terminalOptions()
 
-  constructor(core: CoreConnection, paneId: string, kind: () => PaneKind) {
+  constructor(core: CoreHandle, paneId: string, kind: () => PaneKind) {
     this.#core = core
     this.#paneId = paneId
     this.#kind = kind
     const isAgent = (): boolean => isAgentKind(kind())
     this.#element.className = 'terminal-view'
     const terminal = this.#terminal
+    this.#fileLinks = new FileLinks(terminal, core, paneId)
+    this.links = new PointerLinks(terminal, this.#element, this.#fileLinks)
     terminal.loadAddon(this.#fitter)
     boundedWidths(terminal.unicode, new Unicode11Addon())
     ignoreQueries(terminal)
@@ -142,9 +145,7 @@ export class TerminalView implements PaneBody {
 
   startLinkHints(): void {
     if (this.modes.current instanceof LinkHints) return this.modes.leave()
-    const links = linksInView(this.#terminal)
-    if (links.length > 0) this.modes.enter(new LinkHints(links, this.modes))
-    else showBriefly('There is no link in view.')
+    LinkHints.start(this.modes, this.#fileLinks)
   }
 
   paste(text: string): void {

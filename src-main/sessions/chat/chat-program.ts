@@ -156,14 +156,21 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     return intentOf(records, records.panes.get(paneId), this.#services.settings.read(), this.#callerEnv)
   }
 
+  async #intentWithPort(): Promise<LaunchIntent> {
+    const intent = this.#intent()
+    return { ...intent, port: await this.#services.worktreePorts.portFor(intent.cwd) }
+  }
+
   async #attempt(step: () => Promise<void>): Promise<void> {
     await step().catch((error: unknown) => this.#scope.state.failed(error))
   }
 
   async #runSetup(setup: Setup): Promise<void> {
     if (this.#hasEnded) return
+    const intent = await this.#intentWithPort()
+    if (this.#hasEnded) return
     this.#run = undefined
-    await this.#spawn({ command: planLaunch(this.#services.home, this.#intent(), setup).command })
+    await this.#spawn({ command: planLaunch(this.#services.home, intent, setup).command })
     this.#scope.state.launched(false, setup)
   }
 
@@ -171,7 +178,9 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     const { state, records, requests } = this.#scope
     if (this.#hasEnded) return
     state.setupEnded()
-    const plan = planChat(this.#services.home, this.#intent(), this.content)
+    const intent = await this.#intentWithPort()
+    if (this.#hasEnded) return
+    const plan = planChat(this.#services.home, intent, this.content)
     const { agent, ownVariables } = plan.launch
     const folder = await untrustedFolder(records, agent, plan.start.cwd, plan.start.env)
     if (this.#hasEnded) return

@@ -46,7 +46,7 @@ export function planChat(
   intent: LaunchIntent,
   { agent, args: own, chat: choices = {} }: AgentContent,
 ): ChatPlan {
-  const { paneId, cwd, env, resumeId, settings } = intent
+  const { paneId, cwd, env, resumeId, port, settings } = intent
   const [file, chat] = [requireLaunchable(intent), chatOf(agent)]
   // As for a resume, which leaves out the defaults that choose a conversation.
   const all = argumentsFor(settings, agent, own, true)
@@ -54,7 +54,7 @@ export function planChat(
   const start = { args, choices, resumeId, cwd, env }
   const mcp = settings.mcp.enabled ? mcpLaunch(home) : undefined
   const launched = chat.launch({ ...start, folder: agentFolder(home, agent), mcp })
-  const whole = paneEnvironment(env, { id: paneId, home, bin: homePaths(home).bin }, launched.env)
+  const whole = paneEnvironment(env, { id: paneId, home, bin: homePaths(home).bin, port }, launched.env)
   return {
     command: { file, args: launched.args, cwd, env: whole, isPiped: true },
     launch: { agent, secret: newSecret(), ownVariables: ownVariablesOf(agent, env), copy: OWN_COPY },

@@ -21,6 +21,8 @@ export interface LaunchIntent {
   hasMoved?: boolean
   /** What it had as a chat. */
   choices?: ChatChoices
+  /** Its checkout's `CALLSIGN_PORT`. */
+  port?: number
   settings: SettingValues
 }
 

@@ -26,9 +26,9 @@ export interface LaunchPlan {
 
 /** Works out the command, or throws why there is none. Nothing is started. */
 export function planLaunch(home: string, intent: LaunchIntent, setup?: Setup): LaunchPlan {
-  const { paneId, content, cwd, env, resumeId, settings } = intent
+  const { paneId, content, cwd, env, resumeId, port, settings } = intent
   const envWith = (added: Environment, firstOnPath?: string[]): Environment =>
-    paneEnvironment(env, { id: paneId, home, bin: homePaths(home).bin }, added, firstOnPath)
+    paneEnvironment(env, { id: paneId, home, bin: homePaths(home).bin, port }, added, firstOnPath)
   if (setup) {
     const setupEnv = envWith({ CALLSIGN_CHECKOUT: setup.source })
     const { file, args } = setupInvocation(process.platform, setup.command, shellFacts(setupEnv))

@@ -8,6 +8,7 @@ import { leaveAgent } from '../../panes/shell-agents.ts'
 import type { Settings } from '../../settings/settings.ts'
 import type { Environment } from '../../system/environment.ts'
 import { log, logError } from '../../system/log.ts'
+import type { WorktreePorts } from '../../worktrees/ports.ts'
 import { intentOf, requireRestartable, type LaunchIntent } from '../launch/launch-intent.ts'
 import { planLaunch, type LaunchPlan } from '../launch/launch-plan.ts'
 import { checkRestartable } from '../restart-check.ts'
@@ -24,6 +25,7 @@ export interface ProgramServices {
   home: string
   settings: Settings
   agentRuns: AgentRuns
+  worktreePorts: WorktreePorts
   /** Until it settles, a program that seems to be missing may only be on the login shell's PATH. */
   environmentKnown: Promise<unknown>
 }
@@ -122,9 +124,10 @@ export class PaneProgram {
       const pane = records.panes.get(paneId)
       const intent = intentOf(records, pane, this.#services.settings.read(), this.#callerEnv, first?.args)
       if (!first) await requireRestartable(intent)
+      const port = await this.#services.worktreePorts.portFor(intent.cwd)
       const above = !first && pane.content.type === 'shell' ? await this.#textAbove(restartNote(pane, intent)) : ''
       if (this.#hasEnded) return
-      const plan = planLaunch(this.#services.home, { ...intent, choices: chosen }, setup ?? state.unfinishedSetup)
+      const plan = planLaunch(this.#services.home, { ...intent, choices: chosen, port }, setup ?? state.unfinishedSetup)
       records.store.transact(() => records.panes.setExitCode(paneId, undefined))
       await this.#run(plan, above)
     } catch (error) {
