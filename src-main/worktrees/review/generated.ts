@@ -12,6 +12,8 @@ export interface Attributes {
   generated?: boolean
   /** It is text, with `-diff`. */
   hidesDiff: boolean
+  /** As in `diff=python`. */
+  driver?: string
 }
 
 export async function attributesOf(root: string, path: string): Promise<Attributes> {
@@ -21,6 +23,7 @@ export async function attributesOf(root: string, path: string): Promise<Attribut
   return {
     generated: generated === 'unspecified' ? undefined : generated === 'set' || generated === 'true',
     hidesDiff: diff === 'unset' && binary !== 'set',
+    driver: ['set', 'unset', 'unspecified'].includes(diff ?? '') ? undefined : diff,
   }
 }
 

@@ -1,18 +1,14 @@
 import { isUtf8 } from 'node:buffer'
-import { readFile, stat } from 'node:fs/promises'
+import { readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import type { FileChange } from './changed-files.ts'
 import { endsOf } from './checkout.ts'
 import { MIB, type Diff } from './diff.ts'
+import { attributesOf } from './generated.ts'
 
 const MAX_PATCH_BYTES = 8 * MIB
 const WHOLE = ['--binary', '--unified=3']
-/** Git then takes every file for binary, as long as nothing has made it read one first. */
-const AS_BINARY = {
-  options: [...WHOLE, '--no-renames'],
-  config: ['core.bigFileThreshold=0', 'diff.autoRefreshIndex=false'],
-}
 
 /** It goes by way of a file, so that its size is known before it is held. Undefined when it is over `maxBytes`. */
 export async function patchOf(
@@ -49,8 +45,12 @@ function tooLarge(): never {
 /** JSON can hold only Unicode, so a file in another encoding goes as a binary one does, and still applies. */
 async function inUnicode(diff: Diff, file: FileChange, parts: Buffer[]): Promise<Buffer[]> {
   if (parts.every((part) => isUtf8(part))) return parts
-  const { options, config } = AS_BINARY
-  const binary = (await patchOf(diff, options, MAX_PATCH_BYTES, { paths: endsOf(file), config })) ?? tooLarge()
+  const attributes = join(diff.scratch, 'attributes')
+  await writeFile(attributes, '* -diff\n')
+  // The repository's own attributes outrank that file, and may name a driver.
+  const { driver } = await attributesOf(diff.root, file.path)
+  const config = [`core.attributesFile=${attributes}`, ...(driver ? [`diff.${driver}.binary=true`] : [])]
+  const binary = (await patchOf(diff, WHOLE, MAX_PATCH_BYTES, { paths: endsOf(file), config })) ?? tooLarge()
   if (isUtf8(binary)) return [binary]
   throw new CallsignError('UNSUPPORTED', `${file.path} is not in UTF-8, so only \`git diff\` can give its patch.`)
 }
