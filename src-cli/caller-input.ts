@@ -5,6 +5,9 @@ const env = process.env as Record<string, string>
 
 const inRepository = <T extends { cwd?: string }>(given: T): T => ({ ...given, cwd: resolve(given.cwd ?? '.') })
 
+const inPaneOrRepository = <T extends { target?: string; cwd?: string }>(given: T): T =>
+  given.target === undefined || given.cwd !== undefined ? inRepository(given) : given
+
 const ADDITIONS: { [N in OperationName]?: (given: InputOf<N>) => InputOf<N> } = {
   spawn({ cwd, ...given }) {
     const keepsItsFolder = given.resume !== undefined && cwd === undefined
@@ -21,7 +24,8 @@ const ADDITIONS: { [N in OperationName]?: (given: InputOf<N>) => InputOf<N> } = 
   }),
   import: (given) => ({ ...given, files: given.files.map((file) => resolve(file)) }),
   compare: (given) => ({ ...inRepository(given), env }),
-  changes: (given) => (given.target === undefined || given.cwd !== undefined ? inRepository(given) : given),
+  changes: inPaneOrRepository,
+  run: (given) => ({ ...inPaneOrRepository(given), env }),
   worktreeCommit: (given) => ({ ...inRepository(given), env }),
   worktreeFinish: (given) => ({ ...inRepository(given), env }),
   worktreeUnfinish: (given) => ({ ...inRepository(given), env }),

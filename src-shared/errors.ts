@@ -11,6 +11,7 @@ export type ErrorCode =
   | 'CONFLICT'
   | 'DRAFT'
   | 'EXITED'
+  | 'GH_FAILED'
   | 'GIT_FAILED'
   | 'INTERNAL'
   | 'INVALID_BRANCH'

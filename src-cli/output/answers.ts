@@ -29,6 +29,7 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   show: describeShown,
   rename: describeRename,
   start: describeSpawn,
+  run: describeSpawn,
   close: ({ closed }) => `Closed ${closed.join(', ')}.`,
   continueAll: describeContinued,
   reply: describeReply,

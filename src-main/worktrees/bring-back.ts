@@ -114,7 +114,9 @@ export async function settleRestore(records: WorktreeRecords, restoration: Resto
   const { gitDir, project, path, savedId, isMoving } = restoration
   const saved = await readSaved(gitDir, savedId)
   if (isMoving && (await statIfThere(join(path, '.git')))) {
-    const { source, setup, dropped, task } = worktrees.at(saved?.path ?? path) ?? {}
+    const { source, setup, dropped, task: former } = worktrees.at(saved?.path ?? path) ?? {}
+    // In a new folder it is a task of its own, since another may have the old one.
+    const task = (saved?.path ?? path) === path ? former : { base: former?.base }
     const copied = await copyIgnored({ path, project, source, dropped }).catch(() => undefined)
     const awaitsSetup = saved?.needsSetup || undefined
     const facts = { role: 'linked', branch: saved?.branch, detached: true, state: 'present' } as const

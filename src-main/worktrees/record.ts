@@ -1,3 +1,4 @@
+import type { PullRequest } from '../../src-shared/contract/pull-request.ts'
 import type { Repository } from './repository.ts'
 
 /** A worktree's branch as it was merged, which is what it takes to undo that. */
@@ -21,7 +22,11 @@ export interface Task {
   port?: number
   /** The same for the worktrees that one `compare` made. */
   comparison?: string
+  /** What its comments and viewed marks are filed under. */
+  reviewId?: string
   landed?: Landed
+  /** As `gh` last told of it. */
+  pullRequest?: PullRequest
 }
 
 export interface WorktreeRecord extends Repository {

@@ -3,6 +3,7 @@ import { AGENT_KINDS, PANE_KINDS } from '../kinds.ts'
 import { asking, usage } from './chat-schemas.ts'
 import { NAME_SOURCES, PANE_MODES, PANE_STATES, TURN_OUTCOMES } from './choices.ts'
 import { answer, mark, optionalText } from './fields.ts'
+import { pullRequest } from './pull-request.ts'
 
 /* What the answers of several subjects are made of. A description is sent to agents with each tool; a comment is not. */
 
@@ -42,8 +43,9 @@ const paneWorktree = worktree.extend({
   base: optionalText,
   /** Against the point where it parted from its base, what is not committed included. It is counted as `changes` is. */
   sinceBase: answer({ commits: z.number(), added: z.number(), removed: z.number() }).optional(),
-  /** The same for the worktrees that one `compare` made. */
+  /** The same for the worktrees that one `compare` made, while another of them is still there. */
   comparison: optionalText,
+  pullRequest: pullRequest.optional(),
 })
 
 export const pane = answer({

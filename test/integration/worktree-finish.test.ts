@@ -29,7 +29,7 @@ test('a finish commits, merges and clears away, history keeps the conversation, 
 }) => {
   const repo = Checkout.init(box)
   const tree = await repo.worktree('feat/invoices')
-  const { id: sessionId } = write.claude(box, {
+  const { sessionId } = write.claude(box, {
     said: ['do it', 'done'],
     cwd: join(tree.path, 'src'),
     title: 'Bill people',

@@ -44,7 +44,7 @@ async function beginningOf({ path, task, branch }: WorktreeRecord): Promise<stri
 
 /**
  * Whether a worktree has made commits, and its base has all that they did, be it by a merge or a squash. The base's remote
- * branch counts too, as it was last fetched. What is not committed is not looked at.
+ * branch counts too, as it was last fetched, and so does its pull request. What is not committed is not looked at.
  */
 export async function isMerged(worktrees: WorktreeTable, record: WorktreeRecord): Promise<boolean> {
   const { path, role, detached, branch, task } = record
@@ -52,6 +52,7 @@ export async function isMerged(worktrees: WorktreeTable, record: WorktreeRecord)
   if (role !== 'linked' || detached || base === branch) return false
   const tip = await commitOf(path, 'HEAD')
   if (tip === undefined || tip === (await beginningOf(record))) return false
+  if (task?.pullRequest?.state === 'merged' && task.pullRequest.head === tip) return true
   for (const commit of new Set([await tipOf(path, base), await upstreamOf(path, base)])) {
     if (commit === undefined) continue
     // Once the base has changed the same lines again, only the record can tell of a squash.
