@@ -8,10 +8,13 @@ import { useStage } from './stage.ts'
 
 const RESIZE_STEP_PIXELS = 32
 
-export function startSplit({ layout }: Tab, paneId: string, direction: Direction): void {
+export function hasRoomToSplit({ layout }: Tab, paneId: string, direction: Direction): boolean {
   const { extent } = useStage.getState()
-  const wanted = insertPane(layout, '', { beside: paneId, direction, splitId: '' })
-  if (!extent || hasRoom(wanted, direction, extent)) useWindow.setState({ launcher: { split: { paneId, direction } } })
+  return !extent || hasRoom(insertPane(layout, '', { beside: paneId, direction, splitId: '' }), direction, extent)
+}
+
+export function startSplit(tab: Tab, paneId: string, direction: Direction): void {
+  if (hasRoomToSplit(tab, paneId, direction)) useWindow.setState({ launcher: { split: { paneId, direction } } })
   else showBriefly(`There is no room for another pane ${direction === 'right' ? 'beside' : 'below'} this one.`)
 }
 

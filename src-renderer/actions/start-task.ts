@@ -1,13 +1,20 @@
 import type { Pane, Tab } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
+import { showBriefly } from '../window/state.ts'
+import { hasRoomToSplit } from './arrange.ts'
 
-export function hasRivals(core: CoreHandle, { worktree }: Pane): boolean {
-  const isRival = (other: Pane['worktree']): boolean =>
-    other?.comparison === worktree?.comparison && other?.path !== worktree?.path && !other?.gone
-  return worktree?.comparison !== undefined && (core.workspace?.panes ?? []).some((other) => isRival(other.worktree))
+export function isCompared({ worktree }: Pane): boolean {
+  return worktree?.comparison !== undefined && !worktree.gone
 }
 
-export async function openShellBeside(core: CoreHandle, { id, cwd }: Pane, _tab: Tab): Promise<void> {
-  goToPane(core, (await core.call('spawn', { kind: 'shell', cwd, split: id })).id)
+export function hasRivals(_core: CoreHandle, pane: Pane): boolean {
+  return isCompared(pane)
+}
+
+/** To its right, or with no room there, below it. */
+export async function openShellBeside(core: CoreHandle, { id, cwd }: Pane, tab: Tab): Promise<void> {
+  const down = !hasRoomToSplit(tab, id, 'right')
+  if (down && !hasRoomToSplit(tab, id, 'down')) return showBriefly('There is no room for another pane in this tab.')
+  goToPane(core, (await core.call('spawn', { kind: 'shell', cwd, split: id, down })).id)
 }

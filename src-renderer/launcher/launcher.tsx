@@ -1,135 +1,108 @@
-import { useEffect, useId, useRef, useState, type ReactElement, type SyntheticEvent } from 'react'
-import type { LaunchOptions } from '../../src-shared/contract/operations.ts'
-import { messageOf } from '../../src-shared/errors.ts'
-import { isAgentKind, isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
-import type { PaneMode } from '../../src-shared/model.ts'
-import { withTilde } from '../../src-shared/paths.ts'
-import { useCore, useFromCore, useHomeDirectory } from '../core/handle.ts'
-import { KindIcon } from '../ui/kind-icon.tsx'
-import { Problem } from '../ui/problem.tsx'
-import { goToPane } from '../window/focus.ts'
-import { focusedPaneId, useWindow, type WindowState } from '../window/state.ts'
-import { recall, remember } from '../window/storage.ts'
-import { showWarnings } from '../actions/missing-folder.ts'
+import { useState, type ReactElement, type SyntheticEvent } from 'react'
+import { useCore, useFromCore, useHistory } from '../core/handle.ts'
+import { useCall } from '../core/use-call.ts'
 import { FolderField } from '../ui/folder-field.tsx'
+import { Problem } from '../ui/problem.tsx'
+import { focusedPaneId, useWindow, type LaunchRequest } from '../window/state.ts'
+import { AgentPicker } from './agent-picker.tsx'
+import { AgentSettings } from './agent-settings.tsx'
+import { setDraft, useDraft } from './draft.ts'
+import { entrantsOf, firstForm, haveModes, isShell, offersIn, taskOf, type Change } from './form.ts'
+import { folderOf, type Launch } from './launch.ts'
 import './launcher.css'
 import { ModeChoice } from './mode-choice.tsx'
-import { useWorktreeChoice } from './worktree-fields.tsx'
+import { PromptField } from './prompt-field.tsx'
+import { TextField } from './text-field.tsx'
+import { useSubmission } from './use-submission.ts'
+import { BranchField, NewWorktreeFields } from './worktree-fields.tsx'
+import { planWorktree, type Repository } from './worktree-plan.ts'
 
-const LAST_KIND = 'lastKind'
-const LAST_MODE = 'lastMode'
+/** Git is asked about a folder once its typing has paused. */
+const TYPING_MS = 150
+/** Stands in until git has answered, or when it cannot. */
+const UNKNOWN: Repository = { branches: [], checkedOut: [], remote: [] }
 
-type Request = NonNullable<WindowState['launcher']>
-
-/** Chooses an agent and a folder. It opens on the last agent and the folder in view, so Enter is often enough. */
-export function Launcher(request: Request): ReactElement {
+/** Starts a task, or with no prompt opens a pane. It opens on the last choices and the folder in view, so Enter is often enough. */
+export function Launcher({ split, folder: given }: LaunchRequest): ReactElement {
   const core = useCore()
   const connected = useFromCore(() => core.connected)
-  const [options, setOptions] = useState<LaunchOptions>()
-  useEffect(() => {
-    // The notice about a lost connection covers a failure here.
-    if (connected) core.call('launchOptions', {}).then(setOptions, () => undefined)
-  }, [core, connected])
-  return options ? <LaunchForm {...request} options={options} /> : <div className="launcher" aria-busy />
-}
-
-function LaunchForm({
-  options: { kinds, others, folders },
-  split,
-  folder: given,
-}: Request & { options: LaunchOptions }): ReactElement {
-  const core = useCore()
-  const homeDirectory = useHomeDirectory()
-  const choices = [...kinds.map(({ kind: name, problem }) => ({ name, label: KIND_LABELS[name], problem })), ...others]
-  const [kind, setKind] = useState(() => {
-    const usable = choices.filter(({ problem }) => problem === undefined).map((option) => option.name)
-    return usable.find((option) => option === recall('localStorage', LAST_KIND)) ?? usable[0] ?? 'shell'
-  })
-  const [mode, setMode] = useState<PaneMode>(() => (recall('localStorage', LAST_MODE) === 'chat' ? 'chat' : 'terminal'))
-  const hasModes = isPaneKind(kind) && isAgentKind(kind)
+  // At the first run, the folders on offer come from a history that is still being read.
+  const history = useHistory(({ index, shown }) => `${index.indexing} ${shown.projects.length > 0}`)
+  const { value: options } = useCall('launchOptions', connected ? {} : undefined, { round: history, keepsLast: true })
+  const [form, setForm] = useState(() => firstForm(given !== undefined))
+  const change: Change = (changes) => setForm((before) => ({ ...before, ...changes }))
+  const { sending, error, clearError, submit } = useSubmission()
+  const draft = useDraft((state) => state.text)
+  const prompt = sending ?? draft
   // Until the person types a folder it is that pane's, which the agent's own record can still correct.
   const [paneInView] = useState(() => split?.paneId ?? focusedPaneId(useWindow.getState()))
   const followed = useFromCore(() => core.pane(paneInView)?.cwd)
-  const [typedFolder, setFolder] = useState<string>()
-  const folder = typedFolder ?? withTilde(given ?? followed ?? folders[0] ?? homeDirectory, homeDirectory)
-  const worktree = useWorktreeChoice(folder.trim() || '~')
-  const [isOpening, setOpening] = useState(false)
-  const [name, setName] = useState('')
-  const [error, setError] = useState<string>()
-  const opening = useRef(false)
-  const form = useRef<HTMLFormElement>(null)
-  const nameId = useId()
-  useEffect(() => form.current?.querySelector<HTMLElement>(':checked')?.focus(), [])
+  const wanted: Launch = { form, prompt, options, split, folder: given ?? followed }
 
-  const open = async (event: SyntheticEvent): Promise<void> => {
-    event.preventDefault()
-    if (opening.current) return
-    opening.current = true
-    setOpening(true)
-    const submitted = useWindow.getState().launcher
-    try {
-      const pane = await core.call('spawn', {
-        kind,
-        chat: (hasModes && mode === 'chat') || undefined,
-        cwd: folder.trim() || '~',
-        name: name.trim() || undefined,
-        ...worktree.input,
-        split: split?.paneId,
-        down: split?.direction === 'down',
-      })
-      remember('localStorage', LAST_KIND, kind)
-      if (hasModes) remember('localStorage', LAST_MODE, mode)
-      // The pane can show before this answer, so the user may have opened the next launcher.
-      const { launcher } = useWindow.getState()
-      if (launcher === undefined || launcher === submitted) {
-        useWindow.setState({ launcher: undefined })
-        goToPane(core, pane.id)
-      }
-      showWarnings(pane)
-    } catch (failure) {
-      setError(messageOf(failure))
-    }
-    opening.current = false
-    setOpening(false)
+  const folder = folderOf(core, wanted)
+  const asked = options && { cwd: folder.trim() || '~' }
+  const git = useCall('worktreeOptions', asked, { delayMs: form.folder === undefined ? 0 : TYPING_MS, keepsLast: true })
+  const repository = git.value ? git.value.options : UNKNOWN
+  const offers = options ? offersIn(options) : []
+  const entrants = entrantsOf(form, offers, prompt)
+  const task = taskOf(form, prompt)
+  const worktree = repository && {
+    form,
+    repository,
+    plan: planWorktree(form, entrants, task, repository),
+    onChange: change,
   }
+  const isMaking = worktree !== undefined && worktree.plan.made.length > 0
 
-  const chosen = choices.find((option) => option.name === kind)
-  const problem = error ?? chosen?.problem
+  const chosen = offers.filter(({ name }) => entrants.some(({ kind }) => kind === name))
+  const action =
+    entrants.length > 1 ? `Compare ${entrants.length} Agents` : `${task ? 'Start' : 'Open'} ${chosen[0]?.label ?? ''}`
+  const type = (text: string): void => {
+    setDraft(text)
+    if (isShell(form.picked)) change({ picked: undefined })
+  }
+  const onSubmit = (event: SyntheticEvent): void => {
+    event.preventDefault()
+    void submit(wanted)
+  }
   return (
-    <form ref={form} className="launcher" onSubmit={(event) => void open(event)} onChange={() => setError(undefined)}>
-      <div className="kinds" role="radiogroup" aria-label="Agent">
-        {choices.map((option) => (
-          <label key={option.name} className="kind" data-missing={option.problem !== undefined}>
-            <input type="radio" name="kind" checked={kind === option.name} onChange={() => setKind(option.name)} />
-            <KindIcon kind={isPaneKind(option.name) ? option.name : 'shell'} size={20} />
-            {option.label}
-            {option.problem !== undefined && <small>Not installed</small>}
-          </label>
-        ))}
-      </div>
-      <FolderField value={folder} recent={folders} onChange={setFolder} />
-      <div className="field-row">
-        <div className="field">
-          <label htmlFor={nameId}>Call it</label>
-          <input
-            id={nameId}
-            dir="auto"
-            autoComplete="off"
-            placeholder="Optional. Rename it at any time"
-            value={name}
-            onChange={(event) => setName(event.target.value)}
+    <form className="launcher" aria-busy={!options} onSubmit={onSubmit} onChange={clearError}>
+      <PromptField
+        value={prompt}
+        isSending={sending !== undefined}
+        isUnused={isShell(form.picked) && prompt !== ''}
+        onChange={type}
+      />
+      {options && (
+        <>
+          <AgentPicker
+            offers={offers}
+            entrants={entrants}
+            isComparing={form.isComparing}
+            mayCompare={!split && repository !== undefined}
+            onChange={change}
           />
-        </div>
-        {worktree.branchField}
-      </div>
-      {worktree.moreFields}
-      <div className="launcher-end">
-        {hasModes && <ModeChoice value={mode} onChange={setMode} />}
-        <Problem text={problem} />
-        <button type="submit" className="button button-primary">
-          {isOpening && worktree.isNew ? 'Making the worktree…' : `Open ${chosen?.label ?? kind}`}
-        </button>
-      </div>
+          <AgentSettings offers={offers} entrants={entrants} form={form} onChange={change} />
+          <FolderField value={folder} recent={options.folders} onChange={(typed) => change({ folder: typed })} />
+          <div className="field-row">
+            <TextField
+              label="Call it"
+              placeholder="Optional. Rename it at any time"
+              value={form.name}
+              onChange={(name) => change({ name })}
+            />
+            {worktree && <BranchField {...worktree} />}
+          </div>
+          {isMaking && <NewWorktreeFields {...worktree} />}
+          <div className="launcher-end">
+            {haveModes(entrants) && <ModeChoice value={form.mode} onChange={(mode) => change({ mode })} />}
+            <Problem text={error ?? chosen.find(({ problem }) => problem)?.problem} />
+            <button type="submit" className="button button-primary">
+              {sending !== undefined && isMaking ? `Making the worktree${entrants.length > 1 ? 's' : ''}…` : action}
+            </button>
+          </div>
+        </>
+      )}
     </form>
   )
 }

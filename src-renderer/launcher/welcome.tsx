@@ -13,7 +13,7 @@ export function Welcome(): ReactElement {
     <div className="welcome">
       <div className="welcome-body">
         <h2>Start a conversation</h2>
-        <p className="welcome-lead">Pick an agent and a folder. Its name will follow it everywhere.</p>
+        <p className="welcome-lead">Say what to do, and press Enter. Its name will follow it everywhere.</p>
         <Launcher />
         <dl className="welcome-keys">
           {FIRST_KEYS.map((id) => (

@@ -1,76 +1,84 @@
-import { useId, useState, type ReactElement } from 'react'
-import type { InputOf } from '../../src-shared/contract/operations.ts'
+import type { ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
-import { remotesNamed, SETUP_FILE } from '../../src-shared/worktrees.ts'
+import { SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { useHomeDirectory } from '../core/handle.ts'
-import { useCall } from '../core/use-call.ts'
+import type { Change, Form } from './form.ts'
+import { keep } from './memory.ts'
+import { Switch } from './switch.tsx'
+import { TextField } from './text-field.tsx'
+import type { Repository, WorktreePlan } from './worktree-plan.ts'
 
-/** Git is asked about a folder once its typing has paused. */
-const TYPING_MS = 150
-
-export interface WorktreeChoice {
-  /** Beside the name. */
-  branchField: ReactElement
-  /** What a worktree that has yet to be made needs. */
-  moreFields: ReactElement | undefined
-  input: Pick<InputOf<'spawn'>, 'worktree' | 'fromMain' | 'base' | 'setup' | 'trustSetup'>
-  isNew: boolean
+interface Props {
+  form: Form
+  plan: WorktreePlan
+  repository: Repository
+  onChange: Change
 }
 
-export function useWorktreeChoice(folder: string): WorktreeChoice {
-  const id = useId()
-  const homeDirectory = useHomeDirectory()
-  const [typed, setTyped] = useState({ branch: '', base: '', setup: '' })
-  const [agreement, setAgreement] = useState<{ command: string; agrees: boolean }>()
-  const { value } = useCall('worktreeOptions', { cwd: folder }, { delayMs: TYPING_MS })
-  const { branches = [], checkedOut = [], remote = [], source, current, setup: offered } = value?.options ?? {}
-  const branch = typed.branch.trim()
-  const isNew = branch !== '' && !checkedOut.includes(branch)
-  const isNewBranch = isNew && !branches.includes(branch)
-  const usualBase = remotesNamed(remote, branch)[0] ?? current ?? 'HEAD'
-  const base = (isNewBranch && typed.base.trim()) || undefined
-  const agrees = offered !== undefined && (agreement?.command === offered.command ? agreement.agrees : offered.trusted)
-
-  const field = (name: keyof typeof typed, label: string, placeholder: string): ReactElement => (
-    <div className="field">
-      <label htmlFor={`${id}-${name}`}>{label}</label>
-      <input
-        id={`${id}-${name}`}
-        list={name === 'setup' ? undefined : `${id}-branches`}
-        autoComplete="off"
-        spellCheck={false}
-        placeholder={placeholder}
-        value={typed[name]}
-        onChange={(event) => setTyped({ ...typed, [name]: event.target.value })}
-      />
-    </div>
-  )
-  const branchField = (
-    <>
-      {field(
-        'branch',
-        'Worktree',
-        value && !value.options ? 'Needs a git repository' : 'Optional. A branch to work on',
+export function BranchField({ form, plan, repository, onChange }: Props): ReactElement {
+  const setWanted = (wantsWorktree: boolean): void => {
+    keep('lastPlace', wantsWorktree ? 'worktree' : 'folder')
+    onChange({ wantsWorktree, branch: undefined })
+  }
+  const isAwaitingPrompt = form.branch === undefined && (form.wantsWorktree || form.isComparing)
+  return (
+    <TextField
+      label="Worktree"
+      placeholder={isAwaitingPrompt ? 'A branch, named from the prompt' : 'None. Works in the folder itself'}
+      value={plan.branch}
+      suggestions={form.isComparing ? undefined : repository.branches}
+      onChange={(branch) => onChange({ branch })}
+    >
+      {!form.isComparing && (
+        <Switch
+          label="For each task"
+          title="Give each prompt a new worktree"
+          isOn={form.wantsWorktree}
+          onChange={setWanted}
+        />
       )}
-      <datalist id={`${id}-branches`}>
-        {branches.map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
-    </>
+    </TextField>
   )
-  const moreFields = isNew ? (
+}
+
+/** What a worktree that has yet to be made needs. */
+export function NewWorktreeFields({ form, plan, repository, onChange }: Props): ReactElement {
+  const homeDirectory = useHomeDirectory()
+  const { branches, remote, source, setup: offered } = repository
+  const { made, isNewBranch, base, usualBase } = plan
+  return (
     <>
       {(isNewBranch || !offered) && (
         <div className="field-row">
-          {!offered && field('setup', 'Set-up command', 'Optional, such as npm ci')}
-          {isNewBranch && field('base', 'New branch from', usualBase)}
+          {!offered && (
+            <TextField
+              label="Set-up command"
+              placeholder="Optional, such as npm ci"
+              value={form.setup}
+              onChange={(setup) => onChange({ setup })}
+            />
+          )}
+          {isNewBranch && (
+            <TextField
+              label="New branch from"
+              placeholder={usualBase}
+              value={base}
+              suggestions={[...branches, ...remote]}
+              onChange={(typed) => onChange({ base: typed })}
+            />
+          )}
         </div>
       )}
       {source !== undefined && (
         <p className="worktree-origin">
-          {isNewBranch ? 'Starts from' : 'Checks out'} <code>{isNewBranch ? (base ?? usualBase) : branch}</code>, in a
-          new worktree of <bdi>{withTilde(source, homeDirectory)}</bdi>
+          {made.length > 1 && (
+            <>
+              Makes <code>{made.join(', ')}</code>.{' '}
+            </>
+          )}
+          {made.length > 1 ? 'Each starts from' : isNewBranch ? 'Starts from' : 'Checks out'}{' '}
+          <code>{isNewBranch ? base.trim() || usualBase : made[0]}</code>, in a new worktree of{' '}
+          <bdi>{withTilde(source, homeDirectory)}</bdi>
         </p>
       )}
       {offered && (
@@ -78,8 +86,8 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
           <label>
             <input
               type="checkbox"
-              checked={agrees}
-              onChange={(event) => setAgreement({ command: offered.command, agrees: event.target.checked })}
+              checked={plan.agreesToSetup}
+              onChange={(event) => onChange({ agreement: { command: offered.command, agrees: event.target.checked } })}
             />
             <span>
               First run this repository's <code>{SETUP_FILE}</code>
@@ -89,17 +97,5 @@ export function useWorktreeChoice(folder: string): WorktreeChoice {
         </div>
       )}
     </>
-  ) : undefined
-
-  const setup = offered
-    ? agrees
-      ? { trustSetup: offered.command }
-      : { setup: '' }
-    : { setup: typed.setup.trim() || undefined }
-  return {
-    branchField,
-    moreFields,
-    isNew,
-    input: branch === '' ? {} : { worktree: branch, fromMain: true, base, ...setup },
-  }
+  )
 }

@@ -3,6 +3,7 @@ import { useState, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useHomeDirectory } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
+import { FolderBrowser } from './folder-browser.tsx'
 import { keepsEscape } from './modal.tsx'
 import { useCombobox } from './use-combobox.ts'
 
@@ -14,7 +15,7 @@ interface Props {
 
 const lastName = (path: string): string => /[^\\/]*$/.exec(path)?.[0] ?? ''
 
-/** A path, with recent folders to pick from and completion as in a shell. */
+/** A path, with recent folders to pick from, completion as in a shell, and a browser. */
 export function FolderField({ value, recent, onChange }: Props): ReactElement {
   const homeDirectory = useHomeDirectory()
   /** What the list answers to. Walking the list changes the field and leaves this alone. */
@@ -22,6 +23,7 @@ export function FolderField({ value, recent, onChange }: Props): ReactElement {
   const completed = useCall('completeFolder', query === undefined ? undefined : { path: query }, { keepsLast: true })
   const folders = completed.value?.folders ?? []
   const [state, setState] = useState<'blurred' | 'open' | 'closed'>('blurred')
+  const [isBrowsing, setBrowsing] = useState(false)
 
   const shorten = (folder: string): string => withTilde(folder, homeDirectory)
   const known = recent.map(shorten).filter((folder) => folder.toLowerCase().includes(query?.toLowerCase() ?? ''))
@@ -60,7 +62,23 @@ export function FolderField({ value, recent, onChange }: Props): ReactElement {
 
   return (
     <div className="field">
-      <label htmlFor={input.id}>Folder</label>
+      <div className="field-head">
+        <label htmlFor={input.id}>Folder</label>
+        <button type="button" onClick={() => setBrowsing(true)}>
+          Browse…
+        </button>
+      </div>
+      {isBrowsing && (
+        <FolderBrowser
+          from={value.trim() || '~'}
+          onChoose={(folder) => onChange(shorten(folder))}
+          onClose={() => setBrowsing(false)}
+          afterClose={() => {
+            document.getElementById(input.id ?? '')?.focus()
+            setState('closed')
+          }}
+        />
+      )}
       <input
         {...input}
         {...(isShown ? keepsEscape : { 'aria-expanded': false, 'aria-activedescendant': undefined })}

@@ -25,6 +25,11 @@ export interface PanePick {
   paneId: string
 }
 
+export interface LaunchRequest {
+  folder?: string
+  split?: { paneId: string; direction: Direction }
+}
+
 export type Dialog =
   | { type: 'palette'; pick?: PanePick }
   | { type: 'overview' }
@@ -44,7 +49,7 @@ export interface WindowState extends WindowView {
   editing?: Editing
   /** What has been typed in the editor, which a change of layout draws anew. */
   typedName?: string
-  launcher?: { folder?: string; split?: { paneId: string; direction: Direction } }
+  launcher?: LaunchRequest
   closing?: { paneId: string; wholeTab: boolean; busy: BusyPane[] }
   dialog?: Dialog
   notice?: { text: string; isBrief?: boolean; action?: { title: string; run: () => void } }

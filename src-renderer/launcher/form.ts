@@ -1,0 +1,78 @@
+import type { LaunchOptions } from '../../src-shared/contract/operations.ts'
+import { AGENT_KINDS, isAgentKind, isPaneKind, KIND_LABELS } from '../../src-shared/kinds.ts'
+import type { PaneMode } from '../../src-shared/model.ts'
+import { last } from './memory.ts'
+
+/** A program to start. An empty model or mode is left to the agent. */
+export interface Entrant {
+  kind: string
+  model: string
+  permissionMode: string
+}
+
+/**
+ * What the user has set. The rest follows from this and the core's answers by rules that the form and its submission
+ * share, so an Enter does the same whether or not those answers have come.
+ */
+export interface Form {
+  picked?: Entrant[]
+  isComparing: boolean
+  mode: PaneMode
+  folder?: string
+  name: string
+  /** Whether a prompt gets a worktree unasked. */
+  wantsWorktree: boolean
+  branch?: string
+  base?: string
+  setup: string
+  agreement?: { command: string; agrees: boolean }
+}
+
+export type Change = (changes: Partial<Form>) => void
+
+/** A launcher that was opened on a certain checkout is meant to work in it. */
+export function firstForm(isForCheckout: boolean): Form {
+  return {
+    isComparing: false,
+    mode: last('lastMode') === 'chat' ? 'chat' : 'terminal',
+    name: '',
+    wantsWorktree: !isForCheckout && last('lastPlace') !== 'folder',
+    setup: '',
+  }
+}
+
+export type Offer = Omit<LaunchOptions['kinds'][number], 'kind'> & { name: string; label: string }
+
+export function offersIn({ kinds, others }: LaunchOptions): Offer[] {
+  return [...kinds.map(({ kind, ...offer }) => ({ ...offer, name: kind, label: KIND_LABELS[kind] })), ...others]
+}
+
+export function entrantFor(kind: string): Entrant {
+  return { kind, model: last(`lastModel:${kind}`), permissionMode: last(`lastPermissionMode:${kind}`) }
+}
+
+/** The last agent that is still installed. With none, one whose problem says how to install it. */
+export function usualAgent(offers: Offer[]): Entrant {
+  const usable = offers.flatMap(({ name, problem }) => (problem === undefined && name !== 'shell' ? name : []))
+  const known = [last('lastKind'), last('lastAgent')].find((kind) => usable.includes(kind))
+  return entrantFor(known ?? usable[0] ?? AGENT_KINDS[0] ?? '')
+}
+
+/** A prompt is never for a shell, which would run it. */
+export function entrantsOf({ picked }: Form, offers: Offer[], prompt: string): Entrant[] {
+  if (picked) return picked
+  const agent = usualAgent(offers)
+  const isMissing = offers.some(({ name, problem }) => name === agent.kind && problem !== undefined)
+  return [prompt.trim() === '' && (isMissing || last('lastKind') === 'shell') ? entrantFor('shell') : agent]
+}
+
+export const isShell = (entrants: Entrant[] | undefined): boolean => entrants?.[0]?.kind === 'shell'
+
+/** What the entrants are to be given of the prompt's box. */
+export function taskOf({ picked }: Form, prompt: string): string | undefined {
+  return isShell(picked) ? undefined : prompt.trim() || undefined
+}
+
+export function haveModes(entrants: Entrant[]): boolean {
+  return entrants.every(({ kind }) => isPaneKind(kind) && isAgentKind(kind))
+}

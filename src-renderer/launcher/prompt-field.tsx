@@ -1,0 +1,46 @@
+import { useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import { hasDialog, useWindow } from '../window/state.ts'
+
+interface Props {
+  value: string
+  isSending: boolean
+  /** A shell is chosen, so the text waits for the next agent. */
+  isUnused: boolean
+  onChange: (value: string) => void
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+  event.preventDefault()
+  if (!event.repeat) event.currentTarget.form?.requestSubmit()
+}
+
+export function PromptField({ value, isSending, isUnused, onChange }: Props): ReactElement {
+  const box = useRef<HTMLTextAreaElement>(null)
+  const focusRequests = useWindow((state) => state.focusRequests)
+  // A prompt that was left here is selected, so that a new one is not typed on to its end.
+  useLayoutEffect(() => {
+    box.current?.focus()
+    box.current?.select()
+  }, [])
+  useLayoutEffect(() => {
+    if (!hasDialog(useWindow.getState())) box.current?.focus()
+  }, [focusRequests])
+  return (
+    <div className="launcher-prompt" data-unused={isUnused}>
+      <textarea
+        ref={box}
+        aria-label="Prompt"
+        dir="auto"
+        placeholder="What should the agent do? Leave this empty to open a pane."
+        readOnly={isSending}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={submitOnEnter}
+      />
+      <small>
+        {isUnused ? 'A shell takes no prompt, so this is kept for later' : 'Enter to start, Shift+Enter for a new line'}
+      </small>
+    </div>
+  )
+}
