@@ -1,16 +1,27 @@
 import { dequal } from 'dequal'
+import { useEffect } from 'react'
+import { createStore } from 'zustand'
 import type { CoreHandle } from '../core/handle.ts'
 import { useWindow } from '../window/state.ts'
 
-function pathsInSight({ workspace }: CoreHandle): string[] {
-  const { sidebarHidden, activeTabId } = useWindow.getState()
-  const panes = document.hidden
-    ? []
-    : (workspace?.panes ?? []).filter(({ tabId }) => !sidebarHidden || tabId === activeTabId)
-  return [...new Set(panes.flatMap(({ worktree }) => (worktree && !worktree.gone ? worktree.path : [])))].sort()
+/** The checkouts that an open dialog shows, which may have no pane. */
+const inDialog = createStore<{ paths: string[] }>(() => ({ paths: [] }))
+
+export function useShownCheckouts(paths: string[]): void {
+  const key = paths.join('\0')
+  useEffect(() => inDialog.setState({ paths: key.split('\0').filter(Boolean) }), [key])
+  useEffect(() => () => inDialog.setState({ paths: [] }), [])
 }
 
-/** Tells the core which checkouts this window shows, since it counts the changed lines of no others. */
+function pathsInSight({ workspace }: CoreHandle): string[] {
+  if (document.hidden) return []
+  const { sidebarHidden, activeTabId } = useWindow.getState()
+  const panes = (workspace?.panes ?? []).filter(({ tabId }) => !sidebarHidden || tabId === activeTabId)
+  const ofPanes = panes.flatMap(({ worktree }) => (worktree && !worktree.gone ? worktree.path : []))
+  return [...new Set([...ofPanes, ...inDialog.getState().paths])].sort()
+}
+
+/** Tells the core which checkouts this window shows, since it follows the changes and pull requests of no others. */
 export function followShownChanges(core: CoreHandle): void {
   let told: string[] = []
   const tell = (): void => {
@@ -20,11 +31,14 @@ export function followShownChanges(core: CoreHandle): void {
     // The next connection tells it again.
     core.call('showChanges', { paths }).catch(() => undefined)
   }
-  useWindow.subscribe(tell)
-  document.addEventListener('visibilitychange', tell)
-  core.listen(({ type }) => {
-    if (type !== 'opened') return
+  const tellAgain = (): void => {
     told = []
     tell()
-  })
+  }
+  useWindow.subscribe(tell)
+  inDialog.subscribe(tell)
+  document.addEventListener('visibilitychange', tell)
+  // The user may be back from merging a pull request in the browser.
+  window.addEventListener('focus', tellAgain)
+  core.listen(({ type }) => type === 'opened' && tellAgain())
 }

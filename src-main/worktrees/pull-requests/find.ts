@@ -28,8 +28,6 @@ export interface Found {
   base: string
 }
 
-export const isOpen = ({ state }: PullRequest): boolean => state === 'open' || state === 'draft'
-
 /** A branch's open pull request, or else the last one that this task had. */
 export async function findPullRequest(
   place: GhPlace,

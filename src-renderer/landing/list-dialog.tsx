@@ -1,0 +1,133 @@
+import { useState, type ReactElement } from 'react'
+import { lastSegment } from '../../src-shared/automatic-names.ts'
+import { isAgentKind } from '../../src-shared/kinds.ts'
+import { withTilde } from '../../src-shared/paths.ts'
+import type { RemovedWorktree } from '../../src-shared/worktrees.ts'
+import { useCore, useHomeDirectory } from '../core/handle.ts'
+import { useCall } from '../core/use-call.ts'
+import { Modal } from '../ui/modal.tsx'
+import { Problem } from '../ui/problem.tsx'
+import { goToPane } from '../window/focus.ts'
+import { focusedPaneId, useWindow } from '../window/state.ts'
+import { restoreWorktree } from '../worktrees/remove-dialog.tsx'
+import { useShownCheckouts } from '../worktrees/shown-changes.ts'
+import { ClearMerged } from './clear-merged.tsx'
+import { unfinish } from './finishing.ts'
+import './landing.css'
+import './task-list.css'
+import type { Row } from './task-row.tsx'
+import { TaskRows } from './task-rows.tsx'
+import { useAttempt } from './use-attempt.ts'
+import { useTaskList, type ListedTask } from './use-task-list.ts'
+import { panesIn, usePanes } from './use-task.ts'
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+interface Props {
+  project?: string
+  /** The worktree that the keyboard starts at, if not the focused pane's. */
+  path?: string
+  onClose: () => void
+}
+
+/** Every worktree of one repository, those with no pane included. With none given, it opens on the latest that has any. */
+export function ListDialog({ project: given, path, onClose }: Props): ReactElement {
+  const homeDirectory = useHomeDirectory()
+  const { value: known, error } = useCall('launchOptions', {})
+  const projects = [...new Set([...(known?.projects ?? []), ...(given === undefined ? [] : [given])])]
+  const project = given ?? projects[0]
+  const title = project === undefined ? 'Worktrees' : `Worktrees of ${lastSegment(project)}`
+  return (
+    <Modal title={title} size={project === undefined ? undefined : 'wide'} onClose={onClose}>
+      {projects.length > 1 && (
+        <label className="landing-select task-project">
+          Repository
+          <select
+            value={project}
+            onChange={(event) => useWindow.setState({ dialog: { type: 'list', project: event.target.value } })}
+          >
+            {projects.map((other) => (
+              <option key={other} value={other}>
+                {withTilde(other, homeDirectory)}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {project !== undefined && <Tasks key={project} project={project} path={path} onClose={onClose} />}
+      {known && project === undefined && (
+        <p className="modal-text">There are none yet. To make one, give a branch in the Worktree field of a new tab.</p>
+      )}
+      <Problem text={error} />
+    </Modal>
+  )
+}
+
+function Tasks({ project, path: startPath, onClose }: Props & { project: string }): ReactElement {
+  const core = useCore()
+  const panes = usePanes()
+  const attempt = useAttempt()
+  /** The save that the user is being asked about deleting. */
+  const [doomedId, setDoomedId] = useState<string>()
+  const { list, error } = useTaskList(project)
+  const tasks = list?.tasks ?? []
+  useShownCheckouts(tasks.map(({ path }) => path))
+  const round = [list?.goneVersion, attempt.isBusy]
+  const past = useCall('worktreeList', { cwd: project }, { round, keepsLast: true })
+
+  const goTo = (paneId: string): void => {
+    goToPane(core, paneId)
+    onClose()
+  }
+  const presentRow = (task: ListedTask): Row => {
+    const { path, main } = task
+    const own = panesIn(panes, path)
+    const pane = own.find(({ kind }) => isAgentKind(kind)) ?? own[0]
+    const ask = (type: 'finish' | 'remove') => (): void =>
+      useWindow.setState({ dialog: { type, project, path, fromList: true } })
+    const review = (): void =>
+      attempt.run(async (isStillOpen) => {
+        const { id } = await core.call('openChanges', { cwd: path })
+        if (isStillOpen()) goTo(id)
+      })
+    const open = (): void => useWindow.setState({ dialog: undefined, launcher: { folder: path } })
+    const actions = {
+      ...(!main && { 'Remove…': ask('remove'), 'Finish…': ask('finish') }),
+      Review: review,
+      ...(pane ? { 'Go To': () => goTo(pane.id) } : { 'Open…': open }),
+    }
+    return { key: path, task, panes: own, actions }
+  }
+  const goneRow = (task: RemovedWorktree): Row => {
+    const { path, savedAt, savedId, obstacle, mergedInto } = task
+    const row = (note: string, actions: Row['actions']): Row => ({ key: `gone ${path} ${savedId}`, task, note, actions })
+    const restore = (): void => attempt.run(() => restoreWorktree(core, project, path, savedId))
+    const undo = (): void =>
+      attempt.run(async () => {
+        const { note } = await unfinish(core, project, { path })
+        useWindow.setState({ notice: note === undefined ? undefined : { text: note } })
+      })
+    const forget = (): void =>
+      attempt.run(() => core.call('worktreeForget', { cwd: project, branch: path, savedId, force: savedId !== undefined }))
+    if (savedId !== undefined && savedId === doomedId)
+      return row('Delete its saved work for good?', { 'Keep it': () => setDoomedId(undefined), Delete: forget })
+    const forgetting: Row['actions'] = savedId === undefined ? { Forget: forget } : { 'Forget…': () => setDoomedId(savedId) }
+    if (mergedInto !== undefined) return row(`Finished, and merged into ${mergedInto}`, { ...forgetting, 'Undo Finish': undo })
+    if (savedAt !== undefined)
+      return row(`Removed, and saved ${WHEN.format(new Date(savedAt))}`, { ...forgetting, Restore: restore })
+    return obstacle === undefined ? row('Gone', { ...forgetting, Recreate: restore }) : row(`Gone. ${obstacle}`, forgetting)
+  }
+  const rows = [...tasks.map(presentRow), ...(past.value?.gone ?? []).toReversed().map(goneRow)]
+  const isLoaded = (list ?? error) !== undefined && (past.value ?? past.error) !== undefined
+  const inView = core.pane(focusedPaneId(useWindow.getState()))?.worktree?.path
+
+  return (
+    <>
+      {isLoaded ? <TaskRows rows={rows} startPath={startPath ?? inView} /> : <div className="task-list" aria-busy />}
+      <Problem text={attempt.failure?.message ?? error ?? past.error ?? past.value?.unknown} />
+      <div className="task-footer">
+        <ClearMerged project={project} tasks={tasks} />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,184 @@
+import { useId, type KeyboardEvent, type ReactElement, type ReactNode, type SyntheticEvent } from 'react'
+import stripAnsi from 'strip-ansi'
+import { markOf } from '../../src-shared/attention.ts'
+import type { Failure } from '../../src-shared/errors.ts'
+import type { Pane } from '../../src-shared/model.ts'
+import { isMac } from '../platform.ts'
+import { counted } from '../ui/counted.ts'
+import { Problem } from '../ui/problem.tsx'
+import { StateMark } from '../ui/state-mark.tsx'
+import './landing.css'
+
+/* What the dialogs that commit, finish and open a pull request are made of. */
+
+const LISTED = 200
+/** A hook can print a whole test run, whose end says the most. */
+const OUTPUT_LENGTH = 100_000
+
+interface FormProps {
+  /** The words on its button. */
+  action: string
+  canSubmit: boolean
+  onSubmit: () => void
+  onClose: () => void
+  children: ReactNode
+}
+
+/** The keyboard starts in its first text field, or with none, on its button. */
+function takeKeyboard(form: HTMLFormElement | null): void {
+  const field = form?.querySelector<HTMLInputElement>('textarea, input[type=text]')
+  ;(field ?? form?.querySelector<HTMLElement>('[type=submit]'))?.focus()
+  if (field?.dataset['suggested'] === 'true') field.select()
+  else field?.setSelectionRange(field.value.length, field.value.length)
+}
+
+export function LandingForm({ action, canSubmit, onSubmit, onClose, children }: FormProps): ReactElement {
+  const submit = (event: SyntheticEvent): void => {
+    event.preventDefault()
+    if (canSubmit) onSubmit()
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter') return
+    // On macOS the key that opens Finish ends in Enter, and may still be held.
+    if (event.repeat && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault()
+    else if (!event.repeat && (isMac ? event.metaKey : event.ctrlKey)) submit(event)
+  }
+  return (
+    <form ref={takeKeyboard} className="landing" onSubmit={submit} onKeyDown={onKeyDown}>
+      <div className="landing-body">{children}</div>
+      <div className="modal-buttons">
+        <button type="button" className="button" onClick={onClose}>
+          Cancel
+        </button>
+        {/* Not `disabled`, which would drop the keyboard. */}
+        <button type="submit" className="button button-primary" aria-disabled={!canSubmit}>
+          {action}
+          <kbd aria-hidden>{isMac ? '⌘↩' : 'Ctrl+Enter'}</kbd>
+        </button>
+      </div>
+    </form>
+  )
+}
+
+interface FieldProps {
+  label: string
+  typed: string | undefined
+  suggested: string
+  /** With none, it is one line. */
+  rows?: number
+  onChange: (text: string) => void
+}
+
+export function TextField({ label, typed, suggested, rows, onChange }: FieldProps): ReactElement {
+  const id = useId()
+  const field = {
+    id,
+    dir: 'auto',
+    value: typed ?? suggested,
+    'data-suggested': typed === undefined,
+    onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
+  }
+  return (
+    <div className="landing-field">
+      <label htmlFor={id}>{label}</label>
+      {rows === undefined ? <input type="text" autoComplete="off" {...field} /> : <textarea rows={rows} {...field} />}
+    </div>
+  )
+}
+
+const scrollToEnd = (element: HTMLElement | null): void => element?.scrollTo(0, element.scrollHeight)
+const bringIntoView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' })
+
+export function Output({ text }: { text: string | undefined }): ReactElement | null {
+  // A progress line is drawn over and over, and only its last form is of use.
+  const lines = stripAnsi(text?.slice(-OUTPUT_LENGTH) ?? '')
+    .split(/\r*\n/)
+    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+  const shown = lines.join('\n').trimEnd()
+  return shown === '' ? null : (
+    <pre ref={scrollToEnd} className="landing-box landing-output" role="log" aria-label="Output" tabIndex={0}>
+      {shown}
+    </pre>
+  )
+}
+
+export interface Item {
+  name: string
+  before?: string
+  after?: ReactNode
+}
+
+export function ItemList({ label, items }: { label: string; items: Item[] }): ReactElement | null {
+  return items.length === 0 ? null : (
+    <ul className="landing-box landing-items" aria-label={label} tabIndex={0}>
+      {items.slice(0, LISTED).map(({ name, before, after }, index) => (
+        <li key={index}>
+          {before && <span className="landing-item-kind">{before}</span>}
+          <bdi>{name}</bdi>
+          {after}
+        </li>
+      ))}
+      {items.length > LISTED && <li>and {items.length - LISTED} more</li>}
+    </ul>
+  )
+}
+
+export function FailureReport({ failure }: { failure: Failure | undefined }): ReactElement | undefined {
+  const files = failure?.files ?? []
+  // The core's own words name the files too, and go on to advise a script.
+  const inTheWay = `This would overwrite ${counted(files.length, 'file')} of your own in the base's checkout, so nothing was changed. Commit or move ${files.length === 1 ? 'it' : 'them'} first.`
+  return (
+    failure && (
+      <div ref={bringIntoView} className="landing-failure">
+        <Problem text={failure.code === 'WOULD_LOSE_WORK' && files.length > 0 ? inTheWay : failure.message} />
+        <ItemList label="Files in the way" items={files.map((name) => ({ name }))} />
+        <Output text={failure.output} />
+      </div>
+    )
+  )
+}
+
+export function WorkingNote({ panes, children }: { panes: Pane[]; children: string }): ReactElement | undefined {
+  const [first] = panes
+  const names = new Intl.ListFormat('en').format(panes.map(({ title }) => `“${title}”`))
+  return (
+    first && (
+      <p className="landing-note landing-working" role="status">
+        <StateMark state={markOf(first)} />
+        <span>
+          {names} {panes.length === 1 ? 'is' : 'are'} still at work here. {children}
+        </span>
+      </p>
+    )
+  )
+}
+
+interface DoneProps {
+  output?: string
+  onClose: () => void
+  children: ReactNode
+}
+
+/** In place of a form whose work is done, when there is something to read. */
+export function Done({ output, onClose, children }: DoneProps): ReactElement {
+  return (
+    <div className="landing">
+      <div className="landing-body">
+        <p className="modal-text landing-line" role="status">
+          {children}
+        </p>
+        <Output text={output} />
+      </div>
+      <div className="modal-buttons">
+        <button type="button" className="button button-primary" autoFocus onClick={onClose}>
+          Done
+        </button>
+      </div>
+    </div>
+  )
+}
+
+/** In place of a form that cannot be shown, or not yet. */
+export function Waiting({ problem }: { problem: string | undefined }): ReactElement {
+  return problem === undefined ? <div className="landing-waiting" aria-busy /> : <Problem text={problem} />
+}
