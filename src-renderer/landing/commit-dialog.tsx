@@ -10,7 +10,7 @@ import { LineCounts } from '../worktrees/branch-mark.tsx'
 import { Done, FailureReport, ItemList, LandingForm, TextField, Waiting, WorkingNote, type Item } from './parts.tsx'
 import { useAttempt } from './use-attempt.ts'
 import { forgetDrafts, useDraft } from './use-draft.ts'
-import { useTask, type TaskProps } from './use-task.ts'
+import { useTask, workingAmong, type TaskProps } from './use-task.ts'
 
 type ChangedFile = OutputOf<'changes'>['files'][number]
 
@@ -35,7 +35,7 @@ export function CommitDialog({ project, path, onClose }: TaskProps): ReactElemen
   const attempt = useAttempt()
   const [done, setDone] = useState<OutputOf<'worktreeCommit'>>()
   const isFrozen = attempt.isBusy || done !== undefined
-  const { options, error, working, round } = useTask(project, path, isFrozen)
+  const { options, error, panes, round } = useTask(project, path, isFrozen)
   const uncommitted = isFrozen ? undefined : { cwd: path, uncommitted: true }
   const changes = useCall('changes', uncommitted, { round, keepsLast: true })
   const files = changes.value?.files
@@ -67,7 +67,7 @@ export function CommitDialog({ project, path, onClose }: TaskProps): ReactElemen
           <TextField label="Commit message" typed={typed} suggested={options.message} rows={4} onChange={setTyped} />
           {files.length === 0 && <p className="modal-text">Nothing has changed since the last commit.</p>}
           <ItemList label="To be committed" items={files.map(itemOf)} />
-          <WorkingNote panes={working}>Some of this may be half done.</WorkingNote>
+          <WorkingNote panes={workingAmong(panes)}>Some of this may be half done.</WorkingNote>
           <FailureReport failure={attempt.failure} />
         </LandingForm>
       ) : (

@@ -8,7 +8,7 @@ import { FailureReport, LandingForm, TextField, WorkingNote } from './parts.tsx'
 import { usePullRequestFields } from './pull-request-fields.tsx'
 import type { Attempt } from './use-attempt.ts'
 import { useDraft } from './use-draft.ts'
-import type { LoadedTask } from './use-task.ts'
+import { workingAmong, type LoadedTask } from './use-task.ts'
 
 const WAYS = { merge: 'Merge', squash: 'Squash', pullRequest: 'Pull request' }
 type Way = keyof typeof WAYS
@@ -36,11 +36,13 @@ function summaryOf({ commits, uncommittedFiles, base }: LoadedTask['options']): 
 }
 
 export function FinishForm({ task, attempt, chosenBase, onChooseBase, onSubmit, onClose }: Props): ReactElement {
-  const { project, path, options, working } = task
+  const { project, path, options } = task
   // Each repository has its own custom.
   const wayKey = `finishWay:${project}`
   const [way, setWay] = useState(() => ALL_WAYS.find((one) => one === recall('localStorage', wayKey)) ?? 'merge')
   const isPullRequest = way === 'pullRequest'
+  // A pull request leaves the base's checkout alone.
+  const working = isPullRequest ? workingAmong(task.panes) : task.working
   const merge = useMergeFields(task, !isPullRequest && !attempt.isBusy)
   const pullRequest = usePullRequestFields(task, isPullRequest)
   const [typed, setTyped] = useDraft(path, 'message')

@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react'
+import { useEffect, useState, type ReactElement } from 'react'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { withTilde } from '../../src-shared/paths.ts'
@@ -23,15 +23,16 @@ import { panesIn, usePanes } from './use-task.ts'
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
+/** The worktree that the list was left at for another dialog, which comes back to it. */
+let leftAt: string | undefined
+
 interface Props {
   project?: string
-  /** The worktree that the keyboard starts at, if not the focused pane's. */
-  path?: string
   onClose: () => void
 }
 
 /** Every worktree of one repository, those with no pane included. With none given, it opens on the latest that has any. */
-export function ListDialog({ project: given, path, onClose }: Props): ReactElement {
+export function ListDialog({ project: given, onClose }: Props): ReactElement {
   const homeDirectory = useHomeDirectory()
   const { value: known, error } = useCall('launchOptions', {})
   const projects = [...new Set([...(known?.projects ?? []), ...(given === undefined ? [] : [given])])]
@@ -54,7 +55,7 @@ export function ListDialog({ project: given, path, onClose }: Props): ReactEleme
           </select>
         </label>
       )}
-      {project !== undefined && <Tasks key={project} project={project} path={path} onClose={onClose} />}
+      {project !== undefined && <Tasks key={project} project={project} onClose={onClose} />}
       {known && project === undefined && (
         <p className="modal-text">There are none yet. To make one, give a branch in the Worktree field of a new tab.</p>
       )}
@@ -63,12 +64,14 @@ export function ListDialog({ project: given, path, onClose }: Props): ReactEleme
   )
 }
 
-function Tasks({ project, path: startPath, onClose }: Props & { project: string }): ReactElement {
+function Tasks({ project, onClose }: Props & { project: string }): ReactElement {
   const core = useCore()
   const panes = usePanes()
   const attempt = useAttempt()
   /** The save that the user is being asked about deleting. */
   const [doomedId, setDoomedId] = useState<string>()
+  const [startPath] = useState(() => leftAt ?? core.pane(focusedPaneId(useWindow.getState()))?.worktree?.path)
+  useEffect(() => void (leftAt = undefined), [])
   const { list, error } = useTaskList(project)
   const tasks = list?.tasks ?? []
   useShownCheckouts(tasks.map(({ path }) => path))
@@ -83,8 +86,10 @@ function Tasks({ project, path: startPath, onClose }: Props & { project: string 
     const { path, main } = task
     const own = panesIn(panes, path)
     const pane = own.find(({ kind }) => isAgentKind(kind)) ?? own[0]
-    const ask = (type: 'finish' | 'remove') => (): void =>
+    const ask = (type: 'finish' | 'remove') => (): void => {
+      leftAt = path
       useWindow.setState({ dialog: { type, project, path, fromList: true } })
+    }
     const review = (): void =>
       attempt.run(async (isStillOpen) => {
         const { id } = await core.call('openChanges', { cwd: path })
@@ -119,11 +124,10 @@ function Tasks({ project, path: startPath, onClose }: Props & { project: string 
   }
   const rows = [...tasks.map(presentRow), ...(past.value?.gone ?? []).toReversed().map(goneRow)]
   const isLoaded = (list ?? error) !== undefined && (past.value ?? past.error) !== undefined
-  const inView = core.pane(focusedPaneId(useWindow.getState()))?.worktree?.path
 
   return (
     <>
-      {isLoaded ? <TaskRows rows={rows} startPath={startPath ?? inView} /> : <div className="task-list" aria-busy />}
+      {isLoaded ? <TaskRows rows={rows} startPath={startPath} /> : <div className="task-list" aria-busy />}
       <Problem text={attempt.failure?.message ?? error ?? past.error ?? past.value?.unknown} />
       <div className="task-footer">
         <ClearMerged project={project} tasks={tasks} />

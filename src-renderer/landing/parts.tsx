@@ -1,5 +1,4 @@
 import { useId, type KeyboardEvent, type ReactElement, type ReactNode, type SyntheticEvent } from 'react'
-import stripAnsi from 'strip-ansi'
 import { markOf } from '../../src-shared/attention.ts'
 import type { Failure } from '../../src-shared/errors.ts'
 import type { Pane } from '../../src-shared/model.ts'
@@ -12,8 +11,7 @@ import './landing.css'
 /* What the dialogs that commit, finish and open a pull request are made of. */
 
 const LISTED = 200
-/** A hook can print a whole test run, whose end says the most. */
-const OUTPUT_LENGTH = 100_000
+const LIST = new Intl.ListFormat('en')
 
 interface FormProps {
   /** The words on its button. */
@@ -91,7 +89,7 @@ const bringIntoView = (element: HTMLElement | null): void => element?.scrollInto
 
 export function Output({ text }: { text: string | undefined }): ReactElement | null {
   // A progress line is drawn over and over, and only its last form is of use.
-  const lines = stripAnsi(text?.slice(-OUTPUT_LENGTH) ?? '')
+  const lines = (text ?? '')
     .split(/\r*\n/)
     .map((line) => line.split('\r').findLast(Boolean) ?? '')
   const shown = lines.join('\n').trimEnd()
@@ -123,6 +121,11 @@ export function ItemList({ label, items }: { label: string; items: Item[] }): Re
   )
 }
 
+/** The message ends in the output, for the command line. */
+function causeOf({ message, output }: Failure): string {
+  return output && message.endsWith(`\n${output}`) ? message.slice(0, -output.length) : message
+}
+
 export function FailureReport({ failure }: { failure: Failure | undefined }): ReactElement | undefined {
   const files = failure?.files ?? []
   // The core's own words name the files too, and go on to advise a script.
@@ -130,8 +133,8 @@ export function FailureReport({ failure }: { failure: Failure | undefined }): Re
   return (
     failure && (
       <div ref={bringIntoView} className="landing-failure">
-        <Problem text={failure.code === 'WOULD_LOSE_WORK' && files.length > 0 ? inTheWay : failure.message} />
-        <ItemList label="Files in the way" items={files.map((name) => ({ name }))} />
+        <Problem text={failure.code === 'WOULD_LOSE_WORK' && files.length > 0 ? inTheWay : causeOf(failure)} />
+        <ItemList label="Files" items={files.map((name) => ({ name }))} />
         <Output text={failure.output} />
       </div>
     )
@@ -140,13 +143,14 @@ export function FailureReport({ failure }: { failure: Failure | undefined }): Re
 
 export function WorkingNote({ panes, children }: { panes: Pane[]; children: string }): ReactElement | undefined {
   const [first] = panes
-  const names = new Intl.ListFormat('en').format(panes.map(({ title }) => `“${title}”`))
+  const names = LIST.format(panes.map(({ title }) => `“${title}”`))
+  const places = LIST.format(new Set(panes.map(({ worktree }) => worktree?.branch ?? 'this worktree')))
   return (
     first && (
       <p className="landing-note landing-working" role="status">
         <StateMark state={markOf(first)} />
         <span>
-          {names} {panes.length === 1 ? 'is' : 'are'} still at work here. {children}
+          {names} {panes.length === 1 ? 'is' : 'are'} still at work in {places}. {children}
         </span>
       </p>
     )

@@ -6,7 +6,7 @@ import { Problem } from '../ui/problem.tsx'
 import { TextField } from './parts.tsx'
 import { PullRequestLink } from './pull-request-mark.tsx'
 import { useDraft } from './use-draft.ts'
-import type { Task } from './use-task.ts'
+import { workingAmong, type Task } from './use-task.ts'
 
 interface PullRequestFields {
   isReady: boolean
@@ -16,10 +16,10 @@ interface PullRequestFields {
   fields: ReactElement
 }
 
-export function usePullRequestFields({ project, path, working }: Task, isWanted: boolean): PullRequestFields {
+export function usePullRequestFields({ project, path, panes }: Task, isWanted: boolean): PullRequestFields {
   const target = isWanted ? { cwd: project, branch: path } : undefined
   // An agent may open one in its turn.
-  const { value: options, error } = useCall('pullRequestOptions', target, { round: working.length, keepsLast: true })
+  const { value: options, error } = useCall('pullRequestOptions', target, { round: workingAmong(panes).length, keepsLast: true })
   const [title, setTitle] = useDraft(path, 'title')
   const [body, setBody] = useDraft(path, 'body')
   const [draft, setDraft] = useState(false)

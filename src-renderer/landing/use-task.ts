@@ -16,6 +16,7 @@ export interface Task {
   options?: OutputOf<'landingOptions'>
   error?: string
   panes: Pane[]
+  /** In it, or in its base's checkout. */
   working: Pane[]
   /** It changes when what the worktree holds may have. */
   round: unknown
@@ -41,7 +42,8 @@ export function useTask(project: string, path: string, isFrozen: boolean): Task 
   const panes = panesIn(all, path)
   const round = panes.map(({ id, state, worktree }) => [id, state, worktree?.changes, worktree?.sinceBase])
   const input = isFrozen ? undefined : { cwd: project, branch: path }
-  const { value: options, error } = useCall('landingOptions', input, { round, keepsLast: true })
+  const inTurn = workingAmong(all).flatMap((pane) => (pane.project === project ? pane.id : []))
+  const { value: options, error } = useCall('landingOptions', input, { round: [round, inTurn], keepsLast: true })
   const working = workingAmong(all).filter((pane) => panes.includes(pane) || options?.workingPaneIds.includes(pane.id))
   return { project, path, options, error, panes, working, round }
 }

@@ -1,6 +1,9 @@
+import stripAnsi from 'strip-ansi'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import type { Environment } from '../../system/environment.ts'
-import { commitOf, fieldsOf, git, gitIfAny, LIMIT_MS, runGit } from '../git.ts'
+import { commitOf, fieldsOf, git, gitIfAny, LIMIT_MS, runGit, type GitResult } from '../git.ts'
+
+const MAX_OUTPUT = 64 * 1024
 
 export interface Remote {
   name: string
@@ -69,17 +72,22 @@ export async function push(
   const follow = upstream && upstream.remote !== name ? [] : ['--set-upstream']
   const args = ['push', ...follow, '--', name, `${ref}:${ref}`]
   const result = await runGit(folder, args, { signal, callerEnv, limitMs: LIMIT_MS.work })
-  const output = (result.stdout + result.stderr).trim()
+  const output = outputOf(result)
   if (result.code === 0) return output
-  throw new CallsignError('GIT_FAILED', whyNotPushed(result.stderr, name, branch), { output })
+  throw new CallsignError('GIT_FAILED', `${whyNotPushed(output, name, branch)}\n${output}`, { output })
 }
 
-function whyNotPushed(stderr: string, remote: string, branch: string): string {
-  if (/^ ! \[rejected\]/m.test(stderr))
+/** A hook can run a whole test suite, and its end says the most. */
+function outputOf({ stdout, stderr }: GitResult): string {
+  return stripAnsi(stdout + stderr).trim().slice(-MAX_OUTPUT)
+}
+
+function whyNotPushed(output: string, remote: string, branch: string): string {
+  if (/^ ! \[rejected\]/m.test(output))
     return `${remote} has commits on ${branch} that this worktree lacks. Callsign never forces a push: pull them first, or force it yourself.`
-  if (/^ ! \[remote rejected\]/m.test(stderr)) return `${remote} refused ${branch}.`
+  if (/^ ! \[remote rejected\]/m.test(output)) return `${remote} refused ${branch}.`
   // Git says this and no more when a hook has stopped it.
-  if (/^error: failed to push some refs/m.test(stderr) && !/^(fatal:|error: (src refspec|RPC)| ! )/m.test(stderr))
+  if (/^error: failed to push some refs/m.test(output) && !/^(fatal:|error: (src refspec|RPC)| ! )/m.test(output))
     return "The repository's pre-push hook stopped the push."
-  return `git could not push to ${remote}. ${/^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? ''}`.trim()
+  return `git could not push to ${remote}. ${/^(?:fatal|error): (.*)/m.exec(output)?.[1] ?? ''}`.trim()
 }
