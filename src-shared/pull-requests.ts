@@ -9,7 +9,8 @@ export function describeState({ state, checks }: PullRequest): string {
   if (!checks) return state
   const { passed, pending, failed } = checks
   const all = passed + pending + failed.length
-  const ofAll = (count: number): string => (all === 1 ? '1 check' : `${count === all ? '' : `${count} of `}${all} checks`)
+  const ofAll = (count: number): string =>
+    all === 1 ? '1 check' : `${count === all ? '' : `${count} of `}${all} checks`
   if (failed.length > 0) return `${state}, ${ofAll(failed.length)} failed: ${failed.join(', ')}`
   return `${state}, ${pending > 0 ? `${ofAll(pending)} pending` : `${ofAll(passed)} passed`}`
 }

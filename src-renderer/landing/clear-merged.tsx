@@ -38,7 +38,9 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
   const merged = tasks.filter((task) => task.merged)
   const isWorking = ({ path }: ListedTask): boolean => workingAmong(panesIn(panes, path)).length > 0
   const hasWork = ({ changes }: ListedTask): boolean => changes !== undefined && changes.added + changes.removed > 0
-  const closing = merged.filter((task) => !isWorking(task) && !hasWork(task)).flatMap(({ path }) => panesIn(panes, path))
+  const closing = merged
+    .filter((task) => !isWorking(task) && !hasWork(task))
+    .flatMap(({ path }) => panesIn(panes, path))
 
   const carryOut = (work: () => Promise<Report>): void =>
     attempt.run(async (isStillOpen) => {
@@ -66,12 +68,21 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
       const left = await each(merged, async (task) => {
         if (isWorking(task)) return 'An agent is at work there.'
         if (hasWork(task)) return 'It has work that is not committed.'
-        const finished = await core.call('worktreeFinish', { cwd: project, branch: task.path, ifMerged: true, force: true })
+        const finished = await core.call('worktreeFinish', {
+          cwd: project,
+          branch: task.path,
+          ifMerged: true,
+          force: true,
+        })
         if (finished.removed) cleared.push(finished)
         return finished.warning
       })
       const kept = merged.length - cleared.length
-      return { text: `Cleared ${counted(cleared.length, 'merged task')}${kept > 0 ? `, and left ${kept}` : ''}.`, left, cleared }
+      return {
+        text: `Cleared ${counted(cleared.length, 'merged task')}${kept > 0 ? `, and left ${kept}` : ''}.`,
+        left,
+        cleared,
+      }
     })
   }
 

@@ -59,7 +59,9 @@ export function CommitDialog({ project, path, onClose }: TaskProps): ReactElemen
         </Done>
       ) : options && files ? (
         <LandingForm
-          action={attempt.isBusy ? 'Committing…' : files.length > 0 ? `Commit ${counted(files.length, 'File')}` : 'Commit'}
+          action={
+            attempt.isBusy ? 'Committing…' : files.length > 0 ? `Commit ${counted(files.length, 'File')}` : 'Commit'
+          }
           canSubmit={!attempt.isBusy && files.length > 0 && message.trim() !== ''}
           onSubmit={commit}
           onClose={onClose}

@@ -74,7 +74,9 @@ export function Conflict({ task: { path, panes }, base, files, onBack }: Props):
           Then finish again.
         </p>
         <Problem
-          text={hasDraft ? 'There is text in the agent’s input box. Submit or clear it first.' : attempt.failure?.message}
+          text={
+            hasDraft ? 'There is text in the agent’s input box. Submit or clear it first.' : attempt.failure?.message
+          }
         />
       </div>
       <div className="modal-buttons">

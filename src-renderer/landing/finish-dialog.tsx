@@ -61,7 +61,9 @@ export function FinishDialog({ project, path, onClose }: TaskProps): ReactElemen
     if (!options) return <Waiting problem={task.error} />
     const { code, files = [] } = attempt.failure ?? {}
     if (code === 'MERGE_CONFLICT' && files.length > 0)
-      return <Conflict task={task} base={chosenBase ?? options.into ?? options.base} files={files} onBack={attempt.reset} />
+      return (
+        <Conflict task={task} base={chosenBase ?? options.into ?? options.base} files={files} onBack={attempt.reset} />
+      )
     return (
       <FinishForm
         task={{ ...task, options }}

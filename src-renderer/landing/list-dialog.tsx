@@ -105,7 +105,12 @@ function Tasks({ project, onClose }: Props & { project: string }): ReactElement 
   }
   const goneRow = (task: RemovedWorktree): Row => {
     const { path, savedAt, savedId, obstacle, mergedInto } = task
-    const row = (note: string, actions: Row['actions']): Row => ({ key: `gone ${path} ${savedId}`, task, note, actions })
+    const row = (note: string, actions: Row['actions']): Row => ({
+      key: `gone ${path} ${savedId}`,
+      task,
+      note,
+      actions,
+    })
     const restore = (): void => attempt.run(() => restoreWorktree(core, project, path, savedId))
     const undo = (): void =>
       attempt.run(async () => {
@@ -113,14 +118,20 @@ function Tasks({ project, onClose }: Props & { project: string }): ReactElement 
         useWindow.setState({ notice: note === undefined ? undefined : { text: note } })
       })
     const forget = (): void =>
-      attempt.run(() => core.call('worktreeForget', { cwd: project, branch: path, savedId, force: savedId !== undefined }))
+      attempt.run(() =>
+        core.call('worktreeForget', { cwd: project, branch: path, savedId, force: savedId !== undefined }),
+      )
     if (savedId !== undefined && savedId === doomedId)
       return row('Delete its saved work for good?', { 'Keep it': () => setDoomedId(undefined), Delete: forget })
-    const forgetting: Row['actions'] = savedId === undefined ? { Forget: forget } : { 'Forget…': () => setDoomedId(savedId) }
-    if (mergedInto !== undefined) return row(`Finished, and merged into ${mergedInto}`, { ...forgetting, 'Undo Finish': undo })
+    const forgetting: Row['actions'] =
+      savedId === undefined ? { Forget: forget } : { 'Forget…': () => setDoomedId(savedId) }
+    if (mergedInto !== undefined)
+      return row(`Finished, and merged into ${mergedInto}`, { ...forgetting, 'Undo Finish': undo })
     if (savedAt !== undefined)
       return row(`Removed, and saved ${WHEN.format(new Date(savedAt))}`, { ...forgetting, Restore: restore })
-    return obstacle === undefined ? row('Gone', { ...forgetting, Recreate: restore }) : row(`Gone. ${obstacle}`, forgetting)
+    return obstacle === undefined
+      ? row('Gone', { ...forgetting, Recreate: restore })
+      : row(`Gone. ${obstacle}`, forgetting)
   }
   const rows = [...tasks.map(presentRow), ...(past.value?.gone ?? []).toReversed().map(goneRow)]
   const isLoaded = (list ?? error) !== undefined && (past.value ?? past.error) !== undefined

@@ -89,9 +89,7 @@ const bringIntoView = (element: HTMLElement | null): void => element?.scrollInto
 
 export function Output({ text }: { text: string | undefined }): ReactElement | null {
   // A progress line is drawn over and over, and only its last form is of use.
-  const lines = (text ?? '')
-    .split(/\r*\n/)
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+  const lines = (text ?? '').split(/\r*\n/).map((line) => line.split('\r').findLast(Boolean) ?? '')
   const shown = lines.join('\n').trimEnd()
   return shown === '' ? null : (
     <pre ref={scrollToEnd} className="landing-box landing-output" role="log" aria-label="Output" tabIndex={0}>

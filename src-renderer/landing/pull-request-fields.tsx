@@ -19,7 +19,10 @@ interface PullRequestFields {
 export function usePullRequestFields({ project, path, panes }: Task, isWanted: boolean): PullRequestFields {
   const target = isWanted ? { cwd: project, branch: path } : undefined
   // An agent may open one in its turn.
-  const { value: options, error } = useCall('pullRequestOptions', target, { round: workingAmong(panes).length, keepsLast: true })
+  const { value: options, error } = useCall('pullRequestOptions', target, {
+    round: workingAmong(panes).length,
+    keepsLast: true,
+  })
   const [title, setTitle] = useDraft(path, 'title')
   const [body, setBody] = useDraft(path, 'body')
   const [draft, setDraft] = useState(false)

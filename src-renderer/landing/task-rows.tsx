@@ -39,7 +39,8 @@ export function TaskRows({ rows, startPath }: { rows: Row[]; startPath?: string 
     rows[Math.min(visited.index, rows.length - 1)]
   useEffect(() => {
     const active = document.activeElement
-    const isAdrift = active === null || active.matches(hasStarted.current ? 'body, .modal' : ':not(select:focus-visible)')
+    const isAdrift =
+      active === null || active.matches(hasStarted.current ? 'body, .modal' : ':not(select:focus-visible)')
     hasStarted.current = true
     if (isAdrift && current) stopsOf(list.current?.children[rows.indexOf(current)]).at(-1)?.focus()
   })

@@ -92,7 +92,7 @@ test('one that an agent opens shows after its turn, and a merge on the website l
   box,
 }) => {
   const { hub, tree, repo } = await setUp(box)
-  await agentIn(box, 'Agent', 'working', tree.path)
+  await agentIn(box, 'Agent', 'working', '--cwd', tree.path)
   const head = tree.commit({ work: 'work' })
   expect(await refusal(box)).toMatchObject({ code: 'WOULD_LOSE_WORK' })
   const window = await box.connect()

@@ -36,7 +36,11 @@ appendFileSync(join(hub, 'calls'), `${group} ${verb}\n`)
 if (existsSync(join(hub, 'signed-out'))) fail('To get started with GitHub CLI, please run:  gh auth login', 4)
 const remotes = git('remote').split('\n').filter(Boolean)
 if (remotes.length === 0) fail('no git remotes found')
-const repository = git('remote', 'get-url', ['upstream', 'github', 'origin', ...remotes].find((name) => remotes.includes(name))!)
+const repository = git(
+  'remote',
+  'get-url',
+  ['upstream', 'github', 'origin', ...remotes].find((name) => remotes.includes(name))!,
+)
 if (!repository.startsWith(hub))
   fail('none of the git remotes configured for this repository point to a known GitHub host.')
 if (existsSync(join(hub, 'offline'))) fail('error connecting to api.github.com')
@@ -52,7 +56,9 @@ function tipOf(owner: string, branch: string) {
 
 function only(fields: string | undefined, all: Record<string, unknown>) {
   const names = fields?.split(',') ?? fail('The stand-in prints only JSON.')
-  return Object.fromEntries(names.map((name) => [name, name in all ? all[name] : fail(`Unknown JSON field: "${name}"`)]))
+  return Object.fromEntries(
+    names.map((name) => [name, name in all ? all[name] : fail(`Unknown JSON field: "${name}"`)]),
+  )
 }
 
 function save(pull: Stored) {
@@ -80,7 +86,8 @@ if (group === 'repo' && verb === 'view') {
   const options = { head: TEXT, base: TEXT, title: TEXT, 'body-file': TEXT, draft: { type: 'boolean' } } as const
   const { head, base = 'main', title, draft = false, ...rest } = parseArgs({ args, options }).values
   const body = bodyFrom(rest['body-file'])
-  if (title === undefined || body === undefined) fail('must provide `--title` and `--body` when not running interactively')
+  if (title === undefined || body === undefined)
+    fail('must provide `--title` and `--body` when not running interactively')
   if (head === undefined) fail('aborted: you must first push the current branch to a remote, or use the --head flag')
   const [headRefName = '', owner = login] = head.split(':').reverse()
   const [from, to] = [tipOf(owner, headRefName), tipOf(login, base)]

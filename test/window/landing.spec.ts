@@ -60,7 +60,7 @@ test("a finish waits for the agent, spares the user's own file, and is undone wi
   tree.commit({ first: 'work' })
   tree.write({ second: 'work', '.env': 'KEY=1' })
   repo.write({ second: 'mine' })
-  await agentIn(box, 'Add login', 'working', tree.path)
+  await agentIn(box, 'Add login', 'working', '--cwd', tree.path)
   await expect(pane(page, 'Add login')).toContainText('feat')
   await press(page, 'finish')
   await expect(dialog(page)).toContainText('“Add login” is still at work in feat')
@@ -104,13 +104,14 @@ test('a conflict lists its files, and Enter hands them to a new agent, or to the
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
   await page.keyboard.press('Enter')
   const home = new Checkout(box, box.home)
-  const prompts = () => (existsSync(join(box.home, 'heard')) ? home.read('heard').match(/- README.md[^]*?merge main/g) : [])
+  const prompts = () =>
+    existsSync(join(box.home, 'heard')) ? home.read('heard').match(/- README.md[^]*?merge main/g) : []
   await expect.poll(prompts).toHaveLength(1)
 
   const agent = (await box.list()).panes.find(({ kind }) => kind === 'codex')!
   expect(agent.cwd).toBe(tree.path)
   await box.call('close', { target: agent.id })
-  await agentIn(box, 'Author', 'idle', tree.path)
+  await agentIn(box, 'Author', 'idle', '--cwd', tree.path)
   await expect(keyboardOf(page, 'Task')).toBeFocused()
   await press(page, 'finish')
   await submit(page, 'Merge')
@@ -157,7 +158,7 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
     if (name !== 'fresh') trees[name].commit({ [name]: 'work\n' })
   }
   await box.spawn('shell', '--cwd', trees['merged']!.path, '--name', 'Task')
-  await agentIn(box, 'Agent', 'working', trees['busy']!.path)
+  await agentIn(box, 'Agent', 'working', '--cwd', trees['busy']!.path)
   await expect(pane(page, 'Task')).toContainText('merged')
   await press(page, 'worktrees')
   await expect(task(page, 'merged').getByRole('button', { name: 'Go To' })).toBeFocused()

@@ -71,7 +71,7 @@ export async function push(
   const upstream = await upstreamOf(folder, branch)
   const follow = upstream && upstream.remote !== name ? [] : ['--set-upstream']
   const args = ['push', ...follow, '--', name, `${ref}:${ref}`]
-  const result = await runGit(folder, args, { signal, callerEnv, limitMs: LIMIT_MS.work })
+  const result = await runGit(folder, args, { signal, callerEnv, limitMs: LIMIT_MS.work, endsGently: true })
   const output = outputOf(result)
   if (result.code === 0) return output
   throw new CallsignError('GIT_FAILED', `${whyNotPushed(output, name, branch)}\n${output}`, { output })
@@ -79,7 +79,9 @@ export async function push(
 
 /** A hook can run a whole test suite, and its end says the most. */
 function outputOf({ stdout, stderr }: GitResult): string {
-  return stripAnsi(stdout + stderr).trim().slice(-MAX_OUTPUT)
+  return stripAnsi(stdout + stderr)
+    .trim()
+    .slice(-MAX_OUTPUT)
 }
 
 function whyNotPushed(output: string, remote: string, branch: string): string {
