@@ -9,6 +9,7 @@ import type { OperationName } from '../../src-shared/contract/operations.ts'
 import { PANES } from '../../src-shared/contract/panes.ts'
 import { RUNNING } from '../../src-shared/contract/running.ts'
 import { TALKING } from '../../src-shared/contract/talking.ts'
+import { TASKS } from '../../src-shared/contract/tasks.ts'
 import { WORKTREES } from '../../src-shared/contract/worktrees.ts'
 
 /* The build runs this and keeps only its data, so that no command pays for loading zod. */
@@ -48,7 +49,7 @@ export const COMMANDS = {
   talking: commandsOf(TALKING),
   layout: commandsOf(LAYOUT),
   history: commandsOf({ ...HISTORY, ...CHANGES }),
-  worktrees: commandsOf({ ...WORKTREES, ...LANDING }),
+  worktrees: commandsOf({ ...WORKTREES, ...LANDING, ...TASKS }),
   running: commandsOf(RUNNING),
   core: commandsOf(CORE),
 }

@@ -1,3 +1,4 @@
+import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Parting } from '../../src-shared/model.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { History } from '../conversations/history/history.ts'
@@ -29,6 +30,7 @@ import { SYSTEM_SOCKETS } from '../system/listeners/listeners.ts'
 import { learnLoginEnvironment } from '../system/login-environment.ts'
 import { Checkouts } from '../worktrees/checkouts.ts'
 import { WorktreePorts } from '../worktrees/ports.ts'
+import { PullRequests } from '../worktrees/pull-requests/pull-requests.ts'
 
 export type Cleanup = (parting: Parting) => unknown
 
@@ -91,9 +93,12 @@ export async function startServices(
   const restore = new Restore(records, sessions)
   const views = new Views(records, sessions, restore, checkouts)
   resumeClearing({ records, checkouts, sessions, views })
+  const pullRequests = new PullRequests(records, environmentKnown)
+  cleanups.push(() => pullRequests.close())
   sessions.on('rest', (paneId) => {
     const pane = views.workspace().panes.find(({ id }) => id === paneId)
     if (pane) checkouts.noteRest(pane.cwd)
+    if (pane?.worktree) pullRequests.times.noteRest(pane.worktree.path, isAgentKind(pane.kind))
   })
 
   const [windows, agentPanes] = [new OpenWindows(), new AgentPanes(panes, settings)]
@@ -104,6 +109,7 @@ export async function startServices(
     listeningPorts,
     restore,
     views,
+    pullRequests,
     windows,
     agentPanes,
     hostEvents,

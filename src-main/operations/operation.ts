@@ -16,6 +16,7 @@ import type { Views } from '../panes/views.ts'
 import type { AgentRuns } from '../sessions/agent-runs.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
+import type { PullRequests } from '../worktrees/pull-requests/pull-requests.ts'
 
 export interface Services {
   home: string
@@ -32,6 +33,7 @@ export interface Services {
   agentPanes: AgentPanes
   restore: Restore
   views: Views
+  pullRequests: PullRequests
   windows: OpenWindows
   hostEvents: Hosting['events']
   core: { isInApp: boolean; status(): Status; requestStop(parting: Parting): void; setColours(colours: Colours): void }

@@ -8,10 +8,6 @@ export function isCompared({ worktree }: Pane): boolean {
   return worktree?.comparison !== undefined && !worktree.gone
 }
 
-export function hasRivals(_core: CoreHandle, pane: Pane): boolean {
-  return isCompared(pane)
-}
-
 /** To its right, or with no room there, below it. */
 export async function openShellBeside(core: CoreHandle, { id, cwd }: Pane, tab: Tab): Promise<void> {
   const down = !hasRoomToSplit(tab, id, 'right')

@@ -14,7 +14,7 @@ import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../actions/start-rename.ts'
 import { switchMode } from '../actions/switch-mode.ts'
 import { showChangesOf } from '../actions/changes.ts'
-import { hasRivals, openShellBeside } from '../actions/start-task.ts'
+import { isCompared, openShellBeside } from '../actions/start-task.ts'
 import { openPortOf, portOf, runBeside } from '../actions/run.ts'
 import { copyAndSay } from '../actions/clipboard.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
@@ -202,7 +202,7 @@ const ACTIONS: Record<CommandId, Action> = {
   changes: onPane(({ core, pane }) => showChangesOf(core, pane), isInCheckout),
   commit: onTask('commit', isInCheckout),
   finish: onTask('finish', isInLinkedWorktree),
-  keepThis: onTask('keep', ({ core, pane }) => hasRivals(core, pane)),
+  keepThis: onTask('keep', ({ pane }) => isCompared(pane)),
   run: onPane(({ core, pane }) => runBeside(core, pane), isInCheckout),
   openPort: onPane(
     ({ core, pane }) => openPortOf(core, pane),

@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { useCall } from '../core/use-call.ts'
+import '../launcher/launcher.css'
 import { counted } from '../ui/counted.ts'
 import { recall, remember } from '../window/storage.ts'
 import { useMergeFields } from './merge-fields.tsx'

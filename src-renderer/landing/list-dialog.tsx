@@ -75,8 +75,10 @@ function Tasks({ project, onClose }: Props & { project: string }): ReactElement 
   const { list, error } = useTaskList(project)
   const tasks = list?.tasks ?? []
   useShownCheckouts(tasks.map(({ path }) => path))
-  const round = [list?.goneVersion, attempt.isBusy]
-  const past = useCall('worktreeList', { cwd: project }, { round, keepsLast: true })
+  const past = useCall('worktreeList', (list ?? error) ? { cwd: project } : undefined, {
+    round: list?.goneVersion,
+    keepsLast: true,
+  })
 
   const goTo = (paneId: string): void => {
     goToPane(core, paneId)

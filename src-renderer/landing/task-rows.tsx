@@ -32,19 +32,24 @@ function move(event: KeyboardEvent<HTMLElement>): void {
 export function TaskRows({ rows, startPath }: { rows: Row[]; startPath?: string }): ReactElement {
   const list = useRef<HTMLUListElement>(null)
   const hasStarted = useRef(false)
+  const isPlacing = useRef(false)
   const [visited, setVisited] = useState<{ key?: string; path?: string; index: number }>({ path: startPath, index: 0 })
   const current =
     rows.find(({ key }) => key === visited.key) ??
     rows.find(({ task }) => task.path === visited.path) ??
     rows[Math.min(visited.index, rows.length - 1)]
   useEffect(() => {
-    const active = document.activeElement
-    const isAdrift =
-      active === null || active.matches(hasStarted.current ? 'body, .modal' : ':not(select:focus-visible)')
+    const [active, row] = [document.activeElement, current && list.current?.children[rows.indexOf(current)]]
+    const adrift = hasStarted.current ? 'body, .modal, .task *' : '*'
     hasStarted.current = true
-    if (isAdrift && current) stopsOf(list.current?.children[rows.indexOf(current)]).at(-1)?.focus()
+    if (!row || row.contains(active) || !active?.matches(adrift)) return
+    // A task that is being finished or brought back has no row for a moment, and is still the one that is wanted.
+    isPlacing.current = true
+    stopsOf(row).at(-1)?.focus()
+    isPlacing.current = false
   })
   const noteVisit = ({ target }: FocusEvent): void => {
+    if (isPlacing.current) return
     const index = rows.findIndex(({ key }) => key === target.closest('li')?.dataset['key'])
     setVisited({ key: rows[index]?.key, path: rows[index]?.task.path, index })
   }

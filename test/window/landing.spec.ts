@@ -111,13 +111,13 @@ test('a conflict lists its files, and Enter hands them to a new agent, or to the
   const agent = (await box.list()).panes.find(({ kind }) => kind === 'codex')!
   expect(agent.cwd).toBe(tree.path)
   await box.call('close', { target: agent.id })
-  await agentIn(box, 'Author', 'idle', '--cwd', tree.path)
+  await box.spawn('codex', '--name', 'Author', '--cwd', tree.path)
   await expect(keyboardOf(page, 'Task')).toBeFocused()
   await press(page, 'finish')
   await submit(page, 'Merge')
   await expect(button(page, 'Hand to Codex')).toBeFocused()
   await page.keyboard.press('Enter')
-  await box.waitForText('Author', '- README.md')
+  await expect.poll(prompts).toHaveLength(2)
 })
 
 test("a pull request is opened with the user's words, and its header link follows the checks", async ({
