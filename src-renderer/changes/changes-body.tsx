@@ -26,6 +26,9 @@ interface Props {
   onShown: (paneId: string) => void
 }
 
+/** In pixels. */
+const WIDE = 780
+
 const MENU = [
   ['comment', 'Comment'],
   ['edit', 'Open in Editor'],
@@ -34,8 +37,8 @@ const MENU = [
 ] as const
 
 /** Where the keyboard last was, if that is still there. */
-function partToFocus({ state, lastFocused }: Reading): Part {
-  const { draft, filter, showsTree, files } = state
+function partToFocus({ state }: Reading): Part {
+  const { draft, filter, showsTree, files, lastFocused } = state
   const isThere = { diff: true, find: false, draft, filter: filter !== undefined, tree: showsTree && files.length > 0 }
   return isThere[lastFocused] ? lastFocused : 'diff'
 }
@@ -110,6 +113,7 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
   const { core } = reading.listing
   const showsTree = useFromReading((state) => state.showsTree && state.files.length > 0)
   const omitted = useStore(reading.listing.store, ({ review }) => review?.omitted)
+  const isWide = useFromReading((state) => state.isWide)
   const showsKeys = useFromReading((state) => state.showsKeys)
   const isFinding = useFromReading((state) => state.sought !== undefined)
   const root = useRef<HTMLDivElement>(null)
@@ -120,6 +124,8 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
     shownBodies.set(id, {
       focus: () => reading.set({ toFocus: partToFocus(reading) }),
       get selection() {
+        const field = reading.state.lastFocused === 'draft' ? root.current?.querySelector('textarea') : undefined
+        if (field) return field.value.slice(field.selectionStart, field.selectionEnd)
         return (reading.state.mark === undefined && selected.current) || selectedText(reading)
       },
       find: () => runKey(reading, 'find'),
@@ -127,6 +133,13 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
     return () => void shownBodies.delete(id)
   }, [id, reading, selected])
 
+  useLayoutEffect(() => {
+    const measure = (): void => reading.setWide((root.current?.clientWidth ?? 0) >= WIDE)
+    const observer = new ResizeObserver(measure)
+    if (root.current) observer.observe(root.current)
+    measure()
+    return () => observer.disconnect()
+  }, [reading])
   useKeptKeyboard(root, '[role=grid]')
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -147,7 +160,7 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
     </div>
   )
   return (
-    <div ref={root} className="changes" tabIndex={-1} onKeyDown={onKeyDown}>
+    <div ref={root} className="changes" data-wide={isWide} tabIndex={-1} onKeyDown={onKeyDown}>
       <Toolbar hasBase={worktree?.base !== undefined} />
       {isFinding && <Find />}
       <div className="changes-main">

@@ -20,9 +20,9 @@ function upToDate<T extends Passage>({ diffs }: Reading, passage: T): T {
   return movedTo(passage, locate(passage, diffs.of(passage.path)?.lines ?? []))
 }
 
-async function save({ listing }: Reading, comment: Omit<Comment, 'id'> & Draft): Promise<void> {
+async function save({ listing, inOrder }: Reading, comment: Omit<Comment, 'id'> & Draft): Promise<void> {
   const { outdated, ...written } = comment
-  const { id } = await listing.core.call('saveComment', { cwd: listing.cwd, ...written })
+  const { id } = await inOrder(() => listing.core.call('saveComment', { cwd: listing.cwd, ...written }))
   const saved = { ...written, outdated, id }
   listing.amend(({ comments }) => ({
     comments: comments.some((one) => one.id === id)
@@ -32,9 +32,11 @@ async function save({ listing }: Reading, comment: Omit<Comment, 'id'> & Draft):
 }
 
 function setDraft(reading: Reading, draft: Draft | undefined, draftText = ''): void {
+  const wasInSight = reading.place.isInSight(reading.state.rows.indexOf(reading.state.cursor))
   reading.reshape({ draft, draftText, toFocus: draft ? 'draft' : 'diff' })
   keepDraft(reading.listing.cwd, reading.state)
-  if (draft) reading.set({ toReveal: { key: DRAFT_KEY, alignment: 'nearest' } })
+  const key = draft ? DRAFT_KEY : reading.state.cursor
+  if (key !== undefined && (draft || wasInSight)) reading.set({ toReveal: { key, alignment: 'nearest' } })
 }
 
 export function typeDraft(reading: Reading, draftText: string): void {
@@ -89,7 +91,7 @@ export function editComment(reading: Reading, { text, ...draft }: Comment): Prom
 
 export async function deleteComment(reading: Reading, { id, ...written }: Comment): Promise<void> {
   const { listing } = reading
-  await listing.core.call('deleteComment', { cwd: listing.cwd, id })
+  await reading.inOrder(() => listing.core.call('deleteComment', { cwd: listing.cwd, id }))
   listing.amend(({ comments }) => ({ comments: comments.filter((one) => one.id !== id) }))
   offerUndo('Deleted the comment.', () => save(reading, written))
 }
@@ -114,6 +116,7 @@ export async function sendComments(reading: Reading): Promise<void> {
   reading.set({ isSending: true })
   try {
     await saveDraft(reading)
+    await reading.inOrder(() => undefined)
     const { sent } = await core.call('sendComments', { cwd, target: agent.id })
     showBriefly(sent > 0 ? `Sent ${counted(sent, 'comment')} to ${agent.title}.` : 'There is no comment to send.')
   } finally {

@@ -1,5 +1,14 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual'
-import { useCallback, useEffect, useId, useRef, type CSSProperties, type ReactElement } from 'react'
+import {
+  useCallback,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  type CSSProperties,
+  type ReactElement,
+} from 'react'
 import { useSettings } from '../window/settings.ts'
 import { loadHighlighter } from './colours.ts'
 import { CommentRow } from './comment-row.tsx'
@@ -7,11 +16,11 @@ import './diff-view.css'
 import { FileHeading } from './file-heading.tsx'
 import { LineCells } from './line-cells.tsx'
 import { Gap, Images, Note } from './other-rows.tsx'
+import { HEADING_HEIGHT } from './place.ts'
 import { pressRow } from './pointer.ts'
 import { useFromReading, useReading } from './reading.ts'
 import { DRAFT_KEY, fileKey, type Row } from './rows.ts'
 import { useFocus } from './use-focus.ts'
-import { HEADING_HEIGHT, usePlace } from './use-place.ts'
 
 const LINE_SPACING = 1.6
 const HEIGHTS = { file: HEADING_HEIGHT, gap: 26, note: 48, images: 240, comment: 84 }
@@ -21,6 +30,12 @@ const MOST_PENDING_LINES = 200
 function guessHeight(row: Row | undefined, lineHeight: number): number {
   if (row?.type === 'pending') return (Math.min(row.lineCount, MOST_PENDING_LINES) + 6) * lineHeight
   return !row || row.type === 'lines' ? lineHeight : HEIGHTS[row.type]
+}
+
+function digitsFor(rows: Row[]): number {
+  let highest = 999
+  for (const row of rows) if (row.type === 'lines') highest = Math.max(highest, row.old?.old ?? 0, row.new?.new ?? 0)
+  return String(highest).length
 }
 
 function Cells({ row }: { row: Row }): ReactElement {
@@ -50,6 +65,7 @@ export function DiffView(): ReactElement {
   const mark = useFromReading((state) => state.rows.indexOf(state.mark))
   const side = useFromReading((state) => state.side)
   const isSplit = useFromReading((state) => state.isSplit)
+  const toReveal = useFromReading((state) => state.toReveal)
   const isFinding = useFromReading((state) => Boolean(state.sought))
   const fontSize = useSettings((settings) => settings.values.font.size) - 1
   const lineHeight = Math.round(fontSize * LINE_SPACING)
@@ -57,6 +73,8 @@ export function DiffView(): ReactElement {
   const id = useId()
   const headingAbove = useCallback((index: number) => rows.indexOf(fileKey(rows.all[index]?.path ?? '')), [rows])
 
+  // The rule is about the React Compiler, which this build does not use.
+  // oxlint-disable-next-line react/incompatible-library
   const list = useVirtualizer({
     count: rows.all.length,
     getScrollElement: () => view.current,
@@ -75,8 +93,18 @@ export function DiffView(): ReactElement {
   })
   list.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const items = list.getVirtualItems()
-  const onScroll = usePlace(list, rows)
   const focus = useFocus('diff', view)
+
+  useLayoutEffect(() => {
+    if (toReveal) reading.place.reveal(list, rows, toReveal.key, toReveal.alignment)
+    if (toReveal && toReveal === reading.state.toReveal) reading.set({ toReveal: undefined })
+    reading.place.hold(list, rows)
+    reading.noteCurrentFile()
+  })
+  const onScroll = (): void => {
+    reading.place.noteScroll(list, rows, reading.state.cursor)
+    reading.noteCurrentFile()
+  }
 
   const drawn = items.flatMap(({ index }) => rows.all[index] ?? [])
   const hasLines = drawn.some(({ type }) => type === 'lines')
@@ -91,8 +119,7 @@ export function DiffView(): ReactElement {
   }, [hasLines])
 
   const stuck = headingAbove(list.range?.startIndex ?? 0)
-  const longest = Math.max(0, ...drawn.map((row) => (row.type === 'lines' ? (row.new?.new ?? row.old?.old ?? 0) : 0)))
-  const digits = Math.max(3, String(longest).length)
+  const digits = useMemo(() => digitsFor(rows.all), [rows])
   return (
     <div
       ref={view}

@@ -47,8 +47,8 @@ async function reveal(reading: Reading, path: string, spans: Span[]): Promise<vo
   const { diffs } = reading
   const { revealed } = reading.state
   reading.reshape({ revealed: new Map(revealed).set(path, [...(revealed.get(path) ?? []), ...spans]) })
-  if (!diffs.of(path)?.extras.wholeFile) await diffs.load(path, { wholeFile: true, unfold: true })
-  if (diffs.of(path)?.extras.wholeFile === false) showBriefly('This file is too large to show more of.')
+  if (!diffs.of(path)?.isWhole) await diffs.load(path, { wholeFile: true, unfold: true })
+  if (!diffs.of(path)?.isWhole && !diffs.of(path)?.error) showBriefly('This file is too large to show more of.')
 }
 
 export function openGap(reading: Reading, { path, key, hidden: [first, last] }: RowOf<'gap'>): Promise<void> {

@@ -3,7 +3,7 @@ import { createStore } from 'zustand'
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { carryKeys, carryKeysByNumber, parseLines, type Line } from './lines.ts'
-import type { ChangedFile, Listing } from './listing.ts'
+import type { ChangedFile, Listing, Review } from './listing.ts'
 
 /** What the reader has asked to see of a file, beyond the usual. It holds for later versions too. */
 interface Extras {
@@ -16,11 +16,19 @@ export interface FileDiff extends Omit<OutputOf<'fileChanges'>, 'patch'> {
   version: string
   extras: Extras
   lines: Line[]
+  /** Every line is here. The core leaves them out of a file that is too large. */
+  isWhole: boolean
   error?: string
+  /** It is tried again with the next list. */
+  failedIn?: Review
 }
 
 /** Each is a run of git. */
 const AT_ONCE = 4
+
+function isUnbroken(lines: Line[]): boolean {
+  return lines.filter(({ old }) => old !== undefined).every(({ old }, index) => old === index + 1)
+}
 
 /** The diffs of a listing's files, each fetched when it is first needed. One that is out of date stands until then. */
 export class FileDiffs {
@@ -69,29 +77,30 @@ export class FileDiffs {
   }
 
   #isFresh(file: ChangedFile | undefined): boolean {
-    return !file || this.of(file.path)?.version === this.#versionOf(file)
+    if (!file) return true
+    const { review } = this.#listing.store.getState()
+    const { version, failedIn = review } = this.of(file.path) ?? {}
+    return version === this.#versionOf(file) && failedIn === review
   }
 
   async #fetch(path: string, more?: Extras): Promise<void> {
     const [file, { core, cwd, store }] = [this.#fileAt(path), this.#listing]
     if (!file) return
-    const input = { cwd, path, from: file.from, uncommitted: store.getState().review?.uncommitted }
+    const { review } = store.getState()
+    const input = { cwd, path, from: file.from, uncommitted: review?.uncommitted }
     const version = this.#versionOf(file)
-    let extras = { ...this.of(path)?.extras, ...more }
-    let diff: FileDiff
-    try {
-      let answer = await core.call('fileChanges', { ...input, ...extras })
-      if (answer.folded && extras.wholeFile) {
-        extras = { ...extras, wholeFile: false }
-        answer = await core.call('fileChanges', { ...input, ...extras })
-      }
-      const { patch = '', ...rest } = answer
-      diff = { ...rest, version, extras, lines: parseLines(patch) }
-    } catch (error) {
-      diff = { version, extras, lines: [], error: messageOf(error) }
-    }
+    const extras = { ...this.of(path)?.extras, ...more }
+    const answer = await core
+      .call('fileChanges', { ...input, ...extras })
+      .then(({ patch = '', ...rest }) => ({ ...rest, lines: parseLines(patch) }))
+      .catch((error: unknown) => messageOf(error))
     const before = this.of(path)
-    if (before) (before.version === version ? carryKeysByNumber : carryKeys)(before.lines, diff.lines)
+    // What was shown stays, so that the reader's place does.
+    const diff: FileDiff =
+      typeof answer === 'string'
+        ? { lines: [], isWhole: false, ...before, version, extras, error: answer, failedIn: review }
+        : { ...answer, version, extras, isWhole: extras.wholeFile === true && isUnbroken(answer.lines) }
+    if (before && !diff.failedIn) (before.version === version ? carryKeysByNumber : carryKeys)(before.lines, diff.lines)
     this.store.setState(({ byPath }) => ({ byPath: new Map(byPath).set(path, diff) }))
   }
 }

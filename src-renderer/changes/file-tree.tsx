@@ -42,6 +42,8 @@ export function FileTree(): ReactElement {
   const view = useRef<HTMLDivElement>(null)
   const id = useId()
   const focus = useFocus('tree', view)
+  // The rule is about the React Compiler, which this build does not use.
+  // oxlint-disable-next-line react/incompatible-library
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => view.current,

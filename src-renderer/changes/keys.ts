@@ -67,7 +67,9 @@ function act(reading: Reading): unknown {
       const isCut = line && line.text.length > SHOWN_LENGTH && !reading.state.wholeLines.has(line.key)
       return isCut ? showWholeLine(reading, line.key) : commentOnSelection(reading)
     }
-    default:
+    case 'images':
+    case 'pending':
+    case undefined:
       return undefined
   }
 }
@@ -161,7 +163,7 @@ export function runKey(reading: Reading, id: PaneKeyId): void {
 
 /** A symbol goes by what is typed, since a layout may need Shift or AltGr for it. */
 function isPressed(event: KeyboardEvent, key: string): boolean {
-  return (/^\W$/.test(key) && event.key === key && !event.metaKey) || matchesKey(event, key)
+  return /^\W$/.test(key) && /^[!-~]$/.test(event.key) ? event.key === key && !event.metaKey : matchesKey(event, key)
 }
 
 export function takeKey(reading: Reading, event: KeyboardEvent): void {
@@ -170,7 +172,7 @@ export function takeKey(reading: Reading, event: KeyboardEvent): void {
   if (!found || (found === PANE_KEYS.copy && getSelection()?.toString())) return
   event.preventDefault()
   if (event.repeat && !found.repeats) return
-  if (found.repeats) getSelection()?.removeAllRanges()
+  if (found.repeats && getSelection()?.isCollapsed === false) getSelection()?.collapseToStart()
   bringCursorIntoSight(reading)
   attempt(() => found.run(reading))
 }

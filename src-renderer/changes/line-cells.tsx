@@ -18,7 +18,13 @@ function LineCell({ row, line, half }: { row: RowOf<'lines'>; line?: Line; half?
   const hidden = isWhole ? 0 : line.text.length - SHOWN_LENGTH
   // The numbers and the sign are not text, so a copy has only the code.
   return (
-    <div className="line" role="gridcell" data-half={half} data-kind={line.kind} data-commented={row.isCommented}>
+    <div
+      className="line"
+      role="gridcell"
+      data-half={half}
+      data-kind={line.kind}
+      data-commented={row.commented.has(line)}
+    >
       <span
         className="line-gutter"
         role="img"

@@ -12,8 +12,10 @@ export interface Line {
   new?: number
   hasCarriageReturn: boolean
   lacksNewline?: true
-  /** The line that it replaces, or that replaces it. */
+  /** The line that stands beside it in the split view. */
   partner?: Line
+  /** All that is removed and added together with it. */
+  change?: Record<'removed' | 'added', Line[]>
   /** The neighbours that it is coloured with. */
   block: Line[]
 }
@@ -56,16 +58,14 @@ function linesOfHunk({ lines, oldStart, newStart }: StructuredPatchHunk): Line[]
 
 /** The first line that a change adds goes with the first that it removes, and so on. */
 function pairUp(lines: Line[]): void {
-  let removed: Line[] = []
-  let taken = 0
+  let change: Line['change']
   for (const line of lines) {
-    if (line.kind === 'added') {
-      const partner = removed[taken++]
-      if (partner) [line.partner, partner.partner] = [partner, line]
-      continue
-    }
-    if (line.kind === 'same' || taken > 0) [removed, taken] = [[], 0]
-    if (line.kind === 'removed') removed.push(line)
+    if (line.kind === 'same' || (line.kind === 'removed' && change?.added.length)) change = undefined
+    if (line.kind === 'same') continue
+    line.change = change ??= { removed: [], added: [] }
+    const partner = line.kind === 'added' && change.removed[change.added.length]
+    if (partner) [line.partner, partner.partner] = [partner, line]
+    change[line.kind].push(line)
   }
 }
 

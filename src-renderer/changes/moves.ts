@@ -51,7 +51,7 @@ export function moveBy(reading: Reading, count: number): void {
 }
 
 export function moveByPage(reading: Reading, direction: Direction): void {
-  const [first, last] = reading.inSight
+  const [first, last] = reading.place.inSight
   moveBy(reading, direction * Math.max(1, last - first - 2))
 }
 
@@ -94,6 +94,6 @@ export function stepTo(reading: Reading, direction: Direction, matches: (row: Ro
 /** After a scroll by the wheel, a key acts on what is in sight and not on a cursor that is far away. */
 export function bringCursorIntoSight(reading: Reading): void {
   const { rows, cursor, mark, toReveal } = reading.state
-  const [[first, last], at] = [reading.inSight, rows.indexOf(cursor)]
-  if (!toReveal && mark === undefined && (at < first || at > last)) reading.set({ cursor: rows.all[first]?.key })
+  if (toReveal || mark !== undefined || reading.place.isInSight(rows.indexOf(cursor))) return
+  reading.set({ cursor: rows.all[reading.place.inSight[0]]?.key })
 }

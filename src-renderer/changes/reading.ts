@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit'
 import { createContext, use } from 'react'
 import { createStore, useStore } from 'zustand'
 import type { Span } from '../../src-shared/search-terms.ts'
@@ -6,6 +7,7 @@ import { FileDiffs } from './file-diffs.ts'
 import { recallDraft } from './kept-draft.ts'
 import type { Side } from './lines.ts'
 import type { ChangedFile, Listing } from './listing.ts'
+import { Place, type Alignment } from './place.ts'
 import { Rows, rowsOf, type Draft, type Row } from './rows.ts'
 import { inTreeOrder } from './tree.ts'
 
@@ -21,7 +23,6 @@ interface Shape {
 }
 
 export type Part = 'diff' | 'tree' | 'filter' | 'find' | 'draft'
-export type Alignment = 'nearest' | 'top' | 'middle'
 
 interface ReadingState extends Shape {
   /** Those that pass the filter, in order. */
@@ -37,6 +38,8 @@ interface ReadingState extends Shape {
   draftText: string
   /** The keys of the long lines that are shown to their ends. */
   wholeLines: ReadonlySet<string>
+  /** There is room for the tree beside the diff. */
+  isWide: boolean
   showsTree: boolean
   closedFolders: ReadonlySet<string>
   showsKeys: boolean
@@ -44,25 +47,29 @@ interface ReadingState extends Shape {
   sought?: string
   recipientId?: string
   isSending: boolean
+  /** Where the keyboard comes back to. */
+  lastFocused: Part
   /** These two are requests, which the view takes back once it has met them. */
   toReveal?: { key: string; alignment: Alignment }
   toFocus?: Part
 }
 
-/** The view is scrolled to `offset` pixels after this edge of a row, whatever comes and goes around it. */
-export interface Anchor {
-  key: string
-  edge: 'start' | 'end'
-  offset: number
+type Preference = 'isSplit' | 'showsTree'
+
+/** What suits a whole tab does not suit half of one, so each width has its own. */
+function preferenceKey(preference: Preference, isWide: boolean): string {
+  return `callsign.changes.${isWide ? 'wide' : 'narrow'}.${preference}`
 }
 
-const PREFERENCES = { isSplit: 'callsign.changes.split', showsTree: 'callsign.changes.tree' }
+function preferencesFor(isWide: boolean): Record<Preference | 'isWide', boolean> {
+  const isSplit = recall('localStorage', preferenceKey('isSplit', isWide)) === true
+  return { isWide, isSplit, showsTree: recall('localStorage', preferenceKey('showsTree', isWide)) !== false }
+}
 
 /** One Changes pane as it is being read. It lives outside React, so that the place survives a change of tab or layout. */
 export class Reading {
   readonly store = createStore<ReadingState>(() => ({
-    isSplit: recall('localStorage', PREFERENCES.isSplit) === true,
-    showsTree: recall('localStorage', PREFERENCES.showsTree) !== false,
+    ...preferencesFor(false),
     folds: new Map(),
     revealed: new Map(),
     files: [],
@@ -73,15 +80,14 @@ export class Reading {
     closedFolders: new Set(),
     showsKeys: false,
     isSending: false,
+    lastFocused: 'diff',
   }))
   readonly listing: Listing
   readonly diffs: FileDiffs
   readonly paneId: string
-  anchor: Anchor | undefined
-  /** The first and last rows that the view shows, by index. */
-  inSight: Span = [0, 0]
-  /** Where the keyboard comes back to. */
-  lastFocused: Part = 'diff'
+  readonly place = new Place()
+  /** Changes to comments reach the core in the order in which they were made. */
+  readonly inOrder: LimitFunction = pLimit(1)
 
   constructor(listing: Listing, paneId: string) {
     this.listing = listing
@@ -108,21 +114,31 @@ export class Reading {
   reshape(change: Partial<ReadingState>): void {
     const next = { ...this.state, ...change }
     const { files, rows } = this.#layOut(next)
-    const follow = (key: string | undefined): string | undefined => rows.successorOf(key, this.state.rows)
-    const key = follow(this.anchor?.key)
-    this.anchor = this.anchor && key !== undefined ? { ...this.anchor, key } : undefined
-    const cursor = follow(next.cursor) ?? rows.all[0]?.key
+    this.place.follow(rows, this.state.rows)
+    const cursor = rows.successorOf(next.cursor, this.state.rows) ?? rows.all[0]?.key
     const mark = rows.at(next.mark) && next.mark
     this.store.setState({ ...change, files, rows, cursor, mark })
   }
 
-  toggle(preference: keyof typeof PREFERENCES): void {
-    remember('localStorage', PREFERENCES[preference], !this.state[preference])
+  setWide(isWide: boolean): void {
+    if (isWide !== this.state.isWide) this.reshape(preferencesFor(isWide))
+  }
+
+  toggle(preference: Preference): void {
+    remember('localStorage', preferenceKey(preference, this.state.isWide), !this.state[preference])
     this.reshape({ [preference]: !this.state[preference] })
   }
 
   goTo(key: string | undefined, alignment: Alignment = 'nearest', mark?: string): void {
     if (key !== undefined) this.set({ cursor: key, mark, toReveal: { key, alignment } })
+  }
+
+  /** To be called whenever what is in sight may have changed. */
+  noteCurrentFile(): void {
+    const { rows, cursor } = this.state
+    const at = rows.indexOf(cursor)
+    const currentPath = rows.all[this.place.isInSight(at) ? at : this.place.inSight[0]]?.path
+    if (currentPath !== this.state.currentPath) this.set({ currentPath })
   }
 
   #layOut({ isSplit, filter = '', folds, revealed, draft }: Shape): { files: ChangedFile[]; rows: Rows } {

@@ -10,7 +10,7 @@ export type Draft = Passage & { id?: string }
 export type Row = { key: string; path: string } & (
   | { type: 'file'; file?: ChangedFile; isFolded: boolean }
   /** An unchanged line is on both sides. So are a line and its partner, in the split view. */
-  | { type: 'lines'; old?: Line; new?: Line; isCommented: boolean }
+  | { type: 'lines'; old?: Line; new?: Line; commented: ReadonlySet<Line> }
   /** Unchanged lines, by their old numbers. After the last hunk, how many is not known. */
   | { type: 'gap'; hidden: Span }
   | { type: 'pending'; lineCount: number }
@@ -58,8 +58,8 @@ function noteOf(file: ChangedFile, diff: FileDiff): Pick<RowOf<'note'>, 'text' |
 }
 
 /** Of a whole file, the lines near a change, those with a comment, and those that were asked for. */
-function linesInSight({ lines, extras }: FileDiff, revealed: Span[], commented: Set<Line>): Line[] {
-  if (!extras.wholeFile) return lines
+function linesInSight({ lines, isWhole }: FileDiff, revealed: Span[], commented: Set<Line>): Line[] {
+  if (!isWhole) return lines
   return lines.filter((line, index) => {
     const { old = 0 } = line
     if (commented.has(line) || revealed.some(([first, last]) => first <= old && old <= last)) return true
@@ -68,10 +68,10 @@ function linesInSight({ lines, extras }: FileDiff, revealed: Span[], commented: 
   })
 }
 
-function lastOldLine({ lines, extras }: FileDiff): number {
+function lastOldLine({ lines, isWhole }: FileDiff): number {
   const last = lines.findLast(({ old }) => old !== undefined)?.old ?? 0
   const mayGoOn = lines.length - 1 - lines.findLastIndex(({ kind }) => kind !== 'same') >= CONTEXT_LINES
-  return mayGoOn && !extras.wholeFile ? Infinity : last
+  return mayGoOn && !isWhole ? Infinity : last
 }
 
 function lineRows(path: string, diff: FileDiff, shown: Line[], commented: Set<Line>, isSplit: boolean): Row[] {
@@ -88,8 +88,7 @@ function lineRows(path: string, diff: FileDiff, shown: Line[], commented: Set<Li
     if (isSplit && line.kind === 'added' && line.partner) continue
     const old = line.kind === 'added' ? undefined : line
     const now = line.kind !== 'removed' ? line : isSplit ? line.partner : undefined
-    const isCommented = commented.has(line) || (now !== undefined && commented.has(now))
-    rows.push({ type: 'lines', key: (now ?? line).key, path, old, new: now, isCommented })
+    rows.push({ type: 'lines', key: (now ?? line).key, path, old, new: now, commented })
   }
   gapUpTo(lastOldLine(diff), path)
   return rows

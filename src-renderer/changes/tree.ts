@@ -11,7 +11,7 @@ export interface TreeItem {
 /** Folders before files at each level, as in an editor. The diff has the same order. */
 export function inTreeOrder<T extends { path: string }>(files: T[]): T[] {
   const sortKeyOf = (path: string): string => {
-    const parts = path.split('/')
+    const parts = path.split(/\/(?=.)/s)
     const ranked = parts.map((part, index) => `${index < parts.length - 1 ? 0 : 1}${part.toLowerCase()}\0${part}`)
     return ranked.join('\0')
   }

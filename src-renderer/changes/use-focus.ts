@@ -12,7 +12,7 @@ export function useFocus(part: Part, element: RefObject<HTMLElement | null>): { 
   }, [reading, element, isAsked])
   return {
     onFocus: () => {
-      if (document.activeElement === element.current) reading.lastFocused = part
+      if (document.activeElement === element.current) reading.set({ lastFocused: part })
     },
   }
 }

@@ -41,9 +41,12 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
             {pane.title}
           </bdi>
           {pane.name && <SyncMark name={pane.name} agent={KIND_LABELS[pane.kind]} />}
-          <span className="pane-kind" title={session}>
-            {kindLabelOf(pane)}
-          </span>
+          {/* A Changes pane's own title says what it is. */}
+          {(!pane.shows || pane.label) && (
+            <span className="pane-kind" title={session}>
+              {kindLabelOf(pane)}
+            </span>
+          )}
           <PaneBranch pane={pane} />
           <span className="pane-folder path" title={folderHint} data-provisional={pane.cwdProvisional}>
             <bdi>{withTilde(pane.cwd, homeDirectory)}</bdi>
