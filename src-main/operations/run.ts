@@ -43,8 +43,13 @@ function folderOf({ cwd }: InputOf<'run'>, target: Pane | undefined): string {
   return folder
 }
 
-function runPaneOf({ records }: Needs<'records'>, { path }: WorktreeRecord): PaneRecord | undefined {
-  return records.panes.all().find(({ content, cwd }) => isRunContent(content) && cwd === path)
+/** There are two if one has been closed, replaced and then reopened. */
+function runPaneOf(
+  { records, sessions }: Needs<'records' | 'sessions'>,
+  { path }: WorktreeRecord,
+): PaneRecord | undefined {
+  const panes = records.panes.all().filter(({ content, cwd }) => isRunContent(content) && cwd === path)
+  return panes.find(({ id }) => sessions.get(id).isRunning) ?? panes[0]
 }
 
 /** Below the target, or else below whoever asked, if they are in that checkout. */

@@ -1,3 +1,4 @@
+import { AGENT_KINDS } from '../../src-shared/kinds.ts'
 import type { Listener, SocketSource } from '../system/listeners/listener.ts'
 import { Listeners } from '../system/listeners/listeners.ts'
 import { logError } from '../system/log.ts'
@@ -14,9 +15,9 @@ const LATER_LOOKS_MS = [500, 1000, 1500, 2000, 4000, 6000, 15_000]
 
 /** An agent's own server is no app to open. By name too, since a wrapper may stand before it, or a shell. */
 function isAgentItself({ name, lineage }: Listener, { content }: PaneRecord, { pid, setup }: SessionStatus): boolean {
-  const agent = agentIn(content)?.agent
-  if (agent === undefined || setup) return false
-  return (content.type === 'agent' && lineage[0] === pid) || name.replace(/^\./, '').startsWith(agent)
+  if (!agentIn(content) || setup) return false
+  const isNamedSo = AGENT_KINDS.some((agent) => name.replace(/^\./, '').startsWith(agent))
+  return isNamedSo || (content.type === 'agent' && lineage[0] === pid)
 }
 
 /** Tells each session which ports its programs listen on. One look serves every pane, and none is taken at rest. */

@@ -7,7 +7,6 @@ import { installServer } from '../support/servers.ts'
 import { testWith } from './fixtures.ts'
 import { claude, opencode } from './real-agents.ts'
 
-// Codex's sandbox lets a command listen on nothing.
 for (const agent of [claude, opencode]) {
   testWith(agent)(
     `a chat with ${agent.kind} shows the port of a server that it ran, and none of its own`,
@@ -23,7 +22,9 @@ for (const agent of [claude, opencode]) {
       await expect.poll(() => readFileSync(file, { encoding: 'utf8', flag: 'a+' })).not.toBe('')
       const { port, pid } = JSON.parse(readFileSync(file, 'utf8'))
       try {
-        expect(port % 10).toBe(0)
+        const shell = await box.spawn('shell', '--', 'sh', '-c', 'echo $CALLSIGN_PORT')
+        await box.waitForState(shell.id, 'exited')
+        expect(await box.screen(shell.id)).toBe(String(port))
         await expect.poll(async () => (await box.show(pane.id)).ports).toEqual([port])
       } finally {
         signalIfAlive(pid, 'SIGKILL')

@@ -197,10 +197,11 @@ test('an editor for a terminal gets a pane, which closes when it is quit and sta
   const [file, shell] = [box.write('home/shop/+cmd', ''), await box.spawn('shell')]
   const quitWith = async (code: string) => {
     const { paneId } = await box.call('openInEditor', { cwd: box.project, path: '+cmd', line: 2, split: shell.id })
-    expect(await box.waitForText(paneId!, `opened +2,1 ${file}`)).toMatchObject({
+    expect(await box.waitForText(paneId!, 'opened')).toMatchObject({
       title: 'nano +cmd',
       tabId: shell.tabId,
     })
+    expect(await box.screen(paneId!)).toBe(`opened +2,1 ${file}`)
     await box.call('send', { target: paneId!, text: `${code}\r`, raw: true })
     return paneId!
   }
