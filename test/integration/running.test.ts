@@ -143,7 +143,7 @@ test('a pane shows the ports of all that it started, silent or orphaned, and no 
   const [one, other] = [await box.spawn('shell'), await box.spawn('shell')]
   await box.call('send', { target: one.id, text: `(setsid server ~/orphan &); DELAY=1500 sh -c 'server ~/late; :'` })
   const [orphan, late] = [await noted(join(box.home, 'orphan')), await noted(join(box.home, 'late'))]
-  onTestFinished(() => void signalIfAlive(orphan.pid, 'SIGKILL'))
+  onTestFinished(() => signalIfAlive(orphan.pid, 'SIGKILL'))
   const both = [orphan.port, late.port].sort((a, b) => a - b)
   await ports(one.id).toEqual(both)
   expect((await box.show(other.id)).ports).toBeUndefined()
