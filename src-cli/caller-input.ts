@@ -5,6 +5,8 @@ const env = process.env as Record<string, string>
 
 const inRepository = <T extends { cwd?: string }>(given: T): T => ({ ...given, cwd: resolve(given.cwd ?? '.') })
 
+const inRepositoryAsCaller = <T extends { cwd?: string }>(given: T): T => ({ ...inRepository(given), env })
+
 const inPaneOrRepository = <T extends { target?: string; cwd?: string }>(given: T): T =>
   given.target === undefined || given.cwd !== undefined ? inRepository(given) : given
 
@@ -23,15 +25,16 @@ const ADDITIONS: { [N in OperationName]?: (given: InputOf<N>) => InputOf<N> } = 
     catchUp: true,
   }),
   import: (given) => ({ ...given, files: given.files.map((file) => resolve(file)) }),
-  compare: (given) => ({ ...inRepository(given), env }),
+  compare: inRepositoryAsCaller,
   changes: inPaneOrRepository,
   run: (given) => ({ ...inPaneOrRepository(given), env }),
-  worktreeCommit: (given) => ({ ...inRepository(given), env }),
-  worktreeFinish: (given) => ({ ...inRepository(given), env }),
-  worktreeUnfinish: (given) => ({ ...inRepository(given), env }),
+  worktreeCommit: inRepositoryAsCaller,
+  worktreeFinish: inRepositoryAsCaller,
+  worktreePullRequest: inRepositoryAsCaller,
+  worktreeUnfinish: inRepositoryAsCaller,
   worktreeList: inRepository,
   worktreeRemove: inRepository,
-  worktreeRestore: (given) => ({ ...inRepository(given), env }),
+  worktreeRestore: inRepositoryAsCaller,
   worktreeForget: inRepository,
 }
 

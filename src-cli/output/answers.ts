@@ -13,6 +13,7 @@ import {
   summarize,
 } from './describe.ts'
 import { describeHistory, describePreview, describeReply } from './history.ts'
+import { describePullRequest } from './pull-request.ts'
 import {
   describeCommit,
   describeFinish,
@@ -42,6 +43,7 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   worktreeRemove: (removal, { dryRun }) => describeRemoval(removal, !dryRun),
   worktreeCommit: describeCommit,
   worktreeFinish: describeFinish,
+  worktreePullRequest: describePullRequest,
   worktreeUnfinish: describeUnfinish,
   worktreeRestore: describeRestored,
   worktreeForget: describeForgotten,
