@@ -12,6 +12,7 @@ import { loop } from './loop.ts'
 import type { Row } from './measure.ts'
 import { memory } from './memory.ts'
 import { rename } from './rename.ts'
+import { review } from './review.ts'
 import { scale } from './scale.ts'
 import { search } from './search.ts'
 import { start } from './start.ts'
@@ -33,6 +34,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   scale,
   indexing,
   chat,
+  review,
 }
 
 function refuse(message: string): never {
