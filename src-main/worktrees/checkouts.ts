@@ -36,7 +36,7 @@ export class Checkouts extends EventEmitter<{ change: [] }> {
     void this.repositories.follow(record)
     const gone = record.state === 'gone' || undefined
     const base = record.role === 'linked' ? baseOf(this.#worktrees, record) : undefined
-    const task = { base, comparison: openComparisonOf(this.#worktrees, record) }
+    const task = { base, comparison: openComparisonOf(this.#worktrees, record), pullRequest: record.task?.pullRequest }
     const worktree = { ...describeWorktree(record), ...task, gone, ...this.counts.of(record.path) }
     return { project: record.project, worktree: record.role === 'bare' ? undefined : worktree }
   }
