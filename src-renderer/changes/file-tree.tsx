@@ -54,9 +54,12 @@ export function FileTree(): ReactElement {
       [active],
     ),
   })
+  const isWide = useFromReading((state) => state.isWide)
+  // The tree has another height in a wide pane than in a narrow one.
   useEffect(() => {
-    if (active >= 0) list.scrollToIndex(active)
-  }, [list, active])
+    const frame = requestAnimationFrame(() => active >= 0 && list.scrollToIndex(active))
+    return () => cancelAnimationFrame(frame)
+  }, [list, active, isWide])
 
   const goTo = (item: TreeItem | undefined): void => {
     if (!item) return

@@ -33,6 +33,8 @@ function anchorFor(item: VirtualItem, alignment: Alignment, isHeading: boolean, 
 export class Place {
   /** The first and last rows that the view shows, by index. */
   inSight: Span = [0, 0]
+  /** The user has scrolled since a row was last revealed. */
+  isScrolled = false
   #anchor: Anchor | undefined
   /** What the view was last set to. `top` tells the scroll that comes of that from one of the user's. */
   #applied: { view: Element; wanted: number; height: number; top?: number } | undefined
@@ -52,6 +54,7 @@ export class Place {
     if (!item || !scrollElement) return
     this.#anchor = anchorFor(item, alignment, rows.at(key)?.type === 'file', scrollElement)
     this.#applied = undefined
+    this.isScrolled = false
   }
 
   /** After each drawing, puts the row back where it was. */
@@ -72,6 +75,7 @@ export class Place {
   noteScroll(list: List, rows: Rows, cursor: string | undefined): void {
     const view = list.scrollElement
     if (!view || view.scrollTop === this.#applied?.top) return
+    this.isScrolled = true
     this.#look(list, rows)
     const seen = rows.all.slice(this.inSight[0], this.inSight[1] + 1)
     // A file that is still to load is about to change its size.

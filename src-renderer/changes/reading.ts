@@ -137,7 +137,7 @@ export class Reading {
   noteCurrentFile(): void {
     const { rows, cursor } = this.state
     const at = rows.indexOf(cursor)
-    const currentPath = rows.all[this.place.isInSight(at) ? at : this.place.inSight[0]]?.path
+    const currentPath = rows.all[this.place.isInSight(at) || !this.place.isScrolled ? at : this.place.inSight[0]]?.path
     if (currentPath !== this.state.currentPath) this.set({ currentPath })
   }
 
