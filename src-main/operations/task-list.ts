@@ -1,39 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { originOf, type GitScope } from '../worktrees/origin.ts'
-import { listTasks, type MergedAnswers } from '../worktrees/task-list.ts'
+import { TaskLister } from '../worktrees/task-list.ts'
 import type { Operation } from './operation.ts'
 
 /** Git writes the index before it moves the branch, and one change is told of several times. */
 const SETTLE_MS = 250
 
-/** By connection. A window has one list open, so its next question ends the wait of its last. */
-const askers = new WeakMap<AbortSignal, { known: MergedAnswers; wake: () => void }>()
+/** By connection. */
+const listers = new WeakMap<AbortSignal, TaskLister>()
 
 export const taskList: Operation<'taskList', keyof GitScope | 'views'> = async (context, { cwd, after }) => {
   const { views, checkouts, records, signal } = context
-  const { promise: news, resolve: wake } = Promise.withResolvers<void>()
-  const last = askers.get(signal)
-  const known = (after === undefined ? undefined : last?.known) ?? new Map()
-  last?.wake()
-  askers.set(signal, { known, wake })
+  const repository = records.worktrees.at(cwd) ?? (await originOf(context, cwd))
+  await context.environmentKnown
+  await checkouts.repositories.follow(repository)
 
-  const repository = (after === undefined ? undefined : records.worktrees.at(cwd)) ?? (await originOf(context, cwd))
-  if (after === undefined) await checkouts.repositories.refresh(repository).catch(() => undefined)
+  const lister = listers.get(signal) ?? new TaskLister(context)
+  listers.set(signal, lister)
+  const news = Promise.withResolvers<void>()
+  const wake = (): void => news.resolve()
   const onActivity = (gitDir: string): void => (gitDir === repository.gitDir ? wake() : undefined)
-  const onNews = (): void => wake()
-  views.on('workspace', onNews)
+  // A window has one list open, so its next question ends the wait of its last.
+  lister.onNews()
+  lister.onNews = wake
+  views.on('workspace', wake)
   checkouts.repositories.on('activity', onActivity)
-  signal.addEventListener('abort', onNews)
+  signal.addEventListener('abort', wake)
   try {
-    const list = await listTasks(context, repository.gitDir, known)
+    const list = await lister.list(repository.gitDir)
     if (list.version !== after) return list
     signal.throwIfAborted()
-    await news
+    await news.promise
     await sleep(SETTLE_MS, undefined, { signal })
-    return await listTasks(context, repository.gitDir, known)
+    return await lister.list(repository.gitDir)
   } finally {
-    views.off('workspace', onNews)
+    views.off('workspace', wake)
     checkouts.repositories.off('activity', onActivity)
-    signal.removeEventListener('abort', onNews)
+    signal.removeEventListener('abort', wake)
   }
 }

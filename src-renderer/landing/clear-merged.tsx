@@ -34,13 +34,14 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
   const panes = usePanes()
   const attempt = useAttempt()
   const [report, setReport] = useState<Report>()
-  const [isAsking, setAsking] = useState(false)
+  const [hasAsked, setAsked] = useState(false)
   const merged = tasks.filter((task) => task.merged)
   const isWorking = ({ path }: ListedTask): boolean => workingAmong(panesIn(panes, path)).length > 0
   const hasWork = ({ changes }: ListedTask): boolean => changes !== undefined && changes.added + changes.removed > 0
   const closing = merged
     .filter((task) => !isWorking(task) && !hasWork(task))
     .flatMap(({ path }) => panesIn(panes, path))
+  const isAsking = hasAsked && closing.length > 0
 
   const carryOut = (work: () => Promise<Report>): void =>
     attempt.run(async (isStillOpen) => {
@@ -61,8 +62,8 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
     })
   const clear = (): void => {
     if (merged.length === 0 || attempt.isBusy) return
-    setAsking(closing.length > 0 && !isAsking)
-    if (closing.length > 0 && !isAsking) return
+    if (closing.length > 0 && !isAsking) return setAsked(true)
+    setAsked(false)
     carryOut(async () => {
       const cleared: Finished[] = []
       const left = await each(merged, async (task) => {
@@ -102,7 +103,7 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
           type="button"
           className="button"
           aria-disabled={attempt.isBusy}
-          onClick={() => (isAsking ? setAsking(false) : undo(cleared))}
+          onClick={() => (isAsking ? setAsked(false) : undo(cleared))}
         >
           {isAsking ? 'Cancel' : 'Undo Clear'}
         </button>
@@ -114,7 +115,11 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
         aria-disabled={merged.length === 0 || attempt.isBusy}
         onClick={clear}
       >
-        {isAsking ? 'Close and Clear' : `Clear Merged${merged.length > 0 ? ` (${merged.length})` : ''}`}
+        {attempt.isBusy
+          ? 'Working…'
+          : isAsking
+            ? 'Close and Clear'
+            : `Clear Merged${merged.length > 0 ? ` (${merged.length})` : ''}`}
       </button>
     </>
   )

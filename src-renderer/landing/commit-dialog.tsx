@@ -62,7 +62,8 @@ export function CommitDialog({ project, path, onClose }: TaskProps): ReactElemen
           action={
             attempt.isBusy ? 'Committing…' : files.length > 0 ? `Commit ${counted(files.length, 'File')}` : 'Commit'
           }
-          canSubmit={!attempt.isBusy && files.length > 0 && message.trim() !== ''}
+          isBusy={attempt.isBusy}
+          isReady={files.length > 0 && message.trim() !== ''}
           onSubmit={commit}
           onClose={onClose}
         >

@@ -69,7 +69,8 @@ export function FinishForm({ task, attempt, chosenBase, onChooseBase, onSubmit, 
   return (
     <LandingForm
       action={attempt.isBusy ? (isPullRequest ? 'Pushing…' : 'Merging…') : actions[way]}
-      canSubmit={isReady && !attempt.isBusy && working.length === 0}
+      isBusy={attempt.isBusy}
+      isReady={isReady && working.length === 0}
       onSubmit={submit}
       onClose={onClose}
     >

@@ -136,7 +136,7 @@ function Tasks({ project, onClose }: Props & { project: string }): ReactElement 
       : row(`Gone. ${obstacle}`, forgetting)
   }
   const rows = [...tasks.map(presentRow), ...(past.value?.gone ?? []).toReversed().map(goneRow)]
-  const isLoaded = (list ?? error) !== undefined && (past.value ?? past.error) !== undefined
+  const isLoaded = (list ?? error) !== undefined
 
   return (
     <>

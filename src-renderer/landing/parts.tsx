@@ -7,6 +7,7 @@ import { counted } from '../ui/counted.ts'
 import { Problem } from '../ui/problem.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
 import './landing.css'
+import { causeOf } from './use-attempt.ts'
 
 /* What the dialogs that commit, finish and open a pull request are made of. */
 
@@ -16,7 +17,9 @@ const LIST = new Intl.ListFormat('en')
 interface FormProps {
   /** The words on its button. */
   action: string
-  canSubmit: boolean
+  /** It goes on if the dialog is closed. */
+  isBusy: boolean
+  isReady: boolean
   onSubmit: () => void
   onClose: () => void
   children: ReactNode
@@ -30,7 +33,8 @@ function takeKeyboard(form: HTMLFormElement | null): void {
   else field?.setSelectionRange(field.value.length, field.value.length)
 }
 
-export function LandingForm({ action, canSubmit, onSubmit, onClose, children }: FormProps): ReactElement {
+export function LandingForm({ action, isBusy, isReady, onSubmit, onClose, children }: FormProps): ReactElement {
+  const canSubmit = isReady && !isBusy
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault()
     if (canSubmit) onSubmit()
@@ -46,7 +50,7 @@ export function LandingForm({ action, canSubmit, onSubmit, onClose, children }: 
       <div className="landing-body">{children}</div>
       <div className="modal-buttons">
         <button type="button" className="button" onClick={onClose}>
-          Cancel
+          {isBusy ? 'Hide' : 'Cancel'}
         </button>
         {/* Not `disabled`, which would drop the keyboard. */}
         <button type="submit" className="button button-primary" aria-disabled={!canSubmit}>
@@ -117,11 +121,6 @@ export function ItemList({ label, items }: { label: string; items: Item[] }): Re
       {items.length > LISTED && <li>and {items.length - LISTED} more</li>}
     </ul>
   )
-}
-
-/** The message ends in the output, for the command line. */
-function causeOf({ message, output }: Failure): string {
-  return output && message.endsWith(`\n${output}`) ? message.slice(0, -output.length) : message
 }
 
 export function FailureReport({ failure }: { failure: Failure | undefined }): ReactElement | undefined {

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { checkRun, GitHub } from '../support/github.ts'
@@ -34,7 +34,7 @@ test('it commits, pushes and opens one with the text as given, and later updates
   expect(hub.pulls).toMatchObject([{ title: 'Better', body: 'Edited on the website' }])
 })
 
-test('without gh, a login, a remote or any work, it says which, and commits and pushes nothing', async ({ box }) => {
+test('without a login, a remote or any work, it says which, and commits and pushes nothing', async ({ box }) => {
   const { repo, hub, tree } = await setUp(box)
   expect((await refusal(box)).message).toBe('feat has nothing that main lacks.')
   tree.write({ draft: 'work' })
@@ -43,6 +43,15 @@ test('without gh, a login, a remote or any work, it says which, and commits and 
   repo.git('remote', 'remove', 'origin')
   expect((await refusal(box)).message).toContain('no remote to push to')
   expect([tree.git('status', '--short'), hub.origin.branches()]).toEqual(['?? draft', ['main']])
+})
+
+test.skipIf(existsSync('/usr/bin/gh'))('without gh, it says where to get it', async ({ box }) => {
+  await setUp(box)
+  rmSync(join(box.bin, 'gh'))
+  expect(await refusal(box)).toMatchObject({
+    code: 'MISSING_PROGRAM',
+    message: expect.stringContaining('cli.github.com'),
+  })
 })
 
 test('a hook or a remote that refuses the push is quoted, and the push is never forced', async ({ box }) => {
@@ -117,6 +126,9 @@ test('one that an agent opens shows after its turn, and a merge on the website l
   hub.set(1, { state: 'MERGED', headRefOid: head })
   await turn()
   await expect.poll(shown).toEqual({ number: 1, url: expect.any(String), state: 'merged', head })
-  expect((await window.call('taskList', { cwd: repo.path })).tasks).toMatchObject([{ main: true }, { merged: true }])
+  const tasks = async () => (await window.call('taskList', { cwd: repo.path })).tasks
+  await expect.poll(tasks).toMatchObject([{ main: true }, { merged: true }])
+  const cleared = await box.call('worktreeFinish', { cwd: repo.path, branch: 'feat', ifMerged: true, force: true })
+  expect(cleared).toMatchObject({ removed: true, wasMerged: true })
   window.close()
 })

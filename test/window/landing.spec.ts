@@ -43,6 +43,16 @@ test("a commit shows its files and its hook's output, and keeps the message unti
 
   await page.keyboard.press('Escape')
   await expect(keyboardOf(page, 'Task')).toBeFocused()
+
+  // A slow hook goes on without the dialog, and its failure is still told.
+  repo.hook('pre-commit', 'until [ -e ~/go ]; do sleep 0.05; done; echo too slow; exit 1')
+  await press(page, 'commit')
+  await submit(page, 'Commit 2 Files')
+  await button(page, 'Hide').click()
+  await expect(keyboardOf(page, 'Task')).toBeFocused()
+  box.write('home/go', '')
+  await expect(page.getByRole('alert')).toContainText('too slow')
+
   repo.hook('pre-commit', 'echo lint passed')
   await press(page, 'commit')
   await submit(page, 'Commit 2 Files')
