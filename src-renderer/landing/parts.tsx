@@ -91,7 +91,7 @@ export function TextField({ label, typed, suggested, rows, onChange }: FieldProp
 const scrollToEnd = (element: HTMLElement | null): void => element?.scrollTo(0, element.scrollHeight)
 const bringIntoView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' })
 
-export function Output({ text }: { text: string | undefined }): ReactElement | null {
+function Output({ text }: { text: string | undefined }): ReactElement | null {
   // A progress line is drawn over and over, and only its last form is of use.
   const lines = (text ?? '').split(/\r*\n/).map((line) => line.split('\r').findLast(Boolean) ?? '')
   const shown = lines.join('\n').trimEnd()
