@@ -21,7 +21,7 @@ export const changes: Operation<'changes', 'targets' | keyof GitScope> = async (
         commits: diff.commits,
         files: files.toSorted(byPath).map(describeFile),
         omitted: diff.omitted || undefined,
-        patch: input.patch ? await wholePatchOf(diff, files) : undefined,
+        patch: input.patch ? await wholePatchOf(subject, diff, files) : undefined,
       }
     }),
   )

@@ -220,6 +220,18 @@ test('huge and generated files are folded, and images come as addresses, each wi
   })
 })
 
+test('a file that a sparse checkout leaves off the disk is shown as it was committed, and not as deleted', async ({
+  box,
+}) => {
+  const task = await Checkout.init(box).worktree('task')
+  task.commit({ 'src/app.js': 'changed\n' })
+  task.git('sparse-checkout', 'set', '--cone', '--sparse-index', 'docs')
+  const [cwd, path] = [task.path, 'src/app.js']
+  task.write({ 'new.txt': 'new\n' })
+  expect((await box.call('changes', { cwd })).files).toMatchObject([{ path: 'new.txt' }, { path, status: 'modified' }])
+  expect(await box.call('fileChanges', { cwd, path })).toEqual({ patch: '@@ -1 +1 @@\n-app\n+changed\n' })
+})
+
 test('a flood of untracked files leaves those nearest the root listed, and says how many are not', async ({ box }) => {
   const repo = Checkout.init(box)
   mkdirSync(join(repo.path, 'deps'))

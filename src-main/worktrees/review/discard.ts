@@ -8,10 +8,11 @@ import { AS_IS, partialOf } from '../saved.ts'
 import { SUBMODULE_MODE } from '../status.ts'
 import type { FileChange } from './changed-files.ts'
 import { endsOf, type FileName } from './checkout.ts'
-import { LITERAL_PATHS, type Subject } from './diff.ts'
+import type { Subject } from './diff.ts'
 import { deleteExpired, Discarded, KEPT_DAYS, removeFile } from './discarded.ts'
 import { fingerprintOf, stateOf, type FileState } from './file-state.ts'
 import { listingOf } from './listing.ts'
+import { LITERAL_PATHS } from './scratch-index.ts'
 
 function statesOf(root: string, paths: string[]): Promise<FileState[]> {
   return Promise.all(paths.map((path) => stateOf(root, path)))
@@ -22,7 +23,7 @@ function changedSince(path: string): CallsignError {
 }
 
 async function fileAsSeen(subject: Subject, name: FileName, version: string): Promise<FileChange> {
-  const file = (await listingOf(subject, endsOf(name))).files.find(({ path }) => path === name.path)
+  const file = (await listingOf(subject)).files.find(({ path }) => path === name.path)
   if (file?.version !== version || file.from !== name.from) throw changedSince(name.path)
   if (file.isUndiffed || file.path.includes('\ufffd') || [file.old?.mode, file.new?.mode].includes(SUBMODULE_MODE)) {
     const what =
@@ -45,14 +46,15 @@ async function revert(root: string, { path, from = path, old }: FileChange, isSt
 /** Makes a file as it is on the diff's old side, on disk and in the index. Returns the id of what it saved first. */
 export async function discard(subject: Subject, name: FileName, version: string): Promise<string> {
   const { path: root, gitDir } = subject.checkout
+  const paths = endsOf(name)
+  // Read before the version is checked and compared after the copy, so that an agent's edit at any point shows.
+  const [reading] = await Promise.allSettled([statesOf(root, paths)])
   const file = await fileAsSeen(subject, name, version)
-  const paths = endsOf(file)
-  const before = await statesOf(root, paths)
+  if (reading.status === 'rejected') throw reading.reason
+  const before = reading.value
   const saved = new Discarded(gitDir)
   try {
     await saved.save(root, before)
-    // An agent may be at work, so the copies must be of what was seen, and that must still be what is there.
-    await fileAsSeen(subject, name, version)
     for (const { path, onDisk } of before) {
       const found = await Promise.all([saved.fileAt(path), join(root, path)].map(fingerprintOf))
       if (found.some((fingerprint) => fingerprint !== onDisk)) throw changedSince(path)

@@ -7,7 +7,7 @@ import { z } from 'zod'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import { statIfThere, upwardsFrom } from '../../system/paths.ts'
 import { fieldsOf, git } from '../git.ts'
-import { LITERAL_PATHS } from './diff.ts'
+import { LITERAL_PATHS } from './scratch-index.ts'
 
 /** All that a discard can change about one path. */
 export const fileState = z.object({

@@ -9,6 +9,7 @@ const REST_FACTOR = 3
 export class Follower {
   readonly #look: (uncommitted: boolean) => Promise<Listing>
   readonly #listings = new Map<boolean, Promise<Listing>>()
+  readonly #settled = new WeakMap<Promise<Listing>, Listing>()
   #news = Promise.withResolvers<void>()
   #looks = 0
   #isStale = false
@@ -28,11 +29,18 @@ export class Follower {
     return this.#listings.get(uncommitted) ?? this.lookAgain(uncommitted)
   }
 
+  /** Undefined while git is being asked, or is due to be. */
+  settled(uncommitted: boolean): Listing | undefined {
+    const listing = this.#listings.get(uncommitted)
+    return listing && !this.#isStale ? this.#settled.get(listing) : undefined
+  }
+
   lookAgain(uncommitted: boolean): Promise<Listing> {
     const [began, listing] = [performance.now(), this.#look(uncommitted)]
     this.#listings.set(uncommitted, listing)
     this.#looks++
     void listing
+      .then((found) => this.#settled.set(listing, found))
       .catch(() => this.#listings.get(uncommitted) === listing && this.#listings.delete(uncommitted))
       .then(() => {
         this.#looks--

@@ -2,7 +2,8 @@ import { readFile, stat } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { git } from '../git.ts'
 import type { FileChange, Side } from './changed-files.ts'
-import { MIB, onScratchIndex, type Diff } from './diff.ts'
+import { MIB, type Diff } from './diff.ts'
+import { onScratchIndex } from './scratch-index.ts'
 
 export const MAX_IMAGE_BYTES = 5 * MIB
 

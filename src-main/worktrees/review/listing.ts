@@ -15,10 +15,9 @@ export function withSecondLook<T>(look: () => Promise<T>): Promise<T> {
   )
 }
 
-/** With no `paths`, of every file. */
-export function listingOf(subject: Subject, paths: string[] = []): Promise<Listing> {
+export function listingOf(subject: Subject): Promise<Listing> {
   return withSecondLook(() =>
-    withDiff(subject, paths, async (diff) => {
+    withDiff(subject, [], async (diff) => {
       const { root, old, commits, omitted } = diff
       const files = await withVersions(diff, await changedFilesIn(diff))
       return { root, old, commits, omitted, base: subject.base, files: files.sort(byPath) }

@@ -1,12 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { ReviewComment } from '../../../src-shared/worktrees.ts'
 import type { Store } from '../../store/store.ts'
-import type { Task } from '../record.ts'
 import type { WorktreeTable } from '../table.ts'
 
 export const NOTE_TABLES = ['review_comments', 'viewed_files']
-
-type Reviewed = Task & { reviewId?: string }
 
 /**
  * The comments and the viewed marks of each checkout. They are filed under an id in its task, so they come back with a
@@ -65,15 +62,14 @@ export class ReviewNotes {
   }
 
   #idOf(root: string): string | null {
-    const task: Reviewed | undefined = this.#worktrees.at(root)?.task
-    return task?.reviewId ?? null
+    return this.#worktrees.at(root)?.task?.reviewId ?? null
   }
 
   #ensureId(root: string): string {
     const known = this.#idOf(root)
     if (known !== null) return known
     const reviewId = randomUUID()
-    this.#worktrees.amendTask(root, { reviewId } as Reviewed)
+    this.#worktrees.amendTask(root, { reviewId })
     return reviewId
   }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import type { FileChange } from './changed-files.ts'
 import { endsOf } from './checkout.ts'
-import { MIB, type Diff } from './diff.ts'
+import { MIB, withDiff, type Diff, type Subject } from './diff.ts'
 import { attributesOf } from './generated.ts'
 
 const MAX_PATCH_BYTES = 8 * MIB
@@ -15,10 +15,10 @@ export async function patchOf(
   diff: Diff,
   options: string[],
   maxBytes: number,
-  only?: Parameters<Diff['run']>[1],
+  config?: string[],
 ): Promise<Buffer | undefined> {
   const path = join(diff.scratch, 'patch')
-  await diff.run(['--patch', ...options, `--output=${path}`], only)
+  await diff.run(['--patch', ...options, `--output=${path}`], config)
   return (await stat(path)).size > maxBytes ? undefined : readFile(path)
 }
 
@@ -43,26 +43,28 @@ function tooLarge(): never {
 }
 
 /** JSON can hold only Unicode, so a file in another encoding goes as a binary one does, and still applies. */
-async function inUnicode(diff: Diff, file: FileChange, parts: Buffer[]): Promise<Buffer[]> {
-  if (parts.every((part) => isUtf8(part))) return parts
+async function asBinary(diff: Diff, file: FileChange): Promise<Buffer> {
   const attributes = join(diff.scratch, 'attributes')
   await writeFile(attributes, '* -diff\n')
   // The repository's own attributes outrank that file, and may name a driver.
   const { driver } = await attributesOf(diff.root, file.path)
   const config = [`core.attributesFile=${attributes}`, ...(driver ? [`diff.${driver}.binary=true`] : [])]
-  const binary = (await patchOf(diff, WHOLE, MAX_PATCH_BYTES, { paths: endsOf(file), config })) ?? tooLarge()
-  if (isUtf8(binary)) return [binary]
+  const binary = (await patchOf(diff, WHOLE, MAX_PATCH_BYTES, config)) ?? tooLarge()
+  if (isUtf8(binary)) return binary
   throw new CallsignError('UNSUPPORTED', `${file.path} is not in UTF-8, so only \`git diff\` can give its patch.`)
 }
 
 /** For `git apply`. */
-export async function wholePatchOf(diff: Diff, files: FileChange[]): Promise<string> {
+export async function wholePatchOf(subject: Subject, diff: Diff, files: FileChange[]): Promise<string> {
   if (diff.omitted > 0)
     throw new CallsignError('TOO_LARGE', 'There are too many untracked files for a patch. Have git ignore some.')
   const patch = (await patchOf(diff, WHOLE, MAX_PATCH_BYTES)) ?? tooLarge()
   if (isUtf8(patch)) return patch.toString()
   const mended: Buffer[] = []
-  for (const [file, parts] of partsByFile(patch, files)) mended.push(...(await inUnicode(diff, file, parts)))
+  for (const [file, parts] of partsByFile(patch, files)) {
+    if (parts.every((part) => isUtf8(part))) mended.push(...parts)
+    else mended.push(await withDiff({ ...subject, oldSide: diff }, endsOf(file), (own) => asBinary(own, file)))
+  }
   const whole = Buffer.concat(mended)
   return whole.length > MAX_PATCH_BYTES ? tooLarge() : whole.toString()
 }

@@ -5,6 +5,7 @@ import type { ChangeCounts } from '../change-counts.ts'
 import type { WorktreeRecords } from '../table.ts'
 import { describeFile } from './changed-files.ts'
 import { requirePresent } from './checkout.ts'
+import type { OldSide } from './diff.ts'
 import { Follower } from './follower.ts'
 import { listingOf, type Listing } from './listing.ts'
 import { NOTE_TABLES, type ReviewNotes } from './notes.ts'
@@ -73,6 +74,11 @@ export class Reviews {
         this.#leave(root, reader)
       }, LINGER_MS).unref()
     }
+  }
+
+  /** What the list that is being read was compared with. Its files' diffs go by the same, which also spares four runs of git. */
+  oldSideOf(root: string, uncommitted: boolean): OldSide | undefined {
+    return this.#followed.get(root)?.follower.settled(uncommitted)
   }
 
   /** Callsign itself has changed its files. */

@@ -6,7 +6,8 @@ import { statIfThere } from '../../system/paths.ts'
 import { commitOf, fieldsOf, runGit } from '../git.ts'
 import { SUBMODULE_MODE } from '../status.ts'
 import type { FileChange } from './changed-files.ts'
-import { LITERAL_PATHS, MAX_TEXT_BYTES, type Diff } from './diff.ts'
+import { MAX_TEXT_BYTES, type Diff } from './diff.ts'
+import { LITERAL_PATHS } from './scratch-index.ts'
 
 export interface VersionedFile extends FileChange {
   version: string
