@@ -5,6 +5,7 @@ import { isCompared } from '../actions/start-task.ts'
 import { runCommand } from '../commands/actions.ts'
 import { useTooltip } from '../commands/keys.ts'
 import { useCore } from '../core/handle.ts'
+import './keep.css'
 
 export function KeepButton({ pane }: { pane: Pane }): ReactElement | null {
   const core = useCore()

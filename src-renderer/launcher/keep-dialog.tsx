@@ -6,6 +6,7 @@ import { counted } from '../ui/counted.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { useWindow } from '../window/state.ts'
+import './keep.css'
 import { Keeping, lookAtRivals } from './keep.ts'
 
 interface Props {

@@ -73,6 +73,7 @@ export function Launcher({ split, folder: given }: LaunchRequest): ReactElement 
         isUnused={isShell(form.picked) && prompt !== ''}
         onChange={type}
       />
+      {!options && <Problem text={error} />}
       {options && (
         <>
           <AgentPicker

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { Choice } from '../../src-shared/chat.ts'
 import { keepsEscape } from '../ui/modal.tsx'
@@ -47,6 +48,7 @@ export function ModelField({ label, value, models, onChange }: Props): ReactElem
         onClick={() => setQuery('')}
         onBlur={() => setQuery(undefined)}
       />
+      <ChevronDown size={14} strokeWidth={3} aria-hidden />
       <ul {...list} className="menu model-list" aria-label="Known names" hidden={!isShown}>
         {choices.map((choice, index) => (
           <li key={choice.id} {...option(choice, index)} className="menu-item">

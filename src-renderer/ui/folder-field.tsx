@@ -10,13 +10,14 @@ import { useCombobox } from './use-combobox.ts'
 interface Props {
   value: string
   recent: string[]
+  autoFocus?: boolean
   onChange: (value: string) => void
 }
 
 const lastName = (path: string): string => /[^\\/]*$/.exec(path)?.[0] ?? ''
 
 /** A path, with recent folders to pick from, completion as in a shell, and a browser. */
-export function FolderField({ value, recent, onChange }: Props): ReactElement {
+export function FolderField({ value, recent, autoFocus, onChange }: Props): ReactElement {
   const homeDirectory = useHomeDirectory()
   /** What the list answers to. Walking the list changes the field and leaves this alone. */
   const [query, setQuery] = useState<string>()
@@ -83,6 +84,7 @@ export function FolderField({ value, recent, onChange }: Props): ReactElement {
         {...input}
         {...(isShown ? keepsEscape : { 'aria-expanded': false, 'aria-activedescendant': undefined })}
         className="folder-input"
+        autoFocus={autoFocus}
         value={value}
         onChange={(event) => type(event.target.value)}
         onFocus={() => setState('open')}

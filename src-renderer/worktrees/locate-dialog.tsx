@@ -26,7 +26,7 @@ export function LocateDialog({ path, project, goOnIn, onClose }: Props): ReactEl
             ? 'is no longer there. If it was moved or renamed, give its new place.'
             : 'has gone, and cannot be made again from its branch.'}
         </p>
-        <FolderField value={folder} recent={[]} onChange={setFolder} />
+        <FolderField value={folder} recent={[]} autoFocus onChange={setFolder} />
         <Problem text={error} />
         <div className="modal-buttons">
           <button type="button" className="button" onClick={onClose}>

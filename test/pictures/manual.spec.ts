@@ -52,10 +52,11 @@ test('the first ten minutes', async ({ box, launch }) => {
   await page.reload()
   await loaded(page)
 
-  await resize(1200, 640)
+  await resize(1200, 720)
   await page.getByLabel('Folder').fill('~/shop')
-  await page.getByRole('radio', { name: 'Claude Code' }).focus()
+  await page.getByLabel('Prompt').focus()
   await take('start')
+  await resize(1200, 640)
   await page.keyboard.press('Enter')
   await expect(page.getByRole('tab')).toHaveCount(1)
 
@@ -71,9 +72,12 @@ test('the first ten minutes', async ({ box, launch }) => {
   await press(page, 'newTab')
   await page.getByRole('radio', { name: 'Codex' }).check()
   await page.getByLabel('Call it').fill('Invoices')
-  await page.getByLabel('Worktree', { exact: true }).fill('feat/invoices')
+  await page.getByLabel('Prompt').fill(INVOICES.prompt)
   await expect(page.getByLabel('New branch from')).toBeVisible()
   await take('worktree')
+  // It is asked later, once the others are under way.
+  await page.getByLabel('Prompt').fill('')
+  await page.getByLabel('Worktree', { exact: true }).fill('feat/invoices')
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'Invoices')).toBeFocused()
 

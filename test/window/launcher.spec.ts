@@ -99,7 +99,7 @@ test('a prompt outlasts Esc, a reload, a failure and a shell, and outside a repo
   box,
   app: { page },
 }) => {
-  await inRepository(box, page)
+  const repo = await inRepository(box, page)
   await press(page, 'newTab')
   await page.keyboard.type('touch ran')
   await page.keyboard.press('Escape')
@@ -111,7 +111,18 @@ test('a prompt outlasts Esc, a reload, a failure and a shell, and outside a repo
   await expect(page.getByRole('alert')).toContainText('cannot hold a space')
   await expect(prompt(page)).toHaveValue('touch ran')
 
-  await branch(page).fill('')
+  // The launcher has been closed by the time that this one fails.
+  const release = join(box.root, 'release')
+  repo.hook('reference-transaction', `until [ -e ${release} ]; do sleep 0.05; done; exit 1`)
+  await branch(page).fill('refused')
+  await page.keyboard.press('Enter')
+  await page.keyboard.press('Escape')
+  await expect(keyboardOf(page, 'Main')).toBeFocused()
+  box.write('release', '')
+  await expect(page.getByRole('alert')).toContainText('The prompt is back in the launcher')
+  await press(page, 'newTab')
+  await expect(prompt(page)).toHaveValue('touch ran')
+
   await page.getByRole('radio', { name: 'Shell' }).check()
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'shop')).toBeFocused()

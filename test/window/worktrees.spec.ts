@@ -44,6 +44,8 @@ test('the launcher makes a worktree, runs the set-up that was agreed to, and its
   await press(page, 'newTab')
   await expect(page.getByLabel('Folder')).toHaveValue('~/shop.worktrees/feat-login')
   await page.getByLabel('Worktree', { exact: true }).fill('second')
+  await expect(page.getByLabel('New branch from')).toHaveValue('release')
+  await page.getByLabel('New branch from').fill('')
   await expect(page.getByText('Starts from main, in a new worktree of ~/shop', { exact: true })).toBeVisible()
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'second')).toBeFocused()
