@@ -6,6 +6,6 @@ import type { Operation } from './operation.ts'
 
 export const fileChanges: Operation<'fileChanges', keyof GitScope> = async (context, input) => {
   const subject = await subjectAt(context, input)
-  const oldSide = context.checkouts.reviews.oldSideOf(subject.checkout.path, input.uncommitted ?? false)
-  return withSecondLook(() => changesOfFile({ ...subject, oldSide }, input))
+  const reader = context.checkouts.reviews.fileReader(subject.checkout.path, input.uncommitted ?? false)
+  return reader?.read(input) ?? withSecondLook(() => changesOfFile(subject, input))
 }

@@ -14,11 +14,21 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { write } from '../support/agent-stores.ts'
 import { Checkout } from '../support/repository.ts'
+import type { Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
 const numbered = (count: number, word = 'line') =>
   Array.from({ length: count }, (_, index) => `${word} ${index + 1}\n`).join('')
 const ODD_NAME = '-a "b"\t*[c]\né.txt'
+
+/** A file that is in a review is read along with its neighbours, and must come out as it does by itself. */
+async function expectSameInReview(box: Sandbox, cwd: string) {
+  const { files } = await box.call('changes', { cwd })
+  const showAll = () => Promise.all(files.map(({ path, from }) => box.call('fileChanges', { cwd, path, from })))
+  const alone = await showAll()
+  await box.call('review', { cwd })
+  expect(await showAll()).toEqual(alone)
+}
 
 test('changes of every kind are listed from where the branch parted, and their patch applies, whatever git is set to', async ({
   box,
@@ -113,6 +123,7 @@ test('changes of every kind are listed from where the branch parted, and their p
   expect(await shown('src/moved.txt', 'moved.txt')).toEqual({ patch: '' })
   expect(await shown('data.bin')).toEqual({})
   expect(await shown('.env')).toEqual({ patch: '' })
+  await expectSameInReview(box, task.path)
 
   const { stdout } = await box.run(['changes', '--cwd', task.path, '--patch'])
   expect(stdout).toMatch(/^Against main: 1 commit, 13 files, \+6 −6\nuntracked +\+1 +-a "b"\\x09/)
@@ -214,6 +225,7 @@ test('huge and generated files are folded, and images come as addresses, each wi
   expect(await shown('art/logo.png')).toEqual({ images: { old: address('old\0'), new: address('new\0') } })
   expect(await shown('huge.png')).toEqual({ note: 'An image of more than 5 MiB is not shown.' })
   expect(await shown('huge.txt', { unfold: true })).toEqual({ folded: 'too large' })
+  await expectSameInReview(box, repo.path)
   expect(await box.refusal(['changes', '--patch'])).toMatchObject({
     code: 'TOO_LARGE',
     message: expect.stringContaining('8 MiB'),

@@ -22,8 +22,8 @@ const KINDS: Record<string, string> = {
   [SUBMODULE_MODE]: 'a submodule',
 }
 
-type Asked = InputOf<'fileChanges'>
-type Shown = OutputOf<'fileChanges'>
+export type Asked = Omit<InputOf<'fileChanges'>, 'cwd' | 'uncommitted'>
+export type Shown = OutputOf<'fileChanges'>
 
 function noteOn({ path, status, old, new: now, isUndiffed, hasChangedType }: FileChange): string | undefined {
   if (status === 'conflicted') return 'It has a conflict that has not been resolved.'
@@ -44,10 +44,16 @@ function hunksIn(part: Buffer): string {
 }
 
 /** A change of type comes as a deletion and an addition, which become one hunk. */
-function joined([first = '', second = '']: string[]): string {
+function hunksOf(parts: Buffer[] = []): string {
+  const [first = '', second = ''] = parts.map(hunksIn)
   const [, removed, oldLines] = /^@@ (\S+) .*\n([^]*)/.exec(first) ?? []
   const [, added, newLines] = /^@@ \S+ (\S+) .*\n([^]*)/.exec(second) ?? []
   return removed && added ? `@@ ${removed} ${added} @@\n${oldLines}${newLines}` : first + second
+}
+
+function foldOf(file: FileChange, attributes: Attributes, hunks: string): Shown['folded'] {
+  if (isGenerated(file.path, attributes) || isMinified(file.path, attributes, hunks)) return 'generated'
+  return file.added + file.removed > LARGE.lines || hunks.length > LARGE.bytes ? 'large' : undefined
 }
 
 async function linesOf(
@@ -69,10 +75,9 @@ async function linesOf(
   const patch = whole ?? (await withContext(3))
   if (!patch) return { folded: 'too large' }
   if (attributes.hidesDiff && patch.includes(0)) return {}
-  const hunks = joined((partsByFile(patch, files).get(file) ?? []).map(hunksIn))
-  if (!unfold && !wholeFile && isMinified(file.path, attributes, hunks)) return { folded: 'generated' }
-  const isLarge = file.added + file.removed > LARGE.lines || (!wholeFile && hunks.length > LARGE.bytes)
-  if (!unfold && isLarge) return { folded: 'large' }
+  const hunks = hunksOf(partsByFile(patch, files).get(file))
+  const folded = unfold ? undefined : foldOf(file, attributes, whole ? '' : hunks)
+  if (folded) return { folded }
   return { patch: hunks, note: wholeFile && !whole ? 'It is too large to show whole.' : undefined }
 }
 
@@ -84,10 +89,37 @@ async function picturesOf(diff: Diff, file: FileChange): Promise<Shown> {
 /** A file that no longer differs has an empty patch. A binary one has none. */
 export function changesOfFile(subject: Subject, asked: Asked): Promise<Shown> {
   return withDiff(subject, endsOf(asked), async (diff) => {
-    const [files, attributes] = await Promise.all([changedFilesIn(diff), attributesOf(diff.root, asked.path)])
+    const [files, attributesAt] = await Promise.all([changedFilesIn(diff), attributesOf(diff.root, [asked.path])])
     const file = files.find(({ path }) => path === asked.path)
     if (!file) return { patch: '' }
-    const shown = await (isImage(file) ? picturesOf(diff, file) : linesOf(diff, [file, files], attributes, asked))
+    const shown = await (isImage(file)
+      ? picturesOf(diff, file)
+      : linesOf(diff, [file, files], attributesAt(file.path), asked))
     return { ...shown, note: [noteOn(file), shown.note].filter(Boolean).join(' ') || undefined }
+  })
+}
+
+/** Its diff is a modest number of lines. */
+export function isOrdinary(file: FileChange): boolean {
+  return !file.binary && !file.isUndiffed && !isImage(file) && file.added + file.removed <= LARGE.lines
+}
+
+/** By path, as `changesOfFile` gives each. It leaves out any that has ceased to be ordinary, and all if they are too large. */
+export async function changesOfOrdinary(subject: Subject, asked: FileChange[]): Promise<Map<string, Shown>> {
+  const paths = asked.flatMap(endsOf)
+  return withDiff(subject, paths, async (diff) => {
+    const [files, patch, attributesAt] = await Promise.all([
+      changedFilesIn(diff),
+      patchOf(diff, ['--unified=3'], MAX_UNFOLDED_BYTES),
+      attributesOf(diff.root, paths),
+    ])
+    const shown = new Map<string, Shown>()
+    for (const [file, parts] of patch ? partsByFile(patch, files) : []) {
+      if (!isOrdinary(file) || !asked.some(({ path, from }) => path === file.path && from === file.from)) continue
+      const hunks = hunksOf(parts)
+      const folded = foldOf(file, attributesAt(file.path), hunks)
+      shown.set(file.path, { ...(folded ? { folded } : { patch: hunks }), note: noteOn(file) })
+    }
+    return shown
   })
 }

@@ -1,3 +1,4 @@
+import { FileReader } from './file-reader.ts'
 import type { Listing } from './listing.ts'
 
 /** An agent writes several files for one edit. */
@@ -9,7 +10,7 @@ const REST_FACTOR = 3
 export class Follower {
   readonly #look: (uncommitted: boolean) => Promise<Listing>
   readonly #listings = new Map<boolean, Promise<Listing>>()
-  readonly #settled = new WeakMap<Promise<Listing>, Listing>()
+  readonly #readers = new Map<boolean, { began: number; reader: FileReader }>()
   #news = Promise.withResolvers<void>()
   #looks = 0
   #isStale = false
@@ -29,10 +30,9 @@ export class Follower {
     return this.#listings.get(uncommitted) ?? this.lookAgain(uncommitted)
   }
 
-  /** Undefined while git is being asked, or is due to be. */
-  settled(uncommitted: boolean): Listing | undefined {
-    const listing = this.#listings.get(uncommitted)
-    return listing && !this.#isStale ? this.#settled.get(listing) : undefined
+  /** Of the newest listing that there has been. */
+  reader(uncommitted: boolean): FileReader | undefined {
+    return this.#readers.get(uncommitted)?.reader
   }
 
   lookAgain(uncommitted: boolean): Promise<Listing> {
@@ -40,7 +40,10 @@ export class Follower {
     this.#listings.set(uncommitted, listing)
     this.#looks++
     void listing
-      .then((found) => this.#settled.set(listing, found))
+      .then((found) => {
+        if (began >= (this.#readers.get(uncommitted)?.began ?? 0))
+          this.#readers.set(uncommitted, { began, reader: new FileReader(found) })
+      })
       .catch(() => this.#listings.get(uncommitted) === listing && this.#listings.delete(uncommitted))
       .then(() => {
         this.#looks--

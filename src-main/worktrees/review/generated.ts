@@ -16,14 +16,20 @@ export interface Attributes {
   driver?: string
 }
 
-export async function attributesOf(root: string, path: string): Promise<Attributes> {
-  const output = await git(root, ['check-attr', '-z', 'linguist-generated', 'diff', 'binary', '--', path])
-  const fields = output.split('\0')
-  const [generated, diff, binary] = [fields[2], fields[5], fields[8]]
-  return {
-    generated: generated === 'unspecified' ? undefined : generated === 'set' || generated === 'true',
-    hidesDiff: diff === 'unset' && binary !== 'set',
-    driver: ['set', 'unset', 'unspecified'].includes(diff ?? '') ? undefined : diff,
+const ASKED = ['linguist-generated', 'diff', 'binary']
+
+/** Of each path. */
+export async function attributesOf(root: string, paths: string[]): Promise<(path: string) => Attributes> {
+  // For each path and attribute in turn: the path, the attribute, its value.
+  const fields = (await git(root, ['check-attr', '-z', ...ASKED, '--', ...paths])).split('\0')
+  return (path) => {
+    const start = paths.indexOf(path) * ASKED.length
+    const [generated, diff = 'unspecified', binary] = ASKED.map((_, offset) => fields[(start + offset) * 3 + 2])
+    return {
+      generated: generated === 'unspecified' ? undefined : generated === 'set' || generated === 'true',
+      hidesDiff: diff === 'unset' && binary !== 'set',
+      driver: ['set', 'unset', 'unspecified'].includes(diff) ? undefined : diff,
+    }
   }
 }
 

@@ -4,7 +4,8 @@ import { withDiff, type Diff, type Subject } from './diff.ts'
 import { withVersions, type VersionedFile } from './versions.ts'
 
 export interface Listing extends Pick<Diff, 'root' | 'old' | 'commits' | 'omitted'> {
-  base: string
+  /** With its old side as it was then. */
+  subject: Subject
   files: VersionedFile[]
 }
 
@@ -20,7 +21,14 @@ export function listingOf(subject: Subject): Promise<Listing> {
     withDiff(subject, [], async (diff) => {
       const { root, old, commits, omitted } = diff
       const files = await withVersions(diff, await changedFilesIn(diff))
-      return { root, old, commits, omitted, base: subject.base, files: files.sort(byPath) }
+      return {
+        root,
+        old,
+        commits,
+        omitted,
+        subject: { ...subject, oldSide: { old, commits } },
+        files: files.sort(byPath),
+      }
     }),
   )
 }

@@ -47,7 +47,7 @@ async function asBinary(diff: Diff, file: FileChange): Promise<Buffer> {
   const attributes = join(diff.scratch, 'attributes')
   await writeFile(attributes, '* -diff\n')
   // The repository's own attributes outrank that file, and may name a driver.
-  const { driver } = await attributesOf(diff.root, file.path)
+  const { driver } = (await attributesOf(diff.root, [file.path]))(file.path)
   const config = [`core.attributesFile=${attributes}`, ...(driver ? [`diff.${driver}.binary=true`] : [])]
   const binary = (await patchOf(diff, WHOLE, MAX_PATCH_BYTES, config)) ?? tooLarge()
   if (isUtf8(binary)) return binary

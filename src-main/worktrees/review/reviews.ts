@@ -5,7 +5,7 @@ import type { ChangeCounts } from '../change-counts.ts'
 import type { WorktreeRecords } from '../table.ts'
 import { describeFile } from './changed-files.ts'
 import { requirePresent } from './checkout.ts'
-import type { OldSide } from './diff.ts'
+import type { FileReader } from './file-reader.ts'
 import { Follower } from './follower.ts'
 import { listingOf, type Listing } from './listing.ts'
 import { NOTE_TABLES, type ReviewNotes } from './notes.ts'
@@ -22,7 +22,7 @@ export interface ReviewRecords extends WorktreeRecords {
   reviewNotes: ReviewNotes
 }
 
-interface Reader {
+interface Request {
   viewer: AbortSignal
   isWaiting: boolean
 }
@@ -31,7 +31,7 @@ interface Reader {
 export class Reviews {
   readonly #records: ReviewRecords
   readonly #counts: ChangeCounts
-  readonly #followed = new Map<string, { follower: Follower; readers: Set<Reader> }>()
+  readonly #followed = new Map<string, { follower: Follower; requests: Set<Request> }>()
 
   constructor(records: ReviewRecords, counts: ChangeCounts) {
     this.#records = records
@@ -47,9 +47,9 @@ export class Reviews {
 
   /** With `after`, once its version is another. `viewer` is the connection. */
   async read(viewer: AbortSignal, root: string, uncommitted: boolean, after: string | undefined): Promise<Review> {
-    const reader = { viewer, isWaiting: after !== undefined }
-    const follower = this.#enter(root, reader)
-    const unwatch = reader.isWaiting ? this.#counts.watch(viewer, root) : undefined
+    const request = { viewer, isWaiting: after !== undefined }
+    const follower = this.#enter(root, request)
+    const unwatch = request.isWaiting ? this.#counts.watch(viewer, root) : undefined
     const wake = (): void => follower.wake()
     viewer.addEventListener('abort', wake)
     try {
@@ -57,28 +57,31 @@ export class Reviews {
         // It may find what no watch has seen, which the others then get too.
         const listing = follower.lookAgain(uncommitted)
         follower.wake()
-        return await this.#reviewOf(await listing, uncommitted)
+        const review = await this.#reviewOf(await listing, uncommitted)
+        // The first files are read while the client draws the list.
+        setImmediate(() => follower.reader(uncommitted)?.readAround(0))
+        return review
       }
       for (;;) {
         viewer.throwIfAborted()
         const { news } = follower
         const review = await this.#reviewOf(await follower.latest(uncommitted), uncommitted)
-        if (review.version !== after || !reader.isWaiting) return review
+        if (review.version !== after || !request.isWaiting) return review
         await news
       }
     } finally {
-      reader.isWaiting = false
+      request.isWaiting = false
       viewer.removeEventListener('abort', wake)
       setTimeout(() => {
         unwatch?.()
-        this.#leave(root, reader)
+        this.#leave(root, request)
       }, LINGER_MS).unref()
     }
   }
 
-  /** What the list that is being read was compared with. Its files' diffs go by the same, which also spares four runs of git. */
-  oldSideOf(root: string, uncommitted: boolean): OldSide | undefined {
-    return this.#followed.get(root)?.follower.settled(uncommitted)
+  /** While the checkout is being reviewed. */
+  fileReader(root: string, uncommitted: boolean): FileReader | undefined {
+    return this.#followed.get(root)?.follower.reader(uncommitted)
   }
 
   /** Callsign itself has changed its files. */
@@ -87,14 +90,14 @@ export class Reviews {
     this.#followed.get(root)?.follower.forget()
   }
 
-  #enter(root: string, reader: Reader): Follower {
+  #enter(root: string, request: Request): Follower {
     const followed = this.#followed.get(root) ?? {
       follower: new Follower((uncommitted) => this.#look(root, uncommitted)),
-      readers: new Set(),
+      requests: new Set(),
     }
     this.#followed.set(root, followed)
-    followed.readers.add(reader)
-    const waiting = [...followed.readers].filter(({ viewer, isWaiting }) => viewer === reader.viewer && isWaiting)
+    followed.requests.add(request)
+    const waiting = [...followed.requests].filter(({ viewer, isWaiting }) => viewer === request.viewer && isWaiting)
     for (const oldest of waiting.slice(0, -MAX_WAITING)) {
       oldest.isWaiting = false
       followed.follower.wake()
@@ -102,9 +105,9 @@ export class Reviews {
     return followed.follower
   }
 
-  #leave(root: string, reader: Reader): void {
-    const readers = this.#followed.get(root)?.readers
-    if (readers?.delete(reader) && readers.size === 0) this.#followed.delete(root)
+  #leave(root: string, request: Request): void {
+    const requests = this.#followed.get(root)?.requests
+    if (requests?.delete(request) && requests.size === 0) this.#followed.delete(root)
   }
 
   async #look(root: string, uncommitted: boolean): Promise<Listing> {
@@ -117,7 +120,7 @@ export class Reviews {
   }
 
   async #reviewOf(listing: Listing, uncommitted: boolean): Promise<Review> {
-    const { root, base, commits, omitted } = listing
+    const { root, subject, commits, omitted } = listing
     const { reviewNotes } = this.#records
     const marks = reviewNotes.viewed(root, uncommitted)
     const files = listing.files.map((file) => {
@@ -125,7 +128,7 @@ export class Reviews {
       return { ...describeFile(file), version, viewed: marks.get(path) === version || undefined }
     })
     const comments = await placeComments(listing, reviewNotes.comments(root))
-    const review = { base, commits, files, omitted: omitted || undefined, comments }
+    const review = { base: subject.base, commits, files, omitted: omitted || undefined, comments }
     return { ...review, version: shortHash(JSON.stringify(review)) }
   }
 }
