@@ -94,6 +94,7 @@ export function stepTo(reading: Reading, direction: Direction, matches: (row: Ro
 /** After a scroll by the wheel, a key acts on what is in sight and not on a cursor that is far away. */
 export function bringCursorIntoSight(reading: Reading): void {
   const { rows, cursor, mark, toReveal } = reading.state
-  if (!reading.place.isScrolled || toReveal || mark !== undefined || reading.place.isInSight(rows.indexOf(cursor))) return
+  if (!reading.place.isScrolled || toReveal || mark !== undefined || reading.place.isInSight(rows.indexOf(cursor)))
+    return
   reading.set({ cursor: rows.all[reading.place.inSight[0]]?.key })
 }

@@ -10,7 +10,7 @@ import { install, type RealAgent } from './real-agents.ts'
 /** Each agent's question shows one of these. */
 const DIALOG = '[Ee]sc\\s+to\\s+cancel|Allow\\s+once'
 /** A new dialog ignores keys for a moment, so that one meant for the prompt does not answer it. Nothing shows when that ends. */
-const READING_MS = 700
+export const READING_MS = 700
 
 /** A core, one real CLI and the model stand-in. */
 export class Rig {
