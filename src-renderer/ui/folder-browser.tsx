@@ -1,8 +1,10 @@
 import { CornerLeftUp, Folder, FolderGit2 } from 'lucide-react'
-import { useEffect, useState, type ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
+import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { withTilde } from '../../src-shared/paths.ts'
-import { useHomeDirectory } from '../core/handle.ts'
+import { useCore, useHomeDirectory } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
+import { showError } from '../window/state.ts'
 import { counted } from './counted.ts'
 import './folder-browser.css'
 import { Modal } from './modal.tsx'
@@ -16,6 +18,8 @@ interface Props {
   afterClose: () => void
 }
 
+type Listing = OutputOf<'browseFolder'>
+
 interface Place {
   path: string
   filter: string
@@ -27,6 +31,7 @@ interface Place {
 
 /** Walks the folders of the core's machine, which the system's own dialog could not do from a browser. */
 export function FolderBrowser({ from, onChoose, onClose, afterClose }: Props): ReactElement {
+  const core = useCore()
   const homeDirectory = useHomeDirectory()
   const [place, setPlace] = useState<Place>({ path: from, filter: '' })
   const { path, filter, cursor } = place
@@ -38,20 +43,17 @@ export function FolderBrowser({ from, onChoose, onClose, afterClose }: Props): R
   const active = cursor === undefined && filter !== '' ? 0 : rows.findIndex((row) => row.path === cursor)
 
   const open = (folder: string): void => setPlace({ path: folder, filter: '', before: value?.path })
-  const choose = (): void => {
-    if (!value || !isCurrent) return
-    onChoose(value.path)
+  // A key can come before the list that it was meant for.
+  const listed = async (): Promise<Listing> => (isCurrent && value) || core.call('browseFolder', { path, filter })
+  const choose = async (): Promise<void> => {
+    onChoose((await listed()).path)
     onClose()
   }
-  // An Enter that comes before the list that it was meant for waits for it.
-  const [owedEnters, setOwedEnters] = useState(0)
-  useEffect(() => {
-    if (owedEnters === 0 || !isCurrent) return
-    setOwedEnters(owedEnters - 1)
-    const row = rows[active]
-    if (row) open(row.path)
-    else if (filter === '') choose()
-  })
+  const enter = async (): Promise<void> => {
+    if (cursor === undefined && filter === '') return choose()
+    const wanted = cursor ?? (await listed()).folders[0]?.path
+    if (wanted !== undefined) open(wanted)
+  }
   const { input, list, option } = useCombobox({
     items: rows,
     active: rows[active] ? active : -1,
@@ -59,7 +61,7 @@ export function FolderBrowser({ from, onChoose, onClose, afterClose }: Props): R
     onMove: (row) => setPlace({ ...place, cursor: row.path }),
     onPick: (row) => open(row.path),
     onKeyDown({ key, repeat }) {
-      if (key === 'Enter' && !repeat) setOwedEnters(owedEnters + 1)
+      if (key === 'Enter' && !repeat) enter().catch(showError)
       if (key === 'Backspace' && filter === '' && !repeat && parent) open(parent)
     },
   })
@@ -95,7 +97,12 @@ export function FolderBrowser({ from, onChoose, onClose, afterClose }: Props): R
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
-        <button type="button" className="button button-primary" disabled={!value} onClick={choose}>
+        <button
+          type="button"
+          className="button button-primary"
+          disabled={!value}
+          onClick={() => void choose().catch(showError)}
+        >
           Choose This Folder
         </button>
       </div>
