@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Checkout } from '../support/repository.ts'
 import { installServer } from '../support/servers.ts'
@@ -33,6 +33,7 @@ test('Run explains itself, asks once, shows its port, and restarts from its own 
   await expect(keyboardOf(page, 'Run')).toBeFocused()
   const link = pane(page, 'Run').getByRole('link')
   await expect(link).toBeVisible()
+  await expect.poll(() => existsSync(join(box.home, 'server'))).toBe(true)
   const { port } = JSON.parse(readFileSync(join(box.home, 'server'), 'utf8'))
   await expect(link).toHaveAttribute('href', `http://localhost:${port}`)
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
