@@ -1,10 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { useStore } from 'zustand'
+import type { CommandId } from '../../src-shared/commands.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { useKeptKeyboard } from '../chat/use-kept-keyboard.ts'
 import { useLogSelection } from '../chat/use-log-selection.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
-import { bodyGroups, CommandMenu } from '../commands/command-menu.tsx'
+import { CommandMenu } from '../commands/command-menu.tsx'
 import { MenuItem } from '../ui/menu.tsx'
 import { Prose } from '../ui/prose.tsx'
 import { shownBodies } from '../window/pane-bodies.ts'
@@ -35,6 +36,12 @@ const MENU = [
   ['viewed', 'Toggle Viewed'],
   ['discard', 'Discard File’s Changes'],
 ] as const
+
+const COMMANDS_IN_MENU: CommandId[][] = [
+  ['copy', 'find'],
+  ['commit', 'finish'],
+  ['zoomPane', 'closePane'],
+]
 
 /** Where the keyboard last was, if that is still there. */
 function partToFocus({ state }: Reading): Part {
@@ -110,7 +117,6 @@ function Message(): ReactElement | null {
 
 function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
   const reading = useReading()
-  const { core } = reading.listing
   const showsTree = useFromReading((state) => state.showsTree && state.files.length > 0)
   const omitted = useStore(reading.listing.store, ({ review }) => review?.omitted)
   const isWide = useFromReading((state) => state.isWide)
@@ -165,7 +171,7 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
       {isFinding && <Find />}
       <div className="changes-main">
         {showsTree && <FileTree />}
-        <CommandMenu subject={subject} first={ownItems} groups={() => bodyGroups(core, subject, ['copy', 'find'])}>
+        <CommandMenu subject={subject} first={ownItems} groups={() => COMMANDS_IN_MENU}>
           <div className="changes-diff">
             <Message />
             <DiffView />

@@ -35,7 +35,8 @@ export class FileDiffs {
   readonly store = createStore<{ byPath: ReadonlyMap<string, FileDiff> }>(() => ({ byPath: new Map() }))
   readonly #listing: Listing
   readonly #underWay = new Map<string, Promise<void>>()
-  readonly #limit = pLimit(AT_ONCE)
+  /** The first file has the machine to itself. */
+  readonly #limit = pLimit(1)
   #wanted = new Set<string>()
 
   constructor(listing: Listing) {
@@ -57,6 +58,7 @@ export class FileDiffs {
       const turn = this.#limit(async () => {
         while (this.#wanted.has(path) && !this.#isFresh(this.#fileAt(path))) await this.#fetch(path)
         this.#underWay.delete(path)
+        this.#limit.concurrency = AT_ONCE
       })
       this.#underWay.set(path, turn)
     }

@@ -117,6 +117,9 @@ export class Reading {
     this.place.follow(rows, this.state.rows)
     const cursor = rows.successorOf(next.cursor, this.state.rows) ?? rows.all[0]?.key
     const mark = rows.at(next.mark) && next.mark
+    // Asked for now, so that git reads the first file while the list is drawn.
+    const first = this.state.rows.all.length === 0 && rows.all.find(({ type }) => type === 'pending')
+    if (first) this.diffs.want([first.path])
     this.store.setState({ ...change, files, rows, cursor, mark })
   }
 

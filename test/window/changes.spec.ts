@@ -204,6 +204,11 @@ test('by keyboard, a file is opened wider, copied from, edited, marked as viewed
   await keys(page, 'n', 'j', 'Shift+J')
   await press(page, 'copy')
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('changed\nline 51')
+  await line(page, 'line 51')
+    .getByText('line 51')
+    .click({ position: { x: 4, y: 8 }, clickCount: 2 })
+  await keys(page, 'ControlOrMeta+C')
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('line')
   await keys(page, 'o')
   await expect
     .poll(() => readFileSync(join(box.root, 'edited'), { encoding: 'utf8', flag: 'a+' }))
