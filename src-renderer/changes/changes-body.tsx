@@ -88,7 +88,7 @@ function Gone({ pane: { id, cwd } }: { pane: Pane }): ReactElement {
 }
 
 /** What there is to say in place of a diff. */
-function Message(): ReactElement | null {
+function Message({ hasBase }: { hasBase: boolean }): ReactElement | null {
   const { listing } = useReading()
   const { review, error } = useStore(listing.store)
   const hasRows = useFromReading(({ rows }) => rows.all.length > 0)
@@ -106,7 +106,7 @@ function Message(): ReactElement | null {
   }
   if (hasRows) return null
   if (!review) return <p className="changes-message changes-loading">Reading the changes…</p>
-  const none = review.uncommitted ? 'Everything is committed.' : `Nothing differs from ${review.base}.`
+  const none = review.uncommitted || !hasBase ? 'Everything is committed.' : `Nothing differs from ${review.base}.`
   return (
     <div className="changes-message">
       <p>{review.files.length > 0 ? 'No changed file has that in its path.' : none}</p>
@@ -125,6 +125,7 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
   const root = useRef<HTMLDivElement>(null)
   const selected = useLogSelection(root)
   const subject: Subject = { surface: 'header', paneId: id }
+  const hasBase = worktree?.base !== undefined
 
   useLayoutEffect(() => {
     shownBodies.set(id, {
@@ -167,13 +168,13 @@ function Changes({ pane: { id, worktree } }: { pane: Pane }): ReactElement {
   )
   return (
     <div ref={root} className="changes" data-wide={isWide} tabIndex={-1} onKeyDown={onKeyDown}>
-      <Toolbar hasBase={worktree?.base !== undefined} />
+      <Toolbar hasBase={hasBase} />
       {isFinding && <Find />}
       <div className="changes-main">
         {showsTree && <FileTree />}
         <CommandMenu subject={subject} first={ownItems} groups={() => COMMANDS_IN_MENU}>
           <div className="changes-diff">
-            <Message />
+            <Message hasBase={hasBase} />
             <DiffView />
           </div>
         </CommandMenu>

@@ -1,19 +1,16 @@
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import { agentsBehind } from '../actions/changes.ts'
 import { counted } from '../ui/counted.ts'
-import { showBriefly, showError, useWindow } from '../window/state.ts'
+import { showBriefly } from '../window/state.ts'
 import { keepDraft } from './kept-draft.ts'
 import type { Comment } from './listing.ts'
 import { selectedLines } from './moves.ts'
+import { offerUndo } from './offer-undo.ts'
 import { locate, movedTo, passageOf, type Passage } from './passages.ts'
 import type { Reading } from './reading.ts'
 import { commentKey, DRAFT_KEY, type Draft } from './rows.ts'
 
 export const NO_AGENT = 'No agent is open in this worktree.'
-
-function offerUndo(text: string, undo: () => Promise<unknown>): void {
-  useWindow.setState({ notice: { text, action: { title: 'Undo', run: () => void undo().catch(showError) } } })
-}
 
 /** With the numbers that its lines have now. */
 function upToDate<T extends Passage>({ diffs }: Reading, passage: T): T {

@@ -1,9 +1,10 @@
 import type { Span } from '../../src-shared/search-terms.ts'
 import { openInEditor } from '../actions/editor.ts'
 import { madeVisible } from '../chat/visible.ts'
-import { showBriefly, showError, useWindow } from '../window/state.ts'
+import { showBriefly } from '../window/state.ts'
 import type { ChangedFile } from './listing.ts'
 import { goToFile, lineIn } from './moves.ts'
+import { offerUndo } from './offer-undo.ts'
 import type { Reading } from './reading.ts'
 import { fileKey, type RowOf } from './rows.ts'
 
@@ -98,12 +99,25 @@ export async function discard(reading: Reading, { path, from, version }: Changed
   const { core, cwd, store } = reading.listing
   const uncommitted = store.getState().review?.uncommitted
   const { undoId } = await core.call('discardFile', { cwd, uncommitted, path, from, version })
-  const undo = async (): Promise<void> => {
-    await core.call('undoDiscard', { cwd, undoId })
-    const { files } = await core.call('review', { cwd, uncommitted })
-    reading.listing.amend((review) => (review.uncommitted === uncommitted ? { files } : {}))
-    if (headingOf(reading, path)) goToFile(reading, path)
-  }
-  const action = { title: 'Undo', run: () => void undo().catch(showError) }
-  useWindow.setState({ notice: { text: `Discarded the changes to ${madeVisible(path)}.`, action } })
+  const discarded = { path, undoId }
+  reading.set({ discards: [...reading.state.discards, discarded] })
+  offerUndo(`Discarded the changes to ${madeVisible(path)}.`, () => undoDiscard(reading, discarded))
+}
+
+/** The latest, unless one is given. So a discard can still be taken back when its notice has gone. */
+export async function undoDiscard(reading: Reading, discarded = reading.state.discards.at(-1)): Promise<void> {
+  if (!discarded || !reading.state.discards.includes(discarded)) return showBriefly('There is no discard to undo.')
+  const { core, cwd, store } = reading.listing
+  const { path, undoId } = discarded
+  reading.set({ discards: reading.state.discards.filter((one) => one !== discarded) })
+  await core.call('undoDiscard', { cwd, undoId }).catch((error: unknown) => {
+    // It can be tried again, and does not stand in the way of the earlier ones.
+    reading.set({ discards: [discarded, ...reading.state.discards] })
+    throw error
+  })
+  showBriefly(`Brought back the changes to ${madeVisible(path)}.`)
+  const uncommitted = store.getState().review?.uncommitted
+  const { files } = await core.call('review', { cwd, uncommitted })
+  reading.listing.amend((review) => (review.uncommitted === uncommitted ? { files } : {}))
+  if (headingOf(reading, path)) goToFile(reading, path)
 }

@@ -18,6 +18,7 @@ const OWN: [string, ...PaneKeyId[]][] = [
   ['Show the whole file', 'wholeFile'],
   ['Open in the editor', 'edit'],
   ['Discard the file’s changes', 'discard'],
+  ['Undo a discard', 'undoDiscard'],
   ['Copy lines, or the path', 'copy'],
   ['Branch or uncommitted', 'scope'],
   ['Side by side or unified', 'split'],

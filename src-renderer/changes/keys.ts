@@ -14,6 +14,7 @@ import {
   takeOffer,
   toggleViewed,
   toggleWholeFile,
+  undoDiscard,
 } from './file-actions.ts'
 import type { Side } from './lines.ts'
 import type { ChangedFile } from './listing.ts'
@@ -136,6 +137,7 @@ const PANE_KEYS = {
   edit: { keys: ['O'], run: onFile(edit) },
   // Not a letter, which could be part of a prompt that was meant for the pane beside.
   discard: { keys: [isMac ? 'Cmd+Backspace' : 'Shift+Delete'], run: onFile(discard) },
+  undoDiscard: { keys: [`${PRIMARY}+Z`], run: (reading) => undoDiscard(reading) },
   copy: { keys: ['Y', `${PRIMARY}+C`], run: (reading) => copyAndSay(selectedText(reading)) },
   scope: { keys: ['U'], run: ({ listing }) => listing.setUncommitted(!listing.store.getState().uncommitted) },
   split: { keys: ['S'], run: (reading) => reading.toggle('isSplit') },

@@ -47,6 +47,8 @@ interface ReadingState extends Shape {
   sought?: string
   recipientId?: string
   isSending: boolean
+  /** Those that can be undone, the latest last. */
+  discards: { path: string; undoId: string }[]
   /** Where the keyboard comes back to. */
   lastFocused: Part
   /** These two are requests, which the view takes back once it has met them. */
@@ -80,6 +82,7 @@ export class Reading {
     closedFolders: new Set(),
     showsKeys: false,
     isSending: false,
+    discards: [],
     lastFocused: 'diff',
   }))
   readonly listing: Listing

@@ -19,10 +19,10 @@ function section(lines: ReturnType<typeof parseLines>, more: Partial<Section> = 
   return { path, file: fileAt(path), diff, isFolded: false, revealed: [], comments: [], ...more }
 }
 
-test('in either view, with any context, each side reads as its file does and a gap counts all that it hides', () => {
+test('in either view, with any context, each side reads as its file does and a gap counts all that it hides', async () => {
   const file = fc.array(fc.constantFrom('a', 'b', 'c', '', '-- x', '++ y', '@@ -1 +1 @@', '\\ z'), { maxLength: 40 })
   const edits = fc.array(fc.tuple(fc.nat(40), fc.nat(3), fc.array(fc.constantFrom('a', 'new'), { maxLength: 3 })))
-  fc.assert(
+  await fc.assert(
     fc.property(file, edits, fc.boolean(), fc.boolean(), (before, splices, isSplit, isWhole) => {
       const after = splices.slice(0, 3).reduce((lines, [at, count, put]) => lines.toSpliced(at, count, ...put), before)
       fc.pre(textOf(before) !== textOf(after))

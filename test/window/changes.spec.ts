@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { button } from '../support/chat-parts.ts'
 import { Checkout } from '../support/repository.ts'
@@ -80,6 +80,16 @@ test('the counts outlast a commit and open the changes, where each kind of file 
   await expect(page.getByRole('group', { name: 'Keys' })).toContainText('Mark the file as viewed V')
   await keys(page, 'c')
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
+
+  const index = task.git('rev-parse', '--git-path', 'index')
+  const intact = readFileSync(index)
+  writeFileSync(index, 'broken')
+  await keys(page, 'Escape', 'u')
+  await expect(pane(page, 'Changes in task').getByRole('alert')).toContainText('index')
+  writeFileSync(index, intact)
+  await keys(page, 'u', 'u')
+  await expect(page.getByText('8 files against main')).toBeVisible()
+  await expect(pane(page, 'Changes in task').getByRole('alert')).toBeHidden()
 
   rmSync(task.path, { recursive: true })
   await expect(pane(page, 'Changes in task')).toContainText(`The worktree ${task.path} has gone.`)
@@ -226,6 +236,11 @@ test('by keyboard, a file is opened wider, copied from, edited, marked as viewed
   await keys(page, 'Enter')
   await expect(cursor(page)).toContainText('b.txt')
   expect(task.read('b.txt')).toBe('new\n')
+  await keys(page, 'Shift+Delete')
+  await expect(button(page, 'Undo')).toBeVisible()
+  await keys(page, 'ControlOrMeta+Z')
+  await expect(page.getByText('Brought back the changes to b.txt.')).toBeVisible()
+  await expect(cursor(page)).toContainText('b.txt')
 
   task.write({ 'a.txt': lines.with(49, 'changed again\n').join('') })
   await expect(page.getByText('2 files against main')).toBeVisible()
