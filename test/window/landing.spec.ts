@@ -167,6 +167,7 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
     trees[name] = await repo.worktree(name)
     if (name !== 'fresh') trees[name].commit({ [name]: 'work\n' })
   }
+  trees['edited']!.write({ late: 'work\n' })
   await box.spawn('shell', '--cwd', trees['merged']!.path, '--name', 'Task')
   await agentIn(box, 'Agent', 'working', '--cwd', trees['busy']!.path)
   await expect(pane(page, 'Task')).toContainText('merged')
@@ -179,7 +180,6 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
   repo.git('merge', '--no-edit', 'merged', 'edited', 'busy')
   repo.git('merge', '--squash', 'squashed')
   repo.git('commit', '-m', 'Squashed')
-  trees['edited']!.write({ late: 'work\n' })
   await expect(task(page, 'edited')).toContainText('Merged, then changed')
   await expect(button(page, 'Clear Merged (4)')).toBeEnabled()
   await page.keyboard.press('Tab')
