@@ -11,7 +11,7 @@ import type { WorktreeRecords, WorktreeTable } from './table.ts'
 
 const SETTLE_MS = 300
 /** After a count, a checkout rests this many times as long as it took, so a huge one cannot keep git running. */
-const REST_FACTOR = 10
+const REST_FACTOR = 5
 
 type Counts = Pick<PaneWorktree, 'changes' | 'sinceBase'>
 

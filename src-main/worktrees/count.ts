@@ -66,9 +66,10 @@ async function countSinceBase(
   base: string,
   plain: Changes | undefined,
 ): Promise<{ sinceBase: SinceBase; paths: string[] }> {
-  if (plain && (await partingOf(checkout, base))?.commits === 0)
-    return { sinceBase: { commits: 0, ...plain }, paths: [] }
-  return withDiff({ checkout, base }, [], async (diff) => {
+  const parting = await partingOf(checkout, base)
+  if (plain && parting?.commits === 0) return { sinceBase: { commits: 0, ...plain }, paths: [] }
+  const oldSide = parting && { old: parting.commit, commits: parting.commits }
+  return withDiff({ checkout, base, oldSide }, [], async (diff) => {
     const files = await changedFilesIn(diff)
     const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0)
     const sinceBase = { commits: diff.commits, added: total('added'), removed: total('removed') }

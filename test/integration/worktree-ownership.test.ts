@@ -181,6 +181,10 @@ test('a pane follows its branch, and changed lines are counted by events, for wh
   await expect.poll(() => worktreeOf(shown)).toMatchObject({ branch: 'renamed' })
   expect((await worktreeOf(hidden))?.changes).toBeUndefined()
 
+  // The count that sees this has seen all that came before it.
+  tree.write({ last: 'line\n' })
+  await expectChanges(1, 0)
+
   // Only a wait can show that nothing happens. The first lets the last recount end.
   box.script('git', `echo "$*" >> ${runs}; exec /usr/bin/git "$@"`)
   await expect

@@ -30,6 +30,11 @@ export interface FileName {
   from?: string
 }
 
+/** Git gave bytes that are not UTF-8, so the name as it is held here leads to no file. */
+export function isGarbled(path: string): boolean {
+  return path.includes('\ufffd')
+}
+
 export function endsOf({ path, from }: FileName): string[] {
   return [...new Set([path, from ?? path])].map(requireInside)
 }

@@ -1,5 +1,5 @@
 import { mkdtemp, rm } from 'node:fs/promises'
-import { devNull, tmpdir } from 'node:os'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { partingOf } from '../base.ts'
 import { commitOf, git } from '../git.ts'
@@ -23,7 +23,7 @@ const PLAIN_DIFF = [
   '--submodule=short',
   '--ignore-submodules=none',
   '--inter-hunk-context=0',
-  `-O${devNull}`,
+  '-O/dev/null',
 ]
 const PLAIN_CONFIG = [
   // Without it, a file that has only been touched is listed.

@@ -7,7 +7,7 @@ import type { WorktreeRecord } from '../record.ts'
 import { AS_IS, partialOf } from '../saved.ts'
 import { SUBMODULE_MODE } from '../status.ts'
 import type { FileChange } from './changed-files.ts'
-import { endsOf, type FileName } from './checkout.ts'
+import { endsOf, isGarbled, type FileName } from './checkout.ts'
 import type { Subject } from './diff.ts'
 import { deleteExpired, Discarded, KEPT_DAYS, removeFile } from './discarded.ts'
 import { fingerprintOf, stateOf, type FileState } from './file-state.ts'
@@ -25,7 +25,7 @@ function changedSince(path: string): CallsignError {
 async function fileAsSeen(subject: Subject, name: FileName, version: string): Promise<FileChange> {
   const file = (await listingOf(subject)).files.find(({ path }) => path === name.path)
   if (file?.version !== version || file.from !== name.from) throw changedSince(name.path)
-  if (file.isUndiffed || file.path.includes('\ufffd') || [file.old?.mode, file.new?.mode].includes(SUBMODULE_MODE)) {
+  if (file.isUndiffed || endsOf(file).some(isGarbled) || [file.old?.mode, file.new?.mode].includes(SUBMODULE_MODE)) {
     const what =
       file.status === 'conflicted'
         ? 'a conflict in which no line differs'

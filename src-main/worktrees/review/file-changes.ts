@@ -4,7 +4,7 @@ import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.
 import { statIfThere } from '../../system/paths.ts'
 import { SUBMODULE_MODE } from '../status.ts'
 import { changedFilesIn, LINK_MODE, type FileChange } from './changed-files.ts'
-import { endsOf } from './checkout.ts'
+import { endsOf, isGarbled } from './checkout.ts'
 import { MAX_TEXT_BYTES, MIB, withDiff, type Diff, type Subject } from './diff.ts'
 import { attributesOf, isGenerated, isMinified, type Attributes } from './generated.ts'
 import { imagesOf, isImage, MAX_IMAGE_BYTES } from './images.ts'
@@ -25,9 +25,9 @@ const KINDS: Record<string, string> = {
 export type Asked = Omit<InputOf<'fileChanges'>, 'cwd' | 'uncommitted'>
 export type Shown = OutputOf<'fileChanges'>
 
-function noteOn({ path, status, old, new: now, isUndiffed, hasChangedType }: FileChange): string | undefined {
+function noteOn({ status, old, new: now, isUndiffed, hasChangedType }: FileChange): string | undefined {
   if (status === 'conflicted') return 'It has a conflict that has not been resolved.'
-  if (isUndiffed) return path.includes('\ufffd') ? 'Its name is not in UTF-8.' : 'It is a repository of its own.'
+  if (isUndiffed) return 'It is a repository of its own.'
   if (old && now && old.mode !== now.mode) {
     if (hasChangedType) return `It was ${KINDS[old.mode]}, and is now ${KINDS[now.mode]}.`
     return now.mode === '100755' ? 'It is now executable.' : 'It is no longer executable.'
@@ -87,7 +87,8 @@ async function picturesOf(diff: Diff, file: FileChange): Promise<Shown> {
 }
 
 /** A file that no longer differs has an empty patch. A binary one has none. */
-export function changesOfFile(subject: Subject, asked: Asked): Promise<Shown> {
+export async function changesOfFile(subject: Subject, asked: Asked): Promise<Shown> {
+  if (isGarbled(asked.path)) return { patch: '', note: 'It cannot be shown, since its name is not in UTF-8.' }
   return withDiff(subject, endsOf(asked), async (diff) => {
     const [files, attributesAt] = await Promise.all([changedFilesIn(diff), attributesOf(diff.root, [asked.path])])
     const file = files.find(({ path }) => path === asked.path)

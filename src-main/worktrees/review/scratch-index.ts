@@ -1,8 +1,8 @@
 import { cp, writeFile } from 'node:fs/promises'
-import { devNull } from 'node:os'
 import { resolve } from 'node:path'
 import { isMissing } from '../../system/files.ts'
 import { fieldsOf, git, type GitOptions } from '../git.ts'
+import { isGarbled } from './checkout.ts'
 
 /*
  * Git compares with an index of Callsign's own, which has the untracked files too. So they are counted, filtered and
@@ -12,7 +12,7 @@ import { fieldsOf, git, type GitOptions } from '../git.ts'
 /** A folder of dependencies that was never ignored must not bury the rest. */
 const MAX_UNTRACKED = 5000
 /** Writing a split index expires shared ones, and writing any runs a hook. */
-const INDEX_CONFIG = ['core.splitIndex=false', `core.hooksPath=${devNull}`, 'core.ignoreStat=false']
+const INDEX_CONFIG = ['core.splitIndex=false', 'core.hooksPath=/dev/null', 'core.ignoreStat=false']
 /** The tags of `ls-files -v` for an entry whose file git has been told not to look at. */
 const UNWATCHED = /^[hsS]/
 
@@ -52,7 +52,7 @@ function withinLimit(paths: string[]): string[] {
 }
 
 const pathIn = (entry: string): string => entry.slice(entry.indexOf('\t') + 1)
-const isUnreadable = (path: string): boolean => path.endsWith('/') || path.includes('\ufffd')
+const isUnreadable = (path: string): boolean => path.endsWith('/') || isGarbled(path)
 
 /**
  * With no `paths` it is a copy of the user's. Otherwise it has those alone, since git can take seconds to find one path
