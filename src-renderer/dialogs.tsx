@@ -37,7 +37,10 @@ export function Dialogs(): ReactElement | null {
       return <LocateDialog {...dialog} onClose={dismiss} />
     case 'run':
       return <RunDialog paneId={dialog.paneId} onClose={dismiss} />
-    default: {
+    case 'commit':
+    case 'finish':
+    case 'keep':
+    case 'remove': {
       const { type, project, path, fromList } = dialog
       const TaskDialog = ABOUT_A_TASK[type]
       const back = (): void => useWindow.setState({ dialog: fromList ? { type: 'list', project } : undefined })

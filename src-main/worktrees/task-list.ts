@@ -28,6 +28,8 @@ export class TaskLister {
 
   async list(gitDir: string): Promise<OutputOf<'taskList'>> {
     const { records, checkouts } = this.#scope
+    const changing = (): string[] => records.worktrees.pending().map(({ path }) => path)
+    const wasChanging = changing()
     const [refs, saved] = await Promise.all([
       git(gitDir, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes']),
       savedIn(gitDir).catch(() => []),
@@ -42,8 +44,10 @@ export class TaskLister {
         ...(checkouts.describe(record.path).worktree ?? { path: record.path, branch: record.branch }),
         merged: this.#lastAnswer(record, tips) || undefined,
       }))
-    const goneVersion = digestOf([gone, saved.map(({ id }) => id)])
-    return { version: digestOf([tasks, goneVersion]), goneVersion, tasks }
+    const doubled = [...wasChanging, ...changing()].filter((path) => tasks.some((task) => task.path === path))
+    const savedIds = saved.flatMap(({ id, path }) => (doubled.includes(path) ? [] : id))
+    const goneVersion = digestOf([gone, savedIds])
+    return { version: digestOf([tasks, goneVersion]), goneVersion, savedIds, tasks }
   }
 
   #lastAnswer(record: WorktreeRecord, tips: string[]): boolean {

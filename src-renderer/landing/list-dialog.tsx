@@ -135,7 +135,11 @@ function Tasks({ project, onClose }: Props & { project: string }): ReactElement 
       ? row('Gone', { ...forgetting, Recreate: restore })
       : row(`Gone. ${obstacle}`, forgetting)
   }
-  const rows = [...tasks.map(presentRow), ...(past.value?.gone ?? []).toReversed().map(goneRow)]
+  // What has gone is asked for apart, and can lag behind a task that has come back.
+  const gone = (past.value?.gone ?? []).filter(({ path, savedId }) =>
+    savedId === undefined ? !tasks.some((task) => task.path === path) : (list?.savedIds.includes(savedId) ?? true),
+  )
+  const rows = [...tasks.map(presentRow), ...gone.toReversed().map(goneRow)]
   const isLoaded = (list ?? error) !== undefined
 
   return (

@@ -16,6 +16,8 @@ export const TASKS = {
       version: z.string(),
       /** It changes when `worktreeList` would have other worktrees that have gone. */
       goneVersion: z.string(),
+      /** The saves to list beside these tasks. One that is being made or restored would show its task twice. */
+      savedIds: z.array(z.string()),
       tasks: z.array(pane.shape.worktree.unwrap().extend({ merged: mark })),
     }),
     tool: "a window's own",

@@ -168,6 +168,7 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
     if (name !== 'fresh') trees[name].commit({ [name]: 'work\n' })
   }
   trees['edited']!.write({ late: 'work\n' })
+  trees['squashed']!.write({ '.env': 'KEY=1' })
   await box.spawn('shell', '--cwd', trees['merged']!.path, '--name', 'Task')
   await agentIn(box, 'Agent', 'working', '--cwd', trees['busy']!.path)
   await expect(pane(page, 'Task')).toContainText('merged')
@@ -191,9 +192,17 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
   expect(repo.branches()).toEqual(['busy', 'edited', 'fresh', 'main'])
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
 
+  const listedTwice = await page.evaluateHandle(() => {
+    const seen = { twice: false }
+    const look = () => (seen.twice ||= document.querySelectorAll('li[aria-label=squashed]').length > 1)
+    new MutationObserver(look).observe(document.querySelector('[role=dialog]')!, { childList: true, subtree: true })
+    return seen
+  })
   await button(page, 'Undo Clear').press('Enter')
   await expect(dialog(page).getByRole('status')).toHaveText('Brought back 2 tasks.')
   await expect(task(page, 'merged').getByRole('button', { name: 'Go To' })).toBeFocused()
+
+  expect(await listedTwice.jsonValue()).toEqual({ twice: false })
 
   // The arrows keep to an action, and the keyboard keeps to a task through its finish.
   for (const key of ['ArrowLeft', 'ArrowLeft', 'ArrowDown', 'Enter']) await page.keyboard.press(key)
