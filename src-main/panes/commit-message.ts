@@ -18,7 +18,7 @@ export async function messagesIn({ worktrees }: Records, record: WorktreeRecord)
 /** The message of its only commit if that is all there is, else the best name of a conversation there, else its branch. */
 export async function usualMessage(
   scope: OpenPanes & { records: Records },
-  { path, branch, role }: WorktreeRecord,
+  { path, branch, role, task }: WorktreeRecord,
   work: { messages: string[]; hasUncommitted: boolean },
 ): Promise<string> {
   const [only, ...others] = work.messages
@@ -28,5 +28,7 @@ export async function usualMessage(
   // The main checkout's past conversations were about other things.
   const past = role === 'linked' ? selectConversations(scope.records.store, latest, path, path + sep) : []
   const names = [...open, ...past.map(({ name }) => name)].filter(({ source }) => source !== 'directory')
-  return names.toSorted((one, other) => rankOf(other.source) - rankOf(one.source))[0]?.text ?? branch ?? 'Changes'
+  const [best] = names.toSorted((one, other) => rankOf(other.source) - rankOf(one.source))
+  // In a comparison a name begins with its agent, which says nothing of the work.
+  return (task?.comparison ? best?.text.replace(/^.+?: (?=.)/, '') : best?.text) ?? branch ?? 'Changes'
 }

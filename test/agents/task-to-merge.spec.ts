@@ -1,6 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test'
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ELECTRON } from '../support/desktop-app.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
@@ -116,6 +115,7 @@ test('by keyboard alone, two agents get a task, one is reviewed and merged, and 
     'const word = "hello"\nexport const greet = () => word',
     '',
   ])
+  expect(repo.git('log', '-1', '--format=%s')).toBe('Add a greeting')
   expect([existsSync(keptTree.path), repo.branches()]).toEqual([false, [otherBranch, 'main']])
   expect((await box.list()).panes.map(({ id }) => id)).toEqual([shell])
   expect((await box.history(keptBranch)).conversations).toMatchObject([{ name: { text: kept }, branch: keptBranch }])

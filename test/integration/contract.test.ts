@@ -6,12 +6,13 @@ import { z } from 'zod'
 import { CONTRACT, type InputOf, type OperationName } from '../../src-shared/contract/operations.ts'
 import { write } from '../support/agent-stores.ts'
 import { followChat } from '../support/chat-follower.ts'
+import { GitHub } from '../support/github.ts'
 import { Checkout } from '../support/repository.ts'
 import { ROOT } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
 /** Each needs an agent that reports, has failed a turn, speaks as a chat or has saved an image. */
-const NOT_ASKED = ['announceAgent', 'report', 'nextRename', 'retry', 'chatChoose', 'chatImage']
+const NOT_ASKED = ['announceAgent', 'report', 'nextRename', 'retry', 'chatChoose', 'chatImage', 'sendComments']
 
 /** An output schema allows fields that it does not name, and this copy of it does not. */
 function closed(schema: z.ZodType) {
@@ -20,7 +21,7 @@ function closed(schema: z.ZodType) {
 }
 
 test("each operation's answer fits its schema, and has no field that the schema lacks", async ({ box }) => {
-  Checkout.init(box)
+  const repo = Checkout.init(box)
   write.claude(box, { said: ['why the loop', 'Cookies.'], title: 'Redirect loop' })
   await box.history()
   let client = await box.connect()
@@ -97,6 +98,39 @@ test("each operation's answer fits its schema, and has no field that the schema 
   await ask('worktreeRemove', { cwd, branch, force: true })
   await ask('worktreeList', { cwd })
   await ask('worktreeForget', { cwd, branch, force: true })
+
+  await ask('browseFolder', { path: '~' })
+  const { panes } = await ask('compare', { kinds: ['codex', 'codex'], cwd, worktree: 'try', prompt: 'Try it' })
+  const task = new Checkout(box, panes[0]!.cwd)
+  const [inTask, ofTask] = [{ cwd: task.path }, { cwd, branch: panes[0]!.worktree!.branch! }]
+  await ask('rivals', { path: task.path })
+  task.write({ 'README.md': 'changed\n', '.worktreerun': 'cat' })
+  await ask('runOptions', inTask)
+  await ask('run', { ...inTask, trust: true })
+  await ask('findFiles', { target: 'One', paths: ['README.md', 'none'] })
+  box.script('vim', 'true')
+  await ask('settings', { key: ['editor', 'command'], value: 'vim' })
+  await ask('openInEditor', { ...inTask, path: 'README.md', line: 1 })
+  await ask('changes', { ...inTask, patch: true })
+  await ask('openChanges', inTask)
+  const { path, version } = (await ask('review', inTask)).files.at(-1)!
+  await ask('fileChanges', { ...inTask, path })
+  await ask('markViewed', { ...inTask, path, version })
+  const comment = { ...inTask, path, side: 'new', firstLine: 1, lastLine: 1, quote: 'changed', text: 'Why?' } as const
+  await ask('deleteComment', { ...inTask, id: (await ask('saveComment', comment)).id })
+  await ask('saveComment', comment)
+  await ask('review', inTask)
+  await ask('undoDiscard', { ...inTask, undoId: (await ask('discardFile', { ...inTask, path, version })).undoId })
+  await ask('landingOptions', ofTask)
+  await ask('worktreeCommit', { ...ofTask, message: 'Change it' })
+  void new GitHub(repo)
+  await ask('worktreePullRequest', ofTask)
+  await ask('pullRequestOptions', ofTask)
+  await ask('taskList', { cwd })
+  await ask('worktreeFinish', { ...ofTask, force: true })
+  await ask('worktreeList', { cwd })
+  await ask('worktreeUnfinish', ofTask)
+
   await ask('continueAll', {})
   await Promise.all([once(client, 'close'), ask('handOver', {})])
   await box.serve()

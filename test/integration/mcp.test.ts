@@ -18,9 +18,20 @@ test('each tool has schemas and says whether it reads or destroys, and none give
     'capture',
     'history',
     'preview',
+    'changes',
     'worktree_list',
   ])
-  expect(named('destructiveHint')).toEqual(['spawn', 'send', 'retry', 'start', 'close', 'worktree_remove'])
+  expect(named('destructiveHint')).toEqual([
+    'spawn',
+    'send',
+    'retry',
+    'start',
+    'close',
+    'compare',
+    'worktree_remove',
+    'worktree_finish',
+    'run',
+  ])
   for (const tool of mcp.tools)
     expect(tool).toMatchObject({ inputSchema: { type: 'object' }, outputSchema: { type: 'object' } })
   expect(mcp.tools[0]?.description).toContain('`sessionId` is present only when it is safe to resume')
@@ -55,6 +66,10 @@ test('every tool works, and its answer fits its schema', async ({ box }) => {
     ['worktree_remove', { branch: 'feat/two' }, { losses: [] }],
     ['worktree_restore', { branch: 'feat/two' }, { branch: 'feat/two' }],
     ['worktree_list', {}, { worktrees: [{ main: true }, { branch: 'feat/two' }] }],
+    ['changes', { patch: true }, { base: 'main', commits: 0, files: [] }],
+    ['worktree_finish', { branch: 'feat/two' }, { base: 'main', removed: true }],
+    ['run', {}, { error: { code: 'NOT_FOUND' } }],
+    ['compare', { kinds: ['codex', 'codex'], worktree: 'both', prompt: 'Try' }, { panes: [{ kind: 'codex' }, {}] }],
     ['spawn', { kind: 'codex', name: 'Worker' }, { mode: 'terminal' }],
     ['mode', { target: 'Worker', mode: 'chat' }, { mode: 'chat', asking: { kind: 'question' } }],
     ['interrupt', { target: 'Worker' }, { state: 'blocked' }],
