@@ -12,8 +12,8 @@ const FALLBACK = 'task'
 const FILLERS = new Set([
   'a', 'about', 'all', 'an', 'and', 'are', 'as', 'at', 'be', 'by', 'can', 'could', 'do', 'does', 'for', 'from', 'hello',
   'help', 'hey', 'hi', 'i', 'id', 'im', 'in', 'into', 'is', 'it', 'its', 'just', 'let', 'lets', 'like', 'me', 'my',
-  'need', 'of', 'on', 'or', 'our', 'please', 'should', 'so', 'some', 'that', 'the', 'there', 'this', 'to', 'us', 'want',
-  'we', 'when', 'which', 'will', 'with', 'would', 'you', 'your',
+  'need', 'of', 'on', 'or', 'our', 'please', 'should', 'so', 'some', 'that', 'the', 'their', 'them', 'there', 'these',
+  'they', 'this', 'those', 'to', 'us', 'want', 'we', 'when', 'which', 'will', 'with', 'would', 'you', 'your',
 ])
 
 /** Git would take these for a commit or a ref of its own, and Windows for a device. */
