@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { partingOf } from '../base.ts'
 import { commitOf, git } from '../git.ts'
 import type { WorktreeRecord } from '../record.ts'
-import { makeScratchIndex, onScratchIndex, type Unsettled } from './scratch-index.ts'
+import { beginScratchIndex, finishScratchIndex, onScratchIndex, type Unsettled } from './scratch-index.ts'
 
 export const MIB = 1024 * 1024
 /** Git counts a larger file as binary, and so does not read it. */
@@ -74,16 +74,9 @@ export async function withDiff<T>(subject: Subject, paths: string[], work: (diff
   const scratch = await mkdtemp(join(tmpdir(), 'callsign-diff-'))
   try {
     const index = join(scratch, 'index')
-    const finding = oldSideOf(subject)
-    const [{ old, commits }, unsettled] = await Promise.all([
-      finding,
-      makeScratchIndex(
-        root,
-        index,
-        paths,
-        finding.then((side) => side.old),
-      ),
-    ])
+    // The walk for untracked files takes longest, so it starts first.
+    const [begun, { old, commits }] = await Promise.all([beginScratchIndex(root, index, paths), oldSideOf(subject)])
+    const unsettled = await finishScratchIndex(root, index, begun, old)
     const run = (options: string[], config: string[] = []): Promise<string> =>
       git(
         root,

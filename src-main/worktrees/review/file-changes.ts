@@ -108,19 +108,22 @@ export function isOrdinary(file: FileChange): boolean {
 /** By path, as `changesOfFile` gives each. It leaves out any that has ceased to be ordinary, and all if they are too large. */
 export async function changesOfOrdinary(subject: Subject, asked: FileChange[]): Promise<Map<string, Shown>> {
   const paths = asked.flatMap(endsOf)
-  return withDiff(subject, paths, async (diff) => {
-    const [files, patch, attributesAt] = await Promise.all([
-      changedFilesIn(diff),
-      patchOf(diff, ['--unified=3'], MAX_UNFOLDED_BYTES),
-      attributesOf(diff.root, paths),
-    ])
-    const shown = new Map<string, Shown>()
-    for (const [file, parts] of patch ? partsByFile(patch, files) : []) {
-      if (!isOrdinary(file) || !asked.some(({ path, from }) => path === file.path && from === file.from)) continue
-      const hunks = hunksOf(parts)
-      const folded = foldOf(file, attributesAt(file.path), hunks)
-      shown.set(file.path, { ...(folded ? { folded } : { patch: hunks }), note: noteOn(file) })
-    }
-    return shown
-  })
+  const [parts, attributesAt] = await Promise.all([
+    withDiff(subject, paths, async (diff) => {
+      const [files, patch] = await Promise.all([
+        changedFilesIn(diff),
+        patchOf(diff, ['--unified=3'], MAX_UNFOLDED_BYTES),
+      ])
+      return patch ? partsByFile(patch, files) : []
+    }),
+    attributesOf(subject.checkout.path, paths),
+  ])
+  const shown = new Map<string, Shown>()
+  for (const [file, own] of parts) {
+    if (!isOrdinary(file) || !asked.some(({ path, from }) => path === file.path && from === file.from)) continue
+    const hunks = hunksOf(own)
+    const folded = foldOf(file, attributesAt(file.path), hunks)
+    shown.set(file.path, { ...(folded ? { folded } : { patch: hunks }), note: noteOn(file) })
+  }
+  return shown
 }

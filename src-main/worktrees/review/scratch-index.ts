@@ -54,24 +54,33 @@ function withinLimit(paths: string[]): string[] {
 const pathIn = (entry: string): string => entry.slice(entry.indexOf('\t') + 1)
 const isUnreadable = (path: string): boolean => path.endsWith('/') || isGarbled(path)
 
+interface Begun {
+  isWhole: boolean
+  /** Of `ls-files -v`: the untracked files, and the entries that are unmerged or have yet to be added. */
+  lines: string[]
+}
+
 /**
  * With no `paths` it is a copy of the user's. Otherwise it has those alone, since git can take seconds to find one path
- * among 50,000. `anyId` is the id of some object.
+ * among 50,000.
  */
-export async function makeScratchIndex(
-  root: string,
-  index: string,
-  paths: string[],
-  anyId: Promise<string>,
-): Promise<Unsettled> {
+export async function beginScratchIndex(root: string, index: string, paths: string[]): Promise<Begun> {
   const isWhole = paths.length === 0
   const args = ['ls-files', '-z', '-v', '--others', '--exclude-standard', isWhole ? '--unmerged' : '--stage']
-  const [listing, id] = await Promise.all([
+  const [listing] = await Promise.all([
     git(root, [...args, '--', ...paths], LITERAL_PATHS),
-    anyId,
     isWhole && copyIndex(root, index),
   ])
-  const lines = fieldsOf(listing)
+  return { isWhole, lines: fieldsOf(listing) }
+}
+
+/** `anyId` is the id of some object. */
+export async function finishScratchIndex(
+  root: string,
+  index: string,
+  { isWhole, lines }: Begun,
+  anyId: string,
+): Promise<Unsettled> {
   const others = lines.filter((line) => line.startsWith('?')).map((line) => line.slice(2))
   const entries = lines.filter((line) => !line.startsWith('?'))
   const listed = withinLimit(others)
@@ -80,7 +89,7 @@ export async function makeScratchIndex(
   // An entry with no size or time never matches its file, so git reads that.
   const added = [
     ...(isWhole ? [] : entries.map((entry) => entry.slice(2))),
-    ...untracked.map((path) => `100644 ${id}\t${path}`),
+    ...untracked.map((path) => `100644 ${anyId}\t${path}`),
   ]
   const update = (options: string[], input: string[]): Promise<string> | undefined =>
     input.length === 0
