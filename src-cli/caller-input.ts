@@ -3,7 +3,19 @@ import type { InputOf, OperationName } from '../src-shared/contract/operations.t
 
 const env = process.env as Record<string, string>
 
-const inRepository = <T extends { cwd?: string }>(given: T): T => ({ ...given, cwd: resolve(given.cwd ?? '.') })
+/** A shell stays in a worktree that has been removed, and the core still knows that folder's repository. */
+function currentFolder(): string {
+  try {
+    return process.cwd()
+  } catch {
+    return env['PWD'] ?? '.'
+  }
+}
+
+const inRepository = <T extends { cwd?: string }>(given: T): T => ({
+  ...given,
+  cwd: resolve(currentFolder(), given.cwd ?? '.'),
+})
 
 const inRepositoryAsCaller = <T extends { cwd?: string }>(given: T): T => ({ ...inRepository(given), env })
 

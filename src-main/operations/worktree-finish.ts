@@ -36,15 +36,31 @@ export const worktreeFinish: Operation<'worktreeFinish', Member> = async (contex
   const message = input.message ?? (await usualMessage(context, task, work))
   const committed = uncommitted && (await commitAll(context, origin, task.path, message))
 
-  return repositories.withLock(origin, async (observed) => {
-    // Hooks have taken their time, and may have changed the files.
-    const checked = await check(context, observed, { ...input, branch: task.path }, true)
-    const ofMerge = (!committed && input.message) || `Merge branch '${task.branch}'`
-    const joining = { squash: input.squash ?? false, message: input.squash ? message : ofMerge, isChecked: !!committed }
-    const { outputs, ...landed } = await land(context, origin, checked, joining, input)
-    const output = [committed?.output, ...outputs].filter(Boolean).join('\n') || undefined
-    return { ...landed, output, ...(await clearAway(context, task.path)) }
+  const squash = input.squash ?? false
+  const ofMerge = (!committed && input.message) || `Merge branch '${task.branch}'`
+  const joining = { folder: task.path, squash, message: squash ? message : ofMerge, isChecked: !!committed }
+
+  // Hooks run out of turn, since they can take minutes. So after each run of them, everything is checked again.
+  const checkAgain = (observed: Observed[]): Promise<Checked> =>
+    check(context, observed, { ...input, branch: task.path, base: first.plan.base }, true)
+  return repositories.withMergeLock(origin, async () => {
+    const planned = await repositories.withLock(origin, checkAgain)
+    const { before, tree } = planned.plan
+    const joined = tree ? await joinedCommit(origin, { ...joining, before, tree, tip: planned.task.tip }) : undefined
+    return repositories.withLock(origin, async (observed) => {
+      const checked = requireUnmoved(planned, await checkAgain(observed))
+      origin.signal.throwIfAborted()
+      const { output: afterMove, ...landed } = await land(context, origin, checked, joined?.commit, input)
+      const output = [committed?.output, ...(joined?.outputs ?? []), afterMove].filter(Boolean).join('\n') || undefined
+      return { ...landed, output, ...(await clearAway(context, task.path)) }
+    })
   })
+}
+
+function requireUnmoved(planned: Checked, now: Checked): Checked {
+  if (now.plan.before === planned.plan.before && now.task.tip === planned.task.tip) return now
+  const moved = now.task.tip === planned.task.tip ? now.plan.base : now.task.branch
+  throw new CallsignError('GIT_FAILED', `${moved} has moved meanwhile, so nothing was merged. Finish it again.`)
 }
 
 /** Whatever can be refused is refused here, before anything changes. */
@@ -89,31 +105,35 @@ async function requireRemovable(
   const panes = await panesIn(context, task.path)
   refuseOutright(context.records, found, observed, panes)
   if (force) return
-  const { losses } = await assess(context.records, task, found)
-  const lasting = losses.filter(({ kind }) => !['changed', 'untracked', 'operation'].includes(kind))
+  const { losses, submodules } = await assess(context.records, task, found)
+  // The commit takes care of these, unless they are in a submodule.
+  const lasting = losses.filter(
+    ({ kind, what }) =>
+      !['changed', 'untracked', 'operation'].includes(kind) || submodules.some((folder) => what.startsWith(folder)),
+  )
   const all = [...panes.filter(hasProgram).map(asLoss), ...lasting]
   const remedy = 'Nothing was merged. --force closes the panes and saves the rest, and --keep leaves the worktree.'
   if (all.length > 0) throw wouldLose(found, task.branch, all, remedy)
 }
 
+/** With no `commit`, the base has it all already. */
 async function land(
   { records, checkouts }: Needs<'records' | 'checkouts'>,
   origin: Origin,
-  { task: { path, branch, tip, task }, plan: { base, before, checkout, tree } }: Checked,
-  joining: { squash: boolean; message: string; isChecked: boolean },
+  { task: { path, branch, tip, task }, plan: { base, before, checkout } }: Checked,
+  commit: string | undefined,
   { keep, force }: Input,
-): Promise<Omit<OutputOf<'worktreeFinish'>, 'removed'> & { outputs: string[] }> {
+): Promise<Omit<OutputOf<'worktreeFinish'>, 'removed'>> {
   const clearing = keep ? undefined : force ? 'force' : 'plain'
-  if (tree === undefined) {
+  if (commit === undefined) {
     // A finish that kept the worktree can still be undone after the one that clears it away.
     const landed = task?.landed?.tip === tip && task.landed.after === before ? task.landed : undefined
     const unmoved: Landed = { base, branch, tip, before, after: before, ...landed, clearing }
     records.store.transact(() => records.worktrees.amendTask(path, { landed: unmoved }))
-    return { base, branch, path, commit: before, wasMerged: true, outputs: [] }
+    return { base, branch, path, commit: before, wasMerged: true }
   }
-  const { commit, outputs } = await joinedCommit(origin, { ...joining, folder: path, before, tip, tree })
   const landed: Landed = { base, branch, tip, before, after: commit, clearing }
   const toTheEnd = { ...origin, signal: checkouts.repositories.signal }
-  outputs.push(await moveBase(records, toTheEnd, { worktree: path, checkout, landed }))
-  return { base, branch, path, commit, outputs }
+  const output = await moveBase(records, toTheEnd, { worktree: path, checkout, landed })
+  return { base, branch, path, commit, output }
 }

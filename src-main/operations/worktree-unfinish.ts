@@ -1,6 +1,6 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import { refuseWhileWorking } from '../panes/in-worktree.ts'
-import { commitOf } from '../worktrees/git.ts'
+import { commitOf, git } from '../worktrees/git.ts'
 import { restoreMergedBranch } from '../worktrees/landing/branch.ts'
 import { refuseOverwriting } from '../worktrees/landing/in-the-way.ts'
 import { contains, upstreamOf } from '../worktrees/landing/merged.ts'
@@ -9,6 +9,7 @@ import { checkoutOf } from '../worktrees/landing/target.ts'
 import { matcherFor, originOf, type GitScope } from '../worktrees/origin.ts'
 import type { Landed } from '../worktrees/record.ts'
 import { restoreWorktree, withSetupNote } from '../worktrees/restore.ts'
+import { savedIn } from '../worktrees/saved.ts'
 import type { Operation } from './operation.ts'
 
 export const worktreeUnfinish: Operation<'worktreeUnfinish', keyof GitScope | 'caller' | 'sessions' | 'views'> = async (
@@ -24,7 +25,7 @@ export const worktreeUnfinish: Operation<'worktreeUnfinish', keyof GitScope | 'c
     if (!record || !landed) throw new CallsignError('NOT_FOUND', `There is no finish of "${name}" to undo.`)
     const { base, branch, before, after } = landed
     const movesBase = before !== after
-    if (movesBase) await requireLatest(gitDir, landed)
+    if (movesBase) await requireUndoable(gitDir, landed)
     const checkout = movesBase ? await checkoutOf(gitDir, observed, base) : undefined
     if (checkout !== undefined) {
       await refuseWhileWorking(context, checkout, context.caller.pane?.id)
@@ -33,7 +34,11 @@ export const worktreeUnfinish: Operation<'worktreeUnfinish', keyof GitScope | 'c
 
     // The branch comes first, so that at no moment is the work on neither.
     await restoreMergedBranch(gitDir, landed)
-    const wanted = { name: branch, isMeant: ({ path }: { path: string }) => path === record.path }
+    const tip = await commitOf(gitDir, `refs/heads/${branch}`)
+    // A save from an earlier removal would come back on no branch, and without the task's work.
+    const saved = (await savedIn(gitDir)).findLast(({ path, head }) => path === record.path && head === tip)
+    const isThatOne = ({ path }: { path: string }): boolean => path === record.path
+    const wanted = { name: branch, isMeant: isThatOne, savedId: saved?.id ?? null }
     const restored =
       record.state === 'present'
         ? { path: record.path, notes: [] }
@@ -47,11 +52,24 @@ export const worktreeUnfinish: Operation<'worktreeUnfinish', keyof GitScope | 'c
   })
 }
 
-async function requireLatest(gitDir: string, { base, branch, after }: Landed): Promise<void> {
-  const pushed = await upstreamOf(gitDir, base)
-  const isPushed = pushed !== undefined && (await contains(gitDir, pushed, after))
-  if (!isPushed && (await commitOf(gitDir, `refs/heads/${base}`)) === after) return
-  const why = isPushed ? 'has been pushed' : 'has moved on'
-  const message = `${base} ${why} since ${branch} was merged, so it was left as it is. \`git revert\` undoes a change with a new commit.`
-  throw new CallsignError('WOULD_LOSE_WORK', message)
+/** A branch can be pushed without following the remote's. */
+async function isPushed(gitDir: string, { base, after }: Landed): Promise<boolean> {
+  const upstream = await upstreamOf(gitDir, base)
+  if (upstream !== undefined && (await contains(gitDir, upstream, after))) return true
+  return (await git(gitDir, ['for-each-ref', `--contains=${after}`, `refs/remotes/*/${base}`])) !== ''
+}
+
+async function requireUndoable(gitDir: string, landed: Landed): Promise<void> {
+  const { base, branch, tip, after } = landed
+  const refuse = (why: string): never => {
+    const message = `${why} since ${branch} was merged, so nothing was undone. \`git revert\` undoes a change with a new commit.`
+    throw new CallsignError('WOULD_LOSE_WORK', message)
+  }
+  if (await isPushed(gitDir, landed)) refuse(`${base} has been pushed`)
+  const baseNow = await commitOf(gitDir, `refs/heads/${base}`)
+  if (baseNow !== after) refuse(`${base} has ${baseNow === undefined ? 'been renamed or deleted' : 'moved on'}`)
+  // The work would then be on neither.
+  const now = await commitOf(gitDir, `refs/heads/${branch}`)
+  if (now !== undefined && !(await contains(gitDir, now, after)) && !(await contains(gitDir, now, tip)))
+    refuse(`The branch ${branch} has been reset or rewritten`)
 }

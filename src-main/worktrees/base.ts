@@ -2,10 +2,10 @@ import { commitOf, fieldsOf, git, gitIfAny } from './git.ts'
 import type { WorktreeRecord } from './record.ts'
 import type { WorktreeTable } from './table.ts'
 
-/** The branch that a checkout has, if it has one. */
-function branchAt(worktrees: WorktreeTable, path: string | undefined): string | undefined {
-  const record = path === undefined ? undefined : worktrees.at(path)
-  return record?.state === 'present' && !record.detached ? record.branch : undefined
+/** The branch that the main checkout has, if it has one, or that a bare repository's HEAD names. */
+function branchAt(worktrees: WorktreeTable, project: string): string | undefined {
+  const record = worktrees.at(project)
+  return record?.state === 'present' && !record.detached ? (record.branch ?? record.defaultBranch) : undefined
 }
 
 /**

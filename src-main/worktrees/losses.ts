@@ -15,6 +15,14 @@ const OPERATIONS = {
   REVERT_HEAD: 'a revert',
 }
 
+/** Those that git has begun in a checkout, and that are not concluded yet. `admin` is its own git folder. */
+export async function operationsIn(admin: string): Promise<string[]> {
+  const unfinished = await Promise.all(
+    Object.entries(OPERATIONS).map(async ([file, what]) => ((await statIfThere(join(admin, file))) ? what : [])),
+  )
+  return unfinished.flat()
+}
+
 interface InFiles {
   losses: Loss[]
   ignored: Ignored[]
@@ -95,14 +103,11 @@ export async function lossesIn(admin: string, path: string | undefined, original
   const place = { gitDir: admin, workTree: path ?? admin }
   const files = path === undefined ? await inIndexAlone(place, admin) : await inFiles(place, path, originals)
   const commits = await loneCommitsOf(place)
-  const unfinished = await Promise.all(
-    Object.entries(OPERATIONS).map(async ([file, what]) => ((await statIfThere(join(admin, file))) ? what : [])),
-  )
   const shortened = commits.map((commit) => commit.replace(/^(\w{8})\w+/, '$1'))
   const losses = [
     ...files.losses,
     ...lossesOf('commit', [...shortened, ...(await unpushedInSubmodules(admin))]),
-    ...lossesOf('operation', unfinished.flat()),
+    ...lossesOf('operation', await operationsIn(admin)),
   ]
   return { ...files, losses, orphans: commits.map((commit) => commit.slice(0, commit.indexOf(' '))) }
 }

@@ -52,6 +52,8 @@ export interface Committing extends Change {
   /** As they were before it. */
   head?: string
   staged: string
+  /** The tree that it stages. */
+  all: string
 }
 
 /** The step of a finish that moves the base. Its `path` is the repository's git folder. */

@@ -56,6 +56,7 @@ function recordOf(repository: Repository, found: Observed, before: WorktreeRecor
     role: isBare ? 'bare' : isMain ? 'main' : 'linked',
     branch: found.branch ?? kept?.branch,
     detached: found.branch === undefined && !isBare,
+    defaultBranch: found.defaultBranch,
     state: presence === 'gone' ? 'gone' : 'present',
     device: presence === 'present' ? found.device : kept?.device,
     isSeen: presence === 'present' || kept?.isSeen,

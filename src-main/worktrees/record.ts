@@ -35,6 +35,8 @@ export interface WorktreeRecord extends Repository {
   /** The last that it was seen on. */
   branch?: string
   detached: boolean
+  /** The branch that a bare repository's HEAD names. It is checked out nowhere for that. */
+  defaultBranch?: string
   state: 'present' | 'gone'
   /** Its folder has been seen, so `device` is known. */
   isSeen?: boolean

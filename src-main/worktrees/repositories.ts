@@ -33,6 +33,8 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
   readonly #followed = new Map<string, Followed>()
   /** The paths of the changes that are under way out of turn. */
   readonly #outOfTurn = new Set<string>()
+  /** By git folder. */
+  readonly #mergeLocks = new Map<string, LimitFunction>()
   readonly #stopped = new AbortController()
 
   constructor(records: WorktreeRecords) {
@@ -81,6 +83,13 @@ export class Repositories extends EventEmitter<RepositoryEvents> {
       followed.missing = missing
       return work(observed)
     })
+  }
+
+  /** One merge at a time is made, so that each starts from the last. Unlike a turn, this holds up nothing else. */
+  withMergeLock<T>({ gitDir }: Repository, work: () => Promise<T>): Promise<T> {
+    const lock = this.#mergeLocks.get(gitDir) ?? pLimit(1)
+    this.#mergeLocks.set(gitDir, lock)
+    return lock(work)
   }
 
   /** For a slow change that others need not wait for. A second at the same `path` is refused with `ifBusy`. */

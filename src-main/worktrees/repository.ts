@@ -27,6 +27,8 @@ export interface Registration {
   branch?: string
   isMain: boolean
   isBare: boolean
+  /** See `WorktreeRecord`. */
+  defaultBranch?: string
   /** Git does not find its folder, which an unmounted disk would explain too. */
   isPrunable: boolean
   /** The reason, which may be empty. */
@@ -66,6 +68,9 @@ export async function registrationsOf({ gitDir, project }: Repository): Promise<
 
   const records = output.split('\0\0').filter((record) => record.startsWith('worktree '))
   if (records.length === 0) throw new CallsignError('GIT_FAILED', 'git worktree list named no worktree at all.')
+  const isBare = records[0]?.split('\0').includes('bare')
+  const bareHead = isBare ? await gitIfAny(gitDir, [`--git-dir=${gitDir}`, 'symbolic-ref', '-q', 'HEAD']) : undefined
+  const nameOf = (ref: string | undefined): string | undefined => ref?.replace(/^refs\/heads\//, '')
   return records.map((record, index) => {
     const fields = record.split('\0')
     const value = (key: string): string | undefined =>
@@ -73,9 +78,10 @@ export async function registrationsOf({ gitDir, project }: Repository): Promise<
     return {
       path: index === 0 ? project : resolve(value('worktree') ?? ''),
       head: /^0*$/.test(value('HEAD') ?? '') ? undefined : value('HEAD'),
-      branch: value('branch')?.replace(/^refs\/heads\//, ''),
+      branch: nameOf(value('branch')),
       isMain: index === 0,
       isBare: value('bare') !== undefined,
+      defaultBranch: index === 0 ? nameOf(bareHead) : undefined,
       isPrunable: value('prunable') !== undefined,
       locked: value('locked'),
     }

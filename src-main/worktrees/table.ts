@@ -64,14 +64,14 @@ export class WorktreeTable {
 
   save(record: WorktreeRecord): void {
     const { path, gitDir, project, role, branch, detached, state, isSeen, device } = record
-    const { copied, dropped, source, setup, awaitsSetup, task, isForgotten } = record
+    const { defaultBranch, copied, dropped, source, setup, awaitsSetup, task, isForgotten } = record
     const seen = { path, gitDir, project, role, branch, detached, state, isSeen, device }
     this.#store.run(
       `INSERT INTO worktrees (path, git_dir, record) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET git_dir = excluded.git_dir, record = excluded.record WHERE record != excluded.record`,
       path,
       gitDir,
-      JSON.stringify({ ...seen, copied, dropped, source, setup, awaitsSetup, task, isForgotten }),
+      JSON.stringify({ ...seen, defaultBranch, copied, dropped, source, setup, awaitsSetup, task, isForgotten }),
     )
   }
 

@@ -128,6 +128,10 @@ test('a commit runs the hooks and shows what they print, and one that they refus
   expect(await failureOf(commit())).toMatchObject({ code: 'GIT_FAILED', output: '2 tests failed' })
   expect([(await failureOf(finish(repo, 'feat'))).output, stateOf(tree)]).toEqual(['2 tests failed', before])
 
+  repo.hook('pre-commit', 'echo formatted > fresh; exit 1')
+  await failureOf(commit())
+  expect([tree.read('fresh'), stateOf(tree).slice(1)]).toEqual(['formatted\n', before.slice(1)])
+
   // While a hook runs, the repository's other worktrees can be used.
   const [begun, go] = [join(box.root, 'begun'), join(box.root, 'go')]
   repo.hook('pre-commit', `touch ${begun}; until [ -e ${go} ]; do sleep 0.05; done; echo all passed`)
@@ -154,6 +158,13 @@ test('a conflict changes nothing and lists the files, and once it is resolved th
   expect([stateOf(repo), stateOf(tree)]).toEqual(before)
 
   rmSync(join(tree.path, 'a b.txt'))
+  const other = await repo.worktree('other')
+  other.write({ more: '' })
+  expect(() => repo.git('merge', 'feat')).toThrow('Command failed')
+  expect((await failureOf(finish(repo, 'other'))).message).toContain('a merge is under way')
+  expect(other.git('status', '--short')).toBe('?? more')
+  repo.git('merge', '--abort')
+
   expect(() => tree.git('merge', 'main')).toThrow('Command failed')
   expect(await failureOf(finish(repo, 'feat'))).toMatchObject({ code: 'MERGE_CONFLICT', files: ['README.md'] })
   tree.write({ 'README.md': 'both\n' })
@@ -269,7 +280,10 @@ test('it merges into the branch that the task began from, wherever that is check
   new Checkout(box, join(box.home, 'by-hand')).commit({ hand: '' })
   expect(await intoOf('by-hand')).toBe('main')
   expect((await failureOf(unfinish(repo, 'remote'))).message).toContain('main has moved on')
-  repo.git('push')
+  repo.git('branch', 'by-hand', first)
+  expect((await failureOf(unfinish(repo, 'by-hand'))).message).toContain('by-hand has been reset or rewritten')
+  repo.git('branch', '--unset-upstream')
+  repo.git('push', 'origin', 'main')
   expect((await failureOf(unfinish(repo, 'by-hand'))).message).toContain('main has been pushed')
 })
 
@@ -292,12 +306,21 @@ test('only what the base has already is cleared as merged, by a merge or a squas
   repo.commit({ after: '' })
   await unfinish(repo, 'squashed')
   expect(trees['squashed']!.read('squashed')).toBe('squashed')
+
+  // The repository's own trunk is no task, though the main checkout's branch has all of it.
+  repo.git('switch', '-c', 'topic')
+  repo.git('worktree', 'add', join(box.home, 'trunk'), 'main')
+  repo.git('update-ref', 'refs/remotes/origin/main', 'main')
+  repo.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/main')
+  expect((await failureOf(finish(repo, 'main', { ifMerged: true }))).code).toBe('WOULD_LOSE_WORK')
 })
 
 test('a merge that git gives up on half way is taken back, and a lock of the user’s is left alone', async ({ box }) => {
   const repo = Checkout.init(box)
-  repo.commit({ '.gitattributes': 'z filter=fussy\n' })
+  repo.commit({ '.gitattributes': 'z filter=fussy\n', 'far/away': 'old' })
   const tree = await repo.worktree('feat')
+  tree.commit({ 'far/away': 'outside the sparse checkout' })
+  repo.git('sparse-checkout', 'set', '--cone', 'src', 'deep')
   tree.git('rm', 'src/app.js')
   tree.commit({ 'README.md': 'one\ntwo\nthree\nfour\n', 'deep/er/new': 'new', z: 'last' })
   const before = stateOf(repo)
@@ -317,4 +340,75 @@ test('a merge that git gives up on half way is taken back, and a lock of the use
   expect([stateOf(repo), existsSync(join(repo.path, 'deep'))]).toEqual([before, false])
   repo.git('config', 'filter.fussy.smudge', 'cat')
   expect((await finish(repo, 'feat')).removed).toBe(true)
+})
+
+test('what happens while the hooks of a merge run is not held up, and is not overwritten', async ({ box }) => {
+  const repo = Checkout.init(box)
+  const first = repo.git('rev-parse', 'main')
+  for (const name of ['one', 'two', 'three']) (await repo.worktree(name)).commit({ [name]: name })
+  const [begun, go] = [join(box.root, 'begun'), join(box.root, 'go')]
+  repo.hook('pre-commit', `touch ${begun}; until [ -e ${go} ]; do sleep 0.05; done`)
+  const squashWhile = async (branches: string[], meanwhile: () => unknown) => {
+    for (const file of [begun, go]) rmSync(file, { force: true })
+    const finishes = Promise.all(branches.map((branch) => finish(repo, branch, { squash: true })))
+    await expect.poll(() => existsSync(begun)).toBe(true)
+    await repo.list()
+    meanwhile()
+    box.write('go', '')
+    return finishes
+  }
+
+  await squashWhile(['one', 'two'], () => repo.git('switch', '-c', 'mine'))
+  expect([repo.git('rev-parse', 'HEAD'), repo.git('status', '--short')]).toEqual([first, ''])
+  expect(repo.git('diff', '--name-only', 'mine', 'main')).toBe('one\ntwo')
+  const refusal = await failureOf(squashWhile(['three'], () => repo.git('branch', '--force', 'main', first)))
+  expect(refusal.message).toContain('main has moved meanwhile')
+  expect([repo.git('rev-parse', 'main'), repo.branches()]).toEqual([first, ['main', 'mine', 'three']])
+})
+
+test('a submodule is moved on and back, and nothing in one is lost or left out in silence', async ({ box }) => {
+  const library = Checkout.init(box, join(box.home, 'library'))
+  const repo = Checkout.init(box)
+  repo.git('submodule', 'add', library.path, 'vendor/lib')
+  repo.git('commit', '-m', 'Add the library')
+  repo.write({ 'vendor/lib/.env': 'mine' })
+  const tip = library.commit({ newer: '' })
+  const before = stateOf(repo).slice(0, 3)
+  const tree = await repo.worktree('feat')
+  tree.git('submodule', 'update', '--init', '--remote')
+
+  tree.git('clone', library.path, 'cloned')
+  expect((await failureOf(finish(repo, 'feat', { force: true }))).message).toContain('of its own:\n  cloned/')
+  rmSync(join(tree.path, 'cloned'), { recursive: true })
+  tree.write({ 'vendor/lib/draft': '' })
+  expect((await failureOf(finish(repo, 'feat'))).losses).toEqual([{ kind: 'untracked', what: 'vendor/lib/draft' }])
+  await finish(repo, 'feat', { keep: true })
+  expect(repo.git('rev-parse', 'main:vendor/lib')).toBe(tip)
+  await unfinish(repo, 'feat')
+  expect(stateOf(repo).slice(0, 3)).toEqual(before)
+
+  for (const file of ['vendor/lib', 'vendor']) {
+    tree.git('rm', '-rf', 'vendor')
+    tree.commit({ [file]: 'a file now' })
+    expect((await failureOf(finish(repo, 'feat', { force: true }))).files).toEqual(['vendor/lib/'])
+  }
+})
+
+test('in a bare repository a worktree goes by its HEAD, and an undo from the removed folder brings back the task', async ({
+  box,
+}) => {
+  const bare = new Checkout(box, join(box.home, 'bare.git'))
+  Checkout.init(box).git('clone', '--bare', '.', bare.path)
+  const tree = new Checkout(box, join(box.home, 'feat'))
+  bare.git('worktree', 'add', '-b', 'feat', tree.path)
+  tree.write({ abandoned: '' })
+  await box.call('worktreeRemove', { cwd: bare.path, branch: 'feat', force: true })
+  await bare.worktree('feat')
+  const tip = tree.commit({ work: '' })
+  expect(await box.call('changes', { cwd: tree.path })).toMatchObject({ base: 'main', commits: 1 })
+
+  const script = 'cd "$0" && "$@" worktree finish feat && "$@" worktree unfinish feat'
+  const { stdout } = await box.exec('sh', ['-c', script, tree.path, ...box.command])
+  expect(stdout).toMatch(/Merged feat into main.*main is as it was/s)
+  expect([tree.git('status', '--short', '--branch'), tree.git('rev-parse', 'HEAD')]).toEqual(['## feat', tip])
 })

@@ -11,13 +11,14 @@ export async function gitAsUser(
   { callerEnv, signal }: Pick<Origin, 'callerEnv' | 'signal'>,
   folder: string,
   args: string[],
-  { input, ifItFails }: { input?: string; ifItFails?: string } = {},
+  { input, ifItFails }: { input?: string; ifItFails?: string | ((output: string) => string) } = {},
 ): Promise<string> {
   const result = await runGit(folder, args, { limitMs: LIMIT_MS.work, callerEnv, signal, input, endsGently: true })
   const output = stripAnsi(result.stderr + result.stdout)
     .trim()
     .slice(-MAX_OUTPUT)
   if (result.code === 0) return output
-  const message = ifItFails === undefined ? gitFailure(args, result).message : `${ifItFails}\n${output}`.trim()
+  const opening = typeof ifItFails === 'function' ? ifItFails(output) : ifItFails
+  const message = opening === undefined ? gitFailure(args, result).message : `${opening}\n${output}`.trim()
   throw new CallsignError('GIT_FAILED', message, { output })
 }

@@ -4,8 +4,10 @@ import { commitOf, git } from '../git.ts'
 import type { GitScope } from '../origin.ts'
 import type { Committing } from '../pending.ts'
 import type { Origin } from '../repository.ts'
-import { conflictsIn } from '../status.ts'
+import { conflictsIn, SUBMODULE_MODE } from '../status.ts'
 import { gitAsUser } from './as-user.ts'
+import { differencesOf } from './differences.ts'
+import { withFiles } from './in-the-way.ts'
 import { treeOf, treesOf } from './snapshot.ts'
 import { settleCommit } from './unstage.ts'
 
@@ -15,6 +17,19 @@ export interface Uncommitted {
   all: string
   /** The other side of a merge that has been resolved, and that a commit would conclude. */
   merging?: string
+}
+
+/** Git would commit one as a link that leads nowhere. A submodule is staged as it is added, so it is not among these. */
+async function refuseInnerRepositories(checkout: string, staged: string, all: string): Promise<void> {
+  const inner = (await differencesOf(checkout, staged, all))
+    .filter(({ mode, former }) => mode === SUBMODULE_MODE && former.mode !== SUBMODULE_MODE)
+    .map(({ path }) => `${path}/`)
+  if (inner.length === 0) return
+  const opening = 'A commit would have none of the files in these folders, since each is a repository of its own:'
+  throw new CallsignError(
+    'GIT_FAILED',
+    withFiles(opening, inner, 'Ignore it, delete its .git, or make it a submodule.'),
+  )
 }
 
 /** Undefined when there is nothing to commit. */
@@ -27,6 +42,7 @@ export async function uncommittedIn(checkout: string): Promise<Uncommitted | und
   }
   const [head, merging] = [await commitOf(checkout, 'HEAD'), await commitOf(checkout, 'MERGE_HEAD')]
   const trees = await treesOf(checkout)
+  await refuseInnerRepositories(checkout, trees.staged, trees.all)
   const isSame = head !== undefined && merging === undefined && trees.all === (await treeOf(checkout, head))
   return isSame ? undefined : { head, merging, ...trees }
 }
@@ -47,8 +63,8 @@ export function commitAll(
   return checkouts.repositories.outOfTurn(path, `A commit in ${checkout} is under way.`, async () => {
     const uncommitted = await uncommittedIn(checkout)
     if (!uncommitted) return undefined
-    const { head, staged } = uncommitted
-    const committing: Committing = { kind: 'commit', gitDir, project, path, checkout, head, staged }
+    const { head, staged, all } = uncommitted
+    const committing: Committing = { kind: 'commit', gitDir, project, path, checkout, head, staged, all }
     store.transact(() => worktrees.begin(committing))
     try {
       await gitAsUser(origin, checkout, ['add', '--all'])

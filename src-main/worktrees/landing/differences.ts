@@ -7,6 +7,8 @@ export interface Difference {
   /** On the `to` side. */
   mode: string
   blob: string
+  /** On the `from` side. */
+  former: { mode: string; blob: string }
 }
 
 /** The files that a checkout would change on its way from one commit or tree to another. */
@@ -15,13 +17,8 @@ export async function differencesOf(folder: string, from: string, to: string): P
   const fields = fieldsOf(await git(folder, args, { limitMs: LIMIT_MS.work }))
   return fields.flatMap((field, at) => {
     if (at % 2 === 1) return []
-    const [, mode = '', , blob = '', status] = field.split(' ')
-    return { path: fields[at + 1] ?? '', isAdded: status === 'A', isDeleted: status === 'D', mode, blob }
+    const [formerMode = '', mode = '', formerBlob = '', blob = '', status] = field.slice(1).split(' ')
+    const former = { mode: formerMode, blob: formerBlob }
+    return { path: fields[at + 1] ?? '', isAdded: status === 'A', isDeleted: status === 'D', mode, blob, former }
   })
-}
-
-/** The folders on the way to a path as git spells it, the innermost first. */
-export function foldersAbove(path: string): string[] {
-  const parts = path.split('/')
-  return parts.slice(1).map((_, count) => parts.slice(0, -1 - count).join('/'))
 }

@@ -1,10 +1,11 @@
-import { join } from 'node:path'
+import { readdir } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { CallsignError } from '../../../src-shared/errors.ts'
-import { statIfThere } from '../../system/paths.ts'
+import { statIfThere, upwardsFrom } from '../../system/paths.ts'
 import { hiddenEdits } from '../losses.ts'
 import { isVacant } from '../placement.ts'
-import { indexOf, statusOf } from '../status.ts'
-import { differencesOf, foldersAbove, type Difference } from './differences.ts'
+import { indexOf, statusOf, SUBMODULE_MODE } from '../status.ts'
+import { differencesOf, type Difference } from './differences.ts'
 
 const LISTED = 40
 
@@ -13,30 +14,47 @@ export function withFiles(opening: string, files: string[], closing: string): st
   return [opening, ...[...files.slice(0, LISTED), ...more].map((line) => `  ${line}`), closing].join('\n')
 }
 
+/** What a folder would still hold, once the files that are `leaving` had left. */
+async function remainingIn(checkout: string, folder: string, leaving: string[]): Promise<string[]> {
+  if (!leaving.some((name) => name.startsWith(`${folder}/`)))
+    return (await isVacant(join(checkout, folder))) ? [] : [`${folder}/`]
+  const remaining: string[] = []
+  for (const entry of await readdir(join(checkout, folder), { withFileTypes: true })) {
+    const name = `${folder}/${entry.name}`
+    if (entry.isDirectory()) remaining.push(...(await remainingIn(checkout, name, leaving)))
+    else if (!leaving.includes(name)) remaining.push(name)
+  }
+  return remaining
+}
+
 /** What lies where a new file is to go, unless it is going itself. The disk is asked, since git's status skips over ignored folders. */
-async function occupantsOf(checkout: string, path: string, leaving: string[], own: string[]): Promise<string[]> {
+async function occupantsOf(checkout: string, { path, mode }: Difference, leaving: string[]): Promise<string[]> {
   // A rename that changes only the case finds the old file under the new name, where case is ignored.
   const isLeaving = (name: string): boolean => leaving.some((other) => other.toLowerCase() === name.toLowerCase())
-  for (const folder of foldersAbove(path).toReversed()) {
-    const stats = await statIfThere(join(checkout, folder))
-    if (!stats?.isDirectory()) return !stats || isLeaving(folder) ? [] : [folder]
+  for (const step of [...upwardsFrom(dirname(path))].toReversed().concat(path)) {
+    const stats = await statIfThere(join(checkout, step))
+    if (step !== '.' && !stats?.isDirectory()) return !stats || isLeaving(step) ? [] : [step]
   }
-  const stats = await statIfThere(join(checkout, path))
-  if (!stats?.isDirectory()) return !stats || isLeaving(path) ? [] : [path]
-  const isInside = (name: string): boolean => name.startsWith(`${path}/`)
-  if (leaving.some(isInside)) return own.filter(isInside)
-  return (await isVacant(join(checkout, path))) ? [] : [`${path}/`]
+  // Git writes nothing into a submodule's folder.
+  return mode === SUBMODULE_MODE ? [] : remainingIn(checkout, path, leaving)
 }
 
 async function filesInTheWay(checkout: string, differences: Difference[]): Promise<string[]> {
-  const touched = new Set(differences.map(({ path }) => path))
-  const { changed, untracked, ignored } = await statusOf(checkout)
+  const touched = new Map(differences.map((difference) => [difference.path, difference]))
   const entries = (await indexOf(checkout)).filter(({ path }) => touched.has(path))
+  // A submodule's new commit is only noted in the index, so its folder may hold anything, and mostly lags behind.
+  for (const { path, mode, blob } of entries) {
+    const difference = touched.get(path)
+    if (mode === SUBMODULE_MODE && difference?.mode === mode && difference.former.blob === blob) touched.delete(path)
+  }
+  const { changed } = await statusOf(checkout)
   const found = [...changed.filter((path) => touched.has(path)), ...(await hiddenEdits(checkout, checkout, entries))]
   const leaving = differences.flatMap(({ path, isDeleted }) => (isDeleted ? path : []))
-  const own = [...changed, ...untracked, ...ignored]
-  for (const { path, isAdded } of differences)
-    if (isAdded) found.push(...(await occupantsOf(checkout, path, leaving, own)))
+  for (const difference of touched.values()) {
+    // To put a file in a submodule's place, git deletes its folder with all that is ignored there.
+    const needsRoom = difference.isAdded || (difference.former.mode === SUBMODULE_MODE && !difference.isDeleted)
+    if (needsRoom) found.push(...(await occupantsOf(checkout, difference, leaving)))
+  }
   return [...new Set(found)].sort()
 }
 

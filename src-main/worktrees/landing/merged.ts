@@ -42,6 +42,12 @@ async function beginningOf({ path, task, branch }: WorktreeRecord): Promise<stri
   return fieldsOf((await runGit(path, log)).stdout, '\n').at(-1)
 }
 
+/** The one that a remote's HEAD names. Every branch that begins there has all of it, and yet it is no finished task. */
+async function isTrunk(folder: string, branch: string | undefined): Promise<boolean> {
+  const names = await git(folder, ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD'])
+  return fieldsOf(names, '\n').some((name) => name === branch)
+}
+
 /**
  * Whether a worktree has made commits, and its base has all that they did, be it by a merge or a squash. The base's remote
  * branch counts too, as it was last fetched, and so does its pull request. What is not committed is not looked at.
@@ -51,7 +57,7 @@ export async function isMerged(worktrees: WorktreeTable, record: WorktreeRecord)
   const base = baseOf(worktrees, record)
   if (role !== 'linked' || detached || base === branch) return false
   const tip = await commitOf(path, 'HEAD')
-  if (tip === undefined || tip === (await beginningOf(record))) return false
+  if (tip === undefined || tip === (await beginningOf(record)) || (await isTrunk(path, branch))) return false
   if (task?.pullRequest?.state === 'merged' && task.pullRequest.head === tip) return true
   for (const commit of new Set([await tipOf(path, base), await upstreamOf(path, base)])) {
     if (commit === undefined) continue

@@ -39,7 +39,7 @@ async function run(origin: Origin, move: BaseMove): Promise<string> {
   if (checkout !== undefined) {
     await gitAsUser(origin, checkout, ['update-index', '-q', '--unmerged', '--refresh'])
     // Unlike a reset, this leaves staged whatever else the user has staged.
-    await gitAsUser(origin, checkout, ['read-tree', '-m', '-u', from, to])
+    await gitAsUser(origin, checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to])
   }
   const reason = `callsign: ${isUndo ? 'unfinish' : 'finish'} ${landed.branch}`
   return gitAsUser(origin, checkout ?? gitDir, ['update-ref', '-m', reason, `refs/heads/${landed.base}`, to, from])

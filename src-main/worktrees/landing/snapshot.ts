@@ -1,8 +1,8 @@
-import { cp, mkdtemp, rm } from 'node:fs/promises'
+import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
-import { statIfThere } from '../../system/paths.ts'
+import { join } from 'node:path'
 import { git, LIMIT_MS, type GitOptions } from '../git.ts'
+import { copyIndex } from '../review/scratch-index.ts'
 
 /** `work` gets the options that send git to an empty index of its own, and that file's path. */
 export async function withScratchIndex<T>(work: (options: GitOptions, file: string) => Promise<T>): Promise<T> {
@@ -21,9 +21,7 @@ export async function withScratchIndex<T>(work: (options: GitOptions, file: stri
 /** The trees that a commit would have now, of what is staged and of everything. The index is left as it is. */
 export function treesOf(checkout: string): Promise<{ staged: string; all: string }> {
   return withScratchIndex(async (options, file) => {
-    const index = resolve(checkout, await git(checkout, ['rev-parse', '--git-path', 'index']))
-    // Git goes by the index's own time to tell which files may have changed as it was written.
-    if (await statIfThere(index)) await cp(index, file, { preserveTimestamps: true })
+    await copyIndex(checkout, file)
     const staged = await git(checkout, ['write-tree'], options)
     await git(checkout, ['add', '--all'], options)
     return { staged, all: await git(checkout, ['write-tree'], options) }

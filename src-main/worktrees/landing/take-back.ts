@@ -1,9 +1,10 @@
-import { readFile, rm, rmdir } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { statIfThere } from '../../system/paths.ts'
 import { fieldsOf, git, LIMIT_MS, runGit } from '../git.ts'
+import { removeFile } from '../review/discarded.ts'
 import { SUBMODULE_MODE } from '../status.ts'
-import { differencesOf, foldersAbove, type Difference } from './differences.ts'
+import { differencesOf, type Difference } from './differences.ts'
 import { withScratchIndex } from './snapshot.ts'
 
 const WORK = { limitMs: LIMIT_MS.work }
@@ -48,12 +49,10 @@ export async function takeBack(checkout: string, from: string, to: string): Prom
   const untouched = await arrivedIn(checkout, await differencesOf(checkout, to, from))
   for (const difference of differences.filter(({ path }) => !untouched.has(path))) {
     const { path } = difference
-    if (!arrived.has(path) && !(await isBegun(checkout, difference))) continue
-    await rm(join(checkout, path))
-    for (const folder of foldersAbove(path)) await rmdir(join(checkout, folder)).catch(() => undefined)
+    if (arrived.has(path) || (await isBegun(checkout, difference))) await removeFile(checkout, path)
   }
-  const missing: string[] = []
-  for (const { path, isAdded } of differences)
-    if (!isAdded && !(await statIfThere(join(checkout, path)))) missing.push(path)
+  // Git knows which of them a sparse checkout is meant to lack.
+  const lacked = new Set(fieldsOf(await git(checkout, ['ls-files', '--deleted', '-z'], WORK)))
+  const missing = differences.map(({ path }) => path).filter((path) => lacked.has(path))
   await forPaths(['checkout-index', '-z', '--stdin'], missing)
 }

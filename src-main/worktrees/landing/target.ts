@@ -2,6 +2,7 @@ import { CallsignError } from '../../../src-shared/errors.ts'
 import { branchesOf } from '../branches.ts'
 import { rebasing } from '../create.ts'
 import { fieldsOf, git } from '../git.ts'
+import { operationsIn } from '../losses.ts'
 import type { Observed } from '../reconcile.ts'
 
 /** The local branch that a base stands for: itself, or the one that follows that remote branch, or has its name. */
@@ -24,7 +25,10 @@ export async function checkoutOf(gitDir: string, observed: Observed[], branch: s
   if (underRebase) refuse(`it is being rebased in ${underRebase.path}.`)
   const holders = observed.filter((found) => found.branch === branch && !found.isBare && found.presence !== 'gone')
   const [holder] = holders
+  if (!holder) return undefined
   if (holders.length > 1) refuse(`it is checked out in ${holders.map(({ path }) => path).join(' and ')}.`)
-  if (holder?.presence === 'unknown') refuse(`it is checked out in ${holder.path}, which cannot be found.`)
-  return holder?.path
+  if (holder.presence === 'unknown') refuse(`it is checked out in ${holder.path}, which cannot be found.`)
+  const [operation] = await operationsIn(await git(holder.path, ['rev-parse', '--absolute-git-dir']))
+  if (operation) refuse(`${operation} is under way in ${holder.path}. Conclude it or abort it first.`)
+  return holder.path
 }

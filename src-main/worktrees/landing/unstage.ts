@@ -7,11 +7,11 @@ import { treesOf } from './snapshot.ts'
 
 /** After a commit that was not made, stages again just what was staged before. */
 export async function settleCommit({ store, worktrees }: WorktreeRecords, committing: Committing): Promise<void> {
-  const { checkout, head, staged } = committing
+  const { checkout, head, staged, all } = committing
   if (isFolder(checkout) && (await commitOf(checkout, 'HEAD')) === head && (await conflictsIn(checkout)).length === 0) {
     const now = await treesOf(checkout)
-    // Anything else is somebody's own staging since.
-    if (now.staged === now.all && now.staged !== staged)
+    // A hook may have rewritten files, and staged them or not. Anything else is somebody's own staging since.
+    if ([all, now.all].includes(now.staged) && now.staged !== staged)
       await git(checkout, ['read-tree', '--reset', staged], { limitMs: LIMIT_MS.work })
   }
   store.transact(() => worktrees.end(committing))

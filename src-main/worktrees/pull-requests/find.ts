@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { PullRequest } from '../../../src-shared/contract/pull-request.ts'
-import { commitOf, gitIfAny } from '../git.ts'
+import { commitOf } from '../git.ts'
+import { contains } from '../landing/merged.ts'
 import type { Task } from '../record.ts'
 import { check, summarise } from './checks.ts'
 import { ghJson, type GhPlace } from './gh.ts'
@@ -52,8 +53,7 @@ export async function findPullRequest(
 
 /** An earlier task may have had the same branch name. */
 async function isOfTask(folder: string, { headRefOid }: Listed, branch: string, { beganAt }: Task): Promise<boolean> {
-  const isIn = async (tip: string): Promise<boolean> =>
-    (await gitIfAny(folder, ['merge-base', '--is-ancestor', headRefOid, tip])) !== undefined
+  const isIn = (tip: string): Promise<boolean> => contains(folder, tip, headRefOid)
   if ((await commitOf(folder, headRefOid)) === undefined || !(await isIn(`refs/heads/${branch}`))) return false
   return beganAt === undefined || (await commitOf(folder, beganAt)) === undefined || !(await isIn(beganAt))
 }

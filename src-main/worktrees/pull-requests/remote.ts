@@ -1,9 +1,7 @@
-import stripAnsi from 'strip-ansi'
 import { CallsignError } from '../../../src-shared/errors.ts'
-import type { Environment } from '../../system/environment.ts'
-import { commitOf, fieldsOf, git, gitIfAny, LIMIT_MS, runGit, type GitResult } from '../git.ts'
-
-const MAX_OUTPUT = 64 * 1024
+import { commitOf, fieldsOf, git, gitIfAny } from '../git.ts'
+import { gitAsUser } from '../landing/as-user.ts'
+import type { Origin } from '../repository.ts'
 
 export interface Remote {
   name: string
@@ -60,28 +58,13 @@ export async function remoteBaseOf(folder: string, base: string): Promise<{ name
 }
 
 /** Never forced. Returns what git, its hooks and the remote printed. */
-export async function push(
-  folder: string,
-  { name }: Remote,
-  branch: string,
-  { signal, callerEnv }: { signal: AbortSignal; callerEnv?: Environment },
-): Promise<string> {
+export async function push(folder: string, { name }: Remote, branch: string, origin: Origin): Promise<string> {
   const ref = `refs/heads/${branch}`
   // One who pushes to a fork and pulls from its parent has set that up, and keeps it.
   const upstream = await upstreamOf(folder, branch)
   const follow = upstream && upstream.remote !== name ? [] : ['--set-upstream']
   const args = ['push', ...follow, '--', name, `${ref}:${ref}`]
-  const result = await runGit(folder, args, { signal, callerEnv, limitMs: LIMIT_MS.work, endsGently: true })
-  const output = outputOf(result)
-  if (result.code === 0) return output
-  throw new CallsignError('GIT_FAILED', `${whyNotPushed(output, name, branch)}\n${output}`, { output })
-}
-
-/** A hook can run a whole test suite, and its end says the most. */
-function outputOf({ stdout, stderr }: GitResult): string {
-  return stripAnsi(stdout + stderr)
-    .trim()
-    .slice(-MAX_OUTPUT)
+  return gitAsUser(origin, folder, args, { ifItFails: (output) => whyNotPushed(output, name, branch) })
 }
 
 function whyNotPushed(output: string, remote: string, branch: string): string {

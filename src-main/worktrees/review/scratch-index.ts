@@ -36,7 +36,7 @@ export function onScratchIndex(index: string, config: string[] = []): GitOptions
 }
 
 /** With its time, by which git knows the entries whose files may have changed in the same instant. */
-async function copyIndex(root: string, to: string): Promise<void> {
+export async function copyIndex(root: string, to: string): Promise<void> {
   const index = resolve(root, await git(root, ['rev-parse', '--git-path', 'index']))
   await cp(index, to, { preserveTimestamps: true, dereference: true }).catch((error: unknown) =>
     isMissing(error) ? undefined : Promise.reject(error),
