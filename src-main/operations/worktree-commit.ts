@@ -9,7 +9,7 @@ export const worktreeCommit: Operation<'worktreeCommit', keyof GitScope> = async
   { cwd, branch, message, env },
 ) => {
   const { origin, record } = await findCheckout(context, cwd, branch, env)
-  const committed = await commitAll(context, origin, record.path, message)
+  const committed = await commitAll(context, origin, record, message)
   if (!committed) throw new CallsignError('NOT_FOUND', `There is nothing to commit in ${record.path}.`)
   return committed
 }

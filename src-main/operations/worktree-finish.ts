@@ -34,7 +34,7 @@ export const worktreeFinish: Operation<'worktreeFinish', Member> = async (contex
   const { task, uncommitted } = first
   const work = { messages: await messagesIn(context.records, task), hasUncommitted: uncommitted !== undefined }
   const message = input.message ?? (await usualMessage(context, task, work))
-  const committed = uncommitted && (await commitAll(context, origin, task.path, message))
+  const committed = uncommitted && (await commitAll(context, origin, task, message))
 
   const squash = input.squash ?? false
   const ofMerge = (!committed && input.message) || `Merge branch '${task.branch}'`
@@ -73,7 +73,7 @@ async function check(
   const found = findWorktree(context.records, observed, input.branch, await matcherFor(input.branch, input.cwd))
   const task = requireFinishable(context.records, found)
   await refuseWhileWorking(context, task.path)
-  const uncommitted = isCommitted ? undefined : await uncommittedIn(task.path)
+  const uncommitted = isCommitted ? undefined : await uncommittedIn(task)
   const plan = input.ifMerged
     ? await requireMerged(context, task, uncommitted)
     : await planMerge(context.records, observed, task, { base: input.base, uncommitted })

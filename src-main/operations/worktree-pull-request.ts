@@ -30,12 +30,12 @@ export const worktreePullRequest: Operation<'worktreePullRequest', Member> = asy
   }
   // An agent may open the pull request for its own work.
   await refuseWhileWorking(context, path, context.caller.pane?.id)
-  const [messages, hasUncommitted] = [await messagesIn(records, record), (await uncommittedIn(path)) !== undefined]
+  const [messages, hasUncommitted] = [await messagesIn(records, record), (await uncommittedIn(record)) !== undefined]
   if (!open && !hasUncommitted && messages.length === 0 && input.base === undefined)
     throw new CallsignError('NOT_FOUND', `${branch} has nothing that ${ownBase} lacks.`)
 
   const usual = await usualMessage(context, record, { messages, hasUncommitted })
-  const committed = hasUncommitted ? await commitAll(context, origin, path, input.message ?? usual) : undefined
+  const committed = hasUncommitted ? await commitAll(context, origin, record, input.message ?? usual) : undefined
   let done = committed ? 'The changes are committed. ' : ''
   try {
     const output = [committed?.output, await push(path, remote, branch, origin)].filter(Boolean).join('\n')

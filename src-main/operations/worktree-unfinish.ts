@@ -1,13 +1,13 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import { refuseWhileWorking } from '../panes/in-worktree.ts'
-import { commitOf, git } from '../worktrees/git.ts'
+import { commitOf, contains, git } from '../worktrees/git.ts'
 import { restoreMergedBranch } from '../worktrees/landing/branch.ts'
 import { refuseOverwriting } from '../worktrees/landing/in-the-way.ts'
-import { contains, upstreamOf } from '../worktrees/landing/merged.ts'
+import { upstreamOf } from '../worktrees/landing/merged.ts'
 import { moveBase } from '../worktrees/landing/move-base.ts'
 import { checkoutOf } from '../worktrees/landing/target.ts'
 import { matcherFor, originOf, type GitScope } from '../worktrees/origin.ts'
-import type { Landed } from '../worktrees/record.ts'
+import type { Landed, WorktreeRecord } from '../worktrees/record.ts'
 import { restoreWorktree, withSetupNote } from '../worktrees/restore.ts'
 import { savedIn } from '../worktrees/saved.ts'
 import type { Operation } from './operation.ts'
@@ -21,7 +21,7 @@ export const worktreeUnfinish: Operation<'worktreeUnfinish', keyof GitScope | 'c
   const { gitDir } = origin
   return checkouts.repositories.withLock(origin, async (observed) => {
     const record = records.worktrees.of(gitDir).findLast((other) => isMeant(other) && other.task?.landed)
-    const landed = record?.task?.landed
+    const landed = record && (await landedOf(record))
     if (!record || !landed) throw new CallsignError('NOT_FOUND', `There is no finish of "${name}" to undo.`)
     const { base, branch, before, after } = landed
     const movesBase = before !== after
@@ -50,6 +50,15 @@ export const worktreeUnfinish: Operation<'worktreeUnfinish', keyof GitScope | 'c
     })
     return { base, branch, ...(await withSetupNote(records, restored)) }
   })
+}
+
+/** The branch of a worktree that was kept may have been renamed since. */
+async function landedOf({ gitDir, branch, task }: WorktreeRecord): Promise<Landed | undefined> {
+  const landed = task?.landed
+  const tipOf = (name: string): Promise<string | undefined> => commitOf(gitDir, `refs/heads/${name}`)
+  if (!landed || branch === undefined || (await tipOf(landed.branch)) !== undefined) return landed
+  const tip = await tipOf(branch)
+  return tip !== undefined && (await contains(gitDir, tip, landed.tip)) ? { ...landed, branch } : landed
 }
 
 /** A branch can be pushed without following the remote's. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { remotesNamed } from '../../src-shared/worktrees.ts'
-import { commitOf, fieldsOf, git, gitIfAny } from './git.ts'
+import { commitOf, contains, fieldsOf, git, gitIfAny } from './git.ts'
 
 /** Where a branch that does not exist yet begins. */
 export interface Start {
@@ -71,8 +71,7 @@ export async function startOf(folder: string, branch: string, base: string | und
 
 /** A base cannot apply to a branch that exists. It is let pass when it may well be where the branch began. */
 export async function refuseOtherBase(folder: string, branch: string, base: string): Promise<void> {
-  const args = ['merge-base', '--is-ancestor', await requireCommit(folder, base), `refs/heads/${branch}`]
-  if ((await gitIfAny(folder, args)) !== undefined) return
+  if (await contains(folder, `refs/heads/${branch}`, await requireCommit(folder, base))) return
   const message = `The branch "${branch}" exists already, and does not contain "${base}". Leave the base out, or choose another name.`
   throw new CallsignError('INVALID_BRANCH', message)
 }

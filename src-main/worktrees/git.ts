@@ -148,3 +148,7 @@ export function fieldsOf(output: string | undefined, separator: string = '\0'): 
 export function commitOf(place: Place, name: string): Promise<string | undefined> {
   return gitIfAny(place, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`])
 }
+
+export async function contains(place: Place, commit: string, earlier: string): Promise<boolean> {
+  return (await gitIfAny(place, ['merge-base', '--is-ancestor', earlier, commit])) !== undefined
+}

@@ -117,8 +117,11 @@ test('a commit runs the hooks and shows what they print, and one that they refus
   box,
 }) => {
   const repo = Checkout.init(box)
+  repo.write({ '.gitignore': 'secret\n', '.worktreeinclude': 'secret\n', secret: 'key' })
   const tree = await repo.worktree('feat')
   const commit = () => box.call('worktreeCommit', { cwd: repo.path, branch: 'feat', message: '--amend\n\n# Why' })
+  expect((await failureOf(commit())).message).toContain('does not ignore them:\n  secret')
+  rmSync(join(tree.path, 'secret'))
   expect((await failureOf(commit())).message).toContain('nothing to commit')
   tree.write({ 'README.md': 'staged' })
   tree.git('add', '.')
@@ -338,6 +341,8 @@ test('a merge that git gives up on half way is taken back, and a lock of the use
     repo.git('config', `filter.fussy.${key}`, value!)
   expect((await failureOf(finish(repo, 'feat'))).message).toContain('fussy')
   expect([stateOf(repo), existsSync(join(repo.path, 'deep'))]).toEqual([before, false])
+  repo.write({ '.git/info/attributes': 'README.md filter=fussy\n' })
+  expect((await failureOf(finish(repo, 'feat'))).message).toMatch(/^git merge failed.*will be put back/s)
   repo.git('config', 'filter.fussy.smudge', 'cat')
   expect((await finish(repo, 'feat')).removed).toBe(true)
 })
@@ -384,13 +389,14 @@ test('a submodule is moved on and back, and nothing in one is lost or left out i
   expect((await failureOf(finish(repo, 'feat'))).losses).toEqual([{ kind: 'untracked', what: 'vendor/lib/draft' }])
   await finish(repo, 'feat', { keep: true })
   expect(repo.git('rev-parse', 'main:vendor/lib')).toBe(tip)
-  await unfinish(repo, 'feat')
-  expect(stateOf(repo).slice(0, 3)).toEqual(before)
+  tree.git('branch', '--move', 'renamed')
+  expect((await unfinish(repo, 'renamed')).branch).toBe('renamed')
+  expect([stateOf(repo).slice(0, 3), repo.branches()]).toEqual([before, ['main', 'renamed']])
 
   for (const file of ['vendor/lib', 'vendor']) {
     tree.git('rm', '-rf', 'vendor')
     tree.commit({ [file]: 'a file now' })
-    expect((await failureOf(finish(repo, 'feat', { force: true }))).files).toEqual(['vendor/lib/'])
+    expect((await failureOf(finish(repo, 'renamed', { force: true }))).files).toEqual(['vendor/lib/'])
   }
 })
 

@@ -1,8 +1,7 @@
 import { branchesOf, refuseClash } from '../branches.ts'
-import { commitOf, git } from '../git.ts'
+import { commitOf, contains, git } from '../git.ts'
 import type { Landed } from '../record.ts'
 import { registrationsOf, type Repository } from '../repository.ts'
-import { contains } from './merged.ts'
 
 /** After a squash nothing else leads to the branch's own commits, and git would collect them. */
 const keeperOf = ({ tip }: Landed): string => `refs/callsign/finished/${tip}`

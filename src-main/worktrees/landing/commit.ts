@@ -1,11 +1,12 @@
-import { join } from 'node:path'
+import { join, normalize } from 'node:path'
 import { CallsignError } from '../../../src-shared/errors.ts'
+import { gitAsUser } from '../as-user.ts'
 import { commitOf, git } from '../git.ts'
 import type { GitScope } from '../origin.ts'
 import type { Committing } from '../pending.ts'
+import type { WorktreeRecord } from '../record.ts'
 import type { Origin } from '../repository.ts'
 import { conflictsIn, SUBMODULE_MODE } from '../status.ts'
-import { gitAsUser } from './as-user.ts'
 import { differencesOf } from './differences.ts'
 import { withFiles } from './in-the-way.ts'
 import { treeOf, treesOf } from './snapshot.ts'
@@ -19,21 +20,32 @@ export interface Uncommitted {
   merging?: string
 }
 
-/** Git would commit one as a link that leads nowhere. A submodule is staged as it is added, so it is not among these. */
-async function refuseInnerRepositories(checkout: string, staged: string, all: string): Promise<void> {
-  const inner = (await differencesOf(checkout, staged, all))
-    .filter(({ mode, former }) => mode === SUBMODULE_MODE && former.mode !== SUBMODULE_MODE)
-    .map(({ path }) => `${path}/`)
-  if (inner.length === 0) return
-  const opening = 'A commit would have none of the files in these folders, since each is a repository of its own:'
-  throw new CallsignError(
-    'GIT_FAILED',
-    withFiles(opening, inner, 'Ignore it, delete its .git, or make it a submodule.'),
+/** Of the new files, those that nobody means to commit. What the user has staged is meant, as a new submodule is. */
+async function refuseUnmeant(
+  { path: checkout, copied = {} }: WorktreeRecord,
+  staged: string,
+  all: string,
+): Promise<void> {
+  const added = (await differencesOf(checkout, staged, all)).filter(({ isAdded }) => isAdded)
+  const refuse = (opening: string, files: string[], remedy: string): void => {
+    if (files.length > 0) throw new CallsignError('GIT_FAILED', withFiles(opening, files, remedy))
+  }
+  refuse(
+    'A commit would have none of the files in these folders, since each is a repository of its own:',
+    added.flatMap(({ path, mode }) => (mode === SUBMODULE_MODE ? `${path}/` : [])),
+    'Ignore it, delete its .git, or make it a submodule.',
+  )
+  // They often hold secrets.
+  refuse(
+    'These were copied here as ignored files, but this branch does not ignore them:',
+    added.flatMap(({ path }) => (Object.hasOwn(copied, normalize(path)) ? path : [])),
+    'Add them to .gitignore, or `git add` them if they are to be committed.',
   )
 }
 
 /** Undefined when there is nothing to commit. */
-export async function uncommittedIn(checkout: string): Promise<Uncommitted | undefined> {
+export async function uncommittedIn(record: WorktreeRecord): Promise<Uncommitted | undefined> {
+  const checkout = record.path
   const files = await conflictsIn(checkout)
   // To stage them would be to call them resolved, markers and all.
   if (files.length > 0) {
@@ -42,7 +54,7 @@ export async function uncommittedIn(checkout: string): Promise<Uncommitted | und
   }
   const [head, merging] = [await commitOf(checkout, 'HEAD'), await commitOf(checkout, 'MERGE_HEAD')]
   const trees = await treesOf(checkout)
-  await refuseInnerRepositories(checkout, trees.staged, trees.all)
+  await refuseUnmeant(record, trees.staged, trees.all)
   const isSame = head !== undefined && merging === undefined && trees.all === (await treeOf(checkout, head))
   return isSame ? undefined : { head, merging, ...trees }
 }
@@ -54,14 +66,14 @@ export async function uncommittedIn(checkout: string): Promise<Uncommitted | und
 export function commitAll(
   { records, checkouts }: Pick<GitScope, 'records' | 'checkouts'>,
   origin: Origin,
-  checkout: string,
+  record: WorktreeRecord,
   message: string,
 ): Promise<{ commit: string; output?: string } | undefined> {
   const { store, worktrees } = records
   const { gitDir, project } = origin
-  const path = join(checkout, '.git')
+  const [checkout, path] = [record.path, join(record.path, '.git')]
   return checkouts.repositories.outOfTurn(path, `A commit in ${checkout} is under way.`, async () => {
-    const uncommitted = await uncommittedIn(checkout)
+    const uncommitted = await uncommittedIn(record)
     if (!uncommitted) return undefined
     const { head, staged, all } = uncommitted
     const committing: Committing = { kind: 'commit', gitDir, project, path, checkout, head, staged, all }

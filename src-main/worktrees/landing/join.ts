@@ -1,10 +1,10 @@
 import { readFile, rm, writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { CallsignError } from '../../../src-shared/errors.ts'
-import { git, gitIfAny } from '../git.ts'
+import { gitAsUser } from '../as-user.ts'
+import { contains, git, gitIfAny } from '../git.ts'
 import type { Origin } from '../repository.ts'
-import { gitAsUser } from './as-user.ts'
-import { contains, requireGitToMerge } from './merged.ts'
+import { requireGitToMerge } from './merged.ts'
 
 interface Joining {
   /** The worktree. Hooks run there, away from the user's own files in the base's checkout. */

@@ -1,5 +1,5 @@
 import { baseOf, tipOf } from '../base.ts'
-import { commitOf, fieldsOf, git, gitFailure, gitIfAny, LIMIT_MS, requireRecentGit, runGit } from '../git.ts'
+import { commitOf, contains, fieldsOf, git, gitFailure, LIMIT_MS, requireRecentGit, runGit } from '../git.ts'
 import type { WorktreeRecord } from '../record.ts'
 import type { WorktreeTable } from '../table.ts'
 import { treeOf } from './snapshot.ts'
@@ -9,10 +9,6 @@ const LEAST_GIT = '2.38'
 
 export function requireGitToMerge(folder: string): Promise<void> {
   return requireRecentGit(folder, LEAST_GIT, 'Merges and squashes')
-}
-
-export async function contains(folder: string, commit: string, earlier: string): Promise<boolean> {
-  return (await gitIfAny(folder, ['merge-base', '--is-ancestor', earlier, commit])) !== undefined
 }
 
 /** What a merge would give. It changes no file and no branch. */

@@ -1,12 +1,11 @@
-import { CallsignError } from '../../../src-shared/errors.ts'
+import { CallsignError, messageOf } from '../../../src-shared/errors.ts'
 import { isFolder } from '../../system/files.ts'
-import { commitOf, gitIfAny } from '../git.ts'
+import { gitAsUser } from '../as-user.ts'
+import { commitOf, contains, gitIfAny } from '../git.ts'
 import type { BaseMove } from '../pending.ts'
 import type { Origin } from '../repository.ts'
 import type { WorktreeRecords } from '../table.ts'
-import { gitAsUser } from './as-user.ts'
 import { refuseOverwriting } from './in-the-way.ts'
-import { contains } from './merged.ts'
 import { takeBack } from './take-back.ts'
 
 function endsOf({ landed: { before, after }, isUndo }: BaseMove): [from: string, to: string] {
@@ -67,7 +66,13 @@ export async function moveBase(
     (output) => ({ output }),
     (error: unknown) => ({ error }),
   )
+  const failure =
+    'error' in outcome ? outcome.error : new CallsignError('GIT_FAILED', `Git did not move ${move.landed.base}.`)
+  const hasMoved = await settleBaseMove(records, move).catch((cause: unknown) => {
+    const rest = `The files in ${move.checkout ?? project} will be put back when git can do that: ${messageOf(cause)}`
+    throw 'error' in outcome ? new CallsignError('GIT_FAILED', `${messageOf(failure)}\n${rest}`) : cause
+  })
   // A hook that fails or hangs after the move has not undone it.
-  if (await settleBaseMove(records, move)) return 'output' in outcome ? outcome.output : ''
-  throw 'error' in outcome ? outcome.error : new CallsignError('GIT_FAILED', `Git did not move ${move.landed.base}.`)
+  if (hasMoved) return 'output' in outcome ? outcome.output : ''
+  throw failure
 }

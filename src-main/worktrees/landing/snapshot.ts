@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { copyIndex } from '../checkout-files.ts'
 import { git, LIMIT_MS, type GitOptions } from '../git.ts'
-import { copyIndex } from '../review/scratch-index.ts'
 
 /** `work` gets the options that send git to an empty index of its own, and that file's path. */
 export async function withScratchIndex<T>(work: (options: GitOptions, file: string) => Promise<T>): Promise<T> {

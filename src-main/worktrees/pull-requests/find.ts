@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import type { PullRequest } from '../../../src-shared/contract/pull-request.ts'
-import { commitOf } from '../git.ts'
-import { contains } from '../landing/merged.ts'
+import { commitOf, contains } from '../git.ts'
 import type { Task } from '../record.ts'
 import { check, summarise } from './checks.ts'
 import { ghJson, type GhPlace } from './gh.ts'

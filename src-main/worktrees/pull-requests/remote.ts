@@ -1,6 +1,6 @@
 import { CallsignError } from '../../../src-shared/errors.ts'
+import { gitAsUser } from '../as-user.ts'
 import { commitOf, fieldsOf, git, gitIfAny } from '../git.ts'
-import { gitAsUser } from '../landing/as-user.ts'
 import type { Origin } from '../repository.ts'
 
 export interface Remote {

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto'
-import { cp, mkdir, open, readFile, rm, rmdir } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { cp, mkdir, open, readFile, rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJson } from '../../../src-shared/json.ts'
 import { namesIn, writePrivateFile } from '../../system/files.ts'
-import { statIfThere, upwardsFrom } from '../../system/paths.ts'
+import { statIfThere } from '../../system/paths.ts'
 import { git, LIMIT_MS } from '../git.ts'
 import { AS_IS } from '../saved.ts'
 import { SUBMODULE_MODE } from '../status.ts'
@@ -96,15 +96,5 @@ async function flush(path: string): Promise<void> {
 export async function deleteExpired(gitDir: string): Promise<void> {
   for (const id of await namesIn(new Discarded(gitDir, '').folder)) {
     if (Number(ID.exec(id)?.[1]) < Date.now() - KEPT_DAYS * DAY_MS) await new Discarded(gitDir, id).delete()
-  }
-}
-
-/** With the folders that it leaves empty, as git does. */
-export async function removeFile(root: string, path: string): Promise<void> {
-  await rm(join(root, path), { force: true })
-  try {
-    for (const folder of upwardsFrom(dirname(path))) if (folder !== '.') await rmdir(join(root, folder))
-  } catch {
-    // It holds something else.
   }
 }

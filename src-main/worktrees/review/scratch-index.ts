@@ -1,6 +1,5 @@
-import { cp, writeFile } from 'node:fs/promises'
-import { resolve } from 'node:path'
-import { isMissing } from '../../system/files.ts'
+import { writeFile } from 'node:fs/promises'
+import { copyIndex } from '../checkout-files.ts'
 import { fieldsOf, git, type GitOptions } from '../git.ts'
 import { isGarbled } from './checkout.ts'
 
@@ -33,14 +32,6 @@ export function onScratchIndex(index: string, config: string[] = []): GitOptions
     env: { ...LITERAL_PATHS.env, GIT_INDEX_FILE: index, GIT_DIFF_OPTS: '' },
     config: [...INDEX_CONFIG, ...config],
   }
-}
-
-/** With its time, by which git knows the entries whose files may have changed in the same instant. */
-export async function copyIndex(root: string, to: string): Promise<void> {
-  const index = resolve(root, await git(root, ['rev-parse', '--git-path', 'index']))
-  await cp(index, to, { preserveTimestamps: true, dereference: true }).catch((error: unknown) =>
-    isMissing(error) ? undefined : Promise.reject(error),
-  )
 }
 
 /** Those nearest the root are the likeliest to be someone's work. */

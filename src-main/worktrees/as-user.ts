@@ -1,7 +1,7 @@
 import stripAnsi from 'strip-ansi'
-import { CallsignError } from '../../../src-shared/errors.ts'
-import { gitFailure, LIMIT_MS, runGit } from '../git.ts'
-import type { Origin } from '../repository.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import { gitFailure, LIMIT_MS, runGit } from './git.ts'
+import type { Origin } from './repository.ts'
 
 /** A hook can run a whole test suite, and its end says the most. */
 const MAX_OUTPUT = 64 * 1024
