@@ -2,6 +2,7 @@ import { isAgentKind } from '../../src-shared/kinds.ts'
 import { paneIdsOf, type Layout } from '../../src-shared/layout.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { extentsOf, fitted, type Extent } from '../../src-shared/pane-sizes.ts'
+import { listingOf } from '../core/changes-listing.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane, setZoom } from '../window/focus.ts'
 import { showBriefly, useWindow } from '../window/state.ts'
@@ -51,7 +52,9 @@ function goBack(core: CoreHandle, changes: Pane): void {
 /** Goes to the Changes pane of a pane's checkout, or from a Changes pane back again. */
 export async function showChangesOf(core: CoreHandle, from: Pane): Promise<void> {
   if (from.shows) return goBack(core, from)
-  const changes = await core.call('openChanges', { target: from.id })
+  const opening = core.call('openChanges', { target: from.id })
+  if (from.worktree) listingOf(core, from.worktree.path).prepare()
+  const changes = await opening
   const didZoom = !useWindow.getState().zoomedTabIds.includes(changes.tabId) && isCramped(core, changes)
   visits.set(changes.id, { fromId: from.id, didZoom })
   if (didZoom) setZoom(changes.tabId, true)

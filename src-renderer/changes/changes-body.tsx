@@ -16,7 +16,7 @@ import { Find } from './find.tsx'
 import { Footer } from './footer.tsx'
 import { KeyHelp } from './key-help.tsx'
 import { keyLabel, runKey, selectedText, takeKey } from './keys.ts'
-import type { Listing } from './listing.ts'
+import type { Listing } from '../core/changes-listing.ts'
 import { ReadingContext, readingOf, useFromReading, useReading, type Part, type Reading } from './reading.ts'
 import { Toolbar } from './toolbar.tsx'
 

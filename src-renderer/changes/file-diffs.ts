@@ -3,7 +3,7 @@ import { createStore } from 'zustand'
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { carryKeys, carryKeysByNumber, parseLines, type Line } from './lines.ts'
-import type { ChangedFile, Listing, Review } from './listing.ts'
+import type { ChangedFile, Listing, Review } from '../core/changes-listing.ts'
 
 /** What the reader has asked to see of a file, beyond the usual. It holds for later versions too. */
 interface Extras {

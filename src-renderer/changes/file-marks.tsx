@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { LineCounts } from '../worktrees/branch-mark.tsx'
-import type { ChangedFile } from './listing.ts'
+import type { ChangedFile } from '../core/changes-listing.ts'
 
 /** Git's own letters, as editors show them. */
 const LETTERS: Record<ChangedFile['status'], string> = {

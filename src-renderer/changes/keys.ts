@@ -17,7 +17,7 @@ import {
   undoDiscard,
 } from './file-actions.ts'
 import type { Side } from './lines.ts'
-import type { ChangedFile } from './listing.ts'
+import type { ChangedFile } from '../core/changes-listing.ts'
 import {
   bringCursorIntoSight,
   extend,

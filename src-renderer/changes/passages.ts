@@ -1,5 +1,5 @@
 import type { Line, Side } from './lines.ts'
-import type { Comment } from './listing.ts'
+import type { Comment } from '../core/changes-listing.ts'
 
 /** The lines that a comment is about. */
 export type Passage = Omit<Comment, 'id' | 'text'>

@@ -1,7 +1,7 @@
 import type { Span } from '../../src-shared/search-terms.ts'
 import type { FileDiff } from './file-diffs.ts'
 import type { Line } from './lines.ts'
-import type { ChangedFile, Comment } from './listing.ts'
+import type { ChangedFile, Comment } from '../core/changes-listing.ts'
 import { locate, movedTo, type Passage } from './passages.ts'
 
 /** A comment that is being written. With `id`, it stands in for that one. */

@@ -4,7 +4,7 @@ import { useStore } from 'zustand'
 import { counted } from '../ui/counted.ts'
 import { IconButton } from '../ui/icon-button.tsx'
 import { keyLabel, runKey, type PaneKeyId } from './keys.ts'
-import type { Review } from './listing.ts'
+import type { Review } from '../core/changes-listing.ts'
 import { useFromReading, useReading } from './reading.ts'
 import { useFocus } from './use-focus.ts'
 

@@ -1,4 +1,4 @@
-import type { ChangedFile } from './listing.ts'
+import type { ChangedFile } from '../core/changes-listing.ts'
 
 export interface TreeItem {
   /** A folder's ends in a slash. */

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand'
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
-import type { CoreHandle } from '../core/handle.ts'
+import type { CoreHandle } from './handle.ts'
 
 export type Review = OutputOf<'review'> & { uncommitted: boolean }
 export type ChangedFile = Review['files'][number]
@@ -29,10 +29,15 @@ export class Listing {
     this.cwd = cwd
   }
 
+  /** Asks once, so that git works while a pane is being opened for it. */
+  prepare(): void {
+    void this.#follow(this.store.getState().uncommitted)
+  }
+
   /** It also tries again after an error. */
   show(): void {
     this.#isShown = true
-    void this.#follow(this.store.getState().uncommitted)
+    this.prepare()
   }
 
   hide(): void {
@@ -57,12 +62,12 @@ export class Listing {
     this.#waiting.add(uncommitted)
     this.#latest.delete(uncommitted)
     try {
-      while (this.#isShown && isAsked()) {
+      do {
         const after = this.#latest.get(uncommitted)?.version
         const review = { ...(await this.core.call('review', { cwd: this.cwd, uncommitted, after })), uncommitted }
         this.#latest.set(uncommitted, review)
         if (isAsked()) this.store.setState({ review, error: undefined })
-      }
+      } while (this.#isShown && isAsked())
     } catch (error) {
       if (isAsked()) this.store.setState({ error: messageOf(error) })
     } finally {
@@ -78,17 +83,16 @@ function listingsOf(core: CoreHandle): Map<string, Listing> {
   if (known) return known
   const listings = new Map<string, Listing>()
   listingsByCore.set(core, listings)
-  core.store.subscribe(() => {
-    for (const paneId of listings.keys()) if (!core.pane(paneId)) listings.delete(paneId)
+  core.store.subscribe((_now, before) => {
+    for (const { id, shows, cwd } of before.workspace?.panes ?? []) if (shows && !core.pane(id)) listings.delete(cwd)
   })
   return listings
 }
 
-/** It lasts as long as its pane, through any change of tab or layout. */
-export function listingOf(core: CoreHandle, paneId: string, cwd: string): Listing {
+/** It lasts as long as its checkout's Changes pane, through any change of tab or layout. */
+export function listingOf(core: CoreHandle, cwd: string): Listing {
   const listings = listingsOf(core)
-  const known = listings.get(paneId)
-  const listing = known?.cwd === cwd ? known : new Listing(core, cwd)
-  listings.set(paneId, listing)
+  const listing = listings.get(cwd) ?? new Listing(core, cwd)
+  listings.set(cwd, listing)
   return listing
 }
