@@ -28,6 +28,11 @@ export const LOSS_LABELS: Record<Loss['kind'], string> = {
   large: 'Large ignored folder',
 }
 
+/** Without the id that a pane has there for a script's sake. */
+export function nameOfLoss({ kind, what }: Loss): string {
+  return kind === 'pane' ? what.replace(/ \(p-\w+\)$/, '') : what
+}
+
 export const SETUP_FILE = '.worktreesetup'
 
 export function branchLabel({ branch, detached }: Worktree): string {

@@ -4,7 +4,7 @@ import { baseOf } from '../worktrees/base.ts'
 import { findCheckout } from '../worktrees/find.ts'
 import { localBranchFor } from '../worktrees/landing/target.ts'
 import type { GitScope } from '../worktrees/origin.ts'
-import { statusOf } from '../worktrees/status.ts'
+import { listingOf } from '../worktrees/review/listing.ts'
 import type { Operation } from './operation.ts'
 
 export const landingOptions: Operation<'landingOptions', keyof GitScope | 'sessions' | 'views'> = async (
@@ -14,13 +14,13 @@ export const landingOptions: Operation<'landingOptions', keyof GitScope | 'sessi
   const { record, observed } = await findCheckout(context, cwd, name)
   const { gitDir, path, branch, detached } = record
   const base = baseOf(context.records.worktrees, record)
-  const [local, messages, { changed, untracked }] = await Promise.all([
+  const [local, messages, { commits, files, omitted }] = await Promise.all([
     localBranchFor(gitDir, base),
     messagesIn(context.records, record),
-    statusOf(path),
+    listingOf({ checkout: record, base, uncommitted: true }),
   ])
   const into = local === branch ? undefined : local
-  const uncommittedFiles = changed.length + untracked.length
+  const uncommittedFiles = files.length + omitted
   const checkouts = observed.filter((found) => found.path === path || (into !== undefined && found.branch === into))
   const working = await Promise.all(checkouts.map((found) => workingIn(context, found.path)))
   return {
@@ -28,7 +28,8 @@ export const landingOptions: Operation<'landingOptions', keyof GitScope | 'sessi
     branch: detached ? undefined : branch,
     base,
     into,
-    commits: messages.map((message) => message.split('\n', 1).join()),
+    commits,
+    subjects: messages.map((message) => message.split('\n', 1).join()),
     uncommittedFiles,
     message: await usualMessage(context, record, { messages, hasUncommitted: uncommittedFiles > 0 }),
     workingPaneIds: working.flat().map(({ id }) => id),

@@ -6,6 +6,7 @@ import { listingOf } from '../core/changes-listing.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane, setZoom } from '../window/focus.ts'
 import { showBriefly, useWindow } from '../window/state.ts'
+import { goToComingPane } from '../window/typed-ahead.ts'
 import { useStage } from './stage.ts'
 
 /** In less, most lines of code would wrap, or few would show. */
@@ -49,14 +50,17 @@ function goBack(core: CoreHandle, changes: Pane): void {
   goToPane(core, back.id)
 }
 
-/** Goes to the Changes pane of a pane's checkout, or from a Changes pane back again. */
-export async function showChangesOf(core: CoreHandle, from: Pane): Promise<void> {
-  if (from.shows) return goBack(core, from)
+async function openChanges(core: CoreHandle, from: Pane): Promise<Pane> {
   const opening = core.call('openChanges', { target: from.id })
   if (from.worktree) listingOf(core, from.worktree.path).prepare()
   const changes = await opening
   const didZoom = !useWindow.getState().zoomedTabIds.includes(changes.tabId) && isCramped(core, changes)
   visits.set(changes.id, { fromId: from.id, didZoom })
   if (didZoom) setZoom(changes.tabId, true)
-  goToPane(core, changes.id)
+  return changes
+}
+
+/** Goes to the Changes pane of a pane's checkout, or from a Changes pane back again. */
+export async function showChangesOf(core: CoreHandle, from: Pane): Promise<void> {
+  return from.shows ? goBack(core, from) : goToComingPane(core, openChanges(core, from))
 }

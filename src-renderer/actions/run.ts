@@ -1,8 +1,8 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
-import { goToPane } from '../window/focus.ts'
 import { showError, useWindow } from '../window/state.ts'
+import { goToComingPane } from '../window/typed-ahead.ts'
 
 export function askAboutRun(paneId: string): void {
   useWindow.setState({ dialog: { type: 'run', paneId } })
@@ -10,10 +10,8 @@ export function askAboutRun(paneId: string): void {
 
 /** Runs the worktree's command below this pane, or goes to where it runs. From that pane, it restarts it. */
 export function runBeside(core: CoreHandle, { id }: Pane): void {
-  core.call('run', { target: id }).then(
-    (pane) => goToPane(core, pane.id),
-    (error: unknown) =>
-      ['NOT_FOUND', 'UNAUTHORIZED'].includes(toFailure(error).code) ? askAboutRun(id) : showError(error),
+  goToComingPane(core, core.call('run', { target: id })).catch((error: unknown) =>
+    ['NOT_FOUND', 'UNAUTHORIZED'].includes(toFailure(error).code) ? askAboutRun(id) : showError(error),
   )
 }
 

@@ -1,7 +1,7 @@
 import type { Pane, Tab } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
-import { goToPane } from '../window/focus.ts'
 import { showBriefly } from '../window/state.ts'
+import { goToComingPane } from '../window/typed-ahead.ts'
 import { hasRoomToSplit } from './arrange.ts'
 
 export function isCompared({ worktree }: Pane): boolean {
@@ -12,5 +12,5 @@ export function isCompared({ worktree }: Pane): boolean {
 export async function openShellBeside(core: CoreHandle, { id, cwd }: Pane, tab: Tab): Promise<void> {
   const down = !hasRoomToSplit(tab, id, 'right')
   if (down && !hasRoomToSplit(tab, id, 'down')) return showBriefly('There is no room for another pane in this tab.')
-  goToPane(core, (await core.call('spawn', { kind: 'shell', cwd, split: id, down })).id)
+  return goToComingPane(core, core.call('spawn', { kind: 'shell', cwd, split: id, down }))
 }

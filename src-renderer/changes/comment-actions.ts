@@ -1,11 +1,12 @@
+import { countOf } from '../../src-shared/count-of.ts'
+import { toFailure } from '../../src-shared/errors.ts'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
 import { agentsBehind } from '../actions/changes.ts'
-import { counted } from '../ui/counted.ts'
-import { showBriefly } from '../window/state.ts'
+import { whyNotSent } from '../actions/not-sent.ts'
+import { showBriefly, showError, showNotice } from '../window/state.ts'
 import { keepDraft } from './kept-draft.ts'
 import type { Comment } from '../core/changes-listing.ts'
 import { selectedLines } from './moves.ts'
-import { offerUndo } from './offer-undo.ts'
 import { locate, movedTo, passageOf, type Passage } from './passages.ts'
 import type { Reading } from './reading.ts'
 import { commentKey, DRAFT_KEY, type Draft } from './rows.ts'
@@ -72,7 +73,7 @@ export function cancelDraft(reading: Reading): void {
   setDraft(reading, undefined)
   if (saved) reading.goTo(commentKey(saved.id))
   if (draft && draftText.trim() !== '' && draftText !== saved?.text)
-    offerUndo('The comment was not saved.', () => openDraft(reading, draft, draftText))
+    showNotice('The comment was not saved.', () => openDraft(reading, draft, draftText))
 }
 
 export async function commentOnSelection(reading: Reading): Promise<void> {
@@ -90,7 +91,7 @@ export async function deleteComment(reading: Reading, { id, ...written }: Commen
   const { listing } = reading
   await reading.inOrder(() => listing.core.call('deleteComment', { cwd: listing.cwd, id }))
   listing.amend(({ comments }) => ({ comments: comments.filter((one) => one.id !== id) }))
-  offerUndo('Deleted the comment.', () => save(reading, written))
+  showNotice('Deleted the comment.', () => save(reading, written))
 }
 
 /** The agents that could be sent the comments, the likeliest first. */
@@ -115,7 +116,9 @@ export async function sendComments(reading: Reading): Promise<void> {
     await saveDraft(reading)
     await reading.inOrder(() => undefined)
     const { sent } = await core.call('sendComments', { cwd, target: agent.id })
-    showBriefly(sent > 0 ? `Sent ${counted(sent, 'comment')} to ${agent.title}.` : 'There is no comment to send.')
+    showBriefly(sent > 0 ? `Sent ${countOf(sent, 'comment')} to ${agent.title}.` : 'There is no comment to send.')
+  } catch (error) {
+    showError(whyNotSent(toFailure(error), agent.title))
   } finally {
     reading.set({ isSending: false })
   }

@@ -1,11 +1,10 @@
 import type { Span } from '../../src-shared/search-terms.ts'
 import { openInEditor } from '../actions/editor.ts'
 import { madeVisible } from '../chat/visible.ts'
-import { showBriefly } from '../window/state.ts'
+import { showBriefly, showNotice } from '../window/state.ts'
 import type { ChangedFile } from '../core/changes-listing.ts'
 import { goToFile, lineIn } from './moves.ts'
-import { offerUndo } from './offer-undo.ts'
-import type { Reading } from './reading.ts'
+import type { Discard, Reading } from './reading.ts'
 import { fileKey, type RowOf } from './rows.ts'
 
 /** From each end of a gap. */
@@ -95,17 +94,23 @@ export function edit(reading: Reading, { path, status }: ChangedFile): void {
   else openInEditor(core, { cwd, path, line: lineToEdit(reading, path) })
 }
 
-export async function discard(reading: Reading, { path, from, version }: ChangedFile): Promise<void> {
+export function discard(reading: Reading, { path, from, version }: ChangedFile): Promise<void> {
   const { core, cwd, store } = reading.listing
   const uncommitted = store.getState().review?.uncommitted
-  const { undoId } = await core.call('discardFile', { cwd, uncommitted, path, from, version })
-  const discarded = { path, undoId }
-  reading.set({ discards: [...reading.state.discards, discarded] })
-  offerUndo(`Discarded the changes to ${madeVisible(path)}.`, () => undoDiscard(reading, discarded))
+  return reading.inOrder(async () => {
+    const { undoId } = await core.call('discardFile', { cwd, uncommitted, path, from, version })
+    const discarded = { path, undoId }
+    reading.set({ discards: [...reading.state.discards, discarded] })
+    showNotice(`Discarded the changes to ${madeVisible(path)}.`, () => undoDiscard(reading, discarded))
+  })
 }
 
 /** The latest, unless one is given. So a discard can still be taken back when its notice has gone. */
-export async function undoDiscard(reading: Reading, discarded = reading.state.discards.at(-1)): Promise<void> {
+export function undoDiscard(reading: Reading, discarded?: Discard): Promise<void> {
+  return reading.inOrder(() => bringBack(reading, discarded ?? reading.state.discards.at(-1)))
+}
+
+async function bringBack(reading: Reading, discarded: Discard | undefined): Promise<void> {
   if (!discarded || !reading.state.discards.includes(discarded)) return showBriefly('There is no discard to undo.')
   const { core, cwd, store } = reading.listing
   const { path, undoId } = discarded

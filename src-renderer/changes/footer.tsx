@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
 import type { CommandId } from '../../src-shared/commands.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { canRun, runCommand, type Subject } from '../commands/actions.ts'
 import { useTooltip } from '../commands/keys.ts'
 import { useCore, useFromCore } from '../core/handle.ts'
-import { counted } from '../ui/counted.ts'
+import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { NO_AGENT, recipientOf, recipientsOf } from './comment-actions.ts'
 import { keyLabel, runKey } from './keys.ts'
 import { useFromReading, useReading } from './reading.ts'
@@ -22,11 +23,12 @@ function Send({ count }: { count: number }): ReactElement {
   useFromReading((state) => state.recipientId)
   useFromCore((core) => core.workspace?.panes)
   const [agents, agent] = [recipientsOf(reading), recipientOf(reading)]
-  const comments = counted(count, 'comment')
+  const comments = countOf(count, 'comment')
   if (!agent) return <p className="changes-send">{`${comments} kept. ${NO_AGENT}`}</p>
   const label = `${isSending ? 'Sending' : 'Send'} ${comments} to`
   const send = (): void => {
     // The button goes with the comments.
+    ignoreRestOfDoubleClick()
     reading.set({ toFocus: 'diff' })
     runKey(reading, 'send')
   }
@@ -37,7 +39,7 @@ function Send({ count }: { count: number }): ReactElement {
         className="button button-primary title"
         aria-label={`${label} ${agent.title}`}
         title={`${label} ${agent.title} (${keyLabel('send')})`}
-        disabled={isSending}
+        aria-disabled={isSending}
         onClick={send}
       >
         {label} {agents.length === 1 && <bdi>{agent.title}</bdi>}

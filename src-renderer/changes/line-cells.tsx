@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { counted } from '../ui/counted.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { Code, SHOWN_LENGTH } from './code.tsx'
 import { showWholeLine } from './file-actions.ts'
 import type { Line, Side } from './lines.ts'
@@ -39,7 +39,7 @@ function LineCell({ row, line, half }: { row: RowOf<'lines'>; line?: Line; half?
         <Code line={line} path={row.path} sought={sought} isWhole={isWhole} />
         {hidden > 0 && (
           <button type="button" className="line-remark" tabIndex={-1} onClick={() => showWholeLine(reading, line.key)}>
-            Show {counted(hidden, 'more character')}
+            Show {countOf(hidden, 'more character')}
           </button>
         )}
       </span>

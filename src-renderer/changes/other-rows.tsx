@@ -1,7 +1,7 @@
 import { UnfoldVertical } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
 import { madeVisible } from '../chat/visible.ts'
-import { counted } from '../ui/counted.ts'
 import { openGap, takeOffer } from './file-actions.ts'
 import { attempt } from './keys.ts'
 import { useReading } from './reading.ts'
@@ -20,7 +20,7 @@ export function Gap({ row }: { row: RowOf<'gap'> }): ReactElement {
         onClick={() => attempt(() => openGap(reading, row))}
       >
         <UnfoldVertical size={13} aria-hidden />
-        {last === Infinity ? 'More lines' : counted(last - first + 1, 'unchanged line')}
+        {last === Infinity ? 'More lines' : countOf(last - first + 1, 'unchanged line')}
       </button>
     </div>
   )

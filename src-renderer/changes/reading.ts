@@ -24,6 +24,11 @@ interface Shape {
 
 export type Part = 'diff' | 'tree' | 'filter' | 'find' | 'draft'
 
+export interface Discard {
+  path: string
+  undoId: string
+}
+
 interface ReadingState extends Shape {
   /** Those that pass the filter, in order. */
   files: ChangedFile[]
@@ -48,7 +53,7 @@ interface ReadingState extends Shape {
   recipientId?: string
   isSending: boolean
   /** Those that can be undone, the latest last. */
-  discards: { path: string; undoId: string }[]
+  discards: Discard[]
   /** Where the keyboard comes back to. */
   lastFocused: Part
   /** These two are requests, which the view takes back once it has met them. */
@@ -89,7 +94,7 @@ export class Reading {
   readonly diffs: FileDiffs
   readonly paneId: string
   readonly place = new Place()
-  /** Changes to comments reach the core in the order in which they were made. */
+  /** Changes to comments, discards and their undoing happen in the order in which they were asked for. */
   readonly inOrder: LimitFunction = pLimit(1)
 
   constructor(listing: Listing, paneId: string) {

@@ -1,7 +1,7 @@
 import { Columns2, Keyboard, ListFilter, ListTree, X, type LucideIcon } from 'lucide-react'
-import { useId, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import { useId, useRef, type KeyboardEvent, type MouseEvent, type ReactElement } from 'react'
 import { useStore } from 'zustand'
-import { counted } from '../ui/counted.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { IconButton } from '../ui/icon-button.tsx'
 import { keyLabel, runKey, type PaneKeyId } from './keys.ts'
 import type { Review } from '../core/changes-listing.ts'
@@ -33,7 +33,8 @@ function Toggle({
 }
 
 function Scope(): ReactElement {
-  const { listing } = useReading()
+  const reading = useReading()
+  const { listing } = reading
   const { uncommitted, review } = useStore(listing.store)
   const name = useId()
   const base = review?.uncommitted === false ? review.base : 'its base'
@@ -41,10 +42,17 @@ function Scope(): ReactElement {
     [false, 'Branch', `All that ${base} does not have`],
     [true, 'Uncommitted', 'Only what has not been committed'],
   ] as const
+  // After a click, the arrows are for the diff. A label would give its button the keyboard.
+  const choose = (event: MouseEvent, value: boolean): void => {
+    if (event.detail === 0) return
+    event.preventDefault()
+    listing.setUncommitted(value)
+    reading.set({ toFocus: 'diff' })
+  }
   return (
     <div className="changes-scope" role="radiogroup" aria-label="Changes to show">
       {choices.map(([value, label, hint]) => (
-        <label key={label} title={`${hint} (${keyLabel('scope')})`}>
+        <label key={label} title={`${hint} (${keyLabel('scope')})`} onClick={(event) => choose(event, value)}>
           <input
             type="radio"
             name={name}
@@ -60,7 +68,7 @@ function Scope(): ReactElement {
 
 function summaryOf({ files, base, uncommitted }: Review, hasBase: boolean): string {
   const viewed = files.filter((file) => file.viewed).length
-  const all = counted(files.length, 'file')
+  const all = countOf(files.length, 'file')
   if (viewed > 0) return `${viewed} of ${all} viewed`
   return uncommitted || !hasBase ? all : `${all} against ${base}`
 }

@@ -3,6 +3,7 @@ import type { CoreHandle } from '../core/handle.ts'
 import { desktop } from '../platform.ts'
 import { goToPane } from '../window/focus.ts'
 import { hasDialog, useWindow } from '../window/state.ts'
+import { dropHeldKeys, holdKey } from '../window/typed-ahead.ts'
 import { runCommand, type Subject } from './actions.ts'
 import { bindings, OFFERED } from './bindings.ts'
 import { matchesKey } from './keys.ts'
@@ -31,26 +32,31 @@ function isHeldBack(id: CommandId): boolean {
 
 let heldOutsideTerminal: string | undefined
 
-/** An Enter that ended a dialog or a mode, and is still held, must not go on to answer an agent's question. */
-function isLeakingRepeat({ repeat, code, target }: KeyboardEvent): boolean {
+/** An Enter that is still held must not go on to answer the next question, whether an agent's or a dialog's. */
+function isLeakingRepeat({ repeat, key, code, target }: KeyboardEvent): boolean {
+  if (repeat && key === 'Enter' && target instanceof HTMLButtonElement) return true
   const isInTerminal = target instanceof Element && target.matches('.terminal-view:not([data-in-mode]) .xterm *')
   if (!repeat) heldOutsideTerminal = isInTerminal ? undefined : code
   return repeat && isInTerminal && code === heldOutsideTerminal
 }
 
+function commandOf(event: KeyboardEvent, subject: Subject | undefined): CommandId | undefined {
+  if (event.getModifierState('AltGraph')) return undefined
+  if (subject && matchesKey(event, 'F2')) return 'rename'
+  return OFFERED.find((command) => bindings().keys[command].some((key) => matchesKey(event, key)))
+}
+
 function onKeyDown(core: CoreHandle, event: KeyboardEvent): void {
   const isLeak = isLeakingRepeat(event)
-  if (event.isComposing || event.getModifierState('AltGraph')) return
+  if (event.isComposing) return
   const subject = focusedSubject()
-  const id =
-    subject && matchesKey(event, 'F2')
-      ? 'rename'
-      : OFFERED.find((command) => bindings().keys[command].some((key) => matchesKey(event, key)))
-  if (!id && !isLeak) return
+  const id = commandOf(event, subject)
+  if (!id && !isLeak && !holdKey(event)) return
   // Even when it does nothing: a browser would reload on the rename key.
   event.preventDefault()
   event.stopPropagation()
   if (!id) return
+  if (!event.repeat) dropHeldKeys()
   if (id === useWindow.getState().dialog?.type && id !== 'settings' && !event.repeat)
     useWindow.setState({ dialog: undefined })
   else if (!isHeldBack(id) && (!event.repeat || REPEATS.test(id))) runCommand(core, id, subject)
@@ -59,6 +65,7 @@ function onKeyDown(core: CoreHandle, event: KeyboardEvent): void {
 export function listenForCommands(core: CoreHandle): void {
   // In the capture phase, ahead of xterm.
   window.addEventListener('keydown', (event) => onKeyDown(core, event), true)
+  window.addEventListener('mousedown', dropHeldKeys, true)
   desktop?.onCommand((id, paneId) => {
     if (paneId !== undefined) goToPane(core, paneId)
     if (isCommandId(id) && !isHeldBack(id)) runCommand(core, id, focusedSubject())

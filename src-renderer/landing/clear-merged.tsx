@@ -1,7 +1,8 @@
 import { useState, type ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { useCore } from '../core/handle.ts'
-import { counted } from '../ui/counted.ts'
+import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Prose } from '../ui/prose.tsx'
 import { useWindow } from '../window/state.ts'
 import { unfinish, type Finished } from './finishing.ts'
@@ -58,10 +59,11 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
         count++
         return note
       })
-      return { text: `Brought back ${counted(count, 'task')}.`, left }
+      return { text: `Brought back ${countOf(count, 'task')}.`, left }
     })
   const clear = (): void => {
     if (merged.length === 0 || attempt.isBusy) return
+    ignoreRestOfDoubleClick()
     if (closing.length > 0 && !isAsking) return setAsked(true)
     setAsked(false)
     carryOut(async () => {
@@ -80,14 +82,14 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
       })
       const kept = merged.length - cleared.length
       return {
-        text: `Cleared ${counted(cleared.length, 'merged task')}${kept > 0 ? `, and left ${kept}` : ''}.`,
+        text: `Cleared ${countOf(cleared.length, 'merged task')}${kept > 0 ? `, and left ${kept}` : ''}.`,
         left,
         cleared,
       }
     })
   }
 
-  const question = `This closes ${counted(closing.length, 'pane')}: ${closing.map(({ title }) => title).join(', ')}.`
+  const question = `This closes ${countOf(closing.length, 'pane')}: ${closing.map(({ title }) => title).join(', ')}.`
   const cleared = report?.cleared ?? []
   return (
     <>

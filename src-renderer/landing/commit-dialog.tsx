@@ -1,18 +1,17 @@
 import { useState, type ReactElement } from 'react'
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
+import { countOf } from '../../src-shared/count-of.ts'
+import type { ChangedFile } from '../../src-shared/worktrees.ts'
 import { useCore } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
-import { counted } from '../ui/counted.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Prose } from '../ui/prose.tsx'
-import { useWindow } from '../window/state.ts'
+import { showNotice } from '../window/state.ts'
 import { LineCounts } from '../worktrees/branch-mark.tsx'
 import { Done, FailureReport, ItemList, LandingForm, TextField, Waiting, WorkingNote, type Item } from './parts.tsx'
 import { useAttempt } from './use-attempt.ts'
 import { forgetDrafts, useDraft } from './use-draft.ts'
 import { useTask, workingAmong, type TaskProps } from './use-task.ts'
-
-type ChangedFile = OutputOf<'changes'>['files'][number]
 
 const STATUS_LABELS: Record<ChangedFile['status'], string> = {
   added: 'New',
@@ -47,12 +46,16 @@ export function CommitDialog({ project, path, onClose }: TaskProps): ReactElemen
       const result = await core.call('worktreeCommit', { cwd: project, branch: path, message })
       forgetDrafts(path, 'message')
       if (result.output && isStillOpen()) return setDone(result)
-      useWindow.setState({ notice: { text: committedAs(result.commit) } })
+      showNotice(committedAs(result.commit))
       if (isStillOpen()) onClose()
     })
 
   return (
-    <Modal title={options?.branch === undefined ? 'Commit' : `Commit to ${options.branch}`} onClose={onClose}>
+    <Modal
+      title={options?.branch === undefined ? 'Commit' : `Commit to ${options.branch}`}
+      isQuestion
+      onClose={onClose}
+    >
       {done ? (
         <Done output={done.output} onClose={onClose}>
           <Prose text={committedAs(done.commit)} />
@@ -60,7 +63,7 @@ export function CommitDialog({ project, path, onClose }: TaskProps): ReactElemen
       ) : options && files ? (
         <LandingForm
           action={
-            attempt.isBusy ? 'Committing…' : files.length > 0 ? `Commit ${counted(files.length, 'File')}` : 'Commit'
+            attempt.isBusy ? 'Committing…' : files.length > 0 ? `Commit ${countOf(files.length, 'File')}` : 'Commit'
           }
           isBusy={attempt.isBusy}
           isReady={files.length > 0 && message.trim() !== ''}

@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
 import { isAgentKind, KIND_LABELS } from '../../src-shared/kinds.ts'
 import { hasEnded, type Pane } from '../../src-shared/model.ts'
+import { whyNotSent } from '../actions/not-sent.ts'
 import { useCore } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
-import { counted } from '../ui/counted.ts'
 import { Problem } from '../ui/problem.tsx'
 import { goToPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
@@ -59,25 +60,21 @@ export function Conflict({ task: { path, panes }, base, files, onBack }: Props):
       useWindow.setState({ dialog: undefined })
       goToPane(core, id)
     })
-  // The core's words for this are meant for a script.
-  const hasDraft = attempt.failure?.code === 'DRAFT'
+  const { failure } = attempt
+  const refuser = core.pane(failure?.paneId)
 
   return (
     <div className="landing">
       <div className="landing-body">
         <p className="modal-text" role="alert">
-          It conflicts with <code>{base}</code> in {counted(files.length, 'file')}, so nothing was changed.
+          It conflicts with <code>{base}</code> in {countOf(files.length, 'file')}, so nothing was changed.
         </p>
         <ItemList label="Files that conflict" items={files.map((name) => ({ name }))} />
         <p className="modal-text">
           An agent can merge <code>{base}</code> into this worktree and resolve {files.length === 1 ? 'it' : 'them'}.
           Then finish again.
         </p>
-        <Problem
-          text={
-            hasDraft ? 'There is text in the agent’s input box. Submit or clear it first.' : attempt.failure?.message
-          }
-        />
+        <Problem text={failure && (refuser ? whyNotSent(failure, refuser.title) : failure.message)} />
       </div>
       <div className="modal-buttons">
         <button type="button" className="button" autoFocus onClick={onBack}>

@@ -3,7 +3,7 @@ import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { useCore } from '../core/handle.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Prose } from '../ui/prose.tsx'
-import { useWindow } from '../window/state.ts'
+import { showNotice } from '../window/state.ts'
 import { Conflict } from './conflict.tsx'
 import { FinishForm, type Request } from './finish-form.tsx'
 import { announceFinished, describeFinished, type Finished } from './finishing.ts'
@@ -29,8 +29,7 @@ export function FinishDialog({ project, path, onClose }: TaskProps): ReactElemen
         const result = await core.call('worktreePullRequest', { ...target, ...request.input })
         forgetDrafts(path, 'message', 'title', 'body')
         if (isStillOpen()) return setPushed(result)
-        const text = `${result.created ? 'Opened' : 'Updated'} pull request #${result.pullRequest.number}.`
-        return useWindow.setState({ notice: { text } })
+        return showNotice(`${result.created ? 'Opened' : 'Updated'} pull request #${result.pullRequest.number}.`)
       }
       const result = await core.call('worktreeFinish', { ...target, ...request.input })
       forgetDrafts(path, 'message', 'title', 'body')
@@ -77,7 +76,7 @@ export function FinishDialog({ project, path, onClose }: TaskProps): ReactElemen
   }
 
   return (
-    <Modal title={options?.branch === undefined ? 'Finish' : `Finish ${options.branch}`} onClose={close}>
+    <Modal title={options?.branch === undefined ? 'Finish' : `Finish ${options.branch}`} isQuestion onClose={close}>
       {body()}
     </Modal>
   )

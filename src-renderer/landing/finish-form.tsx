@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { useCall } from '../core/use-call.ts'
 import '../launcher/launcher.css'
-import { counted } from '../ui/counted.ts'
 import { recall, remember } from '../window/storage.ts'
 import { useMergeFields } from './merge-fields.tsx'
 import { FailureReport, LandingForm, TextField, WorkingNote } from './parts.tsx'
@@ -30,8 +30,8 @@ interface Props {
 
 function summaryOf({ commits, uncommittedFiles, base }: LoadedTask['options']): string {
   const parts = [
-    commits.length > 0 && counted(commits.length, 'commit'),
-    uncommittedFiles > 0 && `${counted(uncommittedFiles, 'file')} not committed yet`,
+    commits > 0 && countOf(commits, 'commit'),
+    uncommittedFiles > 0 && `${countOf(uncommittedFiles, 'file')} not committed yet`,
   ].filter(Boolean)
   return parts.length === 0 ? `It has nothing that ${base} lacks.` : `${parts.join(', and ')}.`
 }
@@ -47,7 +47,7 @@ export function FinishForm({ task, attempt, chosenBase, onChooseBase, onSubmit, 
   const merge = useMergeFields(task, !isPullRequest && !attempt.isBusy)
   const pullRequest = usePullRequestFields(task, isPullRequest)
   const [typed, setTyped] = useDraft(path, 'message')
-  const needsMessage = options.uncommittedFiles > 0 || (way === 'squash' && options.commits.length > 0)
+  const needsMessage = options.uncommittedFiles > 0 || (way === 'squash' && options.commits > 0)
   const message = needsMessage ? (typed ?? options.message) : undefined
 
   const base = chosenBase ?? (isPullRequest ? pullRequest.base : undefined) ?? options.into
@@ -95,7 +95,7 @@ export function FinishForm({ task, attempt, chosenBase, onChooseBase, onSubmit, 
         </label>
       </div>
       {chosenBase === undefined && (
-        <p className="modal-text" title={options.commits.join('\n')}>
+        <p className="modal-text" title={options.subjects.join('\n')}>
           {summaryOf(options)}
         </p>
       )}

@@ -2,7 +2,7 @@ import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
-import { showError, useWindow } from '../window/state.ts'
+import { showNotice } from '../window/state.ts'
 
 export type Finished = OutputOf<'worktreeFinish'>
 
@@ -28,10 +28,9 @@ export async function unfinish(
 export function announceFinished(core: CoreHandle, project: string, finished: Finished): void {
   const undo = async (): Promise<void> => {
     const { note, paneId } = await unfinish(core, project, finished)
-    useWindow.setState({ notice: { text: note ?? `\`${finished.branch}\` is as it was before the finish.` } })
+    showNotice(note ?? `\`${finished.branch}\` is as it was before the finish.`)
     goToPane(core, paneId)
   }
-  const action = { title: 'Undo', run: (): void => void undo().catch(showError) }
   const hasChanged = finished.removed || !finished.wasMerged
-  useWindow.setState({ notice: { text: describeFinished(finished), action: hasChanged ? action : undefined } })
+  showNotice(describeFinished(finished), hasChanged ? undo : undefined)
 }

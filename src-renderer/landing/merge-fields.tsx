@@ -1,12 +1,12 @@
 import { useState, type ReactElement } from 'react'
-import type { Loss } from '../../src-shared/worktrees.ts'
+import { nameOfLoss, type Loss } from '../../src-shared/worktrees.ts'
 import { useCall } from '../core/use-call.ts'
 import { Problem } from '../ui/problem.tsx'
 import { ItemList } from './parts.tsx'
 import type { Task } from './use-task.ts'
 
 /** The rest of what a removal would save is committed by then. */
-const FATES: Partial<Record<Loss['kind'], string>> = { pane: 'Closed', ignored: 'Saved', large: 'Saved' }
+const FATES: Partial<Record<Loss['kind'], string>> = { pane: 'Closes', ignored: 'Saves', large: 'Saves' }
 
 interface MergeFields {
   isReady: boolean
@@ -20,8 +20,10 @@ export function useMergeFields({ project, path, round }: Task, isWanted: boolean
   const dryRun = isWanted && !keep ? { cwd: project, branch: path, dryRun: true } : undefined
   const { value: found, error } = useCall('worktreeRemove', dryRun, { round, keepsLast: true })
   const items = [
-    ...(found?.losses ?? []).flatMap(({ kind, what }) => (FATES[kind] ? { name: what, before: FATES[kind] } : [])),
-    ...(found?.discarded ?? []).map((name) => ({ name, before: 'Deleted' })),
+    ...(found?.losses ?? []).flatMap((loss) =>
+      FATES[loss.kind] ? { name: nameOfLoss(loss), before: FATES[loss.kind] } : [],
+    ),
+    ...(found?.discarded ?? []).map((name) => ({ name, before: 'Deletes' })),
   ]
   const fields = (
     <>

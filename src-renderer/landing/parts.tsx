@@ -1,11 +1,12 @@
 import { useId, type KeyboardEvent, type ReactElement, type ReactNode, type SyntheticEvent } from 'react'
 import { markOf } from '../../src-shared/attention.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import type { Failure } from '../../src-shared/errors.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { isMac } from '../platform.ts'
-import { counted } from '../ui/counted.ts'
 import { Problem } from '../ui/problem.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { useHeldKeys } from '../window/typed-ahead.ts'
 import './landing.css'
 import { causeOf } from './use-attempt.ts'
 
@@ -55,7 +56,7 @@ export function LandingForm({ action, isBusy, isReady, onSubmit, onClose, childr
         {/* Not `disabled`, which would drop the keyboard. */}
         <button type="submit" className="button button-primary" aria-disabled={!canSubmit}>
           {action}
-          <kbd aria-hidden>{isMac ? '⌘↩' : 'Ctrl+Enter'}</kbd>
+          {!isBusy && <kbd aria-hidden>{isMac ? '⌘↩' : 'Ctrl+Enter'}</kbd>}
         </button>
       </div>
     </form>
@@ -96,7 +97,7 @@ function Output({ text }: { text: string | undefined }): ReactElement | null {
   const lines = (text ?? '').split(/\r*\n/).map((line) => line.split('\r').findLast(Boolean) ?? '')
   const shown = lines.join('\n').trimEnd()
   return shown === '' ? null : (
-    <pre ref={scrollToEnd} className="landing-box landing-output" role="log" aria-label="Output" tabIndex={0}>
+    <pre ref={scrollToEnd} className="inset landing-box" role="log" aria-label="Output" tabIndex={0}>
       {shown}
     </pre>
   )
@@ -110,7 +111,7 @@ export interface Item {
 
 export function ItemList({ label, items }: { label: string; items: Item[] }): ReactElement | null {
   return items.length === 0 ? null : (
-    <ul className="landing-box landing-items" aria-label={label} tabIndex={0}>
+    <ul className="inset landing-box landing-items" aria-label={label} tabIndex={0}>
       {items.slice(0, LISTED).map(({ name, before, after }, index) => (
         <li key={index}>
           {before && <span className="landing-item-kind">{before}</span>}
@@ -126,7 +127,7 @@ export function ItemList({ label, items }: { label: string; items: Item[] }): Re
 export function FailureReport({ failure }: { failure: Failure | undefined }): ReactElement | undefined {
   const files = failure?.files ?? []
   // The core's own words name the files too, and go on to advise a script.
-  const inTheWay = `This would overwrite ${counted(files.length, 'file')} of your own in the base's checkout, so nothing was changed. Commit or move ${files.length === 1 ? 'it' : 'them'} first.`
+  const inTheWay = `This would overwrite ${countOf(files.length, 'file')} of your own in the base's checkout, so nothing was changed. Commit or move ${files.length === 1 ? 'it' : 'them'} first.`
   return (
     failure && (
       <div ref={bringIntoView} className="landing-failure">
@@ -181,5 +182,6 @@ export function Done({ output, onClose, children }: DoneProps): ReactElement {
 
 /** In place of a form that cannot be shown, or not yet. */
 export function Waiting({ problem }: { problem: string | undefined }): ReactElement {
+  useHeldKeys(problem === undefined, '.landing')
   return problem === undefined ? <div className="landing-waiting" aria-busy /> : <Problem text={problem} />
 }

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
 import { isOpen } from '../../src-shared/pull-requests.ts'
 import { useCall } from '../core/use-call.ts'
-import { counted } from '../ui/counted.ts'
 import { Problem } from '../ui/problem.tsx'
 import { TextField } from './parts.tsx'
 import { PullRequestLink } from './pull-request-mark.tsx'
@@ -46,7 +46,7 @@ export function usePullRequestFields({ project, path, panes }: Task, isWanted: b
       </p>
       {unpushedInBase > 0 && (
         <p className="landing-note">
-          It also carries {counted(unpushedInBase, 'commit')} of {base} that you have not pushed.
+          It also carries {countOf(unpushedInBase, 'commit')} of {base} that you have not pushed.
         </p>
       )}
     </>

@@ -1,8 +1,8 @@
 import { useEffect, useState, type ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
 import type { Removal } from '../../src-shared/worktrees.ts'
 import { useCore } from '../core/handle.ts'
-import { counted } from '../ui/counted.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { useWindow } from '../window/state.ts'
@@ -27,8 +27,8 @@ function describeRemoval({ losses, discarded }: Removal): string {
   const panes = losses.filter(({ kind }) => kind === 'pane').length
   const saved = losses.length - panes
   return [
-    panes > 0 && `Closes ${counted(panes, 'pane')}.`,
-    saved > 0 ? `Saves ${counted(saved, 'uncommitted change')} first.` : 'Has nothing uncommitted.',
+    panes > 0 && `Closes ${countOf(panes, 'pane')}.`,
+    saved > 0 ? `Saves ${countOf(saved, 'uncommitted change')} first.` : 'Has nothing uncommitted.',
     discarded.length > 0 && `Ignored, and deleted without saving: ${discarded.join(', ')}`,
   ]
     .filter(Boolean)
@@ -65,15 +65,17 @@ export function KeepDialog({ project, path, onClose }: Props): ReactElement {
   }
   const isOne = rivals?.length === 1
   return (
-    <Modal title={branch === undefined ? 'Keep only this one?' : `Keep only ${branch}?`} onClose={onClose}>
+    <Modal title={branch === undefined ? 'Keep only this one?' : `Keep only ${branch}?`} isQuestion onClose={onClose}>
       <p className="modal-text">
         {!rivals && !problem && 'Looking at the other worktrees…'}
         {rivals?.length === 0 && 'No other worktree of its comparison is left.'}
-        {isOne && 'This worktree is removed. Its branch stays, and Undo brings it back.'}
-        {rivals && rivals.length > 1 && 'These worktrees are removed. Their branches stay, and Undo brings them back.'}
+        {isOne && 'This worktree will be removed. Its branch stays, and Undo brings it back.'}
+        {rivals &&
+          rivals.length > 1 &&
+          'These worktrees will be removed. Their branches stay, and Undo brings them back.'}
       </p>
       {rivals && rivals.length > 0 && (
-        <ul className="losses rivals" aria-label="To be removed" tabIndex={0}>
+        <ul className="inset losses rivals" aria-label="To be removed" tabIndex={0}>
           {rivals.map((rival) => (
             <li key={rival.path}>
               <bdi>{rival.branch ?? rival.path}</bdi>

@@ -2,7 +2,7 @@ import { messageOf } from '../../src-shared/errors.ts'
 import type { Removal } from '../../src-shared/worktrees.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
-import { showError, useWindow } from '../window/state.ts'
+import { showError, showNotice } from '../window/state.ts'
 
 /** What the removal of each other worktree of a comparison would do. */
 export async function lookAtRivals(core: CoreHandle, project: string, path: string): Promise<Removal[]> {
@@ -46,16 +46,12 @@ export class Keeping {
     const names = new Intl.ListFormat('en').format(this.#removed.map(({ branch, path }) => branch ?? path))
     const isOne = this.#removed.length === 1
     const saved = this.#removed.some(({ savedId }) => savedId) ? ` ${isOne ? 'Its' : 'Their'} work is saved.` : ''
-    const action = { title: 'Undo', run: () => void this.#undo().catch(showError) }
-    useWindow.setState({
-      notice: { text: `Removed the worktree${isOne ? '' : 's'} ${names}.${saved} ${problem ?? ''}`.trim(), action },
-    })
+    showNotice(`Removed the worktree${isOne ? '' : 's'} ${names}.${saved} ${problem ?? ''}`.trim(), () => this.#undo())
   }
 
   /** One that cannot return does not hold back the others. */
   async #undo(): Promise<void> {
     const core = this.#core
-    useWindow.setState({ notice: undefined })
     const [notes, paneIds]: [string[], string[]] = [[], []]
     for (const { path, savedId = null, closedPaneIds = [] } of this.#removed.splice(0)) {
       try {

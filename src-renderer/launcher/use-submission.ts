@@ -34,9 +34,8 @@ export function useSubmission(): Submission {
     const hasTask = taskOf(wanted.form, wanted.prompt) !== undefined
     try {
       const pane = await (hasTask ? withDraftTaken(() => launch(core, wanted)) : launch(core, wanted))
-      // The pane can show before this answer, so the user may have opened the next launcher.
-      const { launcher } = useWindow.getState()
-      if (launcher === undefined || launcher === submitted) {
+      // Whoever has left this launcher meanwhile is typing somewhere else.
+      if (useWindow.getState().launcher === submitted) {
         useWindow.setState({ launcher: undefined })
         goToPane(core, pane.id)
       }

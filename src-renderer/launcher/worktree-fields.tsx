@@ -93,7 +93,9 @@ export function NewWorktreeFields({ form, plan, repository, onChange }: Props): 
               First run this repository's <code>{SETUP_FILE}</code>
             </span>
           </label>
-          <pre tabIndex={0}>{offered.command}</pre>
+          <pre className="inset" tabIndex={0}>
+            {offered.command}
+          </pre>
         </div>
       )}
     </>

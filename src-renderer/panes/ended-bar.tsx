@@ -11,7 +11,7 @@ function whatHappened({ kind, error, exitCode, worktree }: Pane): string {
   if (worktree?.gone) return `The worktree ${worktree.path} has gone.`
   const who = isAgentKind(kind) ? KIND_LABELS[kind] : 'The program'
   if (error !== undefined) return error
-  if (exitCode === undefined) return `${who} ended when Callsign stopped.`
+  if (exitCode === undefined) return `${who} ended when its pane or Callsign was closed.`
   return exitCode === 0 ? `${who} has exited.` : `${who} exited with code ${exitCode}.`
 }
 

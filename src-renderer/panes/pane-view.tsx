@@ -58,7 +58,13 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
   const terminal = <TerminalBody paneId={id} />
   const turnProblem = !hasEnded(state) && <TurnProblemBar pane={pane} />
   return (
-    <section className="pane" aria-label={pane.title} data-focused={isFocused} onFocus={() => selectPane(core, id)}>
+    <section
+      className="pane"
+      aria-label={pane.title}
+      data-pane-id={id}
+      data-focused={isFocused}
+      onFocus={() => selectPane(core, id)}
+    >
       <PaneHeader pane={pane} />
       {pane.shows ? (
         <ChangesPane pane={pane} onShown={answerFocusRequest} />

@@ -3,9 +3,11 @@ import { messageOf } from '../../src-shared/errors.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useCore, useFromCore, useHomeDirectory } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
+import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { goToPane } from '../window/focus.ts'
+import { useHeldKeys } from '../window/typed-ahead.ts'
 import './running.css'
 
 const EXAMPLE = 'npm run dev -- --port "$CALLSIGN_PORT"'
@@ -18,7 +20,9 @@ export function RunDialog({ paneId, onClose }: { paneId: string; onClose: () => 
   const [round, setRound] = useState(0)
   const [failure, setFailure] = useState<string>()
   const { value, error } = useCall('runOptions', cwd === undefined ? undefined : { cwd }, { round, keepsLast: true })
-  if (!value && error === undefined) return null
+  const isWaiting = !value && error === undefined
+  useHeldKeys(isWaiting)
+  if (isWaiting) return null
 
   const run = async (trust: string): Promise<void> => {
     try {
@@ -32,6 +36,12 @@ export function RunDialog({ paneId, onClose }: { paneId: string; onClose: () => 
     }
   }
   const command = value?.command
+  const proceed = (): void => {
+    // The same button goes on to trust what a second look finds.
+    ignoreRestOfDoubleClick()
+    if (command === undefined) setRound(round + 1)
+    else void run(command)
+  }
   const file = <code>{withTilde(value?.path ?? '', homeDirectory)}</code>
   return (
     <Modal title={command === undefined ? 'Add a Run command' : 'Run this command?'} isQuestion onClose={onClose}>
@@ -44,7 +54,7 @@ export function RunDialog({ paneId, onClose }: { paneId: string; onClose: () => 
               <>It comes from {file}, and can do whatever you can.</>
             )}
           </p>
-          <pre className="run-command" tabIndex={0}>
+          <pre className="inset run-command" tabIndex={0}>
             {command ?? EXAMPLE}
           </pre>
           <p className="modal-text">
@@ -63,12 +73,7 @@ export function RunDialog({ paneId, onClose }: { paneId: string; onClose: () => 
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
-        <button
-          type="button"
-          className="button button-primary"
-          autoFocus
-          onClick={() => (command === undefined ? setRound(round + 1) : void run(command))}
-        >
+        <button type="button" className="button button-primary" autoFocus onClick={proceed}>
           {command === undefined ? 'Look Again' : 'Trust and Run'}
         </button>
       </div>

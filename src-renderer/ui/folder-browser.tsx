@@ -1,11 +1,11 @@
 import { CornerLeftUp, Folder, FolderGit2 } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { withTilde } from '../../src-shared/paths.ts'
 import { useCore, useHomeDirectory } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
 import { showError } from '../window/state.ts'
-import { counted } from './counted.ts'
 import './folder-browser.css'
 import { Modal } from './modal.tsx'
 import { Problem } from './problem.tsx'
@@ -90,7 +90,7 @@ export function FolderBrowser({ from, onChoose, onClose, afterClose }: Props): R
             )
           })}
         </ul>
-        {value && value.more > 0 && <p className="modal-text">Filter to see {counted(value.more, 'more folder')}.</p>}
+        {value && value.more > 0 && <p className="modal-text">Filter to see {countOf(value.more, 'more folder')}.</p>}
         <Problem text={error} />
       </div>
       <div className="modal-buttons">

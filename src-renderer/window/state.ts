@@ -71,6 +71,10 @@ export function hasDialog({ launcher, closing, dialog }: WindowState): boolean {
   return (launcher ?? closing ?? dialog) !== undefined
 }
 
+export function showNotice(text: string, undo?: () => Promise<unknown>): void {
+  useWindow.setState({ notice: { text, action: undo && { title: 'Undo', run: () => void undo().catch(showError) } } })
+}
+
 export function showBriefly(text: string): void {
   useWindow.setState({ notice: { text, isBrief: true } })
 }

@@ -1,10 +1,11 @@
 import { GitBranch } from 'lucide-react'
 import type { MouseEvent, ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { branchLabel, type PaneWorktree } from '../../src-shared/worktrees.ts'
 import { showChangesOf } from '../actions/changes.ts'
 import { useCore } from '../core/handle.ts'
-import { counted } from '../ui/counted.ts'
+import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { showError } from '../window/state.ts'
 import './worktrees.css'
 
@@ -29,8 +30,8 @@ function describeCounts(worktree: PaneWorktree): string | undefined {
   if (!counts) return undefined
   const { commits, added, removed, atLeast } = counts
   const since = worktree.sinceBase ? `it left ${worktree.base ?? 'its base'}` : 'the last commit'
-  const lines = `${atLeast ? 'at least ' : ''}${counted(added, 'line')} added and ${removed} removed since ${since}`
-  return commits > 0 ? `${counted(commits, 'commit')}, ${lines}` : lines
+  const lines = `${atLeast ? 'at least ' : ''}${countOf(added, 'line')} added and ${removed} removed since ${since}`
+  return commits > 0 ? `${countOf(commits, 'commit')}, ${lines}` : lines
 }
 
 export function describeBranch(worktree: PaneWorktree): string {
@@ -44,6 +45,7 @@ export function BranchMark({ worktree, onOpen }: { worktree: PaneWorktree; onOpe
   const counts = countsOf(worktree)
   const open = (event: MouseEvent): void => {
     event.stopPropagation()
+    ignoreRestOfDoubleClick()
     onOpen?.()
   }
   return (
@@ -61,7 +63,6 @@ export function BranchMark({ worktree, onOpen }: { worktree: PaneWorktree; onOpe
             title={`Show Changes: ${describeCounts(worktree)}`}
             onMouseDown={(event) => event.preventDefault()}
             onClick={open}
-            onDoubleClick={(event) => event.stopPropagation()}
           >
             <Count {...counts} />
           </button>
@@ -87,7 +88,7 @@ function Count({ commits, added, removed, atLeast, mayLag }: Counts): ReactEleme
     <>
       {commits > 0 && (
         <span className={hasLines ? 'branch-commits' : undefined}>
-          {counted(commits, 'commit')}
+          {countOf(commits, 'commit')}
           {hasLines && ', '}
         </span>
       )}

@@ -1,12 +1,12 @@
 import { useState, type ReactElement } from 'react'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
-import { LOSS_LABELS, type Removal } from '../../src-shared/worktrees.ts'
+import { LOSS_LABELS, nameOfLoss, type Removal } from '../../src-shared/worktrees.ts'
 import { useCore, type CoreHandle } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { goToPane } from '../window/focus.ts'
-import { showError, useWindow } from '../window/state.ts'
+import { showError, showNotice, useWindow } from '../window/state.ts'
 
 const LISTED = 200
 
@@ -40,10 +40,7 @@ async function undoRemoval(
 function announce(core: CoreHandle, project: string, removal: Removal): void {
   const { branch, path, savedId } = removal
   const text = `Removed the worktree ${branch ?? path}.${savedId === undefined ? '' : ' Its work is saved.'}`
-  const undo = (): void => void undoRemoval(core, project, removal).catch(showError)
-  useWindow.setState({
-    notice: { text, action: (savedId ?? branch) === undefined ? undefined : { title: 'Undo', run: undo } },
-  })
+  showNotice(text, (savedId ?? branch) === undefined ? undefined : () => undoRemoval(core, project, removal))
 }
 
 export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
@@ -91,11 +88,11 @@ export function RemoveDialog({ project, path, onClose }: Props): ReactElement {
         </p>
       )}
       {saved.length > 0 && (
-        <ul className="losses" aria-label="Saved first" tabIndex={0}>
+        <ul className="inset losses" aria-label="Saved first" tabIndex={0}>
           {saved.slice(0, LISTED).map(({ kind, what }) => (
             <li key={kind + what}>
               <span>{kind === 'pane' ? 'Pane to close' : LOSS_LABELS[kind]}</span>
-              <bdi>{what}</bdi>
+              <bdi>{nameOfLoss({ kind, what })}</bdi>
             </li>
           ))}
           {saved.length > LISTED && <li>and {saved.length - LISTED} more</li>}

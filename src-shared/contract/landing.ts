@@ -30,8 +30,9 @@ export const LANDING = {
       base: z.string(),
       /** The local branch that a finish merges into, if the base is or stands for one. */
       into: optionalText,
-      /** The subjects of the commits that the base lacks, oldest first. */
-      commits: z.array(z.string()),
+      /** How many the base lacks, and the subjects of those that are not merges, oldest first. */
+      commits: z.number(),
+      subjects: z.array(z.string()),
       uncommittedFiles: z.number(),
       /** What a finish uses when it is given none. */
       message: z.string(),

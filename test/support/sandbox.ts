@@ -249,6 +249,13 @@ export class Sandbox {
     return this.startCore()
   }
 
+  /** The core answers nothing until `action` is done, as on a busy machine. */
+  async whileStalled(action: () => Promise<unknown>) {
+    const { pid } = await this.call('status', {})
+    process.kill(pid, 'SIGSTOP')
+    await action().finally(() => process.kill(pid, 'SIGCONT'))
+  }
+
   /** Its host, if it has one, runs on. */
   killCore() {
     return this.#endCore('SIGKILL')

@@ -2,6 +2,7 @@ import { expect, type Page } from '@playwright/test'
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { button } from '../support/chat-parts.ts'
+import { setState } from '../support/reporting-agent.ts'
 import { Checkout } from '../support/repository.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { writeSettings } from '../support/terminal-parts.ts'
@@ -61,8 +62,9 @@ test('the counts outlast a commit and open the changes, where each kind of file 
   await expect(row(page, 'Changes in task')).toHaveAccessibleDescription(/^Changes, task, 2 commits/)
   await expect(pane(page, 'Changes in task').locator('.state-mark')).toHaveCount(0)
 
-  await keys(page, 'u')
+  await page.getByTitle('Only what has not been committed').click()
   await expect(page.getByText('Everything is committed.')).toBeVisible()
+  await expect(diff(page)).toBeFocused()
   task.write({
     'data.bin': 'a\0b',
     'ends.txt': 'end\r\n',
@@ -176,6 +178,7 @@ test('comments are made by key and by mouse, edited, deleted, and sent to the ag
     String.raw`const report = (state) => process.stdout.write('\x1b[?2004h\x1b]7501;state=' + state + ':app=codex\x07')
     let heard = ''
     process.stdin.setRawMode(true).setEncoding('utf8').on('data', (keys) => {
+      if (keys === 'blocked\r') return report('blocked')
       if (!(heard += keys).endsWith('\x1b[201~\r')) return
       require('fs').writeFileSync('${box.root}/heard', heard)
       report('working')
@@ -185,6 +188,11 @@ test('comments are made by key and by mouse, edited, deleted, and sent to the ag
   box.script('codex', `[ -t 0 ] && exec node ${agent}`)
   for (const name of ['First', 'Second']) await box.spawn('codex', '--cwd', task.path, '--name', name)
   await row(page, 'Changes in task').click()
+  await box.waitForState('First', 'idle')
+  await setState(box, 'First', 'blocked')
+  await button(page, 'Send 3 comments to First').dblclick()
+  await expect(page.getByRole('alert')).toHaveText('“First” is waiting for an answer. Give that first.')
+  await expect(diff(page)).toBeFocused()
   await page.getByRole('combobox', { name: 'Agent' }).selectOption('Second')
   await expect(button(page, 'Send 3 comments to Second')).toBeVisible()
   await diff(page).press('ControlOrMeta+Enter')
@@ -237,10 +245,8 @@ test('by keyboard, a file is opened wider, copied from, edited, marked as viewed
   await keys(page, 'Enter')
   await expect(cursor(page)).toContainText('b.txt')
   expect(task.read('b.txt')).toBe('new\n')
-  await keys(page, 'Shift+Delete')
-  await expect(button(page, 'Undo')).toBeVisible()
-  await expect(tree(page).getByRole('treeitem')).toHaveCount(1)
-  await keys(page, 'ControlOrMeta+Z')
+  await expect(page.getByText('Brought back')).toBeHidden()
+  await box.whileStalled(() => keys(page, 'Shift+Delete', 'ControlOrMeta+Z'))
   await expect(page.getByText('Brought back the changes to b.txt.')).toBeVisible()
   await expect(cursor(page)).toContainText('b.txt')
 
@@ -251,6 +257,19 @@ test('by keyboard, a file is opened wider, copied from, edited, marked as viewed
   await press(page, 'changes')
   await expect(keyboardOf(page, 'Task')).toBeFocused()
   await expect(diff(page)).toBeVisible()
+
+  // Keys that come before the pane does are its own, but for one that would discard a file unseen.
+  await box.whileStalled(async () => {
+    await press(page, 'changes')
+    await keys(page, 'Shift+Delete', 'c', 'N', 'o')
+  })
+  await expect(editor(page)).toHaveValue('No')
+  await keys(page, 'Enter')
+  await expect(comments(page)).toHaveText(/No$/)
+  expect([await box.screen('Task'), task.read('a.txt')]).toEqual([
+    expect.not.stringContaining('cNo'),
+    expect.stringContaining('changed again'),
+  ])
 })
 
 test('the page stays small with a thousand files, 20,000 lines and a line of a megabyte', async ({
@@ -287,4 +306,7 @@ test('the page stays small with a thousand files, 20,000 lines and a line of a m
   await keys(page, 'f')
   await typeLine(page, '/1499')
   await expect(diff(page).getByRole('row')).toHaveText([/1499\.js/, 'line 500'])
+
+  await button(page, 'Commit…').dblclick({ delay: 50 })
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveCount(201)
 })

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { checkRun, GitHub } from '../support/github.ts'
 import { agentIn, setState } from '../support/reporting-agent.ts'
@@ -32,10 +32,13 @@ test("a commit shows its files and its hook's output, and keeps the message unti
   const tree = await taskWithShell(box, page)
   repo.hook('pre-commit', String.raw`printf '10%%\r\033[31m<b>lint\033[0m failed\n'; exit 1`)
   tree.write({ '<i>new': 'one\n', 'README.md': 'one\n' })
-  await press(page, 'commit')
-  await expect(message(page)).toBeFocused()
+  await box.whileStalled(async () => {
+    await press(page, 'commit')
+    await page.keyboard.type('Add it\n')
+  })
+  await expect(message(page)).toHaveValue('Add it\n')
   await expect(dialog(page).getByRole('listitem')).toHaveText(['New<i>new+1', 'ChangedREADME.md−2'])
-  await page.keyboard.type('Add it\n\n# Why')
+  await page.keyboard.type('\n# Why')
   await submit(page, 'Commit 2 Files')
   await expect(page.getByRole('log', { name: 'Output' })).toHaveText('<b>lint failed')
   await expect(page.getByRole('alert')).toHaveText('Git did not make the commit.')
@@ -69,12 +72,14 @@ test("a finish waits for the agent, spares the user's own file, and is undone wi
   const [before, tree] = [repo.git('rev-parse', 'HEAD'), await repo.worktree('feat')]
   tree.commit({ first: 'work' })
   tree.write({ second: 'work', '.env': 'KEY=1' })
+  renameSync(join(tree.path, 'first'), join(tree.path, 'moved'))
   repo.write({ second: 'mine' })
   await agentIn(box, 'Add login', 'working', '--cwd', tree.path)
   await expect(pane(page, 'Add login')).toContainText('feat')
   await press(page, 'finish')
   await expect(dialog(page)).toContainText('“Add login” is still at work in feat')
-  await expect(dialog(page).getByRole('listitem')).toHaveText([/^ClosedAdd login/, 'Saved.env'])
+  await expect(dialog(page).getByRole('listitem')).toHaveText(['ClosesAdd login', 'Saves.env'])
+  await expect(dialog(page)).toContainText('1 commit, and 2 files not committed yet.')
   await expect(button(page, 'Merge')).toBeDisabled()
   await setState(box, 'Add login', 'idle')
   await submit(page, 'Merge')
@@ -107,10 +112,14 @@ test('a conflict lists its files, and Enter hands them to a new agent, or to the
   repo.commit({ 'README.md': 'theirs' })
   await press(page, 'finish')
   await expect(button(page, 'Merge')).toBeEnabled()
-  await page.keyboard.press('Enter')
+  await page.keyboard.down('Enter')
   await expect(page.getByRole('alert')).toHaveText('It conflicts with main in 1 file, so nothing was changed.')
   await expect(dialog(page).getByRole('listitem')).toHaveText(['README.md'])
   await expect(button(page, 'Hand to a New Codex')).toBeFocused()
+  // The Enter that asked for the merge is still held, and hands nothing over.
+  await page.keyboard.down('Enter')
+  await page.keyboard.up('Enter')
+  await expect(button(page, 'Hand to a New Codex')).toBeEnabled()
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
   await page.keyboard.press('Enter')
   const home = new Checkout(box, box.home)
@@ -134,10 +143,14 @@ test("a pull request is opened with the user's words, and its header link follow
   box,
   app: { page },
 }) => {
-  const hub = new GitHub(Checkout.init(box))
+  const repo = Checkout.init(box)
+  const hub = new GitHub(repo)
   const tree = await taskWithShell(box, page)
   tree.commit({ work: 'work' }, 'Add work')
+  repo.commit({ other: 'work' })
+  tree.git('merge', '--no-edit', 'main')
   await press(page, 'finish')
+  await expect(dialog(page)).toContainText('2 commits.')
   await expect(button(page, 'Merge')).toBeFocused()
   // A branch that was never pushed is nothing to ask GitHub about.
   expect(hub.calls).toEqual([])
@@ -183,8 +196,10 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
   repo.git('commit', '-m', 'Squashed')
   await expect(task(page, 'edited')).toContainText('Merged, then changed')
   await expect(button(page, 'Clear Merged (4)')).toBeEnabled()
-  await page.keyboard.press('Tab')
-  await page.keyboard.press('Enter')
+  await button(page, 'Clear Merged (4)').dblclick()
+  await expect(dialog(page).getByRole('status')).toHaveText('This closes 1 pane: Task.')
+  await button(page, 'Cancel').click()
+  await button(page, 'Clear Merged (4)').press('Enter')
   await expect(dialog(page).getByRole('status')).toHaveText('This closes 1 pane: Task.')
   await page.keyboard.press('Enter')
   await expect(dialog(page).getByRole('status')).toHaveText(/^Cleared 2 .*edited: .*not committed.*busy: An agent/)

@@ -5,7 +5,7 @@ import { write } from '../support/agent-stores.ts'
 import { Checkout } from '../support/repository.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { IN_BOTH, IN_BROWSER, press, test } from '../support/window-fixtures.ts'
-import { keyboardOf, pane, seriousFaultsInBothThemes, typeLine } from '../support/window-parts.ts'
+import { keyboardOf, pane, seriousFaultsInBothThemes, tab, typeLine } from '../support/window-parts.ts'
 
 const prompt = (page: Page) => page.getByRole('textbox', { name: 'Prompt' })
 const branch = (page: Page) => page.getByLabel('Worktree', { exact: true })
@@ -69,6 +69,16 @@ test('a key, the prompt and Enter start a task in a new worktree, and the choice
   await typeLine(page, 'Third')
   await expect(keyboardOf(page, 'Third')).toBeFocused()
   expect(await box.show('Third')).toMatchObject({ kind: 'codex', cwd: repo.path })
+
+  // One that is left to start by itself does not take the keyboard when it has.
+  await press(page, 'newTab')
+  await box.whileStalled(async () => {
+    await typeLine(page, 'Fourth')
+    await page.keyboard.press('Escape')
+  })
+  await expect(tab(page, 'Fourth')).toBeVisible()
+  await box.waitForText('Fourth', 'heard')
+  await expect(keyboardOf(page, 'Third')).toBeFocused()
 })
 
 test(
@@ -187,7 +197,7 @@ test('ticked agents are compared side by side, one is kept, and Undo brings the 
   const others = await Promise.all([first, last].map(async (name) => new Checkout(box, (await box.show(name)).cwd)))
   for (const other of others) other.write({ draft: 'work' })
   await box.call('close', { target: last })
-  await pane(page, kept).getByRole('button', { name: 'Keep this one' }).click()
+  await pane(page, kept).getByRole('button', { name: 'Keep this one' }).dblclick()
   const dialog = page.getByRole('dialog', { name: 'Keep only speed-up-codex-1?' })
   await expect(dialog.getByRole('listitem')).toHaveText([
     /^speed-up-claudeCloses 1 pane. Saves 1 /,
@@ -221,12 +231,19 @@ test("one key opens a shell in the pane's folder: beside it, or with no room the
   await expect(keyboardOf(page, 'Task')).toBeFocused()
   const shells = pane(page, 'feat')
   for (const index of [0, 1, 2]) {
-    await press(page, 'shellBeside')
+    // What is typed before the shell has come is for the shell.
+    await box.whileStalled(async () => {
+      await press(page, 'shellBeside')
+      await page.keyboard.type(`echo A${index} $((6*7))x`)
+      for (const key of ['Backspace', 'Enter']) await page.keyboard.press(key)
+    })
     await expect(shells.nth(index).getByRole('textbox')).toBeFocused()
+    await expect(shells.nth(index)).toContainText(new RegExp(`A${index} 42(?!x)`))
   }
   const [task, beside, below] = await Promise.all(
     [pane(page, 'Task'), shells.nth(1), shells.last()].map((one) => one.boundingBox()),
   )
   expect([beside!.x > task!.x, below!.x, below!.y > beside!.y]).toEqual([true, beside!.x, true])
+  expect(await box.screen('Task')).not.toContain('echo')
   expect((await box.list()).panes.map((one) => one.cwd)).toEqual(Array(4).fill(cwd))
 })

@@ -53,7 +53,11 @@ test('Run explains itself, asks once, shows its port, and restarts from its own 
   expect(await box.show('Run')).toMatchObject({ pid })
 
   repo.write({ '.worktreerun': 'echo mended $((6 * 7))' })
-  await press(page, 'run')
+  // An Enter from before the question was shown agrees to nothing.
+  await box.whileStalled(async () => {
+    await press(page, 'run')
+    await page.keyboard.press('Enter')
+  })
   await page.getByRole('button', { name: 'Trust and Run' }).press('Enter')
   await expect(pane(page, 'Run')).toContainText('mended 42')
   await expect(link).toBeHidden()

@@ -113,8 +113,8 @@ test('removal shows what is at stake, and Undo brings it back', async ({ box, ap
   await header(page, 'Task').click({ button: 'right' })
   await page.getByRole('menuitem', { name: 'Remove Worktree…' }).click()
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([
-    /^Pane to closeTask/,
-    /^Pane to closeTests/,
+    'Pane to closeTask',
+    'Pane to closeTests',
     'Untracked<b>draft',
   ])
   await button(page, 'Save and Remove').click()
