@@ -69,10 +69,8 @@ export function KeepDialog({ project, path, onClose }: Props): ReactElement {
       <p className="modal-text">
         {!rivals && !problem && 'Looking at the other worktrees…'}
         {rivals?.length === 0 && 'No other worktree of its comparison is left.'}
-        {isOne && 'This worktree will be removed. Its branch stays, and Undo brings it back.'}
-        {rivals &&
-          rivals.length > 1 &&
-          'These worktrees will be removed. Their branches stay, and Undo brings them back.'}
+        {isOne && 'This worktree will be removed. Its branch stays, and you can undo this.'}
+        {rivals && rivals.length > 1 && 'These worktrees will be removed. Their branches stay, and you can undo this.'}
       </p>
       {rivals && rivals.length > 0 && (
         <ul className="inset losses rivals" aria-label="To be removed" tabIndex={0}>

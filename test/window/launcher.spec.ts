@@ -197,7 +197,7 @@ test('ticked agents are compared side by side, one is kept, and Undo brings the 
   const others = await Promise.all([first, last].map(async (name) => new Checkout(box, (await box.show(name)).cwd)))
   for (const other of others) other.write({ draft: 'work' })
   await box.call('close', { target: last })
-  await pane(page, kept).getByRole('button', { name: 'Keep this one' }).dblclick()
+  await pane(page, kept).getByRole('button', { name: 'Keep this one' }).dblclick({ delay: 50 })
   const dialog = page.getByRole('dialog', { name: 'Keep only speed-up-codex-1?' })
   await expect(dialog.getByRole('listitem')).toHaveText([
     /^speed-up-claudeCloses 1 pane. Saves 1 /,
