@@ -4,8 +4,8 @@ import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, childrenMark, cpuMs, sumOver, type Row } from './measure.ts'
 import { Tmux } from './tmux.ts'
 
-/** The last of what the set-up began, such as a backup, is over by then. */
-const SETTLE_MS = 15_000
+/** The last of what the set-up began, such as a backup and the looks for ports, is over by then. */
+const SETTLE_MS = 45_000
 const WATCH_MS = 30_000
 
 export async function idle(): Promise<Row[]> {

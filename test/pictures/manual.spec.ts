@@ -9,7 +9,7 @@ import { ModelStandIn } from '../support/model/stand-in.ts'
 import { Checkout } from '../support/repository.ts'
 import { ROOT, type Sandbox } from '../support/sandbox.ts'
 import { press, test } from '../support/window-fixtures.ts'
-import { editor, keyboardOf } from '../support/window-parts.ts'
+import { editor, keyboardOf, typeLine } from '../support/window-parts.ts'
 import { DARK_MODE, FILES, INVOICES, LOGIN, LOGIN_FIX, LOGIN_TEST, PAST, RATE_LIMITS, SEARCH } from './story.ts'
 
 /* `npm run pictures` follows docs/getting-started.md in real Electron, on Linux, and writes docs/images. */
@@ -38,7 +38,7 @@ test('the first ten minutes', async ({ box, launch }) => {
 
   const take = async (name: string) => {
     await sleep(REDRAW_MS)
-    for (const { id, title, mode } of (await box.list()).panes) {
+    for (const { id, title, mode } of (await box.list()).panes.filter(({ shows }) => !shows)) {
       const shown = mode === 'chat' ? await page.getByRole('log').innerText() : await box.screen(id)
       expect(shown, `${title} shows no scratch path`).not.toContain(basename(box.root))
     }
@@ -102,6 +102,17 @@ test('the first ten minutes', async ({ box, launch }) => {
   await box.json(['send', 'Slow search', '--raw', SEARCH.prompt])
   await box.waitForText('Slow search', 'product search')
   await take('window')
+
+  await box.json(['focus', 'Invoices'])
+  await expect(keyboardOf(page, 'Invoices')).toBeFocused()
+  await press(page, 'changes')
+  await expect(page.getByRole('grid', { name: 'Diff' })).toContainText('table-header-group')
+  await page.keyboard.type('nc')
+  await typeLine(page, INVOICES.comment)
+  await take('review')
+  await press(page, 'closePane')
+  await box.json(['focus', login])
+  await expect(keyboardOf(page, 'Login bug')).toBeFocused()
 
   for (const name of ['Slow search', 'Rate limits', 'Dark mode']) await box.json(['close', name])
   await press(page, 'closePane')

@@ -35,6 +35,7 @@ export const LOGIN_FIX = {
 export const INVOICES = {
   prompt: 'Keep the invoice totals with their table',
   reply: 'The totals now stay with the last row across a page break, and the header repeats on each page.',
+  comment: 'Does Safari repeat this header too?',
   files: {
     'src/invoice.css':
       'table {\n  width: 100%;\n}\nthead {\n  display: table-header-group;\n}\ntfoot {\n  break-before: avoid;\n}\n',
