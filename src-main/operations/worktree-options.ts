@@ -1,7 +1,8 @@
 import { toFailure } from '../../src-shared/errors.ts'
 import { branchesOf } from '../worktrees/branches.ts'
 import { fromMainCheckout, originOf, type GitScope } from '../worktrees/origin.ts'
-import { isTrusted, setupOf } from '../worktrees/setup.ts'
+import { setupOf } from '../worktrees/setup.ts'
+import { isTrustedFor } from '../worktrees/trusted-commands.ts'
 import type { Operation } from './operation.ts'
 
 /** For the launcher, which asks as a folder is typed. One that is in no repository has none. */
@@ -28,7 +29,10 @@ export const worktreeOptions: Operation<'worktreeOptions', keyof GitScope> = asy
     checkedOut: observed.flatMap(({ branch, presence }) => (presence === 'present' && branch) || []),
     source: checkout,
     current: observed.find(({ path }) => path === checkout)?.branch,
-    setup: command === undefined ? undefined : { command, trusted: isTrusted(context.records.store, gitDir, command) },
+    setup:
+      command === undefined
+        ? undefined
+        : { command, trusted: isTrustedFor('setup', context.records.store, gitDir, command) },
   }
   return { options }
 }

@@ -6,8 +6,9 @@ import { openWorktree } from './create.ts'
 import { fromMainCheckout, originOf, type GitScope } from './origin.ts'
 import type { Observed } from './reconcile.ts'
 import type { Origin } from './repository.ts'
-import { setupFor, setupOf, trust, type Setup } from './setup.ts'
+import { setupFor, setupOf, type Setup } from './setup.ts'
 import type { WorktreeRecords } from './table.ts'
+import { trustFor } from './trusted-commands.ts'
 
 export interface Prepared {
   cwd: string
@@ -40,7 +41,7 @@ async function prepare(scope: GitScope, folder: string, wanted: Wanted, open: Op
     const offered = wanted.setup === undefined ? await setupOf(origin.checkout) : undefined
     // A window agrees to the text that it showed, which the file may no longer hold.
     if (offered !== undefined && (wanted.trustSetup === true || wanted.trustSetup === offered)) {
-      trust(records.store, origin.gitDir, offered)
+      trustFor('setup', records.store, origin.gitDir, offered)
     }
     return open(origin, observed)
   })

@@ -18,9 +18,9 @@ import type { WorktreeRecord } from './record.ts'
 import { dropAdminFolder, requireAdminFolder, type Repository } from './repository.ts'
 import { AS_IS, discardSaved, isMarked, mark, readSaved, savedPaths, type About } from './saved.ts'
 import type { WorktreeRecords } from './table.ts'
+import { withList } from './with-list.ts'
 
 const AT_ONCE = 64
-const LISTED_LOSSES = 40
 
 const isFolderName = (name: string): boolean => name.endsWith('/')
 
@@ -218,9 +218,8 @@ export function wouldLose(
   losses: Loss[],
   remedy: string = 'Nothing was removed. --force saves all this first, and `callsign worktree restore` brings it back.',
 ): CallsignError {
-  const lines = losses.slice(0, LISTED_LOSSES).map(({ kind, what }) => `  ${LOSS_LABELS[kind]}: ${what}`)
-  if (losses.length > lines.length) lines.push(`  and ${losses.length - lines.length} more`)
-  const message = [`Removing the worktree ${branch ?? path} would lose:`, ...lines, remedy].join('\n')
+  const lines = losses.map(({ kind, what }) => `${LOSS_LABELS[kind]}: ${what}`)
+  const message = withList(`Removing the worktree ${branch ?? path} would lose:`, lines, remedy)
   return new CallsignError('WOULD_LOSE_WORK', message, { losses })
 }
 

@@ -1,9 +1,8 @@
 import { join } from 'node:path'
 import { SETUP_FILE } from '../../src-shared/worktrees.ts'
-import type { Store } from '../store/store.ts'
 import { isFolder } from '../system/files.ts'
 import type { WorktreeRecords } from './table.ts'
-import { commandIn, isTrustedFor, trustFor } from './trusted-commands.ts'
+import { commandIn, isTrustedFor } from './trusted-commands.ts'
 
 export interface Setup {
   command: string
@@ -18,14 +17,6 @@ export async function setupOf(checkout: string | undefined): Promise<string | un
   return checkout === undefined ? undefined : commandIn(join(checkout, SETUP_FILE))
 }
 
-export function isTrusted(store: Store, gitDir: string, command: string): boolean {
-  return isTrustedFor('setup', store, gitDir, command)
-}
-
-export function trust(store: Store, gitDir: string, command: string): void {
-  trustFor('setup', store, gitDir, command)
-}
-
 /** The command that the user gave for this worktree, or else the repository's, which runs only if they have agreed to it. */
 export async function setupFor(
   { store, worktrees }: WorktreeRecords,
@@ -36,6 +27,6 @@ export async function setupFor(
   const source = record.source !== undefined && isFolder(record.source) ? record.source : record.project
   const command = record.setup ?? (await setupOf(source))
   if (!command) return {}
-  const mayRun = record.setup !== undefined || isTrusted(store, record.gitDir, command)
+  const mayRun = record.setup !== undefined || isTrustedFor('setup', store, record.gitDir, command)
   return mayRun ? { setup: { command, cwd: path, source } } : { setupSkipped: command }
 }

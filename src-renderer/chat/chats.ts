@@ -2,6 +2,7 @@ import { createStore } from 'zustand'
 import { NO_OFFER, type ChatEvent, type ChatState } from '../../src-shared/chat.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../../src-shared/limits.ts'
 import type { CoreHandle } from '../core/handle.ts'
+import { perCore } from '../core/per-core.ts'
 import { isChatEvent, newStream } from '../core/streams.ts'
 import { Draft, type Written } from './draft.ts'
 import { Transcript } from './transcript.ts'
@@ -82,13 +83,8 @@ export class Chat {
   }
 }
 
-const chatsByCore = new WeakMap<CoreHandle, Map<string, Chat>>()
-
-function chatsOf(core: CoreHandle): Map<string, Chat> {
-  const known = chatsByCore.get(core)
-  if (known) return known
+const chatsOf = perCore((core): Map<string, Chat> => {
   const chats = new Map<string, Chat>()
-  chatsByCore.set(core, chats)
   core.listen((event) => {
     for (const chat of chats.values()) {
       if (event.type === 'opened' && chat.stream !== undefined) chat.follow()
@@ -104,7 +100,7 @@ function chatsOf(core: CoreHandle): Map<string, Chat> {
   })
   window.addEventListener('pagehide', () => chats.forEach(({ draft }) => draft.save()))
   return chats
-}
+})
 
 export function chatOf(core: CoreHandle, paneId: string): Chat {
   const chats = chatsOf(core)

@@ -2,6 +2,7 @@ import { createStore } from 'zustand'
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { CoreHandle } from './handle.ts'
+import { perCore } from './per-core.ts'
 
 export type Review = OutputOf<'review'> & { uncommitted: boolean }
 export type ChangedFile = Review['files'][number]
@@ -76,18 +77,13 @@ export class Listing {
   }
 }
 
-const listingsByCore = new WeakMap<CoreHandle, Map<string, Listing>>()
-
-function listingsOf(core: CoreHandle): Map<string, Listing> {
-  const known = listingsByCore.get(core)
-  if (known) return known
+const listingsOf = perCore((core): Map<string, Listing> => {
   const listings = new Map<string, Listing>()
-  listingsByCore.set(core, listings)
   core.store.subscribe((_now, before) => {
     for (const { id, shows, cwd } of before.workspace?.panes ?? []) if (shows && !core.pane(id)) listings.delete(cwd)
   })
   return listings
-}
+})
 
 /** It lasts as long as its checkout's Changes pane, through any change of tab or layout. */
 export function listingOf(core: CoreHandle, cwd: string): Listing {

@@ -7,7 +7,7 @@ import { Prose } from '../ui/prose.tsx'
 import { useWindow } from '../window/state.ts'
 import { unfinish, type Finished } from './finishing.ts'
 import { useAttempt } from './use-attempt.ts'
-import type { ListedTask } from './use-task-list.ts'
+import { hasWork, type ListedTask } from './use-task-list.ts'
 import { panesIn, usePanes, workingAmong } from './use-task.ts'
 
 interface Report {
@@ -38,7 +38,6 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
   const [hasAsked, setAsked] = useState(false)
   const merged = tasks.filter((task) => task.merged)
   const isWorking = ({ path }: ListedTask): boolean => workingAmong(panesIn(panes, path)).length > 0
-  const hasWork = ({ changes }: ListedTask): boolean => changes !== undefined && changes.added + changes.removed > 0
   const closing = merged
     .filter((task) => !isWorking(task) && !hasWork(task))
     .flatMap(({ path }) => panesIn(panes, path))

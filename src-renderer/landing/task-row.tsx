@@ -9,7 +9,7 @@ import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { PullRequestLink } from './pull-request-mark.tsx'
-import type { ListedTask } from './use-task-list.ts'
+import { hasWork, type ListedTask } from './use-task-list.ts'
 
 export interface Row {
   key: string
@@ -25,10 +25,9 @@ export interface Row {
 export function TaskRow({ row, isCurrent }: { row: Row; isCurrent: boolean }): ReactElement {
   const homeDirectory = useHomeDirectory()
   const { key, task, panes = [], note, actions } = row
-  const { path, branch, merged, pullRequest, changes } = task
+  const { path, branch, merged, pullRequest } = task
   const tabIndex = isCurrent ? 0 : -1
   const agents = panes.filter(({ kind }) => isAgentKind(kind))
-  const hasMore = changes !== undefined && changes.added + changes.removed > 0
   const detail = (): ReactNode => {
     if (note !== undefined) return <bdi className="task-note">{note}</bdi>
     if (agents.length === 0)
@@ -54,7 +53,7 @@ export function TaskRow({ row, isCurrent }: { row: Row; isCurrent: boolean }): R
           {merged && (
             <span className="task-merged" title={`Its commits are in ${task.base}`}>
               <GitMerge size={12} aria-hidden />
-              {hasMore ? 'Merged, then changed' : 'Merged'}
+              {hasWork(task) ? 'Merged, then changed' : 'Merged'}
             </span>
           )}
           {pullRequest && <PullRequestLink pullRequest={pullRequest} labelled={!merged} tabIndex={tabIndex} />}

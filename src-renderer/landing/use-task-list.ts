@@ -6,6 +6,9 @@ import { useCore, useFromCore } from '../core/handle.ts'
 type TaskList = OutputOf<'taskList'>
 export type ListedTask = TaskList['tasks'][number]
 
+export const hasWork = ({ changes }: ListedTask): boolean =>
+  changes !== undefined && changes.added + changes.removed > 0
+
 /** Each answer is followed by a question that the core holds until something has happened. */
 export function useTaskList(project: string): { list?: TaskList; error?: string } {
   const core = useCore()

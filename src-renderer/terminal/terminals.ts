@@ -1,6 +1,7 @@
 import type { Pane } from '../../src-shared/model.ts'
 import { isChatEvent } from '../core/streams.ts'
 import type { CoreHandle } from '../core/handle.ts'
+import { perCore } from '../core/per-core.ts'
 import { TerminalView } from './terminal-view.ts'
 import { onLookChange, terminalColours } from './theme.ts'
 
@@ -57,10 +58,4 @@ class Terminals {
   }
 }
 
-const terminalsByCore = new WeakMap<CoreHandle, Terminals>()
-
-export function terminalsOf(core: CoreHandle): Terminals {
-  const terminals = terminalsByCore.get(core) ?? new Terminals(core)
-  terminalsByCore.set(core, terminals)
-  return terminals
-}
+export const terminalsOf: (core: CoreHandle) => Terminals = perCore((core) => new Terminals(core))

@@ -7,8 +7,8 @@ import type { Committing } from '../pending.ts'
 import type { WorktreeRecord } from '../record.ts'
 import type { Origin } from '../repository.ts'
 import { conflictsIn, SUBMODULE_MODE } from '../status.ts'
+import { withList } from '../with-list.ts'
 import { differencesOf } from './differences.ts'
-import { withFiles } from './in-the-way.ts'
 import { treeOf, treesOf } from './snapshot.ts'
 import { settleCommit } from './unstage.ts'
 
@@ -28,7 +28,7 @@ async function refuseUnmeant(
 ): Promise<void> {
   const added = (await differencesOf(checkout, staged, all)).filter(({ isAdded }) => isAdded)
   const refuse = (opening: string, files: string[], remedy: string): void => {
-    if (files.length > 0) throw new CallsignError('GIT_FAILED', withFiles(opening, files, remedy))
+    if (files.length > 0) throw new CallsignError('GIT_FAILED', withList(opening, files, remedy))
   }
   refuse(
     'A commit would have none of the files in these folders, since each is a repository of its own:',

@@ -5,14 +5,8 @@ import { statIfThere, upwardsFrom } from '../../system/paths.ts'
 import { hiddenEdits } from '../losses.ts'
 import { isVacant } from '../placement.ts'
 import { indexOf, statusOf, SUBMODULE_MODE } from '../status.ts'
+import { withList } from '../with-list.ts'
 import { differencesOf, type Difference } from './differences.ts'
-
-const LISTED = 40
-
-export function withFiles(opening: string, files: string[], closing: string): string {
-  const more = files.length > LISTED ? [`and ${files.length - LISTED} more`] : []
-  return [opening, ...[...files.slice(0, LISTED), ...more].map((line) => `  ${line}`), closing].join('\n')
-}
 
 /** What a folder would still hold, once the files that are `leaving` had left. */
 async function remainingIn(checkout: string, folder: string, leaving: string[]): Promise<string[]> {
@@ -63,6 +57,6 @@ export async function refuseOverwriting(checkout: string, from: string, to: stri
   const files = await filesInTheWay(checkout, await differencesOf(checkout, from, to))
   if (files.length === 0) return
   const opening = `This would overwrite your own files in ${checkout}:`
-  const message = withFiles(opening, files, 'They were left as they are. Commit them or move them, and try again.')
+  const message = withList(opening, files, 'They were left as they are. Commit them or move them, and try again.')
   throw new CallsignError('WOULD_LOSE_WORK', message, { files })
 }

@@ -5,8 +5,9 @@ import { AUTHOR } from '../protect.ts'
 import type { Observed } from '../reconcile.ts'
 import type { WorktreeRecord } from '../record.ts'
 import type { WorktreeRecords } from '../table.ts'
+import { withList } from '../with-list.ts'
 import type { Uncommitted } from './commit.ts'
-import { refuseOverwriting, withFiles } from './in-the-way.ts'
+import { refuseOverwriting } from './in-the-way.ts'
 import { mergedTree } from './merged.ts'
 import { treeOf } from './snapshot.ts'
 import { checkoutOf, localBranchFor } from './target.ts'
@@ -63,7 +64,7 @@ export async function planMerge(
   const merged = await mergedTree(path, before, uncommitted ? await trialCommit(task, uncommitted) : task.tip)
   if ('conflicts' in merged) {
     const remedy = `Nothing was merged. Merge ${base} into ${branch}, resolve them there, and finish again.`
-    const message = withFiles(`${branch} conflicts with ${base} in:`, merged.conflicts, remedy)
+    const message = withList(`${branch} conflicts with ${base} in:`, merged.conflicts, remedy)
     throw new CallsignError('MERGE_CONFLICT', message, { files: merged.conflicts })
   }
   if (merged.tree === (await treeOf(path, before))) return { base, before }
