@@ -22,6 +22,8 @@ export class SharedApp {
   readonly #idleData = this.#box.folder('idle')
   readonly #profile = this.#box.folder('idle/electron')
   readonly #display: Display | undefined
+  /** Playwright remembers a key that a test left down, and would send the next test's press of it as a repeat. */
+  readonly #keysPutDown = new Set<string>()
   #running: Running | undefined
 
   constructor(display: Display | undefined) {
@@ -45,6 +47,8 @@ export class SharedApp {
     await page.evaluate('localStorage.clear(), sessionStorage.clear(), callsign.saveView({}), callsign.loadView()')
     await page.emulateMedia({ colorScheme: 'light' })
     if (page.viewportSize()) await page.setViewportSize(size)
+    for (const key of this.#keysPutDown) await page.keyboard.up(key)
+    this.#keysPutDown.clear()
     await page.mouse.move(0, 0)
     await page.context().clearPermissions()
     await desktop.electron.evaluate(({ clipboard }) => clipboard.clear())
@@ -60,6 +64,11 @@ export class SharedApp {
   async #launch(): Promise<Running> {
     const desktop = await DesktopApp.launch(this.#box, this.#display)
     const page = await desktop.window()
+    const putDown = page.keyboard.down.bind(page.keyboard)
+    page.keyboard.down = (key) => {
+      this.#keysPutDown.add(key)
+      return putDown(key)
+    }
     const size = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }))
     return { desktop, page, url: page.url(), size }
   }
