@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState, type FocusEvent, type KeyboardEvent, type ReactElement } from 'react'
+import { useLayoutEffect, useRef, useState, type FocusEvent, type KeyboardEvent, type ReactElement } from 'react'
 import { TaskRow, type Row } from './task-row.tsx'
 
 const stopsOf = (row: Element | null | undefined): HTMLElement[] => [
@@ -38,7 +38,8 @@ export function TaskRows({ rows, startPath }: { rows: Row[]; startPath?: string 
     rows.find(({ key }) => key === visited.key) ??
     rows.find(({ task }) => task.path === visited.path) ??
     rows[Math.min(visited.index, rows.length - 1)]
-  useEffect(() => {
+  // Any later, an arrow could have moved the keyboard since this was drawn, and it would be taken back.
+  useLayoutEffect(() => {
     const [active, row] = [document.activeElement, current && list.current?.children[rows.indexOf(current)]]
     const adrift = hasStarted.current ? 'body, .modal, .task *' : '*'
     hasStarted.current = true

@@ -216,7 +216,7 @@ test('the list follows its tasks, and clears the merged ones that hold no work, 
   await button(page, 'Undo Clear').press('Enter')
   await expect(dialog(page).getByRole('status')).toHaveText('Brought back 2 tasks.')
   await expect(task(page, 'merged').getByRole('button', { name: 'Go To' })).toBeFocused()
-
+  await expect(task(page, 'squashed').getByRole('button', { name: 'Finish…' })).toBeVisible()
   expect(await listedTwice.jsonValue()).toEqual({ twice: false })
 
   // The arrows keep to an action, and the keyboard keeps to a task through its finish.

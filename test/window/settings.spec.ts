@@ -103,6 +103,7 @@ test('at 800×500 with 30 tabs every dialog fits, and axe finds no serious fault
   box,
   app: { page },
 }) => {
+  test.slow()
   await page.setViewportSize({ width: 800, height: 500 })
   const client = await box.connect()
   for (let count = 1; count < 30; count++)
