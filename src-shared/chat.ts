@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import type { asking, chatItem, chatPage, choice, toolCall, usage } from './contract/chat-schemas.ts'
+import type { asking, chatItem, chatPage, choice, request, toolCall, usage } from './contract/chat-schemas.ts'
 import type { InputOf } from './contract/operations.ts'
 
 export type ChatItem = z.infer<typeof chatItem>
@@ -9,21 +9,11 @@ export type FileDiff = NonNullable<ToolCall['diffs']>[number]
 export type Todo = NonNullable<ChatItem['todos']>[number]
 export type Choice = z.infer<typeof choice>
 export type Asking = z.infer<typeof asking>
+export type ChatRequest = z.infer<typeof request>
 export type Usage = z.infer<typeof usage>
 export type ChatImage = NonNullable<InputOf<'chatSend'>['images']>[number]
 
 export const PAGE_ITEMS = 50
-
-/** As `Pane.asking`, with all that a window shows of it. Nothing in it is cut. */
-export interface ChatRequest extends Asking {
-  /** `text` without what `tool` or `plan` shows. */
-  title: string
-  tool?: ToolCall
-  /** Markdown. */
-  plan?: string
-  /** Its answer should not be shown as it is typed. */
-  isSecret?: true
-}
 
 /** A message that the agent has not been seen to take. */
 export interface OutboxMessage {

@@ -66,6 +66,17 @@ export const asking = answer({
   takesText: mark,
 })
 
+/** As `asking`, with all that a window shows of it. Nothing in it is cut. */
+export const request = asking.extend({
+  /** `text` without what `tool` or `plan` shows. */
+  title: z.string(),
+  tool: toolCall.optional(),
+  /** Markdown. */
+  plan: optionalText,
+  /** Its answer should not be shown as it is typed. */
+  isSecret: mark,
+})
+
 export const usage = answer({
   model: optionalText,
   contextTokens: z.number().optional(),

@@ -66,8 +66,14 @@ export const pane = answer({
   ports: z.array(z.number()).describe('The TCP ports that its programs listen on.').optional(),
   /** Of an agent. */
   mode: z.enum(PANE_MODES).optional(),
-  asking: asking.describe('What a blocked chat asks. Only the user can answer.').optional(),
-  /** As a chat's agent has stated it. */
+  asking: asking.describe('What a blocked agent asks, if that is known. Only the user can answer.').optional(),
+  queued: z
+    .array(answer({ id: z.string(), text: z.string() }))
+    .describe('Prompts that wait for the turns before them, in order.')
+    .optional(),
+  /** Why none of them is being submitted, until a person says to go on. */
+  queuePaused: optionalText,
+  /** As its agent has stated it. */
   usage: usage.optional(),
   /** An agent has ended a turn, and no window has shown it since. */
   unseen: mark,
@@ -91,6 +97,8 @@ export const pane = answer({
   name: name.optional(),
   /** Stands for the conversation as a target, before and after it has a session id. */
   handle: optionalText,
+  /** The handle of the conversation that this one was forked from, or took over from. */
+  forkedFrom: optionalText,
   /** What a plain pane was renamed to. */
   label: name.optional(),
   sessionId: optionalText.describe('Present only when the conversation is safe to resume.'),
