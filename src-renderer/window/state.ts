@@ -32,7 +32,8 @@ export interface LaunchRequest {
 
 export type Dialog =
   | { type: 'palette'; pick?: PanePick }
-  | { type: 'overview' }
+  /** The inbox, which opens at the first agent that `show` counts. */
+  | { type: 'overview'; show?: 'needYou' | 'failed' | 'finished' | 'working' }
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
   | { type: 'run'; paneId: string }
