@@ -37,6 +37,9 @@ export function Dialogs(): ReactElement | null {
       return <LocateDialog {...dialog} onClose={dismiss} />
     case 'run':
       return <RunDialog paneId={dialog.paneId} onClose={dismiss} />
+    case 'queue':
+    case 'broadcast':
+      return null
     case 'commit':
     case 'finish':
     case 'keep':

@@ -37,6 +37,9 @@ export type Dialog =
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
   | { type: 'run'; paneId: string }
+  | { type: 'queue'; paneId: string }
+  /** One prompt for several agents. Those given begin ticked. */
+  | { type: 'broadcast'; paneIds: string[] }
   | { type: 'commit' | 'finish' | 'keep' | 'remove'; project: string; path: string; fromList?: boolean }
   | { type: 'switchMode'; loss: string; mode: PaneMode; force: () => void }
   | { type: 'recreate'; branch: string; recreate: () => void }
