@@ -1,5 +1,4 @@
 import { CallsignError } from '../../src-shared/errors.ts'
-import { requireChat } from '../panes/chat.ts'
 import { switchMode, type SwitchScope } from '../sessions/switch-mode.ts'
 import type { Operation } from './operation.ts'
 
@@ -14,10 +13,6 @@ export const answer: Operation<'answer', 'caller' | 'targets' | 'views' | keyof 
       'Only a person can answer what an agent asks. Tell the user that it is waiting.',
     )
   const pane = targets.pane(target)
-  const session = sessions.get(pane.id)
-  if (!session.chat && pane.state !== 'blocked')
-    throw new CallsignError('NOT_ASKING', 'It is not asking anything.', { paneId: pane.id })
-  const chat = requireChat(session, 'Answer in the window, or with `send --raw`.')
-  await chat.answer(given, () => switchMode(context, pane, 'terminal', true))
+  await sessions.get(pane.id).answer(given, () => switchMode(context, pane, 'terminal', true))
   return views.pane(pane.id)
 }

@@ -1,10 +1,7 @@
 import type { ChatEvent, ChatImage, ChatItem } from '../../src-shared/chat.ts'
-import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { ChatChoices } from '../agents/chat.ts'
 import type { WholeItem } from '../conversations/chat/items.ts'
-
-export type GivenAnswer = Omit<InputOf<'answer'>, 'target'>
 
 /** What a session can do when it is a chat. */
 export interface Chat {
@@ -23,13 +20,9 @@ export interface Chat {
   discard(messageId: string): void
   setDraft(text: string): void
   choose(choices: ChatChoices): Promise<void>
-  /** Some things, such as signing in, can be done only in its terminal. */
-  answer(given: GivenAnswer, openTerminal: () => Promise<void>): Promise<void>
-  /** Resolves once no turn is under way. */
-  interrupt(signal: AbortSignal): Promise<void>
 }
 
-export function requireChat({ paneId, chat }: { paneId: string; chat?: Chat }, instead: string = ''): Chat {
+export function requireChat({ paneId, chat }: { paneId: string; chat?: Chat }): Chat {
   if (chat) return chat
-  throw new CallsignError('UNSUPPORTED', `The pane ${paneId} is not a chat. ${instead}`.trim(), { paneId })
+  throw new CallsignError('UNSUPPORTED', `The pane ${paneId} is not a chat.`, { paneId })
 }

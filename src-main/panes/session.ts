@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events'
 import type { View } from '../../src-host/host.ts'
-import type { Asking, Usage } from '../../src-shared/chat.ts'
+import type { Asking, ChatRequest, Usage } from '../../src-shared/chat.ts'
+import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Name } from '../../src-shared/names.ts'
@@ -75,6 +76,8 @@ export interface Submission {
   onSubmitted?: () => void
 }
 
+export type GivenAnswer = Omit<InputOf<'answer'>, 'target'>
+
 /** Text that holds a control character could end the paste early and have its rest taken as keys. */
 export function requirePlainText(text: string): void {
   if (/[^\P{Cc}\t\r\n]/u.test(text)) {
@@ -111,6 +114,8 @@ export interface Session extends EventEmitter<SessionEvents> {
   /** Differs whenever `text` may. */
   readonly textVersion: number
   readonly chat?: Chat
+  /** What it waits for a person to answer, if that is known for certain. */
+  readonly request: ChatRequest | undefined
 
   /** Starts one that is asleep or has ended. A failure stays in its status, with the cause. */
   start(options?: StartOptions): Promise<void>
@@ -134,6 +139,10 @@ export interface Session extends EventEmitter<SessionEvents> {
   discardFirstPrompt(): void
   /** A script's keys, with no checks. A program that has only just been woken is first let come up. */
   sendKeys(keys: string, wasAsleep: boolean, signal: AbortSignal): Promise<void>
+  /** Resolves once the agent has taken it. A chat can do some things, such as signing in, only in its terminal. */
+  answer(given: GivenAnswer, openTerminal: () => Promise<void>): Promise<void>
+  /** Resolves once no turn is under way. */
+  interrupt(signal: AbortSignal): Promise<void>
   /** A person has looked at what the agent finished. */
   markSeen(): void
   /** Takes away its notice, or else its failed turn. */

@@ -1,5 +1,6 @@
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { Attachment, Session, SessionStatus } from '../panes/session.ts'
+import { notAskingError } from './requests.ts'
 import { SessionState } from './session-state.ts'
 
 const nothing = (): Promise<undefined> => Promise.resolve(undefined)
@@ -8,6 +9,7 @@ const nothing = (): Promise<undefined> => Promise.resolve(undefined)
 export class ChangesSession extends SessionState implements Session {
   readonly isRunning = false
   readonly callerEnv = undefined
+  readonly request = undefined
   readonly start = nothing
   readonly check = nothing
   readonly flush = nothing
@@ -47,6 +49,14 @@ export class ChangesSession extends SessionState implements Session {
   }
 
   sendKeys(): Promise<void> {
+    return Promise.reject(this.#noProgram())
+  }
+
+  answer(): Promise<void> {
+    return Promise.reject(notAskingError())
+  }
+
+  interrupt(): Promise<void> {
     return Promise.reject(this.#noProgram())
   }
 

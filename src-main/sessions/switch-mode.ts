@@ -55,7 +55,7 @@ async function switchNow(scope: SwitchScope, pane: Pane, mode: PaneMode, force: 
   if (intent.resumeId === undefined && old.status.isContested) throw refuse(whyPending ?? '')
   if (!force) await refuseLosses(old, record.content, pane, intent.resumeId === undefined && hasEndedTurn === true)
 
-  await old.chat?.interrupt(AbortSignal.timeout(INTERRUPT_LIMIT_MS)).catch(() => undefined)
+  if (old.chat) await old.interrupt(AbortSignal.timeout(INTERRUPT_LIMIT_MS)).catch(() => undefined)
   const known = old.chat?.choices
   const screen = !known && ['idle', 'working'].includes(old.status.state) ? (await old.text()).split('\n') : []
   const traces = {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { request } from './chat-schemas.ts'
 import { PANE_STATES } from './choices.ts'
 import { operation } from './entry.ts'
 import { answer, mark, nothing, optionalText, target } from './fields.ts'
@@ -40,6 +41,13 @@ export const TALKING = {
         ...timeoutFlag,
       },
     },
+  }),
+
+  /** All of a pane's `asking`, which has the same id. */
+  request: operation({
+    input: z.strictObject({ target }),
+    output: answer({ request: request.optional() }),
+    tool: "a window's own",
   }),
 
   answer: operation({

@@ -65,6 +65,7 @@ test("each operation's answer fits its schema, and has no field that the schema 
   await ask('chatDraft', { ...chat, text: 'Half' })
   await ask('completeFile', { ...chat, query: '' })
   await ask('chatSend', { ...chat, text: 'Hello' })
+  expect((await ask('request', chat)).request?.title).toContain(cwd)
   await ask('interrupt', chat)
   await ask('answer', { ...chat, choices: ['deny'] })
   await expect.poll(() => shown.state?.outbox[0]?.unsent).toBeDefined()

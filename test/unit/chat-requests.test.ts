@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { Ask } from '../../src-main/agents/chat.ts'
-import { Requests, type Outcome } from '../../src-main/sessions/chat/requests.ts'
+import { Requests, type Outcome } from '../../src-main/sessions/requests.ts'
 
 const PERMISSION: Ask = {
   id: 'p',

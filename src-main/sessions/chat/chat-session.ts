@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { version } from '../../../package.json'
+import type { ChatRequest } from '../../../src-shared/chat.ts'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import { hasEnded } from '../../../src-shared/model.ts'
 import type { ScreenEvent } from '../../../src-shared/protocol.ts'
@@ -7,10 +8,11 @@ import { lastLinesOf } from '../../conversations/chat/item-text.ts'
 import { unsentIn } from '../../panes/pane-progress.ts'
 import type { Neighbours } from '../../panes/pane-sessions.ts'
 import type { PaneRecord } from '../../panes/pane-table.ts'
-import type { Attachment, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
+import type { Attachment, GivenAnswer, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
 import { deliverFirstPrompt, takeUpFirstPrompt } from '../first-prompt.ts'
+import { askingOf, Requests } from '../requests.ts'
 import { missedExit, NOTE_FORMAT, type Noted } from '../session-note.ts'
 import { SessionState } from '../session-state.ts'
 import type { TerminalServices } from '../terminal/terminal-session.ts'
@@ -19,7 +21,6 @@ import { ChatProgram } from './chat-program.ts'
 import { ChatControls } from './controls.ts'
 import type { ChatNote } from './note.ts'
 import { Outbox } from './outbox.ts'
-import { Requests } from './requests.ts'
 import type { ChatScope } from './scope.ts'
 import { Submitter } from './submit.ts'
 import { Transcript } from './transcript.ts'
@@ -28,8 +29,6 @@ import { Transcript } from './transcript.ts'
 const SHOWN_LINES = 36
 /** How long a core that is leaving or starting waits for one agent. */
 const PATIENCE_MS = 3000
-/** The workspace goes whole to every window at each change. A chat's own state has all of a request. */
-const ASKING_LENGTH = 16 * 1024
 
 const briefly = (work: Promise<unknown>): Promise<unknown> =>
   Promise.race([work, sleep(PATIENCE_MS, undefined, { ref: false })])
@@ -63,11 +62,8 @@ export class ChatSession extends SessionState implements Session {
 
   get status(): SessionStatus {
     const { now, state } = this
-    const { terminal, requests } = this.#scope
+    const { terminal } = this.#scope
     const { heard, identity } = this.#program.run ?? {}
-    const { title: _title, tool: _tool, plan: _plan, isSecret: _isSecret, ...asking } = requests.shown ?? { text: '' }
-    const text =
-      asking.text.length > ASKING_LENGTH ? `${asking.text.slice(0, ASKING_LENGTH)}… (cut short)` : asking.text
     return {
       ...now,
       state,
@@ -76,9 +72,13 @@ export class ChatSession extends SessionState implements Session {
       hasEndedTurn: heard?.lastEnded !== undefined,
       whyUntracked: now.conversationIsGone ? now.error : undefined,
       whyPending: identity?.contestedBy && identity.whyPending,
-      asking: state === 'blocked' && 'id' in asking ? { ...asking, text } : undefined,
+      asking: askingOf(this.request),
       usage: heard?.usage,
     }
+  }
+
+  get request(): ChatRequest | undefined {
+    return this.state === 'blocked' ? this.#scope.requests.shown : undefined
   }
 
   get isRunning(): boolean {
@@ -176,6 +176,14 @@ export class ChatSession extends SessionState implements Session {
     if (this.now.setup) return this.#scope.terminal.press(keys, 'script')
     const message = `The pane ${paneId} is a chat, which takes no keys. Use \`send\`, \`answer\` or \`interrupt\`.`
     throw new CallsignError('UNSUPPORTED', message, { paneId })
+  }
+
+  answer(given: GivenAnswer, openTerminal: () => Promise<void>): Promise<void> {
+    return this.chat.answer(given, openTerminal)
+  }
+
+  interrupt(signal: AbortSignal): Promise<void> {
+    return this.chat.interrupt(signal)
   }
 
   async text(lines?: number): Promise<string> {

@@ -1,5 +1,5 @@
 import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
-import type { Gate } from './requests.ts'
+import type { Gate } from '../requests.ts'
 
 export const TO_TERMINAL = 'terminal'
 

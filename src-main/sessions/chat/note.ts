@@ -1,7 +1,7 @@
 import type { ChatItem } from '../../../src-shared/chat.ts'
 import type { SessionNote } from '../session-note.ts'
 import type { ChatProgramMemory } from './chat-program.ts'
-import type { OpenRequest } from './requests.ts'
+import type { OpenRequest } from '../requests.ts'
 
 export interface ChatNote extends SessionNote {
   isChat: true

@@ -1,6 +1,6 @@
 import type { SessionScope } from '../session-scope.ts'
 import type { Terminal } from '../terminal/terminal.ts'
-import type { Requests } from './requests.ts'
+import type { Requests } from '../requests.ts'
 import type { Transcript } from './transcript.ts'
 
 /** What the parts of one chat session share. */

@@ -4,6 +4,7 @@ import { version } from '../../../package.json'
 import type { Host } from '../../../src-host/host.ts'
 import { isAgentCommand, toTitle } from '../../../src-shared/automatic-names.ts'
 import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
+import { CallsignError } from '../../../src-shared/errors.ts'
 import { hasEnded, type PaneState } from '../../../src-shared/model.ts'
 import type { ScreenEvent } from '../../../src-shared/protocol.ts'
 import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
@@ -14,6 +15,7 @@ import type { Attachment, Session, SessionStatus, StartOptions, Submission } fro
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
 import { deliverFirstPrompt, takeUpFirstPrompt } from '../first-prompt.ts'
+import { notAskingError } from '../requests.ts'
 import { NOTE_FORMAT, type Noted } from '../session-note.ts'
 import { SessionState } from '../session-state.ts'
 import { busyWith } from './busy.ts'
@@ -38,6 +40,7 @@ export interface TerminalServices extends ProgramServices, Pick<PaneScope, 'reco
 
 /** A shell, a command or an agent on a terminal in the host. */
 export class TerminalSession extends SessionState implements Session {
+  readonly request = undefined
   readonly #services: TerminalServices
   readonly #scope: PaneScope
   readonly #terminal: Terminal
@@ -176,6 +179,15 @@ export class TerminalSession extends SessionState implements Session {
     if (!terminal.process) throw this.endedError()
     await terminal.press(keys, 'script')
     if (terminal.isLetGo) throw cutOffError(this.paneId)
+  }
+
+  async answer(): Promise<void> {
+    if (this.state !== 'blocked') throw notAskingError()
+    throw new CallsignError('UNSUPPORTED', 'Answer in the window, or with `send --raw`.', { paneId: this.paneId })
+  }
+
+  async interrupt(): Promise<void> {
+    throw new CallsignError('UNSUPPORTED', 'Press Esc in it, or send that with `send --raw`.', { paneId: this.paneId })
   }
 
   /** See the operation `announceAgent`. */

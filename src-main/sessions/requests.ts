@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events'
-import type { ChatRequest, Choice } from '../../../src-shared/chat.ts'
-import { CallsignError } from '../../../src-shared/errors.ts'
-import type { Ask, Verdict } from '../../agents/chat.ts'
-import { toolText } from '../../conversations/chat/item-text.ts'
-import type { GivenAnswer } from '../../panes/chat.ts'
+import type { Asking, ChatRequest, Choice } from '../../src-shared/chat.ts'
+import { CallsignError } from '../../src-shared/errors.ts'
+import type { Ask, Verdict } from '../agents/chat.ts'
+import { toolText } from '../conversations/chat/item-text.ts'
+import type { GivenAnswer } from '../panes/session.ts'
 
 /** A question of Callsign's own, which stands between a pane and its agent. */
 export type Gate = { text: string; choices: Choice[] } & ({ gate: 'trust'; folder: string } | { gate: 'sign-in' })
@@ -16,6 +16,9 @@ export interface OpenRequest {
 }
 
 export type Outcome = { ask: Ask; verdict: Verdict } | { gate: Gate; choice: string }
+
+/** A pane goes to every window whenever it changes. The operation `request` has all of it. */
+const ASKING_LENGTH = 16 * 1024
 
 const [ALLOW, DENY] = [
   { id: 'allow', label: 'Allow' },
@@ -42,6 +45,16 @@ function describe({ id, what, answers }: OpenRequest): ChatRequest {
   }
 }
 
+export function askingOf(request: ChatRequest | undefined): Asking | undefined {
+  if (!request) return undefined
+  const { title: _title, tool: _tool, plan: _plan, isSecret: _isSecret, text, ...asking } = request
+  return { ...asking, text: text.length > ASKING_LENGTH ? `${text.slice(0, ASKING_LENGTH)}… (cut short)` : text }
+}
+
+export function notAskingError(): CallsignError {
+  return new CallsignError('NOT_ASKING', 'It is not asking anything.')
+}
+
 function choiceCalled({ choices }: ChatRequest, word: string): Choice {
   const all = choices.some(({ id }) => id === DENY.id) ? choices : [...choices, DENY]
   const byLabel = all.filter(({ label }) => label.toLowerCase() === word.toLowerCase())
@@ -55,7 +68,7 @@ function choiceCalled({ choices }: ChatRequest, word: string): Choice {
   )
 }
 
-/** What a chat waits for a person to answer, first come first shown. */
+/** What an agent waits for a person to answer, first come first shown. */
 export class Requests extends EventEmitter<{ change: [] }> {
   #open: OpenRequest[] = []
   #answering: OpenRequest | undefined
@@ -90,12 +103,9 @@ export class Requests extends EventEmitter<{ change: [] }> {
   async answer(given: GivenAnswer, act: (outcome: Outcome) => Promise<void>): Promise<void> {
     const [first, ...rest] = this.#open
     const shown = first && first !== this.#answering ? describe(first) : undefined
-    if (!first || !shown || shown.id !== (given.request ?? shown.id)) {
-      throw new CallsignError(
-        'NOT_ASKING',
-        shown ? 'That request is over, and it now asks something else.' : 'It is not asking anything.',
-      )
-    }
+    if (!first || !shown) throw notAskingError()
+    if (shown.id !== (given.request ?? shown.id))
+      throw new CallsignError('NOT_ASKING', 'That request is over, and it now asks something else.')
     const outcome = outcomeOf(first, shown, given)
     if (Array.isArray(outcome)) return this.replaceAll([{ ...first, answers: outcome }, ...rest])
     this.#answering = first
