@@ -23,7 +23,6 @@ import { imageFrom, isImage, urlOf } from './images.ts'
 import { mentionAt, mentionsAfter } from './mentions.ts'
 import { PastPrompts } from './past-prompts.ts'
 import { Pickers } from './pickers.tsx'
-import { UsageMeter } from './usage-meter.tsx'
 import { useSuggestions } from './use-suggestions.tsx'
 
 export interface ComposerHandle {
@@ -160,7 +159,6 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
       />
       <div className="composer-bar">
         <Pickers chat={chat} />
-        <UsageMeter usage={pane.usage} />
         {isEmpty && canInterrupt ? (
           <IconButton
             {...keepKeyboard}

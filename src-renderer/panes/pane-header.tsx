@@ -15,6 +15,7 @@ import { PortLinks } from '../running/port-links.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon, kindLabelOf, shownKindOf } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
+import { PaneUsage } from '../usage/pane-usage.tsx'
 import { goToPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
 import { PaneBranch } from '../worktrees/branch-mark.tsx'
@@ -58,6 +59,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           )}
           {!pane.shows && <StateMark state={markOf(pane)} labelled />}
         </div>
+        <PaneUsage pane={pane} />
         <PortLinks pane={pane} />
         <PullRequestMark pane={pane} />
         <KeepButton pane={pane} />

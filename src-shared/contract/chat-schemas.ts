@@ -82,4 +82,6 @@ export const usage = answer({
   contextTokens: z.number().optional(),
   contextWindow: z.number().optional(),
   costUsd: z.number().optional(),
+  /** Of the plan that the agent is signed in to. `name` is its period, as in `5-hour` or `Weekly`. */
+  limits: z.array(answer({ name: z.string(), usedPercent: z.number(), resetsAt: optionalText })).optional(),
 })
