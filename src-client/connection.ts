@@ -1,12 +1,15 @@
 import type { InputOf, OperationName, OutputOf } from '../src-shared/contract/operations.ts'
 import { CallsignError } from '../src-shared/errors.ts'
 import { HELLO } from '../src-shared/hello.ts'
+import type { Workspace } from '../src-shared/model.ts'
 import type { ClientMessage, CoreMessage } from '../src-shared/protocol.ts'
+import { applyChange } from '../src-shared/workspace-changes.ts'
 import { Requests } from './requests.ts'
 
 const RECONNECT_MS = 1000
 
-export type CoreEvent = Exclude<CoreMessage, { type: 'response' }> | { type: 'opened' } | { type: 'closed' }
+export type CoreEvent =
+  Exclude<CoreMessage, { type: 'response' | 'workspace-change' }> | { type: 'opened' } | { type: 'closed' }
 
 /** Opens one link to a core. It is called again after each `onClose`. */
 export type Transport = (listener: {
@@ -24,17 +27,18 @@ export class CoreConnection {
   readonly #listeners: ((event: CoreEvent) => void)[] = []
   readonly #requests = new Requests((message) => this.send(message))
   #send: ((json: string) => void) | undefined
+  #workspace: Workspace | undefined
 
   /** The core sends `focus` and `zoom` only to a window. */
   connect(transport: Transport, { window = true } = {}): void {
     transport({
       onOpen: (send) => {
         this.#send = send
-        this.send({ ...HELLO, window })
+        this.send({ ...HELLO, window, takesChanges: true })
         this.send({ type: 'watch' })
         this.#emit({ type: 'opened' })
       },
-      onMessage: (message) => (message.type === 'response' ? this.#requests.settle(message) : this.#emit(message)),
+      onMessage: (message) => this.#receive(message),
       onClose: () => {
         this.#send = undefined
         this.#requests.failAll(offline())
@@ -56,6 +60,13 @@ export class CoreConnection {
 
   call<N extends OperationName>(op: N, input: InputOf<N>): Promise<OutputOf<N>> {
     return this.#send ? this.#requests.call(op, input) : Promise.reject(offline())
+  }
+
+  #receive(message: CoreMessage): void {
+    if (message.type === 'response') return this.#requests.settle(message)
+    if (message.type === 'workspace') this.#workspace = message.workspace
+    if (message.type !== 'workspace-change') return this.#emit(message)
+    if (this.#workspace) this.#receive({ type: 'workspace', workspace: applyChange(this.#workspace, message.change) })
   }
 
   #emit(event: CoreEvent): void {

@@ -30,7 +30,7 @@ export function summarizeRestore({ restored, total }: RestoreReport): string {
   return `${restored} of ${total} restored.`
 }
 
-/** All that a view draws. A view keeps the one with the highest revision. */
+/** All that a view draws. */
 export interface Workspace extends StartNotices {
   revision: number
   tabs: Tab[]

@@ -5,6 +5,7 @@ import type { IndexState } from './history.ts'
 import { MAX_SIZE } from './limits.ts'
 import type { Conversation, Workspace } from './model.ts'
 import type { SettingsState } from './settings.ts'
+import type { WorkspaceChange } from './workspace-changes.ts'
 
 /** A client numbers each attachment to a screen, so that messages about an earlier one cannot be mistaken for it. */
 const stream = z.int()
@@ -17,6 +18,8 @@ export const clientMessage = z.discriminatedUnion('type', [
     protocol: z.int(),
     /** Once it watches, it can be asked to go to a pane. */
     window: z.boolean().optional(),
+    /** After the first workspace, it takes only what has changed. An older core sends each one whole. */
+    takesChanges: z.boolean().optional(),
   }),
   z.strictObject({
     type: z.literal('request'),
@@ -77,6 +80,7 @@ export type HostNews = 'lost' | 'silent' | 'answering'
 export type CoreMessage =
   | Response
   | { type: 'workspace'; workspace: Workspace }
+  | { type: 'workspace-change'; change: WorkspaceChange }
   /** History has changed, or its indexing has. */
   | { type: 'history'; state: IndexState }
   | { type: 'settings'; state: SettingsState }

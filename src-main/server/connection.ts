@@ -11,6 +11,7 @@ import {
   type HostNews,
   type ScreenEvent,
 } from '../../src-shared/protocol.ts'
+import { SentWorkspace } from '../../src-shared/workspace-changes.ts'
 import type { Services } from '../operations/operation.ts'
 import type { Attachment } from '../panes/session.ts'
 import { logError } from '../system/log.ts'
@@ -40,6 +41,7 @@ export class Connection {
   readonly #streams = new Map<number, { opening: Opening; attachment: Partial<Attachment> }>()
   /** Clients from before there were versions send none, and speak the first. */
   #hello: (ClientMessage & { type: 'hello' }) | undefined
+  #sent: SentWorkspace | undefined
 
   constructor(services: Services, send: (message: CoreMessage) => void) {
     this.#services = services
@@ -162,7 +164,16 @@ export class Connection {
       if (opening.paneId === (paneId ?? opening.paneId)) this.#attach(opening)
   }
 
-  readonly #sendWorkspace = (workspace: Workspace): void => this.#send({ type: 'workspace', workspace })
+  readonly #sendWorkspace = (workspace: Workspace): void => {
+    if (this.#sent) {
+      const change = this.#sent.changeTo(workspace)
+      if (change) this.#send({ type: 'workspace-change', change })
+      return
+    }
+    if (this.#hello?.takesChanges) this.#sent = new SentWorkspace(workspace)
+    this.#send({ type: 'workspace', workspace })
+  }
+
   readonly #sendRenamed = (conversation: Conversation): void => this.#send({ type: 'renamed', conversation })
   readonly #sendHostNews = (news: HostNews): void => this.#send({ type: 'host', news })
   readonly #sendSettings = (): void => this.#send({ type: 'settings', state: this.#services.settings.state })

@@ -1,18 +1,8 @@
-import { dequal } from 'dequal'
 import { createContext, use } from 'react'
 import { createStore, useStore } from 'zustand'
 import { CoreConnection } from '../../src-client/connection.ts'
 import type { Pane, Tab, Workspace } from '../../src-shared/model.ts'
 import { HistoryListing, type HistoryState } from './history-listing.ts'
-
-/** Keeps the objects that have not changed, so that what draws them is not drawn again. */
-function reuse<T extends { id: string }>(next: T[], previous: T[] = []): T[] {
-  const before = new Map(previous.map((item) => [item.id, item]))
-  return next.map((item) => {
-    const old = before.get(item.id)
-    return old && dequal(old, item) ? old : item
-  })
-}
 
 /** The connection to one core, with that core's workspace and history. */
 export class CoreHandle extends CoreConnection {
@@ -23,7 +13,7 @@ export class CoreHandle extends CoreConnection {
     super()
     this.listen((event) => {
       if (event.type === 'closed') this.store.setState({ connected: false })
-      if (event.type === 'workspace') this.#takeWorkspace(event.workspace)
+      if (event.type === 'workspace') this.store.setState({ workspace: event.workspace, connected: true })
     })
   }
 
@@ -41,14 +31,6 @@ export class CoreHandle extends CoreConnection {
 
   tab(tabId: string | undefined): Tab | undefined {
     return this.workspace?.tabs.find(({ id }) => id === tabId)
-  }
-
-  #takeWorkspace(next: Workspace): void {
-    const before = this.workspace
-    // Revisions count from the start of one core, so a new connection starts afresh.
-    if (this.connected && before && next.revision <= before.revision) return
-    const workspace = { ...next, tabs: reuse(next.tabs, before?.tabs), panes: reuse(next.panes, before?.panes) }
-    this.store.setState({ workspace, connected: true })
   }
 }
 

@@ -16,6 +16,7 @@ import { review } from './review.ts'
 import { scale } from './scale.ts'
 import { search } from './search.ts'
 import { start } from './start.ts'
+import { states } from './states.ts'
 
 /* `npm run bench [-- PART…]` prints the table of docs/performance.md, which describes each part. */
 
@@ -35,6 +36,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   indexing,
   chat,
   review,
+  states,
 }
 
 function refuse(message: string): never {

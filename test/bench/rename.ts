@@ -34,7 +34,7 @@ function noteArrivals() {
       super(url)
       this.addEventListener(
         'message',
-        ({ data }) => data.startsWith('{"type":"workspace"') && (arrivedAt = performance.now()),
+        ({ data }) => data.startsWith('{"type":"workspace') && (arrivedAt = performance.now()),
       )
     }
   }

@@ -3,6 +3,8 @@ import { createInterface } from 'node:readline'
 import { expect } from 'vitest'
 import { readAddress } from '../../src-client/address.ts'
 import { HELLO, PROTOCOL_VERSION } from '../../src-shared/hello.ts'
+import { applyChange } from '../../src-shared/workspace-changes.ts'
+import { agentIn, setState } from '../support/reporting-agent.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
@@ -76,4 +78,28 @@ test('a window of a release that sends no hello is known once it attaches a term
   window.send({ type: 'attach', stream: 1, paneId })
   await box.json(['focus', paneId])
   await expect.poll(() => window.heard('reveal')).toEqual([{ type: 'reveal', paneId }])
+})
+
+test('a change of state sends one pane to a client that takes changes, and all to one that does not', async ({
+  box,
+}) => {
+  const { id } = await agentIn(box, 'Changing', 'idle')
+  await agentIn(box, 'Still', 'idle')
+  using client = connectBare(box)
+  using older = connectBare(box)
+  client.send({ ...HELLO, takesChanges: true })
+  for (const one of [client, older]) one.send({ type: 'watch' })
+  await Promise.all([client.ask('list'), older.ask('list')])
+  await setState(box, 'Changing', 'working')
+  await Promise.all([client.ask('list'), older.ask('list')])
+
+  const changes = client.heard('workspace-change').map(({ change }) => change)
+  expect(changes).toContainEqual({
+    revision: expect.any(Number),
+    panes: { changed: [expect.objectContaining({ id, state: 'working' })] },
+  })
+  const [{ workspace: first }, ...later] = client.heard('workspace')
+  expect(later).toEqual([])
+  expect(changes.reduce(applyChange, first).panes[0]).toEqual(older.heard('workspace').at(-1).workspace.panes[0])
+  expect(older.heard('workspace-change')).toEqual([])
 })
