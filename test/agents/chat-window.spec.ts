@@ -152,7 +152,7 @@ test('claude: images, commands, the pickers, and Retry after an error', async ({
   await expect(log(page)).toContainText('You said:')
   expect(rig.model.asked('turn')[0]?.images).toBe(2)
   await expect(log(page).getByRole('img', { name: 'Image 2' })).toHaveJSProperty('naturalWidth', 2000)
-  await expect(page.getByRole('meter', { name: 'Context' })).toBeVisible()
+  await expect(page.getByRole('button', { name: /^Usage: .*context \d+%/ })).toBeVisible()
 
   await page.getByRole('combobox', { name: 'Permission mode' }).press('a')
   await expect(composer(page)).toHaveValue('a')
