@@ -178,6 +178,7 @@ export class NameAuthority {
     const { title } = record.title.starts > 0 || record.title.dueAt !== undefined ? record : pending
     this.#update(record.handle, {
       name_revision: revision,
+      forked_from: record.forkedFrom ?? pending.forkedFrom ?? null,
       title_starts: record.title.starts + pending.title.starts,
       title_prompt: title.prompt ?? null,
       title_due_at: title.dueAt ?? null,
@@ -188,6 +189,10 @@ export class NameAuthority {
 
   noteSetup(handle: string, { args, env }: AgentSetup): void {
     this.#update(handle, { setup: JSON.stringify({ args, env }) })
+  }
+
+  noteParent(handle: string, parent: string): void {
+    this.#update(handle, { forked_from: parent })
   }
 
   noteActivity(handle: string): void {

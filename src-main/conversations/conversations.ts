@@ -21,6 +21,8 @@ export interface ConversationRecord extends DatedName {
   /** Its directory's repository, which groups it and is never where it runs. */
   project?: string
   setup: AgentSetup
+  /** The handle of the saved conversation that it was forked from, or took over from. */
+  forkedFrom?: string
   /** The name came from an imported file. */
   fromFile: boolean
   /** When that file had been saved. */
@@ -43,6 +45,7 @@ export interface ConversationRow {
   directory: string | null
   repository: string | null
   setup: string
+  forked_from: string | null
   name: string
   name_folded: string
   name_source: NameSource
@@ -77,6 +80,7 @@ export function selectConversations(store: Store, where: string, ...values: (str
     directory: row.directory ?? undefined,
     project: row.repository ?? row.directory ?? undefined,
     setup: JSON.parse(row.setup) as AgentSetup,
+    forkedFrom: row.forked_from ?? undefined,
     name: {
       text: row.name,
       source: row.name_source,

@@ -15,7 +15,7 @@ interface ClosedTab {
   tab: TabState
   position: number
   /** A conversation that was never saved goes with its pane, so here its name is kept and not a pointer. */
-  panes: (PaneRecord & { pendingName?: NameOffer })[]
+  panes: (PaneRecord & { pendingName?: NameOffer; pendingParent?: string })[]
 }
 
 function closedTabs({ store }: Records): (ClosedTab & { id: number })[] {
@@ -46,7 +46,8 @@ export function rememberClosed(records: Records, closing: PaneRecord[]): void {
   const part = { id: newId('t'), layout, focusedPaneId, sourcePaneId: paneIdsOf(layout).find(isAgent) }
   const panes = closing.map((pane) => {
     const conversation = conversationOf(records, pane)
-    return { ...pane, pendingName: conversation?.sessionId === undefined ? conversation?.name : undefined }
+    const pending = conversation?.sessionId === undefined ? conversation : undefined
+    return { ...pane, pendingName: pending?.name, pendingParent: pending?.forkedFrom }
   })
   const closed: ClosedTab =
     staying.length > 0 ? { tab: part, position: position + 1, panes } : { tab: whole, position, panes }
@@ -74,11 +75,12 @@ function reopenTab(
   const taken = closed.filter(({ handle, pendingName }) => handle && !pendingName && panes.holding(handle))
   if (taken.length === closed.length) return undefined
 
-  for (const { pendingName, ...pane } of closed.filter((other) => !taken.includes(other))) {
+  for (const { pendingName, pendingParent, ...pane } of closed.filter((other) => !taken.includes(other))) {
     const agent = agentIn(pane.content)?.agent
     const fresh = pendingName && agent && names.createPending(agent, pane.lastCwd ?? pane.cwd)
     // A name made from a prompt that was never saved would not be this conversation's.
     if (fresh && pendingName && pendingName.source !== 'prompt') names.offer(fresh.handle, pendingName)
+    if (fresh && pendingParent !== undefined) names.noteParent(fresh.handle, pendingParent)
     panes.insert({ ...pane, handle: fresh?.handle ?? pane.handle })
     if (pane.movedFrom !== undefined && pane.handle !== undefined) panes.setMoved(pane.id, pane.movedFrom, pane.cwd)
   }

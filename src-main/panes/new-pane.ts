@@ -16,6 +16,8 @@ interface NewPane extends Pick<PaneRecord, 'content' | 'cwd' | 'startedBy'> {
   name?: NameOffer
   prompt?: string
   resumed?: SavedConversation
+  /** See `Pane.forkedFrom`. */
+  forkedFrom?: string
 }
 
 /** Saves a pane with its conversation and its place in one transaction, and returns its id. It goes beside `lead` while there is room. */
@@ -76,13 +78,14 @@ function conversationFor(
   { names }: Records,
   naming: Naming,
   content: AgentContent,
-  { cwd, name, prompt, resumed }: NewPane,
+  { cwd, name, prompt, resumed, forkedFrom }: NewPane,
 ): string {
   const { handle } = resumed ? names.observe(content.agent, resumed, cwd) : names.createPending(content.agent, cwd)
   if (name) names.offer(handle, name)
   // A lead will ask for its worker by this name, now and days later.
   if (name?.source === 'agent' && !resumed) naming.generation.forgo(handle)
   if (prompt !== undefined && !isAgentCommand(prompt)) names.offerPrompt(handle, prompt)
+  if (forkedFrom !== undefined) names.noteParent(handle, forkedFrom)
   names.noteSetup(handle, content)
   return handle
 }

@@ -142,6 +142,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
     const identity = {
       name,
       handle,
+      forkedFrom: conversation.forkedFrom,
       sessionId,
       sessionUnknown,
       untracked: status.whyUntracked !== undefined || undefined,
@@ -187,11 +188,11 @@ function plainTitle({ label, content, cwd, lastCwd = cwd }: PaneRecord, { progra
 }
 
 export function describeConversation({ panes, worktrees }: Records, record: ConversationRecord): Conversation {
-  const { agent, sessionId = '', handle, name, directory = '', project = '', presence } = record
+  const { agent: provider, sessionId = '', handle, forkedFrom, name, directory = '', project = '', presence } = record
   const updatedAt = new Date(record.activeAt ?? record.updatedAt).toISOString()
   const marks = { archived: presence === 'archived' || undefined, gone: presence === 'gone' || undefined }
   const paneId = panes.holding(handle)?.id
   const worktree = directory === project ? undefined : worktrees.around(directory)
   const branch = worktree?.role === 'linked' ? worktree.branch : undefined
-  return { provider: agent, sessionId, handle, name, directory, project, branch, updatedAt, paneId, ...marks }
+  return { provider, sessionId, handle, forkedFrom, name, directory, project, branch, updatedAt, paneId, ...marks }
 }

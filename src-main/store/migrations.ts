@@ -217,4 +217,8 @@ export const MIGRATIONS: string[] = [
     PRIMARY KEY (review, uncommitted, path)
   ) STRICT;
   `,
+  `
+  -- The conversation that it was forked from, or took over from.
+  ALTER TABLE conversations ADD COLUMN forked_from TEXT;
+  `,
 ]

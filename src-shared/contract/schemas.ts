@@ -114,6 +114,7 @@ export const conversation = answer({
   provider: z.enum(AGENT_KINDS),
   sessionId: z.string(),
   handle: z.string(),
+  forkedFrom: pane.shape.forkedFrom,
   name,
   directory: z.string(),
   project: z.string(),
