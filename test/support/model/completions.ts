@@ -1,11 +1,15 @@
-import { countOf, questionOf, textsOf, toolsUnder, wordsOf, type Answer, type Dialect } from './dialect.ts'
+import { countOf, questionsOf, textsOf, toolsUnder, wordsOf, type Answer, type Dialect } from './dialect.ts'
 
-function deltaOf(answer: Answer, id: string) {
+function deltaOf(answer: Answer, id: string, index = 0): { content: string } | { tool_calls: object[] } {
   const call = (name: string, input: object) => ({
     tool_calls: [
-      { index: 0, id: `call_${id}`, type: 'function', function: { name, arguments: JSON.stringify(input) } },
+      { index, id: `call_${id}${index}`, type: 'function', function: { name, arguments: JSON.stringify(input) } },
     ],
   })
+  if ('atOnce' in answer) {
+    const deltas = answer.atOnce.map((one, place) => deltaOf(one, id, place))
+    return { tool_calls: deltas.flatMap((delta) => ('tool_calls' in delta ? delta.tool_calls : [])) }
+  }
   if ('command' in answer) return call('bash', { command: answer.command, description: 'Run it' })
   if ('tool' in answer) return call(`callsign_${answer.tool}`, answer.input)
   if ('read' in answer) return call('read', { filePath: answer.read })
@@ -13,7 +17,7 @@ function deltaOf(answer: Answer, id: string) {
     const { path, from, to } = answer.edit
     return call('edit', { filePath: path, oldString: from, newString: to })
   }
-  if ('question' in answer) return call('question', { questions: [questionOf(answer)] })
+  if ('question' in answer) return call('question', { questions: questionsOf(answer) })
   if ('todos' in answer)
     return call('todowrite', {
       todos: answer.todos.map((content) => ({ content, status: 'pending', priority: 'high' })),

@@ -17,6 +17,12 @@ export interface Ask {
   model: string
 }
 
+interface Question {
+  question: string
+  options: string[]
+  multiple?: boolean
+}
+
 export type Answer =
   /** `pace` is awaited before each word but the first, which makes the text a stream. */
   | { text: string; thinking?: string; pace?: (word: number) => unknown }
@@ -28,7 +34,9 @@ export type Answer =
   | { read: string }
   /** Of whole lines. */
   | { edit: { path: string; from: string; to: string } }
-  | { question: string; options: string[] }
+  | (Question & { andThen?: Question[] })
+  /** Several calls of tools in one message. */
+  | { atOnce: Answer[] }
   | { todos: string[] }
   | { plan: string }
   | { tool: string; input: object }
@@ -45,8 +53,11 @@ export function wordsOf(answer: Answer, text: string) {
   return 'pace' in answer ? text.split(/(?<=\s)(?=\S)/) : [text]
 }
 
-export function questionOf({ question, options }: { question: string; options: string[] }) {
-  return { question, header: 'Choice', options: options.map((label) => ({ label, description: `Go with ${label}` })) }
+export function questionsOf(first: Question & { andThen?: Question[] }) {
+  return [first, ...(first.andThen ?? [])].map(({ question, options, multiple }) => {
+    const described = options.map((label) => ({ label, description: `Go with ${label}` }))
+    return { question, header: 'Choice', options: described, multiple }
+  })
 }
 
 export function countOf(content: unknown, type: string) {

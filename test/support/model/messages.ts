@@ -1,6 +1,7 @@
-import { countOf, namedEvent, questionOf, textsOf, toolsUnder, wordsOf, type Answer, type Dialect } from './dialect.ts'
+import { countOf, namedEvent, questionsOf, textsOf, toolsUnder, wordsOf, type Answer, type Dialect } from './dialect.ts'
 
-function contentOf(answer: Answer) {
+function contentOf(answer: Answer): string | { name: string; input: object } {
+  if ('atOnce' in answer) throw new Error('Each has a block of its own.')
   if ('command' in answer) return { name: 'Bash', input: { command: answer.command, description: 'Run it' } }
   if ('tool' in answer) return { name: `mcp__callsign__${answer.tool}`, input: answer.input }
   if ('read' in answer) return { name: 'Read', input: { file_path: answer.read } }
@@ -8,8 +9,10 @@ function contentOf(answer: Answer) {
     const { path, from, to } = answer.edit
     return { name: 'Edit', input: { file_path: path, old_string: from, new_string: to } }
   }
-  if ('question' in answer)
-    return { name: 'AskUserQuestion', input: { questions: [{ ...questionOf(answer), multiSelect: false }] } }
+  if ('question' in answer) {
+    const questions = questionsOf(answer).map(({ multiple = false, ...rest }) => ({ ...rest, multiSelect: multiple }))
+    return { name: 'AskUserQuestion', input: { questions } }
+  }
   if ('todos' in answer) return { name: 'TaskCreate', input: { subject: answer.todos[0], description: 'To do' } }
   if ('plan' in answer) return { name: 'ExitPlanMode', input: { plan: answer.plan } }
   if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
@@ -44,7 +47,7 @@ export const messages: Dialect = {
   },
 
   write(answer, id) {
-    const content = contentOf(answer)
+    const contents = ('atOnce' in answer ? answer.atOnce : [answer]).map(contentOf)
     const thinking = 'thinking' in answer ? answer.thinking : undefined
     const blockOf = (index: number, block: object, deltas: object[]) => [
       namedEvent({ type: 'content_block_start', index, content_block: block }),
@@ -57,24 +60,22 @@ export const messages: Dialect = {
           { type: 'signature_delta', signature: 'signed' },
         ]).flat()
       : []
-    const [block, deltas, stop_reason] =
-      typeof content === 'string'
-        ? [
-            { type: 'text', text: '' },
-            wordsOf(answer, content).map((text) => ({ type: 'text_delta', text })),
-            'end_turn',
-          ]
-        : [
-            { type: 'tool_use', id: `toolu_${id}`, name: content.name, input: {} },
-            [{ type: 'input_json_delta', partial_json: JSON.stringify(content.input) }],
-            'tool_use',
-          ]
+    const blocks = contents.flatMap((content, place) => {
+      const index = place + (thinking ? 1 : 0)
+      if (typeof content === 'string') {
+        const deltas = wordsOf(answer, content).map((text) => ({ type: 'text_delta', text }))
+        return blockOf(index, { type: 'text', text: '' }, deltas)
+      }
+      const call = { type: 'tool_use', id: `toolu_${id}${place}`, name: content.name, input: {} }
+      return blockOf(index, call, [{ type: 'input_json_delta', partial_json: JSON.stringify(content.input) }])
+    })
+    const stop_reason = typeof contents[0] === 'string' ? 'end_turn' : 'tool_use'
     const usage = { input_tokens: 1, output_tokens: 1 }
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'stand-in', content: [], usage }
     return [
       namedEvent({ type: 'message_start', message }),
       ...thought,
-      ...blockOf(thinking ? 1 : 0, block, deltas),
+      ...blocks,
       namedEvent({ type: 'message_delta', delta: { stop_reason }, usage }),
       namedEvent({ type: 'message_stop' }),
     ]

@@ -1,6 +1,7 @@
-import { countOf, namedEvent, questionOf, textsOf, wordsOf, type Answer, type Dialect } from './dialect.ts'
+import { countOf, namedEvent, questionsOf, textsOf, wordsOf, type Answer, type Dialect } from './dialect.ts'
 
 function itemOf(answer: Answer, id: string): any {
+  if ('atOnce' in answer) throw new Error('Each is an item of its own.')
   const call = { type: 'function_call', call_id: `call_${id}` }
   if ('command' in answer) {
     const input = {
@@ -22,7 +23,8 @@ function itemOf(answer: Answer, id: string): any {
     const patch = `*** Begin Patch\n*** Update File: ${path}\n@@\n${hunk}\n*** End Patch`
     return run('exec_command', { cmd: `apply_patch <<'EOF'\n${patch}\nEOF` })
   }
-  if ('question' in answer) return run('request_user_input', { questions: [{ id: 'one', ...questionOf(answer) }] })
+  if ('question' in answer)
+    return run('request_user_input', { questions: questionsOf(answer).map((one, at) => ({ id: `q${at}`, ...one })) })
   if ('todos' in answer) return run('update_plan', { plan: answer.todos.map((step) => ({ step, status: 'pending' })) })
   if ('retitle' in answer) {
     return { ...call, name: 'set_thread_title', namespace: 'mcp__codex_tui', arguments: JSON.stringify(answer.retitle) }
@@ -60,7 +62,8 @@ export const responses: Dialect = {
 
   write(answer, id) {
     const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 }
-    const item = itemOf(answer, id)
+    const items = ('atOnce' in answer ? answer.atOnce : [answer]).map((one, place) => itemOf(one, id + place))
+    const [item] = items
     const summary = 'thinking' in answer ? [{ type: 'summary_text', text: answer.thinking }] : undefined
     const thought = { type: 'response.output_item.done', item: { type: 'reasoning', id: `rs_${id}`, summary } }
     const streamed = item.content && [
@@ -71,7 +74,7 @@ export const responses: Dialect = {
       namedEvent({ type: 'response.created', response: { id } }),
       ...(summary ? [namedEvent(thought)] : []),
       ...(streamed ?? []),
-      namedEvent({ type: 'response.output_item.done', item }),
+      ...items.map((done) => namedEvent({ type: 'response.output_item.done', item: done })),
       namedEvent({ type: 'response.completed', response: { id, usage } }),
     ]
   },
