@@ -22,6 +22,12 @@ const EXAMPLES = [
   'callsign spawn --resume Login',
 ]
 
+const QUEUE = {
+  usage: 'queue',
+  summary: 'list, edit, reorder and pause the prompts that `send --queue` has left waiting',
+  examples: ['callsign queue list Review'],
+}
+
 const WORKTREE = {
   usage: 'worktree',
   summary: "list, finish, remove and restore a repository's worktrees",
@@ -51,6 +57,7 @@ export function buildProgram(): Command {
 
   addCommands(program.commandsGroup('Panes:'), COMMANDS.panes, printer)
   addCommands(program.commandsGroup('Talking to a pane:'), COMMANDS.talking, printer)
+  addCommands(define(program, QUEUE), COMMANDS.queue, printer)
   addEvents(program)
   addCommands(program.commandsGroup('Layout:'), COMMANDS.layout, printer)
   addCommands(program.commandsGroup('History and worktrees:'), COMMANDS.history, printer)

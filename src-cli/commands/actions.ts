@@ -11,6 +11,7 @@ import { call } from '../call.ts'
 import { diagnose } from '../doctor.ts'
 import { describeBusy, describeList, describeValues } from '../output/describe.ts'
 import { describeDiagnosis } from '../output/doctor.ts'
+import { describeBroadcast } from '../output/queue.ts'
 import { printable } from '../output/text.ts'
 import { stop } from '../stop.ts'
 import { explainSpawnFailure } from './kinds.ts'
@@ -27,6 +28,8 @@ type CompareArguments = Omit<InputOf<'compare'>, 'kinds' | 'worktree' | 'prompt'
   worktree?: string
   prompt?: string
 }
+
+type SendArguments = Omit<InputOf<'send'>, 'text'> & { text?: string; also?: string[] }
 
 function requireSplitForDown({ split, down }: { split?: string; down?: boolean }): void {
   if (down && split === undefined) throw new CallsignError('USAGE', '--down needs --split')
@@ -68,10 +71,19 @@ export const ACTIONS: { [N in OperationName]?: (args: never, means: Means<N>) =>
     await run({ ...options, kinds, worktree, prompt: (await textOrPiped(prompt)) ?? prompt })
   },
 
-  async send({ text: given, ...options }: Omit<InputOf<'send'>, 'text'> & { text?: string }, { run }) {
+  async send({ target, text: given, also, ...options }: SendArguments, { run, print }) {
     const text = options.raw ? (given ?? (await pipedText())) : await textOrPiped(given)
     if (text === undefined) throw new CallsignError('USAGE', 'send needs text, as an argument or on stdin')
-    await run({ ...options, text })
+    if (!also) return run({ ...options, target, text })
+    const answer = await call('broadcast', { ...options, targets: [target, ...also], text })
+    print(answer, describeBroadcast)
+    if (answer.results.some(({ error }) => error)) process.exitCode = 1
+  },
+
+  async queueEdit({ text: given, ...which }: Omit<InputOf<'queueEdit'>, 'text'> & { text?: string }, { run }) {
+    const text = await textOrPiped(given)
+    if (text === undefined) throw new CallsignError('USAGE', 'queue edit needs text, as an argument or on stdin')
+    await run({ ...which, text })
   },
 
   wait({ targets, ...options }: Omit<InputOf<'wait'>, 'target'> & { targets: [string, ...string[]] }, { run }) {

@@ -7,6 +7,7 @@ import { LANDING } from '../../src-shared/contract/landing.ts'
 import { LAYOUT } from '../../src-shared/contract/layout.ts'
 import type { OperationName } from '../../src-shared/contract/operations.ts'
 import { PANES } from '../../src-shared/contract/panes.ts'
+import { QUEUE } from '../../src-shared/contract/queue.ts'
 import { RUNNING } from '../../src-shared/contract/running.ts'
 import { TALKING } from '../../src-shared/contract/talking.ts'
 import { TASKS } from '../../src-shared/contract/tasks.ts'
@@ -47,6 +48,7 @@ function commandsOf(subject: Record<string, Entry>): ContractCommand[] {
 export const COMMANDS = {
   panes: commandsOf(PANES),
   talking: commandsOf(TALKING),
+  queue: commandsOf(QUEUE),
   layout: commandsOf(LAYOUT),
   history: commandsOf({ ...HISTORY, ...CHANGES }),
   worktrees: commandsOf({ ...WORKTREES, ...LANDING, ...TASKS }),

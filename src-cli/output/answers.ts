@@ -14,6 +14,7 @@ import {
 } from './describe.ts'
 import { describeHistory, describePreview, describeReply } from './history.ts'
 import { describePullRequest } from './pull-request.ts'
+import { describeQueue, describeSent } from './queue.ts'
 import {
   describeCommit,
   describeFinish,
@@ -32,6 +33,14 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   start: describeSpawn,
   run: describeSpawn,
   close: ({ closed }) => `Closed ${closed.join(', ')}.`,
+  send: describeSent,
+  queueList: describeQueue,
+  queueEdit: describeQueue,
+  queueRemove: describeQueue,
+  queueMove: describeQueue,
+  queueSend: describeQueue,
+  queuePause: describeQueue,
+  queueResume: describeQueue,
   continueAll: describeContinued,
   reply: describeReply,
   history: (page, { query = '' }) => describeHistory(page, query),

@@ -1,6 +1,8 @@
 import type { BusyPane } from '../../src-shared/busy.ts'
 import type { ImportOffer, ImportReport, OutputOf } from '../../src-shared/contract/operations.ts'
+import { countOf } from '../../src-shared/count-of.ts'
 import { summarizeRestore, type Conversation, type Pane, type PaneState, type Status } from '../../src-shared/model.ts'
+import { queueStanding } from '../../src-shared/queue.ts'
 import { flatSettings } from '../../src-shared/setting-paths.ts'
 import { branchLabel, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { heading, printable, shortPath, table, type Cell, type Style } from './text.ts'
@@ -17,9 +19,10 @@ const STATE_STYLES: Partial<Record<PaneState, Style>> = {
 const FORCE_HINT =
   "To make a conversation's best row its name regardless, import with --force. First take out the rows that you do not want."
 
-function stateCell({ state, lastTurn, unsent }: Pane): Cell {
+function stateCell({ state, lastTurn, unsent, queued, queuePaused }: Pane): Cell {
   const trouble = unsent ? 'prompt not sent' : lastTurn?.outcome === 'failed' ? 'turn failed' : undefined
-  return trouble ? { text: `${state} (${trouble})`, style: 'red' } : { text: state, style: STATE_STYLES[state] }
+  const notes = [trouble, queued && `${queued.length} queued`, queuePaused && 'paused'].filter(Boolean).join(', ')
+  return { text: notes ? `${state} (${notes})` : state, style: trouble ? 'red' : STATE_STYLES[state] }
 }
 
 function fields(values: Record<string, string | number | undefined>): string {
@@ -108,6 +111,7 @@ export function describeShown(shown: Pane | Conversation): string {
     Model: shown.usage?.model,
     'Last turn': shown.lastTurn && [shown.lastTurn.outcome, shown.lastTurn.error].filter(Boolean).join('. '),
     Unsent: shown.unsent?.text,
+    Queued: shown.queued && [countOf(shown.queued.length, 'prompt'), queueStanding(shown)].filter(Boolean).join('. '),
     Notice: shown.notice,
     Folder: shown.cwd + (shown.cwdProvisional ? ' (until the agent has saved the conversation)' : ''),
     Branch: shown.worktree && branchLabel(shown.worktree) + (shown.worktree.gone ? ' (its worktree has gone)' : ''),

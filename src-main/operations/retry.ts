@@ -35,7 +35,9 @@ export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'view
     takingUp.add(session)
     try {
       await start(context, { target: id })
-      return await send(context, { target: id, text: TRY_AGAIN, timeout })
+      await send(context, { target: id, text: TRY_AGAIN, timeout })
+      session.queue.carryOn()
+      return context.views.pane(id)
     } finally {
       takingUp.delete(session)
     }
@@ -43,5 +45,6 @@ export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'view
   await start(context, { target: id })
   // A second Retry may have got in while the pane was starting.
   if (session.status.firstPrompt?.reason !== undefined) session.submitFirstPrompt(unsent.text)
+  session.queue.carryOn()
   return context.views.pane(id)
 }

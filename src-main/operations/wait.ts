@@ -32,7 +32,7 @@ export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets
   const explain = (): string => {
     const isOne = watched.length === 1
     if (!states) return `nothing in the ${isOne ? 'pane' : 'panes'} matches ${pattern}.`
-    const now = watched.map(({ session }) => `${isOne ? 'the pane' : session.paneId} is ${session.state}`)
+    const now = watched.map(({ session }) => `${isOne ? 'the pane' : session.paneId} is ${standingOf(session)}`)
     return `${now.join(', ')}, not ${states.join(' or ')}.`
   }
   const condition: Condition = pattern
@@ -41,6 +41,11 @@ export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets
   const first = (limited: AbortSignal): Promise<(typeof watched)[number]> => firstOf(watched, condition, limited)
   const { before, session } = await withTimeout(timeout, signal, first, explain)
   return views.paneAfter(before, session)
+}
+
+function standingOf({ state, queue }: Session): string {
+  const { queueWaiting } = queue.view
+  return state === 'idle' && queueWaiting ? `between queued prompts (${queueWaiting})` : state
 }
 
 interface Condition {
@@ -68,7 +73,7 @@ async function firstOf<T extends { session: Session }>(
 }
 
 function inState(states: PaneState[]): Condition {
-  const holds = (session: Session): boolean => states.includes(session.state)
+  const holds = ({ state, queue }: Session): boolean => states.includes(state) && !(state === 'idle' && queue.isPending)
   const until = (session: Session, signal: AbortSignal): Promise<void> =>
     session.until(() => {
       if (!holds(session) && hasEnded(session.state)) throw session.endedError()

@@ -1,3 +1,4 @@
+import { countOf } from '../../src-shared/count-of.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { hasEnded, isInTurn, type Pane } from '../../src-shared/model.ts'
 import type { Loss } from '../../src-shared/worktrees.ts'
@@ -21,13 +22,14 @@ export async function panesIn({ sessions, views }: OpenPanes, path: string): Pro
   return panes.filter((_, index) => answers[index])
 }
 
-/** Whether to close it would end something. */
-export function hasProgram({ state, shows }: Pane): boolean {
-  return !hasEnded(state) && shows === undefined
+/** Whether to close it would end something, as it would a queue. */
+export function hasProgram({ state, shows, queued }: Pane): boolean {
+  return (!hasEnded(state) && shows === undefined) || queued !== undefined
 }
 
-export function asLoss({ id, title }: Pane): Loss {
-  return { kind: 'pane', what: `${title} (${id})` }
+export function asLoss({ id, title, queued }: Pane): Loss {
+  const prompts = queued ? `, with ${countOf(queued.length, 'queued prompt')}` : ''
+  return { kind: 'pane', what: `${title} (${id})${prompts}` }
 }
 
 /** Those in a turn in this very checkout, and not in a worktree that lies inside it. */

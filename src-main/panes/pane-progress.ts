@@ -1,6 +1,7 @@
 import type { OutboxMessage } from '../../src-shared/chat.ts'
 import type { LastTurn, Unsent } from '../../src-shared/model.ts'
 import type { Setup } from '../worktrees/setup.ts'
+import { afterProcessEnded, type SavedQueue } from './saved-queue.ts'
 
 export interface Turn {
   underWay?: true
@@ -26,17 +27,19 @@ export interface PaneProgress {
   /** What is in a chat's composer. */
   draft?: string
   outbox?: Outgoing[]
+  queue?: SavedQueue
 }
 
 const CUT_OFF = 'Its process was ended before it had finished.'
 const NOT_SEEN = 'Its process was ended before the prompt was seen to be taken.'
 
 /** What has become of saved progress, now that the pane's process has gone. */
-export function afterRestart({ turn, firstPrompt, outbox, ...rest }: PaneProgress, now: number): PaneProgress {
+export function afterRestart({ turn, firstPrompt, outbox, queue, ...rest }: PaneProgress, now: number): PaneProgress {
   return {
     turn: turn.underWay ? { last: { outcome: 'interrupted', error: CUT_OFF }, unseenSince: now } : turn,
     firstPrompt: firstPrompt && { ...firstPrompt, reason: firstPrompt.reason ?? NOT_SEEN },
     outbox: outbox?.map((message) => ({ ...message, unsent: message.unsent ?? NOT_SEEN })),
+    queue: queue && afterProcessEnded(queue, turn.underWay === true),
     ...rest,
   }
 }

@@ -60,7 +60,10 @@ export class PaneSessions extends EventEmitter<PaneSessionsEvents> {
     session.on('change', () => this.emit('change'))
     for (const event of ['change', 'text'] as const) session.on(event, () => this.emit('activity'))
     session.on('rest', () => this.#isStopping || this.emit('rest', paneId))
-    session.on('quit', () => void this.close([paneId], false).catch((error) => logError('closing a pane', error)))
+    session.on('quit', () => {
+      const hasPrompts = session.status.queue !== undefined
+      this.close([paneId], hasPrompts).catch((error: unknown) => logError('closing a pane', error))
+    })
     this.#sessions.set(paneId, session)
     if (this.#isStopping) void session.end()
     return session

@@ -11,6 +11,7 @@ import type { Environment } from '../system/environment.ts'
 import type { Setup } from '../worktrees/setup.ts'
 import type { Chat } from './chat.ts'
 import type { PaneProgress } from './pane-progress.ts'
+import type { Queue } from './queue.ts'
 
 export interface SessionStatus extends PaneProgress {
   state: PaneState
@@ -39,6 +40,8 @@ export interface SessionStatus extends PaneProgress {
   whyUntracked?: string
   /** Why that conversation has no id yet. */
   whyPending?: string
+  /** Someone has pressed keys in its terminal since Callsign last submitted anything. */
+  hasKeys?: boolean
   /** Its agent shows a conversation that another pane holds. */
   isContested?: boolean
   asking?: Asking
@@ -71,6 +74,9 @@ export interface Submission {
   wait: boolean
   /** Outlast a dialog or a draft instead of refusing. */
   patient: boolean
+  /** It is for the conversation that the pane holds, so it waits until that is known to be the one on the screen. */
+  isQueued?: boolean
+  /** Just before the first key. If it throws, nothing is typed. */
   onTyped?: () => void
   /** An agent has shown that it took the text, or another program has been given it. */
   onSubmitted?: () => void
@@ -83,6 +89,17 @@ export function requirePlainText(text: string): void {
   if (/[^\P{Cc}\t\r\n]/u.test(text)) {
     throw new CallsignError('INVALID_INPUT', 'The text holds a control character. To send keys, use `send --raw`.')
   }
+}
+
+/** What is wrong with it whichever pane it is for. */
+export function requireSendable({ text, wait, queue, raw }: Omit<InputOf<'send'>, 'target'>): void {
+  if (raw && wait) throw new CallsignError('INVALID_INPUT', 'Raw bytes begin no turn, so `raw` cannot go with `wait`.')
+  if (queue && (raw || wait))
+    throw new CallsignError(
+      'INVALID_INPUT',
+      '`queue` returns at once with a prompt, so it cannot go with `wait` or `raw`.',
+    )
+  if (!raw) requirePlainText(text)
 }
 
 export interface Attachment extends View {
@@ -114,6 +131,7 @@ export interface Session extends EventEmitter<SessionEvents> {
   /** Differs whenever `text` may. */
   readonly textVersion: number
   readonly chat?: Chat
+  readonly queue: Queue
   /** What it waits for a person to answer, if that is known for certain. */
   readonly request: ChatRequest | undefined
 

@@ -102,15 +102,19 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
   }
 
   #describe(record: PaneRecord, tabId: string): Pane {
-    const status = this.#sessions.get(record.id).status
+    const { status, queue } = this.#sessions.get(record.id)
+    const { stuckSince, ...queued } = queue.view
     const { id, lastCwd: cwd = record.cwd, label, startedBy } = record
     const kind = kindOf(record.content)
     const { state, pid, exitCode } = status
-    const { last: lastTurn, unseenSince } = status.turn
+    const lastTurn = status.turn.last
+    // An agent with more to do has not finished.
+    const unseenSince = queue.isPending ? undefined : status.turn.unseenSince
     const unseen = unseenSince !== undefined || undefined
     const unsent = unsentIn(status)
     const error = status.error ?? (unsent && pid ? `The first prompt was not taken. ${unsent.reason}` : undefined)
-    const waitedFrom = state === 'blocked' ? status.since : (unseenSince ?? (unsent && status.firstPrompt?.since))
+    const waitedFrom =
+      state === 'blocked' ? status.since : (stuckSince ?? unseenSince ?? (unsent && status.firstPrompt?.since))
     const waitingSince = waitedFrom === undefined ? undefined : new Date(waitedFrom).toISOString()
     const conversation = conversationOf(this.#records, record)
     const folder = followMove(record, conversation?.directory) ?? cwd
@@ -126,6 +130,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
         state,
         shows: record.content.type === 'changes' ? 'changes' : undefined,
         unsent,
+        ...queued,
         notice: status.notice,
         label,
         startedBy,
@@ -164,6 +169,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       lastTurn,
       notice: status.notice,
       unsent,
+      ...queued,
       ...identity,
       startedBy,
       exitCode,

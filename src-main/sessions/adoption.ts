@@ -75,11 +75,11 @@ export async function adoptTerminals(scope: AdoptionScope, held: HeldTerminal[])
 function handOver(session: Session, held: Noted): ((reports: MissedReport[]) => Promise<void>) | undefined {
   if (session instanceof ChatSession && held.note.isChat) {
     session.adopt(held as Noted<ChatNote>)
-    return () => session.catchUp(held as Noted<ChatNote>)
+    return () => session.catchUp(held as Noted<ChatNote>).then(() => session.queue.caughtUp())
   }
   if (!(session instanceof TerminalSession) || held.note.isChat) return undefined
   session.adopt(held as Noted<TerminalNote>)
-  return (reports) => session.catchUp(held as Noted<TerminalNote>, reports)
+  return (reports) => session.catchUp(held as Noted<TerminalNote>, reports).then(() => session.queue.caughtUp())
 }
 
 /** A process whose pane the database has lost, as by going back to a backup, is still someone's work. */

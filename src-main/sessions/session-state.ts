@@ -6,17 +6,20 @@ import { hasEnded, type LastTurn, type PaneState } from '../../src-shared/model.
 import { afterRestart, type Outgoing, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
 import type { PaneRecord } from '../panes/pane-table.ts'
 import type { Records } from '../panes/records.ts'
+import type { SavedQueue } from '../panes/saved-queue.ts'
 import type { SessionEvents, SessionStatus, Submission } from '../panes/session.ts'
 import { logError } from '../system/log.ts'
 import type { Setup } from '../worktrees/setup.ts'
+import { PromptQueue } from './queue/prompt-queue.ts'
+import { queueAfter } from './queue/rules.ts'
 
 const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A retry runs it again.'
 
 /** All of a status that is not saved with its pane, and so goes in the host's note. */
 export type KeptStatus = Omit<SessionStatus, keyof PaneProgress>
 
-function progressIn({ turn, firstPrompt, setup, ownVariables, draft, outbox }: SessionStatus): PaneProgress {
-  return { turn, firstPrompt, setup, ownVariables, draft, outbox }
+function progressIn({ turn, firstPrompt, setup, ownVariables, draft, outbox, queue }: SessionStatus): PaneProgress {
+  return { turn, firstPrompt, setup, ownVariables, draft, outbox, queue }
 }
 
 function endedTurn(last: LastTurn | undefined): Turn {
@@ -37,6 +40,7 @@ function restored({ content, exitCode, progress = { turn: {} } }: PaneRecord): S
  */
 export abstract class SessionState extends EventEmitter<SessionEvents> {
   readonly paneId: string
+  readonly queue: PromptQueue
   readonly #records: Records
   #now: SessionStatus
   #saved: PaneProgress | undefined
@@ -52,8 +56,11 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     this.#records = records
     this.#now = restored(pane)
     this.#saved = pane.progress
+    this.queue = new PromptQueue({ owner: this, records })
+    this.on('change', this.queue.look)
   }
 
+  abstract readonly status: SessionStatus
   abstract submit(submission: Submission, signal: AbortSignal): Promise<void>
 
   get now(): Readonly<SessionStatus> {
@@ -73,6 +80,10 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     return this.#gone !== undefined
   }
 
+  get isSaving(): boolean {
+    return this.#isSaving
+  }
+
   get kept(): KeptStatus {
     const progress = progressIn(this.#now)
     return Object.fromEntries(Object.entries(this.#now).filter(([key]) => !(key in progress))) as KeptStatus
@@ -82,9 +93,10 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     return this.#now.firstPrompt !== undefined && this.#now.firstPrompt.reason === undefined
   }
 
-  /** A pane with its first prompt still to come is not idle, or `wait --state idle` would return before that turn. */
+  /** A pane with a prompt about to come is not idle, or it would seem to have finished before that turn. */
   get state(): PaneState {
-    return this.owesFirstPrompt && this.#now.state === 'idle' ? 'starting' : this.#now.state
+    if (this.#now.state !== 'idle') return this.#now.state
+    return this.owesFirstPrompt ? 'starting' : this.queue.isMoving ? 'working' : 'idle'
   }
 
   starting(): void {
@@ -190,6 +202,20 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     this.#update({ outbox: outbox.length > 0 ? outbox : undefined })
   }
 
+  setQueue(queue: SavedQueue | undefined): void {
+    this.#update({ queue })
+  }
+
+  saveQueue(queue: SavedQueue | undefined): void {
+    if (!this.#isSaving) throw this.#gone ?? new CallsignError('NOT_RUNNING', 'Callsign is stopping.')
+    this.#write(progressIn({ ...this.#now, queue }))
+    this.#update({ queue })
+  }
+
+  noteChange(): void {
+    this.emit('change')
+  }
+
   markSeen(): void {
     const { last, unseenSince } = this.#now.turn
     if (unseenSince !== undefined) this.#update({ turn: { last } })
@@ -212,6 +238,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
 
   /** Its process has outlived an earlier core, so nothing was cut off. */
   protected takeUp(kept: KeptStatus): void {
+    this.queue.catchUp()
     this.#now = { ...kept, ...(this.#saved ?? { turn: {} }) }
     this.emit('change')
   }
@@ -274,6 +301,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     if (now.state !== before.state) now.since = Date.now()
     if (now.state === 'working' && before.state !== 'working') now.turns++
     if (now.state === 'working' && before.state === 'idle') now.restedAt = before.since
+    now.queue = queueAfter(before, now)
     this.#save(now)
     this.emit('change')
   }
@@ -282,11 +310,15 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     const progress = progressIn(status)
     if (!this.#isSaving || isDeepStrictEqual(progress, this.#saved)) return
     this.#saved = progress
-    const { store, panes } = this.#records
     try {
-      store.transact(() => panes.setProgress(this.paneId, progress))
+      this.#write(progress)
     } catch (error) {
       logError("saving a pane's progress", error)
     }
+  }
+
+  #write(progress: PaneProgress): void {
+    const { store, panes } = this.#records
+    store.transact(() => panes.setProgress(this.paneId, progress))
   }
 }

@@ -218,6 +218,7 @@ export const MIGRATIONS: string[] = [
   ) STRICT;
   `,
   `
+  -- From here on a pane's progress may hold a queue, which an earlier version would drop.
   -- The conversation that it was forked from, or took over from.
   ALTER TABLE conversations ADD COLUMN forked_from TEXT;
   `,

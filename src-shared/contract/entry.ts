@@ -53,6 +53,6 @@ export interface CommandWording {
 export interface Flag {
   help?: string
   default?: string | number
-  /** The flag that it cannot be given with. */
-  conflicts?: string
+  /** The flags that it cannot be given with. */
+  conflicts?: string | string[]
 }

@@ -7,6 +7,7 @@ import { HISTORY } from './history.ts'
 import { LANDING } from './landing.ts'
 import { LAYOUT } from './layout.ts'
 import { PANES } from './panes.ts'
+import { QUEUE } from './queue.ts'
 import { RUNNING } from './running.ts'
 import { TALKING } from './talking.ts'
 import { TASKS } from './tasks.ts'
@@ -17,6 +18,7 @@ import { WORKTREES } from './worktrees.ts'
 export const CONTRACT = {
   ...PANES,
   ...TALKING,
+  ...QUEUE,
   ...LAYOUT,
   ...HISTORY,
   ...CHANGES,

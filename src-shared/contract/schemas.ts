@@ -68,11 +68,24 @@ export const pane = answer({
   mode: z.enum(PANE_MODES).optional(),
   asking: asking.describe('What a blocked agent asks, if that is known. Only the user can answer.').optional(),
   queued: z
-    .array(answer({ id: z.string(), text: z.string() }))
+    .array(
+      answer({
+        id: z.string(),
+        text: z.string(),
+        /** It is being typed, and can no longer be changed. */
+        sending: mark,
+        /** It was typed, and the agent may or may not have taken it. */
+        unsure: mark,
+        /** It was written for another conversation than the one that the pane shows. */
+        elsewhere: mark,
+      }),
+    )
     .describe('Prompts that wait for the turns before them, in order.')
     .optional(),
   /** Why none of them is being submitted, until a person says to go on. */
   queuePaused: optionalText,
+  /** What is in the way of the next one, such as a draft. It goes on by itself once that has gone. */
+  queueWaiting: optionalText,
   /** As its agent has stated it. */
   usage: usage.optional(),
   /** An agent has ended a turn, and no window has shown it since. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { request } from './chat-schemas.ts'
+import { MAX_BROADCAST } from '../limits.ts'
 import { PANE_STATES } from './choices.ts'
 import { operation } from './entry.ts'
 import { answer, mark, nothing, optionalText, target } from './fields.ts'
@@ -12,34 +13,66 @@ const timeoutFlag = { '--timeout <seconds>': 'give up after this long' }
 /** An agent has finished, needs an answer or has ended. */
 const AT_REST = ['idle', 'blocked', 'exited', 'failed'] as const
 
+const message = {
+  text: z.string(),
+  wait: z.boolean().describe('Begin a turn of its own, and return when that ends or blocks.').optional(),
+  queue: z
+    .boolean()
+    .describe('For an agent: return at once, and submit it when the turns before it have ended.')
+    .optional(),
+  raw: z.boolean().describe('Send exactly these characters as keys, with no Enter and no checks.').optional(),
+  timeout,
+}
+
 export const TALKING = {
   send: operation({
-    input: z.strictObject({
-      target,
-      text: z.string(),
-      wait: z.boolean().describe('Begin a turn of its own, and return when that ends or blocks.').optional(),
-      raw: z.boolean().describe('Send exactly these characters as keys, with no Enter and no checks.').optional(),
-      timeout,
-    }),
+    input: z.strictObject({ target, ...message }),
     output: pane,
     tool: {
       effect: 'runs',
       description:
-        'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. With `wait` it gives TURN_FAILED if the turn ends in an error. For a shell, `wait` returns when the command has ended and its output has stopped; on Windows, as soon as its output pauses.',
+        'Submits text to a pane once its program is ready, waking it if it is asleep. A working agent gets it at once, unless `wait` or `queue` is set. It refuses with BLOCKED when an agent shows a dialog, and with DRAFT when someone has text there that is not yet submitted. In a pane whose state is "running" either can be missed, so `capture` it first if in doubt. `raw` skips those checks, and can answer a permission dialog: do that only if the user has told you to. A TIMEOUT says whether the text was submitted. With `wait` it gives TURN_FAILED if the turn ends in an error. For a shell, `wait` returns when the command has ended and its output has stopped; on Windows, as soon as its output pauses.',
     },
     command: {
       usage: 'send <target> [text]',
       summary: 'submit text once the program is ready for it; "-" or none reads it from stdin',
       examples: [
         'callsign send Review "Check the last commit" --wait',
+        'callsign send Review "Then run the tests" --queue',
+        'callsign send Auth "Rebase on main" --also Billing Search --queue',
         'git diff | callsign send Review',
         `callsign send Review --raw "$(printf '\\033')"`,
       ],
       flags: {
         '--wait': 'return when the turn that it began ends or blocks',
+        '--queue': {
+          help: 'return at once; submit it when the turns before it have ended',
+          conflicts: ['wait', 'raw'],
+        },
+        '--also <targets...>': 'send it to these panes too',
         '--raw': { help: 'send just those bytes, with no Enter; a "-" is then a dash', conflicts: 'wait' },
         ...timeoutFlag,
       },
+    },
+  }),
+
+  /** On the command line, `send --also`. */
+  broadcast: operation({
+    input: z.strictObject({ targets: z.array(target).min(1).max(MAX_BROADCAST), ...message }),
+    output: answer({
+      results: z.array(
+        answer({
+          target: z.string(),
+          pane: pane.optional(),
+          error: answer({ code: z.string(), message: z.string() }).optional(),
+        }),
+      ),
+    }),
+    tool: {
+      effect: 'runs',
+      seldomUsed: true,
+      description:
+        'Does what `send` does for several panes at once. Each result has its `pane` or its `error`, and one that fails does not hold back the others.',
     },
   }),
 
@@ -140,7 +173,7 @@ export const TALKING = {
     tool: {
       effect: 'reads',
       description:
-        'Waits for one pane, or the first of several, to be in one of the states or to show the text, and returns that pane. One that is so already counts, so leave out those that you have dealt with. With neither `state` nor `text` it waits until an agent has finished (idle), needs an answer (blocked) or has ended: then check its `lastTurn` and `unsent`. A shell, or an agent that gives no state, is only ever "running": wait for its text. It wakes a sleeping pane. It gives EXITED if a pane ends while you wait for something else; after TIMEOUT, call it again.',
+        'Waits for one pane, or the first of several, to be in one of the states or to show the text, and returns that pane. One with `queued` prompts counts as idle only once they have run, or with `queuePaused`. One that is so already counts, so leave out those that you have dealt with. With neither `state` nor `text` it waits until an agent has finished (idle), needs an answer (blocked) or has ended: then check its `lastTurn` and `unsent`. A shell, or an agent that gives no state, is only ever "running": wait for its text. It wakes a sleeping pane. It gives EXITED if a pane ends while you wait for something else; after TIMEOUT, call it again.',
       defaults: ({ text }) => (text === undefined ? { state: [...AT_REST] } : {}),
     },
     command: {

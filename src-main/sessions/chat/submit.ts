@@ -40,8 +40,12 @@ export class Submitter {
     while (!isReady(state.now.state))
 
     const command = ownCommand(this.#scope, this.#program, text)
-    if (command) return command().then(() => state.untilState((now) => now !== 'starting', signal))
     onTyped?.()
+    if (command) {
+      await command()
+      await state.untilState((now) => now !== 'starting', signal)
+      return onSubmitted?.()
+    }
     await (state.now.state === 'idle' ? this.#beginTurn(text, signal) : this.#joinTurn(text, signal))
     onSubmitted?.()
     if (wait) await state.until(() => this.#hasTurnEnded(), signal)

@@ -1,4 +1,5 @@
 import type { InputArea } from '../../../src-host/host.ts'
+import { isAgentCommand } from '../../../src-shared/automatic-names.ts'
 import type { AgentScreen } from '../../agents/adapter.ts'
 import { SubmittedLines, withoutPassiveReports } from './keys.ts'
 
@@ -33,6 +34,12 @@ export class Drafts {
 
   get typist(): Typist | undefined {
     return this.#typed?.typist
+  }
+
+  /** How long ago the agent was last given what may have been a command such as /clear, by anyone. */
+  get sinceCommandMs(): number | undefined {
+    if (this.#typed) return performance.now() - this.#typed.lastKeyAt
+    return this.#submitted && isAgentCommand(this.#submitted.text) ? performance.now() - this.#submitted.at : undefined
   }
 
   get memory(): DraftsMemory {

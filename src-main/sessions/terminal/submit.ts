@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { aborted } from 'node:util'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import type { PaneState } from '../../../src-shared/model.ts'
+import { conversationOf } from '../../panes/holding.ts'
 import type { Submission } from '../../panes/session.ts'
 import { bracketed } from './keys.ts'
 import { isPrompt, leftError, typeIntoAgent, untilQuiet, type TypingScope } from './typing.ts'
@@ -11,6 +12,8 @@ const READY = { quietMs: 250, limitMs: 2000 }
 /** With no state to go by, a turn is over when the output has stopped for this long. */
 const DONE_QUIET_MS = 1500
 const FOOTER_LINES = 2
+/** An agent has told of a /clear or a /resume by then. One that is typed during a turn is run when that ends. */
+const SWITCH_TOLD_MS = 3000
 
 function blockedError(id: string): CallsignError {
   const message = `The pane ${id} is waiting for an answer, and the text would land in its dialog. Nothing was sent. Answer in the window, or with \`send --raw\`.`
@@ -65,6 +68,18 @@ function untilTurnEnds({ paneId, state, program }: TypingScope, signal: AbortSig
   }, signal)
 }
 
+function mayBeSwitching({ state: { now }, terminal }: TypingScope): boolean {
+  const { sinceCommandMs } = terminal.drafts
+  if (sinceCommandMs === undefined || now.state !== 'idle') return false
+  return Math.min(sinceCommandMs, Date.now() - now.since) < SWITCH_TOLD_MS
+}
+
+/** Such as a side chat or a sub-agent, for which the pane keeps its conversation. */
+function showsAnother({ paneId, records, program: { agent } }: TypingScope): boolean {
+  const heldId = conversationOf(records, records.panes.get(paneId))?.sessionId
+  return heldId !== undefined && agent?.identity.hasSpoken === true && !agent.identity.isShowing(heldId)
+}
+
 interface Typed {
   foreground: string
   turnsBefore: number
@@ -73,7 +88,7 @@ interface Typed {
 /** Undefined when it is worth trying again. */
 async function typeIfReady(
   scope: TypingScope,
-  { text, patient, onTyped, onSubmitted }: Submission,
+  { text, patient, isQueued, onTyped, onSubmitted }: Submission,
   isReady: (state: PaneState) => boolean,
   signal: AbortSignal,
 ): Promise<Typed | undefined> {
@@ -87,6 +102,7 @@ async function typeIfReady(
     terminal.capture(FOOTER_LINES),
     terminal.inputArea(),
     terminal.activity(),
+    isQueued && program.agent?.identity.look(),
   ])
   signal.throwIfAborted()
   const [{ now }, { agent }] = [state, program]
@@ -100,12 +116,14 @@ async function typeIfReady(
   const isInBox = hasDraft === true && drafts.isOnly(text)
   if ((inMenu || (hasDraft && !isInBox)) && !patient) throw inMenu ? blockedError(paneId) : draftError(paneId)
   if (inMenu || (hasDraft !== false && !isInBox)) return undefined
+  if (isQueued && mayBeSwitching(scope)) return undefined
+  if (isQueued && showsAnother(scope)) throw blockedError(paneId)
 
+  onTyped?.()
   const lines = isInBox ? '' : text.replace(/\r?\n/g, '\r')
   const pasted = bracketedPaste && lines !== '' ? bracketed(lines) : lines
   drafts.noteSubmitted(text)
   if (isPrompt(text)) watcher?.notePrompt()
-  onTyped?.()
   // Before the keys, or the next core could type a first prompt again.
   void terminal.note.keep()
   if (agent) await typeIntoAgent(scope, agent, text, pasted)

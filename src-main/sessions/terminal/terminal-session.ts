@@ -80,6 +80,7 @@ export class TerminalSession extends SessionState implements Session {
       pid: shownPid,
       promptedAt: watcher?.promptedAt,
       hasEndedTurn: watcher?.hasEndedTurn,
+      hasKeys: this.#terminal.drafts.typist !== undefined,
       whyUntracked: now.conversationIsGone ? now.error : watcher?.whyUntracked,
       whyPending: process && identity?.whyPending,
       isContested: process && identity?.contestedBy !== undefined,

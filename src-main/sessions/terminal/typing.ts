@@ -17,7 +17,7 @@ const COMMAND_BEGINS_MS = 1500
 const PASTE_DRAWN = { quietMs: 250, limitMs: 1000 }
 const LOOK_MS = 50
 
-export interface TypingScope extends Pick<PaneScope, 'paneId' | 'state' | 'terminal' | 'withKeyboard'> {
+export interface TypingScope extends Pick<PaneScope, 'paneId' | 'state' | 'terminal' | 'withKeyboard' | 'records'> {
   program: Pick<PaneProgram, 'agent' | 'typedAgents'>
 }
 
