@@ -27,6 +27,7 @@ const ADDITIONS: { [N in OperationName]?: (given: InputOf<N>) => InputOf<N> } = 
     const keepsItsFolder = given.resume !== undefined && cwd === undefined
     return { ...given, env, cwd: keepsItsFolder ? undefined : resolve(cwd ?? '.') }
   },
+  fork: (given) => ({ ...given, env, cwd: given.cwd && resolve(given.cwd) }),
   start: (given) => ({ ...given, cwd: given.cwd && resolve(given.cwd) }),
   focus: (given) => ({ ...given, reveal: true }),
   // To a person or an agent, a project is any folder. To the operation it is exactly one of the sidebar's.

@@ -59,6 +59,14 @@ export const ACTIONS: { [N in OperationName]?: (args: never, means: Means<N>) =>
     })
   },
 
+  async fork({ prompt, brief, ...options }: InputOf<'fork'>, { run }) {
+    requireSplitForDown(options)
+    if (prompt === '-' && brief === '-') throw new CallsignError('USAGE', 'only one of --prompt and --brief can be "-"')
+    const read = async (given: string | undefined): Promise<string | undefined> =>
+      given === '-' ? ((await textOrPiped(undefined)) ?? '') : given
+    await run({ ...options, prompt: await read(prompt), brief: await read(brief) })
+  },
+
   async compare({ kinds: words, worktree, prompt, ...options }: CompareArguments, { run }) {
     if (words.length < 2 || words.length > MAX_COMPARED)
       throw new CallsignError('USAGE', `compare needs from 2 to ${MAX_COMPARED} agents`)

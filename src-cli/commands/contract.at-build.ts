@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { CHANGES } from '../../src-shared/contract/changes.ts'
 import { CORE } from '../../src-shared/contract/core.ts'
 import type { CommandWording, Entry } from '../../src-shared/contract/entry.ts'
+import { FORKING } from '../../src-shared/contract/forking.ts'
 import { HISTORY } from '../../src-shared/contract/history.ts'
 import { LANDING } from '../../src-shared/contract/landing.ts'
 import { LAYOUT } from '../../src-shared/contract/layout.ts'
@@ -46,7 +47,7 @@ function commandsOf(subject: Record<string, Entry>): ContractCommand[] {
 }
 
 export const COMMANDS = {
-  panes: commandsOf(PANES),
+  panes: commandsOf({ ...PANES, ...FORKING }),
   talking: commandsOf(TALKING),
   queue: commandsOf(QUEUE),
   layout: commandsOf(LAYOUT),

@@ -27,6 +27,7 @@ import {
 
 const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N>) => string } = {
   spawn: describeSpawn,
+  fork: describeSpawn,
   list: describeList,
   show: describeShown,
   rename: describeRename,

@@ -96,6 +96,7 @@ export function describeShown(shown: Pane | Conversation): string {
       State: shown.gone ? 'closed; its log has gone' : shown.archived ? 'archived' : 'closed',
       Folder: directory,
       Session: sessionId,
+      'Forked from': shown.forkedFrom,
     })
   }
   return fields({
@@ -104,6 +105,7 @@ export function describeShown(shown: Pane | Conversation): string {
     'In agent': sync,
     Title: titleProblem,
     Kind: shown.mode === 'chat' ? `${shown.kind}, as a chat` : shown.kind,
+    'Forked from': shown.forkedFrom,
     State: shown.state,
     Asks: shown.asking?.text,
     Choices: shown.asking?.choices.map(({ id, label }) => `${id} (${label})`).join(', '),

@@ -6,6 +6,7 @@ import type { AgentHistory } from '../conversations/history/agent-history.ts'
 import type { Environment } from '../system/environment.ts'
 import type { AgentChat } from './chat.ts'
 import type { FlagRules } from './flags.ts'
+import type { AgentFork } from './fork.ts'
 import type { McpLaunch } from './mcp-launch.ts'
 import type { AgentTitles } from './titles.ts'
 
@@ -134,4 +135,6 @@ export interface AgentAdapter {
   history?: AgentHistory
   /** Without it it runs only in a terminal. */
   chat?: AgentChat
+  /** Without it its conversations can only be handed over. */
+  fork?: AgentFork
 }

@@ -114,6 +114,14 @@ export class NameAuthority {
     if (offer) this.offer(handle, offer)
   }
 
+  /** The name that a fork was made with. History may have seen it first, and taken its title for someone else's. */
+  nameFork(handle: string, offer: NameOffer): void {
+    const record = this.get(handle)
+    this.#saveName(record, { name: { ...offer, revision: record.name.revision + 1 }, renamedAt: Date.now() })
+    this.#store.run('DELETE FROM former_names WHERE handle = ?', record.handle)
+    saveMark(this.#store, record.handle, offer.text, 'fork')
+  }
+
   /** A person's rename that was made elsewhere, and is heard of late. It loses to any that they have made since. */
   renameAsOf(handle: string, text: string, renamedAt: number): void {
     const record = this.get(handle)

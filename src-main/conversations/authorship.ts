@@ -6,8 +6,11 @@ import type { AgentTitle, TitleLog } from './titles.ts'
 export interface TitleMark {
   text: string
   at: number
-  /** `file` looks back: an imported file says that no person typed this text, whenever the agent got it. */
-  by: 'callsign' | 'person' | 'file'
+  /**
+   * Two look back. `file`: an imported file says that no person typed this text, whenever the agent got it. `fork`: the
+   * conversation was made with it.
+   */
+  by: 'callsign' | 'person' | 'file' | 'fork'
 }
 
 /** A title can be stored this long after its mark: a CLI has to start, on a machine that may be busy. */
@@ -28,6 +31,10 @@ export function attribute({ titles, askedAt, overwritesForMs = 0 }: TitleLog, ma
   const unused = ['person', 'callsign'].flatMap((author) => marks.filter(({ by }) => by === author))
   let isAnswerDue = askedAt !== undefined
   return titles.map((title, index): AgentTitle => {
+    const isFromFork = marks.some(
+      (mark) => mark.by === 'fork' && title.at <= mark.at && isSameTitle(mark.text, title.text),
+    )
+    if (isFromFork) return { ...title, by: 'nobody' }
     if (title.by !== 'unknown') return title
     const at = unused.findIndex((mark) => {
       const delay = title.at - mark.at

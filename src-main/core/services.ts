@@ -1,6 +1,7 @@
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Parting } from '../../src-shared/model.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
+import { pruneBriefFiles } from '../conversations/brief-files.ts'
 import { History } from '../conversations/history/history.ts'
 import { startNaming } from '../conversations/naming.ts'
 import type { Hosting } from '../hosting/open-host.ts'
@@ -60,6 +61,7 @@ export async function startServices(
     keepBackups(store, () => history.backUp()),
     () => history.close(),
   )
+  void pruneBriefFiles(home)
   const settings = new Settings(paths.settings)
   cleanups.push(() => settings.close())
   const setColours = followScreenSettings(host, settings)

@@ -8,6 +8,7 @@ import { addPanesInRow } from '../panes/new-pane.ts'
 import { requirePlainText } from '../panes/session.ts'
 import { inheritedEnvironment, newProgram } from '../sessions/launch/new-program.ts'
 import { findProgramFor, resolveKind } from '../sessions/launch/programs.ts'
+import { withinLimit } from '../sessions/open-pane.ts'
 import { userEnvironment } from '../system/environment.ts'
 import { expandPath } from '../system/files.ts'
 import type { GitScope } from '../worktrees/origin.ts'
@@ -20,7 +21,7 @@ export const compare: Operation<'compare', Member> = async (context, input) => {
   await context.environmentKnown
   const open = (): Promise<OutputOf<'compare'>> =>
     openPanes(context, { ...input, env: inheritedEnvironment(context, input.env) })
-  return context.caller.starter === undefined ? open() : context.agentPanes.admit(open, input.kinds.length)
+  return withinLimit(context, open, input.kinds.length)
 }
 
 async function openPanes(context: Needs<Member>, input: InputOf<'compare'>): Promise<OutputOf<'compare'>> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { toTitle } from '../../src-shared/automatic-names.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { isInTurn } from '../../src-shared/model.ts'
@@ -6,11 +5,8 @@ import { MAX_MESSAGE_LENGTH } from '../conversations/history/agent-history.ts'
 import type { Ending } from '../conversations/history/thread-calls.ts'
 import type { Session } from '../panes/session.ts'
 import { describeConversation } from '../panes/views.ts'
+import { isOfLastTurn, lastSince, onceWritten } from '../panes/written-ending.ts'
 import type { Operation } from './operation.ts'
-
-/** An agent writes its log a little after it says that a turn has ended: usually within the first, at worst the second. */
-const WRITTEN_AFTER_MS = { usual: 400, most: 3000 }
-const LOOK_AGAIN_MS = 100
 
 export const reply: Operation<'reply', 'history' | 'records' | 'sessions' | 'targets'> = async (
   { history, records, sessions, targets },
@@ -37,28 +33,8 @@ export const reply: Operation<'reply', 'history' | 'records' | 'sessions' | 'tar
   }
 }
 
-/** After an undo the last message is an old one, and has been the last only since then. */
-function lastSince({ last, rewoundAt = 0 }: Ending): number {
-  return Math.max(last?.at ?? Infinity, rewoundAt)
-}
-
 function isBeforePrompt(ending: Ending, session: Session | undefined): boolean {
   return lastSince(ending) < (session?.status.promptedAt ?? 0)
-}
-
-function isOfLastTurn(ending: Ending, { status }: Session): boolean {
-  return lastSince(ending) > status.restedAt
-}
-
-async function onceWritten(session: Session | undefined, read: () => Promise<Ending>): Promise<Ending> {
-  if (session?.state !== 'idle' || session.status.turns === 0) return read()
-  const { since } = session.status
-  await sleep(Math.max(0, since + WRITTEN_AFTER_MS.usual - Date.now()))
-  for (; ; await sleep(LOOK_AGAIN_MS)) {
-    const ending = await read()
-    const hasEnded = ending.last?.by === 'agent' || ending.failure !== undefined
-    if ((hasEnded && isOfLastTurn(ending, session)) || Date.now() > since + WRITTEN_AFTER_MS.most) return ending
-  }
 }
 
 function whyNone({ last, failure }: Ending, session: Session | undefined): string {

@@ -2,43 +2,37 @@ import { homedir } from 'node:os'
 import type { InputOf, OutputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import { parseName } from '../../src-shared/names.ts'
-import { addNewPane } from '../panes/new-pane.ts'
 import { requirePlainText } from '../panes/session.ts'
-import { requireLaunchable } from '../sessions/launch/launch-intent.ts'
 import { inheritedEnvironment, newProgram } from '../sessions/launch/new-program.ts'
 import { findProgramFor, resolveKind } from '../sessions/launch/programs.ts'
+import { openPane, withinLimit, type OpenScope } from '../sessions/open-pane.ts'
 import { findResumable, refuseIfOpen, resolveResume } from '../sessions/resume.ts'
 import { userEnvironment } from '../system/environment.ts'
 import { expandPath } from '../system/files.ts'
 import { ensureFolder } from '../worktrees/ensure-folder.ts'
 import type { GitScope } from '../worktrees/origin.ts'
-import { claimSetup, prepareWorktree, type Prepared } from '../worktrees/prepare.ts'
+import { prepareWorktree, type Prepared } from '../worktrees/prepare.ts'
 import type { Needs, Operation } from './operation.ts'
 
-type Member = 'agentPanes' | 'agentRuns' | 'caller' | 'naming' | 'sessions' | 'targets' | 'views' | keyof GitScope
+type Member = 'agentRuns' | keyof OpenScope | keyof GitScope
 
 export const spawn: Operation<'spawn', Member> = async (context, input) => {
   refuseContradictions(input)
   await context.environmentKnown
   const { kind, resumeId } = await resolveResume(context, input.kind, input.resume)
-  const open = (): Promise<OutputOf<'spawn'>> =>
-    openPane(context, { ...input, kind, resume: resumeId, env: inheritedEnvironment(context, input.env) })
-  return context.caller.starter === undefined ? open() : context.agentPanes.admit(open)
+  const env = inheritedEnvironment(context, input.env)
+  return withinLimit(context, () => spawnPane(context, { ...input, kind, resume: resumeId, env }))
 }
 
-async function openPane(
+async function spawnPane(
   context: Needs<Member>,
   input: InputOf<'spawn'> & { kind: string },
 ): Promise<OutputOf<'spawn'>> {
-  const { caller, records, sessions, targets } = context
+  const { caller, targets } = context
   const { prompt, resume: resumeId, worktree, split } = input
 
   // What can be refused is refused before a worktree is made for it.
-  const [settings, callers, startedBy] = [
-    context.settings.read(),
-    userEnvironment(process.env, input.env),
-    caller.starter,
-  ]
+  const [settings, callers] = [context.settings.read(), userEnvironment(process.env, input.env)]
   const program = resolveKind(settings, callers, input.kind, input.args ?? [])
   const name =
     input.name === undefined ? undefined : { text: parseName(input.name), source: caller.sourceOf(input.intent) }
@@ -55,20 +49,11 @@ async function openPane(
   let prepared: Prepared = { cwd: folder }
   if (worktree !== undefined) prepared = await prepareWorktree(context, folder, worktree, input)
   else if (resumed) prepared = await ensureFolder(context, folder, resumed.agent, input)
-  const { cwd, setupSkipped, warning } = prepared
 
   // Other requests have come meanwhile.
   if (resumed) refuseIfOpen(context, resumed.agent, resumed.saved.sessionId)
-  const destination = targets.destination(input)
-  const setup = claimSetup(records, prepared)
-  if (!setup) requireLaunchable({ content, cwd, env, resumeId, settings })
-  const lead = caller.isOverMcp && !input.tab && split === undefined ? caller.pane?.id : undefined
-  const pane = { content, cwd, startedBy, name, prompt, resumed: resumed?.saved, askedFolder: folder }
-  const session = sessions.get(addNewPane(records, context.naming, pane, destination, lead))
-
-  await session.start({ setup, first: { args, callerEnv: input.env, prompt } })
-  if (prompt) session.submitFirstPrompt(prompt)
-  return { ...context.views.pane(session.paneId), setupSkipped, warning }
+  const pane = { content, args, env, callerEnv: input.env, name, prompt, resumed: resumed?.saved, askedFolder: folder }
+  return openPane(context, { ...pane, prepared }, input)
 }
 
 function refuseContradictions({ tab, split, worktree, resume, base, setup, trustSetup }: InputOf<'spawn'>): void {

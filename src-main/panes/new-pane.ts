@@ -10,7 +10,7 @@ import { agentIn, type AgentContent } from './content.ts'
 import type { PaneRecord } from './pane-table.ts'
 import type { Records } from './records.ts'
 
-interface NewPane extends Pick<PaneRecord, 'content' | 'cwd' | 'startedBy'> {
+export interface NewPane extends Pick<PaneRecord, 'content' | 'cwd' | 'startedBy'> {
   /** Before a worktree, or the new place of a folder that has moved, was put in its stead. */
   askedFolder: string
   name?: NameOffer

@@ -8,9 +8,10 @@ import type { PaneSessions } from '../panes/pane-sessions.ts'
 import type { Records } from '../panes/records.ts'
 import type { Session } from '../panes/session.ts'
 import type { Settings } from '../settings/settings.ts'
-import { chatOf, planChat } from './launch/chat-plan.ts'
+import { planChat } from './launch/chat-plan.ts'
 import { intentOf, requireRestartable } from './launch/launch-intent.ts'
 import { argumentsFor } from './launch/programs.ts'
+import { traceChoices } from './pane-choices.ts'
 
 /** A chat that is interrupted saves what it has. One that does not stop by then is ended anyway. */
 const INTERRUPT_LIMIT_MS = 5000
@@ -56,21 +57,10 @@ async function switchNow(scope: SwitchScope, pane: Pane, mode: PaneMode, force: 
   if (!force) await refuseLosses(old, record.content, pane, intent.resumeId === undefined && hasEndedTurn === true)
 
   if (old.chat) await old.interrupt(AbortSignal.timeout(INTERRUPT_LIMIT_MS)).catch(() => undefined)
-  const known = old.chat?.choices
-  const screen = !known && ['idle', 'working'].includes(old.status.state) ? (await old.text()).split('\n') : []
-  const traces = {
-    env: intent.env,
-    args: argumentsFor(intent.settings, agent.agent, agent.args),
-    screen,
-    given: old.status.givenChoices,
-  }
+  const args = argumentsFor(intent.settings, agent.agent, agent.args)
+  const traced = await traceChoices(agent.agent, old, { env: intent.env, args })
   // A terminal's store has the last of them, and perhaps its conversation, only once its process has gone.
-  const choices = async (): Promise<ChatChoices> =>
-    known ??
-    chatOf(agent.agent).terminalChoices({
-      ...traces,
-      sessionId: conversationOf(records, records.panes.get(paneId))?.sessionId,
-    })
+  const choices = (): Promise<ChatChoices> => traced(conversationOf(records, records.panes.get(paneId))?.sessionId)
   // Saved with the switch, or a crash in the middle of it would leave a chat with only what its arguments say.
   if (mode === 'chat') next.chat = await choices()
   const { firstPrompt, turnsWhenTyped } = old.status

@@ -7,6 +7,7 @@ export interface HomePaths {
   screens: string
   settings: string
   imports: string
+  briefs: string
   /** Spotlight would list the copy of the app, but for this name. */
   runtimes: string
   lock: string
@@ -28,6 +29,7 @@ export function homePaths(home: string): HomePaths {
     screens: join(home, 'screens'),
     settings: join(home, 'settings.json'),
     imports: join(home, 'imports'),
+    briefs: join(home, 'briefs'),
     runtimes: join(home, 'runtimes.noindex'),
     lock: join(home, 'core.lock'),
     log: join(home, 'core.log'),

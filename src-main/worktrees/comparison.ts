@@ -1,14 +1,12 @@
-import { CallsignError } from '../../src-shared/errors.ts'
 import { newId } from '../system/ids.ts'
 import { nameOfBase } from './base.ts'
-import { refuseTakenName, requireBranchName } from './branch-names.ts'
-import { branchesOf, refuseClash, startOf } from './branches.ts'
+import { startOf } from './branches.ts'
 import { openWorktree } from './create.ts'
-import { reconcile, type Observed } from './reconcile.ts'
+import { requireNewBranches, takeBack } from './new-branches.ts'
+import type { Observed } from './reconcile.ts'
 import type { WorktreeRecord } from './record.ts'
 import type { Origin } from './repository.ts'
 import type { WorktreeRecords, WorktreeTable } from './table.ts'
-import { undoCreation } from './undo.ts'
 
 /** The other worktrees of its comparison that are still there. */
 export function rivalsOf(worktrees: WorktreeTable, { gitDir, path, task }: WorktreeRecord): WorktreeRecord[] {
@@ -23,30 +21,6 @@ export function openComparisonOf(worktrees: WorktreeTable, record: WorktreeRecor
   return rivalsOf(worktrees, record).length > 0 ? record.task?.comparison : undefined
 }
 
-async function requireNewBranches({ gitDir }: Origin, wanted: string[]): Promise<void> {
-  const branches = await branchesOf(gitDir)
-  for (const branch of wanted) {
-    await requireBranchName(gitDir, branch)
-    if (branches.includes(branch)) {
-      const message = `The branch "${branch}" exists already, and each agent needs a new one. Choose another name.`
-      throw new CallsignError('BRANCH_CLASH', message)
-    }
-    await refuseTakenName(gitDir, branch)
-    await refuseClash(gitDir, branch, branches)
-  }
-}
-
-/** One that something has been written to stays, as after any create that failed. */
-async function takeBack(records: WorktreeRecords, origin: Origin, paths: string[]): Promise<void> {
-  const { store, worktrees } = records
-  const gone: string[] = []
-  for (const record of paths.flatMap((path) => worktrees.at(path) ?? [])) {
-    if (await undoCreation(records, { ...record, newBranchAt: record.task?.beganAt })) gone.push(record.path)
-  }
-  await reconcile(records, origin)
-  store.transact(() => gone.forEach((path) => worktrees.amend(path, { isForgotten: true })))
-}
-
 /** Makes a new branch and worktree for each name, all at one commit, or else none. Call it in the repository's turn. */
 export async function openSiblings(
   records: WorktreeRecords,
@@ -55,7 +29,7 @@ export async function openSiblings(
   { branches, base = 'HEAD', setup }: { branches: string[]; base?: string; setup?: string },
 ): Promise<{ path: string; warning?: string }[]> {
   const here = origin.checkout ?? origin.gitDir
-  await requireNewBranches(origin, branches)
+  await requireNewBranches(origin, branches, 'each agent')
   // The base may move while they are made.
   const { commit } = await startOf(here, '', base)
   const task = { base: await nameOfBase(here, base), comparison: newId('c') }

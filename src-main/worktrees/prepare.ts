@@ -2,6 +2,7 @@ import { join, relative } from 'node:path'
 import type { Environment } from '../system/environment.ts'
 import { realPathOf, statIfThere } from '../system/paths.ts'
 import { openSiblings } from './comparison.ts'
+import { openCopy } from './copy.ts'
 import { openWorktree } from './create.ts'
 import { fromMainCheckout, originOf, type GitScope } from './origin.ts'
 import type { Observed } from './reconcile.ts'
@@ -67,6 +68,22 @@ export async function prepareWorktree(
     await openWorktree(scope.records, origin, observed, { branch, base, setup }),
   ])
   return prepared as Prepared
+}
+
+/** Makes a new branch's worktree as a copy of the checkout that `folder` is in. `takeBack` never rejects. */
+export async function prepareCopy(
+  scope: GitScope,
+  folder: string,
+  branch: string,
+  wanted: Pick<Wanted, 'setup' | 'trustSetup' | 'env'>,
+): Promise<Prepared & { takeBack: () => Promise<void> }> {
+  let takeBack = (): Promise<void> => Promise.resolve()
+  const [prepared] = await prepare(scope, folder, wanted, async (origin, observed) => {
+    const copy = await openCopy(scope.records, origin, observed, { branch, setup: wanted.setup })
+    takeBack = () => scope.checkouts.repositories.withLock(origin, () => copy.takeBack()).catch(() => undefined)
+    return [copy]
+  })
+  return { ...(prepared as Prepared), takeBack }
 }
 
 /** Makes the worktrees of a comparison, in the order of their branches. */

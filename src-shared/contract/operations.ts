@@ -3,6 +3,7 @@ import { AGENTS } from './agents.ts'
 import { CHANGES } from './changes.ts'
 import { CHAT } from './chat.ts'
 import { CORE } from './core.ts'
+import { FORKING } from './forking.ts'
 import { HISTORY } from './history.ts'
 import { LANDING } from './landing.ts'
 import { LAYOUT } from './layout.ts'
@@ -17,6 +18,7 @@ import { WORKTREES } from './worktrees.ts'
 /** Every operation's entry. entry.ts says how to add one. */
 export const CONTRACT = {
   ...PANES,
+  ...FORKING,
   ...TALKING,
   ...QUEUE,
   ...LAYOUT,

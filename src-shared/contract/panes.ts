@@ -9,7 +9,7 @@ import { answer, down, environment, folder, nothing, optionalText, split, target
 import { conversation, name, pane } from './schemas.ts'
 
 const intent = z.enum(['user', 'suggest']).describe('Give "user" only when the user asked for this name.').optional()
-const intentFlag = { '--intent <intent>': 'a suggestion never replaces a name that a person chose' }
+export const intentFlag = { '--intent <intent>': 'a suggestion never replaces a name that a person chose' }
 
 const choices = {
   model: systemText.min(1).describe('As the agent names it.').optional(),
@@ -29,10 +29,13 @@ const newWorktree = {
   /** The user agrees to the repository's set-up command: to this text of it, or to whatever it is. */
   trustSetup: z.union([z.literal(true), z.string()]).optional(),
 }
-const newWorktreeFlags = {
-  '--base <commit>': 'where a new branch starts (default: what is checked out here)',
+export const setupFlags = {
   '--setup <command>': 'run this in a new worktree first',
   '--trust-setup': `agree to run the repository's ${SETUP_FILE}, as it is now`,
+}
+const newWorktreeFlags = {
+  '--base <commit>': 'where a new branch starts (default: what is checked out here)',
+  ...setupFlags,
 }
 
 const NOT_FOR_AGENTS = { env: true, trustSetup: true, fromMain: true } as const

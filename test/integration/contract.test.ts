@@ -51,6 +51,8 @@ test("each operation's answer fits its schema, and has no field that the schema 
   await ask('resizeSplit', { splitId: (await workspace).tabs[0].layout.id, ratio: 0.4 })
 
   for (const op of ['show', 'reply'] as const) await ask(op, { target: 'Redirect loop' })
+  await ask('brief', { target: 'Redirect loop' })
+  await ask('fork', { target: 'Redirect loop', agent: 'opencode' })
   await ask('preview', { target: 'Redirect loop', query: 'cookies' })
   await ask('rename', { target: 'Redirect loop', name: 'Cookies', intent: 'user' })
   const [{ id } = { id: '' }] = (await ask('transcript', { target: 'Cookies', query: 'loop' })).items

@@ -11,6 +11,7 @@ import { claudeChat } from './chat/chat.ts'
 import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
+import { forkClaude } from './fork.ts'
 import { claudeHistory } from './history.ts'
 import { claudeTitles } from './titles.ts'
 import { findTranscript } from './transcripts.ts'
@@ -56,6 +57,7 @@ export const claude: AgentAdapter = {
   titles: claudeTitles,
   history: claudeHistory,
   chat: claudeChat,
+  fork: forkClaude,
   screen: {
     showsDraft,
     showsPicker,

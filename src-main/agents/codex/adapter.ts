@@ -3,6 +3,7 @@ import { groupArguments, pickFlags } from '../flags.ts'
 import { codexChat } from './chat/chat.ts'
 import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
+import { forkCodex } from './fork.ts'
 import { codexHistory } from './history.ts'
 import { mcpSetting } from './mcp-setting.ts'
 import { readRollout } from './rollouts.ts'
@@ -38,6 +39,7 @@ export const codex: AgentAdapter = {
   titles: codexTitles,
   history: codexHistory,
   chat: codexChat,
+  fork: forkCodex,
   screen: {
     showsDraft,
     startupDialog: /Press enter to (continue|confirm)|enter continue/i,

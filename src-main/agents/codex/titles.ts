@@ -1,16 +1,14 @@
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { z } from 'zod'
-import { version } from '../../../package.json'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import { writePrivateFile } from '../../system/files.ts'
 import { pickFlags } from '../flags.ts'
-import { asRequest, runCli, withCli } from '../run-cli.ts'
+import { asRequest, runCli } from '../run-cli.ts'
 import type { AgentTitles, OneShot } from '../titles.ts'
+import { CONFIG_FLAGS, withAppServer } from './app-server.ts'
 import { flagRules } from './flags.ts'
 
-const CONFIG_FLAGS = ['-c', '--config']
 const PROFILE_FLAGS = ['-p', '--profile']
 const PROVIDER_FLAGS = [...CONFIG_FLAGS, ...PROFILE_FLAGS, '-m', '--model', '--oss', '--local-provider']
 
@@ -36,7 +34,6 @@ const TITLE_SCHEMA = {
   additionalProperties: false,
 }
 const mcpServers = z.array(z.object({ name: z.string() }))
-const rpcReply = z.object({ id: z.number(), error: z.object({ message: z.string() }).optional() })
 
 const asFlags = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting])
 const hasDot = (name: string): boolean => name.includes('.')
@@ -81,19 +78,7 @@ export const codexTitles: AgentTitles = {
   writesByCli: true,
 
   async writeTitle(run, threadId, name) {
-    await withCli(run, ['app-server', ...pickFlags(run.args, flagRules, CONFIG_FLAGS)], async (server) => {
-      const send = (message: object): unknown => server.stdin.write(`${JSON.stringify(message)}\n`)
-      send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'callsign', version } } })
-      for await (const line of createInterface(server.stdout)) {
-        const { data: reply } = rpcReply.safeParse(parseJson(line))
-        if (reply?.error) throw new Error(reply.error.message)
-        if (reply?.id === 2) return true
-        if (reply?.id !== 1) continue
-        send({ method: 'initialized' })
-        send({ id: 2, method: 'thread/name/set', params: { threadId, name } })
-      }
-      return undefined
-    })
+    await withAppServer(run, (call) => call('thread/name/set', { threadId, name }))
   },
 
   redraw: {

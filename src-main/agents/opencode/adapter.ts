@@ -7,6 +7,7 @@ import { mcpVariables, obstacleIn } from './config.ts'
 import { findSession } from './database.ts'
 import { showsDraft, showsLoading } from './draft.ts'
 import { flagRules } from './flags.ts'
+import { forkOpenCode } from './fork.ts'
 import { opencodeHistory } from './history.ts'
 import { opencodeTitles } from './titles.ts'
 import { writeTuiConfig } from './tui-config.ts'
@@ -43,6 +44,7 @@ export const opencode: AgentAdapter = {
   titles: opencodeTitles,
   history: opencodeHistory,
   chat: opencodeChat,
+  fork: forkOpenCode,
   screen: { showsDraft, showsLoading },
   identity: {
     obstacleIn,

@@ -1,4 +1,5 @@
 import { request, type IncomingMessage } from 'node:http'
+import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import { z } from 'zod'
 import { parseJson } from '../../../src-shared/json.ts'
@@ -6,6 +7,8 @@ import { LineReader } from '../../../src-shared/node/line-reader.ts'
 import type { Environment } from '../../system/environment.ts'
 import { newSecret } from '../../system/ids.ts'
 import { MAX_LINE_BYTES } from '../logs/json-lines.ts'
+import { withCli } from '../run-cli.ts'
+import type { OneShot } from '../titles.ts'
 
 /* `opencode serve`, for this user on this machine alone. */
 
@@ -25,6 +28,12 @@ export function sessionPath(sessionId: string): string {
   return `/session/${encodeURIComponent(sessionId)}`
 }
 
+/** From `provider/model`. */
+export function modelCalled(name: string = ''): { providerID: string; modelID: string } | undefined {
+  const [, providerID, modelID = ''] = /^([^/]+)\/(.+)$/.exec(name) ?? []
+  return providerID === undefined ? undefined : { providerID, modelID }
+}
+
 export class Server {
   readonly #address: string
   readonly #authorization: string
@@ -37,7 +46,7 @@ export class Server {
     this.#signal = signal
   }
 
-  async call(method: 'GET' | 'POST' | 'PATCH', path: string, body?: object): Promise<unknown> {
+  async call(method: 'GET' | 'POST' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<unknown> {
     return parseJson(await text(await this.#request(method, path, body)))
   }
 
@@ -62,4 +71,17 @@ export class Server {
     const why = refusal.safeParse(parseJson(await text(response))).data?.data.message ?? ''
     throw new Error(`Its server answered ${statusCode}. ${why}`.trim())
   }
+}
+
+/** Runs one, with no plugins, for as long as `work` takes. */
+export async function withServer<T>(run: OneShot, work: (server: Server) => Promise<T>): Promise<T> {
+  const env = { ...run.env, ...newLogin() }
+  const { value } = await withCli({ ...run, env }, [...SERVE, '--pure'], async ({ stdout }) => {
+    for await (const line of createInterface(stdout)) {
+      const address = addressIn(line)
+      if (address !== undefined) return { value: await work(new Server(address, env, run.signal)) }
+    }
+    return undefined
+  })
+  return value
 }

@@ -1,12 +1,11 @@
 import { parse } from 'jsonc-parser'
-import { createInterface } from 'node:readline'
 import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { pickFlags } from '../flags.ts'
-import { asRequest, runCli, withCli } from '../run-cli.ts'
+import { asRequest, runCli } from '../run-cli.ts'
 import type { AgentTitles } from '../titles.ts'
 import { choicesOf } from './database.ts'
 import { flagRules } from './flags.ts'
-import { addressIn, newLogin, SERVE, Server, sessionPath } from './server.ts'
+import { sessionPath, withServer } from './server.ts'
 
 const NAMER = 'callsign-namer'
 
@@ -36,15 +35,6 @@ export const opencodeTitles: AgentTitles = {
 
   /** Its CLI cannot rename, so this starts its server for a moment. */
   async writeTitle(run, sessionId, title) {
-    const env = { ...run.env, ...newLogin() }
-    await withCli({ ...run, env }, [...SERVE, '--pure'], async (server) => {
-      for await (const line of createInterface(server.stdout)) {
-        const address = addressIn(line)
-        if (address === undefined) continue
-        await new Server(address, env, run.signal).call('PATCH', sessionPath(sessionId), { title })
-        return true
-      }
-      return undefined
-    })
+    await withServer(run, (server) => server.call('PATCH', sessionPath(sessionId), { title }))
   },
 }

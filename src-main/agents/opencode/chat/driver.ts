@@ -4,7 +4,7 @@ import { aborted } from 'node:util'
 import { z } from 'zod'
 import { dataUrlOf } from '../../../conversations/chat/items.ts'
 import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
-import { addressIn, Server, sessionPath } from '../server.ts'
+import { addressIn, modelCalled, Server, sessionPath } from '../server.ts'
 import { askOf, callBehind, replyTo } from './asks.ts'
 import { COMPACT, readCatalogue } from './catalogue.ts'
 import { firstChoices } from './choices.ts'
@@ -82,8 +82,7 @@ export class OpenCodeDriver implements ChatDriver {
   async send({ id, text, images }: ChatMessage): Promise<void> {
     const path = sessionPath(this.memory.sessionId ?? (await (this.#creating ??= this.#create())))
     const { model: name, agent, commands } = this.memory
-    const [, providerID, modelID] = /^([^/]+)\/(.+)$/.exec(name ?? '') ?? []
-    const model = providerID === undefined ? undefined : { providerID, modelID }
+    const model = modelCalled(name)
     const files = images.map((image) => ({ type: 'file', mime: image.type, url: dataUrlOf(image) }))
     const [, command = '', args = ''] = /^\/(\S+)\s*([^]*)$/.exec(text) ?? []
     if (!commands.includes(command)) {
