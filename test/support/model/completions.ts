@@ -23,7 +23,7 @@ function deltaOf(answer: Answer, id: string, index = 0): { content: string } | {
       todos: answer.todos.map((content) => ({ content, status: 'pending', priority: 'high' })),
     })
   if ('plan' in answer) return { content: answer.plan }
-  if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
+  if ('retitle' in answer || 'code' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer)
     return call('task', { description: 'Help', prompt: answer.subAgent, subagent_type: 'general' })
   return { content: 'title' in answer ? answer.title : answer.text }

@@ -29,6 +29,8 @@ export type Answer =
   | { title: string }
   | { command: string }
   | { retitle: { title: string; threadId?: string } }
+  /** JavaScript that calls its tools, which is the only way that Codex's own models have. */
+  | { code: string }
   | { subAgent: string }
   /** Claude Code edits only a file that it has read. */
   | { read: string }

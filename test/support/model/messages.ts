@@ -15,7 +15,7 @@ function contentOf(answer: Answer): string | { name: string; input: object } {
   }
   if ('todos' in answer) return { name: 'TaskCreate', input: { subject: answer.todos[0], description: 'To do' } }
   if ('plan' in answer) return { name: 'ExitPlanMode', input: { plan: answer.plan } }
-  if ('retitle' in answer) throw new Error('Only Codex has a tool for that.')
+  if ('retitle' in answer || 'code' in answer) throw new Error('Only Codex has a tool for that.')
   if ('subAgent' in answer) {
     return { name: 'Agent', input: { description: 'Help', prompt: answer.subAgent, subagent_type: 'general-purpose' } }
   }

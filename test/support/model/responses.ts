@@ -3,6 +3,7 @@ import { countOf, namedEvent, questionsOf, textsOf, wordsOf, type Answer, type D
 function itemOf(answer: Answer, id: string): any {
   if ('atOnce' in answer) throw new Error('Each is an item of its own.')
   const call = { type: 'function_call', call_id: `call_${id}` }
+  if ('code' in answer) return { ...call, type: 'custom_tool_call', name: 'exec', input: answer.code }
   if ('command' in answer) {
     const input = {
       cmd: answer.command,
@@ -48,7 +49,7 @@ export const responses: Dialect = {
 
   read({ input, text, model, tools = [] }, headers) {
     const said = input.findLastIndex(({ role }: any) => role === 'user')
-    const afterTool = input.slice(said).findLast(({ type }: any) => type === 'function_call_output')
+    const afterTool = input.slice(said).findLast(({ type }: any) => type?.endsWith('_call_output'))
     return {
       prompt: textsOf(input[said].content).join(' '),
       purpose: text?.format ? 'title' : afterTool ? 'afterTool' : 'turn',
