@@ -6,13 +6,13 @@ import { isTrustedFor } from '../worktrees/trusted-commands.ts'
 import type { Operation } from './operation.ts'
 
 /** For the launcher, which asks as a folder is typed. One that is in no repository has none. */
-export const worktreeOptions: Operation<'worktreeOptions', keyof GitScope> = async (context, { cwd }) => {
+export const worktreeOptions: Operation<'worktreeOptions', keyof GitScope> = async (context, { cwd, fromHere }) => {
   const here = await originOf(context, cwd).catch((error: unknown) =>
     toFailure(error).code === 'GIT_FAILED' ? Promise.reject(error) : undefined,
   )
   if (!here) return {}
   const observed = await context.checkouts.repositories.refresh(here)
-  const { gitDir, checkout } = fromMainCheckout(here, observed)
+  const { gitDir, checkout } = fromHere ? here : fromMainCheckout(here, observed)
   const [branches, remote, tags, command] = await Promise.all([
     branchesOf(gitDir),
     branchesOf(gitDir, 'remotes'),

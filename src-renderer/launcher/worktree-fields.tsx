@@ -8,14 +8,14 @@ import { Switch } from './switch.tsx'
 import { TextField } from './text-field.tsx'
 import type { Repository, WorktreePlan } from './worktree-plan.ts'
 
-interface Props {
+export interface WorktreeProps {
   form: Form
   plan: WorktreePlan
   repository: Repository
   onChange: Change
 }
 
-export function BranchField({ form, plan, repository, onChange }: Props): ReactElement {
+export function BranchField({ form, plan, repository, onChange }: WorktreeProps): ReactElement {
   const setWanted = (wantsWorktree: boolean): void => {
     keep('lastPlace', wantsWorktree ? 'worktree' : 'folder')
     onChange({ wantsWorktree, branch: undefined })
@@ -41,8 +41,42 @@ export function BranchField({ form, plan, repository, onChange }: Props): ReactE
   )
 }
 
+export function SetupField({ form, onChange }: WorktreeProps): ReactElement {
+  return (
+    <TextField
+      label="Set-up command"
+      placeholder="Optional, such as npm ci"
+      value={form.setup}
+      onChange={(setup) => onChange({ setup })}
+    />
+  )
+}
+
+/** The repository's own command, if it has one, for the user to agree to. */
+export function SetupOffer({ plan, repository: { setup: offered }, onChange }: WorktreeProps): ReactElement | null {
+  if (!offered) return null
+  return (
+    <div className="setup-offer">
+      <label>
+        <input
+          type="checkbox"
+          checked={plan.agreesToSetup}
+          onChange={(event) => onChange({ agreement: { command: offered.command, agrees: event.target.checked } })}
+        />
+        <span>
+          First run this repository's <code>{SETUP_FILE}</code>
+        </span>
+      </label>
+      <pre className="inset" tabIndex={0}>
+        {offered.command}
+      </pre>
+    </div>
+  )
+}
+
 /** What a worktree that has yet to be made needs. */
-export function NewWorktreeFields({ form, plan, repository, onChange }: Props): ReactElement {
+export function NewWorktreeFields(props: WorktreeProps): ReactElement {
+  const { plan, repository, onChange } = props
   const homeDirectory = useHomeDirectory()
   const { branches, remote, source, setup: offered } = repository
   const { made, isNewBranch, base, usualBase } = plan
@@ -50,14 +84,7 @@ export function NewWorktreeFields({ form, plan, repository, onChange }: Props): 
     <>
       {(isNewBranch || !offered) && (
         <div className="field-row">
-          {!offered && (
-            <TextField
-              label="Set-up command"
-              placeholder="Optional, such as npm ci"
-              value={form.setup}
-              onChange={(setup) => onChange({ setup })}
-            />
-          )}
+          {!offered && <SetupField {...props} />}
           {isNewBranch && (
             <TextField
               label="New branch from"
@@ -81,23 +108,7 @@ export function NewWorktreeFields({ form, plan, repository, onChange }: Props): 
           <bdi>{withTilde(source, homeDirectory)}</bdi>
         </p>
       )}
-      {offered && (
-        <div className="setup-offer">
-          <label>
-            <input
-              type="checkbox"
-              checked={plan.agreesToSetup}
-              onChange={(event) => onChange({ agreement: { command: offered.command, agrees: event.target.checked } })}
-            />
-            <span>
-              First run this repository's <code>{SETUP_FILE}</code>
-            </span>
-          </label>
-          <pre className="inset" tabIndex={0}>
-            {offered.command}
-          </pre>
-        </div>
-      )}
+      <SetupOffer {...props} />
     </>
   )
 }

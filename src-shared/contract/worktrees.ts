@@ -70,7 +70,8 @@ export const WORKTREES = {
 
   /** What the launcher needs to know of a folder's repository. */
   worktreeOptions: operation({
-    input: z.strictObject({ cwd: folder }),
+    /** `fromHere`: for a worktree that is made from this checkout, as a fork's is, and not from the main one. */
+    input: z.strictObject({ cwd: folder, fromHere: z.boolean().optional() }),
     output: answer({
       options: answer({
         /** Latest commit first. */

@@ -7,6 +7,8 @@ export interface Ask {
   /** `title` is the agent's own, and `name` is one that Callsign asked for. */
   purpose: 'turn' | 'afterTool' | 'title' | 'name'
   tools?: number
+  /** The whole request, with the earlier turns. */
+  sent?: string
   /** The tools of Callsign's MCP server that the model has been told of. */
   offered: string[]
   /** What the last tool call gave. */

@@ -111,8 +111,8 @@ export class ModelStandIn {
     const dialect = [messages, responses, completions].find(({ path }) => request.url?.split('?')[0] === path)
     if (!dialect) return void response.writeHead(404).end()
     const body: any = await json(request)
-    const ask = { ...dialect.read(body, request.headers), tools: body.tools?.length ?? 0 }
-    if (JSON.stringify(body).includes(TITLE_INSTRUCTIONS)) ask.purpose = 'name'
+    const ask = { ...dialect.read(body, request.headers), tools: body.tools?.length ?? 0, sent: JSON.stringify(body) }
+    if (ask.sent.includes(TITLE_INSTRUCTIONS)) ask.purpose = 'name'
     this.asks.push(ask)
     const reply = await this.#replyTo(ask)
     if ('status' in reply) {
