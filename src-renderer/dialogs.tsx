@@ -4,6 +4,7 @@ import { CommitDialog } from './landing/commit-dialog.tsx'
 import { FinishDialog } from './landing/finish-dialog.tsx'
 import { ListDialog } from './landing/list-dialog.tsx'
 import { KeepDialog } from './launcher/keep-dialog.tsx'
+import { NamesFileDialog } from './history/names-file-dialog.tsx'
 import { RunDialog } from './running/run-dialog.tsx'
 import { Palette } from './palette/palette.tsx'
 import { ConfirmSwitch } from './panes/confirm-switch.tsx'
@@ -35,6 +36,8 @@ export function Dialogs(): ReactElement | null {
       return <ConfirmSwitch {...dialog} onClose={dismiss} />
     case 'locate':
       return <LocateDialog {...dialog} onClose={dismiss} />
+    case 'namesFile':
+      return <NamesFileDialog onClose={dismiss} />
     case 'run':
       return <RunDialog paneId={dialog.paneId} onClose={dismiss} />
     case 'queue':

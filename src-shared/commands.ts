@@ -14,6 +14,11 @@ export interface CommandInfo {
   other: string[]
 }
 
+/** Ctrl with a digit is a control character, and Alt with one is a count to a line editor. */
+function numberedTab(digit: number, title: string = `Go to Tab ${digit}`): CommandInfo {
+  return { title, mac: [`Cmd+${digit}`, `Ctrl+Cmd+${digit}`], other: [`Alt+Shift+${digit}`] }
+}
+
 const commands = {
   palette: { title: 'Command Palette', menu: 'View', mac: ['Cmd+Shift+P'], other: ['Ctrl+Shift+P'] },
   nextWaiting: { title: 'Next Agent That Needs You', menu: 'View', mac: ['Cmd+Shift+J'], other: ['Ctrl+Shift+J'] },
@@ -53,6 +58,7 @@ const commands = {
     other: ['Ctrl+Shift+O'],
   },
   searchHistory: { title: 'Search History', menu: 'View', mac: ['Cmd+Y', 'Ctrl+Shift+H'], other: ['Ctrl+Shift+H'] },
+  namesFile: { title: 'Import or Export Names…', menu: 'File', mac: [], other: [] },
   changes: { title: 'Show Changes', menu: 'View', mac: ['Ctrl+Cmd+C'], other: ['Alt+Shift+D'] },
   commit: { title: 'Commit…', menu: 'File', mac: ['Ctrl+Cmd+M'], other: ['Alt+Shift+M'] },
   finish: { title: 'Finish Task…', menu: 'File', mac: ['Ctrl+Cmd+Enter'], other: ['Alt+Shift+F'] },
@@ -77,6 +83,15 @@ const commands = {
     mac: ['Cmd+Shift+]', 'Ctrl+Shift+]'],
     other: ['Ctrl+PageDown', 'Alt+Shift+PageDown'],
   },
+  tab1: numberedTab(1),
+  tab2: numberedTab(2),
+  tab3: numberedTab(3),
+  tab4: numberedTab(4),
+  tab5: numberedTab(5),
+  tab6: numberedTab(6),
+  tab7: numberedTab(7),
+  tab8: numberedTab(8),
+  lastTab: numberedTab(9, 'Go to Last Tab'),
   focusLeft: {
     title: 'Focus Pane Left',
     menu: 'View',
@@ -92,6 +107,7 @@ const commands = {
   focusUp: { title: 'Focus Pane Above', menu: 'View', mac: ['Alt+Cmd+Up'], other: ['Alt+Shift+Up'] },
   focusDown: { title: 'Focus Pane Below', menu: 'View', mac: ['Alt+Cmd+Down'], other: ['Alt+Shift+Down'] },
   focusTabs: { title: 'Focus Tab Bar', menu: 'View', mac: ['Cmd+Shift+E'], other: ['Ctrl+Shift+E'] },
+  focusSidebar: { title: 'Focus Sidebar', menu: 'View', mac: ['Ctrl+Cmd+L'], other: ['Alt+Shift+L'] },
   focusNotice: { title: 'Focus Notice', menu: 'View', mac: ['Alt+Cmd+O'], other: ['Alt+Shift+O'] },
   zoomPane: { title: 'Toggle Pane Zoom', menu: 'View', mac: ['Cmd+Shift+Enter'], other: ['Ctrl+Shift+Enter'] },
   // GNOME keeps these arrows for moving a window between workspaces, so each has a letter too.
@@ -157,6 +173,12 @@ export function isCommandId(id: string): id is CommandId {
 }
 
 export const COMMAND_IDS: CommandId[] = Object.keys(COMMANDS).filter(isCommandId)
+
+/** The command that goes to the tab at this place, counting from 0, if there is one. */
+export function commandForTab(place: number, count: number): CommandId | undefined {
+  const id = `tab${place + 1}`
+  return isCommandId(id) ? id : place === count - 1 ? 'lastTab' : undefined
+}
 
 /** Those that the desktop app's main process carries out, since they need no page or are beyond one. */
 const APP_COMMANDS = [

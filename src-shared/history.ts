@@ -1,9 +1,11 @@
-import type { OutputOf } from './contract/operations.ts'
+import type { InputOf, OutputOf } from './contract/operations.ts'
 
 export type HistoryPage = OutputOf<'history'>
 export type IndexState = Pick<HistoryPage, 'indexing' | 'progress' | 'problems'>
 export type HistoryProblem = HistoryPage['problems'][number]
 export type Project = OutputOf<'projects'>['projects'][number]
+
+export type HistoryFilters = Pick<InputOf<'history'>, 'agent' | 'project' | 'branch' | 'since' | 'until'>
 
 export type Preview = OutputOf<'preview'>
 /** One message of a conversation, without its tool calls. */

@@ -6,6 +6,8 @@ export interface WindowView {
   sidebarHidden: boolean
   /** The tabs that show only their focused pane. */
   zoomedTabIds: string[]
+  /** The keys of the sidebar's rows that are folded. */
+  foldedRows: string[]
   /** A preview or a large dialog lies over the panes. */
   isCovered?: boolean
 }
@@ -16,7 +18,8 @@ function fieldsOf(value: unknown): Record<string, unknown> {
 
 /** Keeps what is usable of a saved view. An id that names nothing is harmless: the window falls back on the core's. */
 export function toWindowView(saved: unknown): WindowView {
-  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, zoomedTabId, isCovered } = fieldsOf(saved)
+  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, zoomedTabId, foldedRows, isCovered } =
+    fieldsOf(saved)
   // Version 0.2 saved one.
   const zoomed: unknown[] = Array.isArray(zoomedTabIds) ? zoomedTabIds : [zoomedTabId]
   const focus = Object.entries(fieldsOf(focusedPaneIds))
@@ -26,5 +29,6 @@ export function toWindowView(saved: unknown): WindowView {
     sidebarHidden: sidebarHidden === true,
     isCovered: isCovered === true || undefined,
     zoomedTabIds: zoomed.filter((id) => typeof id === 'string'),
+    foldedRows: Array.isArray(foldedRows) ? foldedRows.filter((key) => typeof key === 'string') : [],
   }
 }

@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads'
 import type { Project } from '../../src-shared/history.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { Indexer } from '../conversations/history/indexer.ts'
-import { PROJECTS } from '../conversations/history/listing.ts'
+import { projectsQuery } from '../conversations/history/listing.ts'
 import { previewOf } from '../conversations/history/preview.ts'
 import { SavedItems } from '../conversations/history/saved-items.ts'
 import { Search } from '../conversations/history/search.ts'
@@ -59,7 +59,10 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     wholeItem: (store, sessionId, id) => savedItems.whole(indexer.follow(store), sessionId, id),
     lookAgain: (store, sessionId) => indexer.lookAgain(store, sessionId),
     catchUp: (limitMs, retries) => indexer.catchUp(limitMs, retries),
-    projects: () => names.prepare<[], Project>(PROJECTS).all(),
+    projects(filter) {
+      const [sql, ...values] = projectsQuery(filter)
+      return names.prepare<unknown[], Project>(sql).all(...values)
+    },
     search: (query, scope) => guarded(() => search.run(query, scope)),
     preview: (session, query, from) => guarded(() => previewOf(index, session, query, from)),
     backUp: () => backUp(names),

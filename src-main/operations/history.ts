@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Conversation } from '../../src-shared/model.ts'
 import { termsOf } from '../../src-shared/search-terms.ts'
 import { newestIn, type Scope } from '../conversations/history/listing.ts'
+import { periodOf } from '../conversations/history/periods.ts'
 import type { Records } from '../panes/records.ts'
 import { describeConversation } from '../panes/views.ts'
 import { userEnvironment } from '../system/environment.ts'
@@ -17,7 +18,8 @@ export const history: Operation<'history', 'checkouts' | 'environmentKnown' | 'h
   context,
   input,
 ) => {
-  const { query = '', project, folder, offset = 0, limit = DEFAULT_LIMIT, env, catchUp } = input
+  const { query = '', project, folder, offset = 0, limit = DEFAULT_LIMIT, agent, branch, closed, env, catchUp } = input
+  const period = periodOf(input)
   if (catchUp) await context.environmentKnown
   if (env) context.history.followStoresOf(userEnvironment(process.env, env))
   const { ownership } = context.checkouts
@@ -27,7 +29,7 @@ export const history: Operation<'history', 'checkouts' | 'environmentKnown' | 'h
     await Promise.race([ownership.working, limit])
   }
   const where = folder === undefined ? { project } : { project: await asAgentsRecordIt(folder), within: true }
-  const scope = { ...where, offset, limit }
+  const scope = { ...where, ...period, agent, branch, closed, offset, limit }
   const before = ownership.working ? { ...context.history.state, indexing: true } : context.history.state
   const page = termsOf(query).length > 0 ? await found(context, query, scope) : newest(context.records, scope)
   // An answer is complete only if indexing was over both before and after it was made.

@@ -6,7 +6,9 @@ import { homePaths } from '../system/home.ts'
 import type { Operation } from './operation.ts'
 
 const importNames: Operation<'import', 'home' | 'records'> = async ({ home, records: { store, names } }, input) => {
-  const files = await Promise.all(input.files.map((path) => readNamesFile(expandPath(path))))
+  const files = await Promise.all(
+    [...input.files.map((path) => expandPath(path)), ...(input.uploads ?? [])].map(readNamesFile),
+  )
   const backups = files.map((file) => backUp(homePaths(home).imports, file))
   const report = store.transact(() => {
     if (files.some(({ path }) => freshellFiles().includes(path))) noteOfferAnswered(store)

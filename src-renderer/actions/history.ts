@@ -12,18 +12,18 @@ export function focusSearch(): void {
   document.getElementById(SEARCH_FIELD)?.focus()
 }
 
-export function startSearch(): void {
-  flushSync(() => useWindow.setState({ sidebarHidden: false }))
+export function startSearch(core: CoreHandle): void {
+  flushSync(() => {
+    useWindow.setState({ sidebarHidden: false })
+    core.history.open()
+  })
   const field = document.getElementById(SEARCH_FIELD)
   field?.focus()
   if (field instanceof HTMLInputElement) field.select()
 }
 
 export function leaveHistory(core: CoreHandle): void {
-  core.history.choose(undefined)
-  core.history.setQuery('')
-  // With no pane open, nothing else would take the keyboard.
-  document.getElementById(SEARCH_FIELD)?.blur()
+  core.history.close()
   returnKeyboard()
 }
 

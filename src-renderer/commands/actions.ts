@@ -4,6 +4,7 @@ import type { Direction, Side } from '../../src-shared/layout.ts'
 import { hasEnded, isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
 import type { CoreHandle } from '../core/handle.ts'
+import { focusSidebar } from '../actions/sidebar.ts'
 import { leaveHistory, renameInHistory, startSearch } from '../actions/history.ts'
 import { resizePane, shownNeighbourOf, startSplit } from '../actions/arrange.ts'
 import { shownBodies, type PaneBody } from '../window/pane-bodies.ts'
@@ -77,6 +78,13 @@ function stepTab(step: number): Action {
     const next = tabs.at((tabs.findIndex(({ id }) => id === state.activeTabId) + step) % tabs.length)
     goToPane(core, focusedPaneId(state, next?.id))
   })
+}
+
+function goToTab(place: number): Action {
+  return (_place, core) => {
+    const tab = core.workspace?.tabs.at(place)
+    return tab && (() => goToPane(core, focusedPaneId(useWindow.getState(), tab.id)))
+  }
 }
 
 function close(wholeTab: boolean): Action {
@@ -197,6 +205,7 @@ const ACTIONS: Record<CommandId, Action> = {
   reopenTab: (_place, core) =>
     core.workspace?.canReopen ? async () => goToPane(core, (await core.call('reopen', {})).id) : undefined,
   searchHistory: always(startSearch),
+  namesFile: show({ type: 'namesFile' }),
   worktrees: (place) => () =>
     useWindow.setState({ dialog: { type: 'list', project: place?.pane.worktree && place.pane.project } }),
   changes: onPane(({ core, pane }) => showChangesOf(core, pane), isInCheckout),
@@ -216,11 +225,21 @@ const ACTIONS: Record<CommandId, Action> = {
   toggleSidebar: always(() => useWindow.setState(({ sidebarHidden }) => ({ sidebarHidden: !sidebarHidden }))),
   previousTab: stepTab(-1),
   nextTab: stepTab(1),
+  tab1: goToTab(0),
+  tab2: goToTab(1),
+  tab3: goToTab(2),
+  tab4: goToTab(3),
+  tab5: goToTab(4),
+  tab6: goToTab(5),
+  tab7: goToTab(6),
+  tab8: goToTab(7),
+  lastTab: goToTab(-1),
   focusLeft: focusToward('left'),
   focusRight: focusToward('right'),
   focusUp: focusToward('up'),
   focusDown: focusToward('down'),
   focusTabs: always(() => document.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus()),
+  focusSidebar: always(focusSidebar),
   focusNotice: () => {
     // One that will pass comes first.
     const [passing, lasting] = ['.notices-passing button', '.notices-lasting button']

@@ -27,11 +27,11 @@ function rowsOf(count: number, project?: string): Item[] {
 }
 
 /** The list is laid out from counts alone, so that only the rows in sight need be fetched. */
-export function groupedItems(projects: Project[], expanded: ReadonlySet<string>): Item[] {
+export function groupedItems(projects: Project[], expanded: ReadonlySet<string> | 'all'): Item[] {
   return projects.flatMap(({ project, total }): Item[] => {
     // A row that says "1 more" could have been that one.
-    const canExpand = total > SHOWN_AT_FIRST + 1
-    const isExpanded = expanded.has(project)
+    const canExpand = total > SHOWN_AT_FIRST + 1 && expanded !== 'all'
+    const isExpanded = expanded === 'all' || expanded.has(project)
     const heading: Item = { type: 'heading', project, canExpand, isExpanded }
     if (isExpanded || !canExpand) return [heading, ...rowsOf(total, project)]
     return [heading, ...rowsOf(SHOWN_AT_FIRST, project), { type: 'more', project, hidden: total - SHOWN_AT_FIRST }]

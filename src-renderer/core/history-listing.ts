@@ -1,7 +1,7 @@
 import { createStore } from 'zustand'
 import type { CoreConnection } from '../../src-client/connection.ts'
 import { messageOf } from '../../src-shared/errors.ts'
-import type { IndexState, Project } from '../../src-shared/history.ts'
+import type { HistoryFilters, IndexState, Project } from '../../src-shared/history.ts'
 import type { Conversation } from '../../src-shared/model.ts'
 import { termsOf } from '../../src-shared/search-terms.ts'
 import { keyOf, PAGE_SIZE, type PageAddress, type Pages } from './history-items.ts'
@@ -10,10 +10,13 @@ import { keyOf, PAGE_SIZE, type PageAddress, type Pages } from './history-items.
 const PAUSE_MS = { list: 150, search: 1000 }
 
 export interface HistoryState {
+  /** Until it is asked for, it takes no room and fetches nothing. */
+  isOpen: boolean
   /** As typed. */
   query: string
-  /** What is drawn. `query` is empty for the list by project. */
-  shown: { query: string; projects: Project[]; total: number; pages: Pages; error?: string }
+  filters: HistoryFilters
+  /** What is drawn. `query` is empty for the list by project, and `filters` is absent until there is an answer. */
+  shown: { query: string; filters?: HistoryFilters; projects: Project[]; total: number; pages: Pages; error?: string }
   index: IndexState
   refreshedAt: number
   expanded: ReadonlySet<string>
@@ -22,15 +25,28 @@ export interface HistoryState {
   previewed?: Conversation
 }
 
+/** A filter that outlasted its search would make the next one seem to have lost something. */
+const CLOSED = {
+  isOpen: false,
+  query: '',
+  filters: {},
+  shown: { query: '', projects: [], total: 0, pages: new Map() },
+  cursor: undefined,
+  previewed: undefined,
+} satisfies Partial<HistoryState>
+
 function searchedFor({ query }: HistoryState): string {
   return termsOf(query).length > 0 ? query : ''
+}
+
+function isAnswered(state: HistoryState): boolean {
+  return state.shown.query === searchedFor(state) && state.shown.filters === state.filters
 }
 
 /** One core's past conversations as the sidebar lists them. It fetches the pages in sight, and keeps them fresh. */
 export class HistoryListing {
   readonly store = createStore<HistoryState>(() => ({
-    query: '',
-    shown: { query: '', projects: [], total: 0, pages: new Map() },
+    ...CLOSED,
     index: { indexing: true, problems: [] },
     refreshedAt: 0,
     expanded: new Set(),
@@ -47,13 +63,27 @@ export class HistoryListing {
     core.listen((event) => {
       if (event.type !== 'history') return
       this.store.setState({ index: event.state })
-      this.#isStale = true
-      void this.#load()
+      this.refresh()
     })
   }
 
   get state(): HistoryState {
     return this.store.getState()
+  }
+
+  open(): void {
+    this.store.setState({ isOpen: true })
+  }
+
+  close(): void {
+    this.#onceFound = undefined
+    this.#inSight &&= []
+    this.store.setState(CLOSED)
+  }
+
+  refresh(): void {
+    this.#isStale = true
+    void this.#load()
   }
 
   choose(conversation: Conversation | undefined): void {
@@ -63,6 +93,11 @@ export class HistoryListing {
   setQuery(query: string): void {
     this.#onceFound = undefined
     this.store.setState({ query, cursor: undefined })
+    void this.#load()
+  }
+
+  setFilters(changed: HistoryFilters): void {
+    this.store.setState(({ filters }) => ({ filters: { ...filters, ...changed }, cursor: undefined }))
     void this.#load()
   }
 
@@ -76,7 +111,7 @@ export class HistoryListing {
   withBestResult(act: (best: Conversation) => void): void {
     const state = this.state
     const [best] = state.shown.pages.get(keyOf({ page: 0 })) ?? []
-    if (searchedFor(state) !== state.shown.query) this.#onceFound = act
+    if (!isAnswered(state)) this.#onceFound = act
     else if (best) act(best)
   }
 
@@ -87,23 +122,24 @@ export class HistoryListing {
   }
 
   async #load(): Promise<void> {
-    if (this.#isLoading || !this.#inSight) return
+    if (this.#isLoading || !this.#inSight || !this.state.isOpen) return
     const state = this.state
-    const query = searchedFor(state)
-    const isNewQuery = query !== state.shown.query
+    const [query, filters] = [searchedFor(state), state.filters]
+    const isNewQuery = !isAnswered(state)
     const isWhole = isNewQuery || (this.#isStale && !this.#pause)
     const wanted = isNewQuery ? [] : this.#inSight.filter((page) => isWhole || !state.shown.pages.has(keyOf(page)))
     if (!isWhole && wanted.length === 0) return
 
     this.#isLoading = true
     if (isWhole) this.#isStale = false
-    const shown = await this.#fetchShown(query, wanted, isWhole ? undefined : state.shown)
+    const shown = await this.#fetchShown(query, filters, wanted, isWhole ? undefined : state.shown)
     this.#isLoading = false
+    if (!this.state.isOpen) return
     this.store.setState(isWhole ? { shown, refreshedAt: Date.now() } : { shown })
-    if (isNewQuery && query === searchedFor(this.state)) this.#chooseAmong(shown.pages.get(keyOf({ page: 0 })))
+    if (isNewQuery && isAnswered(this.state)) this.#chooseAmong(shown.pages.get(keyOf({ page: 0 })))
     if (isNewQuery) this.#inSight &&= []
     if (isWhole) this.#pauseRefreshing(query && state.index.indexing ? PAUSE_MS.search : PAUSE_MS.list)
-    if (shown.error === undefined || query !== searchedFor(this.state)) void this.#load()
+    if (shown.error === undefined || !isAnswered(this.state)) void this.#load()
   }
 
   /** The best result, unless the arrow keys have been quicker than the search. */
@@ -125,25 +161,32 @@ export class HistoryListing {
   /** The counts and the pages are drawn together, so that no row is blank in between. */
   async #fetchShown(
     query: string,
+    filters: HistoryFilters,
     wanted: PageAddress[],
     kept: HistoryState['shown'] | undefined,
   ): Promise<HistoryState['shown']> {
     const addresses = query && wanted.length === 0 ? [{ page: 0 }] : wanted
+    // A search has the open ones too, or it would seem to have lost them.
+    const scope = { ...filters, closed: !query }
     try {
       const [projects, ...fetched] = await Promise.all([
-        kept?.projects ?? (query ? [] : this.#core.call('projects', {}).then((answer) => answer.projects)),
+        kept?.projects ?? (query ? [] : this.#core.call('projects', scope).then((answer) => answer.projects)),
         ...addresses.map(async (address) => {
-          const page = { project: address.project, offset: address.page * PAGE_SIZE, limit: PAGE_SIZE }
-          return { address, ...(await this.#core.call('history', { query, ...page })) }
+          const page = {
+            project: address.project ?? filters.project,
+            offset: address.page * PAGE_SIZE,
+            limit: PAGE_SIZE,
+          }
+          return { address, ...(await this.#core.call('history', { query, ...scope, ...page })) }
         }),
       ])
       const pages = new Map(kept?.pages)
       for (const { address, conversations } of fetched) pages.set(keyOf(address), conversations)
       const total = query ? (fetched[0]?.total ?? 0) : projects.reduce((sum, project) => sum + project.total, 0)
-      return { query, projects, total, pages }
+      return { query, filters, projects, total, pages }
     } catch (error) {
       const { shown } = this.state
-      const before = shown.query === query ? shown : { query, projects: [], total: 0, pages: new Map() }
+      const before = shown.query === query && shown.filters === filters ? shown : { ...CLOSED.shown, query, filters }
       return { ...before, error: messageOf(error) }
     }
   }

@@ -30,7 +30,7 @@ function keepKeyboard(event: MouseEvent): void {
 /** Only the rows in sight are in the page, and only their pages are fetched. */
 export function HistoryList({ items }: { items: Item[] }): ReactElement {
   const { history } = useCore()
-  const { query, projects, pages } = useHistory((state) => state.shown)
+  const { query, filters, projects, pages } = useHistory((state) => state.shown)
   const cursor = useHistory((state) => state.cursor)
   const homeDirectory = useHomeDirectory()
   const scroller = useRef<HTMLDivElement>(null)
@@ -68,7 +68,7 @@ export function HistoryList({ items }: { items: Item[] }): ReactElement {
   useEffect(() => () => history.setInSight(undefined), [history])
   useEffect(() => {
     scroller.current?.scrollTo({ top: 0 })
-  }, [query])
+  }, [query, filters])
 
   // Only when the cursor moves: a refresh must not pull the list back from where it has been scrolled to.
   const scrolledFor = useRef<string>(undefined)

@@ -8,7 +8,7 @@ import { useCall } from '../core/use-call.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { IconButton } from '../ui/icon-button.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
-import { leaveHistory, renameInHistory, resume } from '../actions/history.ts'
+import { focusSearch, leaveHistory, renameInHistory, resume } from '../actions/history.ts'
 import { onDemand } from '../ui/on-demand.tsx'
 import './preview.css'
 import { useIsOpen } from './rows.tsx'
@@ -61,6 +61,10 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
     if (key === 'F2') renameInHistory(conversation, 'preview')
     if (key === 'Enter' && !(target instanceof Element && target.matches('button, a'))) void resume(core, conversation)
   }
+  const closePreview = (): void => {
+    core.history.choose(undefined)
+    focusSearch()
+  }
   return (
     <aside className="preview" aria-label={`Preview of ${name.text}`} tabIndex={-1} onKeyDown={onKeyDown}>
       <header className="preview-header">
@@ -91,7 +95,7 @@ function Panel({ listed, query }: { listed: Conversation; query: string }): Reac
             {isOpen ? 'Go to Pane' : 'Resume'}
           </button>
         )}
-        <IconButton icon={X} label="Close Preview" title="Close (Esc)" onClick={() => leaveHistory(core)} />
+        <IconButton icon={X} label="Close Preview" onClick={closePreview} />
         <p className="preview-about">
           <span>{about.join(' · ')} ·</span>
           <span className="path" title={directory}>

@@ -1,11 +1,14 @@
-import { Search, TriangleAlert } from 'lucide-react'
-import { useMemo, type KeyboardEvent, type ReactElement } from 'react'
+import { ArrowDownUp, Search, TriangleAlert, X } from 'lucide-react'
+import { useEffect, useMemo, type KeyboardEvent, type ReactElement } from 'react'
 import { withTilde } from '../../src-shared/paths.ts'
+import { CommandButton } from '../commands/command-button.tsx'
 import { useTooltip } from '../commands/keys.ts'
-import { useCore, useHistory, useHomeDirectory, type CoreHandle } from '../core/handle.ts'
+import { useCore, useFromCore, useHistory, useHomeDirectory, type CoreHandle } from '../core/handle.ts'
 import { leaveHistory, renameInHistory, resume, SEARCH_FIELD } from '../actions/history.ts'
 import './history.css'
 import { conversationAt, groupedItems, idOf, resultItems, type Item } from '../core/history-items.ts'
+import { IconButton } from '../ui/icon-button.tsx'
+import { Filters } from './filters.tsx'
 import { HistoryList, LIST_ID } from './list.tsx'
 import { elementIdOf } from './rows.tsx'
 
@@ -30,8 +33,6 @@ function onKeyDown(core: CoreHandle, event: KeyboardEvent, items: Item[]): void 
     core.history.withBestResult((best) => void resume(core, best))
   } else if (event.key === 'F2' && conversation) {
     renameInHistory(conversation, 'history')
-  } else if (event.key === 'Escape') {
-    leaveHistory(core)
   } else {
     return
   }
@@ -42,15 +43,27 @@ export function HistorySection(): ReactElement {
   const core = useCore()
   const query = useHistory((state) => state.query)
   const cursor = useHistory((state) => state.cursor)
-  const { query: searched, projects, total } = useHistory((state) => state.shown)
+  const { query: searched, filters, projects, total } = useHistory((state) => state.shown)
   const expanded = useHistory((state) => state.expanded)
   const tooltip = useTooltip('searchHistory')
   const items = useMemo(
-    () => (searched ? resultItems(total) : groupedItems(projects, expanded)),
-    [searched, total, projects, expanded],
+    () => (searched ? resultItems(total) : groupedItems(projects, filters?.project === undefined ? expanded : 'all')),
+    [searched, filters, total, projects, expanded],
   )
+  // The list leaves these out.
+  const openHandles = useFromCore(() => core.workspace?.panes.flatMap(({ handle }) => handle ?? []).join())
+  useEffect(() => core.history.refresh(), [core, openHandles])
+  const leaveOnEscape = ({ key, nativeEvent, currentTarget, target }: KeyboardEvent): void => {
+    // A row's menu is elsewhere in the page, and its keys come through here too.
+    if (key === 'Escape' && !nativeEvent.isComposing && currentTarget.contains(target as Node)) leaveHistory(core)
+  }
   return (
-    <div className="history" role="search" aria-label="History">
+    <div className="history" role="search" aria-label="History" onKeyDown={leaveOnEscape}>
+      <div className="history-head">
+        <h2 className="title">History</h2>
+        <CommandButton command="namesFile" icon={ArrowDownUp} />
+        <IconButton icon={X} label="Close History" title="Close (Esc)" onClick={() => leaveHistory(core)} />
+      </div>
       <label className="history-field" title={tooltip}>
         <Search size={14} aria-hidden />
         <input
@@ -70,6 +83,7 @@ export function HistorySection(): ReactElement {
         />
         <IndexProgress />
       </label>
+      <Filters />
       <Summary />
       <HistoryList items={items} />
       <Problems />
@@ -83,12 +97,17 @@ function IndexProgress(): ReactElement | null {
 }
 
 function Summary(): ReactElement | null {
-  const { query, total, error } = useHistory((state) => state.shown)
+  const { query, filters, total, error } = useHistory((state) => state.shown)
   const { indexing, progress = 0 } = useHistory((state) => state.index)
+  if (!filters) return null
+  const isNarrowed = query !== '' || Object.values(filters).some(Boolean)
   const found = total === 0 ? 'Nothing matches' : `${total.toLocaleString('en')} found`
   const text = [
-    query && found,
-    !query && !indexing && total === 0 && 'Your past conversations appear here, from every agent.',
+    isNarrowed && found,
+    !isNarrowed &&
+      !indexing &&
+      total === 0 &&
+      'Your past conversations appear here, from every agent, once they are closed.',
     indexing && (query || total === 0) && `Indexing ${Math.round(progress * 100)}%`,
   ]
   const failure = error && `${query ? 'The search failed.' : 'History cannot be listed.'} ${error}`

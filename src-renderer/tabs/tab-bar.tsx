@@ -1,25 +1,29 @@
 import { Command, LayoutGrid, PanelLeft, Plus, X } from 'lucide-react'
-import { memo, useEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
-import { markOf } from '../../src-shared/attention.ts'
+import { memo, useRef, type KeyboardEvent, type ReactElement } from 'react'
+import { commandForTab, type CommandId } from '../../src-shared/commands.ts'
 import type { Tab } from '../../src-shared/model.ts'
-import { leadPaneOf } from '../../src-shared/tabs.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
+import { useBindings } from '../commands/bindings.ts'
 import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
+import { keyHint } from '../commands/keys.ts'
 import { useCore, useFromCore } from '../core/handle.ts'
 import { draggable, useDragged } from '../drag/dragging.ts'
 import { useTabDrop } from '../drag/tab-drop.ts'
 import { desktop, isMac } from '../platform.ts'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
-import { KindIcon, shownKindOf } from '../ui/kind-icon.tsx'
+import { KindIcon } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
-import { mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { stateLabel, StateMark } from '../ui/state-mark.tsx'
 import { goToPane, selectPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
 import { AppMenu } from './app-menu.tsx'
+import { HiddenTabs } from './hidden-tabs.tsx'
 import './tab-bar.css'
+import { faceOf, type TabFace } from './tab-face.ts'
 import './title-bar.css'
+import { useTabFit } from './use-tab-fit.ts'
 
 const MIDDLE_BUTTON = 1
 
@@ -30,24 +34,33 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
   }
   const drop = useTabDrop()
   const isDragging = useDragged(({ dragged }) => dragged !== undefined)
+  const room = useRef<HTMLDivElement>(null)
+  const activePlace = useWindow((state) => tabs.findIndex(({ id }) => id === state.activeTabId))
+  const { from, to, list } = useTabFit(room, tabs.length, activePlace)
+  const hidden = [...tabs.slice(0, from), ...tabs.slice(to)]
+  const panes = new Map(useFromCore(() => core.workspace?.panes)?.map((pane) => [pane.id, pane]))
   return (
     <div className="tab-bar">
       <CommandButton command="toggleSidebar" icon={PanelLeft} />
-      {tabs.length > 0 && (
-        <div
-          className="tab-list"
-          role="tablist"
-          aria-label="Tabs"
-          onKeyDown={onKeyDown}
-          onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}
-        >
-          {tabs.map((tab, position) => (
-            <TabItem key={tab.id} tab={tab} position={position} />
-          ))}
-        </div>
-      )}
-      <CommandButton command="newTab" icon={Plus} />
-      <div className="tab-bar-rest" data-takes-drop={isDragging} {...drop} />
+      <div ref={room} className="tab-room">
+        {tabs.length > 0 && (
+          <div
+            className="tab-list"
+            role="tablist"
+            aria-label="Tabs"
+            onKeyDown={onKeyDown}
+            onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}
+            {...list}
+          >
+            {tabs.map((tab, place) => (
+              <TabItem key={tab.id} tab={tab} command={commandForTab(place, tabs.length)} {...faceOf(tab, panes)} />
+            ))}
+          </div>
+        )}
+        {hidden.length > 0 && <HiddenTabs tabs={hidden} panes={panes} />}
+        <CommandButton command="newTab" icon={Plus} />
+        <div className="tab-bar-rest" data-takes-drop={isDragging} {...drop} />
+      </div>
       <CommandButton command="overview" icon={LayoutGrid} />
       <CommandButton command="palette" icon={Command} />
       {desktop && !isMac && <AppMenu />}
@@ -55,27 +68,20 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
   )
 }
 
-const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: number }): ReactElement {
+interface TabProps extends TabFace {
+  tab: Tab
+  /** The one that goes to it by its number. */
+  command?: CommandId
+}
+
+const TabItem = memo(function TabItem({ tab, kind, state, command }: TabProps): ReactElement {
   const core = useCore()
-  const element = useRef<HTMLDivElement>(null)
-  const isActive = useWindow((state) => state.activeTabId === tab.id)
-  const paneId = useWindow((state) => state.focusedPaneIds[tab.id] ?? tab.focusedPaneId)
-  const kind = useFromCore(() => {
-    const lead = core.pane(leadPaneOf(tab))
-    return lead ? shownKindOf(lead) : 'shell'
-  })
-  const state = useFromCore(() => mostPressing(tab.paneIds.flatMap((id) => core.pane(id) ?? []).map(markOf)))
+  const isActive = useWindow((all) => all.activeTabId === tab.id)
+  const paneId = useWindow((all) => all.focusedPaneIds[tab.id] ?? tab.focusedPaneId)
+  useBindings()
+  const key = command && keyHint(command)
   const drop = useTabDrop(tab.id)
   const subject: Subject = { surface: 'tab', paneId }
-
-  useEffect(() => {
-    const bar = element.current?.parentElement
-    if (!isActive || !bar) return undefined
-    // It also reports once as it starts.
-    const observer = new ResizeObserver(() => element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' }))
-    observer.observe(bar)
-    return () => observer.disconnect()
-  }, [isActive, position])
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Delete' && !event.repeat) runCommand(core, 'closeTab', subject)
@@ -86,7 +92,7 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
 
   return (
     <CommandMenu subject={subject}>
-      <div ref={element} className="tab" data-active={isActive} {...drop}>
+      <div className="tab" data-active={isActive} {...drop}>
         <div
           className="tab-face"
           role="tab"
@@ -94,7 +100,7 @@ const TabItem = memo(function TabItem({ tab, position }: { tab: Tab; position: n
           aria-description={kind === 'changes' && tab.paneIds.length === 1 ? undefined : stateLabel(state)}
           aria-selected={isActive}
           tabIndex={isActive ? 0 : -1}
-          title={tab.title}
+          title={key ? `${tab.title} (${key})` : tab.title}
           {...subjectAttributes(subject)}
           {...draggable({ what: 'tab', id: tab.id })}
           onClick={() => goToPane(core, paneId)}

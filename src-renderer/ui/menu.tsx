@@ -1,5 +1,5 @@
 import * as ContextMenu from '@radix-ui/react-context-menu'
-import { createContext, use, useRef, type ReactElement, type ReactNode } from 'react'
+import { createContext, use, useRef, type MouseEvent, type ReactElement, type ReactNode } from 'react'
 import './menu.css'
 
 type Action = () => void
@@ -31,6 +31,12 @@ export function Menu({ items, afterClose, children }: Props): ReactElement {
       </ContextMenu.Portal>
     </ContextMenu.Root>
   )
+}
+
+/** For a button's click. The window's menus are context menus, which open where such an event says. */
+export function openMenuBelow({ currentTarget: button }: MouseEvent): void {
+  const { right, bottom } = button.getBoundingClientRect()
+  button.dispatchEvent(new PointerEvent('contextmenu', { bubbles: true, clientX: right, clientY: bottom + 4 }))
 }
 
 export function MenuItem({

@@ -5,15 +5,16 @@ import { useWindow, type WindowState } from './state.ts'
 import { recall, remember } from './storage.ts'
 
 const VIEW = 'view'
-/** Shared by a browser's pages, so that a new one starts with the latest choice. */
-const SIDEBAR_HIDDEN = 'sidebarHidden'
+/** A browser's pages share these, so that a new one starts with the latest choice. */
+const SHARED = ['sidebarHidden', 'foldedRows'] as const
 
-function viewOf({ activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, isCovered }: WindowState): WindowView {
-  return { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, isCovered }
+function viewOf(state: WindowState): WindowView {
+  const { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, foldedRows, isCovered } = state
+  return { activeTabId, focusedPaneIds, sidebarHidden, zoomedTabIds, foldedRows, isCovered }
 }
 
 function loadInBrowser(): unknown {
-  return recall('sessionStorage', VIEW) ?? { sidebarHidden: recall('localStorage', SIDEBAR_HIDDEN) }
+  return recall('sessionStorage', VIEW) ?? Object.fromEntries(SHARED.map((key) => [key, recall('localStorage', key)]))
 }
 
 /** Must finish before the first workspace arrives: showing another tab, however briefly, would wake its panes. */
@@ -25,6 +26,6 @@ export async function restoreView(): Promise<void> {
     if (dequal(view, viewOf(before))) return
     if (desktop) return desktop.saveView(view)
     remember('sessionStorage', VIEW, view)
-    if (view.sidebarHidden !== before.sidebarHidden) remember('localStorage', SIDEBAR_HIDDEN, view.sidebarHidden)
+    for (const key of SHARED) if (view[key] !== before[key]) remember('localStorage', key, view[key])
   })
 }

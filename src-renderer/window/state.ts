@@ -36,6 +36,7 @@ export type Dialog =
   | { type: 'overview'; show?: 'needYou' | 'failed' | 'finished' | 'working' }
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
+  | { type: 'namesFile' }
   | { type: 'run'; paneId: string }
   | { type: 'queue'; paneId: string }
   /** One prompt for several agents. Those given begin ticked. */
@@ -62,6 +63,7 @@ export interface WindowState extends WindowView {
 export const useWindow = create<WindowState>(() => ({
   focusedPaneIds: {},
   zoomedTabIds: [],
+  foldedRows: [],
   focusRequests: 0,
   sidebarHidden: false,
 }))

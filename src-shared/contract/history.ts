@@ -1,19 +1,32 @@
 import { z } from 'zod'
+import { AGENT_KINDS } from '../kinds.ts'
 import { systemText } from '../settings.ts'
 import { operation } from './entry.ts'
-import { answer, environment, folder, mark, nothing, optionalText, target } from './fields.ts'
+import { answer, environment, folder, mark, optionalText, target } from './fields.ts'
 import { conversation } from './schemas.ts'
 
 const TOOL_LIMIT = 20
 
 const importedRow = answer({ file: optionalText, where: z.string() })
 
+const filters = {
+  /** Exactly this project. */
+  project: systemText.optional(),
+  agent: z.enum(AGENT_KINDS).optional(),
+  branch: systemText.min(1).describe('Only those of a linked worktree with this branch.').optional(),
+  since: optionalText.describe('Last active on or after: a day (2026-03-31), an ISO time, or an age (12h, 7d, 2w).'),
+  until: optionalText.describe('Last active on or before, in the same forms.'),
+  closed: z.boolean().describe('Leave out those that are open in a pane.').optional(),
+}
+
+/** A file that the core cannot open, since a browser does not say where it is. */
+const upload = z.strictObject({ name: systemText.min(1), base64: z.base64(), savedAt: z.number() })
+
 export const HISTORY = {
   history: operation({
     input: z.strictObject({
       query: optionalText,
-      /** Exactly this project. */
-      project: systemText.optional(),
+      ...filters,
       /** Every project in or under this folder. */
       folder: folder.optional(),
       offset: z.int().nonnegative().optional(),
@@ -38,25 +51,47 @@ export const HISTORY = {
       description: `Lists the conversations on this machine, newest first, or with \`query\` searches their names, earlier names and what was said. It gives ${TOOL_LIMIT} unless \`limit\` is set. While \`indexing\` is true, some may be missing.`,
       arguments: (input) =>
         input
-          .pick({ query: true, limit: true, offset: true })
+          .pick({
+            query: true,
+            limit: true,
+            offset: true,
+            agent: true,
+            branch: true,
+            since: true,
+            until: true,
+            closed: true,
+          })
           .extend({ project: folder.optional().describe('Only those in or under this folder.') }),
       defaults: () => ({ limit: TOOL_LIMIT }),
     },
     command: {
       usage: 'history [query...]',
       summary: 'list every conversation on this machine, or search their names and what was said',
-      examples: ['callsign history --project .', 'callsign history redirect loop'],
+      examples: [
+        'callsign history --project .',
+        'callsign history redirect loop',
+        'callsign history --agent codex --since 7d',
+      ],
       flags: {
         '--limit <number>': 'at most this many (default: 50)',
         '--offset <number>': 'after skipping this many',
         '--project <folder>': 'only those in or under this folder',
+        '--agent <agent>': "only this agent's",
+        '--branch <branch>': 'only those of a worktree with this branch',
+        '--since <when>': 'last active on or after a day (2026-03-31), a time, or an age (12h, 7d, 2w)',
+        '--until <when>': 'last active on or before that',
+        '--closed': 'leave out those that are open in a pane',
       },
     },
   }),
 
   projects: operation({
-    input: nothing,
-    output: answer({ projects: z.array(answer({ project: z.string(), total: z.number() })) }),
+    input: z.strictObject({ ...filters, withBranches: z.boolean().optional() }),
+    output: answer({
+      projects: z.array(answer({ project: z.string(), total: z.number() })),
+      /** Of all history, whatever the filters. */
+      branches: z.array(answer({ project: z.string(), branch: z.string() })).optional(),
+    }),
     tool: "a window's own",
   }),
 
@@ -102,7 +137,16 @@ export const HISTORY = {
   }),
 
   import: operation({
-    input: z.strictObject({ files: z.array(systemText.min(1)).min(1), force: z.boolean().optional() }),
+    input: z
+      .strictObject({
+        files: z.array(systemText.min(1)),
+        uploads: z.array(upload).optional(),
+        force: z.boolean().optional(),
+      })
+      .refine(({ files, uploads = [] }) => files.length + uploads.length > 0, {
+        path: ['files'],
+        error: 'must name a file',
+      }),
     output: answer({
       /** Rows whose name is now the conversation's. */
       taken: z.number(),

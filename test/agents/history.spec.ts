@@ -18,6 +18,7 @@ for (const agent of REAL_AGENTS) {
     rig.model.on('the zebra', { text: 'It has ストライプ.' })
     expect((await box.exec('sh', ['-c', agent.headless('about the zebra')])).code).toBe(0)
     const [sessionId] = agent.savedUnder(box, 'about the zebra')
+    await press(page, 'searchHistory')
     await expect(page.getByRole('option', { name: /about the zebra/ })).toBeVisible()
     const [listed] = (await box.history('ストライプ')).conversations
     expect(listed).toMatchObject({

@@ -5,7 +5,10 @@ import { press } from './window-fixtures.ts'
 export const tab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true })
 export const pane = (page: Page, name: string) => page.getByRole('region', { name, exact: true })
 export const header = (page: Page, name: string) => pane(page, name).locator('header').getByText(name, { exact: true })
-export const row = (page: Page, name: string) => page.getByRole('navigation').getByRole('button', { name, exact: true })
+const treeItem = (page: Page, name: string) => page.getByRole('navigation').getByRole('treeitem', { name, exact: true })
+export const row = (page: Page, name: string) => treeItem(page, name).and(page.locator('[data-type=pane]'))
+/** A project's row in the sidebar, or a worktree's. */
+export const groupRow = (page: Page, name: string) => treeItem(page, name).and(page.locator(':not([data-type=pane])'))
 export const editor = (page: Page) => page.getByRole('textbox', { name: 'Name', exact: true })
 export const keyboardOf = (page: Page, name: string) =>
   pane(page, name).getByRole('textbox', { name: 'Terminal input' })
@@ -22,9 +25,16 @@ export async function choose(page: Page, title: string) {
   await page.getByRole('option', { name: title }).click()
 }
 
+/** History is not in the sidebar until it is asked for. */
+export async function openHistory(page: Page) {
+  await press(page, 'searchHistory')
+  await expect(page.getByRole('searchbox', { name: 'Search history' })).toBeFocused()
+}
+
 /** For the conversation that names the open tab. */
 export async function expectNamedEverywhere(page: Page, name: string) {
-  for (const part of [tab, header, row]) await expect(part(page, name)).toHaveText(name)
+  const parts = [tab(page, name), header(page, name), row(page, name).locator('.row-face > .title')]
+  for (const part of parts) await expect(part).toHaveText(name)
 }
 
 /** Also the way to enter a prompt: Codex takes keys at a machine's speed, and the Enter after them, for a paste. */

@@ -2,11 +2,13 @@ import { expect, type Page } from '@playwright/test'
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { write } from '../support/agent-stores.ts'
+import { Checkout } from '../support/repository.ts'
 import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
 import {
   editor,
   expectNamedEverywhere,
   keyboardOf,
+  openHistory,
   pane,
   seriousFaultsInBothThemes,
   tab,
@@ -35,6 +37,8 @@ test('history is grouped by project, live, and a row is previewed, renamed and r
     title: 'Login',
     at: Date.now() - 2 * HOUR,
   })
+  await expect(search(page)).toBeHidden()
+  await page.getByRole('button', { name: 'History', exact: true }).click()
   await expect(list(page)).toHaveText(/^api\s*Rate limits\s*1h\s*shop\s*Login\s*2h$/)
 
   await past(page, 'Login').click()
@@ -56,10 +60,59 @@ test('history is grouped by project, live, and a row is previewed, renamed and r
 
   await box.spawn('shell', '--name', 'Other')
   await tab(page, 'Other').click()
+  await expect(search(page)).toBeHidden()
+  await openHistory(page)
+  await expect(list(page).getByRole('option')).toHaveText([/^Rate limits/])
+  await page.keyboard.type('redirect')
+  await expect(past(page, 'Redirect loop')).toContainText('open')
   await past(page, 'Redirect loop').click({ button: 'right' })
   await page.getByRole('menuitem', { name: 'Resume', exact: true }).click()
   await expect(keyboardOf(page, 'Redirect loop')).toBeFocused()
   await expect(page.getByRole('tab')).toHaveCount(2)
+
+  await openHistory(page)
+  await expect(list(page).getByRole('option')).toHaveText([/^Rate limits/])
+  await box.call('close', { target: 'Redirect loop', force: true })
+  await expect(past(page, 'Redirect loop')).toBeVisible()
+})
+
+test('history is filtered by agent, project, branch and date, with a search or without', async ({
+  box,
+  app: { page },
+}) => {
+  const tree = await Checkout.init(box).worktree('feat')
+  const said = ['call fetchUserProfile', 'done']
+  write.claude(box, { said, title: 'On branch', cwd: tree.path })
+  write.codex(box, { said, title: 'Elsewhere', cwd: box.folder('api'), at: Date.now() - HOUR })
+  write.claude(box, { said: ['other', 'no'], title: 'Old', at: new Date(2025, 2, 10, 12).getTime() })
+  await box.history()
+  await openHistory(page)
+  const choose = (filter: string, label: string) => page.getByRole('search').getByLabel(filter).selectOption({ label })
+  const shows = (...names: string[]) =>
+    expect(list(page).getByRole('option')).toHaveText(names.map((name) => new RegExp(`^${name}`)))
+
+  await choose('Agent', 'Claude Code')
+  await shows('On branch', 'Old')
+  await choose('Branch', 'feat')
+  await shows('On branch')
+  await choose('Project', 'api')
+  await expect(page.getByText('Nothing matches')).toBeVisible()
+  await choose('Agent', 'Any agent')
+  await shows('Elsewhere')
+  await search(page).fill('profile')
+  await expect(list(page).locator('mark')).toHaveText(['Profile'])
+  await expect(preview(page).locator('mark')).toHaveText('Profile')
+  await search(page).clear()
+  await choose('Project', 'Any project')
+  await choose('Date', 'Last 7 days')
+  await shows('On branch', 'Elsewhere')
+  await choose('Date', 'Between dates…')
+  for (const end of ['From', 'To']) await page.getByLabel(end, { exact: true }).fill('2025-03-10')
+  await shows('Old')
+
+  await page.keyboard.press('Escape')
+  await openHistory(page)
+  await shows('On branch', 'Old', 'Elsewhere')
 })
 
 test('turning away from history saves a name being typed, and leaves no preview in force', async ({
@@ -68,6 +121,7 @@ test('turning away from history saves a name being typed, and leaves no preview 
 }) => {
   await box.spawn('shell', '--name', 'Work')
   write.claude(box, { said: ['first', 'yes'], title: 'One' })
+  await openHistory(page)
   await past(page, 'One').click()
   await preview(page).getByRole('log').click()
   await page.keyboard.press('F2')
@@ -97,7 +151,7 @@ test('a search is made from the keyboard, marks its matches, and gives the keybo
   write.claude(box, { said: ['first', 'the session cookie expires'], title: 'Checkout' })
   write.opencode(box, { said: ['second', 'no'], title: 'Cookie banner' })
   write.codex(box, { said: ['third', 'no'], title: 'Unrelated', cwd: join(box.root, 'nowhere') })
-  await expect(list(page).getByRole('option')).toHaveCount(3)
+  await box.history()
   await press(page, 'toggleSidebar')
 
   await press(page, 'searchHistory')
@@ -120,12 +174,13 @@ test('a search is made from the keyboard, marks its matches, and gives the keybo
   await page.keyboard.press('Escape')
   await expect(keyboardOf(page, 'Work')).toBeFocused()
   await expect(preview(page)).toBeHidden()
-  await expect(list(page).getByRole('option')).toHaveCount(3)
+  await expect(search(page)).toBeHidden()
 })
 
 test('a long history puts only the rows in sight into the page', async ({ box, app: { page } }) => {
   for (let age = 0; age < 600; age++) write.claude(box, { said: [`number ${age}`, 'yes'], at: Date.now() - age * HOUR })
   await box.history()
+  await openHistory(page)
   await past(page, '596 more').click()
   await expect(past(page, 'number 20')).toBeVisible()
   await list(page).evaluate(({ parentElement }) => (parentElement!.scrollTop = parentElement!.scrollHeight))
@@ -183,6 +238,7 @@ test(
 test('axe finds no serious fault in history in either theme', async ({ box, app: { page } }) => {
   for (let index = 0; index < 7; index++) write.claude(box, { said: [`number ${index}`, 'the zebra'] })
   box.write('home/.local/share/opencode/opencode.db', 'not a database '.repeat(100))
+  await openHistory(page)
   await page.getByText('Some history could not be read').click()
   await expect(page.getByText('file is not a database')).toBeVisible()
   for (const query of ['', 'zebra']) {
@@ -199,6 +255,7 @@ test(
   IN_BROWSER,
   async ({ box, app: { page } }) => {
     write.claude(box, { said: ['the zebra', 'yes'] })
+    await openHistory(page)
     await expect(past(page, 'the zebra')).toBeVisible()
     await box.stop()
     await search(page).fill('zebra')

@@ -226,12 +226,12 @@ test('splits are resized and evened by key, and no pane is made too small to use
 test('the sidebar keeps the focused pane in sight', async ({ box, app: { page } }) => {
   await page.setViewportSize({ width: await page.evaluate(() => innerWidth), height: 400 })
   const client = await box.connect()
-  for (let count = 1; count <= 10; count++)
+  for (let count = 1; count <= 16; count++)
     await client.call('spawn', { kind: 'shell', name: `Pane ${count}`, cwd: box.project })
-  await expect(row(page, 'Pane 10')).not.toBeInViewport()
-  await expect(tab(page, 'Pane 10')).toBeAttached()
+  await expect(row(page, 'Pane 16')).not.toBeInViewport()
+  await expect(tab(page, 'Pane 16')).toBeAttached()
   await press(page, 'previousTab')
-  await expect(row(page, 'Pane 10')).toBeInViewport()
+  await expect(row(page, 'Pane 16')).toBeInViewport()
 })
 
 test('each tab keeps its own zoom', async ({ box, app: { page } }) => {

@@ -170,6 +170,7 @@ test('a gone worktree is marked, and made again from its pane or from history', 
   await expect(sidebar(page)).not.toContainText('gone')
 
   await box.json(['worktree', 'remove', 'feat'])
+  await press(page, 'searchHistory')
   await page.getByRole('option', { name: 'the job' }).click()
   await button(page, 'Resume').click()
   await button(page, 'Recreate and Resume').click()

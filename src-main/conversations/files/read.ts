@@ -1,4 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import type { InputOf } from '../../../src-shared/contract/operations.ts'
 import { CallsignError, messageOf } from '../../../src-shared/errors.ts'
 import { isMissing } from '../../system/files.ts'
 import { readCsvRows } from './csv.ts'
@@ -31,14 +33,23 @@ export function parseNames(bytes: Buffer): Row[] {
   return /^\s*(\{|\[\s*[{\]])/.test(text) ? readJsonRows(JSON.parse(text)) : readCsvRows(text)
 }
 
+/** A path, or a file that a window has sent. */
+type NamesSource = string | NonNullable<InputOf<'import'>['uploads']>[number]
+
+async function contentOf(source: NamesSource): Promise<{ bytes: Buffer; savedAt: number }> {
+  if (typeof source !== 'string') return { bytes: Buffer.from(source.base64, 'base64'), savedAt: source.savedAt }
+  const stats = await stat(source)
+  if (!stats.isFile()) throw new Error('it is not a file')
+  if (stats.size > MAX_FILE_MIB * 1024 * 1024) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`)
+  return { bytes: await readFile(source), savedAt: stats.mtimeMs }
+}
+
 /** Tells the format by the content. A file that cannot be read as a whole is refused as a whole. */
-export async function readNamesFile(path: string): Promise<NamesFile> {
+export async function readNamesFile(source: NamesSource): Promise<NamesFile> {
+  const path = typeof source === 'string' ? source : basename(source.name)
   try {
-    const stats = await stat(path)
-    if (!stats.isFile()) throw new Error('it is not a file')
-    if (stats.size > MAX_FILE_MIB * 1024 * 1024) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`)
-    const bytes = await readFile(path)
-    return { path, bytes, savedAt: Math.floor(Math.min(stats.mtimeMs, Date.now())), rows: parseNames(bytes) }
+    const { bytes, savedAt } = await contentOf(source)
+    return { path, bytes, savedAt: Math.floor(Math.min(savedAt, Date.now())), rows: parseNames(bytes) }
   } catch (error) {
     const cause = isMissing(error)
       ? 'it does not exist'

@@ -12,7 +12,7 @@ import type { AgentSetup, ConversationRecord } from '../conversations.ts'
 import { TitleIntake } from '../title-intake.ts'
 import type { TitleLog } from '../titles.ts'
 import type { HistoryAgents } from './agent-history.ts'
-import { PROJECTS, type Scope } from './listing.ts'
+import { projectsQuery, type Filter, type Scope } from './listing.ts'
 import { saveLogUpdate, type StoreOrigin } from './log-updates.ts'
 import type {
   Ending,
@@ -118,8 +118,10 @@ export class History extends EventEmitter<{ change: [] }> {
   }
 
   /** It counts every conversation, and a window asks at each change, so the thread does it while there is one. */
-  projects(): Promise<Project[]> {
-    return this.#thread.ask((calls) => calls.projects()).catch(() => this.#data.store.all<Project>(PROJECTS))
+  projects(filter: Filter = {}): Promise<Project[]> {
+    return this.#thread
+      .ask((calls) => calls.projects(filter))
+      .catch(() => this.#data.store.all<Project>(...projectsQuery(filter)))
   }
 
   /** Backs up the core's database, off the main thread. */

@@ -1,7 +1,7 @@
 import type Database from 'better-sqlite3'
-import { sep } from 'node:path'
 import { foldName } from '../../../src-shared/names.ts'
 import { plainLetters, wordsIn } from '../../../src-shared/search-terms.ts'
+import { BRANCHES, IS_IN_WORKTREE } from './listing.ts'
 
 export interface NameMatch {
   /** The agent and the session id, with a space between. */
@@ -12,10 +12,6 @@ export interface NameMatch {
 }
 
 const SESSION = "provider || ' ' || session_id AS session"
-/** The worktrees that have gone are among these, so a finished task is still found by its branch. */
-const BRANCHES =
-  "SELECT path, fold(record ->> 'branch') AS branch FROM worktrees WHERE record ->> 'role' = 'linked' AND record ->> 'branch' IS NOT NULL"
-const PAST_SEPARATOR = String.fromCharCode(sep.charCodeAt(0) + 1)
 
 /**
  * Names are short, so they are searched for any part of a word. `plain` is slow and only accents need it, so it is spared
@@ -56,9 +52,8 @@ export class NameSearch {
          SELECT ${SESSION}, f.name_folded, f.name FROM former_names f CROSS JOIN conversations c USING (handle)
          WHERE ${hasAny('f.name_folded', terms.length)} AND listed AND f.name != c.name
          UNION ALL
-         SELECT ${SESSION}, branch, NULL FROM (${BRANCHES}) CROSS JOIN conversations
-         ON directory >= path AND directory < path || '${PAST_SEPARATOR}' AND substr(directory, length(path) + 1, 1) IN ('', '${sep}')
-         WHERE ${hasAny('branch', terms.length)} AND listed`,
+         SELECT ${SESSION}, fold(branch), NULL FROM (${BRANCHES}) CROSS JOIN conversations
+         ON ${IS_IN_WORKTREE} WHERE ${hasAny('fold(branch)', terms.length)} AND listed`,
       )
       .all(Object.fromEntries(forms.map(([, loose], place) => [`t${place}`, loose])))
     const byId = this.#names.prepare<[string], NameMatch>(

@@ -2,11 +2,12 @@ import Database from 'better-sqlite3'
 import { closeSync, openSync, rmSync } from 'node:fs'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
+import { HUMP } from '../../../src-shared/search-terms.ts'
 import { isDamage } from '../../store/recovery.ts'
 import type { Checkpoints, LogEntry, MessageBatch, ReadProgress } from './agent-history.ts'
 
 /** Raise it when the schema, or what is read from a log, changes. An index of any other version is built anew. */
-const VERSION = 2
+const VERSION = 3
 
 /** A message's id is its log's id and then its place, so that a hit names its log without a join. */
 export const PLACES = 2 ** 24
@@ -42,6 +43,28 @@ const ACCENT = /[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]/g
 export function asWords(text: string): string {
   if (!/\P{ASCII}/u.test(text)) return text
   return text.replace(SYMBOL, ' ').normalize('NFKD').replace(ACCENT, '').normalize('NFC').replace(UNSPACED, ' $& ')
+}
+
+/** From the letter before a word's first hump to the word's end. */
+const HUMPED = /(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*/g
+/** A word that is past either is a key or a hash, and no name. */
+const MOST = { humps: 7, letters: 60 }
+/** A word to FTS5, and a symbol that no query has, so that no phrase is found across it. */
+const APART = ' \ue000 '
+
+/**
+ * The words, and after them each camelCase one from every hump on: `UserProfile` and `Profile` for `fetchUserProfile`.
+ * A search is for the beginning of a word, so it finds those too. Splitting in place would lose `github` its `GitHub`.
+ */
+function indexedFormOf(text: string): string {
+  const words = asWords(text)
+  const ends = new Set<string>()
+  for (const rest of new Set(words.match(HUMPED))) {
+    const humps = rest.length > MOST.letters ? [] : [...rest.matchAll(HUMP)]
+    if (humps.length <= MOST.humps)
+      for (const { index } of humps) if (index < rest.length - 1) ends.add(rest.slice(index))
+  }
+  return [words, ...ends].join(APART)
 }
 
 export interface IndexedLog {
@@ -180,7 +203,7 @@ export class TextIndex {
 
   #insert(id: number, { by, at, text }: TranscriptMessage): void {
     this.#run('INSERT INTO messages VALUES (?, ?, ?, ?)', BigInt(id), by, at ?? null, text)
-    this.#run('INSERT INTO words (rowid, text) VALUES (?, ?)', BigInt(id), asWords(text))
+    this.#run('INSERT INTO words (rowid, text) VALUES (?, ?)', BigInt(id), indexedFormOf(text))
   }
 
   #deleteFrom(logId: number, place: number): void {

@@ -5,7 +5,7 @@ import type { Environment } from '../../system/environment.ts'
 import type { WholeItem } from '../chat/items.ts'
 import type { TitleLog } from '../titles.ts'
 import type { ReadProgress } from './agent-history.ts'
-import type { Scope } from './listing.ts'
+import type { Filter, Scope } from './listing.ts'
 
 export interface ThreadData {
   /** The history thread only reads this one. */
@@ -69,7 +69,7 @@ export interface ThreadCalls {
   lookAgain(store: StoreAddress, sessionId: string): void
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
   catchUp(limitMs: number, retries: boolean): Promise<IndexState>
-  projects(): Project[]
+  projects(filter: Filter): Project[]
   search(query: string, scope: Scope): SearchResult
   preview(session: SessionRef, query: string, from: number | undefined): PreviewPage
   /** Of the core's database. */

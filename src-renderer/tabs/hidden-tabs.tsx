@@ -1,0 +1,53 @@
+import { ChevronDown } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { countOf } from '../../src-shared/count-of.ts'
+import type { Tab } from '../../src-shared/model.ts'
+import { useCore } from '../core/handle.ts'
+import { KindIcon } from '../ui/kind-icon.tsx'
+import { Menu, MenuItem, openMenuBelow } from '../ui/menu.tsx'
+import { mostPressing, stateLabel, StateMark } from '../ui/state-mark.tsx'
+import { goToPane, returnKeyboard } from '../window/focus.ts'
+import { focusedPaneId, useWindow } from '../window/state.ts'
+import { faceOf, type PanesById } from './tab-face.ts'
+
+interface Props {
+  tabs: Tab[]
+  panes: PanesById
+}
+
+/** The button for the tabs that are out of sight, and their list. */
+export function HiddenTabs({ tabs, panes }: Props): ReactElement {
+  const state = mostPressing([...new Set(tabs.map((tab) => faceOf(tab, panes).state))])
+  const label = countOf(tabs.length, 'more tab')
+  return (
+    <Menu items={<Items tabs={tabs} panes={panes} />} afterClose={(chosen = returnKeyboard) => chosen()}>
+      <button
+        type="button"
+        className="tab-overflow"
+        aria-label={label}
+        aria-description={stateLabel(state)}
+        aria-haspopup="menu"
+        title={label}
+        onClick={openMenuBelow}
+      >
+        {state !== 'idle' && <StateMark state={state} />}
+        {tabs.length}
+        <ChevronDown size={13} aria-hidden />
+      </button>
+    </Menu>
+  )
+}
+
+function Items({ tabs, panes }: Props): ReactElement[] {
+  const core = useCore()
+  return tabs.map((tab) => {
+    const { kind, state } = faceOf(tab, panes)
+    return (
+      <MenuItem key={tab.id} action={() => goToPane(core, focusedPaneId(useWindow.getState(), tab.id))}>
+        <KindIcon kind={kind} />
+        <bdi className="title hidden-tab-title">{tab.title}</bdi>
+        {state !== 'running' && <StateMark state={state} labelled />}
+      </MenuItem>
+    )
+  })
+}
