@@ -8,6 +8,8 @@ import { NamesFileDialog } from './history/names-file-dialog.tsx'
 import { RunDialog } from './running/run-dialog.tsx'
 import { Palette } from './palette/palette.tsx'
 import { ConfirmSwitch } from './panes/confirm-switch.tsx'
+import { BroadcastDialog } from './queue/broadcast-dialog.tsx'
+import { QueueDialog } from './queue/queue-dialog.tsx'
 import { SettingsView } from './settings/settings-view.tsx'
 import { useWindow } from './window/state.ts'
 import { LocateDialog } from './worktrees/locate-dialog.tsx'
@@ -41,8 +43,9 @@ export function Dialogs(): ReactElement | null {
     case 'run':
       return <RunDialog paneId={dialog.paneId} onClose={dismiss} />
     case 'queue':
+      return <QueueDialog paneId={dialog.paneId} onClose={dismiss} />
     case 'broadcast':
-      return null
+      return <BroadcastDialog paneIds={dialog.paneIds} onClose={dismiss} />
     case 'commit':
     case 'finish':
     case 'keep':

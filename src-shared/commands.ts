@@ -38,6 +38,8 @@ const commands = {
   allow: { title: 'Allow What the Chat Asks', mac: ['Ctrl+Cmd+A'], other: ['Alt+Shift+A'] },
   deny: { title: 'Deny What the Chat Asks', mac: ['Ctrl+Cmd+X'], other: ['Alt+Shift+X'] },
   interrupt: { title: 'Interrupt Turn', mac: [], other: [] },
+  queue: { title: 'Queue a Follow-up…', menu: 'File', mac: ['Ctrl+Cmd+U'], other: ['Alt+Shift+Q'] },
+  broadcast: { title: 'Send to Several Agents…', menu: 'File', mac: ['Ctrl+Cmd+E'], other: ['Alt+Shift+E'] },
   resumePane: { title: 'Resume Exited Pane', menu: 'File', mac: ['Cmd+Shift+Y'], other: ['Ctrl+Shift+Y'] },
   retry: { title: 'Retry Turn or Send Unsent Prompt', menu: 'File', mac: ['Alt+Cmd+R'], other: ['Alt+Shift+R'] },
   continueAll: { title: 'Continue All', menu: 'File', mac: [], other: [] },

@@ -65,6 +65,7 @@ async function switchNow(scope: SwitchScope, pane: Pane, mode: PaneMode, force: 
   if (mode === 'chat') next.chat = await choices()
   const { firstPrompt, turnsWhenTyped } = old.status
   const owed = firstPrompt?.reason === undefined && turnsWhenTyped === undefined ? firstPrompt?.text : undefined
+  const wasQueuePending = old.queue.isPending
   const startAs = async (content: PaneContent): Promise<Session> => {
     const session = sessions.replace(paneId, content)
     await session.start({ first: { args: agent.args, callerEnv }, choices })
@@ -72,6 +73,7 @@ async function switchNow(scope: SwitchScope, pane: Pane, mode: PaneMode, force: 
     // A Retry may have sent it meanwhile.
     const isStillOwed = session.status.firstPrompt?.reason !== undefined
     if (owed !== undefined && isStillOwed && !hasEnded(session.state)) session.submitFirstPrompt(owed)
+    if (wasQueuePending) session.queue.carryOn()
     return session
   }
 

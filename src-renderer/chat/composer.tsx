@@ -1,4 +1,4 @@
-import { ArrowUp, Square, X } from 'lucide-react'
+import { ArrowUp, ListPlus, Square, X } from 'lucide-react'
 import {
   useImperativeHandle,
   useRef,
@@ -11,10 +11,11 @@ import {
 import { flushSync } from 'react-dom'
 import { useStore } from 'zustand'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
-import type { Pane } from '../../src-shared/model.ts'
+import { isInTurn, type Pane } from '../../src-shared/model.ts'
 import { droppedPaths } from '../actions/dropped-paths.ts'
 import { runCommand } from '../commands/actions.ts'
 import { useCore } from '../core/handle.ts'
+import { isMac } from '../platform.ts'
 import { IconButton } from '../ui/icon-button.tsx'
 import { showError } from '../window/state.ts'
 import type { Chat } from './chats.ts'
@@ -82,6 +83,17 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
     past.current = undefined
     draft.send().catch(showError)
   }
+  const queue = (): void => {
+    if (images.length > 0) return showError('A queued prompt cannot have images. Send it now, or take them out.')
+    past.current = undefined
+    const target = pane.id
+    draft
+      .send(async (message) => {
+        await core.call('send', { target, text: message.text, queue: true })
+        core.call('chatDraft', { target, text: draft.written.text }).catch(showError)
+      })
+      .catch(showError)
+  }
   const recall = async (walk: PastPrompts, direction: 'earlier' | 'later'): Promise<void> => {
     const prompt = await walk.step(direction)
     if (past.current !== walk) return
@@ -101,12 +113,12 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
     const { key, shiftKey, altKey, repeat, nativeEvent } = event
     if (nativeEvent.isComposing || nativeEvent.keyCode === COMPOSING) return
     if (suggestions.takeKey(event)) return event.preventDefault()
-    if (shiftKey || altKey) return
+    if (shiftKey || (altKey && key !== 'Enter')) return
     if (/^Arrow(Up|Down)$/.test(key) && takeArrow(event)) event.preventDefault()
     if (key !== 'Enter') return
     event.preventDefault()
     // One that is still held has answered a request or a dialog.
-    if (!repeat) send()
+    if (!repeat) (altKey ? queue : send)()
   }
   const onPaste = (event: ClipboardEvent): void => {
     const { files, types } = event.clipboardData
@@ -159,6 +171,18 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
       />
       <div className="composer-bar">
         <Pickers chat={chat} />
+        {!isEmpty && (isInTurn(pane.state) || pane.queued) && (
+          <button
+            {...keepKeyboard}
+            type="button"
+            className="composer-queue"
+            title={`Send when the turns before it have ended (${isMac ? '⌥Enter' : 'Alt+Enter'})`}
+            onClick={queue}
+          >
+            <ListPlus size={14} aria-hidden />
+            Queue
+          </button>
+        )}
         {isEmpty && canInterrupt ? (
           <IconButton
             {...keepKeyboard}

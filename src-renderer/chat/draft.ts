@@ -68,14 +68,14 @@ export class Draft {
   }
 
   /** It is empty at once, for the next message, and gets this one back if the core does not take it. */
-  async send(): Promise<void> {
+  async send(deliver: Keeper['send'] = (message) => this.#keeper.send(message)): Promise<void> {
     const message = this.written
     if (message.text.trim() === '' && message.images.length === 0) return
     this.store.setState({ text: '', images: [] })
     this.#isUnsaved = false
     this.#sending++
     try {
-      await this.#keeper.send(message)
+      await deliver(message)
     } catch (error) {
       this.putBack(message)
       throw error

@@ -168,6 +168,11 @@ const ACTIONS: Record<CommandId, Action> = {
     ({ core, pane }) => core.call('interrupt', { target: pane.id }),
     ({ pane }) => pane.mode === 'chat' && isInTurn(pane.state),
   ),
+  queue: onPane(
+    ({ pane }) => useWindow.setState({ dialog: { type: 'queue', paneId: pane.id } }),
+    ({ pane }) => (pane.handle ?? pane.queued) !== undefined,
+  ),
+  broadcast: (place) => () => useWindow.setState({ dialog: { type: 'broadcast', paneIds: place?.tab.paneIds ?? [] } }),
   resumePane: onPane(
     ({ core, pane }) => startAgain(core, pane),
     ({ pane }) => hasEnded(pane.state),

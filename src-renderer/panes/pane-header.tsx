@@ -11,6 +11,7 @@ import { useCore, useHomeDirectory } from '../core/handle.ts'
 import { draggable } from '../drag/dragging.ts'
 import { PullRequestMark } from '../landing/pull-request-mark.tsx'
 import { KeepButton } from '../launcher/keep-button.tsx'
+import { QueueMark } from '../queue/queue-mark.tsx'
 import { PortLinks } from '../running/port-links.tsx'
 import { NameEditorSlot } from '../rename/name-editor.tsx'
 import { KindIcon, kindLabelOf, shownKindOf } from '../ui/kind-icon.tsx'
@@ -59,6 +60,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           )}
           {!pane.shows && <StateMark state={markOf(pane)} labelled />}
         </div>
+        <QueueMark pane={pane} />
         <PaneUsage pane={pane} />
         <PortLinks pane={pane} />
         <PullRequestMark pane={pane} />

@@ -12,7 +12,16 @@ import { ROOT } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
 /** Each needs an agent that reports, has failed a turn, speaks as a chat or has saved an image. */
-const NOT_ASKED = ['announceAgent', 'report', 'nextRename', 'retry', 'chatChoose', 'chatImage', 'sendComments']
+const NOT_ASKED = [
+  'announceAgent',
+  'report',
+  'nextRename',
+  'retry',
+  'chatChoose',
+  'chatImage',
+  'sendComments',
+  'queueSend',
+]
 
 /** An output schema allows fields that it does not name, and this copy of it does not. */
 function closed(schema: z.ZodType) {
@@ -68,6 +77,14 @@ test("each operation's answer fits its schema, and has no field that the schema 
   await ask('completeFile', { ...chat, query: '' })
   await ask('chatSend', { ...chat, text: 'Hello' })
   expect((await ask('request', chat)).request?.title).toContain(cwd)
+  await ask('broadcast', { targets: [chat.target, 'Nobody'], text: 'Next', queue: true })
+  await ask('send', { ...chat, text: 'Last', queue: true })
+  const first = { ...chat, item: '1' }
+  await ask('queueHold', { ...first, isHeld: true })
+  await ask('queueEdit', { ...first, text: 'Then' })
+  await ask('queueMove', { ...first, place: 2 })
+  for (const op of ['queuePause', 'queueList', 'queueResume'] as const) await ask(op, chat)
+  await ask('queueRemove', { ...chat, all: true })
   await ask('interrupt', chat)
   await ask('answer', { ...chat, choices: ['deny'] })
   await expect.poll(() => shown.state?.outbox[0]?.unsent).toBeDefined()

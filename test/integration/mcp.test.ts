@@ -30,6 +30,10 @@ test('each tool has schemas and says whether it reads or destroys, and none give
     'close',
     'compare',
     'fork',
+    'broadcast',
+    'queue_edit',
+    'queue_remove',
+    'queue_resume',
     'worktree_remove',
     'worktree_finish',
     'run',
@@ -76,6 +80,10 @@ test('every tool works, and its answer fits its schema', async ({ box }) => {
     ['compare', { kinds: ['codex', 'codex'], worktree: 'both', prompt: 'Try' }, { panes: [{ kind: 'codex' }, {}] }],
     ['spawn', { kind: 'codex', name: 'Worker' }, { mode: 'terminal' }],
     ['mode', { target: 'Worker', mode: 'chat' }, { mode: 'chat', asking: { kind: 'question' } }],
+    ['broadcast', { targets: ['Worker'], text: 'Next', queue: true }, { results: [{ pane: { queued: [{}] } }] }],
+    ['queue_edit', { target: 'Worker', item: '1', text: 'Then' }, { queued: [{ text: 'Then' }] }],
+    ['queue_resume', { target: 'Worker' }, { queueWaiting: expect.stringContaining('answer') }],
+    ['queue_remove', { target: 'Worker', item: '1' }, { mode: 'chat' }],
     ['interrupt', { target: 'Worker' }, { state: 'blocked' }],
   ]
   box.silentAgent('codex')

@@ -37,9 +37,9 @@ export class PromptQueue implements Queue {
       elsewhere: others.includes(prompt) || undefined,
     }))
     const queueWaiting = this.#whyWaiting
-    const { obstacle } = this.#sender
+    const { state, since } = this.#scope.owner.now
     const isInDoubt = prompts.some(({ isUnsure }) => isUnsure)
-    const stuckSince = isInDoubt ? pause?.since : queueWaiting === obstacle?.reason ? obstacle?.since : undefined
+    const stuckSince = isInDoubt ? pause?.since : queueWaiting && state === 'idle' ? since : undefined
     return { queued, queuePaused: pause?.reason, queueWaiting, stuckSince }
   }
 
@@ -179,7 +179,7 @@ export class PromptQueue implements Queue {
     if (!next || !this.isPending) return undefined
     if (state === 'blocked') return WAITS.answer
     if (state !== 'idle') return undefined
-    return this.#isHeld(next) ? WAITS.edit : this.#sender.obstacle?.reason
+    return this.#isHeld(next) ? WAITS.edit : this.#sender.obstacle
   }
 
   #due(): QueuedPrompt | undefined {

@@ -23,14 +23,14 @@ const MISHAPS: Partial<Record<ErrorCode, string>> = {
   TURN_FAILED: 'the agent answered with an error',
 }
 
-const never = (): AbortSignal => new AbortController().signal
-
 /** Submits a queue's prompts, each once: the intent is saved before the first key, and the prompt goes only on proof. */
 export class Sender {
   readonly #scope: QueueScope
   readonly #due: () => QueuedPrompt | undefined
-  #obstacle: { reason: string; since: number } | undefined
+  #obstacle: string | undefined
   #isRunning = false
+  /** Fires at the first change since the last attempt began. */
+  #news = new AbortController()
 
   /** `due` gives the prompt that may be typed at this moment, if any. */
   constructor(scope: QueueScope, due: () => QueuedPrompt | undefined) {
@@ -39,13 +39,13 @@ export class Sender {
   }
 
   /** What on the screen has kept the next prompt from being typed. */
-  get obstacle(): { reason: string; since: number } | undefined {
+  get obstacle(): string | undefined {
     return this.#obstacle
   }
 
-  /** Goes on for as long as a prompt is due. */
+  /** Call it after each change. It goes on for as long as a prompt is due. */
   async run(): Promise<void> {
-    if (this.#isRunning) return
+    if (this.#isRunning) return this.#news.abort()
     this.#isRunning = true
     try {
       for (let next = this.#due(); next; next = this.#due()) await this.#attempt(next)
@@ -77,22 +77,22 @@ export class Sender {
   async #attempt(prompt: QueuedPrompt): Promise<void> {
     const { owner } = this.#scope
     const { textVersion } = owner
+    const { signal: news } = (this.#news = new AbortController())
     try {
-      await this.#submit(prompt, true, never())
+      await this.#submit(prompt, true)
     } catch (error) {
       const { code, message } = toFailure(error)
       const [reason, { queue }] = [OBSTACLES[code], owner.now]
       if (!queue || this.#due() !== prompt || code === 'CONFLICT') return
       if (reason === undefined) return owner.setQueue(paused(queue, 'agent', message))
       this.#setObstacle(reason)
-      const hasChanged = (): boolean => owner.textVersion !== textVersion || this.#due() !== prompt
-      await owner.until(hasChanged, never()).catch(() => undefined)
+      await owner.until(() => owner.textVersion !== textVersion, news).catch(() => undefined)
       if (this.#due() === prompt) await sleep(LOOK_AFTER_MS)
     }
   }
 
   /** Resolves once it has been taken. */
-  async #submit(prompt: QueuedPrompt, isInItsTurn: boolean, signal: AbortSignal): Promise<void> {
+  async #submit(prompt: QueuedPrompt, isInItsTurn: boolean, signal?: AbortSignal): Promise<void> {
     const over = new AbortController()
     const progress = { isTyped: false, isTaken: false }
     let limit: NodeJS.Timeout | undefined
@@ -100,7 +100,7 @@ export class Sender {
       this.#saveIntent(prompt, isInItsTurn)
       progress.isTyped = true
       // Typing that has begun is not given up with whoever asked for it.
-      signal.removeEventListener('abort', giveUp)
+      signal?.removeEventListener('abort', giveUp)
       const late = new CallsignError('TIMEOUT', 'The agent has not been seen to take the prompt.')
       limit = setTimeout(() => over.abort(late), TAKEN_LIMIT_MS).unref()
     }
@@ -109,8 +109,8 @@ export class Sender {
       this.#taken(prompt)
       over.abort()
     }
-    const giveUp = (): void => over.abort(signal.reason)
-    signal.addEventListener('abort', giveUp)
+    const giveUp = (): void => over.abort(signal?.reason)
+    signal?.addEventListener('abort', giveUp)
     const submission = { text: prompt.text, wait: isInItsTurn, patient: false, isQueued: true, onTyped, onSubmitted }
     try {
       await this.#scope.owner.submit(submission, over.signal)
@@ -120,7 +120,7 @@ export class Sender {
       throw error
     } finally {
       clearTimeout(limit)
-      signal.removeEventListener('abort', giveUp)
+      signal?.removeEventListener('abort', giveUp)
     }
   }
 
@@ -152,8 +152,8 @@ export class Sender {
   }
 
   #setObstacle(reason: string | undefined): void {
-    if (reason === this.#obstacle?.reason) return
-    this.#obstacle = reason === undefined ? undefined : { reason, since: Date.now() }
+    if (reason === this.#obstacle) return
+    this.#obstacle = reason
     this.#scope.owner.noteChange()
   }
 }

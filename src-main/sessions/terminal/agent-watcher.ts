@@ -264,7 +264,10 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
       this.#heard.drawnTitle = drawnTitle
       this.emit('retitled')
     }
-    this.#heard.menuOpen = menuOpen ?? this.#heard.menuOpen
+    if (menuOpen !== undefined && menuOpen !== this.#heard.menuOpen) {
+      this.#heard.menuOpen = menuOpen
+      this.emit('change')
+    }
     this.#heard.isPrompted ||= isPrompted ?? this.#heard.isPrompted
     const isNews = shown !== undefined || (state !== undefined && state !== this.#heard.state)
     if (shown) {

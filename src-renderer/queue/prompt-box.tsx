@@ -1,0 +1,31 @@
+import type { ComponentProps, KeyboardEvent, ReactElement } from 'react'
+import './queue.css'
+
+interface Props extends Omit<ComponentProps<'textarea'>, 'onChange' | 'onSubmit'> {
+  onChange: (text: string) => void
+  onSubmit: () => void
+}
+
+/** Enter submits, and Shift+Enter starts a new line. */
+export function PromptBox({ onChange, onSubmit, ...field }: Props): ReactElement {
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    if (!event.repeat) onSubmit()
+  }
+  return (
+    <textarea
+      {...field}
+      className="prompt-box"
+      dir="auto"
+      onChange={({ target }) => onChange(target.value)}
+      onKeyDown={onKeyDown}
+    />
+  )
+}
+
+/** As a ref. What was typed earlier is added to, and not replaced. */
+export function focusAtEnd(field: HTMLTextAreaElement | null): void {
+  field?.focus()
+  field?.setSelectionRange(field.value.length, field.value.length)
+}
