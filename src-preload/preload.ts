@@ -6,6 +6,13 @@ import type { UpdateState } from '../src-shared/update.ts'
 
 /* The page gets these named functions, and never `ipcRenderer` or an IPC event. */
 
+type Command = [commandId: string, paneId?: string]
+
+/** A window that was opened for a command gets it before its page listens. */
+const earlyCommands: Command[] = []
+let hearCommand = (...command: Command): void => void earlyCommands.push(command)
+ipcRenderer.on(CHANNELS.command, (_event, commandId: string, paneId?: string) => hearCommand(commandId, paneId))
+
 const bridge: DesktopBridge = {
   connect(onMessage, onClose) {
     ipcRenderer.removeAllListeners(CHANNELS.message)
@@ -15,8 +22,10 @@ const bridge: DesktopBridge = {
     ipcRenderer.send(CHANNELS.connect)
   },
   send: (json) => ipcRenderer.send(CHANNELS.message, json),
-  onCommand: (listener) =>
-    void ipcRenderer.on(CHANNELS.command, (_event, commandId: string, paneId?: string) => listener(commandId, paneId)),
+  onCommand(listener) {
+    hearCommand = listener
+    for (const command of earlyCommands.splice(0)) listener(...command)
+  },
   run: (command) => ipcRenderer.send(CHANNELS.run, command),
   clipboard: {
     readText: () => ipcRenderer.invoke(CHANNELS.readClipboard),

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { Overview } from './attention/overview.tsx'
+import { InboxDialog } from './inbox/inbox-dialog.tsx'
 import { CommitDialog } from './landing/commit-dialog.tsx'
 import { FinishDialog } from './landing/finish-dialog.tsx'
 import { ListDialog } from './landing/list-dialog.tsx'
@@ -18,7 +18,7 @@ import { RemoveDialog } from './worktrees/remove-dialog.tsx'
 
 const ABOUT_A_TASK = { commit: CommitDialog, finish: FinishDialog, keep: KeepDialog, remove: RemoveDialog }
 
-const dismiss = (): void => useWindow.setState({ dialog: undefined })
+const dismiss = (): void => useWindow.setState(({ dialog }) => ({ dialog: dialog?.returnTo }))
 
 export function Dialogs(): ReactElement | null {
   const dialog = useWindow((state) => state.dialog)
@@ -27,7 +27,7 @@ export function Dialogs(): ReactElement | null {
     case 'palette':
       return <Palette pick={dialog.pick} onClose={dismiss} />
     case 'overview':
-      return <Overview onClose={dismiss} />
+      return <InboxDialog start={dialog} onClose={dismiss} />
     case 'settings':
       return <SettingsView page={dialog.page} onClose={dismiss} />
     case 'list':
@@ -50,10 +50,9 @@ export function Dialogs(): ReactElement | null {
     case 'finish':
     case 'keep':
     case 'remove': {
-      const { type, project, path, fromList } = dialog
+      const { type, project, path } = dialog
       const TaskDialog = ABOUT_A_TASK[type]
-      const back = (): void => useWindow.setState({ dialog: fromList ? { type: 'list', project } : undefined })
-      return <TaskDialog project={project} path={path} onClose={back} />
+      return <TaskDialog project={project} path={path} onClose={dismiss} />
     }
   }
 }

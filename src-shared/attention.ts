@@ -1,16 +1,23 @@
-import { KIND_LABELS } from './kinds.ts'
+import type { Asking } from './chat.ts'
 import { isInTurn, type Pane, type PaneState } from './model.ts'
 import type { WindowView } from './window-view.ts'
 
 /** A pane's state as a person is told it. `failed` stands for a turn too, and `unseen` only for one that went well. */
 export type Mark = PaneState | 'unseen' | 'interrupted' | 'unsent'
 
-export function markOf({ state, unseen, lastTurn, unsent, shows }: Pane): Mark {
+/** Its next prompt needs a person: something is in the way of it, or it may have been sent already. */
+function hasStuckQueue({ queued, queueWaiting, waitingSince }: Pane): boolean {
+  return queued !== undefined && (queued.some(({ unsure }) => unsure) || Boolean(queueWaiting && waitingSince))
+}
+
+export function markOf(pane: Pane): Mark {
+  const { state, unseen, lastTurn, unsent, shows } = pane
   // It has no program to be in a state, and this is the mark that draws nothing.
   if (shows) return 'running'
   if (isInTurn(state) || state === 'failed') return state
   if (unsent) return 'unsent'
   if (lastTurn?.outcome === 'failed') return 'failed'
+  if (hasStuckQueue(pane)) return 'unsent'
   if (!unseen) return state
   return lastTurn?.outcome === 'interrupted' ? 'interrupted' : 'unseen'
 }
@@ -24,17 +31,38 @@ export function turnProblemOf({ lastTurn }: Pane): string | undefined {
 
 /** What has gone wrong in a pane, for a list of them. */
 export function problemOf(pane: Pane): string | undefined {
-  return pane.error ?? (pane.unsent ? `The prompt was not taken. ${pane.unsent.reason}` : turnProblemOf(pane))
+  if (pane.unsent) return pane.error ?? `The prompt was not taken. ${pane.unsent.reason}`
+  const queueProblem = hasStuckQueue(pane)
+    ? `Its queue has stopped. ${pane.queuePaused ?? pane.queueWaiting}`
+    : undefined
+  return pane.error ?? turnProblemOf(pane) ?? queueProblem
 }
 
-export function tally(panes: Pane[]): Record<'needYou' | 'failed' | 'finished' | 'working', number> {
-  const count = (...marks: Mark[]): number => panes.filter((pane) => marks.includes(markOf(pane))).length
-  return {
-    needYou: count('blocked', 'unsent', 'interrupted'),
-    failed: count('failed'),
-    finished: count('unseen'),
-    working: count('working'),
-  }
+/** A request in short: what is asked, and the first line of a tool's subject. What it would write is left out. */
+export function askedBy({ kind, text }: Asking): string[] {
+  if (kind === 'question') return [text]
+  const [title = '', subject = '', more] = text.split('\n', 3)
+  return /^\S+: /.test(subject) ? [title, more === undefined ? subject : `${subject} …`] : [title]
+}
+
+export type Group = 'needYou' | 'failed' | 'finished' | 'working'
+
+const GROUPS: Partial<Record<Mark, Group>> = {
+  blocked: 'needYou',
+  unsent: 'needYou',
+  interrupted: 'needYou',
+  failed: 'failed',
+  unseen: 'finished',
+  working: 'working',
+}
+
+export function groupOf(pane: Pane): Group | undefined {
+  return GROUPS[markOf(pane)]
+}
+
+export function tally(panes: Pane[]): Record<Group, number> {
+  const count = (group: Group): number => panes.filter((pane) => groupOf(pane) === group).length
+  return { needYou: count('needYou'), failed: count('failed'), finished: count('finished'), working: count('working') }
 }
 
 /** Like a question, it waits until it is dealt with, and not only until it is seen. */
@@ -53,7 +81,8 @@ export function waitingIn(panes: Pane[]): Pane[] {
   return panes.filter(isWaiting).sort((one, other) => isStuck(other) - isStuck(one) || since(one) - since(other))
 }
 
-function waitOf(pane: Pane): string {
+/** The same for as long as one wait lasts. */
+export function waitOf(pane: Pane): string {
   return `${pane.id} ${hasFailedTurn(pane) && !pane.unsent ? 'failed' : pane.waitingSince}`
 }
 
@@ -82,33 +111,4 @@ export function isOnScreen(
   { activeTabId, focusedPaneIds, zoomedTabIds, isCovered }: WindowView,
 ): boolean {
   return !isCovered && tabId === activeTabId && (!zoomedTabIds.includes(tabId) || focusedPaneIds[tabId] === id)
-}
-
-export interface Alert {
-  close(): void
-}
-
-export function alertText(pane: Pane): string {
-  const who = KIND_LABELS[pane.kind]
-  if (pane.state === 'blocked') return `${who} needs your answer.`
-  if (pane.unsent) return `${who} has not taken its prompt. ${pane.unsent.reason}`
-  const mark = markOf(pane)
-  if (mark === 'unseen') return `${who} has finished.`
-  return problemOf(pane) ?? `${who} ${mark === 'interrupted' ? 'was interrupted' : 'needs you'}.`
-}
-
-/** Raises one alert for each wait that begins, and takes it away when the wait ends. */
-export class Alerts {
-  #waits: Map<string, Alert | undefined> | undefined
-
-  /** `raise` returns nothing for a pane that is in sight. Waits that began before the first call raise none. */
-  update(panes: Pane[], raise: (pane: Pane) => Alert | undefined): void {
-    const before = this.#waits
-    const waits = (this.#waits = new Map<string, Alert | undefined>())
-    const now = waitingIn(panes).flatMap((pane) =>
-      pane.waitingSince ? [[`${pane.id} ${pane.waitingSince}`, pane] as const] : [],
-    )
-    for (const [key, alert] of before ?? []) if (!now.some(([other]) => other === key)) alert?.close()
-    for (const [key, pane] of now) waits.set(key, !before || before.has(key) ? before?.get(key) : raise(pane))
-  }
 }

@@ -22,7 +22,7 @@ function numberedTab(digit: number, title: string = `Go to Tab ${digit}`): Comma
 const commands = {
   palette: { title: 'Command Palette', menu: 'View', mac: ['Cmd+Shift+P'], other: ['Ctrl+Shift+P'] },
   nextWaiting: { title: 'Next Agent That Needs You', menu: 'View', mac: ['Cmd+Shift+J'], other: ['Ctrl+Shift+J'] },
-  overview: { title: 'All Agents', menu: 'View', mac: ['Cmd+Shift+A'], other: ['Ctrl+Shift+A'] },
+  overview: { title: 'Inbox', menu: 'View', mac: ['Cmd+Shift+A'], other: ['Ctrl+Shift+A'] },
   newTab: { title: 'New Tab', menu: 'File', mac: ['Cmd+T', 'Ctrl+Shift+T'], other: ['Ctrl+Shift+T', 'Alt+Shift+T'] },
   newWindow: {
     title: 'New Window',

@@ -1,6 +1,6 @@
 import { sessionBus, Variant } from 'dbus-native'
 import { desktopName, productName } from '../../package.json'
-import type { Alert } from '../../src-shared/attention.ts'
+import type { Alert } from '../../src-shared/alerts.ts'
 import { ICONS } from './icons.ts'
 
 export interface Note {

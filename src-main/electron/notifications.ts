@@ -1,5 +1,6 @@
 import { app, BrowserWindow, Notification } from 'electron'
-import { Alerts, alertText, isOnScreen, type Alert } from '../../src-shared/attention.ts'
+import { Alerts, alertText, type Alert } from '../../src-shared/alerts.ts'
+import { isOnScreen } from '../../src-shared/attention.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { log } from '../system/log.ts'
@@ -25,7 +26,7 @@ export function notifyOfWaits(watch: CoreWatch, windows: Windows): void {
     if (app.dock) app.dock.bounce()
     else if (!BrowserWindow.getFocusedWindow()) windows.front?.flashFrame(true)
   }
-  const raise = (pane: Pane): Alert | undefined => {
+  const raise = (pane: Pane, isUpdate: boolean): Alert | undefined => {
     const { enabled, sound } = watch.settings.notifications
     const focused = BrowserWindow.getFocusedWindow()
     const view = focused && windows.viewOf(focused.webContents)
@@ -33,7 +34,7 @@ export function notifyOfWaits(watch: CoreWatch, windows: Windows): void {
     const note = {
       title: pane.title,
       body: alertText(pane),
-      silent: !sound,
+      silent: isUpdate || !sound,
       onClick: () => windows.goTo(pane),
       onFailure,
     }

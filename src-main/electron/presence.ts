@@ -9,6 +9,7 @@ import { ICONS } from './icons.ts'
 
 export interface PresenceActions {
   show: () => void
+  openInbox: () => void
   newWindow: () => void
   quitAndEnd: () => void
 }
@@ -33,11 +34,12 @@ function menuOf(summary: string, items: MenuItemConstructorOptions[]): Menu {
 }
 
 /** The system adds Show and Quit to this menu, and a click on the icon arrives as `activate`. */
-function inDock(dock: Dock, { newWindow, quitAndEnd }: PresenceActions): Draw {
+function inDock(dock: Dock, { openInbox, newWindow, quitAndEnd }: PresenceActions): Draw {
   dock.setIcon(ICONS.dock)
   return (summary, waiting) => {
     dock.setMenu(
       menuOf(summary, [
+        { label: 'Open Inbox', click: openInbox },
         { label: COMMANDS.newWindow.title, click: newWindow },
         { label: COMMANDS.quitAndEnd.title, click: quitAndEnd },
       ]),
@@ -46,7 +48,7 @@ function inDock(dock: Dock, { newWindow, quitAndEnd }: PresenceActions): Draw {
   }
 }
 
-function inTray({ show, newWindow, quitAndEnd }: PresenceActions): Draw {
+function inTray({ show, openInbox, newWindow, quitAndEnd }: PresenceActions): Draw {
   const tray = new Tray(ICONS.tray)
   tray.on('click', show)
   return (summary, waiting) => {
@@ -56,6 +58,7 @@ function inTray({ show, newWindow, quitAndEnd }: PresenceActions): Draw {
     // Many Linux trays show no tooltip and pass on no click, so the menu has both.
     tray.setContextMenu(
       menuOf(summary, [
+        { label: 'Open Inbox', click: openInbox },
         { label: 'Show Callsign', click: show },
         { label: COMMANDS.newWindow.title, click: newWindow },
         { type: 'separator' },

@@ -1,4 +1,5 @@
 import { screen, type BrowserWindow, type Rectangle, type WebContents } from 'electron'
+import type { CommandId } from '../../src-shared/commands.ts'
 import { CHANNELS } from '../../src-shared/ipc-channels.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { toWindowView, type WindowView } from '../../src-shared/window-view.ts'
@@ -81,6 +82,14 @@ export class Windows {
     if (saved)
       saved.view = { ...saved.view, activeTabId: tabId, focusedPaneIds: { ...saved.view.focusedPaneIds, [tabId]: id } }
     window.webContents.send(CHANNELS.command, 'goToPane', id)
+  }
+
+  /** In the front window, once it has a page. */
+  run(command: CommandId): void {
+    const { webContents } = this.show()
+    const send = (): void => webContents.send(CHANNELS.command, command)
+    if (webContents.isLoading()) webContents.once('did-finish-load', send)
+    else send()
   }
 
   viewOf(contents: WebContents): WindowView | undefined {

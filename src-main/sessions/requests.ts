@@ -47,7 +47,7 @@ function describe({ id, what, answers }: OpenRequest): ChatRequest {
 
 export function askingOf(request: ChatRequest | undefined): Asking | undefined {
   if (!request) return undefined
-  const { title: _title, tool: _tool, plan: _plan, isSecret: _isSecret, text, ...asking } = request
+  const { title: _title, tool: _tool, plan: _plan, text, ...asking } = request
   return { ...asking, text: text.length > ASKING_LENGTH ? `${text.slice(0, ASKING_LENGTH)}… (cut short)` : text }
 }
 

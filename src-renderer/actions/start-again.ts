@@ -2,7 +2,6 @@ import { toFailure } from '../../src-shared/errors.ts'
 import { isInTurn, type Pane } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { goToPane } from '../window/focus.ts'
-import { showError } from '../window/state.ts'
 import { offerRemedy, showWarnings, type Remedy } from './missing-folder.ts'
 import { askAboutRun } from './run.ts'
 
@@ -26,17 +25,21 @@ export function canRetry({ state, unsent, lastTurn, pid, sessionId }: Pane): boo
 const retrying = new Set<string>()
 
 /** A second press while the agent starts would prompt it twice. */
-export async function retry(core: CoreHandle, { id }: Pane): Promise<void> {
+export async function retryInPlace(core: CoreHandle, { id }: Pane): Promise<void> {
   if (retrying.has(id)) return
   retrying.add(id)
-  goToPane(core, id)
   try {
     await core.call('retry', { target: id })
-  } catch (error) {
+  } catch (cause) {
     // The core's words for this are meant for a script.
-    if (toFailure(error).code !== 'DRAFT') throw error
-    showError('There is text in the agent’s input box. Submit or clear it, and then retry.')
+    if (toFailure(cause).code !== 'DRAFT') throw cause
+    throw new Error('There is text in the agent’s input box. Submit or clear it, and then retry.', { cause })
   } finally {
     retrying.delete(id)
   }
+}
+
+export function retry(core: CoreHandle, pane: Pane): Promise<void> {
+  goToPane(core, pane.id)
+  return retryInPlace(core, pane)
 }

@@ -1,8 +1,9 @@
-import { Alerts, alertText, isOnScreen } from '../../src-shared/attention.ts'
+import { Alerts, alertText } from '../../src-shared/alerts.ts'
+import { isOnScreen } from '../../src-shared/attention.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { desktop } from '../platform.ts'
-import { goToPane } from '../window/focus.ts'
+import { goToNotifiedPane } from '../window/focus.ts'
 import { useSettings } from '../window/settings.ts'
 import { useWindow } from '../window/state.ts'
 import { recall, remember } from '../window/storage.ts'
@@ -23,16 +24,16 @@ function noteCover(core: CoreHandle): void {
   if (isCovered !== before) useWindow.setState({ isCovered })
 }
 
-function raiseInBrowser(core: CoreHandle, pane: Pane): Notification | undefined {
+function raiseInBrowser(core: CoreHandle, pane: Pane, isUpdate: boolean): Notification | undefined {
   const { enabled, sound } = useSettings.getState().values.notifications
   if (!enabled || !('Notification' in window) || Notification.permission !== 'granted') return undefined
   const elsewhere = document.hasFocus() ? undefined : recall('localStorage', IN_SIGHT)
   if (panesInSight(core).includes(pane) || (Array.isArray(elsewhere) && elsewhere.includes(pane.id))) return undefined
   // Several pages raise it, and the tag makes that one.
-  const notification = new Notification(pane.title, { body: alertText(pane), tag: pane.id, silent: !sound })
+  const notification = new Notification(pane.title, { body: alertText(pane), tag: pane.id, silent: isUpdate || !sound })
   notification.addEventListener('click', () => {
     window.focus()
-    goToPane(core, pane.id)
+    goToNotifiedPane(core, pane.id)
   })
   return notification
 }
@@ -53,7 +54,7 @@ export function followAttention(core: CoreHandle): void {
     const ids = inSight.map(({ id }) => id)
     if (ids.join() !== shared) remember('localStorage', IN_SIGHT, ids)
     shared = ids.join()
-    alerts.update(workspace.panes, (pane) => raiseInBrowser(core, pane))
+    alerts.update(workspace.panes, (pane, isUpdate) => raiseInBrowser(core, pane, isUpdate))
   }
   for (const store of [useWindow, core.history.store]) store.subscribe(() => noteCover(core))
   useWindow.subscribe(look)

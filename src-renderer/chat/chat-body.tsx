@@ -14,6 +14,7 @@ import type { Pane } from '../../src-shared/model.ts'
 import { runCommand, type Subject } from '../commands/actions.ts'
 import { bodyGroups, CommandMenu } from '../commands/command-menu.tsx'
 import { useCore } from '../core/handle.ts'
+import { QueueList } from '../queue/queue-list.tsx'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { shownBodies } from '../window/pane-bodies.ts'
@@ -152,11 +153,12 @@ function Conversation({ chat, pane, turnProblem }: { chat: Chat; pane: Pane; tur
         <div className="chat-foot" style={{ fontSize }}>
           <Problem text={problem} />
           <BillingNote paneId={id} />
+          <QueueList pane={pane} />
           {request && (
             <Request
               key={request.id}
               ref={asked}
-              chat={chat}
+              paneId={id}
               request={request}
               onAnswer={() => composer.current?.focus()}
             />

@@ -11,19 +11,11 @@ import { Transcript } from './transcript.ts'
 const ENVELOPE_BYTES = 1024
 const NO_STATE: ChatState = { ...NO_OFFER, outbox: [], draft: '' }
 
-/** What has been typed and ticked for a request, and not yet given. */
-interface AnswerDraft {
-  requestId?: string
-  text: string
-  chosen: string[]
-}
-
 /** One pane's chat. It lives outside React, so that it survives a change of tab, layout or mode. */
 export class Chat {
   readonly store = createStore<ChatState>(() => NO_STATE)
   readonly transcript: Transcript
   readonly draft: Draft
-  readonly answerDraft = createStore<AnswerDraft>(() => ({ text: '', chosen: [] }))
   readonly paneId: string
   /** While it follows the core. */
   stream: number | undefined
@@ -65,9 +57,6 @@ export class Chat {
     if (event.type === 'chat-page') this.transcript.takeLastPage(event.page)
     else if (event.type === 'chat-items') this.transcript.takeChanges(event.changes, event.total)
     else {
-      const requestId = event.state.request?.id
-      if (requestId !== this.answerDraft.getState().requestId)
-        this.answerDraft.setState({ requestId, text: '', chosen: [] })
       this.store.setState(event.state, true)
       this.draft.takeFromCore(event.state.draft)
     }

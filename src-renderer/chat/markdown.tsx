@@ -4,6 +4,7 @@ import { Fragment, memo, useMemo, useState, type ReactElement, type ReactNode } 
 import { growBlocks, NO_BLOCKS } from './blocks.ts'
 import { CodeBlock } from './code-block.tsx'
 import { lex } from './lex.ts'
+import './parts.css'
 import './markdown.css'
 import { Text } from './reading.tsx'
 import { withVisibleBidi } from './visible.ts'

@@ -7,9 +7,10 @@ import { useBindings } from '../commands/bindings.ts'
 import { keyHint } from '../commands/keys.ts'
 import { useCore } from '../core/handle.ts'
 import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
+import { keepsEscape } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { rove } from '../ui/roving.ts'
-import type { Chat } from './chats.ts'
+import { answerDraftOf } from './answer-drafts.ts'
 import { Markdown } from './markdown.tsx'
 import './request.css'
 import { ToolDetails } from './tool-details.tsx'
@@ -20,11 +21,15 @@ export interface RequestHandle {
 }
 
 interface Props {
-  chat: Chat
+  paneId: string
   request: ChatRequest
   /** Before its buttons go, so that the keyboard is not left nowhere. */
   onAnswer: () => void
-  ref: Ref<RequestHandle>
+  /** Once the agent has the answer. */
+  onAnswered?: () => void
+  /** Each control names a key, in `aria-keyshortcuts`. It is for what is around it to act on them. */
+  isNumbered?: boolean
+  ref?: Ref<RequestHandle>
 }
 
 interface Answering {
@@ -32,50 +37,75 @@ interface Answering {
   /** The field for the user's own words. */
   field: ReactElement
   hasText: boolean
+  /** For a choice's id, if it is numbered. */
+  keyOf: (id: string) => string | undefined
   answer: (choices: string[]) => void
 }
 
+/** To deny is always 0, so that no number denies one request and allows the next. */
+function numberOf({ choices }: ChatRequest, id: string): string | undefined {
+  const place = choices.filter((choice) => choice.id !== 'deny').findIndex((choice) => choice.id === id)
+  return id === 'deny' ? '0' : place < 9 ? String(place + 1) : undefined
+}
+
+function Key({ name }: { name: string | undefined }): ReactElement | false {
+  return name !== undefined && <kbd aria-hidden>{name}</kbd>
+}
+
 /** What the agent asks. It never takes the keyboard, so no key that was meant for the composer can answer it. */
-export function Request({ chat, request, onAnswer, ref }: Props): ReactElement {
+export function Request({ paneId, request, onAnswer, onAnswered, isNumbered, ref }: Props): ReactElement {
   const core = useCore()
   const titleId = useId()
   const { id, kind, title, tool, plan, isSecret } = request
   const isPermission = kind === 'permission'
-  const { text, chosen } = useStore(chat.answerDraft)
+  const [draft] = useState(() => answerDraftOf(core, paneId, id))
+  const { text, chosen } = useStore(draft)
+  const [isSending, setSending] = useState(false)
   const [problem, setProblem] = useState<string>()
 
   const answer = (choices: string[]): void => {
+    if (isSending) return
     const [isDenial, words] = [choices.includes('deny'), isSecret ? text : text.trim()]
     ignoreRestOfDoubleClick()
     onAnswer()
+    setSending(true)
+    setProblem(undefined)
     core
       .call('answer', {
-        target: chat.paneId,
+        target: paneId,
         request: id,
         choices,
         text: (isPermission === isDenial && words) || undefined,
       })
+      .then(onAnswered)
       // Another window has answered, and the request is about to go.
       .catch((error: unknown) => toFailure(error).code === 'NOT_ASKING' || setProblem(messageOf(error)))
+      .finally(() => setSending(false))
   }
   useImperativeHandle(ref, () => ({ answer: (choice) => answer([choice]) }))
 
   const fieldName = isPermission ? 'Reason to deny' : 'Your own answer'
   const field = (
-    <input
-      type={isSecret ? 'password' : 'text'}
-      className="request-field"
-      aria-label={fieldName}
-      placeholder={isPermission ? 'Or say what to do instead' : fieldName}
-      autoComplete="off"
-      value={text}
-      onChange={(event) => chat.answerDraft.setState({ text: event.target.value })}
-    />
+    <span className="request-own">
+      <input
+        {...keepsEscape}
+        aria-keyshortcuts={isNumbered ? '-' : undefined}
+        type={isSecret ? 'password' : 'text'}
+        className="request-field"
+        aria-label={fieldName}
+        placeholder={isPermission ? 'Or say what to do instead' : fieldName}
+        autoComplete="off"
+        value={text}
+        onChange={(event) => draft.setState({ text: event.target.value })}
+      />
+      <Key name={isNumbered ? '-' : undefined} />
+    </span>
   )
-  const answering = { request, field, hasText: text.trim() !== '', answer }
+  const keyOf = (choice: string): string | undefined => (isNumbered ? numberOf(request, choice) : undefined)
+  const answering = { request, field, hasText: text.trim() !== '', keyOf, answer }
   const Icon = isPermission ? ShieldQuestion : MessageCircleQuestion
   return (
-    <div className="request" role="group" aria-labelledby={titleId}>
+    <div className="request" role="group" aria-labelledby={titleId} aria-busy={isSending}>
       <p className="request-title" role="alert">
         <Icon size="1.15em" aria-hidden />
         <span id={titleId}>{madeVisible(title)}</span>
@@ -89,7 +119,7 @@ export function Request({ chat, request, onAnswer, ref }: Props): ReactElement {
       {isPermission ? (
         <Permission {...answering} />
       ) : (
-        <Question {...answering} chosen={chosen} setChosen={(ids) => chat.answerDraft.setState({ chosen: ids })} />
+        <Question {...answering} chosen={chosen} setChosen={(ids) => draft.setState({ chosen: ids })} />
       )}
       <Problem text={problem} />
     </div>
@@ -103,17 +133,19 @@ function onEnterInField(run: () => void): (event: KeyboardEvent) => void {
   }
 }
 
-function Permission({ request: { choices }, field, hasText, answer }: Answering): ReactElement {
+function Permission({ request: { choices }, field, hasText, keyOf, answer }: Answering): ReactElement {
   useBindings()
   const button = ({ id, label }: Choice): ReactElement => (
     <button
       key={id}
       type="button"
       className={id === 'allow' ? 'button button-primary' : 'button'}
+      aria-keyshortcuts={keyOf(id)}
       onClick={() => answer([id])}
     >
       {id === 'allow' ? 'Allow' : id === 'deny' ? 'Deny' : madeVisible(label)}
-      {(id === 'allow' || id === 'deny') && (
+      <Key name={keyOf(id)} />
+      {(id === 'allow' || id === 'deny') && !keyOf(id) && (
         <span className="button-key" aria-hidden>
           {keyHint(id)}
         </span>
@@ -149,10 +181,11 @@ interface Choosing extends Answering {
   setChosen: (ids: string[]) => void
 }
 
-function Question({ request, field, hasText, answer, chosen, setChosen }: Choosing): ReactElement {
+function Question({ request, field, hasText, keyOf, answer, chosen, setChosen }: Choosing): ReactElement {
   const { choices, multiple, takesText } = request
   const list = useRef<HTMLDivElement>(null)
   const isReady = hasText || chosen.length > 0
+  const submitKey = multiple && keyOf('deny') && 'Enter'
   const choose = (id: string): void => {
     if (multiple) setChosen(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id])
     else answer([id])
@@ -178,8 +211,10 @@ function Question({ request, field, hasText, answer, chosen, setChosen }: Choosi
             aria-checked={multiple && chosen.includes(id)}
             aria-label={label}
             aria-description={description}
+            aria-keyshortcuts={keyOf(id)}
             onClick={() => choose(id)}
           >
+            <Key name={keyOf(id)} />
             <b>{label}</b>
             {description && <span>{description}</span>}
           </button>
@@ -187,14 +222,22 @@ function Question({ request, field, hasText, answer, chosen, setChosen }: Choosi
       </div>
       <div className="request-answers" onKeyDown={onKeyBelowChoices}>
         {!choices.some(({ id }) => id === 'deny') && (
-          <button type="button" className="button" onClick={() => answer(['deny'])}>
+          <button type="button" className="button" aria-keyshortcuts={keyOf('deny')} onClick={() => answer(['deny'])}>
             Dismiss
+            <Key name={keyOf('deny')} />
           </button>
         )}
         {takesText && field}
         {(multiple ?? takesText) && (
-          <button type="button" className="button button-primary" disabled={!isReady} onClick={() => answer(chosen)}>
+          <button
+            type="button"
+            className="button button-primary"
+            aria-keyshortcuts={submitKey}
+            disabled={!isReady}
+            onClick={() => answer(chosen)}
+          >
             Answer
+            <Key name={submitKey} />
           </button>
         )}
       </div>

@@ -129,7 +129,6 @@ const round = new WaitingRound()
 function goToNextWaiting(core: CoreHandle): void {
   const next = round.next(core.workspace?.panes ?? [], placeOf(core, undefined)?.pane.id)
   if (!next) return showBriefly('No agent is waiting for you.')
-  if (useWindow.getState().dialog?.type === 'overview') useWindow.setState({ dialog: undefined })
   goToPane(core, next.id)
 }
 

@@ -1,11 +1,12 @@
 import { isCommandId, type CommandId } from '../../src-shared/commands.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { desktop } from '../platform.ts'
-import { goToPane } from '../window/focus.ts'
+import { goToNotifiedPane } from '../window/focus.ts'
 import { hasDialog, useWindow } from '../window/state.ts'
 import { dropHeldKeys, holdKey } from '../window/typed-ahead.ts'
 import { runCommand, type Subject } from './actions.ts'
 import { bindings, OFFERED } from './bindings.ts'
+import { dialogCommand } from './dialog-commands.ts'
 import { matchesKey } from './keys.ts'
 
 /** A held key walks on, but must not close pane after pane. */
@@ -26,8 +27,12 @@ function isHeldBack(id: CommandId): boolean {
   if (id === 'quit' || id === 'quitAndEnd' || id === 'fullScreen')
     return document.activeElement?.matches('[data-takes-keys=true]') === true
   const state = useWindow.getState()
-  if (id === 'nextWaiting' && state.dialog?.type === 'overview') return false
   return hasDialog(state) || (state.editing !== undefined && document.activeElement instanceof HTMLInputElement)
+}
+
+function carryOut(core: CoreHandle, id: CommandId, subject: Subject | undefined): void {
+  if (isHeldBack(id)) dialogCommand(id)?.()
+  else runCommand(core, id, subject)
 }
 
 let heldOutsideTerminal: string | undefined
@@ -59,7 +64,7 @@ function onKeyDown(core: CoreHandle, event: KeyboardEvent): void {
   if (!event.repeat) dropHeldKeys()
   if (id === useWindow.getState().dialog?.type && id !== 'settings' && !event.repeat)
     useWindow.setState({ dialog: undefined })
-  else if (!isHeldBack(id) && (!event.repeat || REPEATS.test(id))) runCommand(core, id, subject)
+  else if (!event.repeat || REPEATS.test(id)) carryOut(core, id, subject)
 }
 
 export function listenForCommands(core: CoreHandle): void {
@@ -67,7 +72,7 @@ export function listenForCommands(core: CoreHandle): void {
   window.addEventListener('keydown', (event) => onKeyDown(core, event), true)
   window.addEventListener('mousedown', dropHeldKeys, true)
   desktop?.onCommand((id, paneId) => {
-    if (paneId !== undefined) goToPane(core, paneId)
-    if (isCommandId(id) && !isHeldBack(id)) runCommand(core, id, focusedSubject())
+    if (paneId !== undefined) goToNotifiedPane(core, paneId)
+    if (isCommandId(id)) carryOut(core, id, focusedSubject())
   })
 }

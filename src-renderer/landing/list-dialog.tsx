@@ -90,7 +90,7 @@ function Tasks({ project, onClose }: Props & { project: string }): ReactElement 
     const pane = own.find(({ kind }) => isAgentKind(kind)) ?? own[0]
     const ask = (type: 'finish' | 'remove') => (): void => {
       leftAt = path
-      useWindow.setState({ dialog: { type, project, path, fromList: true } })
+      useWindow.setState({ dialog: { type, project, path, returnTo: { type: 'list', project } } })
     }
     const review = (): void =>
       attempt.run(async (isStillOpen) => {

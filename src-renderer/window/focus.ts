@@ -20,6 +20,12 @@ export function goToPane(core: CoreHandle, paneId: string | undefined): void {
   returnKeyboard()
 }
 
+/** An open inbox would hide the pane, so it shows the pane's item too. */
+export function goToNotifiedPane(core: CoreHandle, paneId: string): void {
+  goToPane(core, paneId)
+  if (useWindow.getState().dialog?.type === 'overview') useWindow.setState({ dialog: { type: 'overview', paneId } })
+}
+
 export function setZoom(tabId: string, isZoomed: boolean): void {
   const others = useWindow.getState().zoomedTabIds.filter((id) => id !== tabId)
   useWindow.setState({ zoomedTabIds: isZoomed ? [...others, tabId] : others })

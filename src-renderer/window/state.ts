@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Group } from '../../src-shared/attention.ts'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import type { Direction } from '../../src-shared/layout.ts'
@@ -32,8 +33,8 @@ export interface LaunchRequest {
 
 export type Dialog =
   | { type: 'palette'; pick?: PanePick }
-  /** The inbox, which opens at the first agent that `show` counts. */
-  | { type: 'overview'; show?: 'needYou' | 'failed' | 'finished' | 'working' }
+  /** The inbox, which opens at the first agent that `show` counts, or at `paneId`. */
+  | { type: 'overview'; show?: Group; paneId?: string }
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
   | { type: 'namesFile' }
@@ -41,7 +42,7 @@ export type Dialog =
   | { type: 'queue'; paneId: string }
   /** One prompt for several agents. Those given begin ticked. */
   | { type: 'broadcast'; paneIds: string[] }
-  | { type: 'commit' | 'finish' | 'keep' | 'remove'; project: string; path: string; fromList?: boolean }
+  | { type: 'commit' | 'finish' | 'keep' | 'remove'; project: string; path: string }
   | { type: 'switchMode'; loss: string; mode: PaneMode; force: () => void }
   | { type: 'recreate'; branch: string; recreate: () => void }
   /** `project` is given when the folder was in a worktree that cannot be made again. */
@@ -56,7 +57,8 @@ export interface WindowState extends WindowView {
   typedName?: string
   launcher?: LaunchRequest
   closing?: { paneId: string; wholeTab: boolean; busy: BusyPane[] }
-  dialog?: Dialog
+  /** `returnTo` is the dialog that it was opened from. */
+  dialog?: Dialog & { returnTo?: Dialog }
   notice?: { text: string; isBrief?: boolean; action?: { title: string; run: () => void } }
 }
 
@@ -75,6 +77,11 @@ export function focusedPaneId(state: WindowState, tabId: string | undefined = st
 
 export function hasDialog({ launcher, closing, dialog }: WindowState): boolean {
   return (launcher ?? closing ?? dialog) !== undefined
+}
+
+/** The dialog that has just been opened leads back to this one. */
+export function returnAfterDialog(returnTo: Dialog): void {
+  useWindow.setState(({ dialog }) => ({ dialog: dialog && { ...dialog, returnTo } }))
 }
 
 export function showNotice(text: string, undo?: () => Promise<unknown>): void {

@@ -64,6 +64,8 @@ export const asking = answer({
   multiple: mark,
   /** An answer in the user's own words will do. */
   takesText: mark,
+  /** Its answer should not be shown as it is typed. */
+  isSecret: mark,
 })
 
 /** As `asking`, with all that a window shows of it. Nothing in it is cut. */
@@ -73,8 +75,6 @@ export const request = asking.extend({
   tool: toolCall.optional(),
   /** Markdown. */
   plan: optionalText,
-  /** Its answer should not be shown as it is typed. */
-  isSecret: mark,
 })
 
 export const usage = answer({

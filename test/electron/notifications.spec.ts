@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { chatThat, runs } from '../support/asking-agent.ts'
+import { inboxItem, openInbox } from '../support/inbox-parts.ts'
 import { agentIn, setState } from '../support/reporting-agent.ts'
 import { keyboardOf } from '../support/window-parts.ts'
 import { test as base } from './fixtures.ts'
@@ -51,6 +53,23 @@ test('with no window open a click opens one on that pane, and the setting turns 
   await expect.poll(server.countShown).toBe(1)
   await server.clickFirst()
   await expect(keyboardOf(await desktop.window(2), 'Asks')).toBeFocused()
+})
+
+test('a notification says what is asked, and the next request takes its place', async ({ box, server, launch }) => {
+  const page = await (await launch({ env: server.env })).window()
+  await agentIn(box, 'In sight', 'blocked')
+  await openInbox(page)
+  await chatThat(box, 'Asks', [runs('make'), runs('TOKEN=hunter2 make install')])
+  await box.call('answer', { target: 'Asks', choices: ['allow'] })
+  await expect
+    .poll(async () => (await server.received()).slice(-2))
+    .toEqual([
+      ['Asks', 'Claude Code asks: Run this command? Bash: make'],
+      ['Asks', 'Claude Code asks: Run this command? Bash: TOKEN=…'],
+    ])
+  await expect.poll(server.countShown).toBe(1)
+  await server.clickFirst()
+  await expect(inboxItem(page, 'Asks')).toContainText('make install')
 })
 
 test('a notification server that hangs holds up no pane', async ({ box, server, launch }) => {

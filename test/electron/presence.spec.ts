@@ -1,13 +1,15 @@
 import { expect } from '@playwright/test'
+import { inbox } from '../support/inbox-parts.ts'
 import { agentIn } from '../support/reporting-agent.ts'
 import { test } from './fixtures.ts'
 
 test.skip(process.platform === 'darwin', 'macOS has the Dock in place of a tray.')
 
-test('the tray brings a window back, opens another, and quits', async ({ desktop }) => {
+test('the tray brings a window back on the inbox, opens another, and quits', async ({ desktop }) => {
   await desktop.closeWindow(await desktop.window())
-  await desktop.chooseInTray('Show Callsign')
+  await desktop.chooseInTray('Open Inbox')
   const back = await desktop.window(2)
+  await expect(inbox(back)).toContainText('No agent is open')
   const isMinimized = () => desktop.inWindow(back, (window) => window.isMinimized())
   await desktop.inWindow(back, (window) => window.minimize())
   await expect.poll(isMinimized).toBe(true)

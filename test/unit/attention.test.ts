@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { alertText, markOf, WaitingRound, waitingIn } from '../../src-shared/attention.ts'
+import { alertText } from '../../src-shared/alerts.ts'
+import { markOf, WaitingRound, waitingIn } from '../../src-shared/attention.ts'
 import type { Pane } from '../../src-shared/model.ts'
 
 const waiting = (id: string, day: number, rest: Partial<Pane>) =>
@@ -17,6 +18,7 @@ test('only a turn that went well is called finished, and the rest rank with the 
     waiting('failed', 3, { unseen: true, lastTurn: { outcome: 'failed', error: 'Overloaded' } }),
     waiting('stopped', 4, { unseen: true, lastTurn: { outcome: 'interrupted' } }),
     waiting('unsent', 5, { unsent: { text: 'Go', reason: 'It exited.' } }),
+    waiting('stuck', 7, { queued: [{ id: 'q', text: 'Go' }], queueWaiting: 'It has a draft.' }),
   ]
   expect(waitingIn(panes).map((pane) => [markOf(pane), alertText(pane)])).toEqual([
     ['blocked', 'Codex needs your answer.'],
@@ -24,6 +26,7 @@ test('only a turn that went well is called finished, and the rest rank with the 
     ['interrupted', 'Codex was interrupted.'],
     ['unsent', 'Codex has not taken its prompt. It exited.'],
     ['blocked', 'Codex needs your answer.'],
+    ['unsent', 'Its queue has stopped. It has a draft.'],
     ['failed', 'The turn failed.'],
     ['unseen', 'Codex has finished.'],
   ])

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test'
+import { openInbox } from '../support/inbox-parts.ts'
 import { agentIn, setState } from '../support/reporting-agent.ts'
 import { IN_BROWSER, press, test } from '../support/window-fixtures.ts'
 import { keyboardOf, pane, row, seriousFaults, tab } from '../support/window-parts.ts'
@@ -44,24 +45,6 @@ test('a turn that ends in sight is seen, and one behind a zoomed pane is not', a
   await expect(pane(page, 'Agent').locator('header')).toContainText('Idle')
 })
 
-test('the overview has every agent with its state and last lines, and goes to one', async ({ box, app: { page } }) => {
-  await box.spawn('shell', '--name', 'No agent')
-  await agentIn(box, 'Busy', 'working')
-  await agentIn(box, 'Stuck', 'blocked')
-  await expect(tab(page, 'Stuck')).toHaveAccessibleDescription('Needs you')
-  await press(page, 'overview')
-  const cards = page.getByRole('dialog').getByRole('listitem')
-  await expect(cards).toHaveText([/^StuckNeeds you.*blocked$/, /^BusyWorking.*working$/])
-  await box.json(['send', 'Busy', '--raw', '<b>still going'])
-  await expect(cards.last()).toContainText('<b>still going')
-  await page.keyboard.press('ArrowRight')
-  await page.keyboard.press('Enter')
-  await expect(keyboardOf(page, 'Busy')).toBeFocused()
-  await press(page, 'overview')
-  await press(page, 'nextWaiting')
-  await expect(keyboardOf(page, 'Stuck')).toBeFocused()
-})
-
 test(
   "a browser's notification comes only for a pane out of sight, and its click goes there",
   IN_BROWSER,
@@ -97,7 +80,7 @@ test('a key that is still held from a dialog does not answer the agent', async (
   await box.spawn('shell', '--name', 'Here')
   await agentIn(box, 'Asks', 'blocked')
   await expect(tab(page, 'Asks')).toHaveAccessibleDescription('Needs you')
-  await press(page, 'overview')
+  await openInbox(page)
   await page.keyboard.down('Enter')
   await expect(keyboardOf(page, 'Asks')).toBeFocused()
   await page.keyboard.down('Enter')
@@ -119,8 +102,6 @@ test('a failed turn is shown as failed, with its error, and Retry prompts the ag
   await expect(tab(page, 'Broken')).toHaveAccessibleDescription('Failed')
   await expect(row(page, 'Broken')).toHaveAccessibleDescription(/Failed.*Overloaded <b>529/)
   await expect(page.getByText('1 failed')).toBeVisible()
-  await press(page, 'overview')
-  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText(/^BrokenFailed.*failed: Overloaded <b>529/s)
   await press(page, 'nextWaiting')
   await expect(pane(page, 'Broken').getByRole('status')).toHaveText('The turn failed: Overloaded <b>529')
   await expect(page).toHaveTitle(/^\(1\) Broken/)

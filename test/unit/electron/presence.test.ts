@@ -15,7 +15,7 @@ vi.mock('electron', () => ({
   },
 }))
 
-const actions = { show: vi.fn(), newWindow: vi.fn(), quitAndEnd: vi.fn() }
+const actions = { show: vi.fn(), openInbox: vi.fn(), newWindow: vi.fn(), quitAndEnd: vi.fn() }
 
 test('the tray counts the agents, and its menu is set again only when a count changes', () => {
   app.dock = undefined
@@ -26,8 +26,8 @@ test('the tray counts the agents, and its menu is set again only when a count ch
   show(WORKING, WORKING)
 
   expect(tray.setContextMenu.mock.calls.flat()).toEqual([
-    ['1 agent needs you, 1 agent working', 'Show Callsign', 'New Window', 'Quit', 'Quit and End Agents'],
-    ['2 agents working', 'Show Callsign', 'New Window', 'Quit', 'Quit and End Agents'],
+    ['1 agent needs you, 1 agent working', 'Open Inbox', 'Show Callsign', 'New Window', 'Quit', 'Quit and End Agents'],
+    ['2 agents working', 'Open Inbox', 'Show Callsign', 'New Window', 'Quit', 'Quit and End Agents'],
   ])
   expect(tray.setToolTip).toHaveBeenLastCalledWith('Callsign: 2 agents working')
   expect(tray.setImage.mock.calls.map(([path]) => basename(path))).toEqual(['tray-needs-you.png', 'tray.png'])
@@ -42,8 +42,8 @@ test('the Dock stands for the tray, with a badge for the agents that need you', 
   show()
 
   expect(dock.setMenu.mock.calls.flat()).toEqual([
-    ['1 agent needs you', 'New Window', 'Quit and End Agents'],
-    ['No agent is working', 'New Window', 'Quit and End Agents'],
+    ['1 agent needs you', 'Open Inbox', 'New Window', 'Quit and End Agents'],
+    ['No agent is working', 'Open Inbox', 'New Window', 'Quit and End Agents'],
   ])
   expect(dock.setBadge.mock.calls.flat()).toEqual(['1', ''])
 })

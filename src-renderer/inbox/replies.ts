@@ -1,0 +1,65 @@
+import { createStore } from 'zustand'
+import { toFailure } from '../../src-shared/errors.ts'
+import { isInTurn, type Pane } from '../../src-shared/model.ts'
+import { whyNotSent } from '../actions/not-sent.ts'
+import type { CoreHandle } from '../core/handle.ts'
+import { perCore } from '../core/per-core.ts'
+import { recall, remember } from '../window/storage.ts'
+
+export interface Reply {
+  text: string
+  isSending?: true
+  /** Why its agent did not take it. */
+  problem?: string
+}
+
+const KEY = 'callsign.inbox.replies'
+/** Long enough for a sleeping agent to start. */
+const SEND_TIMEOUT_S = 60
+
+function keptTexts(): [paneId: string, text: string][] {
+  const kept = Object.entries({ ...(recall('localStorage', KEY) as object | null) })
+  return kept.filter((pair): pair is [string, string] => typeof pair[1] === 'string')
+}
+
+/** To send it now would cut into a turn, or find a dialog in the way. */
+export function willBeQueued({ state }: Pane): boolean {
+  return isInTurn(state) || state === 'starting'
+}
+
+/** What has been written to each agent. A text stays, through a reload too, until its agent or its queue has it. */
+class Replies {
+  readonly store = createStore<Record<string, Reply | undefined>>(() =>
+    Object.fromEntries(keptTexts().map(([paneId, text]) => [paneId, { text }])),
+  )
+  readonly #core: CoreHandle
+
+  constructor(core: CoreHandle) {
+    this.#core = core
+  }
+
+  write(paneId: string, text: string): void {
+    this.store.setState({ [paneId]: text === '' ? undefined : { text } })
+    // Another window may have kept some too.
+    const others = keptTexts().filter(([id]) => id !== paneId && this.#core.pane(id))
+    remember('localStorage', KEY, Object.fromEntries(text === '' ? others : [...others, [paneId, text]]))
+  }
+
+  /** Returns whether it was taken. */
+  async send(pane: Pane): Promise<boolean> {
+    const { text = '', isSending } = this.store.getState()[pane.id] ?? {}
+    if (isSending || text.trim() === '') return false
+    this.store.setState({ [pane.id]: { text, isSending: true } })
+    try {
+      const how = willBeQueued(pane) ? { queue: true } : { timeout: SEND_TIMEOUT_S }
+      await this.#core.call('send', { target: pane.id, text, ...how })
+      this.write(pane.id, '')
+      return true
+    } catch (error) {
+      this.store.setState({ [pane.id]: { text, problem: whyNotSent(toFailure(error), pane.title) } })
+      return false
+    }
+  }
+}
+
+export const repliesOf = perCore((core) => new Replies(core))

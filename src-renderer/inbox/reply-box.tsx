@@ -1,0 +1,54 @@
+import { ArrowUp, ListEnd } from 'lucide-react'
+import type { KeyboardEvent, ReactElement } from 'react'
+import { useStore } from 'zustand'
+import type { Pane } from '../../src-shared/model.ts'
+import { useCore } from '../core/handle.ts'
+import { IconButton } from '../ui/icon-button.tsx'
+import { keepsEscape } from '../ui/modal.tsx'
+import { Problem } from '../ui/problem.tsx'
+import { repliesOf, willBeQueued } from './replies.ts'
+
+function placeholderOf(pane: Pane): string {
+  if (pane.state === 'blocked') return 'Type a follow-up to queue. It does not answer this.'
+  return willBeQueued(pane) ? 'Type a follow-up, to be sent when this turn ends' : 'Type to reply'
+}
+
+/** What is written here is only ever a prompt, whatever the agent has begun to ask meanwhile. */
+export function ReplyBox({ pane, onSent }: { pane: Pane; onSent: () => void }): ReactElement {
+  const replies = repliesOf(useCore())
+  const { text = '', isSending, problem } = useStore(replies.store, (all) => all[pane.id]) ?? {}
+  const send = (): void => void replies.send(pane).then((wasTaken) => wasTaken && onSent())
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    if (!event.repeat) send()
+  }
+  return (
+    <>
+      <Problem text={problem && `Not sent. ${problem}`} />
+      <div className="inbox-reply" aria-busy={isSending}>
+        <textarea
+          {...keepsEscape}
+          aria-label="Reply"
+          dir="auto"
+          rows={1}
+          placeholder={placeholderOf(pane)}
+          readOnly={isSending}
+          value={text}
+          onFocus={({ target }) => target.selectionEnd === 0 && target.setSelectionRange(text.length, text.length)}
+          onChange={({ target }) => replies.write(pane.id, target.value)}
+          onKeyDown={onKeyDown}
+        />
+        {isSending && <span role="status">Sending…</span>}
+        <IconButton
+          icon={willBeQueued(pane) ? ListEnd : ArrowUp}
+          label={willBeQueued(pane) ? 'Queue' : 'Send'}
+          tabIndex={-1}
+          disabled={isSending ?? text.trim() === ''}
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={send}
+        />
+      </div>
+    </>
+  )
+}
