@@ -50,11 +50,16 @@ export const completions: Dialect = {
     }
   },
 
-  write(answer, id) {
+  write(answer, id, { input, cached, output }) {
     const delta = deltaOf(answer, id)
     const chunk = (part: object, finish_reason: string | null = null, more = {}) =>
       `data: ${JSON.stringify({ id, object: 'chat.completion.chunk', choices: [{ index: 0, delta: part, finish_reason }], ...more })}`
-    const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 }
+    const usage = {
+      prompt_tokens: input + cached,
+      prompt_tokens_details: { cached_tokens: cached },
+      completion_tokens: output,
+      total_tokens: input + cached + output,
+    }
     return [
       ...('thinking' in answer ? [chunk({ role: 'assistant', reasoning_content: answer.thinking })] : []),
       'content' in delta

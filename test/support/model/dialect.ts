@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http'
+import type { Figures } from './figures.ts'
 
 /** A request to a model, whichever API it came by. */
 export interface Ask {
@@ -50,7 +51,7 @@ export interface Dialect {
   path: string
   read(body: any, headers: IncomingHttpHeaders): Ask
   /** The server-sent events of a whole answer, with a list for the words of its text. */
-  write(answer: Answer, id: string): (string | string[])[]
+  write(answer: Answer, id: string, figures: Figures): (string | string[])[]
 }
 
 export function wordsOf(answer: Answer, text: string) {

@@ -46,7 +46,7 @@ export const messages: Dialect = {
     }
   },
 
-  write(answer, id) {
+  write(answer, id, { input, cached, output }) {
     const contents = ('atOnce' in answer ? answer.atOnce : [answer]).map(contentOf)
     const thinking = 'thinking' in answer ? answer.thinking : undefined
     const blockOf = (index: number, block: object, deltas: object[]) => [
@@ -70,7 +70,7 @@ export const messages: Dialect = {
       return blockOf(index, call, [{ type: 'input_json_delta', partial_json: JSON.stringify(content.input) }])
     })
     const stop_reason = typeof contents[0] === 'string' ? 'end_turn' : 'tool_use'
-    const usage = { input_tokens: 1, output_tokens: 1 }
+    const usage = { input_tokens: input, cache_read_input_tokens: cached, output_tokens: output }
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'stand-in', content: [], usage }
     return [
       namedEvent({ type: 'message_start', message }),

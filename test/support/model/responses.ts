@@ -61,8 +61,13 @@ export const responses: Dialect = {
     }
   },
 
-  write(answer, id) {
-    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 }
+  write(answer, id, { input, cached, output }) {
+    const usage = {
+      input_tokens: input + cached,
+      input_tokens_details: { cached_tokens: cached },
+      output_tokens: output,
+      total_tokens: input + cached + output,
+    }
     const items = ('atOnce' in answer ? answer.atOnce : [answer]).map((one, place) => itemOf(one, id + place))
     const [item] = items
     const summary = 'thinking' in answer ? [{ type: 'summary_text', text: answer.thinking }] : undefined

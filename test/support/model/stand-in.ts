@@ -7,6 +7,7 @@ import { TITLE_INSTRUCTIONS } from '../../../src-shared/generated-titles.ts'
 import { parseJson } from '../../../src-shared/json.ts'
 import { completions } from './completions.ts'
 import type { Answer, Ask } from './dialect.ts'
+import { LEAST, planHeaders, type Figures } from './figures.ts'
 import { messages } from './messages.ts'
 import { responses } from './responses.ts'
 
@@ -23,6 +24,8 @@ export class ModelStandIn {
     title: { title: 'Automatic title' },
     name: { text: '"Generated name."' },
   }
+  /** What each answer says that it took. */
+  figures: (ask: Ask) => Figures = () => LEAST
   readonly #rules = new Map<string, (ask: Ask) => Reply | Promise<Reply>>()
   /** By conversation. */
   readonly #scripts = new Map<string | undefined, Script>()
@@ -121,8 +124,9 @@ export class ModelStandIn {
         .writeHead(reply.status, { 'content-type': 'application/json' })
         .end(JSON.stringify({ type: 'error', error }))
     } else {
-      const events = dialect.write(reply, randomUUID().replaceAll('-', ''))
-      response.writeHead(200, { 'content-type': 'text/event-stream' })
+      const figures = this.figures(ask)
+      const events = dialect.write(reply, randomUUID().replaceAll('-', ''), figures)
+      response.writeHead(200, { 'content-type': 'text/event-stream', ...planHeaders(figures) })
       for (const words of events) {
         for (const [index, event] of [words].flat().entries()) {
           if (index > 0 && 'pace' in reply) await reply.pace?.(index)
