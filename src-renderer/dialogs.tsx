@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { InboxDialog } from './inbox/inbox-dialog.tsx'
+import { ForkDialog } from './forking/fork-dialog.tsx'
 import { CommitDialog } from './landing/commit-dialog.tsx'
 import { FinishDialog } from './landing/finish-dialog.tsx'
 import { ListDialog } from './landing/list-dialog.tsx'
@@ -40,6 +41,9 @@ export function Dialogs(): ReactElement | null {
       return <LocateDialog {...dialog} onClose={dismiss} />
     case 'namesFile':
       return <NamesFileDialog onClose={dismiss} />
+    case 'fork':
+    case 'continueIn':
+      return <ForkDialog {...dialog} onClose={dismiss} />
     case 'run':
       return <RunDialog paneId={dialog.paneId} onClose={dismiss} />
     case 'queue':

@@ -1,3 +1,5 @@
+import { AGENT_KINDS, KIND_LABELS, type AgentKind } from './kinds.ts'
+
 export interface CommandInfo {
   title: string
   /** The menu that lists it on macOS. */
@@ -19,6 +21,12 @@ function numberedTab(digit: number, title: string = `Go to Tab ${digit}`): Comma
   return { title, mac: [`Cmd+${digit}`, `Ctrl+Cmd+${digit}`], other: [`Alt+Shift+${digit}`] }
 }
 
+/** One for each agent, under the ids of its "Continue in…" command. */
+export function forEachSuccessor<T>(make: (agent: AgentKind) => T): Record<`continueIn${Capitalize<AgentKind>}`, T> {
+  const idOf = (agent: AgentKind): string => `continueIn${agent.replace(/^./, (first) => first.toUpperCase())}`
+  return Object.fromEntries(AGENT_KINDS.map((agent) => [idOf(agent), make(agent)])) as never
+}
+
 const commands = {
   palette: { title: 'Command Palette', menu: 'View', mac: ['Cmd+Shift+P'], other: ['Ctrl+Shift+P'] },
   nextWaiting: { title: 'Next Agent That Needs You', menu: 'View', mac: ['Cmd+Shift+J'], other: ['Ctrl+Shift+J'] },
@@ -35,6 +43,9 @@ const commands = {
   shellBeside: { title: 'New Shell Beside', menu: 'File', mac: ['Cmd+J'], other: ['Alt+Shift+S'] },
   rename: { title: 'Rename', menu: 'File', mac: ['Cmd+R'], other: ['Ctrl+Shift+R'] },
   switchMode: { title: 'Switch Between Chat and Terminal', menu: 'View', mac: ['Cmd+Shift+C'], other: ['Alt+Shift+C'] },
+  fork: { title: 'Fork…', menu: 'File', mac: ['Ctrl+Cmd+Y'], other: ['Alt+Shift+Y'] },
+  continueIn: { title: 'Continue in Another Agent…', menu: 'File', mac: ['Ctrl+Cmd+H'], other: ['Alt+Shift+H'] },
+  ...forEachSuccessor((agent): CommandInfo => ({ title: `Continue in ${KIND_LABELS[agent]}…`, mac: [], other: [] })),
   allow: { title: 'Allow What the Chat Asks', mac: ['Ctrl+Cmd+A'], other: ['Alt+Shift+A'] },
   deny: { title: 'Deny What the Chat Asks', mac: ['Ctrl+Cmd+X'], other: ['Alt+Shift+X'] },
   interrupt: { title: 'Interrupt Turn', mac: [], other: [] },

@@ -1,5 +1,6 @@
 import { turnProblemOf, WaitingRound } from '../../src-shared/attention.ts'
-import type { AppCommand, CommandId } from '../../src-shared/commands.ts'
+import { forEachSuccessor, type AppCommand, type CommandId } from '../../src-shared/commands.ts'
+import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { Direction, Side } from '../../src-shared/layout.ts'
 import { hasEnded, isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
@@ -13,6 +14,7 @@ import { canContinueAll, continueAll } from '../actions/continue-all.ts'
 import { canRetry, retry, startAgain } from '../actions/start-again.ts'
 import { clipboard, desktop } from '../platform.ts'
 import { startRename } from '../actions/start-rename.ts'
+import { startFork } from '../actions/fork.ts'
 import { switchMode } from '../actions/switch-mode.ts'
 import { showChangesOf } from '../actions/changes.ts'
 import { isCompared, openShellBeside } from '../actions/start-task.ts'
@@ -102,6 +104,16 @@ function onTask(type: 'commit' | 'finish' | 'keep' | 'remove', applies: (place: 
   )
 }
 
+/** For the conversation in history's preview, or else the pane's. */
+function carryOn(type: 'fork' | 'continueIn', agent?: AgentKind): Action {
+  return (place, core) => {
+    const parent = place?.pane ?? core.history.state.previewed
+    if (parent?.handle === undefined || ('provider' in parent ? parent.provider : parent.kind) === agent)
+      return undefined
+    return () => startFork(parent, type, agent)
+  }
+}
+
 function pickPane(verb: 'swap' | 'move'): Action {
   return onPane(
     ({ pane }) => useWindow.setState({ dialog: { type: 'palette', pick: { verb, paneId: pane.id } } }),
@@ -161,6 +173,9 @@ const ACTIONS: Record<CommandId, Action> = {
     ({ core, pane }) => switchMode(core, pane),
     ({ pane }) => pane.mode !== undefined,
   ),
+  fork: carryOn('fork'),
+  continueIn: carryOn('continueIn'),
+  ...forEachSuccessor((agent) => carryOn('continueIn', agent)),
   allow: inBody('allow'),
   deny: inBody('deny'),
   interrupt: onPane(

@@ -11,7 +11,7 @@ import { keyHint } from './keys.ts'
 /** These seldom apply, so they are left out and not greyed. */
 const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent', 'dismissNotice']
 const PANE_GROUPS: CommandId[][] = [
-  ['rename', 'queue', 'switchMode', 'copySessionId'],
+  ['rename', 'queue', 'switchMode', 'fork', 'continueIn', 'copySessionId'],
   ['splitRight', 'splitDown', 'shellBeside', 'zoomPane', 'evenSplits'],
   ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
   ['changes', 'run', 'commit', 'finish', 'worktrees', 'removeWorktree'],

@@ -9,6 +9,7 @@ import { CommandButton } from '../commands/command-button.tsx'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { useCore, useHomeDirectory } from '../core/handle.ts'
 import { draggable } from '../drag/dragging.ts'
+import { ParentLink } from '../forking/parent-link.tsx'
 import { PullRequestMark } from '../landing/pull-request-mark.tsx'
 import { KeepButton } from '../launcher/keep-button.tsx'
 import { QueueMark } from '../queue/queue-mark.tsx'
@@ -61,6 +62,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
           {!pane.shows && <StateMark state={markOf(pane)} labelled />}
         </div>
         <QueueMark pane={pane} />
+        {pane.forkedFrom !== undefined && <ParentLink handle={pane.forkedFrom} kind={pane.kind} />}
         <PaneUsage pane={pane} />
         <PortLinks pane={pane} />
         <PullRequestMark pane={pane} />

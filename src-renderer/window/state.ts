@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import type { Group } from '../../src-shared/attention.ts'
 import type { BusyPane } from '../../src-shared/busy.ts'
 import { messageOf } from '../../src-shared/errors.ts'
+import type { AgentKind, PaneKind } from '../../src-shared/kinds.ts'
 import type { Direction } from '../../src-shared/layout.ts'
 import type { PaneMode } from '../../src-shared/model.ts'
 import type { Name } from '../../src-shared/names.ts'
@@ -31,7 +32,24 @@ export interface LaunchRequest {
   split?: { paneId: string; direction: Direction }
 }
 
+/** The conversation that a fork or a hand-over carries on from. One that is closed has no mode. */
+export interface ForkParent {
+  handle: string
+  title: string
+  kind: PaneKind
+  folder: string
+  mode?: PaneMode
+}
+
+export interface ForkRequest {
+  type: 'fork' | 'continueIn'
+  parent: ForkParent
+  /** The one to hand over to, until another is picked. */
+  agent?: AgentKind
+}
+
 export type Dialog =
+  | ForkRequest
   | { type: 'palette'; pick?: PanePick }
   /** The inbox, which opens at the first agent that `show` counts, or at `paneId`. */
   | { type: 'overview'; show?: Group; paneId?: string }

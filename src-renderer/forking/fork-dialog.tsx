@@ -1,0 +1,30 @@
+import type { ReactElement } from 'react'
+import { useCall } from '../core/use-call.ts'
+import { offersIn } from '../launcher/form.ts'
+import { Modal } from '../ui/modal.tsx'
+import { Problem } from '../ui/problem.tsx'
+import type { ForkRequest } from '../window/state.ts'
+import { useHeldKeys } from '../window/typed-ahead.ts'
+import { ForkForm } from './fork-form.tsx'
+
+/** Forks a conversation, or hands it over to another agent. */
+export function ForkDialog({ onClose, ...request }: ForkRequest & { onClose: () => void }): ReactElement | null {
+  const { type, parent } = request
+  const isHandOver = type === 'continueIn'
+  const launch = useCall('launchOptions', isHandOver ? {} : undefined)
+  const git = useCall('worktreeOptions', { cwd: parent.folder, fromHere: true })
+  const isWaiting = !git.input || (isHandOver && !launch.input)
+  useHeldKeys(isWaiting, '.fork-form')
+  if (isWaiting) return null
+
+  const offers = launch.value ? offersIn(launch.value).filter(({ name }) => name !== 'shell') : []
+  return (
+    <Modal title={isHandOver ? `Continue “${parent.title}” in…` : `Fork “${parent.title}”`} onClose={onClose}>
+      {launch.error === undefined ? (
+        <ForkForm {...request} offers={offers} repository={git.value?.options} onClose={onClose} />
+      ) : (
+        <Problem text={launch.error} />
+      )}
+    </Modal>
+  )
+}
