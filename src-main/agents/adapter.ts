@@ -4,6 +4,7 @@ import type { LastTurn } from '../../src-shared/model.ts'
 import type { SavedConversation } from '../conversations/authority.ts'
 import type { AgentHistory } from '../conversations/history/agent-history.ts'
 import type { Environment } from '../system/environment.ts'
+import type { AgentAnswers, Announced } from './answers.ts'
 import type { AgentChat } from './chat.ts'
 import type { FlagRules } from './flags.ts'
 import type { AgentFork } from './fork.ts'
@@ -38,13 +39,17 @@ export interface AgentSignal {
 
 /** A signal that came over the socket, where any process with the pane's environment could have sent it. */
 export interface AgentReport extends AgentSignal {
-  /** The agent process that it is about. */
-  pid: number
+  /** The agent process that it is about. Without one it may only announce, which counts once the screen bears it out. */
+  pid?: number
   headless: boolean
   /** Where it really keeps its config, which a wrapper script may have changed. */
   config?: Record<string, string | null>
   /** A person is renaming this conversation in the agent's UI. */
   typed?: Rename
+  /** A request that it is about to show. */
+  announces?: Announced
+  /** In place of all that were announced before. */
+  allAnnounced?: Announced[]
   /** The reporter can set the conversation's title, which is now `title`. */
   canRetitle?: { at: 'start' | 'prompt'; title?: string }
 }
@@ -133,6 +138,8 @@ export interface AgentAdapter {
   titles?: AgentTitles
   /** Without it its conversations are not listed, searched or read. */
   history?: AgentHistory
+  /** Without it what it asks in a terminal is answered only there, and its turn ended only by its own key. */
+  answers?: AgentAnswers
   /** Without it it runs only in a terminal. */
   chat?: AgentChat
   /** Without it its conversations can only be handed over. */

@@ -5,6 +5,8 @@ type Status = Pick<AgentSignal, 'state' | 'ended'>
 export interface StatusMemory {
   main: Status
   blockedParts: string[]
+  workingParts?: string[]
+  message?: string
 }
 
 /** Claude Code goes on saying "working" at its prompt for as long as such a task lives, which may be a server. */
@@ -33,16 +35,30 @@ function statusOf(state: string, message: string | undefined): Status {
 export class ProgramStatus {
   readonly #app: string | undefined
   readonly #blockedParts: Set<string>
+  readonly #workingParts: Set<string>
   #main: Status
+  #message: string | undefined
 
   constructor(app: string | undefined, memory?: StatusMemory) {
     this.#app = app
     this.#main = memory?.main ?? {}
     this.#blockedParts = new Set(memory?.blockedParts)
+    this.#workingParts = new Set(memory?.workingParts)
+    this.#message = memory?.message
   }
 
   get memory(): StatusMemory {
-    return { main: this.#main, blockedParts: [...this.#blockedParts] }
+    const [blockedParts, workingParts] = [[...this.#blockedParts], [...this.#workingParts]]
+    return { main: this.#main, blockedParts, workingParts, message: this.#message }
+  }
+
+  /** What it says that it waits for. */
+  get message(): string | undefined {
+    return this.#message
+  }
+
+  get hasWorkingParts(): boolean {
+    return this.#workingParts.size > 0
   }
 
   /** Empty while the app has reported no state, and for another app's report. */
@@ -53,6 +69,9 @@ export class ProgramStatus {
     const message = Buffer.from(fields.get('msg') ?? '', 'base64').toString() || undefined
     const status = statusOf(fields.get('state') ?? '', message)
     const part = fields.get('id')
+    if (part === null) this.#message = status.state === 'blocked' ? message : undefined
+    else if (status.state === 'working') this.#workingParts.add(part)
+    else if (status.state !== 'blocked') this.#workingParts.delete(part)
     if (part === null) this.#main = status
     else if (status.state === 'blocked') this.#blockedParts.add(part)
     else this.#blockedParts.delete(part)

@@ -26,6 +26,8 @@ export interface FollowedRun {
   report?(payload: unknown): Promise<string | undefined>
   /** As `report`, with no answer. Until the host's note has its outcome, the sender must keep it for the next core. */
   take?(payload: unknown): Promise<unknown>
+  /** See the operation. */
+  nextReply?(request: string | undefined, signal: AbortSignal): Promise<unknown>
   noteToolsListed?(): void
 }
 

@@ -31,5 +31,11 @@ export const AGENTS = {
     tool,
   }),
 
+  nextReply: operation({
+    input: z.strictObject({ launch: z.string(), request: optionalText }),
+    output: answer({ reply: z.unknown().optional() }),
+    tool,
+  }),
+
   toolsListed: operation({ input: nothing, output: nothing, tool }),
 }

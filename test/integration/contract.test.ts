@@ -16,6 +16,7 @@ const NOT_ASKED = [
   'announceAgent',
   'report',
   'nextRename',
+  'nextReply',
   'retry',
   'chatChoose',
   'chatImage',

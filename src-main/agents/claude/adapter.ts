@@ -7,6 +7,7 @@ import { forAgent } from '../../system/runtime-copy.ts'
 import { writeShim } from '../../system/write-shim.ts'
 import type { AgentAdapter, LaunchRequest } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
+import { claudeAnswers } from './answers.ts'
 import { claudeChat } from './chat/chat.ts'
 import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
@@ -30,14 +31,29 @@ const hookReport = z.object({
 })
 export type HookReport = z.infer<typeof hookReport>
 
-const HOOK_TIMEOUT_SECONDS = 10
+const permissionReport = z.object({
+  asks: z.object({ key: z.string(), call: z.unknown(), waits: z.boolean() }),
+  pid: z.int(),
+  entrypoint: z.string().optional(),
+})
+export type PermissionReport = z.infer<typeof permissionReport>
+
+/** The second waits for as long as a dialog may, which is nearly as long as a timer can. */
+const TIMEOUT_SECONDS = { hook: 10, 'permission-hook': 2_000_000 }
 
 /** Hooks come as a plugin because only the last `--settings` counts, and that one is the user's. */
 function writePlugin({ home, folder }: Pick<LaunchRequest, 'home' | 'folder'>): string {
   const plugin = join(folder, 'plugin')
-  const command = pathForShell(process.platform, writeShim(folder, 'hook', forAgent(home, embeddedBundle('hook'))))
-  const handlers = [{ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }] }]
-  const hooks = { SessionStart: handlers, UserPromptSubmit: handlers }
+  const handlersFor = (name: keyof typeof TIMEOUT_SECONDS): object[] => {
+    const command = pathForShell(process.platform, writeShim(folder, name, forAgent(home, embeddedBundle(name))))
+    return [{ hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS[name] }] }]
+  }
+  const handlers = handlersFor('hook')
+  const hooks = {
+    SessionStart: handlers,
+    UserPromptSubmit: handlers,
+    PermissionRequest: handlersFor('permission-hook'),
+  }
   const manifest = { name: 'callsign', description: 'Tells Callsign which conversation this pane shows' }
   writePrivateFile(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify(manifest))
   writePrivateFile(join(plugin, 'hooks', 'hooks.json'), JSON.stringify({ hooks }))
@@ -57,6 +73,7 @@ export const claude: AgentAdapter = {
   titles: claudeTitles,
   history: claudeHistory,
   chat: claudeChat,
+  answers: claudeAnswers,
   fork: forkClaude,
   screen: {
     showsDraft,
@@ -87,6 +104,12 @@ export const claude: AgentAdapter = {
     },
 
     readReport(payload, env) {
+      const { data: asked } = permissionReport.safeParse(payload)
+      if (asked) {
+        const { waits, ...request } = asked.asks
+        const announces = waits ? { ...request, courier: 'hook' as const } : { ...request, isSubAgents: true }
+        return { pid: asked.pid, headless: asked.entrypoint !== 'cli', announces }
+      }
       const { data } = hookReport.safeParse(payload)
       if (!data || data.event.agent_id !== undefined) return undefined
       const { event, pid, entrypoint } = data

@@ -1,10 +1,12 @@
 import type { AgentAdapter } from '../adapter.ts'
 import { groupArguments, pickFlags } from '../flags.ts'
+import { codexAnswers } from './answers.ts'
 import { codexChat } from './chat/chat.ts'
 import { showsDraft } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkCodex } from './fork.ts'
 import { codexHistory } from './history.ts'
+import { hookSettings, readReport, writeHook } from './hooks.ts'
 import { mcpSetting } from './mcp-setting.ts'
 import { readRollout } from './rollouts.ts'
 import { codexTitles } from './titles.ts'
@@ -15,7 +17,7 @@ const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.
 
 /**
  * The terminal title says which conversation is shown, and OSC 7501 gives the state. Both come through the pane's
- * own PTY, so no other process can be mistaken for it, and there are no hooks for the user to review.
+ * own PTY, so no other process can be mistaken for it. Hooks tell only of what it asks.
  */
 export const codex: AgentAdapter = {
   command: 'codex',
@@ -39,6 +41,7 @@ export const codex: AgentAdapter = {
   titles: codexTitles,
   history: codexHistory,
   chat: codexChat,
+  answers: codexAnswers,
   fork: forkCodex,
   screen: {
     showsDraft,
@@ -50,15 +53,20 @@ export const codex: AgentAdapter = {
     statusApp: 'codex',
     whySilent: 'Its terminal title may have been changed (tui.terminal_title), or it may be too old.',
     readTurnError: lastTurnError,
+    readReport,
+    renewFiles: writeHook,
     findSaved: readRollout,
     resumeIn: (folder) => ['--cd', folder],
 
-    integrate({ args, mcp }) {
+    integrate(request) {
+      const { args, mcp } = request
       // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
       const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
       // A cloud task cannot reach a server on this machine, and refuses to start with one.
       const tools = mcp && !pickFlags(args, flagRules, ['--cloud'])[0] ? [mcpSetting(mcp)] : []
-      const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools]
+      // Its hooks would run wherever its server does.
+      const hooks = pickFlags(args, flagRules, ['--remote', '--cloud'])[0] ? [] : hookSettings(request)
+      const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools, ...hooks]
       return { flags: [...embedded, ...settings.flatMap((setting) => ['-c', setting])], env: {} }
     },
 

@@ -8,7 +8,7 @@ import { leaveReport } from './missed-reports.ts'
 /** Names one start of one agent, so that a report cannot land on a later process in the same pane. */
 export const LAUNCH_VARIABLE = 'CALLSIGN_LAUNCH'
 
-/** How often a plugin looks for a core while there is none. */
+/** How often a hook or plugin looks for a core while there is none. */
 const LOOK_FOR_CORE_MS = 500
 
 const isNoCore = (error: unknown): boolean => toFailure(error).code === 'NOT_RUNNING'
@@ -35,19 +35,28 @@ export class Reporter {
     }
   }
 
-  async nextRename(): Promise<Rename> {
-    for (; ; await sleep(LOOK_FOR_CORE_MS, undefined, { ref: false })) {
-      try {
-        return await (await this.#connect()).call('nextRename', { launch: this.#launch })
-      } catch (error) {
-        if (!isNoCore(error) || this.#isClosed) throw error
-      }
-    }
+  nextRename(): Promise<Rename> {
+    return this.#fromAnyCore((client) => client.call('nextRename', { launch: this.#launch }))
+  }
+
+  /** A person's answer to this request, or to any for a plugin. With none it is no longer waited for. */
+  async nextReply(request?: string): Promise<unknown> {
+    return (await this.#fromAnyCore((client) => client.call('nextReply', { launch: this.#launch, request }))).reply
   }
 
   close(): void {
     this.#isClosed = true
     this.#client?.then((client) => client.close()).catch(() => undefined)
+  }
+
+  async #fromAnyCore<T>(call: (client: CoreClient) => Promise<T>): Promise<T> {
+    for (; ; await sleep(LOOK_FOR_CORE_MS, undefined, { ref: false })) {
+      try {
+        return await call(await this.#connect())
+      } catch (error) {
+        if (!isNoCore(error) || this.#isClosed) throw error
+      }
+    }
   }
 
   #connect(): Promise<CoreClient> {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { TURN_OUTCOMES } from '../../../src-shared/contract/choices.ts'
 import type { AgentAdapter, Integration } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
+import { opencodeAnswers } from './answers.ts'
 import { opencodeChat } from './chat/chat.ts'
 import { mcpVariables, obstacleIn } from './config.ts'
 import { findSession } from './database.ts'
@@ -19,6 +20,7 @@ const pluginReport = z.object({
   state: z.enum(['idle', 'working', 'blocked']),
   ended: z.object({ outcome: z.enum(TURN_OUTCOMES), error: z.string().optional() }).optional(),
   menuOpen: z.boolean(),
+  request: z.object({ key: z.string(), call: z.unknown() }).optional(),
   drawnTitle: z.string().optional(),
   typed: z.object({ sessionId: z.string(), title: z.string() }).optional(),
 })
@@ -44,6 +46,7 @@ export const opencode: AgentAdapter = {
   titles: opencodeTitles,
   history: opencodeHistory,
   chat: opencodeChat,
+  answers: opencodeAnswers,
   fork: forkOpenCode,
   screen: { showsDraft, showsLoading },
   identity: {
@@ -69,8 +72,9 @@ export const opencode: AgentAdapter = {
     readReport(payload) {
       const { data } = pluginReport.safeParse(payload)
       if (!data) return undefined
-      const { sessionId, isNew, ...report } = data
-      return { ...report, headless: false, shown: { sessionId, isNew } }
+      const { sessionId, isNew, request, ...report } = data
+      const allAnnounced = request ? [{ ...request, courier: 'plugin' as const }] : []
+      return { ...report, allAnnounced, headless: false, shown: { sessionId, isNew } }
     },
   },
 }

@@ -1,10 +1,12 @@
 import { EventEmitter } from 'node:events'
 import type { Command } from '../../../src-host/host.ts'
 import type { AgentReport } from '../../agents/adapter.ts'
+import { ADAPTERS } from '../../agents/adapters.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { FollowedRun } from '../agent-runs.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
 import { AgentWatcher, type WatcherMemory } from './agent-watcher.ts'
+import { Dialogs, type DialogsMemory } from './dialogs/dialogs.ts'
 import { Identity, type IdentityMemory } from '../identity.ts'
 import type { PaneScope } from './scope.ts'
 import { titleRouteFor } from './titles/choose-route.ts'
@@ -19,7 +21,7 @@ export interface RunStart {
   /** Its own process, when it runs under the pane's shell. */
   jobPid?: number
   /** What an earlier core had learned of it. */
-  learned?: { identity: IdentityMemory; watcher: WatcherMemory; titles?: RouteMemory }
+  learned?: { identity: IdentityMemory; watcher: WatcherMemory; titles?: RouteMemory; dialogs?: DialogsMemory }
 }
 
 /** One start of one agent in a terminal: what it shows, what it is doing, and its name. */
@@ -31,6 +33,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
   readonly identity: Identity
   readonly watcher: AgentWatcher
   readonly titles: TitleRoute
+  readonly dialogs: Dialogs | undefined
   readonly #naming: RunNaming
   readonly #start: RunStart
   readonly #terminal: PaneScope['terminal']
@@ -47,13 +50,19 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
     this.cwd = program.cwd
     this.callerEnv = callerEnv
     const identity = (this.identity = new Identity(scope, agent, program.env, learned?.identity))
-    const watcher = (this.watcher = new AgentWatcher({ terminal, identity, launch, program, jobPid }, learned?.watcher))
+    const untilAsked = (): Promise<void> | undefined => this.dialogs?.untilRead()
+    const watched = { terminal, identity, launch, program, jobPid, untilAsked }
+    const watcher = (this.watcher = new AgentWatcher(watched, learned?.watcher))
+    const { answers } = ADAPTERS[agent]
+    this.dialogs =
+      answers && new Dialogs({ answers, terminal, watcher, program, secret: launch.secret }, learned?.dialogs)
     const naming = (this.#naming = new RunNaming(scope, agent))
     this.titles = titleRouteFor(agent, { ...scope, identity, watcher, run: naming, memory: learned?.titles })
 
     const changed = (): void => void state.emit('change')
     identity.on('change', changed).on('held', (handle, firstPrompt) => naming.held(handle, firstPrompt))
     watcher.on('change', changed).on('switched', () => state.agentSwitched())
+    this.dialogs?.on('change', changed)
     watcher.on('heard', () => terminal.note.keepSoon())
     watcher.on('retitled', () => {
       naming.noteWriting()
@@ -71,8 +80,11 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
 
   /** With which the next core follows it. */
   get memory(): RunStart {
-    const { identity, watcher, titles } = this
-    return { ...this.#start, learned: { identity: identity.memory, watcher: watcher.memory, titles: titles.memory } }
+    const { identity, watcher, titles, dialogs } = this
+    return {
+      ...this.#start,
+      learned: { identity: identity.memory, watcher: watcher.memory, titles: titles.memory, dialogs: dialogs?.memory },
+    }
   }
 
   /** For one that an earlier core followed, once every pane has been adopted. */
@@ -87,6 +99,10 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
 
   noteToolsListed(): void {
     this.watcher.noteToolsListed()
+  }
+
+  async nextReply(request: string | undefined, signal: AbortSignal): Promise<unknown> {
+    return this.dialogs?.announced.nextReply(request, signal)
   }
 
   async report(payload: unknown): Promise<string | undefined> {
@@ -106,6 +122,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
   /** Takes a last look at it, and follows it no further. Its conversation counts as open until `end`. */
   stop(): Promise<void> {
     this.titles.end?.()
+    this.dialogs?.end()
     return this.watcher.end()
   }
 

@@ -26,6 +26,8 @@ interface WatcherScope {
   program: Omit<Command, 'args'>
   /** The agent's own process, when the terminal's is the shell that it was typed into. */
   jobPid?: number
+  /** Resolves once what a blocked agent asks has been read, or cannot be. */
+  untilAsked(): Promise<void> | undefined
 }
 
 /** What the agent has said so far. */
@@ -58,6 +60,8 @@ interface WatcherEvents {
   /** The agent draws another title than before. */
   retitled: []
   change: []
+  /** One that is believed. */
+  reported: [report: AgentReport]
   /** Its `memory` may have changed. */
   heard: []
 }
@@ -172,6 +176,18 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     return this.#heard.state === 'blocked'
   }
 
+  /** As soon as the agent has said it. */
+  get said(): Pick<Heard, 'state' | 'shownId'> & { isInTurn: boolean; message?: string; hasSubAgents: boolean } {
+    const { state, shownId, hasBegunTurn: isInTurn } = this.#heard
+    return { state, shownId, isInTurn, message: this.#status.message, hasSubAgents: this.#status.hasWorkingParts }
+  }
+
+  /** One that it opens after a turn, and counts as being idle, waits for a person all the same. */
+  noteIdleDialog(isOpen: boolean): void {
+    const state = isOpen ? 'blocked' : 'idle'
+    if (this.#heard.state === 'idle' && this.#heard.lastPublished !== state) this.#publish({ state })
+  }
+
   get isSuspending(): boolean {
     return this.#suspendGuard?.isSuspending ?? false
   }
@@ -202,14 +218,16 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   async report(payload: unknown): Promise<AgentReport | undefined> {
     const report = this.#adapter.identity?.readReport?.(payload, this.#scope.program.env)
     if (!report || this.#scope.launch.whyUntracked !== undefined) return undefined
-    if (report.pid !== this.#heard.agentPid) {
+    if (report.pid !== undefined && report.pid !== this.#heard.agentPid) {
       // Behind a wrapper script the agent is not the PTY's own child, but it speaks before anything it starts can.
       const isFirst = !report.headless && (this.#heard.agentPid === undefined || !isAlive(this.#heard.agentPid))
       if (report.pid !== this.pid && !isFirst) return undefined
       this.#heard.agentPid = report.pid
     }
     if (report.config && !this.#ended) this.#identity.useConfig(report.config)
-    await this.#take(report)
+    const taken = this.#take(report)
+    this.emit('reported', report)
+    await taken
     return report
   }
 
@@ -285,6 +303,11 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
       this.#silentStart.end()
       // Whoever waits for the end of a turn then finds the id that it was saved under.
       if (this.#heard.hasBegunTurn && state === 'idle') this.#publish({ state, ending: this.#endTurn(ended) }, settled)
+      else if (state === 'blocked')
+        this.#publish(
+          { state },
+          looked.then(() => this.#scope.untilAsked()),
+        )
       else this.#publish({ state }, looked)
       if (state === 'working') this.#heard.hasBegunTurn = true
       this.#heard.state = state

@@ -38,6 +38,8 @@ export async function catchUp(
     await settled()
   }
   for (const { identity } of runs) identity.setLateness(0)
+  await Promise.all(runs.map(async ({ dialogs }) => dialogs?.caughtUp()))
+  await settled()
 
   const titlesRead = Promise.all(runs.map((run) => run.titlesRead))
   await Promise.race([titlesRead, sleep(TITLES_LIMIT_MS, undefined, { ref: false })])

@@ -3,23 +3,25 @@ import pLimit from 'p-limit'
 import { version } from '../../../package.json'
 import type { Host } from '../../../src-host/host.ts'
 import { isAgentCommand, toTitle } from '../../../src-shared/automatic-names.ts'
+import type { ChatRequest } from '../../../src-shared/chat.ts'
 import type { InputOf, OutputOf } from '../../../src-shared/contract/operations.ts'
-import { CallsignError } from '../../../src-shared/errors.ts'
 import { hasEnded, type PaneState } from '../../../src-shared/model.ts'
 import type { ScreenEvent } from '../../../src-shared/protocol.ts'
 import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
 import { closedPaneIds } from '../../panes/closed-tabs.ts'
 import type { Neighbours } from '../../panes/pane-sessions.ts'
 import type { PaneRecord } from '../../panes/pane-table.ts'
-import type { Attachment, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
+import type { Attachment, GivenAnswer, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
 import { deliverFirstPrompt, takeUpFirstPrompt } from '../first-prompt.ts'
-import { notAskingError } from '../requests.ts'
+import { askingOf } from '../requests.ts'
 import { NOTE_FORMAT, type Noted } from '../session-note.ts'
 import { SessionState } from '../session-state.ts'
 import { busyWith } from './busy.ts'
 import { catchUp } from './catch-up.ts'
+import { answer } from './dialogs/answer.ts'
+import { interrupt } from './dialogs/interrupt.ts'
 import type { TerminalNote } from './note.ts'
 import { PaneProgram, type ProgramServices } from './pane-program.ts'
 import type { SavedScreens } from './saved-screens.ts'
@@ -40,7 +42,6 @@ export interface TerminalServices extends ProgramServices, Pick<PaneScope, 'reco
 
 /** A shell, a command or an agent on a terminal in the host. */
 export class TerminalSession extends SessionState implements Session {
-  readonly request = undefined
   readonly #services: TerminalServices
   readonly #scope: PaneScope
   readonly #terminal: Terminal
@@ -84,8 +85,13 @@ export class TerminalSession extends SessionState implements Session {
       whyUntracked: now.conversationIsGone ? now.error : watcher?.whyUntracked,
       whyPending: process && identity?.whyPending,
       isContested: process && identity?.contestedBy !== undefined,
+      asking: askingOf(this.request),
       nameLag: process && titles?.lag?.(),
     }
+  }
+
+  get request(): ChatRequest | undefined {
+    return this.state === 'blocked' ? this.#program.agent?.dialogs?.requests.shown : undefined
   }
 
   get isRunning(): boolean {
@@ -182,13 +188,12 @@ export class TerminalSession extends SessionState implements Session {
     if (terminal.isLetGo) throw cutOffError(this.paneId)
   }
 
-  async answer(): Promise<void> {
-    if (this.state !== 'blocked') throw notAskingError()
-    throw new CallsignError('UNSUPPORTED', 'Answer in the window, or with `send --raw`.', { paneId: this.paneId })
+  answer(given: GivenAnswer): Promise<void> {
+    return answer({ ...this.#scope, program: this.#program }, given)
   }
 
-  async interrupt(): Promise<void> {
-    throw new CallsignError('UNSUPPORTED', 'Press Esc in it, or send that with `send --raw`.', { paneId: this.paneId })
+  interrupt(signal: AbortSignal): Promise<void> {
+    return interrupt({ ...this.#scope, program: this.#program }, signal)
   }
 
   /** See the operation `announceAgent`. */

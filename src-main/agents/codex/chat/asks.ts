@@ -55,7 +55,7 @@ const request = z.discriminatedUnion('method', [
   }),
 ])
 
-const FOR_SESSION = { id: 'session', label: 'Allow for this session' }
+export const FOR_SESSION = { id: 'session', label: 'Allow for this session' }
 
 const present = (values: object): Record<string, unknown> =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null && value !== undefined))

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { createEffect, createRoot, createSignal } from 'solid-js'
 import type { LastTurn } from '../../../../src-shared/model.ts'
-import type { AgentState } from '../../adapter.ts'
 import { Reporter } from '../../embedded/launch-client.ts'
 import type { PluginReport } from '../adapter.ts'
+import { PluginRequests, type RequestsApi } from '../plugin-requests.ts'
 
 /* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
 
@@ -22,8 +22,6 @@ interface TuiApi {
     session: {
       get(id: string): { parentID?: string; title: string; time: { created: number } } | undefined
       status(id: string): { type: string } | undefined
-      permission(id: string): readonly unknown[]
-      question(id: string): readonly unknown[]
     }
   }
   ui: { dialog: { open: boolean } }
@@ -77,16 +75,10 @@ function followEndings({ event }: TuiApi): (sessionId: string) => LastTurn {
   return (sessionId) => endings()[sessionId] ?? { outcome: 'done' }
 }
 
-async function tui(api: TuiApi): Promise<void> {
+async function tui(api: TuiApi & RequestsApi): Promise<void> {
   const reporter = new Reporter()
-  const { session } = api.state
+  const { session }: TuiApi['state'] = api.state
   const endingOf = followEndings(api)
-
-  // A sub-agent's question carries its own id, though the dialog is on its parent's screen.
-  const [askers, setAskers] = createSignal<string[]>([])
-  for (const type of ['permission.asked', 'question.asked']) {
-    api.event.on(type, ({ properties }) => setAskers([...new Set([...askers(), properties.sessionID])]))
-  }
 
   // On a busy machine a short first turn can be over before its conversation is on the screen.
   const unshownTurns = new Set<string>()
@@ -99,11 +91,7 @@ async function tui(api: TuiApi): Promise<void> {
     const parent = session.get(id)?.parentID
     return parent === undefined ? id : rootOf(parent)
   }
-  const stateOf = (root: string): AgentState => {
-    const family = [root, ...askers().filter((id) => rootOf(id) === root)]
-    if (family.some((id) => session.permission(id).length + session.question(id).length > 0)) return 'blocked'
-    return (session.status(root)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
-  }
+  const requests = new PluginRequests(api, rootOf)
   let last: PluginReport | undefined
   let startPage = { isShown: true, since: Date.now() }
   const current = (): PluginReport | undefined => {
@@ -118,12 +106,14 @@ async function tui(api: TuiApi): Promise<void> {
     startPage.isShown = false
     const isNew = (session.get(id)?.time.created ?? 0) >= startPage.since
     const root = rootOf(id)
-    const state = stateOf(root)
+    const request = requests.firstIn(root)
+    const state = request ? 'blocked' : (session.status(root)?.type ?? 'idle') === 'idle' ? 'idle' : 'working'
     const ended = state === 'idle' ? endingOf(root) : undefined
-    return { ...about, sessionId: root, isNew, state, ended, drawnTitle: session.get(root)?.title }
+    return { ...about, sessionId: root, isNew, state, request, ended, drawnTitle: session.get(root)?.title }
   }
 
   relayRenames(api, reporter, current)
+  requests.takeReplies(reporter, () => last?.sessionId).catch(() => undefined)
   createRoot((dispose) => {
     api.lifecycle.onDispose(() => {
       dispose()
