@@ -83,6 +83,14 @@ for (const agent of REAL_AGENTS) {
   )
 }
 
+testWith(codex)("codex: a fork keeps the model provider of its parent's profile", async ({ rig, box }) => {
+  const provider = `{ name = "second", base_url = "${rig.model.url}/v1", wire_api = "responses" }`
+  box.write('home/.codex/work.config.toml', `model_provider = "second"\nmodel_providers.second = ${provider}`)
+  const parent = await rig.turn(await rig.open('--', '--profile', 'work'), 'the first words')
+  await rig.turn(await fork(rig, parent.id), 'go on')
+  expect(askFor(rig, 'go on').sent).toContain('You said: the first words')
+})
+
 testWith(claude)('Claude Code, typed into a shell, is forked and is handed over to Codex', async ({ rig, box }) => {
   const repo = Checkout.init(box)
   install(codex, box, rig.model.url)

@@ -10,6 +10,7 @@ const sessionMeta = z.object({
     id: z.string(),
     cwd: z.string(),
     source: z.unknown().optional(),
+    model_provider: z.string().optional().catch(undefined),
     thread_source: z.string().nullish(),
     forked_from_id: z.string().nullish(),
     parent_thread_id: z.string().nullish(),
@@ -56,6 +57,7 @@ export interface Meta {
   /** The conversation that a sub-agent or a side chat belongs to. */
   parent?: string
   isNested: boolean
+  provider?: string
   /** Its earlier turns are the first bytes of another rollout. */
   base?: { rolloutId: string; bytes: number }
 }
@@ -70,7 +72,8 @@ export function metaIn(record: unknown): Meta | undefined {
   const base = meta.history_base
     ? { rolloutId: meta.history_base.thread_id, bytes: meta.history_base.end_byte_offset }
     : undefined
-  return { cwd: meta.cwd, at, forkedFrom, parent, isNested: parent !== undefined || isSubagent, base }
+  const isNested = parent !== undefined || isSubagent
+  return { cwd: meta.cwd, at, forkedFrom, parent, isNested, provider: meta.model_provider, base }
 }
 
 /** An event's own type, or else the record's. A schema that fails costs far more than this, so readers look here first. */

@@ -8,6 +8,7 @@ export interface Rollout extends SavedConversation {
   /** After a rewind, the file that Codex goes on writing to. */
   path: string
   forkedFrom?: string
+  provider?: string
   savedAt?: number
   promptedAt?: number
 }
@@ -48,7 +49,15 @@ export async function readRolloutAt(path: string, sessionId: string, env: Enviro
   for await (const record of jsonLines(path)) {
     const meta = rollout ? undefined : metaIn(record)
     if (meta?.parent !== undefined && meta.parent !== sessionId) return readRollout(meta.parent, env)
-    if (meta) rollout = { sessionId, path, directory: meta.cwd, forkedFrom: meta.forkedFrom, savedAt: meta.at }
+    if (meta)
+      rollout = {
+        sessionId,
+        path,
+        directory: meta.cwd,
+        forkedFrom: meta.forkedFrom,
+        provider: meta.provider,
+        savedAt: meta.at,
+      }
     const message = messageIn(eventIn(record))
     if (rollout && message?.by === 'user') return { ...rollout, firstPrompt: message.text, promptedAt: message.at }
   }

@@ -7,9 +7,9 @@ import { pickFlags } from '../flags.ts'
 import { asRequest, runCli } from '../run-cli.ts'
 import type { AgentTitles, OneShot } from '../titles.ts'
 import { CONFIG_FLAGS, withAppServer } from './app-server.ts'
+import { PROFILE_FLAGS } from './config.ts'
 import { flagRules } from './flags.ts'
 
-const PROFILE_FLAGS = ['-p', '--profile']
 const PROVIDER_FLAGS = [...CONFIG_FLAGS, ...PROFILE_FLAGS, '-m', '--model', '--oss', '--local-provider']
 
 /** `codex exec` has no switch for "no tools", so each source of them is turned off. */
