@@ -8,9 +8,9 @@ import { subjectAttributes } from '../commands/keyboard.ts'
 import { useCore } from '../core/handle.ts'
 import { KindIcon, shownKindOf } from '../ui/kind-icon.tsx'
 import { rove } from '../ui/roving.ts'
-import { StateMark } from '../ui/state-mark.tsx'
 import { goToPane, returnKeyboard } from '../window/focus.ts'
-import { describePane } from './row.tsx'
+import { describePane, RowMark } from './row.tsx'
+import { useKeyboardWithin, usePointerWithin } from './use-within.ts'
 
 /** A pane that could not start waits for nothing, and still needs a person. */
 function pinsOf(panes: Pane[]): Pane[] {
@@ -25,8 +25,7 @@ function pinsOf(panes: Pane[]): Pane[] {
  */
 export function Pinned({ panes, isPointerBelow }: { panes: Pane[]; isPointerBelow: boolean }): ReactElement {
   const [room, list] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)]
-  const [isPointerIn, setPointerIn] = useState(false)
-  const [hasKeyboard, setHasKeyboard] = useState(false)
+  const [isPointerIn, hasKeyboard] = [usePointerWithin(list), useKeyboardWithin(list)]
   const [shownIds, setShownIds] = useState<string[]>([])
   const kept = isPointerIn || hasKeyboard ? shownIds.flatMap((id) => panes.find((pane) => pane.id === id) ?? []) : []
   const pins = [...new Set([...kept, ...pinsOf(panes)])]
@@ -47,7 +46,7 @@ export function Pinned({ panes, isPointerBelow }: { panes: Pane[]; isPointerBelo
     if (!outer || !pointed) return
     const clear = pointed.getBoundingClientRect().top - outer.getBoundingClientRect().top
     list.current?.style.setProperty('--clear', `${Math.max(outer.offsetHeight, clear)}px`)
-  }, [room, list, pins.length])
+  }, [room, list, pins.length, isPointerBelow])
 
   return (
     <div ref={room} className="pinned-room">
@@ -57,13 +56,7 @@ export function Pinned({ panes, isPointerBelow }: { panes: Pane[]; isPointerBelo
         role="group"
         aria-label="Waiting for you"
         hidden={pins.length === 0}
-        onPointerEnter={() => setPointerIn(true)}
-        onPointerLeave={() => setPointerIn(false)}
-        onFocus={() => setHasKeyboard(true)}
-        onBlur={() => setHasKeyboard(false)}
-        onKeyDown={(event) =>
-          event.key === 'Escape' ? returnKeyboard() : rove(event, '.row-face', ['ArrowUp', 'ArrowDown'])
-        }
+        onKeyDown={(event) => rove(event, '.row-face', ['ArrowUp', 'ArrowDown'])}
       >
         {pins.length > 0 && <h2 className="sidebar-heading">Waiting for you</h2>}
         {pins.map((pane, place) => (
@@ -83,19 +76,19 @@ const Pin = memo(function Pin({ pane, isTabStop }: { pane: Pane; isTabStop: bool
       <button
         type="button"
         className="row-face"
-        aria-label={pane.title}
         aria-description={[...describePane(pane), `in ${project}`].filter(Boolean).join(', ')}
         title={[pane.title, pane.asking?.text ?? problemOf(pane)].filter(Boolean).join('\n')}
         tabIndex={isTabStop ? 0 : -1}
         {...subjectAttributes(subject)}
         onClick={() => goToPane(core, pane.id)}
+        onKeyDown={({ key }) => key === 'Escape' && returnKeyboard()}
       >
         <KindIcon kind={shownKindOf(pane)} />
         <bdi className="title">{pane.title}</bdi>
         <bdi className="title pin-project" aria-hidden>
           {project}
         </bdi>
-        <StateMark state={markOf(pane)} />
+        <RowMark state={markOf(pane)} />
       </button>
     </CommandMenu>
   )

@@ -3,7 +3,6 @@ import { memo, type CSSProperties, type ReactElement } from 'react'
 import { isWaiting, markOf, problemOf, type Mark } from '../../src-shared/attention.ts'
 import { countOf } from '../../src-shared/count-of.ts'
 import type { Pane } from '../../src-shared/model.ts'
-import { branchLabel } from '../../src-shared/worktrees.ts'
 import type { Subject } from '../commands/actions.ts'
 import { CommandMenu } from '../commands/command-menu.tsx'
 import { subjectAttributes } from '../commands/keyboard.ts'
@@ -57,7 +56,6 @@ export const Row = memo(function Row(props: Props): ReactElement {
     <div
       className="row"
       role="treeitem"
-      aria-label={type === 'pane' ? pane.title : type === 'project' ? project : worktree && branchLabel(worktree)}
       aria-description={[...own, folded].filter(Boolean).join(', ')}
       aria-level={level}
       aria-posinset={props.place}
@@ -93,6 +91,15 @@ function PromptItem(): ReactElement {
   )
 }
 
+/** A row's name is its title alone, and its description has the rest. */
+export function RowMark({ state }: { state: Mark }): ReactElement {
+  return (
+    <span className="row-mark" aria-hidden>
+      <StateMark state={state} />
+    </span>
+  )
+}
+
 function Twisty(): ReactElement {
   return (
     <span className="row-twisty" aria-hidden>
@@ -110,7 +117,7 @@ function GroupFace({ type, pane, project, showsBranch, foldedCount, foldedMark }
         </span>
       )}
       <Twisty />
-      <span className="row-rest" aria-hidden>
+      <span className="row-rest" aria-hidden={type === 'project'}>
         {showsBranch && <PaneBranch pane={pane} />}
       </span>
       {foldedMark && (
@@ -118,7 +125,7 @@ function GroupFace({ type, pane, project, showsBranch, foldedCount, foldedMark }
           {foldedCount}
         </span>
       )}
-      {foldedMark && <StateMark state={foldedMark} />}
+      {foldedMark && <RowMark state={foldedMark} />}
     </div>
   )
 }
@@ -150,7 +157,7 @@ function PaneFace(props: Props): ReactElement {
             +{foldedCount}
           </span>
         )}
-        <StateMark state={foldedMark ? mostPressing([mark, foldedMark]) : mark} />
+        <RowMark state={foldedMark ? mostPressing([mark, foldedMark]) : mark} />
       </div>
       {(showsBranch || project !== undefined) && (
         <div className="row-place" aria-hidden>

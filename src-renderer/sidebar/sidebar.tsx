@@ -1,5 +1,5 @@
 import { History, Settings } from 'lucide-react'
-import { useState, type ReactElement } from 'react'
+import { useRef, type ReactElement } from 'react'
 import icon from '../../resources/icon.svg'
 import type { Workspace } from '../../src-shared/model.ts'
 import { leaveHistory, startSearch } from '../actions/history.ts'
@@ -12,13 +12,15 @@ import { SelectionBar, Tally } from './foot.tsx'
 import { Pinned } from './pinned.tsx'
 import './sidebar.css'
 import { TreeView } from './tree-view.tsx'
+import { usePointerWithin } from './use-within.ts'
 
 export function Sidebar({ workspace }: { workspace: Workspace }): ReactElement {
   const core = useCore()
   const { panes } = workspace
   const showsHistory = useHistory((state) => state.isOpen)
   const historyTooltip = useTooltip('searchHistory', 'History')
-  const [isPointerOnTree, setPointerOnTree] = useState(false)
+  const tree = useRef<HTMLDivElement>(null)
+  const isPointerOnTree = usePointerWithin(tree)
   return (
     <aside className="sidebar" aria-label="Conversations">
       <div className="brand">
@@ -35,11 +37,7 @@ export function Sidebar({ workspace }: { workspace: Workspace }): ReactElement {
       </div>
       <nav className="sidebar-open" aria-label="Open conversations">
         <Pinned panes={panes} isPointerBelow={isPointerOnTree} />
-        <div
-          className="sidebar-tree"
-          onPointerEnter={() => setPointerOnTree(true)}
-          onPointerLeave={() => setPointerOnTree(false)}
-        >
+        <div ref={tree} className="sidebar-tree">
           {panes.length > 0 ? (
             <TreeView workspace={workspace} />
           ) : (

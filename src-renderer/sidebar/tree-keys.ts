@@ -27,8 +27,8 @@ function spell({ key, timeStamp }: KeyboardEvent, items: HTMLElement[], at: numb
   const isNew = timeStamp - spelled.at > SPELLING_MS || spelled.text === letter
   spelled = { text: isNew ? letter : spelled.text + letter, at: timeStamp }
   const from = at + Number(isNew)
-  return [...items.slice(from), ...items.slice(0, from)].find(({ ariaLabel }) =>
-    ariaLabel?.toLowerCase().startsWith(spelled.text),
+  return [...items.slice(from), ...items.slice(0, from)].find(({ textContent }) =>
+    textContent.toLowerCase().startsWith(spelled.text),
   )
 }
 

@@ -1,7 +1,9 @@
 import { ChevronDown } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { lastSegment } from '../../src-shared/automatic-names.ts'
 import { countOf } from '../../src-shared/count-of.ts'
 import type { Tab } from '../../src-shared/model.ts'
+import { leadPaneOf } from '../../src-shared/tabs.ts'
 import { useCore } from '../core/handle.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { Menu, MenuItem, openMenuBelow } from '../ui/menu.tsx'
@@ -46,6 +48,7 @@ function Items({ tabs, panes }: Props): ReactElement[] {
       <MenuItem key={tab.id} action={() => goToPane(core, focusedPaneId(useWindow.getState(), tab.id))}>
         <KindIcon kind={kind} />
         <bdi className="title hidden-tab-title">{tab.title}</bdi>
+        <bdi className="title hidden-tab-project">{lastSegment(panes.get(leadPaneOf(tab))?.project ?? '')}</bdi>
         {state !== 'running' && <StateMark state={state} labelled />}
       </MenuItem>
     )

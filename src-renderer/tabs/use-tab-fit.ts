@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState, type CSSProperties, type RefObject, type UIEvent } from 'react'
 
-/** With the gap after it. About fourteen letters of a name fit. */
-const LEAST_WIDTH = 150
+/** With the gap after it. About two words of a name fit. */
+const LEAST_WIDTH = 140
 const GAP = 2
 /** What shares the tabs' room: New Tab with a place to take hold of the window, and the button for hidden tabs. */
 const BESIDE = { always: 66, overflow: 62 }

@@ -1,6 +1,8 @@
 import * as fc from 'fast-check'
 import { expect } from 'vitest'
 import { write } from '../support/agent-stores.ts'
+import { connectMcp } from '../support/mcp.ts'
+import { Checkout } from '../support/repository.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { test } from './fixtures.ts'
 
@@ -37,6 +39,39 @@ test('a query finds names, former names and what either side said', async ({ box
   expect((await box.run(['history', 'payments', 'basket'])).stdout).toMatch(
     /^Billing .*\n +Formerly "Payments"\n +the basket/,
   )
+})
+
+test('a part of a camelCase word finds it, and the snippet shows that part', async ({ box }) => {
+  const { search, names } = await searcher(box, {
+    Said: ['go', `the catalog ${'filler '.repeat(50)}has fetchUserProfile, readLog and an HTTPServer on GitHub`],
+    'Mend saveProfile': ['go', 'the catalog'],
+  })
+  expect(await names('profile')).toEqual(['Mend saveProfile', 'Said'])
+  for (const query of ['userProf', 'user profile', 'fetchuserprofile', 'server', 'github', 'hub'])
+    expect(await names(query), query).toEqual(['Said'])
+  expect(await names('"profile log"')).toEqual([])
+  expect(await search('log')).toMatchObject([{ snippet: expect.stringContaining('readLog') }])
+})
+
+test('history is filtered by agent, branch and date, and can leave out what is open', async ({ box }) => {
+  box.silentAgent('claude')
+  const tree = await Checkout.init(box).worktree('feat')
+  const said = ['the zebra', 'yes']
+  const { sessionId } = write.claude(box, { said, title: 'Task', cwd: tree.path })
+  write.codex(box, { said, title: 'Recent', at: Date.now() - 2 * 86_400_000 })
+  write.claude(box, { said, title: 'Old', at: Date.UTC(2025, 2, 10, 12) })
+  await expect.poll(() => box.history()).toMatchObject({ total: 3 })
+  await box.spawn('claude', '--resume', sessionId)
+  const names = async (...args: string[]) => (await box.history(...args)).conversations.map(({ name }) => name.text)
+
+  expect(await names('--agent', 'claude', '--closed')).toEqual(['Old'])
+  expect(await names('zebra', '--branch', 'feat')).toEqual(['Task'])
+  expect(await names('--since', '1w', '--until', '12h')).toEqual(['Recent'])
+  expect(await box.refusal(['history', '--since', '10/03/2025'])).toMatchObject({ code: 'INVALID_INPUT' })
+  await using mcp = await connectMcp(box)
+  expect(await mcp.use('history', { query: 'zebra', agent: 'claude', until: '2025-03-11' })).toMatchObject({
+    conversations: [{ name: { text: 'Old' } }],
+  })
 })
 
 test('CJK, accents, numbers and punctuation find what they say', async ({ box }) => {

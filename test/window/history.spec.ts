@@ -72,7 +72,7 @@ test('history is grouped by project, live, and a row is previewed, renamed and r
 
   await openHistory(page)
   await expect(list(page).getByRole('option')).toHaveText([/^Rate limits/])
-  await box.call('close', { target: 'Redirect loop', force: true })
+  await box.call('close', { target: 'Redirect loop' })
   await expect(past(page, 'Redirect loop')).toBeVisible()
 })
 

@@ -10,7 +10,9 @@ const selected = (page: Page) => page.getByRole('treeitem', { selected: true })
 const outline = (page: Page) =>
   page
     .getByRole('treeitem')
-    .evaluateAll((rows) => rows.map((one) => '-'.repeat(Number(one.ariaLevel) - 1) + one.ariaLabel))
+    .evaluateAll((rows) =>
+      rows.map((one) => '-'.repeat(Number(one.ariaLevel) - 1) + one.querySelector('bdi')!.textContent),
+    )
 const keys = async (page: Page, ...pressed: string[]) => {
   for (const key of pressed) await page.keyboard.press(key)
 }
@@ -128,9 +130,9 @@ test('tabs keep their width, the hidden ones are listed with their states, and d
   await agentIn(box, 'Stuck', 'blocked')
   const more = page.getByRole('button', { name: /more tabs$/ })
   await expect(more).toHaveAccessibleDescription('Needs you')
-  expect((await tab(page, 'Task 1').boundingBox())!.width).toBeGreaterThan(140)
+  expect((await tab(page, 'Task 1').boundingBox())!.width).toBeGreaterThan(135)
   await more.click()
-  await expect(page.getByRole('menuitem')).toHaveText(['Task 3', 'Task 4', 'StuckNeeds you'])
+  await expect(page.getByRole('menuitem')).toHaveText([/^Task 3/, /^Task 4/, /^Stuck.*Needs you/])
   await page.getByRole('menuitem', { name: 'Stuck' }).click()
   await expect(keyboardOf(page, 'Stuck')).toBeFocused()
   await expect(tab(page, 'Stuck')).toBeInViewport({ ratio: 0.99 })
