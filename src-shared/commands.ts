@@ -48,6 +48,7 @@ const commands = {
   ...forEachSuccessor((agent): CommandInfo => ({ title: `Continue in ${KIND_LABELS[agent]}…`, mac: [], other: [] })),
   allow: { title: 'Allow What the Chat Asks', mac: ['Ctrl+Cmd+A'], other: ['Alt+Shift+A'] },
   deny: { title: 'Deny What the Chat Asks', mac: ['Ctrl+Cmd+X'], other: ['Alt+Shift+X'] },
+  showUsage: { title: 'Show Usage', menu: 'View', mac: [], other: [] },
   interrupt: { title: 'Interrupt Turn', mac: [], other: [] },
   queue: { title: 'Queue a Follow-up…', menu: 'File', mac: ['Ctrl+Cmd+U'], other: ['Alt+Shift+Q'] },
   broadcast: { title: 'Send to Several Agents…', menu: 'File', mac: ['Ctrl+Cmd+E'], other: ['Alt+Shift+E'] },

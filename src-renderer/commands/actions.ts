@@ -20,6 +20,7 @@ import { showChangesOf } from '../actions/changes.ts'
 import { isCompared, openShellBeside } from '../actions/start-task.ts'
 import { openPortOf, portOf, runBeside } from '../actions/run.ts'
 import { copyAndSay } from '../actions/clipboard.ts'
+import { showUsage } from '../usage/show-usage.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
 import { saveSetting, useSettings } from '../window/settings.ts'
 import { focusedPaneId, showBriefly, showError, useWindow, type Dialog, type Surface } from '../window/state.ts'
@@ -172,6 +173,10 @@ const ACTIONS: Record<CommandId, Action> = {
   switchMode: onPane(
     ({ core, pane }) => switchMode(core, pane),
     ({ pane }) => pane.mode !== undefined,
+  ),
+  showUsage: onPane(
+    ({ pane }) => showUsage(pane.id),
+    ({ pane }) => pane.usage !== undefined,
   ),
   fork: carryOn('fork'),
   continueIn: carryOn('continueIn'),

@@ -34,7 +34,7 @@ function summaryOf(usage: Usage, limit: PlanLimit | undefined): string {
   return [usage.model, usage.costUsd && formatCost(usage.costUsd), context, plan].filter(Boolean).join(', ')
 }
 
-function Stated({ usage, agent }: { usage: Usage; agent: string }): ReactElement {
+function Stated({ usage, pane }: { usage: Usage; pane: Pane }): ReactElement {
   const id = useId()
   const [isOpen, setOpen] = useState(false)
   const limits = useLimits(usage)
@@ -46,7 +46,15 @@ function Stated({ usage, agent }: { usage: Usage; agent: string }): ReactElement
   }
   return (
     <>
-      <button type="button" className="usage" popoverTarget={id} aria-label={label} title={label}>
+      <button
+        type="button"
+        className="usage"
+        popoverTarget={id}
+        aria-label={label}
+        title={label}
+        // The keyboard then goes back to where it was when the details close.
+        onMouseDown={(event) => event.preventDefault()}
+      >
         {usage.model && <bdi className="usage-model title">{usage.model}</bdi>}
         {usage.costUsd ? <span className="usage-cost">{formatCost(usage.costUsd)}</span> : null}
         <Context usage={usage} />
@@ -62,6 +70,7 @@ function Stated({ usage, agent }: { usage: Usage; agent: string }): ReactElement
       <div
         {...keepsEscape}
         id={id}
+        data-usage-of={pane.id}
         className="usage-details"
         popover="auto"
         role="dialog"
@@ -78,7 +87,7 @@ function Stated({ usage, agent }: { usage: Usage; agent: string }): ReactElement
         {isOpen && (
           <>
             <UsageDetails usage={usage} limits={limits} />
-            <p>As {agent} last stated them.</p>
+            <p>As {KIND_LABELS[pane.kind]} last stated them.</p>
           </>
         )}
       </div>
@@ -87,6 +96,6 @@ function Stated({ usage, agent }: { usage: Usage; agent: string }): ReactElement
 }
 
 /** Only what the agent has stated. It says less as the nearest CSS container narrows, and opens to say all. */
-export function PaneUsage({ pane: { usage, kind } }: { pane: Pane }): ReactElement | null {
-  return usage ? <Stated usage={usage} agent={KIND_LABELS[kind]} /> : null
+export function PaneUsage({ pane }: { pane: Pane }): ReactElement | null {
+  return pane.usage ? <Stated usage={pane.usage} pane={pane} /> : null
 }
