@@ -33,7 +33,7 @@ function withoutSecrets(text: string): string {
 
 function wholeText(pane: Pane): string {
   const who = KIND_LABELS[pane.kind]
-  if (pane.asking && !pane.asking.isSecret) return `${who} asks: ${askedBy(pane.asking).join(' ')}`
+  if (pane.asking && !pane.asking.isSecret) return `${who} asks: ${askedBy(pane.asking, pane.cwd).join(' ')}`
   if (pane.state === 'blocked') return `${who} needs your answer.`
   if (pane.unsent) return `${who} has not taken its prompt. ${pane.unsent.reason}`
   const mark = markOf(pane)

@@ -39,10 +39,11 @@ export function problemOf(pane: Pane): string | undefined {
 }
 
 /** A request in short: what is asked, and the first line of a tool's subject. What it would write is left out. */
-export function askedBy({ kind, text }: Asking): string[] {
+export function askedBy({ kind, text }: Asking, cwd: string): string[] {
   if (kind === 'question') return [text]
   const [title = '', subject = '', more] = text.split('\n', 3)
-  return /^\S+: /.test(subject) ? [title, more === undefined ? subject : `${subject} …`] : [title]
+  const line = subject.replace(`: ${cwd}/`, ': ')
+  return /^\S+: /.test(line) ? [title, more === undefined ? line : `${line} …`] : [title]
 }
 
 export type Group = 'needYou' | 'failed' | 'finished' | 'working'

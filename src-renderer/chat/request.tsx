@@ -10,6 +10,7 @@ import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { keepsEscape } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { rove } from '../ui/roving.ts'
+import { showBriefly } from '../window/state.ts'
 import { answerDraftOf } from './answer-drafts.ts'
 import { Markdown } from './markdown.tsx'
 import './request.css'
@@ -78,8 +79,12 @@ export function Request({ paneId, request, onAnswer, onAnswered, isNumbered, ref
         text: (isPermission === isDenial && words) || undefined,
       })
       .then(onAnswered)
-      // Another window has answered, and the request is about to go.
-      .catch((error: unknown) => toFailure(error).code === 'NOT_ASKING' || setProblem(messageOf(error)))
+      .catch((error: unknown) =>
+        // The request is about to go, and would take a problem of its own with it.
+        toFailure(error).code === 'NOT_ASKING'
+          ? showBriefly('That request was already over, so your answer did not count.')
+          : setProblem(messageOf(error)),
+      )
       .finally(() => setSending(false))
   }
   useImperativeHandle(ref, () => ({ answer: (choice) => answer([choice]) }))

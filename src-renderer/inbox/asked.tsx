@@ -5,6 +5,7 @@ import { Request } from '../chat/request.tsx'
 import { useCore, useFromCore } from '../core/handle.ts'
 import { useCall } from '../core/use-call.ts'
 import { Problem } from '../ui/problem.tsx'
+import { Background } from './background.tsx'
 import { Screen } from './screen.tsx'
 import { Settling } from './settling.tsx'
 
@@ -29,9 +30,12 @@ function Asked({ pane, asking, onAnswer, onDealtWith }: Props & { asking: Asking
   // An agent can have several things to ask.
   const onAnswered = (): unknown => (core.pane(pane.id)?.asking?.id ?? asking.id) === asking.id && onDealtWith()
   return (
-    <Settling>
-      <Request isNumbered paneId={pane.id} request={value.request} onAnswer={onAnswer} onAnswered={onAnswered} />
-    </Settling>
+    <>
+      <Settling>
+        <Request isNumbered paneId={pane.id} request={value.request} onAnswer={onAnswer} onAnswered={onAnswered} />
+      </Settling>
+      <Background pane={pane} />
+    </>
   )
 }
 

@@ -17,6 +17,7 @@ import { Blocked } from './asked.tsx'
 import { ChangesSummary, type TaskCommand } from './changes-summary.tsx'
 import './item.css'
 import { Outcome } from './outcome.tsx'
+import { willBeQueued } from './replies.ts'
 import { ReplyBox } from './reply-box.tsx'
 import { Screen } from './screen.tsx'
 import { Settling } from './settling.tsx'
@@ -32,6 +33,12 @@ interface Props {
   onAnswer: () => void
   onGoToPane: () => void
   onCommand: (command: TaskCommand) => void
+}
+
+/** A follow-up can be begun while an answer is on its way, and the rest of it must not go to the next agent. */
+function moveOnUnlessWriting(triage: Triage, paneId: string): void {
+  const box = document.activeElement
+  if (!(box instanceof HTMLTextAreaElement) || box.value === '') triage.moveOnFrom(paneId)
 }
 
 function DoneButton({ paneId, onDone }: { paneId: string; onDone: () => void }): ReactElement {
@@ -51,7 +58,7 @@ function DoneButton({ paneId, onDone }: { paneId: string; onDone: () => void }):
 }
 
 function Body({ row: { pane, isClosed }, triage, onAnswer, onGoToPane, onCommand }: Props): ReactElement {
-  const onDealtWith = (): void => triage.moveOnFrom(pane.id)
+  const onDealtWith = (): void => moveOnUnlessWriting(triage, pane.id)
   if (isClosed) return <p className="chat-note">This agent has gone from its pane, or the pane has been closed.</p>
   if (pane.state === 'blocked') return <Blocked {...{ pane, onAnswer, onDealtWith, onGoToPane }} />
   if (['working', 'starting', 'running'].includes(pane.state)) return <Screen pane={pane} />
@@ -73,10 +80,14 @@ export function Item(props: Props): ReactElement {
   const reading = useMemo(() => ({ target: id, folder: cwd, terms: [] }), [id, cwd])
   const mark = markOf(pane)
   const isFinished = !isClosed && (mark === 'unseen' || (section === 'finished' && mark === 'idle'))
-  // A follow-up in its queue leaves its question open.
-  const onSent = (): unknown => core.pane(id)?.state !== 'blocked' && triage.moveOnFrom(id)
+  const onSent = (): void => {
+    const { state, queuePaused } = core.pane(id) ?? {}
+    // A follow-up leaves a question open, and in a paused queue it goes nowhere.
+    const isStuck = state === 'blocked' || (queuePaused !== undefined && willBeQueued(pane))
+    if (!isStuck) triage.moveOnFrom(id)
+  }
   return (
-    <article className="inbox-item" aria-label={title}>
+    <article className="inbox-item" aria-label={title} data-state={pane.state}>
       <header>
         <div className="inbox-about">
           <KindIcon kind={kind} />
@@ -84,7 +95,7 @@ export function Item(props: Props): ReactElement {
             <bdi>{title}</bdi>
           </h3>
           {!isClosed && <StateMark state={isFinished ? 'unseen' : mark} labelled />}
-          {isFinished && <DoneButton paneId={id} onDone={() => triage.moveOnFrom(id)} />}
+          {isFinished && <DoneButton paneId={id} onDone={() => moveOnUnlessWriting(triage, id)} />}
           {!isClosed && (
             <IconButton
               icon={SquareArrowOutUpRight}

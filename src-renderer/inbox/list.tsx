@@ -24,7 +24,7 @@ const HEADINGS: Record<Section, string> = {
 }
 
 function gistOf(pane: Pane): string | undefined {
-  if (pane.asking) return madeVisible(toTitle(askedBy(pane.asking).at(-1) ?? '') ?? '')
+  if (pane.asking) return madeVisible(toTitle(askedBy(pane.asking, pane.cwd).at(-1) ?? '') ?? '')
   if (pane.state === 'blocked') return 'Waits for an answer in its pane'
   return toTitle(problemOf(pane) ?? '')
 }

@@ -1,11 +1,13 @@
 import { ArrowUp, ListEnd } from 'lucide-react'
-import type { KeyboardEvent, ReactElement } from 'react'
+import { useRef, type ReactElement } from 'react'
 import { useStore } from 'zustand'
 import type { Pane } from '../../src-shared/model.ts'
 import { useCore } from '../core/handle.ts'
+import { PromptBox } from '../queue/prompt-box.tsx'
 import { IconButton } from '../ui/icon-button.tsx'
 import { keepsEscape } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
+import { showNotice } from '../window/state.ts'
 import { repliesOf, willBeQueued } from './replies.ts'
 
 function placeholderOf(pane: Pane): string {
@@ -17,27 +19,28 @@ function placeholderOf(pane: Pane): string {
 export function ReplyBox({ pane, onSent }: { pane: Pane; onSent: () => void }): ReactElement {
   const replies = repliesOf(useCore())
   const { text = '', isSending, problem } = useStore(replies.store, (all) => all[pane.id]) ?? {}
-  const send = (): void => void replies.send(pane).then((wasTaken) => wasTaken && onSent())
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-    event.preventDefault()
-    if (!event.repeat) send()
+  const box = useRef<HTMLTextAreaElement>(null)
+  const send = async (): Promise<void> => {
+    const wasTaken = await replies.send(pane)
+    const refusal = replies.store.getState()[pane.id]?.problem
+    if (wasTaken) onSent()
+    else if (refusal && !box.current) showNotice(`Your reply is kept in the inbox, and was not sent. ${refusal}`)
   }
   return (
     <>
       <Problem text={problem && `Not sent. ${problem}`} />
       <div className="inbox-reply" aria-busy={isSending}>
-        <textarea
+        <PromptBox
+          ref={box}
           {...keepsEscape}
           aria-label="Reply"
-          dir="auto"
           rows={1}
           placeholder={placeholderOf(pane)}
           readOnly={isSending}
           value={text}
           onFocus={({ target }) => target.selectionEnd === 0 && target.setSelectionRange(text.length, text.length)}
-          onChange={({ target }) => replies.write(pane.id, target.value)}
-          onKeyDown={onKeyDown}
+          onChange={(written) => replies.write(pane.id, written)}
+          onSubmit={() => void send()}
         />
         {isSending && <span role="status">Sending…</span>}
         <IconButton
@@ -46,7 +49,7 @@ export function ReplyBox({ pane, onSent }: { pane: Pane; onSent: () => void }): 
           tabIndex={-1}
           disabled={isSending ?? text.trim() === ''}
           onMouseDown={(event) => event.preventDefault()}
-          onClick={send}
+          onClick={() => void send()}
         />
       </div>
     </>

@@ -1,4 +1,4 @@
-import { Command, LayoutGrid, PanelLeft, Plus, X } from 'lucide-react'
+import { Command, Inbox, PanelLeft, Plus, X } from 'lucide-react'
 import { memo, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import { commandForTab, type CommandId } from '../../src-shared/commands.ts'
 import type { Tab } from '../../src-shared/model.ts'
@@ -61,7 +61,7 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
         <CommandButton command="newTab" icon={Plus} />
         <div className="tab-bar-rest" data-takes-drop={isDragging} {...drop} />
       </div>
-      <CommandButton command="overview" icon={LayoutGrid} />
+      <CommandButton command="overview" icon={Inbox} />
       <CommandButton command="palette" icon={Command} />
       {desktop && !isMac && <AppMenu />}
     </div>

@@ -5,6 +5,7 @@ import { install, REAL_AGENTS } from '../agents/real-agents.ts'
 import { write } from '../support/agent-stores.ts'
 import { button } from '../support/chat-parts.ts'
 import { loaded, SOFTWARE_GPU } from '../support/desktop-app.ts'
+import { openInbox } from '../support/inbox-parts.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
 import { Checkout } from '../support/repository.ts'
 import { ROOT, type Sandbox } from '../support/sandbox.ts'
@@ -88,9 +89,10 @@ test('the first ten minutes', async ({ box, launch }) => {
   await box.waitForState('Dark mode', 'working')
   new Checkout(box, (await box.show('Invoices')).cwd).write(INVOICES.files)
   await ask('Invoices', INVOICES)
-  await resize(1000, 600)
-  await press(page, 'overview')
-  await take('all-agents')
+  await resize(1100, 600)
+  await openInbox(page)
+  await expect(button(page, 'Allow')).toBeEnabled()
+  await take('inbox')
   await page.keyboard.press('Escape')
 
   // OpenCode gets only a draft, since after a turn it prints its folder's whole path.

@@ -4,13 +4,13 @@ import type { Asking } from '../../src-shared/chat.ts'
 import type { Pane } from '../../src-shared/model.ts'
 
 const blocked = (asking?: Partial<Asking>, waitingSince = '2026-01-01') =>
-  ({ id: 'p', kind: 'codex', state: 'blocked', waitingSince, asking }) as Pane
+  ({ id: 'p', kind: 'codex', cwd: '/shop', state: 'blocked', waitingSince, asking }) as Pane
 const running = (command: string) => blocked({ kind: 'permission', text: `Run it?\nBash: ${command}` })
 
 test('a notification says what is asked in one short line, without what would be written', () => {
   expect(alertText(running('npm test\u202e \x1b[31m<b>'))).toBe('Codex asks: Run it? Bash: npm test <b>')
   expect(alertText(blocked({ kind: 'question', text: 'Which\none?' }))).toBe('Codex asks: Which one?')
-  expect(alertText(blocked({ kind: 'permission', text: 'Edit?\nEdit: .env\n+A=b' }))).toBe(
+  expect(alertText(blocked({ kind: 'permission', text: 'Edit?\nEdit: /shop/.env\n+A=b' }))).toBe(
     'Codex asks: Edit? Edit: .env …',
   )
   expect(alertText(running('word '.repeat(9000)))).toMatch(/^.{140,159}…$/)

@@ -27,11 +27,18 @@ test.beforeEach(({ box, app: _app }) => box.spawn('shell', '--name', 'Here'))
 test('one key answers each agent and moves on, until nothing needs you', async ({ box, app: { page } }) => {
   await chatThat(box, 'Done', [{ reply: 'It is **ready** <b>now</b>.' }])
   await chatThat(box, 'Broke', [{ error: 'Overloaded' }])
-  await chatThat(box, 'Runs', [runs('rm -r \u202ebuild'), runs('git push'), runs('make'), WORKS])
+  await chatThat(box, 'Runs', [
+    { reply: 'I will clean up.' },
+    runs('rm -r \u202ebuild'),
+    runs('git push'),
+    runs('make'),
+    WORKS,
+  ])
   await chatThat(box, 'Asks', [asks('Which?', ['Red', 'Blue']), asks('And?', ['A', 'B', 'C'], true), WORKS])
   await openInbox(page)
   await expect.poll(() => listed(page)).toEqual(['Needs you: Runs, Asks', 'Failed: Broke', 'Finished: Done'])
   await expect(inboxItem(page, 'Runs')).toContainText('rm -r ⟨U+202E⟩build')
+  await expect(inboxItem(page, 'Runs').getByText('I will clean up.', { exact: true })).toBeVisible()
   await expect(button(page, 'Allow')).toBeEnabled()
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
   await page.keyboard.press('1')
@@ -132,6 +139,29 @@ test('words are never an answer, though a request comes or goes while they are t
   await expect.poll(() => heardBy(box, 'Busy')).toEqual([DENIED, DENIED, 'yes, use 1 or 0'])
 })
 
+test('a follow-up that is begun while an answer is on its way stays with its agent', async ({ box, app: { page } }) => {
+  for (const name of ['First', 'Second']) await chatThat(box, name, [runs('make'), WORKS])
+  await openInbox(page)
+  await expect(button(page, 'Allow')).toBeEnabled()
+  await box.whileStalled(() => page.keyboard.type('1then test '))
+  await expect(inboxItem(page, 'First').getByRole('group', { name: 'Screen' })).toBeVisible()
+  await typeLine(page, '1 file')
+  await expect(inboxItem(page, 'Second')).toBeVisible()
+  expect((await box.show('First')).queued).toMatchObject([{ text: 'then test 1 file' }])
+  expect([heardBy(box, 'First'), heardBy(box, 'Second')]).toEqual([['allow'], []])
+})
+
+test('a prompt that was not taken is shown, and one key sends it', async ({ box, app: { page } }) => {
+  box.script('codex', 'exit 3')
+  await box.run(['spawn', 'codex', '--name', 'Unsent', '--prompt', 'working'])
+  await agentIn(box, 'Mended', 'idle')
+  await openInbox(page)
+  await expect(inboxItem(page, 'Unsent').getByRole('blockquote')).toHaveText('working')
+  await pressFor(page, 'Send Prompt')
+  await box.waitForState('Unsent', 'working')
+  await expect(inbox(page)).toContainText('Nothing needs you')
+})
+
 test('a reply is kept when it is half written, and when it is refused', async ({ box, app: { page } }) => {
   await chatThat(box, 'One', [{ reply: 'First.' }])
   await chatThat(box, 'Two', [{ reply: 'Second.' }])
@@ -175,6 +205,8 @@ test('no row moves under the reader, and what has been read stays in its place',
   await page.keyboard.press('Enter')
   await expect(keyboardOf(page, 'Busy')).toBeFocused()
   expect((await box.show('Unread')).unseen).toBe(true)
+  await page.getByRole('button', { name: '1 finished' }).click()
+  await expect(inboxItem(page, 'Unread')).toBeVisible()
 })
 
 test('a finished task shows its changes, and a commit leads back to it', async ({ box, app: { page } }) => {
