@@ -22,6 +22,7 @@ interface TuiApi {
     session: {
       get(id: string): { parentID?: string; title: string; time: { created: number } } | undefined
       status(id: string): { type: string } | undefined
+      messages?(id: string): readonly unknown[]
     }
   }
   ui: { dialog: { open: boolean } }
@@ -103,6 +104,8 @@ async function tui(api: TuiApi & RequestsApi): Promise<void> {
     const id = params?.sessionID
     // The route can name a session a moment before it is known, or hold a placeholder.
     if (name !== 'session' || id === undefined || !session.get(id)) return undefined
+    // It takes its model and agent from the last message, so a prompt before that has loaded would get the defaults.
+    if (isResuming() && !last && session.messages?.(id).length === 0) return undefined
     startPage.isShown = false
     const isNew = (session.get(id)?.time.created ?? 0) >= startPage.since
     const root = rootOf(id)
