@@ -29,7 +29,7 @@ export function hasProgram({ state, shows, queued }: Pane): boolean {
 
 export function asLoss({ id, title, queued }: Pane): Loss {
   const prompts = queued ? `, with ${countOf(queued.length, 'queued prompt')}` : ''
-  return { kind: 'pane', what: `${title} (${id})${prompts}` }
+  return { kind: 'pane', what: `${title}${prompts} (${id})` }
 }
 
 /** Those in a turn in this very checkout, and not in a worktree that lies inside it. */

@@ -38,8 +38,9 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
   const [hasAsked, setAsked] = useState(false)
   const merged = tasks.filter((task) => task.merged)
   const isWorking = ({ path }: ListedTask): boolean => workingAmong(panesIn(panes, path)).length > 0
+  const hasQueue = ({ path }: ListedTask): boolean => panesIn(panes, path).some(({ queued }) => queued)
   const closing = merged
-    .filter((task) => !isWorking(task) && !hasWork(task))
+    .filter((task) => !isWorking(task) && !hasQueue(task) && !hasWork(task))
     .flatMap(({ path }) => panesIn(panes, path))
   const isAsking = hasAsked && closing.length > 0
 
@@ -69,6 +70,7 @@ export function ClearMerged({ project, tasks }: { project: string; tasks: Listed
       const cleared: Finished[] = []
       const left = await each(merged, async (task) => {
         if (isWorking(task)) return 'An agent is at work there.'
+        if (hasQueue(task)) return 'An agent there has queued prompts.'
         if (hasWork(task)) return 'It has work that is not committed.'
         const finished = await core.call('worktreeFinish', {
           cwd: project,

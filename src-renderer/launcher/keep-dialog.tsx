@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactElement } from 'react'
 import { countOf } from '../../src-shared/count-of.ts'
 import { messageOf, toFailure } from '../../src-shared/errors.ts'
+import type { Pane } from '../../src-shared/model.ts'
 import type { Removal } from '../../src-shared/worktrees.ts'
 import { useCore } from '../core/handle.ts'
 import { Modal } from '../ui/modal.tsx'
@@ -23,11 +24,12 @@ interface Look {
 
 const CHANGED = 'What is in them has changed since they were listed. Look again before you go on.'
 
-function describeRemoval({ losses, discarded }: Removal): string {
+function describeRemoval({ path, losses, discarded }: Removal, open: Pane[]): string {
+  const { length: queued } = open.flatMap((pane) => (pane.worktree?.path === path && pane.queued) || [])
   const panes = losses.filter(({ kind }) => kind === 'pane').length
   const saved = losses.length - panes
   return [
-    panes > 0 && `Closes ${countOf(panes, 'pane')}.`,
+    panes > 0 && `Closes ${countOf(panes, 'pane')}${queued > 0 ? `, with ${countOf(queued, 'queued prompt')}` : ''}.`,
     saved > 0 ? `Saves ${countOf(saved, 'uncommitted change')} first.` : 'Has nothing uncommitted.',
     discarded.length > 0 && `Ignored, and deleted without saving: ${discarded.join(', ')}`,
   ]
@@ -77,7 +79,7 @@ export function KeepDialog({ project, path, onClose }: Props): ReactElement {
           {rivals.map((rival) => (
             <li key={rival.path}>
               <bdi>{rival.branch ?? rival.path}</bdi>
-              <p>{describeRemoval(rival)}</p>
+              <p>{describeRemoval(rival, core.workspace?.panes ?? [])}</p>
             </li>
           ))}
         </ul>

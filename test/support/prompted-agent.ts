@@ -7,11 +7,12 @@ import type { Sandbox } from './sandbox.ts'
 export async function promptedAgent(box: Sandbox, name: string, ...options: string[]) {
   const folder = box.folder('turns')
   const report = String.raw`printf '\033]7501;state=%s:app=codex\007'`
+  const drawInputBox = String.raw`printf '› \033[2mAsk Codex\033[m\r\033[2C'`
   box.script(
     'codex',
-    `own="${folder}/$CALLSIGN_PANE"; turn=0; ${report} idle
+    `own="${folder}/$CALLSIGN_PANE"; turn=0; ${drawInputBox}; ${report} idle
     while read -r line; do
-      turn=$((turn + 1)); printf '%s\\n' "$line" >> "$own"; ${report} working
+      turn=$((turn + 1)); printf '%s\\n' "$line" >> "$own"; ${drawInputBox}; ${report} working
       until [ -s "$own.$turn" ]; do sleep 0.05; done
       ${report} "$(cat "$own.$turn")"; rm "$own.$turn"
     done`,
