@@ -1,6 +1,5 @@
 import { ListOrdered, Pause, Pencil } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { countOf } from '../../src-shared/count-of.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { queueStanding } from '../../src-shared/queue.ts'
 import { useTooltip } from '../commands/keys.ts'
@@ -26,7 +25,7 @@ export function QueueMark({ pane }: { pane: Pane }): ReactElement | null {
       type="button"
       className="queue-mark"
       data-stuck={isStuck}
-      aria-label={[countOf(queued.length, 'queued prompt'), standing].filter(Boolean).join('. ')}
+      aria-label={`Queue: ${next ? `${queued.length} ` : ''}${word}`}
       title={[standing, next && `Next: ${next.text.slice(0, NEXT_LENGTH)}`, tooltip].filter(Boolean).join('\n')}
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => useWindow.setState({ dialog: { type: 'queue', paneId } })}
