@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises'
 import type { ChatItem, ToolCall } from '../../../src-shared/chat.ts'
 import type { OutputOf } from '../../../src-shared/contract/operations.ts'
-import { matchesIn, termsOf } from '../../../src-shared/search-terms.ts'
+import { firstWordMatch, termsOf } from '../../../src-shared/search-terms.ts'
 import type { WholeItem } from './items.ts'
 
 /* Items as plain text, to read and to search. */
@@ -56,7 +56,7 @@ export function bestMatch(items: readonly ChatItem[], query: string): number | u
   for (let place = items.length - 1; place >= 0 && (best?.count ?? 0) < terms.length; place--) {
     const { type, text = '' } = items[place] ?? {}
     if (type !== 'prompt' && type !== 'reply' && type !== 'plan') continue
-    const count = terms.filter((term) => !matchesIn(text, [term]).next().done).length
+    const count = terms.filter((term) => firstWordMatch(text, [term])).length
     if (count > (best?.count ?? 0)) best = { place, count }
   }
   return best?.place
