@@ -6,9 +6,6 @@ const WORD = /[\p{L}\p{N}]+/gu
 /** Latin, Greek and Cyrillic letters, which may have accents, and the full-width forms of ASCII. */
 const DECORATED = /[\u00c0-\u024f\u0386-\u04ff\u1e00-\u1eff\uff01-\uff5e]/g
 
-/** The capital that begins a part of a camelCase word: `U` and `P` in `fetchUserProfile`, and `S` in `HTTPServer`. */
-export const HUMP = /(?<=[a-z\d])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z]{2})/g
-const AT_HUMP = new RegExp(HUMP.source, 'y')
 const INSIDE_WORD = /(?<=[\p{LC}\p{N}])[\p{LC}\p{N}]/uy
 
 export type Span = [start: number, end: number]
@@ -46,21 +43,34 @@ export function* matchesIn(text: string, terms: string[]): Generator<Span> {
   for (const { index, 0: match } of plainLetters(text).matchAll(pattern)) yield [index, index + match.length]
 }
 
-function holdsAt(pattern: RegExp, text: string, at: number): boolean {
-  pattern.lastIndex = at
-  return pattern.test(text)
+const isCapital = (code: number): boolean => code >= 0x41 && code <= 0x5a
+const isSmall = (code: number): boolean => code >= 0x61 && code <= 0x7a
+const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39
+
+/**
+ * Whether a part of a camelCase word begins here, as at `U` and `P` in `fetchUserProfile` and `S` in `HTTPServer`.
+ * The indexer asks for millions of letters, and with a pattern took half as long again over code.
+ */
+export function isHump(text: string, at: number): boolean {
+  if (!isCapital(text.charCodeAt(at))) return false
+  const before = text.charCodeAt(at - 1)
+  if (isSmall(before) || isDigit(before)) return true
+  return isCapital(before) && isSmall(text.charCodeAt(at + 1)) && isSmall(text.charCodeAt(at + 2))
 }
 
-/** The first match that the index would find: at the start of a word or of a hump, so `log` in `readLog` and not in `catalog`. */
+/** The first match that the index would find, at a word's start or a hump: `log` in `readLog`, and not in `catalog`. */
 export function firstWordMatch(text: string, terms: string[]): Span | undefined {
-  for (const span of matchesIn(text, terms))
-    if (!holdsAt(INSIDE_WORD, text, span[0]) || holdsAt(AT_HUMP, text, span[0])) return span
+  for (const span of matchesIn(text, terms)) {
+    INSIDE_WORD.lastIndex = span[0]
+    if (!INSIDE_WORD.test(text) || isHump(text, span[0])) return span
+  }
   return undefined
 }
 
 /** About `length` characters of the text, with up to `lead` of them before its first match. */
 export function excerptOf(text: string, terms: string[], length: number, lead: number): string {
-  const [at, end] = firstWordMatch(text, terms) ?? [...matchesIn(text, terms)][0] ?? [0, 0]
+  const [first] = matchesIn(text, terms)
+  const [at, end] = firstWordMatch(text, terms) ?? first ?? [0, 0]
   let start = end <= Math.min(length, lead * 2) ? 0 : Math.max(0, at - lead)
   const wordStart = text.slice(start, at).search(/\s\S/)
   if (start > 0 && wordStart !== -1) start += wordStart + 1

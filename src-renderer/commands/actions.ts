@@ -22,6 +22,7 @@ import { openPortOf, portOf, runBeside } from '../actions/run.ts'
 import { copyAndSay } from '../actions/clipboard.ts'
 import { showUsage } from '../usage/show-usage.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
+import { useSelection } from '../window/selection.ts'
 import { saveSetting, useSettings } from '../window/settings.ts'
 import { focusedPaneId, showBriefly, showError, useWindow, type Dialog, type Surface } from '../window/state.ts'
 
@@ -191,7 +192,11 @@ const ACTIONS: Record<CommandId, Action> = {
     ({ pane }) => useWindow.setState({ dialog: { type: 'queue', paneId: pane.id } }),
     ({ pane }) => (pane.handle ?? pane.queued) !== undefined,
   ),
-  broadcast: (place) => () => useWindow.setState({ dialog: { type: 'broadcast', paneIds: place?.tab.paneIds ?? [] } }),
+  broadcast: (place, core) => () => {
+    const selected = [...useSelection.getState().paneIds].filter((id) => core.pane(id))
+    const paneIds = selected.length > 0 ? selected : (place?.tab.paneIds ?? [])
+    useWindow.setState({ dialog: { type: 'broadcast', paneIds } })
+  },
   resumePane: onPane(
     ({ core, pane }) => startAgain(core, pane),
     ({ pane }) => hasEnded(pane.state),

@@ -5,6 +5,7 @@ import { useCore } from '../core/handle.ts'
 import { clipboard } from '../platform.ts'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { showError } from '../window/state.ts'
+import { startFork } from '../actions/fork.ts'
 import { focusSearch, renameInHistory, resume } from '../actions/history.ts'
 
 interface Props {
@@ -17,6 +18,8 @@ export function RowMenu({ conversation, children }: Props): ReactElement {
   const items: Record<string, () => void> = {
     Resume: () => void resume(core, conversation),
     'Resume as Chat': () => void resume(core, conversation, true),
+    [COMMANDS.fork.title]: () => startFork(conversation, 'fork'),
+    [COMMANDS.continueIn.title]: () => startFork(conversation, 'continueIn'),
     [COMMANDS.rename.title]: () => renameInHistory(conversation, 'history'),
     [COMMANDS.copySessionId.title]: () => void clipboard.writeText(conversation.sessionId).catch(showError),
   }

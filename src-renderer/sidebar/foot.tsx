@@ -6,8 +6,9 @@ import type { Pane } from '../../src-shared/model.ts'
 import { useCore } from '../core/handle.ts'
 import { IconButton } from '../ui/icon-button.tsx'
 import { returnKeyboard } from '../window/focus.ts'
+import { useSelection } from '../window/selection.ts'
 import { useWindow } from '../window/state.ts'
-import { clearSelection, promptSelected, selectedAmong, useSelection } from './selection.ts'
+import { clearSelection, promptSelected, selectedAmong } from './selection.ts'
 
 export function SelectionBar({ panes }: { panes: Pane[] }): ReactElement | null {
   const core = useCore()
@@ -20,7 +21,7 @@ export function SelectionBar({ panes }: { panes: Pane[] }): ReactElement | null 
   return (
     <div className="sidebar-selection">
       <button type="button" className="button button-primary" onClick={() => promptSelected(core)}>
-        Prompt {countOf(count, 'Agent')}…
+        Send to {countOf(count, 'Agent')}…
       </button>
       <IconButton icon={X} label="Clear Selection" onClick={clear} />
     </div>

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal'
 import { Check, ChevronRight, GitFork, ListEnd } from 'lucide-react'
 import { memo, type CSSProperties, type ReactElement } from 'react'
 import { isWaiting, markOf, problemOf, type Mark } from '../../src-shared/attention.ts'
@@ -43,6 +44,13 @@ export function describePane(pane: Pane): (string | false | undefined)[] {
   return [kindLabelOf(pane), state, worktree && describeBranch(worktree), describeQueue(pane), problemOf(pane)]
 }
 
+/** A project or a worktree is drawn from one of its panes, whose own state is nothing to it. */
+function isSame(one: Props, other: Props): boolean {
+  const placeOf = ({ pane: { id, tabId, project, worktree } }: Props): unknown => [id, tabId, project, worktree]
+  const isSamePane = one.pane === other.pane || (one.type !== 'pane' && dequal(placeOf(one), placeOf(other)))
+  return isSamePane && (Object.keys(one) as (keyof Props)[]).every((key) => key === 'pane' || one[key] === other[key])
+}
+
 export const Row = memo(function Row(props: Props): ReactElement {
   const { nodeKey, type, pane, descent, project, level, isExpanded, foldedCount, foldedMark, isSelected } = props
   const { worktree } = pane
@@ -80,13 +88,13 @@ export const Row = memo(function Row(props: Props): ReactElement {
       {item}
     </CommandMenu>
   )
-})
+}, isSame)
 
 function PromptItem(): ReactElement {
   const core = useCore()
   return (
     <div className="menu-group">
-      <MenuItem action={() => promptSelected(core)}>Prompt the Selected Agents…</MenuItem>
+      <MenuItem action={() => promptSelected(core)}>Send to the Selected Agents…</MenuItem>
     </div>
   )
 }

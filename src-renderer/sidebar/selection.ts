@@ -1,18 +1,9 @@
-import { create } from 'zustand'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import type { CoreHandle } from '../core/handle.ts'
+import { useSelection } from '../window/selection.ts'
 import { useWindow } from '../window/state.ts'
 import { panesIn, type TreeRow } from './tree.ts'
-
-interface Selection {
-  paneIds: ReadonlySet<string>
-  /** The row that a range begins at, and what was selected before the range. */
-  anchor?: { key: string; paneIds: ReadonlySet<string> }
-}
-
-/** The agents that are to get one prompt. */
-export const useSelection = create<Selection>(() => ({ paneIds: new Set() }))
 
 /** A shell would run a prompt as a command. */
 export function isSelectable({ kind }: Pane): boolean {

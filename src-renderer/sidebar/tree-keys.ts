@@ -3,8 +3,9 @@ import { matchesKey } from '../commands/keys.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { isMac } from '../platform.ts'
 import { goToPane, returnKeyboard } from '../window/focus.ts'
+import { useSelection } from '../window/selection.ts'
 import { setFolded } from './folds.ts'
-import { clearSelection, promptSelected, selectAll, selectRange, toggleSelected, useSelection } from './selection.ts'
+import { clearSelection, promptSelected, selectAll, selectRange, toggleSelected } from './selection.ts'
 import type { TreeRow } from './tree.ts'
 
 const STEPS = { Up: -1, Down: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity }

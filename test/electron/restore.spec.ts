@@ -5,7 +5,7 @@ import type { DesktopApp } from '../support/desktop-app.ts'
 import { SCREEN, WORK_AREA } from '../support/display.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { press } from '../support/window-fixtures.ts'
-import { keyboardOf, pane, row, tab } from '../support/window-parts.ts'
+import { groupRow, keyboardOf, pane, row, tab } from '../support/window-parts.ts'
 import { test } from './fixtures.ts'
 
 const FILE = 'data/electron/windows.json'
@@ -47,6 +47,7 @@ for (const [ending, end] of Object.entries(ENDINGS)) {
     await row(first, 'Right').click()
     for (const name of ['Right', 'Left', 'Logs']) await row(second, name).click()
     await press(second, 'toggleSidebar')
+    await groupRow(first, 'shop').click()
     await place(before, first, HERE)
     await place(before, second, THERE)
     await before.inWindow(first, (window) => window.focus())
@@ -54,7 +55,7 @@ for (const [ending, end] of Object.entries(ENDINGS)) {
       .poll(() => saved(box))
       .toMatchObject([
         { bounds: THERE, view: { sidebarHidden: true } },
-        { bounds: HERE, view: { activeTabId: right.tabId } },
+        { bounds: HERE, view: { activeTabId: right.tabId, foldedRows: [expect.any(String)] } },
       ])
     // The core's own choice for a new window, which a restored one must not show even for a moment.
     const client = await box.connect()
@@ -66,7 +67,7 @@ for (const [ending, end] of Object.entries(ENDINGS)) {
     await expectAt(after, back, THERE)
     await expectAt(after, front, HERE)
     await expect(keyboardOf(front, 'Right')).toBeFocused()
-    await expect(front.getByRole('navigation')).toBeVisible()
+    await expect(groupRow(front, 'shop')).toHaveAttribute('aria-expanded', 'false')
     await expect(keyboardOf(back, 'Logs')).toBeFocused()
     await expect(back.getByRole('navigation')).toBeHidden()
     await tab(back, 'Left').click()

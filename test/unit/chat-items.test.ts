@@ -73,6 +73,7 @@ test("find looks in commands and sub-agents' steps, and history's match only in 
   ]
   expect(placesHolding(items, 'login')).toEqual([0, 1, 2])
   expect(placesHolding(items, 'make')).toEqual([0, 1])
+  expect(bestMatch([reply('a', 'see readLog'), reply('b', 'the catalog')], 'log')).toBe(0)
   expect([bestMatch(items, 'make login'), bestMatch(items, 'login'), bestMatch(items, 'logout')]).toEqual([
     0,
     2,

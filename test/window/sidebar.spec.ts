@@ -110,7 +110,7 @@ test('agents are selected by pointer and by keyboard for one prompt, and shells 
   for (const name of ['Three', 'One']) await row(page, name).click({ modifiers: ['ControlOrMeta'] })
   await expect(selected(page)).toHaveText(['Two', 'Three'])
   await expect(tab(page, 'One')).toHaveAttribute('aria-selected', 'true')
-  await expect(page.getByRole('button', { name: 'Prompt 2 Agents…' })).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Send to 2 Agents…' })).toBeVisible()
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
 
   await keys(page, 'Escape', 'Home', 'Space')
@@ -118,7 +118,10 @@ test('agents are selected by pointer and by keyboard for one prompt, and shells 
   await keys(page, 'Space', 'End', 'Shift+ArrowUp', 'Shift+ArrowUp')
   await expect(selected(page)).toHaveText(['Two', 'Three'])
   await keys(page, 'ControlOrMeta+Enter')
-  await expect(page.getByRole('dialog')).toContainText(/Two.*Three/s)
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('Run the tests')
+  await keys(page, 'Enter')
+  for (const name of ['Two', 'Three']) await expect(row(page, name).getByTitle('1 prompt queued')).toBeVisible()
+  expect((await box.show('One')).queued).toBeUndefined()
 })
 
 test('tabs keep their width, the hidden ones are listed with their states, and digits go to them', async ({

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3'
 import { closeSync, openSync, rmSync } from 'node:fs'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
-import { HUMP } from '../../../src-shared/search-terms.ts'
+import { isHump } from '../../../src-shared/search-terms.ts'
 import { isDamage } from '../../store/recovery.ts'
 import type { Checkpoints, LogEntry, MessageBatch, ReadProgress } from './agent-history.ts'
 
@@ -59,10 +59,11 @@ const APART = ' \ue000 '
 function indexedFormOf(text: string): string {
   const words = asWords(text)
   const ends = new Set<string>()
-  for (const rest of new Set(words.match(HUMPED))) {
-    const humps = rest.length > MOST.letters ? [] : [...rest.matchAll(HUMP)]
-    if (humps.length <= MOST.humps)
-      for (const { index } of humps) if (index < rest.length - 1) ends.add(rest.slice(index))
+  for (const rest of words.match(HUMPED) ?? []) {
+    if (rest.length > MOST.letters) continue
+    const own: string[] = []
+    for (let at = 1; at < rest.length - 1; at++) if (isHump(rest, at)) own.push(rest.slice(at))
+    if (own.length <= MOST.humps) for (const end of own) ends.add(end)
   }
   return [words, ...ends].join(APART)
 }
