@@ -49,7 +49,7 @@ const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39
 
 /**
  * Whether a part of a camelCase word begins here, as at `U` and `P` in `fetchUserProfile` and `S` in `HTTPServer`.
- * The indexer asks for millions of letters, and with a pattern took half as long again over code.
+ * It is no pattern because the indexer asks it of millions of letters.
  */
 export function isHump(text: string, at: number): boolean {
   if (!isCapital(text.charCodeAt(at))) return false
