@@ -1,4 +1,4 @@
-import { useState, type ReactElement, type SyntheticEvent } from 'react'
+import { useLayoutEffect, useRef, useState, type ReactElement, type SyntheticEvent } from 'react'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { toFailure } from '../../src-shared/errors.ts'
 import { forkName } from '../../src-shared/fork-names.ts'
@@ -42,6 +42,10 @@ export function ForkForm(props: Props): ReactElement {
   const brief = useBrief(isHandOver ? parent.handle : undefined)
   const { isBusy, failure, run, reset } = useAttempt()
 
+  const element = useRef<HTMLFormElement>(null)
+  // The dialog would begin on the first agent, whichever is picked.
+  useLayoutEffect(() => element.current?.querySelector<HTMLElement>('.kinds :checked')?.focus(), [])
+
   const { picked = [] } = form
   const successor = offers.find(({ name }) => name === picked[0]?.kind)
   const isOpen = (title: string): boolean => core.workspace?.panes.some((pane) => pane.title === title) === true
@@ -76,7 +80,7 @@ export function ForkForm(props: Props): ReactElement {
   }
   const [action, doing] = successor ? [`Continue in ${successor.label}`, 'Starting…'] : ['Fork', 'Forking…']
   return (
-    <form className="launcher fork-form" onSubmit={onSubmit} onChange={reset}>
+    <form ref={element} className="launcher fork-form" onSubmit={onSubmit} onChange={reset}>
       {isHandOver && (
         <AgentPicker offers={offers} entrants={picked} isComparing={false} mayCompare={false} onChange={change} />
       )}
