@@ -1,4 +1,4 @@
-import { ArrowUp, ListPlus, Square, X } from 'lucide-react'
+import { ArrowUp, ListEnd, Square, X } from 'lucide-react'
 import {
   useImperativeHandle,
   useRef,
@@ -179,7 +179,7 @@ export function Composer({ chat, pane, ref }: Props): ReactElement {
             title={`Send when the turns before it have ended (${isMac ? '⌥Enter' : 'Alt+Enter'})`}
             onClick={queue}
           >
-            <ListPlus size={14} aria-hidden />
+            <ListEnd size={14} aria-hidden />
             Queue
           </button>
         )}

@@ -75,7 +75,7 @@ export function BroadcastDialog({ paneIds, onClose }: { paneIds: string[]; onClo
         <small role="status">
           {chosen.length === 0
             ? 'Tick the agents that should get it.'
-            : later > 0 && `It will be queued for ${later} at work.`}
+            : later > 0 && `It will be queued for ${later} that ${later === 1 ? 'is' : 'are'} not idle.`}
         </small>
         <button type="button" className="button button-primary" aria-disabled={!canSend || isBusy} onClick={send}>
           {isBusy ? 'Sending…' : chosen.length === 0 ? 'Send' : `Send to ${countOf(chosen.length, 'Agent')}`}

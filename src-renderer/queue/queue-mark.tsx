@@ -1,4 +1,4 @@
-import { ListOrdered, Pause, Pencil } from 'lucide-react'
+import { ListEnd, Pause, Pencil } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Pane } from '../../src-shared/model.ts'
 import { queueStanding } from '../../src-shared/queue.ts'
@@ -19,7 +19,7 @@ export function QueueMark({ pane }: { pane: Pane }): ReactElement | null {
   const standing = queueStanding(pane)
   const isStuck = queuePaused !== undefined || !next || (standing !== undefined && state === 'idle')
   const word = !next ? 'unsaved edit' : queuePaused ? 'paused' : isStuck ? 'waiting' : 'queued'
-  const Icon = edit ? Pencil : queuePaused ? Pause : ListOrdered
+  const Icon = edit ? Pencil : queuePaused ? Pause : ListEnd
   return (
     <button
       type="button"

@@ -17,6 +17,10 @@ interface Props {
   onChange: (ticked: string[]) => void
 }
 
+function showFirstTicked(list: HTMLElement | null): void {
+  list?.querySelector(':checked')?.scrollIntoView({ block: 'center' })
+}
+
 /** The agents by project, each with a tick. It is one stop for Tab, and the arrows move within it. */
 export function Recipients({ agents, ticked, outcomes, onChange }: Props): ReactElement {
   const projects = Map.groupBy(agents, ({ project }) => project)
@@ -51,6 +55,7 @@ export function Recipients({ agents, ticked, outcomes, onChange }: Props): React
   }
   return (
     <div
+      ref={showFirstTicked}
       className="recipients"
       role="group"
       aria-label="Agents"

@@ -155,16 +155,17 @@ function PaneFace(props: Props): ReactElement {
         {descent === 'fork' && <GitFork className="row-fork" size={11} aria-hidden />}
         <bdi className="title">{pane.title}</bdi>
         {queue && (
-          <span className="row-count" aria-hidden title={queue} data-paused={pane.queuePaused !== undefined}>
+          <span
+            className="row-count"
+            aria-hidden
+            title={queue}
+            data-count={pane.queued?.length}
+            data-paused={pane.queuePaused !== undefined}
+          >
             <ListEnd size={12} aria-hidden />
-            {pane.queued?.length}
           </span>
         )}
-        {foldedMark && (
-          <span className="row-count" aria-hidden>
-            +{foldedCount}
-          </span>
-        )}
+        {foldedMark && <span className="row-count" aria-hidden data-count={`+${foldedCount}`} />}
         <RowMark state={foldedMark ? mostPressing([mark, foldedMark]) : mark} />
       </div>
       {(showsBranch || project !== undefined) && (

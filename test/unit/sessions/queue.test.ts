@@ -47,6 +47,17 @@ test('`send --wait` takes its turn after those that are queued', async () => {
   expect([agent.submitted, late.outcome]).toEqual([['first', 'second', 'late'], 'done'])
 })
 
+test('an interrupt between two queued prompts stops the next', async () => {
+  const { core, agent, target } = await atWork(['second'])
+  // A key in the turn makes the gap a long one.
+  core.press(target, '\x03')
+  await agent.become('done')
+  expect(agent.pane.state).toBe('working')
+  expect(await core.call('interrupt', { target })).toMatchObject({ state: 'idle', queuePaused: 'You paused it.' })
+  await pass(10_000)
+  expect(agent.submitted).toEqual(['first'])
+})
+
 describe('it waits, and says why,', () => {
   test('for a dialog', async () => {
     const { agent } = await atWork(['second'])
@@ -321,6 +332,17 @@ describe.each(['quit', 'crash'] as const)('after a %s', (leave) => {
       ['third'],
       undefined,
     ])
+  })
+
+  test('a chat is not given again what it had been sent', async () => {
+    const { core, id, prompts, turn } = await codexChat()
+    await queue(core, id, 'first', 'second')
+    await pass(100)
+    await core[leave]()
+    await core.start()
+    await turn('turn/started', 'inProgress')
+    await turn('turn/completed', 'completed')
+    expect(prompts).toEqual(['first', 'second'])
   })
 
   test("a person's own turn does not pass for a prompt whose keys were lost", async () => {
