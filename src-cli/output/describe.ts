@@ -6,6 +6,7 @@ import { queueStanding } from '../../src-shared/queue.ts'
 import { flatSettings } from '../../src-shared/setting-paths.ts'
 import { branchLabel, SETUP_FILE } from '../../src-shared/worktrees.ts'
 import { heading, printable, shortPath, table, type Cell, type Style } from './text.ts'
+import { usageFields } from './usage.ts'
 
 const STATE_STYLES: Partial<Record<PaneState, Style>> = {
   idle: 'green',
@@ -110,7 +111,7 @@ export function describeShown(shown: Pane | Conversation): string {
     Asks: shown.asking?.text,
     Choices: shown.asking?.choices.map(({ id, label }) => `${id} (${label})`).join(', '),
     Request: shown.asking?.id,
-    Model: shown.usage?.model,
+    ...usageFields(shown.usage),
     'Last turn': shown.lastTurn && [shown.lastTurn.outcome, shown.lastTurn.error].filter(Boolean).join('. '),
     Unsent: shown.unsent?.text,
     Queued: shown.queued && [countOf(shown.queued.length, 'prompt'), queueStanding(shown)].filter(Boolean).join('. '),

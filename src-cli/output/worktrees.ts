@@ -1,4 +1,5 @@
 import type { OutputOf } from '../../src-shared/contract/operations.ts'
+import { describeTaskCost, formatTaskCost } from '../../src-shared/usage.ts'
 import { branchLabel, LOSS_LABELS, type Removal, type WorktreeList } from '../../src-shared/worktrees.ts'
 import { heading, printable, shortPath, table } from './text.ts'
 
@@ -7,7 +8,7 @@ export function describeWorktrees({ worktrees, gone, unknown }: WorktreeList): s
     ...worktrees.map((worktree) => [
       branchLabel(worktree),
       shortPath(worktree.path),
-      worktree.main ? 'main checkout' : '',
+      worktree.main ? 'main checkout' : ((worktree.cost && formatTaskCost(worktree.cost)) ?? ''),
     ]),
     ...gone.map(({ branch = '', path, savedAt, obstacle = '', mergedInto }) => [
       branch,
@@ -56,6 +57,7 @@ export function describeFinish(finish: OutputOf<'worktreeFinish'>): string {
     finish.output,
     wasMerged ? `${base} has all of ${branch} already.` : `Merged ${branch} into ${base}, at ${commit.slice(0, 8)}.`,
     removed && `Removed ${shortPath(path)}.${savedId ? ' What was not committed there is saved.' : ''}`,
+    finish.cost && describeTaskCost(finish.cost),
     warning,
     `\`callsign worktree unfinish ${branch}\` undoes this.`,
   )

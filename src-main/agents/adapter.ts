@@ -10,6 +10,7 @@ import type { FlagRules } from './flags.ts'
 import type { AgentFork } from './fork.ts'
 import type { McpLaunch } from './mcp-launch.ts'
 import type { AgentTitles } from './titles.ts'
+import type { AgentUsage } from './usage.ts'
 
 export type AgentState = 'idle' | 'working' | 'blocked'
 
@@ -142,6 +143,8 @@ export interface AgentAdapter {
   answers?: AgentAnswers
   /** Without it it runs only in a terminal. */
   chat?: AgentChat
+  /** Without it a terminal shows no model, context or cost. */
+  usage?: AgentUsage
   /** Without it its conversations can only be handed over. */
   fork?: AgentFork
 }

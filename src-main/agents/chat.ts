@@ -1,6 +1,7 @@
-import type { ChatImage, ChatOffer, Choice, ToolCall, Usage } from '../../src-shared/chat.ts'
+import type { ChatImage, ChatOffer, Choice, ToolCall } from '../../src-shared/chat.ts'
 import type { LastTurn } from '../../src-shared/model.ts'
 import type { ItemList } from '../conversations/chat/item-list.ts'
+import type { StatedUsage } from '../conversations/usage.ts'
 import type { Environment } from '../system/environment.ts'
 import type { McpLaunch } from './mcp-launch.ts'
 
@@ -57,7 +58,7 @@ export interface ChatLink {
 
   shows(sessionId: string): void
   offers(offer: Partial<ChatOffer>): void
-  uses(usage: Usage): void
+  uses(usage: StatedUsage): void
   isSignedOut(): void
   /** A request to the model has failed, and the agent will try again. */
   retries(why: string): void

@@ -1,6 +1,7 @@
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import { rankOf, type DatedName, type NameSource, type SyncState } from '../../src-shared/names.ts'
 import type { Store } from '../store/store.ts'
+import type { SavedUsage } from './usage.ts'
 
 /** How a conversation's agent was last started: enough to find its store, and to reach the same model provider. */
 export interface AgentSetup {
@@ -23,6 +24,8 @@ export interface ConversationRecord extends DatedName {
   setup: AgentSetup
   /** The handle of the saved conversation that it was forked from, or took over from. */
   forkedFrom?: string
+  /** As its agent last stated it. */
+  usage?: SavedUsage
   /** The name came from an imported file. */
   fromFile: boolean
   /** When that file had been saved. */
@@ -46,6 +49,7 @@ export interface ConversationRow {
   repository: string | null
   setup: string
   forked_from: string | null
+  usage: string | null
   name: string
   name_folded: string
   name_source: NameSource
@@ -81,6 +85,7 @@ export function selectConversations(store: Store, where: string, ...values: (str
     project: row.repository ?? row.directory ?? undefined,
     setup: JSON.parse(row.setup) as AgentSetup,
     forkedFrom: row.forked_from ?? undefined,
+    usage: row.usage === null ? undefined : (JSON.parse(row.usage) as SavedUsage),
     name: {
       text: row.name,
       source: row.name_source,

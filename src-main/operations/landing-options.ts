@@ -5,6 +5,7 @@ import { findCheckout } from '../worktrees/find.ts'
 import { localBranchFor } from '../worktrees/landing/target.ts'
 import type { GitScope } from '../worktrees/origin.ts'
 import { listingOf } from '../worktrees/review/listing.ts'
+import { costOfTask } from '../worktrees/task-cost.ts'
 import type { Operation } from './operation.ts'
 
 export const landingOptions: Operation<'landingOptions', keyof GitScope | 'sessions' | 'views'> = async (
@@ -32,6 +33,7 @@ export const landingOptions: Operation<'landingOptions', keyof GitScope | 'sessi
     subjects: messages.map((message) => message.split('\n', 1).join()),
     uncommittedFiles,
     message: await usualMessage(context, record, { messages, hasUncommitted: uncommittedFiles > 0 }),
+    cost: costOfTask(context.records, record),
     workingPaneIds: working.flat().map(({ id }) => id),
   }
 }

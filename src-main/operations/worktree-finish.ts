@@ -16,6 +16,7 @@ import type { Landed } from '../worktrees/record.ts'
 import { refuseOutright } from '../worktrees/removable.ts'
 import { assess, wouldLose } from '../worktrees/remove.ts'
 import type { Origin } from '../worktrees/repository.ts'
+import { costOfTask } from '../worktrees/task-cost.ts'
 import type { Needs, Operation } from './operation.ts'
 
 type Member = keyof GitScope | 'caller' | 'sessions' | 'views'
@@ -52,7 +53,8 @@ export const worktreeFinish: Operation<'worktreeFinish', Member> = async (contex
       origin.signal.throwIfAborted()
       const { output: afterMove, ...landed } = await land(context, origin, checked, joined?.commit, input)
       const output = [committed?.output, ...(joined?.outputs ?? []), afterMove].filter(Boolean).join('\n') || undefined
-      return { ...landed, output, ...(await clearAway(context, task.path)) }
+      const cost = costOfTask(context.records, checked.task)
+      return { ...landed, output, cost, ...(await clearAway(context, task.path)) }
     })
   })
 }

@@ -9,6 +9,7 @@ import type { Repository } from '../worktrees/repository.ts'
 import { planRecreation } from '../worktrees/restore.ts'
 import { savedIn } from '../worktrees/saved.ts'
 import { describeWorktree } from '../worktrees/table.ts'
+import { costOfTask } from '../worktrees/task-cost.ts'
 import type { Operation } from './operation.ts'
 
 export const worktreeList: Operation<'worktreeList', keyof GitScope> = async (context, { cwd }) => {
@@ -19,15 +20,18 @@ export const worktreeList: Operation<'worktreeList', keyof GitScope> = async (co
       return { branch, path, savedAt, savedId: id }
     },
   )
+  const describe = (record: WorktreeRecord): RemovedWorktree => {
+    return { ...describeWorktree(record), cost: costOfTask(context.records, record) }
+  }
   const gone: RemovedWorktree[] = []
   for (const record of records.filter(({ state, isForgotten }) => state === 'gone' && !isForgotten)) {
     if (saved.some(({ path }) => path === record.path)) continue
     const plan = unknown === undefined ? await planRecreation(context.records, record) : undefined
-    gone.push({ ...describeWorktree(record), obstacle: plan && 'obstacle' in plan ? plan.obstacle : undefined })
+    gone.push({ ...describe(record), obstacle: plan && 'obstacle' in plan ? plan.obstacle : undefined })
   }
   return {
     project: repository.project,
-    worktrees: records.filter(({ state }) => state === 'present').map(describeWorktree),
+    worktrees: records.filter(({ state }) => state === 'present').map(describe),
     gone: await Promise.all([...gone, ...saved].map((one) => withMerge(one, context.records.worktrees.at(one.path)))),
     unknown,
   }

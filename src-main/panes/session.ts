@@ -1,17 +1,24 @@
 import type { EventEmitter } from 'node:events'
 import type { View } from '../../src-host/host.ts'
-import type { Asking, ChatRequest, Usage } from '../../src-shared/chat.ts'
+import type { Asking, ChatRequest } from '../../src-shared/chat.ts'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { CallsignError } from '../../src-shared/errors.ts'
 import type { PaneState } from '../../src-shared/model.ts'
 import type { Name } from '../../src-shared/names.ts'
 import type { ScreenEvent } from '../../src-shared/protocol.ts'
 import type { ChatChoices } from '../agents/chat.ts'
+import type { StatedUsage } from '../conversations/usage.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Setup } from '../worktrees/setup.ts'
 import type { Chat } from './chat.ts'
 import type { PaneProgress } from './pane-progress.ts'
 import type { Queue } from './queue.ts'
+
+/** What a running agent has stated of the conversation that it shows. */
+export interface ShownUsage {
+  sessionId?: string
+  stated: StatedUsage
+}
 
 export interface SessionStatus extends PaneProgress {
   state: PaneState
@@ -45,7 +52,7 @@ export interface SessionStatus extends PaneProgress {
   /** Its agent shows a conversation that another pane holds. */
   isContested?: boolean
   asking?: Asking
-  usage?: Usage
+  usage?: ShownUsage
   /** The TCP ports that its programs listen on. */
   ports?: number[]
   /** Set while the agent has yet to draw a name that it has saved. */

@@ -8,6 +8,7 @@ import type { Conversation, Pane, StartNotice, Tab, Workspace } from '../../src-
 import type { Name } from '../../src-shared/names.ts'
 import { leadPaneOf } from '../../src-shared/tabs.ts'
 import type { ConversationRecord } from '../conversations/conversations.ts'
+import { describeUsage } from '../conversations/usage.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
 import { hasClosedTabs } from './closed-tabs.ts'
 import { agentIn, kindOf } from './content.ts'
@@ -163,7 +164,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       state,
       mode: agentIn(record.content)?.chat ? 'chat' : 'terminal',
       asking: status.asking,
-      usage: status.usage,
+      usage: usageOf(conversation, status),
       unseen,
       waitingSince,
       lastTurn,
@@ -184,6 +185,12 @@ function withReason({ name, sessionId }: ConversationRecord, { whyUntracked, nam
   return whyUntracked === undefined
     ? { ...name, syncReason: 'It is written once the agent has saved the conversation.' }
     : { ...name, sync: 'unsupported', syncReason: whyUntracked }
+}
+
+/** For a moment after a switch, the agent speaks of another conversation than the one that its pane holds. */
+function usageOf(conversation: ConversationRecord, { usage }: SessionStatus): Pane['usage'] {
+  const isOfThis = conversation.sessionId === undefined || conversation.sessionId === usage?.sessionId
+  return describeUsage(conversation, isOfThis ? usage?.stated : undefined)
 }
 
 function plainTitle({ label, content, cwd, lastCwd = cwd }: PaneRecord, { programTitle }: SessionStatus): string {

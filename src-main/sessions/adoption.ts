@@ -16,6 +16,7 @@ import type { ChatNote } from './chat/note.ts'
 import { NOTE_FORMAT, type Noted, type SessionNote } from './session-note.ts'
 import type { TerminalNote } from './terminal/note.ts'
 import { TerminalSession } from './terminal/terminal-session.ts'
+import { takeLeftUsageFiles } from './terminal/usage-files.ts'
 
 interface AdoptionScope {
   home: string
@@ -68,6 +69,7 @@ export async function adoptTerminals(scope: AdoptionScope, held: HeldTerminal[])
     ...leftOver.map((terminal) => endLeftOver(host, terminal)),
   ])
   agentRuns.removeMissedReports(reports)
+  await takeLeftUsageFiles(home, records, agentRuns.launches)
   if (held.length > 0) log('panes adopted', { adopted: adopted.length, ended: leftOver.length })
 }
 

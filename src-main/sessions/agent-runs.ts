@@ -52,11 +52,15 @@ export class AgentRuns {
 
   /** The runtime copies that they may still run something from. */
   get copies(): string[] {
-    return [...this.#running.values()].map(({ launch }) => launch.copy)
+    return this.launches.map(({ copy }) => copy)
+  }
+
+  get launches(): AgentLaunch[] {
+    return [...this.#running.values()].map(({ launch }) => launch)
   }
 
   has(agent: AgentKind): boolean {
-    return [...this.#running.values()].some(({ launch }) => launch.agent === agent)
+    return this.launches.some((launch) => launch.agent === agent)
   }
 
   /** From now on their reports are for the next core. */

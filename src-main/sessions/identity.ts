@@ -65,6 +65,11 @@ export class Identity extends EventEmitter<IdentityEvents> {
     return this.#contestedBy
   }
 
+  /** What leads to the agent's store. */
+  get env(): Environment {
+    return withConfig(this.#launchEnv, this.#config)
+  }
+
   get hasSpoken(): boolean {
     return this.#shown !== undefined
   }
@@ -113,7 +118,7 @@ export class Identity extends EventEmitter<IdentityEvents> {
     if (sessionId === undefined || !read) return undefined
     for (const wait of this.#waits) {
       await sleep(wait)
-      const error = await read(sessionId, this.#env).catch(() => undefined)
+      const error = await read(sessionId, this.env).catch(() => undefined)
       if (error !== undefined || this.#ended) return error
     }
     return undefined
@@ -155,10 +160,6 @@ export class Identity extends EventEmitter<IdentityEvents> {
     this.#ended = true
   }
 
-  get #env(): Environment {
-    return withConfig(this.#launchEnv, this.#config)
-  }
-
   async #lookNow(): Promise<void> {
     const shown = this.#shown
     if (!shown || this.#settled || this.#ended || this.#isPaused) return
@@ -168,7 +169,7 @@ export class Identity extends EventEmitter<IdentityEvents> {
     const saved =
       shown.sessionId === undefined
         ? undefined
-        : await ADAPTERS[agent].identity?.findSaved(shown.sessionId, this.#env).catch((error: unknown) => {
+        : await ADAPTERS[agent].identity?.findSaved(shown.sessionId, this.env).catch((error: unknown) => {
             logError(`reading the store of ${KIND_LABELS[agent]}`, error)
             wasRead = false
             return undefined

@@ -221,5 +221,6 @@ export const MIGRATIONS: string[] = [
   -- From here on a pane's progress may hold a queue, which an earlier version would drop.
   -- The conversation that it was forked from, or took over from.
   ALTER TABLE conversations ADD COLUMN forked_from TEXT;
+  ALTER TABLE conversations ADD COLUMN usage TEXT; -- JSON SavedUsage
   `,
 ]

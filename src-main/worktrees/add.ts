@@ -71,7 +71,7 @@ export async function addWorktree(
     dropped: former?.dropped,
     // A branch that is made anew is a new task, though it may have the folder of an old one.
     task: start
-      ? { base: addition.base, beganAt: start.commit, port: former?.task?.port }
+      ? { base: addition.base, beganAt: start.commit, createdAt: Date.now(), port: former?.task?.port }
       : { ...former?.task, ...(addition.base && { base: addition.base }) },
     newBranchAt: start?.commit,
     newParent,

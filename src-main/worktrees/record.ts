@@ -19,6 +19,8 @@ export interface Task {
   base?: string
   /** The commit that its branch was made at. */
   beganAt?: string
+  /** When it was made. Conversations in its folder from before then were another task's. */
+  createdAt?: number
   port?: number
   /** The same for the worktrees that one `compare` made. */
   comparison?: string

@@ -7,6 +7,7 @@ import { isMerged } from './landing/merged.ts'
 import type { GitScope } from './origin.ts'
 import type { WorktreeRecord } from './record.ts'
 import { savedIn } from './saved.ts'
+import { costOfTask } from './task-cost.ts'
 
 /** To tell whether a branch is merged can take a trial merge. */
 const AT_ONCE = 3
@@ -42,6 +43,7 @@ export class TaskLister {
       .filter(({ state }) => state === 'present')
       .map((record) => ({
         ...(checkouts.describe(record.path).worktree ?? { path: record.path, branch: record.branch }),
+        cost: costOfTask(records, record),
         merged: this.#lastAnswer(record, tips) || undefined,
       }))
     const doubled = [...wasChanging, ...changing()].filter((path) => tasks.some((task) => task.path === path))

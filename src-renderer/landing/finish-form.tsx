@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { InputOf } from '../../src-shared/contract/operations.ts'
 import { countOf } from '../../src-shared/count-of.ts'
+import { describeTaskCost } from '../../src-shared/usage.ts'
 import { useCall } from '../core/use-call.ts'
 import '../launcher/launcher.css'
 import { recall, remember } from '../window/storage.ts'
@@ -64,6 +65,7 @@ export function FinishForm({ task, attempt, chosenBase, onChooseBase, onSubmit, 
     setWay(chosen)
     attempt.reset()
   }
+  const cost = options.cost && describeTaskCost(options.cost)
   const actions = { merge: 'Merge', squash: 'Squash and Merge', pullRequest: pullRequest.action }
 
   return (
@@ -99,6 +101,7 @@ export function FinishForm({ task, attempt, chosenBase, onChooseBase, onSubmit, 
           {summaryOf(options)}
         </p>
       )}
+      {cost && <p className="modal-text">{cost}</p>}
       <WorkingNote panes={working}>It can be finished once that turn has ended.</WorkingNote>
       {needsMessage && (
         <TextField

@@ -4,6 +4,7 @@ import { markOf } from '../../src-shared/attention.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { withTilde } from '../../src-shared/paths.ts'
+import { describeTaskCost, formatTaskCost } from '../../src-shared/usage.ts'
 import { useHomeDirectory } from '../core/handle.ts'
 import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
@@ -25,7 +26,7 @@ export interface Row {
 export function TaskRow({ row, isCurrent }: { row: Row; isCurrent: boolean }): ReactElement {
   const homeDirectory = useHomeDirectory()
   const { key, task, panes = [], note, actions } = row
-  const { path, branch, merged, pullRequest } = task
+  const { path, branch, merged, pullRequest, cost } = task
   const tabIndex = isCurrent ? 0 : -1
   const agents = panes.filter(({ kind }) => isAgentKind(kind))
   const detail = (): ReactNode => {
@@ -57,6 +58,11 @@ export function TaskRow({ row, isCurrent }: { row: Row; isCurrent: boolean }): R
             </span>
           )}
           {pullRequest && <PullRequestLink pullRequest={pullRequest} labelled={!merged} tabIndex={tabIndex} />}
+          {cost?.usd !== undefined && (
+            <span className="task-cost" title={describeTaskCost(cost)}>
+              {formatTaskCost(cost)}
+            </span>
+          )}
         </div>
         <p className="task-detail" title={path}>
           {detail()}

@@ -31,7 +31,7 @@ function summaryOf(usage: Usage, limit: PlanLimit | undefined): string {
       ? describeContext(usage)
       : `context ${isNearlyFull(percent) ? 'nearly full at ' : ''}${percent}%`
   const plan = limit && `${limit.name} limit ${Math.round(limit.usedPercent)}% used`
-  return [usage.model, usage.costUsd && formatCost(usage.costUsd), context, plan].filter(Boolean).join(', ')
+  return [usage.model, formatCost(usage), context, plan].filter(Boolean).join(', ')
 }
 
 function Stated({ usage, pane }: { usage: Usage; pane: Pane }): ReactElement {
@@ -56,7 +56,7 @@ function Stated({ usage, pane }: { usage: Usage; pane: Pane }): ReactElement {
         onMouseDown={(event) => event.preventDefault()}
       >
         {usage.model && <bdi className="usage-model title">{usage.model}</bdi>}
-        {usage.costUsd ? <span className="usage-cost">{formatCost(usage.costUsd)}</span> : null}
+        {usage.costUsd ? <span className="usage-cost">{formatCost(usage)}</span> : null}
         <Context usage={usage} />
         {tightest && (
           <span className="usage-limit" data-warns>

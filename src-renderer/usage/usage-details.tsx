@@ -4,8 +4,8 @@ import type { Usage } from '../../src-shared/chat.ts'
 import {
   contextPercent,
   describeContext,
+  describeCost,
   describeLimit,
-  formatCost,
   isNearlyFull,
   type PlanLimit,
 } from '../../src-shared/usage.ts'
@@ -43,7 +43,7 @@ export function UsageDetails({ usage, limits }: { usage: Usage; limits: PlanLimi
       <Row name="Context" percent={contextPercent(usage)}>
         {describeContext(usage)}
       </Row>
-      <Row name="Cost">{usage.costUsd ? formatCost(usage.costUsd) : undefined}</Row>
+      <Row name="Cost">{describeCost(usage)}</Row>
       {limits.map((limit) => (
         <Row key={limit.name} name={`${limit.name} limit`} percent={limit.usedPercent}>
           {describeLimit(limit)}

@@ -82,6 +82,8 @@ export const usage = answer({
   contextTokens: z.number().optional(),
   contextWindow: z.number().optional(),
   costUsd: z.number().optional(),
+  /** `costUsd` leaves out what the agent had no price for. */
+  costIsPartial: mark,
   /** Of the plan that the agent is signed in to. `name` is its period, as in `5-hour` or `Weekly`. */
   limits: z.array(answer({ name: z.string(), usedPercent: z.number(), resetsAt: optionalText })).optional(),
 })

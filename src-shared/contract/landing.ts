@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { systemText } from '../settings.ts'
 import { operation } from './entry.ts'
 import { answer, environment, folder, mark, optionalText } from './fields.ts'
-import { branch, cwdFlag, optionalCwd, removal } from './worktrees.ts'
+import { branch, cwdFlag, optionalCwd, removal, taskCost } from './worktrees.ts'
 
 const message = systemText.regex(/\S/, 'cannot be empty')
 const output = optionalText.describe("What git and the repository's hooks printed.")
@@ -36,6 +36,7 @@ export const LANDING = {
       uncommittedFiles: z.number(),
       /** What a finish uses when it is given none. */
       message: z.string(),
+      cost: taskCost.optional(),
       /** The panes whose agents are at work there. */
       workingPaneIds: z.array(z.string()),
     }),
@@ -63,6 +64,7 @@ export const LANDING = {
       path: z.string(),
       /** The base had all of it already, and did not move. */
       wasMerged: mark,
+      cost: taskCost.optional(),
       output,
       /** What went otherwise than planned after the merge. */
       warning: optionalText,

@@ -4,7 +4,7 @@ import { operation } from './entry.ts'
 import { answer, environment, folder, mark, optionalText } from './fields.ts'
 import { pullRequest } from './pull-request.ts'
 import { pane } from './schemas.ts'
-import { branch, cwdFlag } from './worktrees.ts'
+import { branch, cwdFlag, taskCost } from './worktrees.ts'
 
 const words = systemText.regex(/\S/, 'cannot be empty')
 
@@ -18,7 +18,7 @@ export const TASKS = {
       goneVersion: z.string(),
       /** The saves to list beside these tasks. One that is being made or restored would show its task twice. */
       savedIds: z.array(z.string()),
-      tasks: z.array(pane.shape.worktree.unwrap().extend({ merged: mark })),
+      tasks: z.array(pane.shape.worktree.unwrap().extend({ merged: mark, cost: taskCost.optional() })),
     }),
     tool: "a window's own",
   }),

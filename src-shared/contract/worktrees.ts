@@ -10,7 +10,12 @@ export const optionalCwd = {
 }
 export const cwdFlag = { '--cwd <folder>': 'any folder of the repository (default: here)' }
 
-const removedWorktree = worktree.extend({
+/** Of a task's conversations, closed ones too. `usd` leaves out `unstated` of them, in whole or in part. */
+export const taskCost = answer({ usd: z.number().optional(), conversations: z.number(), unstated: z.number() })
+
+const listedWorktree = worktree.extend({ cost: taskCost.optional() })
+
+const removedWorktree = listedWorktree.extend({
   /** When it was removed with work in it, which `worktree restore` brings back. */
   savedAt: optionalText,
   savedId: optionalText,
@@ -48,7 +53,7 @@ export const WORKTREES = {
     input: z.strictObject({ cwd: folder }),
     output: answer({
       project: z.string(),
-      worktrees: z.array(worktree),
+      worktrees: z.array(listedWorktree),
       /** Those that git confirms are gone. */
       gone: z.array(removedWorktree),
       /** Why git could not be asked, in which case this is what it said last. */

@@ -16,6 +16,7 @@ import { forkClaude } from './fork.ts'
 import { claudeHistory } from './history.ts'
 import { claudeTitles } from './titles.ts'
 import { findTranscript } from './transcripts.ts'
+import { claudeUsage, writeUsageMod } from './usage.ts'
 
 const hookReport = z.object({
   event: z.object({
@@ -73,6 +74,7 @@ export const claude: AgentAdapter = {
   titles: claudeTitles,
   history: claudeHistory,
   chat: claudeChat,
+  usage: claudeUsage,
   answers: claudeAnswers,
   fork: forkClaude,
   screen: {
@@ -95,7 +97,7 @@ export const claude: AgentAdapter = {
       const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
       const tools = mcpFlags(request)
       return {
-        flags: [`--plugin-dir=${writePlugin(request)}`, ...tools],
+        flags: [`--plugin-dir=${writePlugin(request)}`, `--plugin-dir=${writeUsageMod(request.folder)}`, ...tools],
         getsToolsLate: tools.length > 0,
         // The agent view moves a conversation into a daemon that all panes share, under a new id.
         env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },

@@ -11,6 +11,7 @@ import { mcpSetting } from './mcp-setting.ts'
 import { readRollout } from './rollouts.ts'
 import { codexTitles } from './titles.ts'
 import { lastTurnError } from './turn-error.ts'
+import { codexUsage } from './usage.ts'
 
 /** Codex cuts the id in its title to 29 characters, which still leaves 40 random bits after the timestamp. */
 const THREAD_IN_TITLE = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12})(\.\.\.)?(?: \| (.*)|$)/
@@ -41,6 +42,7 @@ export const codex: AgentAdapter = {
   titles: codexTitles,
   history: codexHistory,
   chat: codexChat,
+  usage: codexUsage,
   answers: codexAnswers,
   fork: forkCodex,
   screen: {

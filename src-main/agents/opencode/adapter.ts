@@ -12,6 +12,7 @@ import { forkOpenCode } from './fork.ts'
 import { opencodeHistory } from './history.ts'
 import { opencodeTitles } from './titles.ts'
 import { writeTuiConfig } from './tui-config.ts'
+import { opencodeUsage } from './usage.ts'
 
 const pluginReport = z.object({
   pid: z.int(),
@@ -46,6 +47,7 @@ export const opencode: AgentAdapter = {
   titles: opencodeTitles,
   history: opencodeHistory,
   chat: opencodeChat,
+  usage: opencodeUsage,
   answers: opencodeAnswers,
   fork: forkOpenCode,
   screen: { showsDraft, showsLoading },

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events'
 import { aborted } from 'node:util'
 import { isAgentCommand, toTitle } from '../../../src-shared/automatic-names.ts'
-import { NO_OFFER, type ChatOffer, type Usage } from '../../../src-shared/chat.ts'
+import { NO_OFFER, type ChatOffer } from '../../../src-shared/chat.ts'
 import { CallsignError } from '../../../src-shared/errors.ts'
 import { KIND_LABELS } from '../../../src-shared/kinds.ts'
 import type { LastTurn } from '../../../src-shared/model.ts'
 import type { ChatDriver, ChatLink, ChatMessage } from '../../agents/chat.ts'
+import type { StatedUsage } from '../../conversations/usage.ts'
 import type { Environment } from '../../system/environment.ts'
 import { shortHash } from '../../system/ids.ts'
 import { logError } from '../../system/log.ts'
@@ -14,6 +15,7 @@ import { Identity, type IdentityMemory } from '../identity.ts'
 import type { AgentLaunch } from '../launch/agent-plans.ts'
 import { chatOf, type ChatPlan } from '../launch/chat-plan.ts'
 import { RunNaming } from '../run-naming.ts'
+import { RunUsage } from '../run-usage.ts'
 import { signInGate } from './gates.ts'
 import type { ChatScope } from './scope.ts'
 
@@ -29,7 +31,7 @@ interface Heard {
   lastEnded?: LastTurn
   promptedAt: number
   offer: ChatOffer
-  usage?: Usage
+  usage?: StatedUsage
 }
 
 export interface RunMemory {
@@ -56,6 +58,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   readonly cwd: string
   readonly callerEnv: Environment | undefined
   readonly identity: Identity
+  readonly usage: RunUsage
   readonly driver: ChatDriver
   readonly titles: FollowedRun['titles'] = { write: ({ title }, signal) => this.#writeTitle(title, signal) }
   readonly #scope: ChatScope
@@ -79,6 +82,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
     this.identity = new Identity(scope, launch.agent, start.env, memory?.identity)
     this.identity.on('change', () => scope.state.emit('change'))
     this.identity.on('held', (handle, firstPrompt) => this.#naming.held(handle, firstPrompt))
+    this.usage = new RunUsage(scope, launch.agent, this.identity, this.#heard.usage)
     this.driver = chatOf(launch.agent).drive(this.#linkFor(start), structuredClone(memory?.driver))
     scope.terminal.on('line', this.#onLine)
     scope.requests.on('change', this.#onRequests)
@@ -89,7 +93,8 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   }
 
   get memory(): RunMemory {
-    return { heard: { ...this.#heard }, driver: structuredClone(this.driver.memory), identity: this.identity.memory }
+    const heard = { ...this.#heard, usage: this.usage.shown?.stated }
+    return { heard, driver: structuredClone(this.driver.memory), identity: this.identity.memory }
   }
 
   get isOpen(): boolean {
@@ -142,6 +147,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
     requests.off('change', this.#onRequests)
     await this.identity.end()
     await this.#published
+    await this.usage.end()
   }
 
   end(): Promise<void> {
@@ -185,10 +191,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
         heard.offer = { ...heard.offer, ...defined(offer), commands: commands ?? heard.offer.commands }
         state.emit('change')
       },
-      uses: (usage) => {
-        heard.usage = { ...heard.usage, ...defined(usage) }
-        state.emit('change')
-      },
+      uses: (usage) => this.usage.take(usage),
       isSignedOut: () => requests.add(shortHash(`${secret} ${heard.promptedAt}`), signInGate(agent)),
       retries: (why) => {
         const [last, text] = [transcript.items.all.at(-1), `${toTitle(why) ?? 'No answer'}. ${RETRYING}`]

@@ -63,7 +63,7 @@ export class ChatSession extends SessionState implements Session {
   get status(): SessionStatus {
     const { now, state } = this
     const { terminal } = this.#scope
-    const { heard, identity } = this.#program.run ?? {}
+    const { heard, identity, usage } = this.#program.run ?? {}
     return {
       ...now,
       state,
@@ -73,7 +73,7 @@ export class ChatSession extends SessionState implements Session {
       whyUntracked: now.conversationIsGone ? now.error : undefined,
       whyPending: identity?.contestedBy && identity.whyPending,
       asking: askingOf(this.request),
-      usage: heard?.usage,
+      usage: usage?.shown,
     }
   }
 

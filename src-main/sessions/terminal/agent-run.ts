@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { Command } from '../../../src-host/host.ts'
+import { isAlive } from '../../../src-shared/node/signals.ts'
 import type { AgentReport } from '../../agents/adapter.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -11,7 +12,10 @@ import { Identity, type IdentityMemory } from '../identity.ts'
 import type { PaneScope } from './scope.ts'
 import { titleRouteFor } from './titles/choose-route.ts'
 import { RunNaming } from '../run-naming.ts'
+import { RunUsage } from '../run-usage.ts'
 import type { RouteMemory, TitleRoute } from './titles/title-route.ts'
+import { usageFileOf } from './usage-files.ts'
+import { UsageReader } from './usage-reader.ts'
 
 export interface RunStart {
   launch: AgentLaunch
@@ -34,11 +38,14 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
   readonly watcher: AgentWatcher
   readonly titles: TitleRoute
   readonly dialogs: Dialogs | undefined
+  readonly usage: RunUsage
+  readonly #usageReader: UsageReader
   readonly #naming: RunNaming
   readonly #start: RunStart
   readonly #terminal: PaneScope['terminal']
+  #lastPid = 0
 
-  constructor(scope: PaneScope, start: RunStart) {
+  constructor(scope: PaneScope, start: RunStart, home: string) {
     super()
     const { launch, program, callerEnv, jobPid, learned } = start
     const { paneId, state, terminal } = scope
@@ -58,6 +65,8 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
       answers && new Dialogs({ answers, terminal, watcher, program, secret: launch.secret }, learned?.dialogs)
     const naming = (this.#naming = new RunNaming(scope, agent))
     this.titles = titleRouteFor(agent, { ...scope, identity, watcher, run: naming, memory: learned?.titles })
+    const usage = (this.usage = new RunUsage(scope, agent, identity))
+    this.#usageReader = new UsageReader({ ...scope, agent, identity, usage, file: usageFileOf(home, launch) })
 
     const changed = (): void => void state.emit('change')
     identity.on('change', changed).on('held', (handle, firstPrompt) => naming.held(handle, firstPrompt))
@@ -71,6 +80,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
     watcher.on('state', (reported, ended) => {
       state.agentReported(reported, ended, ownVariables)
       naming.noteWriting()
+      this.#usageReader.look()
       if (reported === 'working') return naming.turnBegan()
       terminal.host.noteDescendants(terminal.id, watcher.pid)
       state.emit('rest')
@@ -120,15 +130,20 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
   }
 
   /** Takes a last look at it, and follows it no further. Its conversation counts as open until `end`. */
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
+    this.#lastPid ||= this.watcher.pid
     this.titles.end?.()
     this.dialogs?.end()
-    return this.watcher.end()
+    await this.watcher.end()
+    await this.#usageReader.stop()
+    await this.usage.end()
   }
 
   /** Its process has gone. */
-  end(): Promise<void> {
+  async end(): Promise<void> {
     this.emit('end')
-    return this.stop()
+    await this.stop()
+    // One that is left running for the next core still needs it.
+    if (this.#lastPid !== 0 && !isAlive(this.#lastPid)) await this.#usageReader.removeFile()
   }
 }

@@ -189,7 +189,7 @@ export class PaneProgram {
   }
 
   #follow(start: RunStart): AgentRun {
-    const run = new AgentRun(this.#scope, start)
+    const run = new AgentRun(this.#scope, start, this.#services.home)
     this.#services.agentRuns.add(run)
     return run
   }

@@ -74,7 +74,7 @@ export class TerminalSession extends SessionState implements Session {
   get status(): SessionStatus {
     const { now, state } = this
     const { process, shownPid } = this.#terminal
-    const { watcher, identity, titles } = this.#program.agent ?? {}
+    const { watcher, identity, usage, titles } = this.#program.agent ?? {}
     return {
       ...now,
       state,
@@ -86,6 +86,7 @@ export class TerminalSession extends SessionState implements Session {
       whyPending: process && identity?.whyPending,
       isContested: process && identity?.contestedBy !== undefined,
       asking: askingOf(this.request),
+      usage: usage?.shown,
       nameLag: process && titles?.lag?.(),
     }
   }

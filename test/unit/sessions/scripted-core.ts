@@ -156,9 +156,14 @@ export class ScriptedCore {
     }
   }
 
-  async killHost() {
+  /** The next connection is to a host that holds nothing. */
+  loseHost() {
     this.host = new ScriptedHost()
     this.#server = new HostServer(this.host)
+  }
+
+  async killHost() {
+    this.loseHost()
     this.#running!.cut()
     await pass(100)
   }

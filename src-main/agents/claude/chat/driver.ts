@@ -6,10 +6,13 @@ import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } fro
 import { flagValue } from '../../flags.ts'
 import { Replies } from '../../replies.ts'
 import { flagRules } from '../flags.ts'
+import { withTotal, type Tally } from '../tally.ts'
+import { inputTokens } from '../usage.ts'
 import { askOf, responseTo } from './asks.ts'
 import { modesFor } from './modes.ts'
 import { blockId, ClaudeItems } from './records.ts'
 import type { Tasks } from './todos.ts'
+import { limitsIn, openingTotal } from './usage.ts'
 
 const text = z.string().optional()
 const count = z.number().default(0)
@@ -32,10 +35,7 @@ const line = z.discriminatedUnion('type', [
     message: z.object({
       id: text,
       model: text,
-      usage: z
-        .object({ input_tokens: count, cache_read_input_tokens: count, cache_creation_input_tokens: count })
-        .optional()
-        .catch(undefined),
+      usage: inputTokens.optional().catch(undefined),
     }),
   }),
   z.object({
@@ -58,8 +58,9 @@ const line = z.discriminatedUnion('type', [
     result: text,
     errors: z.array(z.string()).optional(),
     total_cost_usd: z.number().optional(),
-    modelUsage: z.record(z.string(), z.object({ contextWindow: z.number().optional() })).optional(),
+    modelUsage: z.record(z.string(), z.object({ contextWindow: z.number().optional(), costBasis: text })).optional(),
   }),
+  z.object({ type: z.literal('rate_limit_event'), rate_limit_info: z.unknown() }),
   z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
   z.object({
     type: z.enum(['control_request', 'control_cancel_request']),
@@ -99,6 +100,7 @@ interface Memory {
   statesItself?: boolean
   outcome?: LastTurn
   tasks?: Tasks
+  tally?: Tally
 }
 
 /** `claude -p` with stream-json both ways. */
@@ -135,6 +137,7 @@ export class ClaudeDriver implements ChatDriver {
     if (hasNoLogin && account.apiProvider === 'firstParty') this.#link.isSignedOut()
     // It may ask its vendor to count, which no prompt should wait for.
     this.#askForContext().catch(() => undefined)
+    this.#beginTally().catch(() => undefined)
   }
 
   receive(json: string): void {
@@ -151,6 +154,8 @@ export class ClaudeDriver implements ChatDriver {
         return this.#onSystem(data)
       case 'result':
         return this.#onResult(data)
+      case 'rate_limit_event':
+        return this.#link.uses({ limits: limitsIn(data.rate_limit_info) })
       case 'command_lifecycle':
         return this.#onLifecycle(data)
       case 'control_request': {
@@ -190,7 +195,10 @@ export class ClaudeDriver implements ChatDriver {
   }
 
   async choose({ model, permissionMode: mode }: ChatChoices): Promise<void> {
-    if (model !== undefined) await this.#control({ subtype: 'set_model', model })
+    if (model !== undefined) {
+      await this.#control({ subtype: 'set_model', model })
+      this.#link.uses({ model: this.#memory.models.find(([id]) => id === model)?.[1] ?? model })
+    }
     this.#noteModel(model)
     if (mode === undefined) return
     await this.#control({ subtype: 'set_permission_mode', mode })
@@ -214,7 +222,19 @@ export class ClaudeDriver implements ChatDriver {
     const { model, totalTokens, maxTokens } = context.parse(await this.#control({ subtype: 'get_context_usage' }))
     if (this.#memory.resolvedModel !== undefined) return
     this.#noteModel(this.#memory.model ?? model)
-    this.#link.uses({ contextTokens: totalTokens, contextWindow: maxTokens })
+    this.#link.uses({ model, contextTokens: totalTokens, contextWindow: maxTokens })
+  }
+
+  /** A resumed conversation's total begins with what it had cost before. */
+  async #beginTally(): Promise<void> {
+    const isNew = this.#link.start.resumeId === undefined
+    const opening = isNew ? 0 : openingTotal(await this.#control({ subtype: 'get_usage' }))
+    if (!this.#memory.tally) this.#count(opening, false)
+  }
+
+  #count(totalUsd: number, isGuess: boolean): void {
+    this.#memory.tally = withTotal(this.#memory.tally, totalUsd, isGuess)
+    this.#link.uses({ cost: this.#memory.tally.cost })
   }
 
   #onLifecycle({ command_uuid: id, state }: Line<'command_lifecycle'>): void {
@@ -267,13 +287,14 @@ export class ClaudeDriver implements ChatDriver {
     this.#items.take(raw, isStreamed ? blockId(messageId, index) : null)
     if (type === 'user') return this.#took(uuid)
     if (error === 'authentication_failed') this.#link.isSignedOut()
-    if (!message.usage || parent || message.model === '<synthetic>') return
-    this.#link.uses({ contextTokens: Object.values(message.usage).reduce((sum, tokens) => sum + tokens) })
+    if (message.usage === undefined || parent || message.model === '<synthetic>') return
+    this.#link.uses({ contextTokens: message.usage })
   }
 
   #onSystem({ subtype, session_id, state, model, permissionMode, ...rest }: Line<'system'>): void {
     if (permissionMode !== undefined) this.#link.offers({ permissionMode })
     if (subtype === 'task_notification') this.#items.finish(rest.tool_use_id ?? '', rest.status ?? '', rest.summary)
+    if (subtype === 'compact_boundary') this.#link.uses({ contextTokens: null })
     if (subtype === 'api_retry')
       this.#link.retries(['API error', rest.error_status, rest.error].filter(Boolean).join(' '))
     if (subtype === 'init') {
@@ -297,7 +318,9 @@ export class ClaudeDriver implements ChatDriver {
         ? { outcome: 'failed', error }
         : { outcome: 'done' }
     const contextWindow = modelUsage?.[this.#memory.resolvedModel ?? '']?.contextWindow
-    this.#link.uses({ costUsd: total_cost_usd, contextWindow })
+    this.#link.uses({ contextWindow })
+    const isGuess = Object.values(modelUsage ?? {}).some(({ costBasis }) => costBasis === 'unknown')
+    if (total_cost_usd !== undefined) this.#count(total_cost_usd, isGuess)
     if (!this.#memory.statesItself) this.#endTurn()
   }
 

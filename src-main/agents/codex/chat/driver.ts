@@ -8,6 +8,7 @@ import { dataUrlOf } from '../../../conversations/chat/items.ts'
 import type { Ask, ChatChoices, ChatDriver, ChatLink, ChatMessage, Verdict } from '../../chat.ts'
 import { Replies } from '../../replies.ts'
 import { errorText } from '../records.ts'
+import { limitsIn } from '../usage.ts'
 import { threadOptions } from './arguments.ts'
 import { askOf, PLAN_ASK, planAsk, resultFor } from './asks.ts'
 import { endingOf, itemOf, todosOf } from './items.ts'
@@ -45,6 +46,7 @@ const params = z.object({
   error: failure.nullish().catch(undefined),
   willRetry: z.boolean().optional(),
   threadSettings: settings.optional(),
+  rateLimits: z.unknown().optional(),
   tokenUsage: z
     .object({ last: z.object({ totalTokens: z.number() }), modelContextWindow: z.number().nullish() })
     .optional(),
@@ -129,6 +131,7 @@ export class CodexDriver implements ChatDriver {
     if (method === undefined) return this.#replies.settle(String(id), result, error?.message)
     const { data = {} } = params.safeParse(given)
     if (id !== undefined) return this.#onRequest(id, raw, data)
+    if (method === 'account/rateLimits/updated') return this.#link.uses({ limits: limitsIn(data.rateLimits) })
     if (method === 'serverRequest/resolved')
       return this.#link.withdraws((ask) => ask.id === JSON.stringify(data.requestId))
     if (method === 'item/started' || method === 'item/completed') return this.#onItem(data, method === 'item/completed')

@@ -116,6 +116,7 @@ export class OpenCodeDriver implements ChatDriver {
   async choose({ model = this.memory.model, permissionMode = this.memory.agent }: ChatChoices): Promise<void> {
     Object.assign(this.memory, { model, agent: permissionMode })
     this.#link.offers({ model, permissionMode })
+    this.#link.uses({ model, contextWindow: this.memory.windows[model ?? ''] })
   }
 
   async rename(title: string): Promise<void> {

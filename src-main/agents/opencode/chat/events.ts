@@ -4,6 +4,7 @@ import { z } from 'zod'
 import type { ToolCall } from '../../../../src-shared/chat.ts'
 import type { ItemSink } from '../../../conversations/chat/item-list.ts'
 import type { ChatLink } from '../../chat.ts'
+import { contextTokensOf } from '../context.ts'
 import { askOf } from './asks.ts'
 import {
   ABORTED,
@@ -28,7 +29,9 @@ const info = messageInfo.extend({
   sessionID: z.string(),
   providerID: text,
   modelID: text,
-  tokens: z.object({ input: count, output: count, cache: z.object({ read: count, write: count }) }).optional(),
+  tokens: z
+    .object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) })
+    .optional(),
 })
 const part = messagePart.extend({ sessionID: z.string(), messageID: z.string() })
 const event = z.object({
@@ -42,7 +45,6 @@ const event = z.object({
     error: failure.optional().catch(undefined),
   }),
 })
-const session = z.object({ id: z.string(), cost: z.number().optional() })
 
 export interface Heard {
   sessionId?: string
@@ -80,7 +82,6 @@ export class ServerEvents extends EventEmitter<{ busy: []; error: [refusal: Erro
     if (given.requestID !== undefined) this.#link.withdraws(({ id }) => id === given.requestID)
     if (!isOwn) return
     if (type === 'message.part.delta') this.#add(given.partID ?? '', given.delta ?? '')
-    if (type === 'session.updated') this.#link.uses({ costUsd: session.safeParse(given['info']).data?.cost })
     if (type === 'session.status') this.setBusy(given.status?.type !== 'idle')
     if (given.status?.type === 'retry') this.#link.retries(given.status.message ?? '')
     if (type === 'session.error' && given.error) this.fail(given.error)
@@ -95,7 +96,7 @@ export class ServerEvents extends EventEmitter<{ busy: []; error: [refusal: Erro
   takeMessage(raw: unknown): void {
     const { data } = info.safeParse(raw)
     if (!data) return
-    const { id, sessionID, tokens, error, providerID, modelID } = data
+    const { id, sessionID, error, providerID, modelID } = data
     const [heard, author] = [this.#heard, authorOf(data)]
     const isNew = !heard.authors.some(([known]) => known === id)
     if (isNew) heard.authors = [...heard.authors.slice(-AUTHORS_KEPT), [id, author]]
@@ -105,9 +106,8 @@ export class ServerEvents extends EventEmitter<{ busy: []; error: [refusal: Erro
     if (error) this.#link.items.put(endingOf(id, error, Date.now()))
     const name = `${providerID}/${modelID}`
     if (author === 'agent' && isNew) this.emit('model', name)
-    const contextTokens = tokens && tokens.input + tokens.output + tokens.cache.read + tokens.cache.write
-    if (contextTokens && author === 'agent')
-      this.#link.uses({ model: name, contextTokens, contextWindow: heard.windows[name] || undefined })
+    const about = author === 'agent' && { model: name, contextWindow: heard.windows[name] }
+    this.#link.uses({ ...about, contextTokens: contextTokensOf(data) })
   }
 
   takePart(raw: unknown): void {
