@@ -4,6 +4,7 @@ import type { LastTurn } from '../../../../src-shared/model.ts'
 import { Reporter } from '../../embedded/launch-client.ts'
 import type { PluginReport } from '../adapter.ts'
 import { PluginRequests, type RequestsApi } from '../plugin-requests.ts'
+import { keepUsage, type UsageState } from '../plugin-usage.ts'
 
 /* OpenCode loads this into its terminal UI. Headless runs and servers never load it. */
 
@@ -17,7 +18,7 @@ interface EventProperties {
 /** The part of OpenCode's plugin interface that is used here. Reads of `route`, `state` and `ui` are reactive. */
 interface TuiApi {
   route: { current: { name: string; params?: { sessionID?: string } } }
-  state: {
+  state: UsageState & {
     ready: boolean
     session: {
       get(id: string): { parentID?: string; title: string; time: { created: number } } | undefined
@@ -121,6 +122,10 @@ async function tui(api: TuiApi & RequestsApi): Promise<void> {
     api.lifecycle.onDispose(() => {
       dispose()
       reporter.close()
+    })
+    keepUsage(api.state, () => {
+      const id = api.route.current.params?.sessionID
+      return id === undefined ? undefined : rootOf(id)
     })
     createEffect(() => {
       const report = current()
