@@ -1,5 +1,6 @@
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Pane } from '../../src-shared/model.ts'
+import { describeAsking, listAsking } from './asking.ts'
 import { describeChanges } from './changes.ts'
 import {
   describeContinued,
@@ -28,7 +29,7 @@ import {
 const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N>) => string } = {
   spawn: describeSpawn,
   fork: describeSpawn,
-  list: describeList,
+  list: (listed) => describeList(listed) + listAsking(listed.panes),
   show: describeShown,
   rename: describeRename,
   start: describeSpawn,
@@ -60,12 +61,18 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   status: describeStatus,
 }
 
+/** Those after which a person wants to know what a blocked pane asks. */
+const TELL_OF_ASKING: OperationName[] = ['show', 'wait', 'send', 'answer']
+
+const isPane = (answer: object): answer is Pane => 'tabId' in answer && 'state' in answer
+
 function byShape(answer: object): string {
-  if ('tabId' in answer && 'state' in answer) return summarize(answer as Pane)
+  if (isPane(answer)) return summarize(answer)
   return 'text' in answer && typeof answer.text === 'string' ? answer.text : describeValues(answer)
 }
 
 /** For people. With no words of its own, a pane is one line, a text is itself, and anything else is a table. */
 export function describeAnswer<N extends OperationName>(op: N, answer: OutputOf<N>, input: InputOf<N>): string {
-  return OWN_WORDS[op]?.(answer, input) ?? byShape(answer)
+  const asking = TELL_OF_ASKING.includes(op) && isPane(answer) ? describeAsking(answer) : ''
+  return (OWN_WORDS[op]?.(answer, input) ?? byShape(answer)) + asking
 }

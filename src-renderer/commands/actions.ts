@@ -156,6 +156,15 @@ function inBody(method: Exclude<keyof PaneBody, 'selection' | 'paste'>): Action 
   return (place) => bodyOf(place)?.[method]?.bind(bodyOf(place))
 }
 
+/** A chat's own body has the reason that is being typed. */
+function answerPermission(choice: 'allow' | 'deny'): Action {
+  const inTerminal = onPane(
+    ({ core, pane }) => core.call('answer', { target: pane.id, request: pane.asking?.id, choices: [choice] }),
+    ({ pane }) => pane.asking?.kind === 'permission',
+  )
+  return (place, core) => (place?.pane.mode === 'chat' ? inBody(choice) : inTerminal)(place, core)
+}
+
 const ACTIONS: Record<CommandId, Action> = {
   palette: show({ type: 'palette' }),
   nextWaiting: always(goToNextWaiting),
@@ -182,11 +191,11 @@ const ACTIONS: Record<CommandId, Action> = {
   fork: carryOn('fork'),
   continueIn: carryOn('continueIn'),
   ...forEachSuccessor((agent) => carryOn('continueIn', agent)),
-  allow: inBody('allow'),
-  deny: inBody('deny'),
+  allow: answerPermission('allow'),
+  deny: answerPermission('deny'),
   interrupt: onPane(
     ({ core, pane }) => core.call('interrupt', { target: pane.id }),
-    ({ pane }) => pane.mode === 'chat' && isInTurn(pane.state),
+    ({ pane }) => isInTurn(pane.state),
   ),
   queue: onPane(
     ({ pane }) => useWindow.setState({ dialog: { type: 'queue', paneId: pane.id } }),

@@ -95,7 +95,7 @@ export const TALKING = {
     tool: "the user's to decide",
     command: {
       usage: 'answer <target>',
-      summary: 'answer what a chat asks',
+      summary: 'answer what an agent asks',
       examples: [
         'callsign answer Review allow',
         'callsign answer Review deny --text "Use the staging database"',
@@ -116,11 +116,11 @@ export const TALKING = {
       effect: 'changes',
       seldomUsed: true,
       description:
-        'Ends the turn that a chat pane has under way, and returns once it has ended. One with no turn is left alone. A pane in a terminal gives UNSUPPORTED.',
+        'Ends the turn that an agent has under way, denying what it asks, and returns once it has ended. One with no turn is left alone. A pane whose state is "running" gives UNSUPPORTED.',
     },
     command: {
       usage: 'interrupt <target>',
-      summary: "end a chat's turn",
+      summary: "end an agent's turn",
       examples: ['callsign interrupt Review'],
       flags: timeoutFlag,
     },
@@ -221,7 +221,7 @@ export const TALKING = {
     tool: {
       effect: 'reads',
       description:
-        "Reads a pane's screen as plain text. Use it for a shell, or to see what a blocked agent asks. `reply` is better for an agent's answer.",
+        "Reads a pane's screen as plain text. Use it for a shell, or for a blocked agent that has no `asking`. `reply` is better for an agent's answer.",
     },
     command: {
       usage: 'capture <target>',

@@ -2,6 +2,7 @@ import { expect } from '@playwright/test'
 import { existsSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Pane } from '../../src-shared/model.ts'
+import { inboxItem, openInbox, pressFor } from '../support/inbox-parts.ts'
 import { testWith, type Rig } from './fixtures.ts'
 import { claude, codex, opencode, REAL_AGENTS } from './real-agents.ts'
 
@@ -224,3 +225,25 @@ testWith(opencode)(
     expect(made(rig, 'one', 'two', 'again')).toHaveLength(3)
   },
 )
+
+for (const agent of REAL_AGENTS) {
+  testWith(agent)(`${agent.kind} in a terminal is answered from the inbox`, async ({ rig, box, app: { page } }) => {
+    const pane = await rig.open('--name', 'Asks', '--', ...agent.askFirst)
+    await box.call('focus', { target: (await box.spawn('shell')).id })
+    rig.model.on('Make it', { command: 'touch allowed' })
+    await rig.send(pane, 'Make it', '--wait')
+    await openInbox(page)
+    await expect(inboxItem(page, 'Asks')).toContainText('touch allowed')
+    await pressFor(page, 'Allow')
+    await box.waitForState(pane.id, 'idle')
+    expect(made(rig, 'allowed')).toEqual(['allowed'])
+
+    if (agent.kind === 'codex') await rig.send(pane, '/plan')
+    rig.model.on('Choose', { question: 'Which database?', options: ['Postgres', 'SQLite'] })
+    await rig.send(pane, 'Choose', '--wait')
+    await expect(inboxItem(page, 'Asks')).toContainText('Which database?')
+    await pressFor(page, 'SQLite')
+    await box.waitForState(pane.id, 'idle')
+    expect(lastResult(rig)).toContain('SQLite')
+  })
+}

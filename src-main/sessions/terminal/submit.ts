@@ -16,7 +16,7 @@ const FOOTER_LINES = 2
 const SWITCH_TOLD_MS = 3000
 
 function blockedError(id: string): CallsignError {
-  const message = `The pane ${id} is waiting for an answer, and the text would land in its dialog. Nothing was sent. Answer in the window, or with \`send --raw\`.`
+  const message = `The pane ${id} is waiting for an answer, and the text would land in its dialog. Nothing was sent. \`callsign show ${id}\` says what it asks, and \`callsign answer\` answers. A picker takes keys, in the window or from \`send --raw\`.`
   return new CallsignError('BLOCKED', message, { paneId: id })
 }
 

@@ -68,12 +68,13 @@ async function pressUntil(hasEnded: () => boolean, { terminal, dialogs, route, s
     const keys = route.keysFor(await dialogs.seen(), presses)
     signal.throwIfAborted()
     if (keys === undefined || hasEnded()) return
+    const pressedAt = performance.now()
     await terminal.host.write(terminal.id, keys)
     await dialogs.notePressed()
     if (await dialogs.until(hasEnded, BETWEEN_PRESSES_MS)) return
     // One that has drawn nothing since may have yet to read the key, and would take the next along with it.
     const { quietForMs = Infinity } = (await terminal.activity()) ?? {}
-    if (quietForMs >= BETWEEN_PRESSES_MS && presses > 0) return
+    if (quietForMs >= performance.now() - pressedAt) return
   }
 }
 
