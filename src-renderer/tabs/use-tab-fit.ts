@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState, type CSSProperties, type RefObject, type UIEvent } from 'react'
+import { useWindow } from '../window/state.ts'
 
 /** With the gap after it. About two words of a name fit. */
 const LEAST_WIDTH = 140
@@ -32,11 +33,13 @@ export function useTabFit(room: RefObject<HTMLElement | null>, count: number, ac
   const width = overflows ? Math.floor(shared / shown) : LEAST_WIDTH
   // In tabs, so that it holds when their width changes.
   const [scrolled, setScrolled] = useState(0)
+  // The active tab can be gone to again after it has been scrolled away, and a rename leaves the list between tabs.
+  const focusRequests = useWindow((state) => state.focusRequests)
   useLayoutEffect(() => {
     const list = room.current?.querySelector('[role=tablist]')
     const first = Math.min(activePlace, Math.max(activePlace - shown + 1, Math.round((list?.scrollLeft ?? 0) / width)))
     list?.scrollTo({ left: first * width })
-  }, [room, activePlace, shown, width])
+  }, [room, activePlace, shown, width, focusRequests])
 
   const first = Math.min(scrolled, count - shown)
   const sizes = { '--tab-width': `${width - GAP}px`, width: overflows ? shown * width - GAP : undefined }

@@ -34,7 +34,7 @@ test("a fork stands under its parent and not its starter, and neither repeats th
   ).toEqual(['project /shop', '-lead', '--worker*', '---fork', '--away', '-orphan*'])
 })
 
-test('every pane has one row, whoever started or forked whom', () => {
+test('every pane has one row, whoever started or forked whom', async () => {
   const id = fc.constantFrom('0', '1', '2', '3', 'closed')
   const links = fc.array(fc.tuple(id, id, fc.constantFrom('a', 'b')), { maxLength: 4 })
   const property = fc.property(links, (all) => {
@@ -43,5 +43,5 @@ test('every pane has one row, whoever started or forked whom', () => {
     )
     expect(panesIn(treeOf(panes)).sort((one, other) => one.id.localeCompare(other.id))).toEqual(panes)
   })
-  fc.assert(property)
+  await fc.assert(property)
 })
