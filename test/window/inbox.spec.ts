@@ -22,6 +22,12 @@ const listed = (page: Page) =>
       }),
     )
 
+/** Its order is that of the moment at which it opens, so the window must first have heard of all that wait. */
+async function openWith(page: Page, waiting: number) {
+  await expect(page).toHaveTitle(new RegExp(`^\\(${waiting}\\)`))
+  await openInbox(page)
+}
+
 test.beforeEach(({ box, app: _app }) => box.spawn('shell', '--name', 'Here'))
 
 test('one key answers each agent and moves on, until nothing needs you', async ({ box, app: { page } }) => {
@@ -35,7 +41,7 @@ test('one key answers each agent and moves on, until nothing needs you', async (
     WORKS,
   ])
   await chatThat(box, 'Asks', [asks('Which?', ['Red', 'Blue']), asks('And?', ['A', 'B', 'C'], true), WORKS])
-  await openInbox(page)
+  await openWith(page, 4)
   await expect.poll(() => listed(page)).toEqual(['Needs you: Runs, Asks', 'Failed: Broke', 'Finished: Done'])
   await expect(inboxItem(page, 'Runs')).toContainText('rm -r ⟨U+202E⟩build')
   await expect(inboxItem(page, 'Runs').getByText('I will clean up.', { exact: true })).toBeVisible()
@@ -77,7 +83,7 @@ test('one key answers each agent and moves on, until nothing needs you', async (
 test('a held, doubled or late key never answers the request that comes next', async ({ box, app: { page } }) => {
   await chatThat(box, 'First', [runs('echo one'), WORKS])
   await chatThat(box, 'Second', [runs('echo two'), runs('echo three'), runs('echo four')])
-  await openInbox(page)
+  await openWith(page, 2)
   await expect(button(page, 'Allow')).toBeEnabled()
   await page.keyboard.down('1')
   await expect(inboxItem(page, 'Second').getByRole('button', { name: 'Allow', exact: true })).toBeEnabled()
@@ -119,6 +125,7 @@ test('words are never an answer, though a request comes or goes while they are t
 }) => {
   await chatThat(box, 'Busy', [{ until: 'go' }, runs('echo one'), runs('echo two'), { reply: 'Ready.' }])
   await openInbox(page)
+  await expect(inboxRow(page, 'Busy')).toHaveAccessibleDescription(/^Working/)
   await page.keyboard.press('ArrowDown')
   await page.keyboard.type('yes, use ')
   box.write('home/shop/go', '')
@@ -131,7 +138,7 @@ test('words are never an answer, though a request comes or goes while they are t
   await page.keyboard.press('Escape')
   await page.keyboard.type('-port ')
   await box.call('answer', { target: 'Busy', choices: ['deny'] })
-  await expect(inboxItem(page, 'Busy')).toContainText('echo two')
+  await expect(inbox(page).getByRole('group', { name: 'Run this command?' })).toContainText('echo two')
   await expect(button(page, 'Allow')).toBeEnabled()
   await typeLine(page, '1')
   await page.keyboard.press('ArrowDown')
@@ -141,7 +148,7 @@ test('words are never an answer, though a request comes or goes while they are t
 
 test('a follow-up that is begun while an answer is on its way stays with its agent', async ({ box, app: { page } }) => {
   for (const name of ['First', 'Second']) await chatThat(box, name, [runs('make'), WORKS])
-  await openInbox(page)
+  await openWith(page, 2)
   await expect(button(page, 'Allow')).toBeEnabled()
   await box.whileStalled(() => page.keyboard.type('1then test '))
   await expect(inboxItem(page, 'First').getByRole('group', { name: 'Screen' })).toBeVisible()
@@ -154,8 +161,9 @@ test('a follow-up that is begun while an answer is on its way stays with its age
 test('a prompt that was not taken is shown, and one key sends it', async ({ box, app: { page } }) => {
   box.script('codex', 'exit 3')
   await box.run(['spawn', 'codex', '--name', 'Unsent', '--prompt', 'working'])
+  await expect.poll(async () => (await box.show('Unsent')).unsent).toBeDefined()
   await agentIn(box, 'Mended', 'idle')
-  await openInbox(page)
+  await openWith(page, 1)
   await expect(inboxItem(page, 'Unsent').getByRole('blockquote')).toHaveText('working')
   await pressFor(page, 'Send Prompt')
   await box.waitForState('Unsent', 'working')
@@ -165,7 +173,7 @@ test('a prompt that was not taken is shown, and one key sends it', async ({ box,
 test('a reply is kept when it is half written, and when it is refused', async ({ box, app: { page } }) => {
   await chatThat(box, 'One', [{ reply: 'First.' }])
   await chatThat(box, 'Two', [{ reply: 'Second.' }])
-  await openInbox(page)
+  await openWith(page, 2)
   await page.keyboard.type('half')
   await page.keyboard.press('Escape')
   await page.keyboard.press('ArrowDown')
@@ -190,8 +198,7 @@ test('a reply is kept when it is half written, and when it is refused', async ({
 test('no row moves under the reader, and what has been read stays in its place', async ({ box, app: { page } }) => {
   for (const name of ['Busy', 'Read', 'Unread']) await agentIn(box, name, 'working')
   for (const name of ['Read', 'Unread']) await setState(box, name, 'done')
-  await expect(page).toHaveTitle(/^\(2\)/)
-  await openInbox(page)
+  await openWith(page, 2)
   await expect(page).toHaveTitle(/^\(1\)/)
   await setState(box, 'Busy', 'blocked')
   await expect(button(page, '1 more waiting')).toBeVisible()
@@ -215,7 +222,7 @@ test('a finished task shows its changes, and a commit leads back to it', async (
   const { cwd } = await chatThat(box, 'Task', [{ reply: 'Added.' }], { worktree: 'feat/add' })
   const task = new Checkout(box, cwd)
   task.write({ 'src/new.js': 'one\ntwo\n' })
-  await openInbox(page)
+  await openWith(page, 2)
   await page.keyboard.press('ArrowDown')
   const changes = inboxItem(page, 'Task').getByRole('group', { name: 'Changes' })
   await expect(changes).toContainText(/1 file\+2.*src\/new\.js/)
@@ -237,7 +244,7 @@ test('a finished task shows its changes, and a commit leads back to it', async (
 
 test('several agents are selected and sent one prompt', async ({ box, app: { page } }) => {
   for (const name of ['One', 'Two', 'Three']) await chatThat(box, name, [{ reply: 'Ready.' }])
-  await openInbox(page)
+  await openWith(page, 3)
   for (const key of ['Space', 'End', 'Space', 'Enter']) await page.keyboard.press(key)
   await expect(inbox(page)).toBeHidden()
   await typeLine(page, 'Rebase')
