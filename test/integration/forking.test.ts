@@ -72,17 +72,20 @@ test('a fork that is refused, or that its agent fails to make, leaves no pane, b
 
 test('an agent that takes over is given the brief, has a name of its own, and keeps its parent', async ({ box }) => {
   const { handle } = await saveParent(box)
-  const [one, two] = await Promise.all([handOver(box, '--prompt', 'Be brief.'), handOver(box)])
+  const [one, two] = await Promise.all([handOver(box, '--mode', 'chat', '--prompt', 'Be brief.'), handOver(box)])
   expect([one.title, two.title].sort()).toEqual(['Login (Codex 2)', 'Login (Codex)'])
-  const own = await box.run(['fork', 'Login', '--brief', '-', '--name', 'Afresh'], {}, 'My own words\n')
+  const own = await box.run(
+    ['fork', 'Login', '--brief', '-', '--name', 'Afresh', '--mode', 'chat'],
+    {},
+    'My own words\n',
+  )
   expect(own.code).toBe(0)
-  await box.waitForText('Afresh', 'started with')
-  expect(await box.screen('Afresh')).not.toContain('--resume')
+  expect((await box.show('Afresh')).sessionId).toBeUndefined()
 
   await box.call('close', { target: one.id })
   await box.restart()
   await box.call('reopen', {})
-  // These agents never said that they were ready, so their first prompts are still with their panes.
+  // These chats stopped at their question of trust, so their first prompts are still with their panes.
   expect(await box.show(one.id)).toMatchObject({
     title: one.title,
     forkedFrom: handle,

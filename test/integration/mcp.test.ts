@@ -13,12 +13,12 @@ test('each tool has schemas and says whether it reads or destroys, and none give
   expect(named('readOnlyHint')).toEqual([
     'list',
     'show',
-    'brief',
     'wait',
     'reply',
     'capture',
     'history',
     'preview',
+    'brief',
     'changes',
     'worktree_list',
   ])

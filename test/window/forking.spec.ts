@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { write } from '../support/agent-stores.ts'
 import { Checkout } from '../support/repository.ts'
 import { press, test } from '../support/window-fixtures.ts'
-import { choose, keyboardOf, pane, seriousFaultsInBothThemes, tab } from '../support/window-parts.ts'
+import { choose, pane, seriousFaultsInBothThemes, tab } from '../support/window-parts.ts'
 
 test('a conversation is handed over from the keyboard, with an edited brief, into a worktree that is set up', async ({
   box,
@@ -14,9 +14,11 @@ test('a conversation is handed over from the keyboard, with an edited brief, int
   Checkout.init(box).write({ '.worktreesetup': 'touch set-up', 'login.js': 'half done\n' })
   write.claude(box, { said: ['mend the <b>login</b>', 'It is half done.'], title: 'Login' })
   await box.history()
-  await box.spawn('claude', '--resume', 'Login')
+  // Each chat stays at its question of trust, so neither agent has to speak.
+  await box.spawn('claude', '--resume', 'Login', '--chat')
+  const composerOf = (name: string) => pane(page, name).getByRole('textbox', { name: 'Message' })
   await tab(page, 'Login').click()
-  await expect(keyboardOf(page, 'Login')).toBeFocused()
+  await expect(composerOf('Login')).toBeFocused()
 
   await press(page, 'continueIn')
   const dialog = page.getByRole('dialog', { name: 'Continue “Login”' })
@@ -27,7 +29,7 @@ test('a conversation is handed over from the keyboard, with an edited brief, int
   await page.keyboard.press('ControlOrMeta+a')
   await page.keyboard.insertText('My own brief')
   await page.keyboard.press('Escape')
-  await expect(keyboardOf(page, 'Login')).toBeFocused()
+  await expect(composerOf('Login')).toBeFocused()
 
   await choose(page, 'Continue in Codex…')
   await expect(brief).toHaveValue('My own brief')
@@ -37,11 +39,11 @@ test('a conversation is handed over from the keyboard, with an edited brief, int
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
   await brief.press('Control+Enter')
 
-  await expect(keyboardOf(page, 'Login (Codex)')).toBeFocused()
-  const { cwd } = await box.waitForText('Login (Codex)', 'codex started')
+  await expect(tab(page, 'Login (Codex)')).toHaveAttribute('aria-selected', 'true')
+  const { cwd } = await box.waitForState('Login (Codex)', 'blocked')
   expect(['set-up', 'login.js'].filter((name) => existsSync(join(cwd, name)))).toHaveLength(2)
   await pane(page, 'Login (Codex)').getByRole('button', { name: 'Took over from “Login”' }).click()
-  await expect(keyboardOf(page, 'Login')).toBeFocused()
+  await expect(composerOf('Login')).toBeFocused()
   // A first prompt that has not been taken is kept through a restart.
   await box.restart()
   expect((await box.show('Login (Codex)')).unsent?.text).toBe('My own brief')
