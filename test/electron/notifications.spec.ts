@@ -57,8 +57,10 @@ test('with no window open a click opens one on that pane, and the setting turns 
 
 test('a notification says what is asked, and the next request takes its place', async ({ box, server, launch }) => {
   const page = await (await launch({ env: server.env })).window()
-  await agentIn(box, 'In sight', 'blocked')
+  await agentIn(box, 'In sight', 'idle')
+  await expect(keyboardOf(page, 'In sight')).toBeFocused()
   await openInbox(page)
+  await page.keyboard.press('ArrowDown')
   await chatThat(box, 'Asks', [runs('make'), runs('TOKEN=hunter2 make install')])
   await box.call('answer', { target: 'Asks', choices: ['allow'] })
   await expect

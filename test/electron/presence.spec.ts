@@ -10,6 +10,7 @@ test('the tray brings a window back on the inbox, opens another, and quits', asy
   await desktop.chooseInTray('Open Inbox')
   const back = await desktop.window(2)
   await expect(inbox(back)).toContainText('No agent is open')
+  await back.keyboard.press('Escape')
   const isMinimized = () => desktop.inWindow(back, (window) => window.isMinimized())
   await desktop.inWindow(back, (window) => window.minimize())
   await expect.poll(isMinimized).toBe(true)

@@ -37,7 +37,8 @@ export async function launchToEnd(box: Sandbox, display: Display | undefined) {
 }
 
 export async function loaded(page: Page) {
-  await expect(page.getByRole('main')).toBeVisible()
+  // An open dialog hides it from screen readers.
+  await expect(page.getByRole('main', { includeHidden: true })).toBeVisible()
   await page.waitForLoadState()
   return page
 }
