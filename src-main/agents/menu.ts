@@ -38,11 +38,3 @@ export function menuIn(screen: string): Menu | undefined {
   }
   return undefined
 }
-
-/** Of several calls that a dialog's title fits, those whose arguments it shows. */
-export function shownIn<T>(dialog: string, calls: T[], argumentsOf: (call: T) => Record<string, unknown>): T[] {
-  if (calls.length < 2) return calls
-  const shown = squeezed(dialog)
-  const isShown = (value: unknown): boolean => typeof value !== 'string' || shown.includes(squeezed(value))
-  return calls.filter((call) => Object.values(argumentsOf(call)).every(isShown))
-}

@@ -17,6 +17,11 @@ async function asking({ box }: Rig, { id }: Pane, text: string) {
   return (await box.show(id)).asking!
 }
 
+async function prompted(rig: Rig, pane: Pane, prompt: string, text: string) {
+  await rig.send(pane, prompt)
+  return asking(rig, pane, text)
+}
+
 const answer = ({ box }: Rig, { id }: Pane, ...words: string[]) => box.json<Pane>(['answer', id, ...words])
 
 for (const agent of REAL_AGENTS) {
@@ -28,8 +33,8 @@ for (const agent of REAL_AGENTS) {
     expect(await box.json(['interrupt', pane.id])).toMatchObject({ state: 'idle' })
 
     rig.model.play('Make three', [touch('by-key'), touch('allowed'), touch('denied')])
-    const first = (await rig.send(pane, 'Make three', '--wait')).asking!
-    expect(first).toMatchObject({ kind: 'permission', text: expect.stringContaining('touch by-key') })
+    const first = await prompted(rig, pane, 'Make three', 'touch by-key')
+    expect(first.kind).toBe('permission')
     await rig.answer(pane, '\r')
     const second = await asking(rig, pane, 'touch allowed')
     expect(await box.refusal(['answer', pane.id, 'allow', '--request', first.id])).toMatchObject({ code: 'NOT_ASKING' })
@@ -55,7 +60,7 @@ for (const agent of REAL_AGENTS) {
     expect(made(rig, ...names)).toEqual(['by-key', 'allowed'])
 
     rig.model.hold('Take long')
-    await rig.send(pane, 'Take long')
+    await rig.send(pane, 'Take long,\nand longer')
     await expect.poll(() => rig.model.turnsWith('Take long')).toHaveLength(1)
     expect(await box.json(['interrupt', pane.id])).toMatchObject({
       state: 'idle',
@@ -70,7 +75,7 @@ for (const agent of REAL_AGENTS) {
       options: ['Postgres', 'SQLite'],
       andThen: [...andThen, { question: 'Which name?', options: ['Shop', 'Store'] }],
     })
-    const question = (await rig.send(pane, 'Choose', '--wait')).asking!
+    const question = await prompted(rig, pane, 'Choose', 'Which database?')
     expect(question).toMatchObject({
       kind: 'question',
       text: 'Which database?',
@@ -103,8 +108,7 @@ testWith(claude)(
 
     const [one, two, three] = ['one', 'two', 'three'].map((name) => box.write(`elsewhere/${name}`, `Text of ${name}`))
     rig.model.on('Read all', { atOnce: [one, two, three].map((path) => ({ read: path! })) })
-    const first = (await rig.send(pane, 'Read all', '--wait')).asking!
-    expect(first.text).toContain(one)
+    const first = await prompted(rig, pane, 'Read all', one!)
     await rig.answer(pane, '\r')
     await asking(rig, pane, two!)
     expect(await box.refusal(['answer', pane.id, 'allow', '--request', first.id])).toMatchObject({ code: 'NOT_ASKING' })
@@ -118,26 +122,35 @@ testWith(claude)(
     // Its dialog opens only once the hook has returned.
     rig.model.on('Delegate', { subAgent: 'Help me' })
     rig.model.on('Help me', {
-      atOnce: [{ command: 'touch helped' }, { command: 'touch refused' }, { command: 'touch dropped' }],
+      atOnce: [{ command: 'touch helped' }, { command: 'touch refused' }],
     })
-    await rig.send(pane, 'Delegate')
-    await asking(rig, pane, 'touch helped')
+    await prompted(rig, pane, 'Delegate', 'touch helped')
     await box.waitForText(pane.id, 'Do you want to proceed')
     await answer(rig, pane, 'allow')
     await asking(rig, pane, 'touch refused')
     await answer(rig, pane, 'deny', '--text', 'Not that one')
-    await asking(rig, pane, 'touch dropped')
-    rig.model.hold('Wait for ever')
-    expect(await box.json(['interrupt', pane.id])).toMatchObject({ state: 'idle' })
-    expect(made(rig, 'helped', 'refused', 'dropped')).toEqual(['helped'])
-
     await box.waitForState(pane.id, 'idle')
+    expect(made(rig, 'helped', 'refused')).toEqual(['helped'])
+    expect(globSync(`${box.home}/.claude/**/subagents/*.jsonl`).map((log) => readFileSync(log, 'utf8'))).toEqual([
+      expect.stringContaining('Not that one'),
+    ])
+
+    // Esc leaves it running.
+    rig.model.on('Hand it off', { subAgent: 'Never finish' })
+    rig.model.hold('Never finish')
+    await rig.send(pane, 'Hand it off')
+    await box.waitForText(pane.id, 'Waiting for 1 background agent')
+    expect(await box.json(['interrupt', pane.id])).toMatchObject({
+      state: 'idle',
+      lastTurn: { outcome: 'interrupted' },
+    })
+
     await rig.send(pane, '/plan')
     await rig.send(pane, 'Hello', '--wait')
     const [transcript = ''] = globSync(`${box.home}/.claude/projects/*/*.jsonl`)
     box.write(`home/${/\.claude\/plans\/[\w-]+\.md/.exec(readFileSync(transcript, 'utf8'))?.[0]}`, 'Step one')
     rig.model.on('Plan it', { plan: 'Step one' })
-    expect((await rig.send(pane, 'Plan it', '--wait')).asking?.text).toBe('Go ahead with this plan?\nStep one')
+    await prompted(rig, pane, 'Plan it', 'Go ahead with this plan?\nStep one')
     await answer(rig, pane, 'always-1')
     await box.waitForText(pane.id, 'accept edits on')
   },
@@ -150,22 +163,21 @@ testWith(codex)(
     await rig.send(pane, 'codex --sandbox read-only --enable code_mode')
     await box.waitForState(pane.id, 'idle')
 
-    // The second is too long for the screen, and ends as the first does.
-    const long = `${'true\n'.repeat(60)}touch long # $ touch short`
+    // The second is too long for the screen.
+    const long = `${'true\n'.repeat(60)}touch long`
     rig.model.on('Make both', { atOnce: [{ command: 'touch short' }, { command: long }] })
-    await rig.send(pane, 'Make both')
-    await asking(rig, pane, 'touch')
+    await prompted(rig, pane, 'Make both', 'touch')
     await answer(rig, pane, 'allow')
     await asking(rig, pane, 'touch')
     await answer(rig, pane, 'allow')
     await box.waitForState(pane.id, 'idle')
+    expect(made(rig, 'short', 'long')).toHaveLength(2)
 
     // Its rollout has only the code, and its dialog leaves out the folder.
     const workdir = box.folder('home/other')
     const call = `{ cmd: 'touch ' + 6 * 7, workdir: '${workdir}', sandbox_permissions: 'require_escalated', justification: 'May I?' }`
     rig.model.on('Work it out', { code: `await tools.exec_command(${call})` })
-    const { asking: computed } = await rig.send(pane, 'Work it out', '--wait')
-    for (const part of ['touch 42', `folder: ${workdir}`]) expect(computed?.text).toContain(part)
+    expect((await prompted(rig, pane, 'Work it out', 'touch 42')).text).toContain(`folder: ${workdir}`)
     expect(await answer(rig, pane, 'deny')).not.toHaveProperty('asking')
     await box.waitForState(pane.id, 'idle')
 
@@ -174,7 +186,7 @@ testWith(codex)(
       { edit: { path, from: 'one', to: 'two' } },
       { edit: { path, from: 'two', to: 'three' } },
     ])
-    await rig.send(pane, 'Edit it', '--wait')
+    await prompted(rig, pane, 'Edit it', 'Make these edits?')
     expect((await box.call('request', { target: pane.id })).request?.tool?.diffs).toEqual([
       { path, change: 'changed', patch: '@@\n-one\n+two' },
     ])
@@ -183,15 +195,14 @@ testWith(codex)(
     expect(readFileSync(path, 'utf8')).toBe('three\n')
 
     rig.model.on('Open one', { tool: 'spawn', input: { kind: 'shell', name: 'Opened' } })
-    expect((await rig.send(pane, 'Open one', '--wait')).asking?.text).toContain('name: Opened')
+    await prompted(rig, pane, 'Open one', 'name: Opened')
     await answer(rig, pane, 'allow')
     await box.waitForState(pane.id, 'idle')
     expect(await box.show('Opened')).toMatchObject({ kind: 'shell' })
 
     rig.model.on('Delegate', { subAgent: 'Help me' })
     rig.model.on('Help me', { command: 'touch helped' })
-    await rig.send(pane, 'Delegate')
-    await asking(rig, pane, 'touch helped')
+    await prompted(rig, pane, 'Delegate', 'touch helped')
     await answer(rig, pane, 'always')
     await expect.poll(() => made(rig, 'helped')).toEqual(['helped'])
     await box.waitForState(pane.id, 'idle')

@@ -16,7 +16,8 @@ test('show, wait and list say what a terminal asks, and only a person can answer
   expect((await box.run(['list'])).stdout).toContain(`${id}  asks: Run this command? Shell: git push`)
   expect(await box.refusal(['answer', id, 'allow'], { CALLSIGN_PANE: id })).toMatchObject({ code: 'UNAUTHORIZED' })
   expect(await box.refusal(['answer', id, 'deny', '--text', 'a\x1b[201~'])).toMatchObject({ code: 'INVALID_INPUT' })
-  expect((await box.run(['answer', id, 'allow'])).stdout).toContain('Shell: make')
+  await box.json(['answer', id, 'allow'])
+  await expect.poll(async () => (await box.show(id)).asking?.text).toContain('make')
   expect(await box.screen(id)).toMatch(/^allowed git push\n\n/)
 })
 

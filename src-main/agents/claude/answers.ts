@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { AgentAnswers, Announced, Dialog, MenuDialog, Seen } from '../answers.ts'
 import type { Ask } from '../chat.ts'
-import { menuIn, shownIn, squeezed } from '../menu.ts'
+import { menuIn, squeezed } from '../menu.ts'
 import { askOf, responseTo } from './chat/asks.ts'
 
 /*
@@ -70,10 +70,17 @@ function byKeys({ request, ask }: Candidate, screen: string): MenuDialog | [] {
   }
 }
 
+/** Of several that one message fits, such as searches. A wrong guess would be harmless only to a hook's request. */
+function shownOn(screen: string, named: Candidate[]): Candidate[] {
+  if (named.length < 2 || named.some(({ request }) => !request.courier)) return named
+  const dialog = squeezed(screen.split(/^─{3}.*$/m).at(-1) ?? '')
+  const isShown = (value: unknown): boolean => typeof value !== 'string' || dialog.includes(squeezed(value))
+  return named.filter(({ call }) => Object.values(call.tool_input).every(isShown))
+}
+
 function dialogsFor(announced: Announced[], { screen, message = '' }: Seen): Dialog[] {
   const named = announced.flatMap(candidateOf).filter((candidate) => isNamedBy(message, candidate))
-  const dialog = screen.split(/^─{3}.*$/m).at(-1) ?? ''
-  return shownIn(dialog, named, ({ call }) => call.tool_input).flatMap((candidate): Dialog | [] => {
+  return shownOn(screen, named).flatMap((candidate): Dialog | [] => {
     const { request, ask } = candidate
     return request.courier
       ? { request, ask, replyFor: (verdict) => responseTo(ask, verdict) }

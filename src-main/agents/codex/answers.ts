@@ -5,7 +5,7 @@ import type { Environment } from '../../system/environment.ts'
 import type { AgentAnswers, Announced, MenuDialog, Seen } from '../answers.ts'
 import type { Ask } from '../chat.ts'
 import { lastIn } from '../logs/json-lines.ts'
-import { menuIn, shownIn, squeezed, type Menu } from '../menu.ts'
+import { menuIn, squeezed, type Menu } from '../menu.ts'
 import { toolCall } from '../tool-calls.ts'
 import { askOf, FOR_SESSION, planAsk } from './chat/asks.ts'
 import { readPatch } from './patch.ts'
@@ -45,7 +45,7 @@ function widerChoice(text: string, option: number): Choice {
 /** Its first option allows this once, and those before the first refusal allow more. */
 function permission(request: Announced, ask: Ask | undefined, menu: Menu): MenuDialog | [] {
   const no = menu.labels.findIndex((label) => /^(No,|Cancel\b)/.test(label))
-  if (!ask || no < 1 || !/^(Yes, (proceed|implement this plan)|Allow( {2}|$))/.test(menu.labels[0] ?? '')) return []
+  if (!ask || no < 1 || !/^(Yes, (proceed|implement this plan)|Allow\b(?! for))/.test(menu.labels[0] ?? '')) return []
   const wider = menu.labels.slice(1, no).map((label, index) => widerChoice(label, index + 1))
   return {
     request,
@@ -59,12 +59,13 @@ function permission(request: Announced, ask: Ask | undefined, menu: Menu): MenuD
 }
 
 const commands: Reader = (candidates, menu, ownCwd) => {
-  const cutAt = lastIndexOf(menu.above, CUT_SHORT)
-  const rows = cutAt === -1 ? menu.above : menu.above.slice(0, cutAt)
+  const last = lastIndexOf(menu.above, /\S/)
+  const isCut = CUT_SHORT.test(menu.above[last] ?? '')
+  const rows = isCut ? menu.above.slice(0, last) : menu.above
   const tails = rows.flatMap((row, at) => (/^\s*\$ /.test(row) ? squeezed(rows.slice(at).join('')) : []))
   const tailOf = (one: Candidate): string | undefined => {
     const whole = squeezed(`$ ${textIn(one, 'command')}`)
-    return tails.find((tail) => whole === tail || (cutAt !== -1 && whole.startsWith(tail)))
+    return tails.find((tail) => whole === tail || (isCut && whole.startsWith(tail)))
   }
   const all = candidates.filter(({ tool_name: name }) => name === 'Bash')
   const shown = all.flatMap((one) => tailOf(one) ?? [])
@@ -100,7 +101,7 @@ const mcpCalls: Reader = (candidates, menu) => {
   const [, server, tool] = /^Allowthe(.+?)MCPservertoruntool"(.+?)"\?/.exec(squeezed(dialog)) ?? []
   const plain = (name: string): string => name.replace(/\W/g, '_')
   const named = candidates.filter(({ tool_name: name }) => server && plain(name) === plain(`mcp__${server}__${tool}`))
-  return shownIn(dialog, named, (one) => one.tool_input).flatMap(({ request, tool_input: input }) => {
+  return named.flatMap(({ request, tool_input: input }) => {
     const ask = { id: request.key, title: `Use ${server}.${tool}?`, tool: toolCall({}, `${server}.${tool}`, input) }
     return permission(request, { ...ask, wider: [] }, menu)
   })

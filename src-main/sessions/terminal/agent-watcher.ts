@@ -43,6 +43,7 @@ interface Heard {
   /** By its own word, which its pane's state follows only once its store has been looked at. */
   hasBegunTurn: boolean
   isPrompted?: boolean
+  areSubAgentsStopped?: boolean
   lastPublished?: StateChange['state']
 }
 
@@ -188,6 +189,11 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     if (this.#heard.state === 'idle' && this.#heard.lastPublished !== state) this.#publish({ state })
   }
 
+  /** It will then say that its turn is done. */
+  noteSubAgentsStopped(): void {
+    this.#heard.areSubAgentsStopped = true
+  }
+
   get isSuspending(): boolean {
     return this.#suspendGuard?.isSuspending ?? false
   }
@@ -323,7 +329,9 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
     this.#heard.hasBegunTurn = false
     this.#heard.hasEndedTurn = true
     this.#heard.isPrompted &&= false
-    return { said, wasTurn }
+    const { areSubAgentsStopped } = this.#heard
+    this.#heard.areSubAgentsStopped = undefined
+    return { said: areSubAgentsStopped ? { outcome: 'interrupted' } : said, wasTurn }
   }
 
   #publish(change: StateChange, after: Promise<void> = Promise.resolve()): void {

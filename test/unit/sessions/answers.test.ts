@@ -115,7 +115,7 @@ test.each([
 
 function claudeAsks(core: ScriptedCore, agent: ScriptedAgent, key: string, command: string, pid = agent.pid) {
   const asks = { key, call: { tool_name: 'Bash', tool_input: { command } }, waits: true }
-  return core.report(agent.secret, { asks, pid, entrypoint: 'cli' })
+  return core.report(agent.secret, { asks, pid, entrypoint: pid === agent.pid ? 'cli' : 'sdk-cli' })
 }
 
 async function claudeInTurn() {

@@ -12,8 +12,9 @@ const MAX_PRESSES = 3
 const BETWEEN_PRESSES_MS = 2500
 const ENDS_MS = 20_000
 const BOX_DRAWN = { quietMs: 250, limitMs: 1000 }
-/** Ctrl+U, which can be undone, and Backspace for the line break before it. */
-const DELETE_LINE = '\x15\x7f'
+/** Ctrl+U deletes a row of the screen, or the line break before an empty one. Many more at once would be taken for a paste. */
+const DELETE_ROWS = '\x15'.repeat(12)
+const MAX_BATCHES = 5
 
 type ByKeys = Extract<AgentAnswers['interrupt'], { by: 'keys' }>
 
@@ -61,13 +62,18 @@ interface Pressing extends TypingScope {
   signal: AbortSignal
 }
 
-async function pressUntil(hasEnded: () => boolean, { terminal, dialogs, route, signal }: Pressing): Promise<void> {
+async function pressUntil(
+  hasEnded: () => boolean,
+  { terminal, program, dialogs, route, signal }: Pressing,
+): Promise<void> {
   for (let presses = 0; presses < MAX_PRESSES; presses++) {
     // A person's Esc and this one would make a double.
     await dialogs.untilHandsOff(signal)
-    const keys = route.keysFor(await dialogs.seen(), presses)
+    const seen = await dialogs.seen()
+    const keys = route.keysFor(seen, presses)
     signal.throwIfAborted()
     if (keys === undefined || hasEnded()) return
+    if (seen.hasSubAgents) program.agent?.watcher.noteSubAgentsStopped()
     const pressedAt = performance.now()
     await terminal.host.write(terminal.id, keys)
     await dialogs.notePressed()
@@ -80,16 +86,16 @@ async function pressUntil(hasEnded: () => boolean, { terminal, dialogs, route, s
 
 /**
  * Interrupted before it has said anything, the agent puts the prompt back in its input box, where it would stop the next.
- * It is taken out only if Callsign typed it, and no key has reached the pane since.
+ * It is taken out only if Callsign typed it, and no key has reached the pane since. Ctrl+Y brings it back.
  */
 async function takeBackPrompt(scope: TypingScope, { watcher }: AgentRun): Promise<void> {
-  const { terminal, state } = scope
-  const lines = terminal.drafts.memory.submitted?.split('\n') ?? []
-  // It deletes a row of the screen at a time.
-  const rows = lines.reduce((sum, line) => sum + 1 + Math.ceil((2 * line.length) / terminal.size.cols), 0)
-  if (rows === 0 || terminal.drafts.typist !== undefined) return
-  await untilQuiet(scope, BOX_DRAWN)
-  const area = await terminal.inputArea()
-  if (terminal.drafts.typist !== undefined || watcher.said.state !== 'idle' || !watcher.screen?.showsDraft(area)) return
-  await terminal.host.write(terminal.id, DELETE_LINE.repeat(Math.min(rows, terminal.size.rows)))
+  const { terminal } = scope
+  if (terminal.drafts.memory.submitted === undefined) return
+  for (let batches = 0; batches < MAX_BATCHES; batches++) {
+    await untilQuiet(scope, BOX_DRAWN)
+    const area = await terminal.inputArea()
+    const isUntouched = terminal.drafts.typist === undefined && watcher.said.state === 'idle'
+    if (!isUntouched || !watcher.screen?.showsDraft(area)) return
+    await terminal.type(DELETE_ROWS)
+  }
 }
