@@ -12,7 +12,9 @@ import { useRequest } from './use-request.ts'
 /** One pane's queue, and a box for its next follow-up. */
 export function QueueDialog({ paneId, onClose }: { paneId: string; onClose: () => void }): ReactElement | null {
   const pane = useFromCore((core) => core.pane(paneId))
-  useEffect(() => void (pane ?? onClose()), [pane, onClose])
+  useEffect(() => {
+    if (!pane) onClose()
+  }, [pane, onClose])
   return pane ? <OpenDialog pane={pane} onClose={onClose} /> : null
 }
 

@@ -31,7 +31,9 @@ export function Recipients({ agents, ticked, outcomes, onChange }: Props): React
     const others = ticked.filter((id) => !ids.includes(id))
     return (
       <input
-        ref={(box) => void (box && (box.indeterminate = count > 0 && count < ids.length))}
+        ref={(box) => {
+          if (box) box.indeterminate = count > 0 && count < ids.length
+        }}
         type="checkbox"
         tabIndex={tabIndex}
         checked={count === ids.length}
