@@ -73,7 +73,7 @@ test('a fork that is refused, or that its agent fails to make, leaves no pane, b
 test('an agent that takes over is given the brief, has a name of its own, and keeps its parent', async ({ box }) => {
   const { handle } = await saveParent(box)
   const [one, two] = await Promise.all([handOver(box, '--mode', 'chat', '--prompt', 'Be brief.'), handOver(box)])
-  expect([one.title, two.title].sort()).toEqual(['Login (Codex 2)', 'Login (Codex)'])
+  expect(new Set([one.title, two.title])).toEqual(new Set(['Login (Codex)', 'Login (Codex 2)']))
   const own = await box.run(
     ['fork', 'Login', '--brief', '-', '--name', 'Afresh', '--mode', 'chat'],
     {},
