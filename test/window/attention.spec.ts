@@ -76,7 +76,10 @@ test(
   },
 )
 
-test('a key that is still held from a dialog does not answer the agent', async ({ box, app: { page } }) => {
+test('a key that is doubled, or still held from a dialog, does not answer the agent', async ({
+  box,
+  app: { page },
+}) => {
   await box.spawn('shell', '--name', 'Here')
   await agentIn(box, 'Asks', 'blocked')
   await expect(tab(page, 'Asks')).toHaveAccessibleDescription('Needs you')
@@ -86,8 +89,19 @@ test('a key that is still held from a dialog does not answer the agent', async (
   await page.keyboard.down('Enter')
   await page.keyboard.up('Enter')
   await page.keyboard.type('after')
-  await box.waitForText('Asks', 'after')
-  expect(await box.screen('Asks')).toBe('blocked\nafter')
+
+  await openInbox(page)
+  // Made together, so that they are a doubled key however slow the machine is.
+  const enters = await page.evaluateHandle(() =>
+    [1, 2].map(() => new KeyboardEvent('keydown', { key: 'Enter', keyCode: 13, bubbles: true, cancelable: true })),
+  )
+  for (const index of [0, 1]) {
+    await enters.evaluate((events, at) => document.activeElement!.dispatchEvent(events[at]!), index)
+    await expect(keyboardOf(page, 'Asks')).toBeFocused()
+  }
+  await page.keyboard.type(' both')
+  await box.waitForText('Asks', 'both')
+  expect(await box.screen('Asks')).toBe('blocked\nafter both')
 })
 
 test('a failed turn is shown as failed, with its error, and Retry prompts the agent', async ({
