@@ -50,22 +50,24 @@ function Stated({ usage, pane }: { usage: Usage; pane: Pane }): ReactElement {
         type="button"
         className="usage"
         popoverTarget={id}
-        aria-label={label}
         title={label}
         // The keyboard then goes back to where it was when the details close.
         onMouseDown={(event) => event.preventDefault()}
       >
-        {usage.model && <bdi className="usage-model title">{usage.model}</bdi>}
-        {usage.costUsd ? <span className="usage-cost">{formatCost(usage)}</span> : null}
-        <Context usage={usage} />
-        {tightest && (
-          <span className="usage-limit" data-warns>
-            <Gauge size={13} />
-            <span className="usage-figure">
-              {tightest.name} {Math.round(tightest.usedPercent)}%
+        <span className="usage-spoken">{label}</span>
+        <span className="usage-shown" aria-hidden>
+          {usage.model && <bdi className="usage-model title">{usage.model}</bdi>}
+          {usage.costUsd ? <span className="usage-cost">{formatCost(usage)}</span> : null}
+          <Context usage={usage} />
+          {tightest && (
+            <span className="usage-limit" data-warns>
+              <Gauge size={13} />
+              <span className="usage-figure">
+                {tightest.name} {Math.round(tightest.usedPercent)}%
+              </span>
             </span>
-          </span>
-        )}
+          )}
+        </span>
       </button>
       <div
         {...keepsEscape}

@@ -162,20 +162,23 @@ const withStatusLine: RealAgent = {
   },
 }
 
-testWith(withStatusLine)("claude: a fork does not take over its parent's cost, and a new model shows at once", async ({ rig, box }) => {
-  countTokens(rig)
-  const pane = await rig.open('--', '--model', 'claude-sonnet-5-6')
-  await expectUsage(rig, pane).toEqual({ model: 'claude-sonnet-5-6', contextWindow: 1_000_000 })
-  await box.waitForText(pane.id, 'my own line')
-  await rig.turn(pane, 'first 10k')
-  await expectUsage(rig, pane).toMatchObject({ costUsd: 0.02035 })
-  // It saves its total as it leaves a conversation, and a fork then begins with that.
-  await rig.send(pane, '/clear')
-  await expectUsage(rig, pane).toEqual({ model: 'claude-sonnet-5-6', contextWindow: 1_000_000 })
-  await rig.send(pane, '/model haiku')
-  await expectUsage(rig, pane).toMatchObject({ model: 'claude-haiku-5-5' })
+testWith(withStatusLine)(
+  "claude: a fork does not take over its parent's cost, and a new model shows at once",
+  async ({ rig, box }) => {
+    countTokens(rig)
+    const pane = await rig.open('--', '--model', 'claude-sonnet-5-6')
+    await expectUsage(rig, pane).toEqual({ model: 'claude-sonnet-5-6', contextWindow: 1_000_000 })
+    await box.waitForText(pane.id, 'my own line')
+    await rig.turn(pane, 'first 10k')
+    await expectUsage(rig, pane).toMatchObject({ costUsd: 0.02035 })
+    // It saves its total as it leaves a conversation, and a fork then begins with that.
+    await rig.send(pane, '/clear')
+    await expectUsage(rig, pane).toEqual({ model: 'claude-sonnet-5-6', contextWindow: 1_000_000 })
+    await rig.send(pane, '/model haiku')
+    await expectUsage(rig, pane).toMatchObject({ model: 'claude-haiku-5-5' })
 
-  const fork = await box.call('fork', { target: rig.model.turnsWith('first 10k')[0]!.sessionId! })
-  await rig.send(fork, 'forked 7k', '--wait')
-  await expectUsage(rig, fork).toMatchObject({ contextTokens: 7000 + CACHED, costUsd: 0.01435 })
-})
+    const fork = await box.call('fork', { target: rig.model.turnsWith('first 10k')[0]!.sessionId! })
+    await rig.send(fork, 'forked 7k', '--wait')
+    await expectUsage(rig, fork).toMatchObject({ contextTokens: 7000 + CACHED, costUsd: 0.01435 })
+  },
+)

@@ -29,7 +29,8 @@ test('the header warns in words and shapes, leaves a narrow pane its name, and o
   const name = 'Mend the login'
   const state = await claudeIn(box, name)
   state({ tokens: 84_000, usd: 1.2 })
-  await expect(meter(page, name)).toHaveText('claude-opus-5-6$1.2042%')
+  const shown = meter(page, name).locator('.usage-shown')
+  await expect(shown).toHaveText('claude-opus-5-6$1.2042%')
   await expect(meter(page, name).locator('svg')).toHaveCount(0)
 
   const resetsAt = new Date(Date.now() + 3_600_000).toISOString()
@@ -58,7 +59,7 @@ test('the header warns in words and shapes, leaves a narrow pane its name, and o
 
   await box.spawn('shell', '--split', name)
   await box.spawn('shell', '--split', name)
-  await expect(meter(page, name).getByText('claude-opus-5-6')).toBeHidden()
+  await expect(shown.getByText('claude-opus-5-6')).toBeHidden()
   await expect(meter(page, name).locator('svg:visible')).toHaveCount(2)
   expect(await header(page, name).evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0)
   await meter(page, name).click()

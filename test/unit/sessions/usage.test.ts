@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync } from 'node:fs'
+import { appendFileSync, existsSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import records from '../../fixtures/usage-records.json' with { type: 'json' }
 import { linesOf, write } from '../../support/agent-stores.ts'
@@ -39,6 +39,7 @@ test('what an agent stated after Quit is kept, though the machine has since been
   const { core, agent, sessionId } = await claudeAtWork()
   await core.quit()
   const file = stateUsage(core.box, agent.secret, { [sessionId]: { tokens: 900, usd: 2 } })
+  utimesSync(file, new Date(), new Date())
   core.loseHost()
   await core.start()
   expect(agent.pane).toMatchObject({ state: 'asleep', usage: { contextTokens: 900, costUsd: 2 } })
