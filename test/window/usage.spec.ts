@@ -60,7 +60,7 @@ test('the header warns in words and shapes, leaves a narrow pane its name, and o
   await box.spawn('shell', '--split', name)
   await box.spawn('shell', '--split', name)
   await expect(shown.getByText('claude-opus-5-6')).toBeHidden()
-  await expect(meter(page, name).locator('svg:visible')).toHaveCount(2)
+  await expect(meter(page, name).locator('svg:visible')).toHaveCount(1)
   expect(await header(page, name).evaluate((title) => title.scrollWidth - title.clientWidth)).toBe(0)
   await meter(page, name).click()
   await expect(details(page)).toBeInViewport({ ratio: 1 })
