@@ -10,7 +10,7 @@ const comeBackTo = (paneId: string | undefined): void => returnAfterDialog({ typ
 
 export function InboxDialog({ start, onClose }: { start: Start; onClose: () => void }): ReactElement {
   return (
-    <Modal title="Inbox" size="wide" onClose={onClose}>
+    <Modal title="Inbox" size="full" onClose={onClose}>
       <Inbox start={start} onLeave={onClose} onAside={comeBackTo} />
     </Modal>
   )

@@ -13,7 +13,7 @@ export interface Place {
   promptSelected: () => void
 }
 
-export const PRIMARY = isMac ? 'Cmd' : 'Ctrl'
+const PRIMARY = isMac ? 'Cmd' : 'Ctrl'
 export const FIELD = 'input, textarea'
 /** Of the view, so that a line or two stay in sight. */
 const PAGE_SHARE = 0.85

@@ -8,8 +8,8 @@ import './modal.css'
 interface Props {
   title: string
   onClose: () => void
-  /** A `bare` one has no heading and no padding. A `short` one grows with its lists, which then scroll. */
-  size?: 'bare' | 'short' | 'tall' | 'wide'
+  /** A `bare` one has no heading and no padding. A `full` one nearly fills the window, and has no padding either. A `short` one grows with its lists, which then scroll. */
+  size?: 'bare' | 'short' | 'tall' | 'wide' | 'full'
   /** A click outside is no answer: it may be the second of the double click that asked. */
   isQuestion?: boolean
   /** Runs once the pane has the keyboard again, so that it can take it elsewhere. */

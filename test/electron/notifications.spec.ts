@@ -64,7 +64,7 @@ test('a notification says what is asked, and the next request takes its place', 
   await chatThat(box, 'Asks', [runs('make'), runs('TOKEN=hunter2 make install')])
   await box.call('answer', { target: 'Asks', choices: ['allow'] })
   await expect
-    .poll(async () => (await server.received()).slice(-2))
+    .poll(() => server.received().slice(-2))
     .toEqual([
       ['Asks', 'Claude Code asks: Run this command? Bash: make'],
       ['Asks', 'Claude Code asks: Run this command? Bash: TOKEN=…'],
