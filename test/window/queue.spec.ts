@@ -1,4 +1,6 @@
 import { expect, type Page } from '@playwright/test'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { chatThat, heardBy } from '../support/asking-agent.ts'
 import { button, composer } from '../support/chat-parts.ts'
 import { promptedAgent } from '../support/prompted-agent.ts'
@@ -102,7 +104,7 @@ test("a chat's composer queues, and Esc in an edit does not interrupt the turn",
   expect(await seriousFaultsInBothThemes(page)).toEqual([])
   await page.keyboard.press('Escape')
   await expect(editor(page)).toBeHidden()
-  box.write('project/go', '')
+  writeFileSync(join(box.project, 'go'), '')
   await expect(prompts(page)).toHaveText(['third'])
   expect(heardBy(box, 'Talk')).toEqual(['second'])
   await page.reload()

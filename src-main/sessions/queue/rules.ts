@@ -31,7 +31,7 @@ export function queueAfter(before: SessionStatus, now: SessionStatus): SavedQueu
 }
 
 /** Undefined while the pane holds no agent. */
-export function shownHandle({ owner, records }: QueueScope): string | undefined {
+function shownHandle({ owner, records }: QueueScope): string | undefined {
   return records.panes.find(owner.paneId)?.handle
 }
 
