@@ -18,14 +18,14 @@ interface EventProperties {
 /** The part of OpenCode's plugin interface that is used here. Reads of `route`, `state` and `ui` are reactive. */
 interface TuiApi {
   route: { current: { name: string; params?: { sessionID?: string } } }
-  state: UsageState & {
+  state: {
     ready: boolean
     session: {
       get(id: string): { parentID?: string; title: string; time: { created: number } } | undefined
       status(id: string): { type: string } | undefined
       messages?(id: string): readonly unknown[]
     }
-  }
+  } & UsageState
   ui: { dialog: { open: boolean } }
   client: { session: { update(change: { sessionID: string; title?: string }, ...more: unknown[]): Promise<unknown> } }
   event: { on(type: string, listener: (event: { properties: EventProperties }) => void): void }
