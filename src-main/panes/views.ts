@@ -188,7 +188,8 @@ function withReason({ name, sessionId }: ConversationRecord, { whyUntracked, nam
 }
 
 /** For a moment after a switch, the agent speaks of another conversation than the one that its pane holds. */
-function usageOf(conversation: ConversationRecord, { usage }: SessionStatus): Pane['usage'] {
+function usageOf(conversation: ConversationRecord, { usage, whyUntracked }: SessionStatus): Pane['usage'] {
+  if (whyUntracked !== undefined) return undefined
   const isOfThis = conversation.sessionId === undefined || conversation.sessionId === usage?.sessionId
   return describeUsage(conversation, isOfThis ? usage?.stated : undefined)
 }
