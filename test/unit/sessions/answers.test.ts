@@ -150,6 +150,19 @@ test('a hook is let go once its dialog is answered by key, or if none opens', as
   expect(await outcomeOf(hook('second'))).toBe('done')
 })
 
+test('of calls that one message fits, the one on the screen is offered, and the others keep their hooks', async () => {
+  const { core, agent, hook } = await claudeInTurn()
+  agent.footer = 'Web Search("cats")'
+  agent.draw()
+  agent.say('blocked', 'approve Web Search')
+  for (const query of ['dogs', 'cats']) {
+    const asks = { key: query, call: { tool_name: 'WebSearch', tool_input: { query } }, waits: true }
+    void core.report(agent.secret, { asks, pid: agent.pid, entrypoint: 'cli' })
+    await pass(500)
+  }
+  expect([agent.pane.asking?.text, await outcomeOf(hook('dogs'))]).toEqual([expect.stringContaining('cats'), 'waiting'])
+})
+
 test('a request that was made while no core ran is shown by the next', async () => {
   const { core, agent } = await claudeInTurn()
   await core.crash()

@@ -47,6 +47,7 @@ export class Dialogs extends EventEmitter<{ change: []; looked: [] }> {
   #shown: { dialog: Dialog; since: number } | undefined
   /** Of the last that was shown, until that is known to be over. */
   #shownKey: string | undefined
+  #keysWhenShown = 0
   #state: AgentState | undefined
   #round: number
   #keys = { count: 0, at: -Infinity, wereInMenu: false }
@@ -96,14 +97,14 @@ export class Dialogs extends EventEmitter<{ change: []; looked: [] }> {
     // An agent that gives no state would never be seen to open the dialog.
     else if (announces && this.#state !== undefined) this.announced.add(announces)
     else return
-    this.#lookAgainLater()
+    this.#letHooksGoUnlessBlocked()
     void this.look()
   }
 
   caughtUp(): Promise<void> {
     this.#isCatchingUp = false
     this.#turnEndedAt = performance.now()
-    if (this.announced.hasHooks) this.#lookAgainLater()
+    if (this.announced.hasHooks) this.#letHooksGoUnlessBlocked()
     return this.look()
   }
 
@@ -176,7 +177,7 @@ export class Dialogs extends EventEmitter<{ change: []; looked: [] }> {
       this.#round++
       this.#show(undefined)
       if (state === 'idle' && before !== undefined) this.#turnEndedAt = performance.now()
-      if (this.announced.hasHooks) this.#lookAgainLater()
+      if (this.announced.hasHooks) this.#letHooksGoUnlessBlocked()
     }
     if (this.#isWorthLooking) void this.look()
     this.emit('looked')
@@ -208,7 +209,7 @@ export class Dialogs extends EventEmitter<{ change: []; looked: [] }> {
   }
 
   /** A hook whose dialog does not open was answered by key before it spoke, or is itself what keeps that shut. */
-  #lookAgainLater(): void {
+  #letHooksGoUnlessBlocked(): void {
     clearTimeout(this.#timers.apart)
     this.#timers.apart = setTimeout(() => {
       if (this.#state !== 'blocked') this.announced.letHooksGo()
@@ -236,7 +237,9 @@ export class Dialogs extends EventEmitter<{ change: []; looked: [] }> {
   #show(dialog: Dialog | undefined): void {
     const [before, shownKey] = [this.#shown, this.#shownKey]
     if (dialog && dialog.request.key !== shownKey) {
-      this.announced.drop(({ key }) => key === shownKey)
+      // With no key since, the last one has only been covered, or was taken for this one before this was announced.
+      if (this.#keys.count > this.#keysWhenShown) this.announced.drop(({ key }) => key === shownKey)
+      this.#keysWhenShown = this.#keys.count
       this.#shownKey = dialog.request.key
     }
     const isSame = before && before.dialog.request.key === dialog?.request.key
