@@ -1,3 +1,4 @@
+import type { Choice } from '../../src-shared/chat.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Ask, Verdict } from './chat.ts'
 import type { Menu } from './menu.ts'
@@ -47,6 +48,12 @@ export interface MenuDialog extends ForRequest {
   /** Keys go to a field in it, and not to its menu. */
   isEditing?: boolean
   answerFor(verdict: Verdict): MenuAnswer
+}
+
+/** For a menu that has the plain yes, then each of `wider`, and then the refusal. */
+export function permissionAnswer(wider: Choice[], verdict: Verdict, reasonAs: 'words' | 'thenPrompt'): MenuAnswer {
+  if (verdict.type === 'allow') return { option: wider.findIndex(({ id }) => id === verdict.wider) + 1 }
+  return { option: wider.length + 1, [reasonAs]: verdict.type === 'deny' ? verdict.reason : undefined }
 }
 
 export type Dialog = CourierDialog | MenuDialog

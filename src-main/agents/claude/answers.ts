@@ -1,5 +1,12 @@
 import { z } from 'zod'
-import type { AgentAnswers, Announced, Dialog, MenuDialog, Seen } from '../answers.ts'
+import {
+  permissionAnswer,
+  type AgentAnswers,
+  type Announced,
+  type Dialog,
+  type MenuDialog,
+  type Seen,
+} from '../answers.ts'
 import type { Ask } from '../chat.ts'
 import { menuIn, squeezed } from '../menu.ts'
 import { askOf, responseTo } from './chat/asks.ts'
@@ -59,15 +66,7 @@ function byKeys({ request, ask }: Candidate, screen: string): MenuDialog | [] {
     const [label = '', description] = text.split(' · ')
     return { id: `always-${index + 1}`, label, description }
   })
-  return {
-    request,
-    ask: { ...ask, wider },
-    menu,
-    answerFor: (verdict) =>
-      verdict.type === 'allow'
-        ? { option: wider.findIndex(({ id }) => id === verdict.wider) + 1 }
-        : { option: no, words: verdict.type === 'deny' ? verdict.reason : undefined },
-  }
+  return { request, ask: { ...ask, wider }, menu, answerFor: (verdict) => permissionAnswer(wider, verdict, 'words') }
 }
 
 /** Of several that one message fits, such as searches. A wrong guess would be harmless only to a hook's request. */

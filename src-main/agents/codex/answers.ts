@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import type { Choice } from '../../../src-shared/chat.ts'
 import type { Environment } from '../../system/environment.ts'
-import type { AgentAnswers, Announced, MenuDialog, Seen } from '../answers.ts'
+import { permissionAnswer, type AgentAnswers, type Announced, type MenuDialog, type Seen } from '../answers.ts'
 import type { Ask } from '../chat.ts'
 import { lastIn } from '../logs/json-lines.ts'
 import { menuIn, squeezed, type Menu } from '../menu.ts'
@@ -51,10 +51,7 @@ function permission(request: Announced, ask: Ask | undefined, menu: Menu): MenuD
     request,
     ask: { ...ask, wider },
     menu,
-    answerFor: (verdict) =>
-      verdict.type === 'allow'
-        ? { option: wider.findIndex(({ id }) => id === verdict.wider) + 1 }
-        : { option: no, thenPrompt: verdict.type === 'deny' ? verdict.reason : undefined },
+    answerFor: (verdict) => permissionAnswer(wider, verdict, 'thenPrompt'),
   }
 }
 

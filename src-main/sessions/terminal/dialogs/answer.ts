@@ -18,7 +18,7 @@ const [UP, ESCAPE] = ['\x1b[A', '\x1b']
 interface Answering extends TypingScope {
   dialogs: Dialogs
   /** Throws if a key has reached the pane since the request was last seen to be open. */
-  requireNoKeys(): void
+  requireNoKeys: () => void
 }
 
 function unreadError(paneId: string): CallsignError {
@@ -78,7 +78,10 @@ async function deliver(
   const dialog = dialogs.shown?.dialog
   if (!dialog || dialogs.requests.shown?.id !== id) throw overError(paneId)
   const answering = { ...scope, dialogs, requireNoKeys }
-  if (!('menu' in dialog)) return void (await byCourier(answering, dialog, verdict))
+  if (!('menu' in dialog)) {
+    await byCourier(answering, dialog, verdict)
+    return undefined
+  }
   requirePlainText(text)
   const keys = dialog.answerFor(verdict)
   try {
