@@ -100,6 +100,16 @@ for (let format = 1; format <= MIGRATIONS.length; format++) {
     ])
     expect(workspace.panes[0]?.mode).toBe(format >= 6 ? 'chat' : 'terminal')
     if (format >= 4) expect(workspace.panes[0]).toMatchObject({ unseen: true, lastTurn: { error: 'Overloaded' } })
+    if (format >= 8)
+      expect(workspace.panes.slice(0, 3)).toMatchObject([
+        {
+          queued: [{ text: 'Then add a test' }],
+          queuePaused: 'The last turn failed.',
+          usage: { model: 'opus', contextTokens: 5000, costUsd: 1.25 },
+        },
+        {},
+        { forkedFrom: workspace.panes[0]?.handle },
+      ])
     expect((await client.call('launchOptions', {})).folders).toEqual(['/srv/shop'])
     expect(globSync(join(box.data, `backups/*-format-${format}.db`))).toHaveLength(format < MIGRATIONS.length ? 1 : 0)
     if (format === 1) return

@@ -5,7 +5,7 @@ import { applyChange, SentWorkspace } from '../../src-shared/workspace-changes.t
 
 const overTheWire = (value: unknown) => JSON.parse(JSON.stringify(value))
 const maybe = <T>(value: T) => fc.constantFrom(value, undefined)
-const items = fc.uniqueArray(fc.record({ id: fc.constantFrom(...'abcd'), error: maybe('lost') }), {
+const items = fc.uniqueArray(fc.record({ id: fc.constantFrom('a', 'b', 'c', 'd'), error: maybe('lost') }), {
   selector: ({ id }) => id,
 })
 const contents = fc.record({ panes: items, tabs: items, activeTabId: maybe('a') })
