@@ -22,7 +22,7 @@ export function Sidebar({ workspace }: { workspace: Workspace }): ReactElement {
   const tree = useRef<HTMLDivElement>(null)
   const isPointerOnTree = usePointerWithin(tree)
   return (
-    <aside className="sidebar" aria-label="Conversations">
+    <aside className="sidebar" aria-label="Conversations" data-shows-history={showsHistory}>
       <div className="brand">
         <img src={icon} alt="" width={18} height={18} />
         <h1 className="title">Callsign</h1>

@@ -48,6 +48,7 @@ export function TabBar({ tabs }: { tabs: Tab[] }): ReactElement {
             className="tab-list"
             role="tablist"
             aria-label="Tabs"
+            data-overflows={hidden.length > 0}
             onKeyDown={onKeyDown}
             onWheel={({ currentTarget, deltaY }) => (currentTarget.scrollLeft += deltaY)}
             {...list}
