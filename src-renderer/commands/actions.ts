@@ -1,4 +1,4 @@
-import { turnProblemOf, WaitingRound } from '../../src-shared/attention.ts'
+import { isOnScreen, turnProblemOf, WaitingRound } from '../../src-shared/attention.ts'
 import { forEachSuccessor, type AppCommand, type CommandId } from '../../src-shared/commands.ts'
 import type { AgentKind } from '../../src-shared/kinds.ts'
 import type { Direction, Side } from '../../src-shared/layout.ts'
@@ -156,13 +156,16 @@ function inBody(method: Exclude<keyof PaneBody, 'selection' | 'paste'>): Action 
   return (place) => bodyOf(place)?.[method]?.bind(bodyOf(place))
 }
 
-/** A chat's own body has the reason that is being typed. */
+/** Never from the row or the tab of a pane that is out of sight. A chat's own body has the reason that is being typed. */
 function answerPermission(choice: 'allow' | 'deny'): Action {
   const inTerminal = onPane(
     ({ core, pane }) => core.call('answer', { target: pane.id, request: pane.asking?.id, choices: [choice] }),
     ({ pane }) => pane.asking?.kind === 'permission',
   )
-  return (place, core) => (place?.pane.mode === 'chat' ? inBody(choice) : inTerminal)(place, core)
+  return (place, core) => {
+    if (!place || !isOnScreen(place.pane, useWindow.getState())) return undefined
+    return (place.pane.mode === 'chat' ? inBody(choice) : inTerminal)(place, core)
+  }
 }
 
 const ACTIONS: Record<CommandId, Action> = {

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { agentAsking } from '../support/reporting-agent.ts'
 import { press, test } from '../support/window-fixtures.ts'
+import { keyboardOf, row } from '../support/window-parts.ts'
 
 test('the commands allow, deny and interrupt act on an agent in a terminal', async ({ box, app: { page } }) => {
   const { id } = await agentAsking(box, 'Asks', 'make', 'git push', 'rm -r build')
@@ -20,4 +21,17 @@ test('the commands allow, deny and interrupt act on an agent in a terminal', asy
   await page.keyboard.press('Enter')
   expect(await box.waitForState(id, 'idle')).toMatchObject({ lastTurn: { outcome: 'interrupted' } })
   expect(await box.screen(id)).toContain('allowed make\ndenied git push\ndenied rm -r build')
+})
+
+test('allow and deny do nothing from the row of an agent that is out of sight', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'Here')
+  await agentAsking(box, 'Asks', 'rm -r build')
+  await expect(page.getByRole('button', { name: 'Asks' })).toHaveAttribute('title', /rm -r build/)
+  await row(page, 'Asks').focus()
+  await press(page, 'allow')
+  await page.keyboard.press('Enter')
+  await expect(keyboardOf(page, 'Asks')).toBeFocused()
+  await press(page, 'deny')
+  await box.waitForState('Asks', 'idle')
+  expect(await box.screen('Asks')).toContain('denied rm -r build')
 })
