@@ -1,5 +1,5 @@
 import { memo, useLayoutEffect, useRef, useState, type ReactElement } from 'react'
-import { markOf, problemOf, waitingIn } from '../../src-shared/attention.ts'
+import { groupOf, markOf, problemOf, waitingIn, type Group } from '../../src-shared/attention.ts'
 import { lastSegment } from '../../src-shared/automatic-names.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import type { Subject } from '../commands/actions.ts'
@@ -12,11 +12,14 @@ import { goToPane, returnKeyboard } from '../window/focus.ts'
 import { describePane, RowMark } from './row.tsx'
 import { useKeyboardWithin, usePointerWithin } from './use-within.ts'
 
+/** After those that ask, as in the inbox. */
+const LATER_GROUPS: (Group | undefined)[] = ['failed', 'finished']
+
 /** A pane that could not start waits for nothing, and still needs a person. */
 function pinsOf(panes: Pane[]): Pane[] {
   const all = [...new Set([...waitingIn(panes), ...panes.filter((pane) => markOf(pane) === 'failed')])]
-  const isFinished = (pane: Pane): number => Number(markOf(pane) === 'unseen')
-  return all.sort((one, other) => isFinished(one) - isFinished(other))
+  const rank = (pane: Pane): number => LATER_GROUPS.indexOf(groupOf(pane))
+  return all.sort((one, other) => rank(one) - rank(other))
 }
 
 /**

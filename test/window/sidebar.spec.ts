@@ -98,6 +98,14 @@ test('what waits is pinned, moves nothing under the pointer, and is counted', as
   await expect(page.getByRole('dialog')).toContainText('Asks')
 })
 
+test('questions are pinned ahead of failures, as in the inbox', async ({ box, app: { page } }) => {
+  await box.spawn('shell', '--name', 'Here')
+  await agentIn(box, 'Broke', 'working')
+  await setState(box, 'Broke', 'error')
+  await agentIn(box, 'Asks', 'blocked')
+  await expect(pinned(page)).toHaveText([/^Asks/, /^Broke/])
+})
+
 test('agents are selected by pointer and by keyboard for one prompt, and shells never are', async ({
   box,
   app: { page },
