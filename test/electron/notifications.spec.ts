@@ -62,6 +62,7 @@ test('a notification says what is asked, and the next request takes its place', 
   await openInbox(page)
   await page.keyboard.press('ArrowDown')
   await chatThat(box, 'Asks', [runs('make'), runs('TOKEN=hunter2 make install')])
+  await expect.poll(() => server.received().at(-1)?.[1]).toContain('Bash: make')
   await box.call('answer', { target: 'Asks', choices: ['allow'] })
   await expect
     .poll(() => server.received().slice(-2))

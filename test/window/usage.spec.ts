@@ -82,7 +82,7 @@ test("a task's cost has its closed conversations, says what it lacks, and is not
   await box.history()
   tree.commit({ 'new.txt': 'new\n' })
 
-  await box.call('focus', { target: 'First' })
+  await box.call('focus', { target: 'First', reveal: true })
   await expect(keyboardOf(page, 'First')).toBeFocused()
   await press(page, 'worktrees')
   await expect(page.getByRole('listitem', { name: 'feat', exact: true })).toContainText('$3.50+')
