@@ -6,6 +6,7 @@ import { canRetry } from '../actions/start-again.ts'
 import { canRun, runCommand } from '../commands/actions.ts'
 import { useDialogCommands } from '../commands/dialog-commands.ts'
 import { useCore } from '../core/handle.ts'
+import { ignoreDoubledEnter } from '../ui/doubled-enter.ts'
 import { goToPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
 import type { TaskCommand } from './changes-summary.tsx'
@@ -14,7 +15,7 @@ import { Item } from './item.tsx'
 import { KeyHints } from './key-hints.tsx'
 import { focusList, onInboxKey } from './keys.ts'
 import { List } from './list.tsx'
-import { ignoreDoubledEnter, pressShown, useHaste } from './settling.tsx'
+import { pressShown, useHaste } from './settling.tsx'
 import { hasArrived, Triage, type Row, type Start } from './triage.ts'
 import { useKeyboardHome } from './use-keyboard-home.ts'
 
@@ -71,7 +72,8 @@ export function Inbox({ start, onLeave, onAside }: InboxProps): ReactElement {
     onLeave()
   }, [core, triage, onLeave])
   const promptSelected = (): void => {
-    useWindow.setState({ dialog: { type: 'broadcast', paneIds: selectedIds } })
+    const paneIds = selectedIds.length > 0 || !currentId ? selectedIds : [currentId]
+    useWindow.setState({ dialog: { type: 'broadcast', paneIds } })
     onAside(currentId)
   }
   const runOnCurrent = (command: TaskCommand | 'interrupt'): void => {
@@ -88,6 +90,7 @@ export function Inbox({ start, onLeave, onAside }: InboxProps): ReactElement {
     allow: () => press('1', current?.pane.asking?.kind === 'permission'),
     deny: () => press('0', current?.pane.asking?.kind === 'permission'),
     retry: () => press('1', current && current.pane.state !== 'blocked' && canRetry(current.pane)),
+    broadcast: promptSelected,
     interrupt: () => runOnCurrent('interrupt'),
     changes: () => runOnCurrent('changes'),
     commit: () => runOnCurrent('commit'),
@@ -112,7 +115,7 @@ export function Inbox({ start, onLeave, onAside }: InboxProps): ReactElement {
       ref={root}
       className="inbox"
       onKeyDownCapture={(event) =>
-        event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing && ignoreDoubledEnter(event)
+        event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing && ignoreDoubledEnter()
       }
       onKeyDown={(event) =>
         onInboxKey({ root: event.currentTarget, triage, goToPane: goToCurrent, promptSelected }, event)
@@ -147,7 +150,7 @@ export function Inbox({ start, onLeave, onAside }: InboxProps): ReactElement {
           </div>
         )}
       </div>
-      <KeyHints />
+      <KeyHints hasSelection={selectedIds.length > 0} />
     </div>
   )
 }

@@ -10,7 +10,14 @@ const HINTS = [
   ['Space', 'Select'],
 ]
 
-export function KeyHints(): ReactElement {
+const WITH_SELECTION = [
+  ['↑ ↓', 'Move'],
+  ['Space', 'Select'],
+  ['A–Z', 'Write one prompt for them'],
+  ['Esc', 'Clear'],
+]
+
+export function KeyHints({ hasSelection }: { hasSelection: boolean }): ReactElement {
   const isHasty = useHaste(({ keys }) => keys > 0)
   return (
     <div className="inbox-keys">
@@ -18,7 +25,7 @@ export function KeyHints(): ReactElement {
         {isHasty && 'That key came too soon, and did nothing. Press it again once you have read this.'}
       </p>
       {!isHasty &&
-        HINTS.map(([keys, does]) => (
+        (hasSelection ? WITH_SELECTION : HINTS).map(([keys, does]) => (
           <span key={keys}>
             <kbd>{keys}</kbd> {does}
           </span>

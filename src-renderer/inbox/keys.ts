@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from 'react'
+import { isInTurn } from '../../src-shared/model.ts'
 import { matchesKey } from '../commands/keys.ts'
 import { isMac } from '../platform.ts'
 import { pressShown } from './settling.tsx'
@@ -38,6 +39,20 @@ function enter({ root, triage, goToPane, promptSelected }: Place): void {
   else goToPane()
 }
 
+/** The key that is on its way lands in the box. */
+function startWriting({ root, triage, promptSelected }: Place): void {
+  if (triage.state.selectedIds.length > 0) promptSelected()
+  else root.querySelector<HTMLElement>('.inbox-reply textarea')?.focus()
+}
+
+/** One that no button shows begins a reply to an agent at rest, which may have ended by numbering some options. */
+function onAnswerKey(place: Place, event: KeyboardEvent): void {
+  const { current, state } = place.triage
+  const isSpent = event.repeat || state.selectedIds.length > 0 || pressShown(place.root, event.key)
+  if (isSpent || !current || isInTurn(current.pane.state)) event.preventDefault()
+  else startWriting(place)
+}
+
 /** A held one walks on. */
 const MOVES: Record<string, (place: Place) => void> = {
   Down: ({ triage }) => triage.step(1),
@@ -63,7 +78,7 @@ function onEscape({ root, triage }: Place, target: Element): void {
 }
 
 export function onInboxKey(place: Place, event: KeyboardEvent): void {
-  const { root, triage } = place
+  const { root } = place
   const { key, target, repeat, nativeEvent } = event
   // A menu's keys come here too, through its portal.
   if (!(target instanceof Element) || !root.contains(target) || nativeEvent.isComposing) return
@@ -82,12 +97,12 @@ export function onInboxKey(place: Place, event: KeyboardEvent): void {
   if (isSetAside) return
   const act = isInList && among(ACTS)
   const isPlain = event.getModifierState('AltGraph') || !(event.ctrlKey || event.metaKey || event.altKey)
-  if (act || (isPlain && /^[\d-]$/.test(key))) {
+  if (act) {
     event.preventDefault()
-    if (repeat) return
-    if (act) act(place)
-    else if (triage.state.selectedIds.length === 0) pressShown(root, key)
+    if (!repeat) act(place)
+  } else if (isPlain && /^[\d-]$/.test(key)) {
+    onAnswerKey(place, event)
   } else if ((isPlain && /^(\S|Dead)$/u.test(key)) || matchesKey(nativeEvent, `${PRIMARY}+V`)) {
-    root.querySelector<HTMLElement>('.inbox-reply textarea')?.focus()
+    startWriting(place)
   }
 }

@@ -30,24 +30,15 @@ export function Settling({ children }: { children: ReactNode }): ReactElement {
   )
 }
 
-/** A key presses the button that shows it, so it can answer nothing but what is on screen. */
-export function pressShown(root: Element, key: string): void {
+/**
+ * A key presses the button that shows it, so it can answer nothing but what is on screen. Returns whether the key may
+ * have been meant for a button.
+ */
+export function pressShown(root: Element, key: string): boolean {
   const control = root.querySelector<HTMLElement>(`.settling:enabled [aria-keyshortcuts="${key}"]`)
   const isTooSoon = !control && root.querySelector('.settling:disabled, [aria-busy=true]') !== null
   useHaste.setState(({ keys }) => ({ keys: isTooSoon ? keys + 1 : 0 }))
   if (control instanceof HTMLInputElement) control.focus()
   else control?.click()
-}
-
-/** The second Enter of two would reach the next item, or the dialog of the terminal that the first has gone to. */
-export function ignoreDoubledEnter({ timeStamp }: { timeStamp: number }): void {
-  let last = timeStamp
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || (!event.repeat && event.timeStamp - last > SETTLE_MS))
-      return window.removeEventListener('keydown', onKeyDown, true)
-    last = event.timeStamp
-    event.preventDefault()
-    event.stopPropagation()
-  }
-  window.addEventListener('keydown', onKeyDown, true)
+  return control !== null || isTooSoon
 }

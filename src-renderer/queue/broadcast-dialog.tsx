@@ -3,14 +3,15 @@ import { flushSync } from 'react-dom'
 import { countOf } from '../../src-shared/count-of.ts'
 import { isAgentKind } from '../../src-shared/kinds.ts'
 import { useCore, useFromCore } from '../core/handle.ts'
+import { useAttempt } from '../landing/use-attempt.ts'
+import { ignoreDoubledEnter } from '../ui/doubled-enter.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
-import { showBriefly, showNotice, useWindow } from '../window/state.ts'
+import { showBriefly, showNotice } from '../window/state.ts'
 import { useKeptText } from '../window/use-kept-text.ts'
 import { broadcast, getsItLater, summarize, type Outcome } from './broadcast.ts'
 import { focusAtEnd, PromptBox } from './prompt-box.tsx'
 import { Recipients } from './recipients.tsx'
-import { useRequest } from './use-request.ts'
 
 /** One prompt for several agents. Those that it fails for stay ticked, with the text, for another try. */
 export function BroadcastDialog({ paneIds, onClose }: { paneIds: string[]; onClose: () => void }): ReactElement {
@@ -19,22 +20,23 @@ export function BroadcastDialog({ paneIds, onClose }: { paneIds: string[]; onClo
   const [text = '', setText] = useKeptText('queue.broadcast')
   const [ticked, setTicked] = useState(paneIds)
   const [outcomes, setOutcomes] = useState<Outcome[]>([])
-  const { isBusy, problem, run } = useRequest('')
+  const { isBusy, failure, run } = useAttempt()
   const body = useRef<HTMLDivElement>(null)
   const chosen = agents.filter(({ id }) => ticked.includes(id))
   const later = chosen.filter(getsItLater).length
   const canSend = chosen.length > 0 && text.trim() !== ''
 
-  const deliver = async (): Promise<void> => {
-    const { dialog } = useWindow.getState()
+  const deliver = async (isStillOpen: () => boolean): Promise<void> => {
     const news = await broadcast(core, chosen, text)
     const failed = news.filter(({ how }) => how === 'failed').map(({ paneId }) => paneId)
     const problems = news.flatMap((outcome) => outcome.problem ?? [])
     if (failed.length === 0) setText('')
-    // It may have been closed meanwhile, and another opened.
-    const isOpen = useWindow.getState().dialog === dialog
+    const isOpen = isStillOpen()
     if (problems.length === 0) {
-      if (isOpen) onClose()
+      if (isOpen) {
+        ignoreDoubledEnter()
+        onClose()
+      }
       return showBriefly(summarize(news))
     }
     if (!isOpen) return showNotice(`${summarize(news)} ${problems[0]}`)
@@ -70,7 +72,7 @@ export function BroadcastDialog({ paneIds, onClose }: { paneIds: string[]; onClo
           <p className="modal-text">No agent is open.</p>
         )}
       </div>
-      <Problem text={problem} />
+      <Problem text={failure?.message} />
       <div className="modal-buttons prompt-buttons">
         <small role="status">
           {chosen.length === 0

@@ -2,6 +2,7 @@ import { useEffect, type ReactElement } from 'react'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
 import type { Pane } from '../../src-shared/model.ts'
 import { useCore, useFromCore } from '../core/handle.ts'
+import { ignoreDoubledEnter } from '../ui/doubled-enter.ts'
 import { Modal } from '../ui/modal.tsx'
 import { Problem } from '../ui/problem.tsx'
 import { useKeptText } from '../window/use-kept-text.ts'
@@ -25,11 +26,13 @@ function OpenDialog({ pane, onClose }: { pane: Pane; onClose: () => void }): Rea
   const isEmpty = text.trim() === ''
   const add = (): void => {
     if (isEmpty) return
-    run(async () => {
+    run(async (isStillOpen) => {
       const { queuePaused } = await core.call('send', { target: pane.id, text, queue: true })
       setText('')
-      // It would otherwise seem to be on its way.
-      if (queuePaused === undefined) onClose()
+      // In a paused queue it would otherwise seem to be on its way.
+      if (queuePaused !== undefined || !isStillOpen()) return
+      ignoreDoubledEnter()
+      onClose()
     })
   }
   return (

@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom'
 import type { Pane } from '../../src-shared/model.ts'
 import type { Queued } from '../../src-shared/queue.ts'
 import { useCore, type CoreHandle } from '../core/handle.ts'
+import type { Attempt } from '../landing/use-attempt.ts'
 import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Problem } from '../ui/problem.tsx'
 import { showNotice } from '../window/state.ts'
@@ -11,7 +12,7 @@ import { focusAtEnd } from './prompt-box.tsx'
 import { PromptEditor } from './prompt-editor.tsx'
 import { PromptRow } from './prompt-row.tsx'
 import './queue.css'
-import { useRequest, type Request } from './use-request.ts'
+import { useRequest } from './use-request.ts'
 
 async function remove(core: CoreHandle, target: string, { id: item, text }: Queued, place: number): Promise<void> {
   await core.call('queueRemove', { target, item })
@@ -37,7 +38,7 @@ export function QueueList({ pane }: { pane: Pane }): ReactElement | null {
     focusAtEnd(root.current?.querySelector('textarea') ?? null)
   }
   /** For what takes a row away, so that the next comes under the pointer. */
-  const runOnce: Request['run'] = (work) => {
+  const runOnce: Attempt['run'] = (work) => {
     ignoreRestOfDoubleClick()
     keepKeyboard()
     run(work)
@@ -70,7 +71,7 @@ export function QueueList({ pane }: { pane: Pane }): ReactElement | null {
   )
 }
 
-function Standing({ pane, run }: { pane: Pane; run: Request['run'] }): ReactElement {
+function Standing({ pane, run }: { pane: Pane; run: Attempt['run'] }): ReactElement {
   const core = useCore()
   const { id: target, queued = [], queuePaused, queueWaiting, handle } = pane
   const [isUnsure, here] = [queued.some(({ unsure }) => unsure), queued.some(({ elsewhere }) => elsewhere)]

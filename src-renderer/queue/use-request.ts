@@ -1,30 +1,8 @@
-import { useRef, useState } from 'react'
-import { toFailure } from '../../src-shared/errors.ts'
 import { whyNotSent } from '../actions/not-sent.ts'
-
-export interface Request {
-  isBusy: boolean
-  problem?: string
-  /** One at a time, so that a second Enter or click repeats nothing. */
-  run: (work: () => Promise<unknown>) => void
-}
+import { useAttempt, type Attempt } from '../landing/use-attempt.ts'
 
 /** For what is asked of the queue of the pane that has this title. */
-export function useRequest(title: string): Request {
-  const [state, setState] = useState<Omit<Request, 'run'>>({ isBusy: false })
-  const isRunning = useRef(false)
-  const run: Request['run'] = (work) => {
-    if (isRunning.current) return
-    isRunning.current = true
-    setState({ isBusy: true })
-    const end = (problem?: string): void => {
-      isRunning.current = false
-      setState({ isBusy: false, problem })
-    }
-    work().then(
-      () => end(),
-      (error: unknown) => end(whyNotSent(toFailure(error), title)),
-    )
-  }
-  return { ...state, run }
+export function useRequest(title: string): Attempt & { problem?: string } {
+  const attempt = useAttempt()
+  return { ...attempt, problem: attempt.failure && whyNotSent(attempt.failure, title) }
 }

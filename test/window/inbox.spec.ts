@@ -69,9 +69,10 @@ test('one key answers each agent and moves on, until nothing needs you', async (
   await pressFor(page, 'Retry')
   await expect(inboxItem(page, 'Done').locator('strong')).toHaveText('ready')
   await expect(inboxItem(page, 'Done')).toContainText('<b>now</b>')
-  await typeLine(page, 'and 1 more')
+  await expect(inboxItem(page, 'Done').getByRole('button', { name: 'Done' })).toBeEnabled()
+  await typeLine(page, '2, and 1 more')
   await expect(inbox(page)).toContainText('Nothing needs you')
-  expect(heardBy(box, 'Done')).toEqual(['and 1 more'])
+  expect(heardBy(box, 'Done')).toEqual(['2, and 1 more'])
   expect(heardBy(box, 'Broke')).toEqual([expect.stringContaining('Carry on')])
 
   await chatThat(box, 'Late', [runs('ls')])
@@ -252,4 +253,8 @@ test('several agents are selected and sent one prompt', async ({ box, app: { pag
     .poll(() => ['One', 'Two', 'Three'].map((name) => heardBy(box, name)))
     .toEqual([['Rebase'], [], ['Rebase']])
   await expect(inboxList(page)).toBeFocused()
+
+  await inboxRow(page, 'Two').click({ modifiers: ['Shift'] })
+  await typeLine(page, 'You too')
+  await expect.poll(() => heardBy(box, 'Two')).toEqual(['You too'])
 })

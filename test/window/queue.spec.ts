@@ -47,10 +47,10 @@ test('a follow-up is queued, changed and resumed by keyboard, and its terminal i
   await act(page, 'commit', 'Move Down')
   await expect(prompts(page)).toHaveText([/test/, 'push', 'commit'])
   await expect(prompts(page).last().getByRole('button', { name: 'Move Down' })).toBeFocused()
-  await act(page, 'push', 'Remove')
-  await expect(prompts(page)).toHaveCount(2)
   await act(page, 'commit', 'Edit')
   await typeLine(page, ' it all')
+  await expect(prompts(page)).toHaveText([/test/, 'push', 'commit it all'])
+  await act(page, 'push', 'Remove')
   await expect(prompts(page)).toHaveText([/test/, 'commit it all'])
   await page.keyboard.press('Escape')
   await button(page, 'Undo').click()
@@ -63,6 +63,41 @@ test('a follow-up is queued, changed and resumed by keyboard, and its terminal i
   await button(page, 'Resume').press('Enter')
   for (let turn = 0; turn < 3; turn++) await agent.endTurn()
   expect(agent.prompts()).toEqual(['first', 'add a <b>test</b>', 'push', 'commit it all'])
+})
+
+test('a doubled Enter in a prompt does not reach the terminal under it', async ({ box, app: { page } }) => {
+  await atWork(box, 'Auth')
+  await expect(keyboardOf(page, 'Auth')).toBeFocused()
+  await page.keyboard.type('half')
+  for (const command of ['queue', 'broadcast'] as const) {
+    await press(page, command)
+    // Made beforehand, so that it is a doubled key however slow the machine is.
+    const second = await page.evaluateHandle(
+      () => new KeyboardEvent('keydown', { key: 'Enter', keyCode: 13, bubbles: true, cancelable: true }),
+    )
+    await typeLine(page, 'later')
+    await expect(keyboardOf(page, 'Auth')).toBeFocused()
+    await second.evaluate((event) => document.activeElement!.dispatchEvent(event))
+    await page.keyboard.type(command)
+  }
+  await box.waitForText('Auth', 'broadcast')
+  expect(await box.screen('Auth')).toContain('halfqueuebroadcast')
+})
+
+test('a follow-up that is taken after its dialog was closed leaves the next dialog open', async ({
+  box,
+  app: { page },
+}) => {
+  await atWork(box, 'Auth')
+  await expect(keyboardOf(page, 'Auth')).toBeFocused()
+  await press(page, 'queue')
+  await box.whileStalled(async () => {
+    await typeLine(page, 'later')
+    await page.keyboard.press('Escape')
+    await press(page, 'broadcast')
+  })
+  await typeLine(page, 'last')
+  await expect(button(page, 'Queue: 2 queued')).toBeVisible()
 })
 
 test('an edit holds its prompt through a closed dialog and a reload, and outlasts the prompt', async ({
