@@ -7,7 +7,7 @@ export const answer: Operation<'answer', 'caller' | 'targets' | 'views' | keyof 
   { target, ...given },
 ) => {
   const { caller, sessions, targets, views } = context
-  if (caller.isAgent)
+  if (caller.starter !== undefined)
     throw new CallsignError(
       'UNAUTHORIZED',
       'Only a person can answer what an agent asks. Tell the user that it is waiting.',

@@ -14,7 +14,9 @@ test('show, wait and list say what a terminal asks, and only a person can answer
       expect(stdout).toContain(part)
   }
   expect((await box.run(['list'])).stdout).toContain(`${id}  asks: Run this command? Shell: git push`)
-  expect(await box.refusal(['answer', id, 'allow'], { CALLSIGN_PANE: id })).toMatchObject({ code: 'UNAUTHORIZED' })
+  const itsShell = await box.json(['spawn', 'shell'], { CALLSIGN_PANE: id })
+  for (const CALLSIGN_PANE of [id, itsShell.id])
+    expect(await box.refusal(['answer', id, 'allow'], { CALLSIGN_PANE })).toMatchObject({ code: 'UNAUTHORIZED' })
   expect(await box.refusal(['answer', id, 'deny', '--text', 'a\x1b[201~'])).toMatchObject({ code: 'INVALID_INPUT' })
   await box.json(['answer', id, 'allow'])
   await expect.poll(async () => (await box.show(id)).asking?.text).toContain('make')
