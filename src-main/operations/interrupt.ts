@@ -8,13 +8,16 @@ export const interrupt: Operation<'interrupt', 'caller' | 'sessions' | 'signal' 
   const { id } = targets.pane(target)
   caller.refuseWaitOn(id)
   const session = sessions.get(id)
-  // Between two queued prompts there is no turn to end, and it is the next that is not wanted.
-  if (session.state === 'working' && session.queue.isMoving && !session.status.turn.underWay) session.queue.pause()
-  await withTimeout(
-    timeout,
-    signal,
-    (limited) => session.interrupt(limited),
-    () => 'its turn has not ended.',
-  )
+  const { state, turn, hasEndedTurn } = session.status
+  // Between two queued prompts, or at a plan's dialog, there is no turn to end, and it is the next that is not wanted.
+  if (state === 'working' || (state === 'blocked' && (turn.underWay || hasEndedTurn)))
+    session.queue.pauseAsInterrupted()
+  const isAboutToBegin = (): boolean =>
+    !session.status.turn.underWay && session.queue.view.queued?.some(({ sending }) => sending) === true
+  const end = async (limited: AbortSignal): Promise<void> => {
+    if (isAboutToBegin()) await session.until(() => !isAboutToBegin(), limited)
+    await session.interrupt(limited)
+  }
+  await withTimeout(timeout, signal, end, () => 'its turn has not ended.')
   return views.pane(id)
 }

@@ -18,6 +18,7 @@ export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'view
 ) => {
   const { id, unsent, lastTurn, sessionId, pid, title } = context.targets.pane(target)
   const session = context.sessions.get(id)
+  const { takenBack } = session.status.turn
   const refuse = (why: string): CallsignError => new CallsignError('INVALID_INPUT', `"${title}" ${why}`, { paneId: id })
   if (discard) {
     if (!unsent) throw refuse('has no unsent prompt.')
@@ -35,7 +36,7 @@ export const retry: Operation<'retry', 'caller' | 'sessions' | 'targets' | 'view
     takingUp.add(session)
     try {
       await start(context, { target: id })
-      await send(context, { target: id, text: TRY_AGAIN, timeout })
+      await send(context, { target: id, text: takenBack ?? TRY_AGAIN, timeout })
       session.queue.carryOn()
       return context.views.pane(id)
     } finally {

@@ -8,6 +8,8 @@ export interface Turn {
   last?: LastTurn
   /** When it ended, until a window has shown it. */
   unseenSince?: number
+  /** Its prompt, if the agent has dropped that from the conversation and Callsign from the input box. */
+  takenBack?: string
 }
 
 /** With no `stage` it has yet to go to the agent. */

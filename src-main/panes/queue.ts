@@ -26,6 +26,8 @@ export interface Queue {
   hold(item: string, holder: AbortSignal): void
   release(item: string, holder: AbortSignal): void
   pause(): void
+  /** As a turn that is interrupted does, for when there is none or it ends by itself first. */
+  pauseAsInterrupted(): void
   /** Throws what `resume` would. */
   requireResumable(isHere: boolean): void
   /** With `isHere`, prompts that were written for another conversation go to the one that is shown. */

@@ -217,8 +217,13 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   }
 
   markSeen(): void {
-    const { last, unseenSince } = this.#now.turn
-    if (unseenSince !== undefined) this.#update({ turn: { last } })
+    const { unseenSince, ...turn } = this.#now.turn
+    if (unseenSince !== undefined) this.#update({ turn })
+  }
+
+  noteTakenBack(takenBack: string): void {
+    const { turn } = this.#now
+    if (!turn.underWay) this.#update({ turn: { ...turn, takenBack } })
   }
 
   dismiss(): void {

@@ -211,6 +211,11 @@ testWith(codex)(
     rig.model.on('Think', { plan: '1. Test it' })
     await rig.send(pane, 'Think')
     expect((await box.waitForState(pane.id, 'blocked')).asking?.text).toBe('Go ahead with this plan?\n1. Test it')
+    await rig.send(pane, 'Afterwards', '--queue')
+    rig.model.on('Do more', { plan: '2. Ship it' })
+    await answer(rig, pane, 'deny', '--text', 'Do more')
+    expect((await asking(rig, pane, '2. Ship it')).kind).toBe('permission')
+    expect(await box.show(pane.id)).toMatchObject({ queued: [{ text: 'Afterwards' }], queuePaused: expect.any(String) })
     await answer(rig, pane, 'allow')
     await expect.poll(() => rig.model.turnsWith('Implement the plan')).toHaveLength(1)
   },

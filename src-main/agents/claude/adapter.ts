@@ -79,6 +79,7 @@ export const claude: AgentAdapter = {
   fork: forkClaude,
   screen: {
     showsDraft,
+    restoresStash: true,
     showsPicker,
     startupDialog: /Enter to confirm|Press Enter to continue|Choose the text style|Select login method/i,
     menuFooter: /\besc to (cancel|close|decline|exit|go back)\b/i,

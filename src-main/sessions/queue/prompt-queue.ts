@@ -1,7 +1,14 @@
 import { CallsignError } from '../../../src-shared/errors.ts'
 import { hasEnded } from '../../../src-shared/model.ts'
 import type { Queue, QueueView } from '../../panes/queue.ts'
-import { paused, without, withPrompt, type QueuedPrompt, type SavedQueue } from '../../panes/saved-queue.ts'
+import {
+  PAUSE_REASONS,
+  paused,
+  without,
+  withPrompt,
+  type QueuedPrompt,
+  type SavedQueue,
+} from '../../panes/saved-queue.ts'
 import { newId } from '../../system/ids.ts'
 import { logError } from '../../system/log.ts'
 import { followConversation, requireAgent, requireRoom, requireTurns, strays } from './rules.ts'
@@ -107,6 +114,10 @@ export class PromptQueue implements Queue {
 
   pause(): void {
     this.#scope.owner.saveQueue(paused(this.#require(), 'person', 'You paused it.'))
+  }
+
+  pauseAsInterrupted(): void {
+    if (this.#saved) this.#scope.owner.setQueue(paused(this.#saved, 'agent', PAUSE_REASONS.interrupted))
   }
 
   requireResumable(isHere: boolean): void {

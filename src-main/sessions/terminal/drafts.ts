@@ -1,6 +1,7 @@
 import type { InputArea } from '../../../src-host/host.ts'
 import { isAgentCommand } from '../../../src-shared/automatic-names.ts'
 import type { AgentScreen } from '../../agents/adapter.ts'
+import { squeezed } from '../../agents/menu.ts'
 import { SubmittedLines, withoutPassiveReports } from './keys.ts'
 
 export type Typist = 'person' | 'script'
@@ -12,6 +13,8 @@ const SLOWEST_ECHO_MS = 4000
 /** Enough of a prompt to know it by. */
 const ENDING_LENGTH = 12
 const FOLDED_PASTE = /\[Pasted /
+/** Ctrl+S, in each of the ways that a terminal sends it. */
+const STASH_KEYS = ['\x13', '\x1b[115;5u', '\x1b[27;5;115~']
 
 interface Typed {
   /** A person, if one has pressed any of the keys. */
@@ -25,12 +28,17 @@ interface Typed {
 export interface DraftsMemory {
   typed?: { typist: Typist; line: string; foreground?: string }
   submitted?: string
+  hasStashed?: boolean
 }
 
-/** Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any, or still shows that. */
+/**
+ * Whether a pane holds text that is not yet submitted. It can only if it has had keys since Callsign last submitted any,
+ * still shows that, or has had a draft put aside.
+ */
 export class Drafts {
   #typed: Typed | undefined
   #submitted: { text: string; ending: string; at: number } | undefined
+  #hasStashed = false
 
   get typist(): Typist | undefined {
     return this.#typed?.typist
@@ -48,11 +56,12 @@ export class Drafts {
       line: this.#typed.lines.pending,
       foreground: this.#typed.foreground,
     }
-    return { typed, submitted: this.#submitted?.text }
+    return { typed, submitted: this.#submitted?.text, hasStashed: this.#hasStashed }
   }
 
   /** Whatever an earlier core knew of has long been drawn. */
-  takeUp({ typed, submitted }: DraftsMemory): void {
+  takeUp({ typed, submitted, hasStashed = false }: DraftsMemory): void {
+    this.#hasStashed = hasStashed
     if (submitted !== undefined) this.noteSubmitted(submitted, -Infinity)
     if (!typed) return
     this.#typed = {
@@ -68,6 +77,7 @@ export class Drafts {
   note(input: string, typist: Typist, foreground: Promise<string>): void {
     const keys = withoutPassiveReports(input)
     if (keys === '') return
+    this.#hasStashed ||= STASH_KEYS.some((key) => keys.includes(key))
     const typed = (this.#typed ??= { typist, lines: new SubmittedLines(), lastKeyAt: 0 })
     typed.lastKeyAt = performance.now()
     if (typist === 'person') typed.typist = typist
@@ -85,6 +95,7 @@ export class Drafts {
 
   clear(): void {
     this.#typed = this.#submitted = undefined
+    this.#hasStashed = false
   }
 
   noteSubmitted(text: string, at: number = performance.now()): void {
@@ -92,9 +103,12 @@ export class Drafts {
     this.#submitted = { text, ending: text.trimEnd().slice(-ENDING_LENGTH).replace(/\s/g, ' '), at }
   }
 
-  /** Whether a draft can only be this very text, as Callsign typed it last. */
-  isOnly(text: string): boolean {
-    return !this.#typed && this.#submitted?.text === text
+  /** What Callsign typed last, if a draft can be nothing but that. */
+  ownTextIn({ rows, row }: InputArea, agent: AgentScreen | undefined): string | undefined {
+    if (this.#typed || !this.#submitted) return undefined
+    const { text, ending } = this.#submitted
+    const isShown = squeezed(rows.slice(0, row + 1).join('')).endsWith(squeezed(ending))
+    return isShown || !this.#mayBeRestored(agent) ? text : undefined
   }
 
   /** Undefined while it is too soon to tell. With no `agent`, the program has no input box that Callsign knows. */
@@ -110,11 +124,16 @@ export class Drafts {
     return isShown === (lines.pending !== '') || age > SLOWEST_ECHO_MS ? isShown : undefined
   }
 
-  /** Claude Code puts a prompt back in its input box, with no key pressed, when a hook refuses it. */
+  #mayBeRestored(agent: AgentScreen | undefined): boolean {
+    return this.#hasStashed && agent?.restoresStash === true
+  }
+
+  /** With no key pressed, Claude Code puts back a prompt that a hook refuses, and a draft that was put aside. */
   #isHandedBack(area: InputArea, agent: AgentScreen): boolean | undefined {
     if (!this.#submitted || !agent.showsDraft(area)) return false
     const { ending, at } = this.#submitted
-    if (!isEchoed(ending, area) && !FOLDED_PASTE.test(area.rows[area.row] ?? '')) return false
+    const isOwn = isEchoed(ending, area) || FOLDED_PASTE.test(area.rows[area.row] ?? '')
+    if (!isOwn && !this.#mayBeRestored(agent)) return false
     return performance.now() - at > SLOWEST_ECHO_MS || undefined
   }
 }

@@ -33,8 +33,9 @@ export function cutOffError(id: string): CallsignError {
 /** Types the text and Enter once the program is ready for them. */
 export async function submit(scope: TypingScope, submission: Submission, signal: AbortSignal): Promise<void> {
   const { paneId, state, program } = scope
-  const { text, wait, patient } = submission
+  const { text, wait, patient, isQueued } = submission
   const isForAgent = program.agent !== undefined
+  const followsTurn = isQueued || (wait && state.now.state === 'working')
   const isReady = (now: PaneState): boolean => {
     if (isForAgent && !program.agent) throw leftError(paneId)
     if (now === 'blocked' && !patient) throw blockedError(paneId)
@@ -47,6 +48,7 @@ export async function submit(scope: TypingScope, submission: Submission, signal:
   // Waiting happens outside the queue, so that one sender's wait does not hold up another's text.
   while (!typed) {
     await state.untilState((now) => isReady(now) && (patient || !state.owesFirstPrompt), signal)
+    if (followsTurn) await program.agent?.dialogs?.untilDrawnAfterTurn()
     // Typing that has begun is not given up with its sender, which would leave the text lying there.
     const typing = scope.withKeyboard(() => typeIfReady(scope, submission, isReady, signal))
     typed = await Promise.race([typing, aborted(signal, typing).then(() => Promise.reject(signal.reason))])
@@ -113,7 +115,7 @@ async function typeIfReady(
   // A bare Enter is how a script submits what it has typed itself.
   const isOwn = text === '' && drafts.typist !== 'person'
   const hasDraft = !isOwn && drafts.isIn(area, foreground, now.state === 'running' ? undefined : watcher?.screen)
-  const isInBox = hasDraft === true && drafts.isOnly(text)
+  const isInBox = hasDraft === true && drafts.ownTextIn(area, watcher?.screen) === text
   if ((inMenu || (hasDraft && !isInBox)) && !patient) throw inMenu ? blockedError(paneId) : draftError(paneId)
   if (inMenu || (hasDraft !== false && !isInBox)) return undefined
   if (isQueued && mayBeSwitching(scope)) return undefined

@@ -196,3 +196,42 @@ test('an agent that is stuck gets no second Esc, which it would read along with 
   const attempt = core.begin('interrupt', { target: agent.id })
   expect([await outcomeOf(attempt, 40_000), agent.program.keys]).toEqual(['TIMEOUT', ESC])
 })
+
+test('an interrupt that comes while a prompt is being typed ends the turn of that', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude')
+  const goOn = agent.stall()
+  core.begin('send', { target: agent.id, text: 'Go' })
+  await pass(500)
+  const attempt = core.begin('interrupt', { target: agent.id })
+  await pass(500)
+  agent.say('idle')
+  goOn()
+  expect([await outcomeOf(attempt, 1000), agent.program.keys.at(-1)]).toEqual(['waiting', ESC])
+})
+
+/** Interrupts a turn on "Mend the login", after which Claude Code's input box holds this. */
+async function interruptLeaving(input: string, core: ScriptedCore, agent: ScriptedAgent) {
+  await core.send(agent.id, 'Mend the login', 10_000)
+  const attempt = core.begin('interrupt', { target: agent.id })
+  await pass(1000)
+  agent.input = input
+  agent.draw()
+  await agent.become('idle')
+  return outcomeOf(attempt)
+}
+
+test('a prompt that an interrupt has taken out of the input box is what a retry sends', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude')
+  expect([await interruptLeaving('Mend the login', core, agent), agent.input]).toEqual(['done', ''])
+  await outcomeOf(core.begin('retry', { target: agent.id }))
+  expect(agent.submitted).toEqual(['Mend the login', 'Mend the login'])
+})
+
+test('an interrupt leaves a draft that was put aside and has come back', async () => {
+  const core = await ScriptedCore.start()
+  const agent = await core.agent('claude')
+  core.press(agent.id, '\x13')
+  expect([await interruptLeaving('Test the logout', core, agent), agent.input]).toEqual(['done', 'Test the logout'])
+})

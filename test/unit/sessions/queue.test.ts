@@ -9,6 +9,7 @@ import { pass } from './clock.ts'
 import { codexChat } from './scripted-chat.ts'
 import { ScriptedCore } from './scripted-core.ts'
 
+const INTERRUPTED = 'The last turn was interrupted.'
 const textsOf = ({ queued = [] }: Pane) => queued.map(({ text }) => text)
 
 async function queue(core: ScriptedCore, target: string, ...texts: string[]) {
@@ -53,9 +54,31 @@ test('an interrupt between two queued prompts stops the next', async () => {
   core.press(target, '\x03')
   await agent.become('done')
   expect(agent.pane.state).toBe('working')
-  expect(await core.call('interrupt', { target })).toMatchObject({ state: 'idle', queuePaused: 'You paused it.' })
+  expect(await core.call('interrupt', { target })).toMatchObject({ state: 'idle', queuePaused: INTERRUPTED })
   await pass(10_000)
   expect(agent.submitted).toEqual(['first'])
+})
+
+test('so does one that comes just as the turn ends by itself', async () => {
+  const { core, agent, target } = await atWork(['second'], 'codex')
+  const attempt = core.begin('interrupt', { target })
+  await pass(100)
+  await agent.become('done')
+  await pass(10_000)
+  expect([attempt.outcome, agent.submitted, agent.pane.queuePaused]).toEqual(['done', ['first'], INTERRUPTED])
+})
+
+test('an interrupt waits for the turn of a prompt that is on its way to a chat, and ends that', async () => {
+  const { core, id: target, program, turn } = await codexChat()
+  await queue(core, target, 'first', 'second')
+  await pass(100)
+  const attempt = core.begin('interrupt', { target })
+  await pass(1000)
+  expect(attempt.outcome).toBe('waiting')
+  await turn('turn/started', 'inProgress')
+  expect(program.keys).toContain('turn/interrupt')
+  await turn('turn/completed', 'interrupted')
+  expect([attempt.outcome, textsOf(core.pane(target))]).toEqual(['done', ['second']])
 })
 
 describe('it waits, and says why,', () => {
@@ -86,6 +109,28 @@ describe('it waits, and says why,', () => {
     core.press(target, '\x03')
     await pass(5000)
     expect([agent.submitted, agent.pane.queueWaiting]).toEqual([['first', 'second'], undefined])
+  })
+
+  test('for a draft that was put aside, and has come back with no key', async () => {
+    const { core, agent, target } = await atWork(['second', 'third'])
+    core.press(target, '\x13')
+    await agent.become('done')
+    await pass(5000)
+    agent.input = 'half a thought'
+    agent.draw()
+    await agent.become('done')
+    await pass(5000)
+    expect([agent.submitted, agent.pane.queueWaiting]).toEqual([['first', 'second'], expect.stringContaining('box')])
+  })
+
+  test("for Codex's question about its plan, which is drawn only after its turn has ended", async () => {
+    const { agent } = await atWork(['second'], 'codex')
+    agent.say('done')
+    await pass(600)
+    agent.footer = 'Press enter to confirm or esc to go back'
+    agent.draw()
+    await pass(5000)
+    expect([agent.submitted, agent.pane.queueWaiting]).toEqual([['first'], expect.stringContaining('menu')])
   })
 
   test('for a menu, whose end the agent reports after it has drawn it', async () => {
@@ -253,7 +298,7 @@ test('it comes back paused with a pane that is reopened, and closing that asks f
   await core.call('reopen', {})
   await core.call('start', { target })
   const again = await core.agentLastLaunched('claude', target).start(agent.conversation)
-  expect([again.submitted, again.pane.queuePaused]).toEqual([[], 'The last turn was interrupted.'])
+  expect([again.submitted, again.pane.queuePaused]).toEqual([[], INTERRUPTED])
   expect((await core.call('busyPanes', {})).busy).toMatchObject([{ doing: 'has 1 queued prompt' }])
   await core.call('queueResume', { target })
   await pass(1000)
@@ -301,7 +346,7 @@ test('a chat has the same queue, which it keeps when it is switched to a termina
   core.begin('mode', { target, mode: 'terminal', force: true })
   await pass(6000)
   const agent = await core.agentLastLaunched('codex', target).start()
-  expect([agent.submitted, agent.pane.queuePaused]).toEqual([[], 'The last turn was interrupted.'])
+  expect([agent.submitted, agent.pane.queuePaused]).toEqual([[], INTERRUPTED])
   await core.call('queueResume', { target })
   await pass(1000)
   expect(agent.submitted).toEqual(['third'])

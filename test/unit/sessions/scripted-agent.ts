@@ -8,6 +8,8 @@ import { pass } from './clock.ts'
 
 /* oxlint-disable no-control-regex */
 const KEY = /\x1b\[200~([^]*?)\x1b\[201~|[^]/g
+/** Ctrl+C, Ctrl+S and Ctrl+U. */
+const EMPTYING_KEYS = ['\x03', '\x13', '\x15']
 const READS_AFTER_MS = 10
 const RULE = '─'.repeat(40)
 const [SAVE_CURSOR, RESTORE_CURSOR] = ['\x1b7', '\x1b8']
@@ -155,7 +157,8 @@ export class ScriptedAgent {
   #read(keys: string) {
     for (const [key, pasted] of keys.matchAll(KEY)) {
       if (key === '\r') this.#enter()
-      else this.input = key === '\x03' ? '' : this.input + (pasted ?? key)
+      else if (EMPTYING_KEYS.includes(key)) this.input = ''
+      else this.input += pasted ?? key
       if (pasted !== undefined) this.onPaste?.()
     }
     this.draw()

@@ -84,6 +84,8 @@ async function deliver(
   }
   requirePlainText(text)
   const keys = dialog.answerFor(verdict)
+  // With no turn for the refusal to end, the next queued prompt would get in before the reason.
+  if (keys.thenPrompt !== undefined && !scope.state.now.turn.underWay) scope.state.queue.pauseAsInterrupted()
   try {
     await byKeys(answering, dialog, keys)
     // It may have more questions.

@@ -17,6 +17,8 @@ export const HANDS_OFF_MS = 700
 /** A dialog and the word of its request come by different roads, and can be this far apart on a busy machine. */
 const APART_MS = 3000
 const LOOK_AFTER_MS = 40
+/** A dialog that follows a turn takes keys before it is drawn, which is usually within 20 ms. */
+const DRAWN_AFTER_TURN_MS = 1000
 
 interface DialogsScope {
   answers: AgentAnswers
@@ -141,6 +143,12 @@ export class Dialogs extends EventEmitter<{ change: []; looked: [] }> {
   async untilHandsOff(signal?: AbortSignal): Promise<void> {
     for (let left; (left = this.#keys.at + HANDS_OFF_MS - performance.now()) > 0; signal?.throwIfAborted())
       await sleep(left)
+  }
+
+  /** Until then, the Enter of a prompt could accept a dialog that nothing has shown yet. */
+  async untilDrawnAfterTurn(): Promise<void> {
+    const left = this.#turnEndedAt + DRAWN_AFTER_TURN_MS - performance.now()
+    if (this.answers.findAfterTurn && left > 0) await sleep(left)
   }
 
   /** After keys of an answer or an interrupt. */

@@ -36,8 +36,12 @@ export async function interrupt(scope: TypingScope, signal: AbortSignal): Promis
   // Esc at a question of trust would end the agent.
   const isBusy = (): boolean => watcher.said.isInTurn || dialogs.shown !== undefined
   // A prompt that waited for this turn can begin the next at once.
-  let hasRested = false
-  const noteRest = (): void => void (hasRested ||= !isBusy())
+  let [hasRested, wasBusy] = [false, isBusy()]
+  const noteRest = (): void => {
+    // One that is being typed has the keyboard until its turn begins, and that is the turn to end.
+    wasBusy ||= isBusy()
+    hasRested ||= wasBusy && !isBusy()
+  }
   const hasEnded = (): boolean => hasRested || !isBusy() || program.agent !== agent || dialogs.hasEnded
   dialogs.on('looked', noteRest)
   const ending = scope.withKeyboard(async () => {
@@ -86,16 +90,22 @@ async function pressUntil(
 
 /**
  * Interrupted before it has said anything, the agent puts the prompt back in its input box, where it would stop the next.
- * It is taken out only if Callsign typed it, and no key has reached the pane since. Ctrl+Y brings it back.
+ * It is taken out only if Callsign typed it, and no key has reached the pane since. Ctrl+Y or a retry brings it back.
  */
 async function takeBackPrompt(scope: TypingScope, { watcher }: AgentRun): Promise<void> {
   const { terminal } = scope
   if (terminal.drafts.memory.submitted === undefined) return
+  await watcher.settled()
   for (let batches = 0; batches < MAX_BATCHES; batches++) {
     await untilQuiet(scope, BOX_DRAWN)
     const area = await terminal.inputArea()
     const isUntouched = terminal.drafts.typist === undefined && watcher.said.state === 'idle'
     if (!isUntouched || !watcher.screen?.showsDraft(area)) return
+    if (batches === 0) {
+      const prompt = terminal.drafts.ownTextIn(area, watcher.screen)
+      if (prompt === undefined) return
+      scope.state.noteTakenBack(prompt)
+    }
     await terminal.type(DELETE_ROWS)
   }
 }
