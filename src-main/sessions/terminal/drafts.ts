@@ -108,7 +108,7 @@ export class Drafts {
     if (this.#typed || !this.#submitted) return undefined
     const { text, ending } = this.#submitted
     const isShown = squeezed(rows.slice(0, row + 1).join('')).endsWith(squeezed(ending))
-    return isShown || !this.#mayBeRestored(agent) ? text : undefined
+    return isShown || !this.mayBeRestored(agent) ? text : undefined
   }
 
   /** Undefined while it is too soon to tell. With no `agent`, the program has no input box that Callsign knows. */
@@ -124,7 +124,8 @@ export class Drafts {
     return isShown === (lines.pending !== '') || age > SLOWEST_ECHO_MS ? isShown : undefined
   }
 
-  #mayBeRestored(agent: AgentScreen | undefined): boolean {
+  /** Whether a draft can come back to the input box with no key. */
+  mayBeRestored(agent: AgentScreen | undefined): boolean {
     return this.#hasStashed && agent?.restoresStash === true
   }
 
@@ -133,7 +134,7 @@ export class Drafts {
     if (!this.#submitted || !agent.showsDraft(area)) return false
     const { ending, at } = this.#submitted
     const isOwn = isEchoed(ending, area) || FOLDED_PASTE.test(area.rows[area.row] ?? '')
-    if (!isOwn && !this.#mayBeRestored(agent)) return false
+    if (!isOwn && !this.mayBeRestored(agent)) return false
     return performance.now() - at > SLOWEST_ECHO_MS || undefined
   }
 }

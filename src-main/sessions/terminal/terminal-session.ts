@@ -217,7 +217,8 @@ export class TerminalSession extends SessionState implements Session {
 
   async hasUnsavedDraft(): Promise<boolean> {
     const [terminal, screen] = [this.#terminal, this.#program.agent?.watcher.screen]
-    if (!terminal.process || terminal.drafts.typist === undefined || this.now.state === 'blocked') return false
+    const mayHaveOne = terminal.drafts.typist !== undefined || terminal.drafts.mayBeRestored(screen)
+    if (!terminal.process || !mayHaveOne || this.now.state === 'blocked') return false
     return screen?.showsDraft(await terminal.inputArea()) ?? true
   }
 

@@ -229,9 +229,10 @@ test('a prompt that an interrupt has taken out of the input box is what a retry 
   expect(agent.submitted).toEqual(['Mend the login', 'Mend the login'])
 })
 
-test('an interrupt leaves a draft that was put aside and has come back', async () => {
+test('an interrupt leaves a draft that was put aside and has come back, and a switch of mode asks first', async () => {
   const core = await ScriptedCore.start()
   const agent = await core.agent('claude')
   core.press(agent.id, '\x13')
   expect([await interruptLeaving('Test the logout', core, agent), agent.input]).toEqual(['done', 'Test the logout'])
+  expect(await outcomeOf(core.begin('mode', { target: agent.id, mode: 'chat' }))).toBe('WOULD_LOSE_WORK')
 })
