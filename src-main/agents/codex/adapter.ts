@@ -69,7 +69,9 @@ export const codex: AgentAdapter = {
       // Its hooks would run wherever its server does.
       const hooks = pickFlags(args, flagRules, ['--remote', '--cloud'])[0] ? [] : hookSettings(request)
       const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools, ...hooks]
-      return { flags: [...embedded, ...settings.flatMap((setting) => ['-c', setting])], env: {} }
+      const flags = [...embedded, ...settings.flatMap((setting) => ['-c', setting])]
+      // It gives a server one second to start, and then begins the turn without it.
+      return { flags, env: {}, getsToolsLate: tools.length > 0 }
     },
 
     readTitle(title) {

@@ -89,16 +89,19 @@ test('nothing is typed into an OpenCode that says it is idle while it still load
   expect(agent.submitted).toEqual(['Hello'])
 })
 
-test("a prompt waits for Claude Code to have Callsign's tools, but not for ever", async () => {
-  const core = await ScriptedCore.start()
-  const agent = await core.launch('claude')
-  agent.draw()
-  agent.say('idle')
-  await core.send(agent.id, 'Hello', 4000)
-  expect(agent.program.keys).toBe('')
-  await pass(2000)
-  expect(agent.program.keys).toContain('Hello')
-})
+test.each(['claude', 'codex'] as const)(
+  "a prompt waits for %s to have Callsign's tools, but not for ever",
+  async (kind) => {
+    const core = await ScriptedCore.start()
+    const agent = await core.launch(kind)
+    agent.draw()
+    agent.say('idle')
+    await core.send(agent.id, 'Hello', 4000)
+    expect(agent.program.keys).toBe('')
+    await pass(2000)
+    expect(agent.program.keys).toContain('Hello')
+  },
+)
 
 test("an agent that will not start with Callsign's flags is started with fewer, and then with none", async () => {
   const core = await ScriptedCore.start()
