@@ -73,7 +73,8 @@ export class BusNotifier {
     bus.connection.on('error', () => undefined)
     try {
       const server = await bus.getInterface<Server>(SERVICE, '/org/freedesktop/Notifications', SERVICE)
-      server.on('ActionInvoked', (id: number) => this.#shown.get(id)?.onClick())
+      // A click can be read together with the reply that gives its id, which must be noted first.
+      server.on('ActionInvoked', (id: number) => setImmediate(() => this.#shown.get(id)?.onClick()))
       return server
     } catch (error) {
       bus.connection.end()
