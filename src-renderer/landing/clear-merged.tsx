@@ -6,7 +6,7 @@ import { ignoreRestOfDoubleClick } from '../ui/double-click.ts'
 import { Prose } from '../ui/prose.tsx'
 import { useWindow } from '../window/state.ts'
 import { unfinish, type Finished } from './finishing.ts'
-import { useAttempt } from './use-attempt.ts'
+import { useAttempt } from '../ui/use-attempt.ts'
 import { hasWork, type ListedTask } from './use-task-list.ts'
 import { panesIn, usePanes, workingAmong } from './use-task.ts'
 

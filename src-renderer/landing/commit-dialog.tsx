@@ -9,7 +9,7 @@ import { Prose } from '../ui/prose.tsx'
 import { showNotice } from '../window/state.ts'
 import { LineCounts } from '../worktrees/branch-mark.tsx'
 import { Done, FailureReport, ItemList, LandingForm, TextField, Waiting, WorkingNote, type Item } from './parts.tsx'
-import { useAttempt } from './use-attempt.ts'
+import { useAttempt } from '../ui/use-attempt.ts'
 import { forgetDrafts, useDraft } from './use-draft.ts'
 import { useTask, workingAmong, type TaskProps } from './use-task.ts'
 

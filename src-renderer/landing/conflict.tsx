@@ -9,7 +9,7 @@ import { Problem } from '../ui/problem.tsx'
 import { goToPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
 import { ItemList } from './parts.tsx'
-import { useAttempt } from './use-attempt.ts'
+import { useAttempt } from '../ui/use-attempt.ts'
 import type { Task } from './use-task.ts'
 
 /** Git tells the agent the rest. */

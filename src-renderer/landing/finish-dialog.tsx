@@ -9,7 +9,7 @@ import { FinishForm, type Request } from './finish-form.tsx'
 import { announceFinished, describeFinished, type Finished } from './finishing.ts'
 import { Done, Waiting } from './parts.tsx'
 import { PullRequestLink } from './pull-request-mark.tsx'
-import { useAttempt } from './use-attempt.ts'
+import { useAttempt } from '../ui/use-attempt.ts'
 import { forgetDrafts } from './use-draft.ts'
 import { useTask, type TaskProps } from './use-task.ts'
 

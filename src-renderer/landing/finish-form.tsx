@@ -8,7 +8,7 @@ import { recall, remember } from '../window/storage.ts'
 import { useMergeFields } from './merge-fields.tsx'
 import { FailureReport, LandingForm, TextField, WorkingNote } from './parts.tsx'
 import { usePullRequestFields } from './pull-request-fields.tsx'
-import type { Attempt } from './use-attempt.ts'
+import type { Attempt } from '../ui/use-attempt.ts'
 import { useDraft } from './use-draft.ts'
 import { workingAmong, type LoadedTask } from './use-task.ts'
 

@@ -17,7 +17,7 @@ import './landing.css'
 import './task-list.css'
 import type { Row } from './task-row.tsx'
 import { TaskRows } from './task-rows.tsx'
-import { useAttempt } from './use-attempt.ts'
+import { useAttempt } from '../ui/use-attempt.ts'
 import { useTaskList, type ListedTask } from './use-task-list.ts'
 import { panesIn, usePanes } from './use-task.ts'
 

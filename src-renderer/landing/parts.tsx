@@ -8,7 +8,7 @@ import { Problem } from '../ui/problem.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
 import { useHeldKeys } from '../window/typed-ahead.ts'
 import './landing.css'
-import { causeOf } from './use-attempt.ts'
+import { causeOf } from '../ui/use-attempt.ts'
 
 /* What the dialogs that commit, finish and open a pull request are made of. */
 

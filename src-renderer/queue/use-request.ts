@@ -1,5 +1,5 @@
 import { whyNotSent } from '../actions/not-sent.ts'
-import { useAttempt, type Attempt } from '../landing/use-attempt.ts'
+import { useAttempt, type Attempt } from '../ui/use-attempt.ts'
 
 /** For what is asked of the queue of the pane that has this title. */
 export function useRequest(title: string): Attempt & { problem?: string } {
