@@ -71,6 +71,7 @@ export async function states(): Promise<Row[]> {
   const [work, lag] = ['A change of state among 200 agents', percentile(many.lags, 0.95)]
   return [
     compared(`${work}: sent to a window`, many.bytes, 'among 20', few.bytes, 1.1, (bytes) => `${bytes} bytes`),
+    compared(`${work}: from its arrival to the new layout, median`, median(many.lags), 'among 20', median(few.lags)),
     {
       ...compared(`${work}: from its arrival to the new layout, p95`, lag, 'among 20', percentile(few.lags, 0.95)),
       target: `< ${ms(FRAME_MS)}`,

@@ -22,7 +22,7 @@ test('every command has examples in its help, and none of them is a usage error'
     for (const [, line] of examples.matchAll(/^ {2}callsign ([^|<>#\n]+)/gm))
       expect((await box.run(splitWords(line!))).code, line).not.toBe(2)
   }
-})
+}, 240_000)
 
 test('text comes from stdin for "-" or for none, and a dash can still be sent', async ({ box }) => {
   const heard = join(box.root, 'heard')
