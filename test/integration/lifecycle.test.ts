@@ -68,6 +68,8 @@ test('with the data folder deleted a change is refused, and what was saved befor
   const { pid } = await box.serve()
   const pane = await box.spawn('shell', '--name', 'Before')
   const client = await box.connect()
+  // A client that the core has yet to accept goes with the socket that it came by.
+  await client.call('status', {})
   box.removeAtOnce(box.data)
   await expect(client.call('rename', { target: pane.id, name: 'During' })).rejects.toMatchObject({
     failure: { code: 'STORE_FAILED', message: expect.stringContaining('callsign.db has been deleted') },
