@@ -10,7 +10,7 @@ import { keyOf, PAGE_SIZE, type PageAddress, type Pages } from './history-items.
 const PAUSE_MS = { list: 150, search: 1000 }
 
 export interface HistoryState {
-  /** Until it is asked for, it takes no room and fetches nothing. */
+  /** Until it is asked for, it takes no room and fetches no list. */
   isOpen: boolean
   /** As typed. */
   query: string
@@ -18,6 +18,8 @@ export interface HistoryState {
   /** What is drawn. `query` is empty for the list by project, and `filters` is absent until there is an answer. */
   shown: { query: string; filters?: HistoryFilters; projects: Project[]; total: number; pages: Pages; error?: string }
   index: IndexState
+  /** It has been seen to hold a conversation. This alone is asked while it is closed. */
+  hasAny: boolean
   refreshedAt: number
   expanded: ReadonlySet<string>
   /** The row that the arrow keys are on. */
@@ -48,6 +50,7 @@ export class HistoryListing {
   readonly store = createStore<HistoryState>(() => ({
     ...CLOSED,
     index: { indexing: true, problems: [] },
+    hasAny: false,
     refreshedAt: 0,
     expanded: new Set(),
   }))
@@ -64,6 +67,7 @@ export class HistoryListing {
       if (event.type !== 'history') return
       this.store.setState({ index: event.state })
       this.refresh()
+      if (!this.state.hasAny) void this.#lookForAny()
     })
   }
 
@@ -119,6 +123,11 @@ export class HistoryListing {
   setInSight(pages: PageAddress[] | undefined): void {
     this.#inSight = pages
     void this.#load()
+  }
+
+  async #lookForAny(): Promise<void> {
+    const found = await this.#core.call('projects', {}).catch(() => undefined)
+    if (found?.projects.length) this.store.setState({ hasAny: true })
   }
 
   async #load(): Promise<void> {

@@ -27,7 +27,7 @@ export function Launcher({ split, folder: given }: LaunchRequest): ReactElement 
   const core = useCore()
   const connected = useFromCore(() => core.connected)
   // At the first run, the folders on offer come from a history that is still being read.
-  const history = useHistory(({ index, shown }) => `${index.indexing} ${shown.projects.length > 0}`)
+  const history = useHistory(({ index, hasAny }) => `${index.indexing} ${hasAny}`)
   const { value: options } = useCall('launchOptions', connected ? {} : undefined, { round: history, keepsLast: true })
   const [form, setForm] = useState(() => firstForm(given !== undefined))
   const change: Change = (changes) => setForm((before) => ({ ...before, ...changes }))
