@@ -115,7 +115,10 @@ testWith(claude)(
     expect((await answer(rig, pane, 'deny')).asking?.text).toContain(three)
     await answer(rig, pane, 'always-1')
     await box.waitForState(pane.id, 'idle')
-    expect(['one', 'two', 'three'].map((name) => claude.savedUnder(box, `Text of ${name}`).length)).toEqual([1, 0, 1])
+    // It writes its transcripts a moment after it has come to rest.
+    await expect
+      .poll(() => ['one', 'two', 'three'].map((name) => claude.savedUnder(box, `Text of ${name}`).length))
+      .toEqual([1, 0, 1])
     rig.model.on('Read again', { read: two! })
     expect(await rig.send(pane, 'Read again', '--wait')).toMatchObject({ state: 'idle' })
 
@@ -131,9 +134,9 @@ testWith(claude)(
     await answer(rig, pane, 'deny', '--text', 'Not that one')
     await box.waitForState(pane.id, 'idle')
     expect(made(rig, 'helped', 'refused')).toEqual(['helped'])
-    expect(globSync(`${box.home}/.claude/**/subagents/*.jsonl`).map((log) => readFileSync(log, 'utf8'))).toEqual([
-      expect.stringContaining('Not that one'),
-    ])
+    const logsAt = (pattern: string) =>
+      globSync(`${box.home}/.claude/${pattern}`).map((log) => readFileSync(log, 'utf8'))
+    await expect.poll(() => logsAt('**/subagents/*.jsonl')).toEqual([expect.stringContaining('Not that one')])
 
     // Esc leaves it running.
     rig.model.on('Hand it off', { subAgent: 'Never finish' })
@@ -147,8 +150,9 @@ testWith(claude)(
 
     await rig.send(pane, '/plan')
     await rig.send(pane, 'Hello', '--wait')
-    const [transcript = ''] = globSync(`${box.home}/.claude/projects/*/*.jsonl`)
-    box.write(`home/${/\.claude\/plans\/[\w-]+\.md/.exec(readFileSync(transcript, 'utf8'))?.[0]}`, 'Step one')
+    const planFile = () => /\.claude\/plans\/[\w-]+\.md/.exec(logsAt('projects/*/*.jsonl').join())?.[0]
+    await expect.poll(planFile).toBeDefined()
+    box.write(`home/${planFile()}`, 'Step one')
     rig.model.on('Plan it', { plan: 'Step one' })
     await prompted(rig, pane, 'Plan it', 'Go ahead with this plan?\nStep one')
     await answer(rig, pane, 'always-1')
