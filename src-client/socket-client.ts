@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events'
 import { createConnection, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { InputOf, OperationName, OutputOf } from '../src-shared/contract/operations.ts'
-import { CallsignError, messageOf, systemCodeOf } from '../src-shared/errors.ts'
+import { CallsignError, messageOf, systemCodeOf, type Failure } from '../src-shared/errors.ts'
 import { HELLO } from '../src-shared/hello.ts'
 import { MAX_MESSAGE_BYTES, TOO_LARGE_MESSAGE } from '../src-shared/limits.ts'
 import { LineReader } from '../src-shared/node/line-reader.ts'
@@ -14,6 +14,13 @@ import { Requests } from './requests.ts'
 /** How long a live core gets to put back a socket that was deleted. */
 const PUT_BACK_MS = 3000
 const CHECK_MS = 50
+
+/** A new core listens before it has published its token, so one that is refused was the last core's. */
+function refusalError(failure: Failure): CallsignError {
+  return failure.code === 'UNAUTHORIZED'
+    ? new CallsignError('NOT_RUNNING', 'Callsign is starting again, and does not answer yet.')
+    : CallsignError.from(failure)
+}
 
 /** A connection to a core's socket. It needs no native module, so it runs on any Node, and inside an agent. */
 export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: [] }> {
@@ -80,7 +87,7 @@ export class CoreClient extends EventEmitter<{ message: [CoreMessage]; close: []
   #receive(message: CoreMessage): void {
     if (message.type === 'response' && message.id === HELLO.id) return
     if (message.type === 'response') this.#requests.settle(message)
-    if (message.type === 'refused') this.#lost = CallsignError.from(message.error)
+    if (message.type === 'refused') this.#lost = refusalError(message.error)
     this.emit('message', message)
   }
 }
