@@ -28,7 +28,13 @@ export const settingsSchema = z.object({
   notifications: z.object({ enabled: z.boolean().default(true), sound: z.boolean().default(false) }).prefault({}),
   naming: z.object({ generate: z.boolean().default(true) }).prefault({}),
   mcp: z.object({ enabled: z.boolean().default(true) }).prefault({}),
-  panes: z.object({ outliveApp: z.boolean().default(true) }).prefault({}),
+  panes: z
+    .object({
+      outliveApp: z.boolean().default(true),
+      /** 0 for never. */
+      sleepAfterMinutes: z.number().min(0).default(30),
+    })
+    .prefault({}),
   updates: z.object({ check: z.boolean().default(true) }).prefault({}),
   /** How many panes that agents have started may be open at once. */
   limits: z.object({ agentPanes: z.int().min(0).default(16) }).prefault({}),

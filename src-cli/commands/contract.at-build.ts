@@ -10,6 +10,7 @@ import type { OperationName } from '../../src-shared/contract/operations.ts'
 import { PANES } from '../../src-shared/contract/panes.ts'
 import { QUEUE } from '../../src-shared/contract/queue.ts'
 import { RUNNING } from '../../src-shared/contract/running.ts'
+import { SLEEP } from '../../src-shared/contract/sleep.ts'
 import { TALKING } from '../../src-shared/contract/talking.ts'
 import { TASKS } from '../../src-shared/contract/tasks.ts'
 import { WORKTREES } from '../../src-shared/contract/worktrees.ts'
@@ -47,7 +48,7 @@ function commandsOf(subject: Record<string, Entry>): ContractCommand[] {
 }
 
 export const COMMANDS = {
-  panes: commandsOf({ ...PANES, ...FORKING }),
+  panes: commandsOf({ ...PANES, ...FORKING, ...SLEEP }),
   talking: commandsOf(TALKING),
   queue: commandsOf(QUEUE),
   layout: commandsOf(LAYOUT),

@@ -30,6 +30,7 @@ export interface PaneProgress {
   draft?: string
   outbox?: Outgoing[]
   queue?: SavedQueue
+  keepAwake?: true
 }
 
 const CUT_OFF = 'Its process was ended before it had finished.'

@@ -172,6 +172,7 @@ export interface Session extends EventEmitter<SessionEvents> {
   markSeen(): void
   /** Takes away its notice, or else its failed turn. */
   dismiss(): void
+  setKeepAwake(isKept: boolean): void
   /** What the system says that its programs listen on. */
   setPorts(ports: number[]): void
 

@@ -162,6 +162,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       cwdProvisional,
       pid,
       state,
+      keepAwake: status.keepAwake,
       mode: agentIn(record.content)?.chat ? 'chat' : 'terminal',
       asking: status.asking,
       usage: usageOf(conversation, status),

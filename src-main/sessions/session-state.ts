@@ -18,8 +18,9 @@ const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A 
 /** All of a status that is not saved with its pane, and so goes in the host's note. */
 export type KeptStatus = Omit<SessionStatus, keyof PaneProgress>
 
-function progressIn({ turn, firstPrompt, setup, ownVariables, draft, outbox, queue }: SessionStatus): PaneProgress {
-  return { turn, firstPrompt, setup, ownVariables, draft, outbox, queue }
+function progressIn(status: SessionStatus): PaneProgress {
+  const { turn, firstPrompt, setup, ownVariables, draft, outbox, queue, keepAwake } = status
+  return { turn, firstPrompt, setup, ownVariables, draft, outbox, queue, keepAwake }
 }
 
 function endedTurn(last: LastTurn | undefined): Turn {
@@ -192,6 +193,10 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
 
   discardFirstPrompt(): void {
     this.setFirstPrompt(undefined)
+  }
+
+  setKeepAwake(isKept: boolean): void {
+    this.#update({ keepAwake: isKept || undefined })
   }
 
   setDraft(text: string): void {

@@ -10,6 +10,7 @@ import { LAYOUT } from './layout.ts'
 import { PANES } from './panes.ts'
 import { QUEUE } from './queue.ts'
 import { RUNNING } from './running.ts'
+import { SLEEP } from './sleep.ts'
 import { TALKING } from './talking.ts'
 import { TASKS } from './tasks.ts'
 import { WINDOW } from './window.ts'
@@ -19,6 +20,7 @@ import { WORKTREES } from './worktrees.ts'
 export const CONTRACT = {
   ...PANES,
   ...FORKING,
+  ...SLEEP,
   ...TALKING,
   ...QUEUE,
   ...LAYOUT,

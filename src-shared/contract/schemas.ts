@@ -61,6 +61,10 @@ export const pane = answer({
   worktree: paneWorktree.optional(),
   pid: z.number().optional(),
   state: z.enum(PANE_STATES),
+  /** It was put to sleep while idle. A pane that has been restored and not started has that `state` too, but not this. */
+  asleep: mark,
+  /** It is never put to sleep. */
+  keepAwake: mark,
   /** It runs no program, and its `kind` is `shell`, as for every pane that is no agent's. */
   shows: z.literal('changes').optional(),
   ports: z.array(z.number()).describe('The TCP ports that its programs listen on.').optional(),

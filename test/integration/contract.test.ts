@@ -22,6 +22,7 @@ const NOT_ASKED = [
   'chatImage',
   'sendComments',
   'queueSend',
+  'sleep',
 ]
 
 /** An output schema allows fields that it does not name, and this copy of it does not. */
@@ -47,6 +48,8 @@ test("each operation's answer fits its schema, and has no field that the schema 
   await ask('spawn', { kind: 'claude', cwd, name: 'One' })
   const { worktree } = await ask('spawn', { kind: 'shell', cwd, name: target, worktree: branch, args: ['cat'] })
   await ask('showChanges', { paths: [worktree!.path] })
+  await ask('showPanes', { paneIds: [] })
+  await ask('keepAwake', { target: 'One' })
   await ask('send', { target, text: 'hello' })
   await ask('wait', { target, text: 'hello' })
   await ask('move', { target, split: 'One' })

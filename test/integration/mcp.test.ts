@@ -79,6 +79,8 @@ test('every tool works, and its answer fits its schema', async ({ box }) => {
     ['run', {}, { error: { code: 'NOT_FOUND' } }],
     ['compare', { kinds: ['codex', 'codex'], worktree: 'both', prompt: 'Try' }, { panes: [{ kind: 'codex' }, {}] }],
     ['spawn', { kind: 'codex', name: 'Worker' }, { mode: 'terminal' }],
+    ['keep_awake', { target: 'Worker' }, { keepAwake: true }],
+    ['sleep', { target: 'First' }, { error: { code: 'UNSUPPORTED' } }],
     ['mode', { target: 'Worker', mode: 'chat' }, { mode: 'chat', asking: { kind: 'question' } }],
     ['broadcast', { targets: ['Worker'], text: 'Next', queue: true }, { results: [{ pane: { queued: [{}] } }] }],
     ['queue_edit', { target: 'Worker', item: '1', text: 'Then' }, { queued: [{ text: 'Then' }] }],
