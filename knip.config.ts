@@ -8,6 +8,7 @@ export default {
     'src-renderer/main.tsx',
     'scripts/icons.ts',
     'test/support/electron-spy.cjs',
+    'test/bench/*.cjs',
   ],
   // A type that names a part of an exported signature is not dead.
   ignoreExportsUsedInFile: { interface: true, type: true },

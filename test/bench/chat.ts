@@ -4,8 +4,8 @@ import { claude, install } from '../agents/real-agents.ts'
 import { write } from '../support/agent-stores.ts'
 import { button, composer, say } from '../support/chat-parts.ts'
 import { ModelStandIn } from '../support/model/stand-in.ts'
-import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, compared, FRAME_MS, inTurns, MB, median, ms, percentile, timed, type Row } from './measure.ts'
+import { openWindow, whenDrawn } from './window.ts'
 
 const [FEW, MANY, ROUNDS, KEYS] = [50, 5000, 7, 200]
 /** Several times as fast as a model writes. */
@@ -35,15 +35,15 @@ const elementsIn = (page: Page) => page.locator(`${LOG} *`).count()
 const showCount = (count: number) => count.toLocaleString('en')
 
 /** Each is a conversation that the core has not opened before, and its agent is a program that stays silent. */
-async function saved(newPage: () => Promise<Page>): Promise<Row[]> {
+async function saved(): Promise<Row[]> {
   await using box = new BenchBox()
   box.silentAgent('claude')
   const unopened = (count: number) =>
     Array.from({ length: ROUNDS + 1 }, () => write.claude(box, { said: messages(count) }))
   const [few, many] = [unopened(FEW), unopened(MANY)]
-  const { url, client } = await box.start()
-  const page = await newPage()
-  await page.goto(url)
+  await using window = await openWindow(box)
+  const { page } = window
+  const { client } = window.core
 
   let openId: string | undefined
   const open = async (sessionId: string) => {
@@ -68,7 +68,6 @@ async function saved(newPage: () => Promise<Page>): Promise<Row[]> {
     most = Math.max(most, await elementsIn(page))
   }
 
-  await page.close()
   return [
     compared('Open a chat of 5,000 messages', median(times.many), 'one of 50', median(times.few), 1.5),
     { work: "Open a window's first chat, which loads its code", callsign: ms(first) },
@@ -132,13 +131,14 @@ async function typing(model: ModelStandIn, page: Page): Promise<Row[]> {
   ]
 }
 
-async function live(newPage: () => Promise<Page>): Promise<Row[]> {
+async function live(): Promise<Row[]> {
   await using box = new BenchBox()
   const model = await new ModelStandIn().listen()
   install(claude, box, model.url)
   const { sessionId } = write.claude(box, { said: messages(FEW) })
-  const { url, client } = await box.start()
-  const { id } = await client.call('spawn', {
+  await using window = await openWindow(box)
+  const { page, core } = window
+  const { id } = await core.client.call('spawn', {
     kind: 'claude',
     resume: sessionId,
     args: claude.askFirst,
@@ -146,8 +146,6 @@ async function live(newPage: () => Promise<Page>): Promise<Row[]> {
     env: box.env,
   })
   await box.waitForState(id, 'idle')
-  const page = await newPage()
-  await page.goto(url)
   await whenDrawn(page, LOG, 'THE END')
   const rows = [...(await hugeOutput(box, model, page)), ...(await typing(model, page))]
   model.close()
@@ -155,6 +153,5 @@ async function live(newPage: () => Promise<Page>): Promise<Row[]> {
 }
 
 export async function chat(): Promise<Row[]> {
-  await using browser = await openBrowser()
-  return [...(await saved(browser.newPage)), ...(await live(browser.newPage))]
+  return [...(await saved()), ...(await live())]
 }

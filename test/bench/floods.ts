@@ -1,8 +1,8 @@
 import { spawn, type IPty } from 'node-pty'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, compared, inTurns, MB, median, type Row } from './measure.ts'
 import { Tmux } from './tmux.ts'
+import { openWindow, whenDrawn } from './window.ts'
 import { colouredLog, hiddenPane, LAST_LINE, printer, SIZE, type } from './work.ts'
 
 const ROUNDS = 5
@@ -56,11 +56,9 @@ export async function hidden(): Promise<Row[]> {
 export async function visible(): Promise<Row[]> {
   await using box = new BenchBox()
   const job = printer(box, 'job', colouredLog(box, 50 * MB))
-  const core = await box.start()
+  await using window = await openWindow(box)
+  const { page, core } = window
   const { id } = await core.client.call('spawn', { kind: 'shell', args: job.args })
-  await using browser = await openBrowser()
-  const page = await browser.newPage()
-  await page.goto(core.url)
   await whenDrawn(page, '.xterm-rows', 'ready')
   const { pid } = await box.show(id)
   const [rows, cols] = (await box.exec('stty', ['-F', `/proc/${pid}/fd/0`, 'size'])).stdout.split(' ').map(Number)

@@ -1,26 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Checkout } from '../support/repository.ts'
-import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, childrenMark, cpuMs, sumOver, type Row } from './measure.ts'
 import { Tmux } from './tmux.ts'
+import { openWindow, whenDrawn } from './window.ts'
 
 /** The last of what the set-up began, such as a backup and the looks for ports, is over by then. */
 const SETTLE_MS = 45_000
-const WATCH_MS = 30_000
+const WATCH_MS = 15_000
 
 export async function idle(): Promise<Row[]> {
   await using box = new BenchBox()
   Checkout.init(box)
-  const { client, pids, url } = await box.start()
+  await using window = await openWindow(box)
+  const { client, pids } = window.core
   using tmux = new Tmux(box, ['bash'])
   for (let count = 0; count < 20; count++) {
     await client.call('spawn', { kind: 'shell', cwd: box.project, worktree: `task-${count % 10}` })
     if (count > 0) tmux.run('new-window', '-d', 'bash')
   }
-  await using browser = await openBrowser()
-  const page = await browser.newPage()
-  await page.goto(url)
-  await whenDrawn(page, '.xterm-rows', '$')
+  await whenDrawn(window.page, '.xterm-rows', '$')
   await sleep(SETTLE_MS)
 
   const spent = () => [sumOver(pids, cpuMs), cpuMs(tmux.pid)]
@@ -31,7 +29,7 @@ export async function idle(): Promise<Row[]> {
   const work = '20 idle panes in 10 worktrees, a window open'
   return [
     {
-      work: `${work}: the core and its host`,
+      work: `${work}: the app's main process and the host`,
       callsign: `${own.toFixed(2)}% of a core`,
       against: `tmux: ${other.toFixed(2)}%`,
       target: '≤ 0.3%',

@@ -78,13 +78,19 @@ export function childrenMark(pid: number) {
 }
 
 export class BenchBox extends Sandbox {
-  /** A core that has finished starting, and a connection to it. `pids` has its host's too. */
+  /** A core with no window. */
   async start(env?: Record<string, string>) {
-    const { pid, host, url } = await this.serve(env)
+    await this.serve(env)
+    return this.core()
+  }
+
+  /** A connection to the core that is running, once that has finished starting. `pids` has its host's too. */
+  async core() {
     const client = await this.connect()
+    const { pid, host } = await client.call('status', {})
     await client.call('launchOptions', {})
     await until(async () => !(await client.call('history', { limit: 1 })).indexing, 100)
-    return { pid, pids: host ? [pid, host.pid] : [pid], url, client }
+    return { pid, pids: host ? [pid, host.pid] : [pid], client }
   }
 
   async [Symbol.asyncDispose]() {

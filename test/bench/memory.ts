@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, compared, mb, MB, residentBytes, until, type Row } from './measure.ts'
 import { Tmux } from './tmux.ts'
+import { openWindow, whenDrawn } from './window.ts'
 import { colouredLog, endlessly, hiddenPane, LAST_LINE, printer, prose, SIZE, type } from './work.ts'
 
 /** The first panes also grow the heaps that all share, so those after them are measured. */
@@ -50,16 +50,15 @@ export async function memory(): Promise<Row[]> {
   }
   const [own, other] = [await perPane(core.pids, fillPane), await perPane([tmux.pid], fillWindow)]
 
-  await using browser = await openBrowser()
-  const page = await browser.newPage()
-  await page.goto(core.url)
+  await using window = await openWindow(box)
+  const { page } = window
   const renderer: number[] = []
   for (const index of panes.keys()) {
     await page.getByRole('tab').nth(index).click()
     await whenDrawn(page, '.xterm-rows', `${LAST_LINE}-${index + 1}.`)
     if ((index + 1) % (PANES.all / 2) > 0) continue
     await sleep(SETTLE_MS)
-    renderer.push(await browser.rendererBytes(page))
+    renderer.push(await window.rendererBytes())
   }
   return [
     {

@@ -1,8 +1,8 @@
 import Database from 'better-sqlite3'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { openBrowser, whenDrawn } from './browser.ts'
 import { BenchBox, compared, FRAME_MS, inTurns, median, ms, percentile, timed, type Row } from './measure.ts'
+import { openWindow, whenDrawn } from './window.ts'
 
 /** Listed conversations, put straight into the store, and one open agent pane. */
 async function coreWith(box: BenchBox, conversations: number) {
@@ -22,28 +22,7 @@ async function coreWith(box: BenchBox, conversations: number) {
   await core.client.call('spawn', { kind: 'claude', name: 'Name 0' })
   let count = 0
   const rename = () => core.client.call('rename', { target: `Name ${count}`, name: `Name ${++count}` })
-  return { ...core, rename, nextName: () => `Name ${count + 1}` }
-}
-
-/** Notes, in the page, when each workspace arrives and when a tab's text changes. */
-function noteArrivals() {
-  const lags: number[] = ((globalThis as any).lags = [])
-  let arrivedAt = 0
-  globalThis.WebSocket = class extends WebSocket {
-    constructor(url: string) {
-      super(url)
-      this.addEventListener(
-        'message',
-        ({ data }) => data.startsWith('{"type":"workspace') && (arrivedAt = performance.now()),
-      )
-    }
-  }
-  let title: string | undefined
-  new MutationObserver(() => {
-    const now = document.querySelector('[role=tab]')?.textContent
-    if (title !== undefined && now !== title) lags.push(performance.now() - arrivedAt)
-    title = now
-  }).observe(document, { subtree: true, childList: true, characterData: true })
+  return { rename }
 }
 
 export async function rename(): Promise<Row[]> {
@@ -53,23 +32,23 @@ export async function rename(): Promise<Row[]> {
   await sleep(4000)
   const times = await inTurns(500, { small: () => timed(small.rename), large: () => timed(large.rename) })
 
-  await using browser = await openBrowser()
-  const page = await browser.newPage()
-  await page.addInitScript(noteArrivals)
-  await page.goto(large.url)
-  await whenDrawn(page, '.xterm-rows', 'started')
+  await using window = await openWindow(largeBox)
+  const takeArrivals = await window.followArrivals()
+  await whenDrawn(window.page, '.xterm-rows', 'started')
+  await takeArrivals()
   const watched: number[] = []
   for (let count = 0; count < 100; count++) {
     await sleep(70)
     watched.push(await timed(large.rename))
   }
-  const lag = percentile(await page.evaluate<number[]>('lags'), 0.95)
+  const lags = (await takeArrivals()).flatMap(({ lag }) => lag ?? [])
+  const lag = percentile(lags, 0.95)
   const work = 'A rename among 100,000 conversations'
   return [
     compared(work, median(times.large), 'among 1,000', median(times.small), 1.2),
     { work: `${work}, with a window listing them, p95`, callsign: ms(percentile(watched, 0.95)) },
     {
-      work: `${work}, from its event to the page's new text, p95`,
+      work: `${work}, from its event to the new layout, p95`,
       callsign: ms(lag),
       target: '< 16.7 ms',
       isMet: lag < FRAME_MS,

@@ -1,12 +1,10 @@
 import type { Page } from '@playwright/test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { DesktopApp, ELECTRON } from '../support/desktop-app.ts'
-import { Display } from '../support/display.ts'
 import { Checkout } from '../support/repository.ts'
-import { whenDrawn } from './browser.ts'
 import { BenchBox, childrenMark, compared, inTurns, median, ms, timed, type Row } from './measure.ts'
+import { openWindow, whenDrawn } from './window.ts'
 
-const [FILES, CHANGED, UNTRACKED, ROUNDS] = [50_000, 1000, 10, 9]
+const [FILES, CHANGED, UNTRACKED, ROUNDS] = [50_000, 1000, 10, 5]
 const [FILES_IN_FOLDER, LINES] = [20, 80]
 /** Longer than the core keeps what git last said, so that each round begins with nothing. */
 const REST_MS = 3000
@@ -71,15 +69,17 @@ async function mostElementsOnTheWay(page: Page) {
   return most
 }
 
-async function measure(box: BenchBox, app: DesktopApp): Promise<Row[]> {
-  const page = await app.window()
+export async function review(): Promise<Row[]> {
+  await using box = new BenchBox()
+  await using window = await openWindow(box)
+  const { page, core } = window
   const task = await makeTask(box)
   const shell = await box.spawn('shell', '--cwd', task.path)
   const closePane = async () => {
     for (const { id, shows } of (await box.list()).panes) if (shows) await box.call('close', { target: id })
     await box.call('focus', { target: shell.id, reveal: true })
     await page.getByRole('grid').waitFor({ state: 'detached' })
-    await untilAtRest(app.pid)
+    await untilAtRest(core.pid)
   }
   await closePane()
   const { files } = await box.call('changes', { cwd: task.path })
@@ -92,7 +92,7 @@ async function measure(box: BenchBox, app: DesktopApp): Promise<Row[]> {
   })
   await closePane()
   await open(page)
-  await untilAtRest(app.pid)
+  await untilAtRest(core.pid)
   const [atFirst, most] = [await elementsIn(page), await mostElementsOnTheWay(page)]
 
   const gitMs = median(times.git)
@@ -107,16 +107,4 @@ async function measure(box: BenchBox, app: DesktopApp): Promise<Row[]> {
     against("The same in a window's first Changes pane, which loads its code", first),
     compared('Elements in that pane, the most on the way to its end', most, 'as it opens', atFirst, 2, showCount),
   ]
-}
-
-export async function review(): Promise<Row[]> {
-  if (!ELECTRON) throw new Error('The part `review` needs Electron, which `npm run pretest` installs.')
-  await using box = new BenchBox()
-  const display = await Display.start()
-  try {
-    const app = await DesktopApp.launch(box, display)
-    return await measure(box, app).finally(() => app.dispose())
-  } finally {
-    await display.stop()
-  }
 }

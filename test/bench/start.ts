@@ -1,5 +1,6 @@
-import { openBrowser, whenDrawn } from './browser.ts'
+import { launchApp } from './launch.ts'
 import { BenchBox, compared, inTurns, median, type Row } from './measure.ts'
+import { openDisplay } from './window.ts'
 import { colouredLog } from './work.ts'
 
 /** Each is a shell with as much text as is ever saved. */
@@ -19,21 +20,16 @@ export async function start(): Promise<Row[]> {
   await using full = new BenchBox()
   await savePanes(empty, 0)
   await savePanes(full, 20)
-  await using browser = await openBrowser()
+  await using display = await openDisplay()
   const untilUsable = (box: BenchBox, selector: string, text: string) => async () => {
-    const page = await browser.newPage()
-    const began = Date.now()
-    await page.goto((await box.serve()).url, { waitUntil: 'commit' })
-    const time = (await whenDrawn(page, selector, text)) - began
-    await page.close()
-    await box.json(['stop'])
-    return time
+    await using app = await launchApp(box, display, { selector, text })
+    return app.msUntilDrawn
   }
   const times = await inTurns(9, {
     none: untilUsable(empty, 'main', 'Claude Code'),
     saved: untilUsable(full, '.xterm-rows', 'SAVED-1'),
   })
   return [
-    compared('Start to a usable window, 20 saved panes', median(times.saved), 'with none', median(times.none), 1.3),
+    compared('Start to a usable window, 20 saved panes', median(times.saved), 'with none', median(times.none), 1.15),
   ]
 }

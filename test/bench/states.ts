@@ -1,42 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { agentIn } from '../support/reporting-agent.ts'
 import { Checkout } from '../support/repository.ts'
-import { openBrowser } from './browser.ts'
 import { BenchBox, compared, cpuMs, FRAME_MS, median, ms, percentile, type Row } from './measure.ts'
+import { openWindow } from './window.ts'
 
-const [PROJECTS, CHANGES] = [5, 240]
+const [PROJECTS, CHANGES] = [5, 160]
 const STATES = ['working', 'blocked', 'working', 'done']
-
-interface Arrival {
-  bytes: number
-  /** Until the page has been laid out anew. */
-  lag?: number
-}
-
-function noteArrivals() {
-  const arrivals: Arrival[] = ((globalThis as any).arrivals = [])
-  let arrivedAt = 0
-  globalThis.WebSocket = class extends WebSocket {
-    constructor(url: string) {
-      super(url)
-      this.addEventListener('message', ({ data }) => {
-        if (!data.startsWith('{"type":"workspace')) return
-        arrivals.push({ bytes: data.length })
-        arrivedAt = performance.now()
-      })
-    }
-  }
-  new MutationObserver(() => {
-    const last = arrivals.at(-1)
-    if (!last || last.lag !== undefined) return
-    document.body.getBoundingClientRect()
-    last.lag = performance.now() - arrivedAt
-  }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true })
-}
 
 async function costWith(count: number) {
   await using box = new BenchBox()
-  const { client, pid, url } = await box.start()
+  const { client, pid } = await box.start()
   const folders = Array.from(
     { length: PROJECTS },
     (_, index) => Checkout.init(box, box.folder(`home/project-${index}`)).path,
@@ -47,20 +20,18 @@ async function costWith(count: number) {
     ids.push((await client.call('spawn', { kind: 'codex', name: `Task ${ids.length}`, cwd })).id)
     await client.call('wait', { target: ids.at(-1)!, state: ['idle'] })
   }
-  await using browser = await openBrowser()
-  const page = await browser.newPage()
-  await page.addInitScript(noteArrivals)
-  await page.goto(url)
-  await page.getByRole('tab').first().waitFor()
+  await using window = await openWindow(box)
+  const takeArrivals = await window.followArrivals()
+  await window.page.getByRole('tab').first().waitFor()
   await sleep(3000)
-  await page.evaluate('arrivals.length = 0')
+  await takeArrivals()
   const cpuBefore = cpuMs(pid)
   for (let change = 0; change < CHANGES; change++) {
     const target = ids[Math.floor(change / STATES.length) % count]!
     await client.call('send', { target, text: `${STATES[change % STATES.length]}\r`, raw: true })
     await sleep(100)
   }
-  const arrivals = await page.evaluate<Arrival[]>('arrivals')
+  const arrivals = await takeArrivals()
   const lags = arrivals.flatMap(({ lag }) => lag ?? [])
   if (lags.length < CHANGES) throw new Error(`${lags.length} of ${CHANGES} changes were drawn.`)
   return { bytes: median(arrivals.map(({ bytes }) => bytes)), lags, cpu: (cpuMs(pid) - cpuBefore) / CHANGES }

@@ -1,0 +1,6 @@
+// Loaded into Electron's main process ahead of the app. It runs a script in the first page, and prints its result.
+const { app } = require('electron')
+
+app.once('web-contents-created', (_event, contents) =>
+  contents.once('did-navigate', () => contents.mainFrame.executeJavaScript(process.env.PAGE_SCRIPT).then(console.log)),
+)
