@@ -6,6 +6,7 @@ import { FORKING } from '../../src-shared/contract/forking.ts'
 import { HISTORY } from '../../src-shared/contract/history.ts'
 import { LANDING } from '../../src-shared/contract/landing.ts'
 import { LAYOUT } from '../../src-shared/contract/layout.ts'
+import { MEMORY } from '../../src-shared/contract/memory.ts'
 import type { OperationName } from '../../src-shared/contract/operations.ts'
 import { PANES } from '../../src-shared/contract/panes.ts'
 import { QUEUE } from '../../src-shared/contract/queue.ts'
@@ -48,7 +49,7 @@ function commandsOf(subject: Record<string, Entry>): ContractCommand[] {
 }
 
 export const COMMANDS = {
-  panes: commandsOf({ ...PANES, ...FORKING, ...SLEEP }),
+  panes: commandsOf({ ...PANES, ...FORKING, ...SLEEP, ...MEMORY }),
   talking: commandsOf(TALKING),
   queue: commandsOf(QUEUE),
   layout: commandsOf(LAYOUT),

@@ -14,6 +14,7 @@ import {
   summarize,
 } from './describe.ts'
 import { describeHistory, describePreview, describeReply } from './history.ts'
+import { describeMemory } from './memory.ts'
 import { describePullRequest } from './pull-request.ts'
 import { describeQueue, describeSent } from './queue.ts'
 import {
@@ -35,6 +36,7 @@ const OWN_WORDS: { [N in OperationName]?: (answer: OutputOf<N>, input: InputOf<N
   start: describeSpawn,
   run: describeSpawn,
   close: ({ closed }) => `Closed ${closed.join(', ')}.`,
+  memory: describeMemory,
   send: describeSent,
   queueList: describeQueue,
   queueEdit: describeQueue,

@@ -81,11 +81,11 @@ export async function jobStatusOf(pid: number): Promise<JobStatus | 'gone' | und
 }
 
 /** `roots`, with all that they started. A child that `follows` turns down is left out, with all that it started. */
-export function withDescendants(
-  all: ListedProcess[],
-  roots: ListedProcess[],
-  follows: (child: ListedProcess, parent: ListedProcess) => boolean = () => true,
-): ListedProcess[] {
+export function withDescendants<Listed extends Pick<ListedProcess, 'pid' | 'parent'>>(
+  all: Listed[],
+  roots: Listed[],
+  follows: (child: Listed, parent: Listed) => boolean = () => true,
+): Listed[] {
   const found = new Set(roots)
   for (const parent of found) {
     for (const child of all) if (child.parent === parent.pid && follows(child, parent)) found.add(child)

@@ -7,6 +7,7 @@ import { FORKING } from './forking.ts'
 import { HISTORY } from './history.ts'
 import { LANDING } from './landing.ts'
 import { LAYOUT } from './layout.ts'
+import { MEMORY } from './memory.ts'
 import { PANES } from './panes.ts'
 import { QUEUE } from './queue.ts'
 import { RUNNING } from './running.ts'
@@ -21,6 +22,7 @@ export const CONTRACT = {
   ...PANES,
   ...FORKING,
   ...SLEEP,
+  ...MEMORY,
   ...TALKING,
   ...QUEUE,
   ...LAYOUT,

@@ -108,6 +108,7 @@ test("each operation's answer fits its schema, and has no field that the schema 
     'importOffer',
     'launchOptions',
     'busyPanes',
+    'memory',
     'toolsListed',
   ] as const)
     await ask(op, {})

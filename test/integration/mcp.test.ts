@@ -13,6 +13,7 @@ test('each tool has schemas and says whether it reads or destroys, and none give
   expect(named('readOnlyHint')).toEqual([
     'list',
     'show',
+    'memory',
     'wait',
     'reply',
     'capture',
@@ -79,6 +80,7 @@ test('every tool works, and its answer fits its schema', async ({ box }) => {
     ['run', {}, { error: { code: 'NOT_FOUND' } }],
     ['compare', { kinds: ['codex', 'codex'], worktree: 'both', prompt: 'Try' }, { panes: [{ kind: 'codex' }, {}] }],
     ['spawn', { kind: 'codex', name: 'Worker' }, { mode: 'terminal' }],
+    ['memory', {}, { total: { bytes: expect.any(Number) } }],
     ['keep_awake', { target: 'Worker' }, { keepAwake: true }],
     ['sleep', { target: 'First' }, { error: { code: 'UNSUPPORTED' } }],
     ['mode', { target: 'Worker', mode: 'chat' }, { mode: 'chat', asking: { kind: 'question' } }],

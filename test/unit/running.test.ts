@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { ListeningPorts } from '../../src-main/panes/listening-ports.ts'
 import { planEditor } from '../../src-main/system/editor.ts'
 import { holdersIn, socketsInLsof, socketsInNetstat } from '../../src-main/system/listeners/tools.ts'
+import { processesIn } from '../../src-main/system/process-list.ts'
 import { editorCall, usualEditors } from '../../src-main/system/platform/editors.ts'
 import { mentionsIn } from '../../src-renderer/terminal/file-mentions.ts'
 import { DEFAULT_SETTINGS } from '../../src-shared/settings.ts'
@@ -41,8 +42,8 @@ test('listeners are read from lsof and ps as macOS prints them', () => {
     [512, 5173],
     [90, 3000],
   ])
-  const table = '    1     0 /sbin/launchd\n   80     1 -zsh\n   90    80 /Users/a b/bin/opencode\n'
-  expect(holdersIn(table, sockets).get('90 3000')).toEqual({ name: 'opencode', lineage: [90, 80] })
+  const table = '    1     0  9120 /sbin/launchd\n   80     1  2048 -zsh\n   90    80 412000 /Users/a b/bin/opencode\n'
+  expect(holdersIn(processesIn(table), sockets).get('90 3000')).toEqual({ name: 'opencode', lineage: [90, 80] })
 })
 
 test('listeners are read from netstat in any language, and a circle of parents ends', () => {
@@ -58,7 +59,7 @@ test('listeners are read from netstat in any language, and a circle of parents e
     [428, 8080],
     [16, 5173],
   ])
-  const holders = holdersIn('428 16 node.exe\r\n16 428 pwsh.exe\r\n', sockets)
+  const holders = holdersIn(processesIn('428 16 51200 node.exe\r\n16 428 70000 pwsh.exe\r\n'), sockets)
   expect(holders.get('428 8080')).toEqual({ name: 'node.exe', lineage: [428, 16] })
 })
 
