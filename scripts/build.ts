@@ -15,7 +15,13 @@ const EXTERNAL = ['better-sqlite3', 'node-pty', 'electron', 'solid-js']
 /** These start for every command and every hook, so their start is their cost. */
 const QUICK_STARTERS = /^(cli|.*hook)\.js$/
 
-/** Importing one of Node's modules loads all that it could ever give, which takes half as long as starting Node. */
+/** These stay in memory all day. */
+const RESIDENTS = /^(electron-main|serve|host|.*-worker)\.js$/
+
+/** V8 keeps a script's source, at two bytes a character if a single one needs them. */
+const SMALL_SOURCE = { charset: 'ascii', comments: false } as const
+
+/** Importing one of Node's modules loads all that it could ever give, which costs megabytes, and half of Node's start. */
 const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
   enforce: 'pre',
@@ -41,7 +47,7 @@ function nodeBundle(file: string, entry: string): InlineConfig {
   const format = file.endsWith('.cjs') ? 'cjs' : 'es'
   return {
     root,
-    plugins: QUICK_STARTERS.test(file) ? [lazyBuiltins, runAtBuild] : [],
+    plugins: QUICK_STARTERS.test(file) ? [lazyBuiltins, runAtBuild] : RESIDENTS.test(file) ? [lazyBuiltins] : [],
     ssr: { noExternal: true, external: EXTERNAL },
     build: {
       ssr: entry,
@@ -49,7 +55,10 @@ function nodeBundle(file: string, entry: string): InlineConfig {
       outDir: join(out, 'node'),
       emptyOutDir: false,
       license: { fileName: `${LISTS_FOLDER}/${file}.json` },
-      rolldownOptions: { external: EXTERNAL, output: { entryFileNames: file, format, codeSplitting: false } },
+      rolldownOptions: {
+        external: EXTERNAL,
+        output: { ...SMALL_SOURCE, entryFileNames: file, format, codeSplitting: false },
+      },
     },
   }
 }
@@ -65,7 +74,9 @@ const renderer: InlineConfig = {
     chunkSizeWarningLimit: 2000,
     license: { fileName: `${LISTS_FOLDER}/page.json` },
     // What the page starts with stays one chunk, or the styles that a chat shares would come before the base styles.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'index', tags: ['$initial'] }] } } },
+    rolldownOptions: {
+      output: { ...SMALL_SOURCE, codeSplitting: { groups: [{ name: 'index', tags: ['$initial'] }] } },
+    },
   },
 }
 

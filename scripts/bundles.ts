@@ -16,6 +16,7 @@ export const NODE_BUNDLES: Record<string, string> = {
   'tether.js': 'src-main/system/tether.ts',
   'electron-main.js': 'src-main/electron/main.ts',
   'updater.cjs': 'src-main/electron/updates/library.ts',
+  'bus.cjs': 'src-main/electron/bus-library.ts',
   // A sandboxed preload cannot be an ES module.
   'preload.cjs': 'src-preload/preload.ts',
 }

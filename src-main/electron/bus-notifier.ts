@@ -1,6 +1,7 @@
-import { sessionBus, Variant } from 'dbus-native'
+import { createRequire } from 'node:module'
 import { desktopName, productName } from '../../package.json'
 import type { Alert } from '../../src-shared/alerts.ts'
+import type * as Library from './bus-library.ts'
 import { ICONS } from './icons.ts'
 
 export interface Note {
@@ -22,6 +23,8 @@ const NEW_NOTIFICATION = 0
 const USUAL_TIMEOUT = -1
 const ON_CLICK = ['default', 'Show']
 
+const library = (): typeof Library => createRequire(import.meta.url)('./bus.cjs') as typeof Library
+
 /**
  * Linux notifications, sent without waiting. Electron's own wait for the desktop's answer on the thread that runs
  * every pane, which is 25 seconds when its server hangs.
@@ -42,6 +45,7 @@ export class BusNotifier {
       this.#server = undefined
       throw error
     }))
+    const { Variant } = library()
     const hints = {
       'desktop-entry': new Variant('s', desktopName.replace(/\.desktop$/, '')),
       ...(note.silent
@@ -68,7 +72,7 @@ export class BusNotifier {
   }
 
   async #connect(): Promise<Server> {
-    const bus = sessionBus()
+    const bus = library().sessionBus()
     // The calls that it cuts off report it.
     bus.connection.on('error', () => undefined)
     try {
