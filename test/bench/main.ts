@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpus, totalmem } from 'node:os'
 import which from 'which'
+import { app } from './app.ts'
 import { chat } from './chat.ts'
 import { commands } from './commands.ts'
 import { echo } from './echo.ts'
@@ -31,6 +32,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   search,
   commands,
   start,
+  app,
   host,
   scale,
   indexing,

@@ -25,10 +25,13 @@ export async function start(): Promise<Row[]> {
     await using app = await launchApp(box, display, { selector, text })
     return app.msUntilDrawn
   }
-  const times = await inTurns(9, {
+  const contenders = {
     none: untilUsable(empty, 'main', 'Claude Code'),
     saved: untilUsable(full, '.xterm-rows', 'SAVED-1'),
-  })
+  }
+  // The first start makes the runtime's copy and the window's profile.
+  await inTurns(1, contenders)
+  const times = await inTurns(9, contenders)
   return [
     compared('Start to a usable window, 20 saved panes', median(times.saved), 'with none', median(times.none), 1.15),
   ]
