@@ -38,16 +38,30 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
   readonly #silence = setTimeout(() => this.#setSilent(this.#pending.size > 0), SILENT_MS).unref()
   #isSilent = false
   #lastId = 0
+  /** Unset until there is a first host, or one is on its way. */
+  #started: Promise<void> | undefined
   /** Set once this core has begun to leave. */
   #parted: (() => void) | undefined
 
-  constructor(stream: Duplex, startAnother: () => Promise<Duplex>) {
+  /** With no stream, calls wait for `start`. */
+  constructor(stream: Duplex | undefined, startAnother: () => Promise<Duplex>) {
     super()
     this.#startAnother = startAnother
+    if (!stream) return
+    this.#started = Promise.resolve()
     this.#use(stream)
   }
 
+  /** Starts the first host, unless there has been one. */
+  start(): Promise<void> {
+    return (this.#started ??= this.#startAnother().then((stream) => {
+      this.#use(stream)
+      this.emit('news', 'answering')
+    }))
+  }
+
   async list(): Promise<HeldTerminal[]> {
+    if (!this.#started) return []
     return (await this.#ask('list')).map(({ lastEvent, ...held }) => {
       if (!this.#terminals.has(held.id))
         this.#terminals.set(held.id, { events: new EventEmitter(), lastEvent, isFollowed: false, pid: held.pid })
@@ -70,7 +84,8 @@ export class RemoteHost extends EventEmitter<{ news: [HostNews] }> implements Ho
   leave(): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>()
     this.#parted = resolve
-    if (!Array.isArray(this.#line)) this.#line.end()
+    if (!this.#started) resolve()
+    else if (!Array.isArray(this.#line)) this.#line.end()
     return promise
   }
 

@@ -64,6 +64,8 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
     const [token, pageToken] = [newSecret(), previous?.pageToken ?? newSecret()]
     const hosting = await openHost(home, inspectSettings(paths.settings).values.panes.outliveApp)
     cleanups.push((parting) => (parting === 'endPanes' ? hosting.host.shutDown() : hosting.leave()))
+    // The app's waits for the first pane. A command tells at once whether it could start.
+    if (!isInApp) await hosting.start()
     const status = (): Status => ({
       pid: process.pid,
       version,

@@ -41,7 +41,7 @@ export type Cleanup = (parting: Parting) => unknown
  */
 export async function startServices(
   home: string,
-  hosting: Pick<Hosting, 'host' | 'events'>,
+  hosting: Pick<Hosting, 'host' | 'events' | 'start'>,
   core: Omit<Services['core'], 'setColours'>,
   cleanups: Cleanup[],
 ): Promise<Services> {
@@ -82,7 +82,9 @@ export async function startServices(
   const sessions = new PaneSessions(records, (pane, neighbours) => {
     if (pane.content.type === 'changes') return new ChangesSession(pane, records)
     const Kind = agentIn(pane.content)?.chat ? ChatSession : TerminalSession
-    return new Kind(forSessions, pane, neighbours)
+    // An agent's hooks run from the host's copy, which is given up if the host cannot start from it.
+    const canLaunch = Promise.all([environmentKnown, hosting.start()])
+    return new Kind({ ...forSessions, environmentKnown: canLaunch }, pane, neighbours)
   })
   const listeningPorts = new ListeningPorts(records, sessions, SYSTEM_SOCKETS)
   cleanups.push((parting) => {

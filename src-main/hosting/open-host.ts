@@ -20,12 +20,14 @@ const ANSWER_LIMIT_MS = 20_000
 /** The core's host, in whichever form. */
 export interface Hosting {
   readonly host: Host
-  /** Of the process that holds the panes, unless that is the core's own. */
+  /** Of the process that holds the panes, once it has started, unless that is the core's own. */
   outside?: Greeting
   /** Why they are in the core's own, though the settings say otherwise. */
   problem?: string
   /** After `lost`, `host` goes on with another. */
   readonly events: EventEmitter<{ news: [HostNews] }>
+  /** Calls to `host` wait for this. It does nothing if there is one already, and never rejects. */
+  start(): Promise<void>
   /** As `host.shutDown`, but its terminals run on. Only for one that is `outside`. */
   leave(): Promise<void>
 }
@@ -39,35 +41,31 @@ export async function openHost(home: string, outliveApp: boolean): Promise<Hosti
     found.socket.destroy()
     throw newerPanesError(found.greeting.version)
   }
-  if (found || outliveApp) await makeCopy(home).catch((error: unknown) => logError('copying the runtime', error))
-  let problem: string | undefined
-  const start = (): Promise<ReachedHost | undefined> =>
-    startFromCopyOrInstallation(home).catch((error: unknown) => {
-      logError('starting the host', error)
-      problem = `Panes will end with the core, since their host did not start. ${messageOf(error)}`
-      return undefined
-    })
-  const first = found ?? (outliveApp ? await start() : undefined)
-  if (!first) {
+  if (!found && !outliveApp) {
     const host = hostInside()
-    return {
-      host,
-      problem,
-      events: new EventEmitter<{ news: [HostNews] }>().setMaxListeners(0),
-      leave: () => host.shutDown(),
-    }
+    const events = new EventEmitter<{ news: [HostNews] }>().setMaxListeners(0)
+    return { host, events, start: () => Promise.resolve(), leave: () => host.shutDown() }
   }
 
-  const host = new RemoteHost(first.socket, async () => {
-    const next = await start()
-    Object.assign(hosting, { outside: next?.greeting, problem })
-    return next?.socket ?? lineToHostInside()
+  await makeCopy(home).catch((error: unknown) => logError('copying the runtime', error))
+  const host = new RemoteHost(found?.socket, async () => {
+    try {
+      const { socket, greeting } = await startFromCopyOrInstallation(home)
+      hosting.outside = greeting
+      return socket
+    } catch (error) {
+      logError('starting the host', error)
+      hosting.outside = undefined
+      hosting.problem = `Panes will end with the core, since their host did not start. ${messageOf(error)}`
+      return lineToHostInside()
+    }
   })
   host.on('news', (news) => log(`host ${news}`, { hostPid: hosting.outside?.pid }))
   const hosting: Hosting = {
     host,
-    outside: first.greeting,
+    outside: found?.greeting,
     events: host.setMaxListeners(0),
+    start: () => host.start(),
     leave: () => host.leave(),
   }
   return hosting

@@ -14,7 +14,8 @@ export const useHostNews = create<{ text?: string }>(() => ({}))
 export function followHost(core: CoreConnection): void {
   core.listen((event) => {
     if (event.type === 'host') useHostNews.setState({ text: WORDS[event.news] })
-    if (event.type !== 'opened') return
+    // The app's host starts with the first pane, and may fail to.
+    if (event.type !== 'opened' && !(event.type === 'host' && event.news === 'answering')) return
     core.call('status', {}).then(
       ({ hostProblem }) => useHostNews.setState({ text: hostProblem }),
       // The next connection asks again.

@@ -104,3 +104,15 @@ test('Quit and End Agents ends the panes of a joined core that has died', async 
   expect(await desktop.exited).toEqual([0, null])
   await expect.poll(() => [pid!, status.host!.pid].filter(isRunning)).toEqual([])
 })
+
+test('the host waits for the first pane, which runs all the same if it cannot start', async ({ box, desktop }) => {
+  const page = await desktop.window()
+  expect((await box.call('status', {})).host).toBeUndefined()
+  // So that its address cannot be published.
+  box.folder('data/run/host.json')
+  await box.spawn('shell', '--name', 'First', '--', 'sh', '-c', 'echo started; cat')
+  await expect(pane(page, 'First')).toContainText('started')
+  await expect(page.getByRole('alert')).toContainText('Panes will end with the core')
+  expect(box.log()).toContain('starting the host')
+  box.write('data/core.log', '')
+})

@@ -123,7 +123,12 @@ export class ScriptedCore {
     const cleanups: Cleanup[] = [() => host.leave()]
     const own = { isInApp: false, status: () => ({ pid: 1, version: '', home: '', url: '' }), requestStop() {} }
     host.on('news', (news) => this.hostNews.push(news))
-    return { services: startServices(this.box.data, { host, events: host }, own, cleanups), cleanups, host, ...line }
+    return {
+      services: startServices(this.box.data, { host, events: host, start: () => host.start() }, own, cleanups),
+      cleanups,
+      host,
+      ...line,
+    }
   }
 
   quit() {
