@@ -23,7 +23,7 @@ const NEW_NOTIFICATION = 0
 const USUAL_TIMEOUT = -1
 const ON_CLICK = ['default', 'Show']
 
-const library = (): typeof Library => createRequire(import.meta.url)('./bus.cjs') as typeof Library
+const loadLibrary = (): typeof Library => createRequire(import.meta.url)('./bus.cjs') as typeof Library
 
 /**
  * Linux notifications, sent without waiting. Electron's own wait for the desktop's answer on the thread that runs
@@ -31,7 +31,12 @@ const library = (): typeof Library => createRequire(import.meta.url)('./bus.cjs'
  */
 export class BusNotifier {
   readonly #shown = new Map<number, Note>()
+  readonly #library: () => typeof Library
   #server: Promise<Server> | undefined
+
+  constructor(library: () => typeof Library = loadLibrary) {
+    this.#library = library
+  }
 
   notify(note: Note): Alert {
     const shown = this.#show(note)
@@ -45,7 +50,7 @@ export class BusNotifier {
       this.#server = undefined
       throw error
     }))
-    const { Variant } = library()
+    const { Variant } = this.#library()
     const hints = {
       'desktop-entry': new Variant('s', desktopName.replace(/\.desktop$/, '')),
       ...(note.silent
@@ -72,7 +77,7 @@ export class BusNotifier {
   }
 
   async #connect(): Promise<Server> {
-    const bus = library().sessionBus()
+    const bus = this.#library().sessionBus()
     // The calls that it cuts off report it.
     bus.connection.on('error', () => undefined)
     try {
