@@ -6,7 +6,7 @@ export const NODE_BUNDLES: Record<string, string> = {
   'cli.js': 'src-cli/main.ts',
   'text-width.cjs': 'src-cli/output/text-width.ts',
   'settings-file.js': 'src-main/settings/settings-file.ts',
-  'mcp.js': 'src-cli/mcp/server.ts',
+  'mcp.js': 'src-main/mcp/bundle.ts',
   'doctor.js': 'src-main/doctor/main.ts',
   'serve.js': 'src-main/core/serve.ts',
   'host.js': 'src-main/hosting/host-process.ts',

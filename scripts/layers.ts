@@ -14,6 +14,7 @@ const CORE_LAYERS = [
   'src-client',
   ...inMain(
     'system',
+    'mcp',
     'hosting',
     'settings',
     'store',
@@ -32,7 +33,7 @@ const CLIENT_BASICS = ['src-shared', 'src-shared/node', 'src-client']
 /** The clients of a core, each with all that it may import. They know no product rule. */
 const CLIENTS: Record<string, string[]> = {
   'src-client': CLIENT_BASICS,
-  'src-cli': [...CLIENT_BASICS, ...inMain('system', 'hosting', 'settings')],
+  'src-cli': [...CLIENT_BASICS, ...inMain('system', 'mcp', 'hosting', 'settings')],
   'src-main/electron': [...CLIENT_BASICS, ...inMain('system', 'hosting', 'server', 'core')],
   'src-preload': ['src-shared', 'src-client'],
   'src-renderer': ['src-shared', 'src-client'],
@@ -44,7 +45,7 @@ const INNER_ORDERS: Record<string, string[]> = {
   'src-main/conversations': ['chat'],
   'src-main/agents': ['embedded', 'logs'],
   'src-main/sessions': ['launch', 'terminal', 'chat'],
-  'src-cli': ['output', 'completion', 'mcp', 'commands'],
+  'src-cli': ['output', 'completion', 'commands'],
   'src-renderer':
     'core window ui usage actions rename drag worktrees commands queue notices tabs attention launcher running landing forking chat changes inbox history sidebar terminal palette settings panes'.split(
       ' ',

@@ -81,8 +81,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+/** Not by `instanceof`, since a bundle that is loaded later has a class of its own. */
 export function toFailure(error: unknown): Failure {
-  return error instanceof CallsignError ? error.failure : { code: 'INTERNAL', message: messageOf(error) }
+  const isOurs = error instanceof Error && 'failure' in error
+  return isOurs ? (error as CallsignError).failure : { code: 'INTERNAL', message: messageOf(error) }
 }
 
 /** The `code` of a system or SQLite error. */

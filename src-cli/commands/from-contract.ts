@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
+import { callerInput, placeOfThisProcess } from '../../src-client/caller-input.ts'
 import { call } from '../call.ts'
-import { callerInput } from '../caller-input.ts'
 import { describeAnswer } from '../output/answers.ts'
 import { ACTIONS } from './actions.ts'
 import type { ContractCommand } from './contract.at-build.ts'
@@ -10,7 +10,7 @@ import type { Printer } from './printer.ts'
 export function addCommands(parent: Command, commands: ContractCommand[], printer: Printer): void {
   for (const { op, rules, ...wording } of commands) {
     const run = async (args: object): Promise<void> => {
-      const input = callerInput(op, args)
+      const input = callerInput(op, args, placeOfThisProcess())
       printer.print(await call(op, input), (answer) => describeAnswer(op, answer, input))
     }
     const command = define(parent, wording, rules)

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
-import { pathToFileURL } from 'node:url'
 import { resolveHome } from '../../src-client/address.ts'
-import { BUNDLES } from '../../src-main/system/bundles.ts'
+import { placeOfThisProcess } from '../../src-client/caller-input.ts'
+import { loadMcp } from '../../src-main/mcp/load.ts'
 import { call } from '../call.ts'
 import { complete } from '../completion/complete.ts'
 import { COMPLETION_SCRIPTS, type Shell } from '../completion/scripts.ts'
@@ -58,9 +58,12 @@ export function addMcp(program: Command): void {
       '--timeout <seconds>': { help: 'how long a call waits unless it says otherwise', default: MCP_WAIT_SECONDS },
     },
   }).action(async ({ timeout }: { timeout: number }) => {
-    // A bundle of its own, so that no other command pays for loading the SDK.
-    const { serveMcp } = (await import(pathToFileURL(BUNDLES.mcp).href)) as typeof import('../mcp/server.ts')
-    serveMcp(timeout)
+    const { serveOnStdio } = await loadMcp()
+    // Each call has its own connection, so a core that has been restarted meanwhile answers the next.
+    serveOnStdio(timeout, {
+      place: placeOfThisProcess,
+      call: (op, input, signal) => call(op, input, { overMcp: true, signal }),
+    })
   })
 }
 

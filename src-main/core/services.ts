@@ -41,11 +41,11 @@ export type Cleanup = (parting: Parting) => unknown
  */
 export async function startServices(
   home: string,
-  hosting: Pick<Hosting, 'host' | 'events' | 'start'>,
+  hosting: Pick<Hosting, 'host' | 'events' | 'start' | 'mcpPort'>,
   core: Omit<Services['core'], 'setColours'>,
   cleanups: Cleanup[],
 ): Promise<Services> {
-  const { host, events: hostEvents } = hosting
+  const { host, events: hostEvents, mcpPort } = hosting
   const held = await host.list()
   requireAdoptable(held)
   const paths = homePaths(home)
@@ -78,7 +78,7 @@ export async function startServices(
 
   const shared = { home, records, settings, environmentKnown, history, naming, agentRuns }
   const worktreePorts = new WorktreePorts(records, checkouts.ownership)
-  const forSessions = { ...shared, host, worktreePorts, savedScreens: new SavedScreens(paths.screens) }
+  const forSessions = { ...shared, host, mcpPort, worktreePorts, savedScreens: new SavedScreens(paths.screens) }
   const sessions = new PaneSessions(records, (pane, neighbours) => {
     if (pane.content.type === 'changes') return new ChangesSession(pane, records)
     const Kind = agentIn(pane.content)?.chat ? ChatSession : TerminalSession

@@ -46,6 +46,8 @@ export interface Greeting {
   /** How many of its terminals have a process. */
   running: number
   hasCore: boolean
+  /** On which it takes MCP requests for the core. An earlier release's host has none. */
+  mcpPort?: number
 }
 
 export interface ReachedHost {

@@ -7,6 +7,7 @@ import { HOST_VERSION } from '../../src-host/host.ts'
 import { InProcessHost } from '../../src-host/in-process-host.ts'
 import { HostServer } from '../../src-host/remote/host-server.ts'
 import { sendLine } from '../../src-host/remote/wire.ts'
+import { listenForMcp } from '../mcp/http.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { isFolder, writePrivateFile } from '../system/files.ts'
 import { mendOnChange } from '../system/folder-watch.ts'
@@ -40,11 +41,12 @@ let isEnding = false
 const listen = (): Promise<PrivateSocket> =>
   listenPrivately(paths.run, `${newId('h')}.sock`, (client) => void admit(client))
 let socket = await listen()
+const mcpPort = await listenForMcp(home)
 const address = (): HostAddress => ({ home, socket: socket.path, pid: process.pid, token, proof })
 
 async function greeting(): Promise<Greeting> {
   const running = (await host.list()).filter(({ pid }) => pid !== undefined).length
-  return { proof, protocol: HOST_VERSION, version, pid: process.pid, copy, running, hasCore: cores.size > 0 }
+  return { proof, protocol: HOST_VERSION, version, pid: process.pid, copy, running, hasCore: cores.size > 0, mcpPort }
 }
 
 async function admit(client: Socket): Promise<void> {

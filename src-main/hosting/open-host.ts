@@ -6,6 +6,7 @@ import { HostServer } from '../../src-host/remote/host-server.ts'
 import { RemoteHost } from '../../src-host/remote/remote-host.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import type { HostNews } from '../../src-shared/protocol.ts'
+import { listenForMcp } from '../mcp/http.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { INSTALLATION } from '../system/installation.ts'
 import { log, logError } from '../system/log.ts'
@@ -28,6 +29,8 @@ export interface Hosting {
   readonly events: EventEmitter<{ news: [HostNews] }>
   /** Calls to `host` wait for this. It does nothing if there is one already, and never rejects. */
   start(): Promise<void>
+  /** The port for the MCP requests of an agent that starts now. Whichever process holds its pane holds that too. */
+  readonly mcpPort: () => Promise<number | undefined>
   /** As `host.shutDown`, but its terminals run on. Only for one that is `outside`. */
   leave(): Promise<void>
 }
@@ -42,30 +45,38 @@ export async function openHost(home: string, outliveApp: boolean): Promise<Hosti
     throw newerPanesError(found.greeting.version)
   }
   if (!found && !outliveApp) {
-    const host = hostInside()
+    const [host, port] = [hostInside(), listenForMcp(home)]
     const events = new EventEmitter<{ news: [HostNews] }>().setMaxListeners(0)
-    return { host, events, start: () => Promise.resolve(), leave: () => host.shutDown() }
+    return { host, events, start: () => Promise.resolve(), mcpPort: () => port, leave: () => host.shutDown() }
   }
 
   await makeCopy(home).catch((error: unknown) => logError('copying the runtime', error))
+  let port = Promise.withResolvers<number | undefined>()
+  if (found) port.resolve(found.greeting.mcpPort)
   const host = new RemoteHost(found?.socket, async () => {
     try {
       const { socket, greeting } = await startFromCopyOrInstallation(home)
       hosting.outside = greeting
+      port.resolve(greeting.mcpPort)
       return socket
     } catch (error) {
       logError('starting the host', error)
       hosting.outside = undefined
       hosting.problem = `Panes will end with the core, since their host did not start. ${messageOf(error)}`
+      port.resolve(listenForMcp(home))
       return lineToHostInside()
     }
   })
-  host.on('news', (news) => log(`host ${news}`, { hostPid: hosting.outside?.pid }))
+  host.on('news', (news) => {
+    log(`host ${news}`, { hostPid: hosting.outside?.pid })
+    if (news === 'lost') port = Promise.withResolvers()
+  })
   const hosting: Hosting = {
     host,
     outside: found?.greeting,
     events: host.setMaxListeners(0),
     start: () => host.start(),
+    mcpPort: () => port.promise,
     leave: () => host.leave(),
   }
   return hosting

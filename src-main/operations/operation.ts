@@ -1,6 +1,7 @@
 import type { InputOf, OperationName, OutputOf } from '../../src-shared/contract/operations.ts'
 import type { Parting, Status } from '../../src-shared/model.ts'
 import type { Colours } from '../../src-shared/palettes.ts'
+import type { Origin } from '../../src-shared/protocol.ts'
 import type { History } from '../conversations/history/history.ts'
 import type { Naming } from '../conversations/naming.ts'
 import type { Hosting } from '../hosting/open-host.ts'
@@ -44,6 +45,8 @@ export interface Context extends Services {
   targets: Targets
   /** Fires when the client has gone. */
   signal: AbortSignal
+  /** Runs another operation, for a caller whom this one has identified. */
+  runFor: (request: Origin & { op: OperationName; input: unknown }) => Promise<unknown>
 }
 
 export type Needs<Member extends keyof Context> = Pick<Context, Member>

@@ -30,5 +30,6 @@ export async function runOperation(
   const parsed = CONTRACT[op as OperationName].input.safeParse(input)
   if (!parsed.success) throw new CallsignError('INVALID_INPUT', `Bad input for ${op}. ${describeIssues(parsed.error)}`)
   const [caller, targets] = [new Caller(services.records.panes, origin), new Targets(services, origin.caller)]
-  return operation({ ...services, caller, targets, signal }, parsed.data)
+  const runFor: Context['runFor'] = (request) => runOperation(services, request, signal)
+  return operation({ ...services, caller, targets, signal, runFor }, parsed.data)
 }

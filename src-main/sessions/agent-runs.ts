@@ -5,6 +5,7 @@ import { missedReports, removeReport, type MissedReport } from '../agents/embedd
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
 import { logError } from '../system/log.ts'
+import { isToken } from '../system/private-socket.ts'
 import type { Identity } from './identity.ts'
 import type { AgentLaunch } from './launch/agent-plans.ts'
 
@@ -13,6 +14,8 @@ export interface FollowedRun {
   readonly paneId: string
   readonly launch: AgentLaunch
   readonly cwd: string
+  /** All that it was started with. */
+  readonly env: Environment
   readonly callerEnv: Environment | undefined
   readonly identity: Identity
   readonly titles: {
@@ -101,6 +104,13 @@ export class AgentRuns {
     if (this.#isLeaving) throw new CallsignError('NOT_RUNNING', 'Callsign is stopping.')
     const run = this.#running.get(secret)
     if (!run) throw new CallsignError('NOT_FOUND', 'That launch of an agent is not running.')
+    return run
+  }
+
+  withMcpSecret(secret: string): FollowedRun {
+    if (this.#isLeaving) throw new CallsignError('NOT_RUNNING', 'Callsign is stopping.')
+    const run = [...this.#running.values()].find(({ launch }) => launch.mcpSecret && isToken(secret, launch.mcpSecret))
+    if (!run) throw new CallsignError('UNAUTHORIZED', 'That is not the secret of an agent that is running.')
     return run
   }
 

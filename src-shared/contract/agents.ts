@@ -37,5 +37,12 @@ export const AGENTS = {
     tool,
   }),
 
+  /** The host sends this, and so may be of an earlier release. */
+  mcpRequest: operation({
+    input: z.strictObject({ secret: z.string(), request: z.unknown() }),
+    output: answer({ response: z.unknown() }),
+    tool,
+  }),
+
   toolsListed: operation({ input: nothing, output: nothing, tool }),
 }

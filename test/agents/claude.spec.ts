@@ -123,7 +123,7 @@ test('claude: its config folder is kept when it hides that from its hooks', asyn
   copyFileSync(join(box.home, '.claude.json'), join(config, '.claude.json'))
   const env = { CLAUDE_CONFIG_DIR: config, CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '1' }
   const { sessionId, ...pane } = await rig.send(await box.json(['spawn', 'claude'], env), 'hello there', '--wait')
-  expect(rig.model.turnsWith('hello there')).toMatchObject([{ sessionId }])
+  expect(rig.model.turnsWith('hello there')).toMatchObject([{ sessionId, offered: expect.arrayContaining(['spawn']) }])
   await box.restart()
   expect((await rig.send(pane, 'once more', '--wait')).sessionId).toBe(sessionId)
 })

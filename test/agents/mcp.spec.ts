@@ -50,7 +50,7 @@ for (const agent of REAL_AGENTS) {
       expect(await refusalOfSend(box, pane)).toBe('BLOCKED')
     })
 
-    test("asks the user before a tool opens a pane, and the new pane has the agent's variables", async ({
+    test("asks the user before a tool opens a pane, past a proxy, and the new pane has the agent's variables", async ({
       rig,
       box,
     }) => {
@@ -60,6 +60,9 @@ for (const agent of REAL_AGENTS) {
       })
       const { id } = await box.json(['spawn', agent.kind, '--', ...agent.askFirst], {
         ONLY_HERE: 'it',
+        // It would refuse whatever was sent through it.
+        HTTP_PROXY: rig.model.url,
+        no_proxy: 'corp.example',
         ...agent.askForTools,
       })
       const lead = await box.waitForState(id, 'idle')

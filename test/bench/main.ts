@@ -18,6 +18,7 @@ import { scale } from './scale.ts'
 import { search } from './search.ts'
 import { start } from './start.ts'
 import { states } from './states.ts'
+import { tools } from './tools.ts'
 
 /* `npm run bench [-- PART…]` prints the table of docs/performance.md, which describes each part. */
 
@@ -28,6 +29,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   loop,
   idle,
   memory,
+  tools,
   rename,
   search,
   commands,

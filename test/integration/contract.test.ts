@@ -17,6 +17,7 @@ const NOT_ASKED = [
   'report',
   'nextRename',
   'nextReply',
+  'mcpRequest',
   'retry',
   'chatChoose',
   'chatImage',

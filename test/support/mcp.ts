@@ -1,13 +1,23 @@
-import { Client } from '@modelcontextprotocol/client'
+import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Sandbox } from './sandbox.ts'
 
 /** The SDK's own client on `callsign mcp`, as an agent in that pane, or outside Callsign, would run it. */
-export async function connectMcp(box: Sandbox, paneId?: string, ...args: string[]) {
-  const client = new Client({ name: 'test', version: '1' })
+export function connectMcp(box: Sandbox, paneId?: string, ...args: string[]) {
   const env = { ...box.env, ...(paneId && { CALLSIGN_PANE: paneId }) }
   const [command, ...before] = box.command
-  await client.connect(new StdioClientTransport({ command, args: [...before, 'mcp', ...args], env, cwd: box.project }))
+  return connect(new StdioClientTransport({ command, args: [...before, 'mcp', ...args], env, cwd: box.project }))
+}
+
+/** The same, as an agent that Callsign has launched. */
+export function connectOverHttp({ url, secret }: { url: string; secret: string }) {
+  const requestInit = { headers: { Authorization: `Bearer ${secret}` } }
+  return connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }))
+}
+
+async function connect(transport: Transport) {
+  const client = new Client({ name: 'test', version: '1' })
+  await client.connect(transport)
   // Once it has the list, the client checks each answer against its tool's output schema.
   const { tools } = await client.listTools()
   return {

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest'
 import { ACTIONS } from '../../src-cli/commands/actions.ts'
 import { COMMANDS } from '../../src-cli/commands/contract.at-build.ts'
 import { define } from '../../src-cli/commands/define.ts'
-import { toolsFor } from '../../src-cli/mcp/tools.ts'
 import { describeAnswer } from '../../src-cli/output/answers.ts'
 import { buildProgram } from '../../src-cli/program.ts'
+import { toolsFor } from '../../src-main/mcp/tools.ts'
 import { CONTRACT } from '../../src-shared/contract/operations.ts'
 // Read from that release's --help and tools/list. A tool's argument has a value of each form that it took.
 import released from '../fixtures/release-0.2.0.json' with { type: 'json' }
@@ -32,7 +32,7 @@ test.for(Object.entries(released.tools))('the tool %s takes what it took in 0.2.
   const least = Object.fromEntries(was.required.map((key) => [key, values[key]![0]]))
   const calls = Object.entries(values).flatMap(([key, forms]) => forms.map((value) => ({ ...least, [key]: value })))
   for (const args of [least, ...calls]) {
-    const sent = JSON.stringify(toInput(listing.inputSchema.parse(args)))
+    const sent = JSON.stringify(toInput(listing.inputSchema.parse(args), { cwd: '/shop', env: {} }))
     expect(CONTRACT[op].input.safeParse(JSON.parse(sent)).error).toBeUndefined()
   }
 })

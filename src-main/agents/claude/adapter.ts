@@ -9,7 +9,7 @@ import type { AgentAdapter, LaunchRequest } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { claudeAnswers } from './answers.ts'
 import { claudeChat } from './chat/chat.ts'
-import { configBehind, longCalls, mcpFlags, obstacleIn } from './config.ts'
+import { configBehind, mcpTools, obstacleIn } from './config.ts'
 import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkClaude } from './fork.ts'
@@ -94,14 +94,18 @@ export const claude: AgentAdapter = {
     renewFiles: writePlugin,
 
     integrate(request) {
-      const { args, env, mcp } = request
+      const { args } = request
       const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
-      const tools = mcpFlags(request)
+      const tools = mcpTools(request)
       return {
-        flags: [`--plugin-dir=${writePlugin(request)}`, `--plugin-dir=${writeUsageMod(request.folder)}`, ...tools],
-        getsToolsLate: tools.length > 0,
+        flags: [
+          `--plugin-dir=${writePlugin(request)}`,
+          `--plugin-dir=${writeUsageMod(request.folder)}`,
+          ...tools.flags,
+        ],
+        getsToolsLate: tools.flags.length > 0,
         // The agent view moves a conversation into a daemon that all panes share, under a new id.
-        env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },
+        env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...tools.env },
         whyUntracked: hookless && `${hookless} switches off the hooks that say which conversation this is.`,
       }
     },

@@ -1,10 +1,21 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { parseJson } from '../../../src-shared/json.ts'
 import type { Environment } from '../../system/environment.ts'
 import { readJsonc, writePrivateFile } from '../../system/files.ts'
+import { upwardsFrom } from '../../system/paths.ts'
 import type { AgentReport, LaunchRequest } from '../adapter.ts'
-import { pickFlags } from '../flags.ts'
-import { MCP_NAME, type McpLaunch } from '../mcp-launch.ts'
+import { configFolder } from '../config-folder.ts'
+import { flagValue, pickFlags } from '../flags.ts'
+import {
+  httpVariables,
+  MCP_NAME,
+  MCP_SECRET_VARIABLE,
+  NO_PROXY_VARIABLES,
+  NO_TOOLS,
+  type McpLaunch,
+  type McpTools,
+} from '../mcp-launch.ts'
 import { flagRules } from './flags.ts'
 import { claudeFolder } from './transcripts.ts'
 
@@ -13,21 +24,43 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 }
 const managedFolder = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code'
+const PROJECT_SETTINGS = ['settings.json', 'settings.local.json']
+
+type ToolsRequest = Pick<LaunchRequest, 'mcp' | 'args' | 'folder' | 'cwd' | 'env'>
+
+/** Its settings' variables replace the launch's, and could send the secret to a proxy. */
+function replacesNoProxy({ args, cwd, env }: ToolsRequest): boolean {
+  const given = flagValue(args, flagRules, ['--settings'])
+  const files = [
+    join(managedFolder, 'managed-settings.json'),
+    join(claudeFolder(env), 'settings.json'),
+    join(configFolder(env, 'CLAUDE_CONFIG_DIR'), '.claude.json'),
+    ...[...upwardsFrom(cwd)].flatMap((folder) => PROJECT_SETTINGS.map((name) => join(folder, '.claude', name))),
+    ...(given === undefined ? [] : [resolve(cwd, given)]),
+  ]
+  const settings = [Object(parseJson(given ?? '')) as Record<string, unknown>, ...files.map(readJsonc)]
+  return settings.some((one) => NO_PROXY_VARIABLES.some((key) => key in Object(one['env'])))
+}
 
 /** None where the user has asked for their own servers only, or an organisation has, in which case it would not start. */
-export function mcpFlags({ mcp, args, folder }: Pick<LaunchRequest, 'mcp' | 'args' | 'folder'>): string[] {
+export function mcpTools(request: ToolsRequest): McpTools {
+  const { mcp, args, folder, env } = request
   const isStrict = pickFlags(args, flagRules, ['--strict-mcp-config']).length > 0
-  if (!mcp || isStrict || existsSync(join(managedFolder, 'managed-mcp.json'))) return []
-  const path = join(folder, 'mcp.json')
+  if (!mcp || isStrict || existsSync(join(managedFolder, 'managed-mcp.json'))) return NO_TOOLS
+  const http = mcp.http && !replacesNoProxy(request) ? mcp.http : undefined
+  const server = http
+    ? { type: 'http', url: http.url, headers: { Authorization: `Bearer \${${MCP_SECRET_VARIABLE}}` } }
+    : mcp.stdio
+  // Agents that are starting read these, so one kind never replaces the other.
+  const path = join(folder, http ? 'mcp-http.json' : 'mcp.json')
   // Without `alwaysLoad` the model would have to search for the tools before it knew of any.
-  const server = { command: mcp.command, args: mcp.args, env: mcp.env, alwaysLoad: true }
-  writePrivateFile(path, JSON.stringify({ mcpServers: { [MCP_NAME]: server } }))
+  writePrivateFile(path, JSON.stringify({ mcpServers: { [MCP_NAME]: { ...server, alwaysLoad: true } } }))
   // With "=", or the flag would take a prompt that follows it for another file.
-  return [`--mcp-config=${path}`]
+  return { flags: [`--mcp-config=${path}`], env: { ...longCalls(mcp, env), ...(http && httpVariables(http, env)) } }
 }
 
 /** After two minutes Claude Code would put a call in the background and end its turn, as a lead in the middle of `wait`. */
-export function longCalls({ limitSeconds }: McpLaunch, env: Environment): Environment {
+function longCalls({ limitSeconds }: McpLaunch, env: Environment): Environment {
   const key = 'CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS'
   return { [key]: env[key] ?? String(limitSeconds * 1000) }
 }

@@ -7,7 +7,7 @@ import { flagRules } from './flags.ts'
 import { forkCodex } from './fork.ts'
 import { codexHistory } from './history.ts'
 import { hookSettings, readReport, writeHook } from './hooks.ts'
-import { mcpSetting } from './mcp-setting.ts'
+import { mcpTools } from './mcp-tools.ts'
 import { readRollout } from './rollouts.ts'
 import { codexTitles } from './titles.ts'
 import { lastTurnError } from './turn-error.ts'
@@ -61,17 +61,16 @@ export const codex: AgentAdapter = {
     resumeIn: (folder) => ['--cd', folder],
 
     integrate(request) {
-      const { args, mcp } = request
+      const { args } = request
       // The shared daemon would run this pane's commands with another pane's environment, and outlive the pane.
       const embedded = pickFlags(args, flagRules, ['--no-daemon', '--remote'])[0] ? [] : ['--no-daemon']
-      // A cloud task cannot reach a server on this machine, and refuses to start with one.
-      const tools = mcp && !pickFlags(args, flagRules, ['--cloud'])[0] ? [mcpSetting(mcp)] : []
+      const tools = mcpTools(request)
       // Its hooks would run wherever its server does.
       const hooks = pickFlags(args, flagRules, ['--remote', '--cloud'])[0] ? [] : hookSettings(request)
-      const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...tools, ...hooks]
-      const flags = [...embedded, ...settings.flatMap((setting) => ['-c', setting])]
+      const settings = ['tui.terminal_title=["thread-id","thread-name"]', ...hooks]
+      const flags = [...embedded, ...settings.flatMap((setting) => ['-c', setting]), ...tools.flags]
       // It gives a server one second to start, and then begins the turn without it.
-      return { flags, env: {}, getsToolsLate: tools.length > 0 }
+      return { flags, env: tools.env, getsToolsLate: tools.flags.length > 0 }
     },
 
     readTitle(title) {

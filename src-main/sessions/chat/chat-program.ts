@@ -158,7 +158,8 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
 
   async #intentWithPort(): Promise<LaunchIntent> {
     const intent = this.#intent()
-    return { ...intent, port: await this.#services.worktreePorts.portFor(intent.cwd) }
+    const { worktreePorts, mcpPort } = this.#services
+    return { ...intent, port: await worktreePorts.portFor(intent.cwd), mcpPort: await mcpPort() }
   }
 
   async #attempt(step: () => Promise<void>): Promise<void> {

@@ -56,6 +56,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
   readonly paneId: string
   readonly launch: AgentLaunch
   readonly cwd: string
+  readonly env: Environment
   readonly callerEnv: Environment | undefined
   readonly identity: Identity
   readonly usage: RunUsage
@@ -75,6 +76,7 @@ export class ChatRun extends EventEmitter<RunEvents> implements FollowedRun {
     this.paneId = scope.paneId
     this.launch = launch
     this.cwd = start.cwd
+    this.env = start.env
     this.callerEnv = callerEnv
     this.#scope = scope
     this.#heard = { ...(memory?.heard ?? { isOpen: false, isInTurn: false, promptedAt: 0, offer: NO_OFFER }) }

@@ -6,7 +6,7 @@ import type { SettingValues } from '../../../src-shared/settings.ts'
 import type { Integration, LaunchRequest } from '../../agents/adapter.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import { LAUNCH_VARIABLE } from '../../agents/embedded/launch-client.ts'
-import { mcpLaunch, type McpLaunch } from '../../agents/mcp-launch.ts'
+import { MCP_SECRET_VARIABLE, mcpLaunch, type McpLaunch } from '../../agents/mcp-launch.ts'
 import { runCli } from '../../agents/run-cli.ts'
 import { userEnvironment, type Environment } from '../../system/environment.ts'
 import { agentFolder } from '../../system/home.ts'
@@ -20,6 +20,8 @@ export interface AgentLaunch {
   agent: AgentKind
   /** Names this one start, so that a report cannot land on a later process in the same pane. */
   secret: string
+  /** Opens the MCP tools, as this launch's pane, and nothing else. */
+  mcpSecret?: string
   /** Set when it is already known that it will not say which conversation it shows. */
   whyUntracked?: string
   getsToolsLate?: boolean
@@ -58,6 +60,7 @@ export function planAgent(
   agent: AgentKind,
   settings: SettingValues,
   start: Omit<LaunchRequest, 'home' | 'folder' | 'mcp'>,
+  mcpPort?: number,
 ): AgentPlan {
   const [adapter, label] = [ADAPTERS[agent], KIND_LABELS[agent]]
   const request = { ...start, home, folder: agentFolder(home, agent) }
@@ -68,7 +71,16 @@ export function planAgent(
       argv: adapter.argv(request, flags),
       flags,
       added: { ...env, [LAUNCH_VARIABLE]: secret },
-      launch: { agent, secret, whyUntracked, getsToolsLate, notice, ownVariables, copy: OWN_COPY },
+      launch: {
+        agent,
+        secret,
+        mcpSecret: env[MCP_SECRET_VARIABLE],
+        whyUntracked,
+        getsToolsLate,
+        notice,
+        ownVariables,
+        copy: OWN_COPY,
+      },
     }
   }
   const bare = (whyUntracked: string): AgentPlan => planWith({ flags: [], env: {}, whyUntracked })
@@ -85,7 +97,7 @@ export function planAgent(
       return bare(`Callsign could not set up its link to the agent: ${messageOf(error)}`)
     }
   }
-  return linked(settings.mcp.enabled ? mcpLaunch(home) : undefined)
+  return linked(settings.mcp.enabled ? mcpLaunch(home, mcpPort) : undefined)
 }
 
 /** For a launch that cannot be made twice: the first plan with whose flags the CLI runs a command that changes nothing. */

@@ -4,7 +4,7 @@ import { KIND_LABELS, type AgentKind } from '../../../src-shared/kinds.ts'
 import { ADAPTERS } from '../../agents/adapters.ts'
 import type { AgentChat, ChatStart } from '../../agents/chat.ts'
 import { groupArguments, opensConversation, reusableArguments, withoutFolder } from '../../agents/flags.ts'
-import { mcpLaunch } from '../../agents/mcp-launch.ts'
+import { MCP_SECRET_VARIABLE, mcpLaunch } from '../../agents/mcp-launch.ts'
 import type { AgentContent, PaneContent } from '../../panes/content.ts'
 import { paneEnvironment } from '../../system/environment.ts'
 import { agentFolder, homePaths } from '../../system/home.ts'
@@ -52,12 +52,18 @@ export function planChat(
   const all = argumentsFor(settings, agent, own, true)
   const args = chat.withChoices(resumeId === undefined ? all : withoutFolder(all, ADAPTERS[agent].flagRules), choices)
   const start = { args, choices, resumeId, cwd, env }
-  const mcp = settings.mcp.enabled ? mcpLaunch(home) : undefined
+  const mcp = settings.mcp.enabled ? mcpLaunch(home, intent.mcpPort) : undefined
   const launched = chat.launch({ ...start, folder: agentFolder(home, agent), mcp })
   const whole = paneEnvironment(env, { id: paneId, home, bin: homePaths(home).bin, port }, launched.env)
   return {
     command: { file, args: launched.args, cwd, env: whole, isPiped: true },
-    launch: { agent, secret: newSecret(), ownVariables: ownVariablesOf(agent, env), copy: OWN_COPY },
+    launch: {
+      agent,
+      secret: newSecret(),
+      mcpSecret: launched.env[MCP_SECRET_VARIABLE],
+      ownVariables: ownVariablesOf(agent, env),
+      copy: OWN_COPY,
+    },
     start: { ...start, env: whole },
   }
 }

@@ -23,6 +23,8 @@ export interface LaunchIntent {
   choices?: ChatChoices
   /** Its checkout's `CALLSIGN_PORT`. */
   port?: number
+  /** See `Hosting`. */
+  mcpPort?: number
   settings: SettingValues
 }
 

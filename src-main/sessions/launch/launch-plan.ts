@@ -56,7 +56,7 @@ export function planLaunch(home: string, intent: LaunchIntent, setup?: Setup): L
         fallback: lesser && (() => planOf(lesser())),
         headlessFlags: isHeadless ? flags.flatMap((flag) => /^--?[\w-]+/.exec(flag) ?? []) : undefined,
       })
-      return planOf(planAgent(home, content.agent, settings, { args, resumeId, cwd, env }))
+      return planOf(planAgent(home, content.agent, settings, { args, resumeId, cwd, env }, intent.mcpPort))
     }
   }
 }

@@ -21,10 +21,14 @@ export async function planTypedAgent(
   settings: SettingValues,
   { kind: agent, args, cwd, env: typedEnv }: InputOf<'announceAgent'>,
   shellEnv: Environment,
+  mcpPort: number | undefined,
 ): Promise<TypedPlan> {
   const env = ownEnvironment(typedEnv)
   const program = { file: findProgram(ADAPTERS[agent].command, cwd, env, ''), cwd, env }
-  const { argv, added, launch } = await firstAccepted(program, planAgent(home, agent, settings, { args, cwd, env }))
+  const { argv, added, launch } = await firstAccepted(
+    program,
+    planAgent(home, agent, settings, { args, cwd, env }, mcpPort),
+  )
   const content = agentContent(agent, args, env)
   // What a function, an `export` or direnv has added since the shell started.
   const extra = Object.keys(env).filter((key) => !(key in shellEnv || key in content.env))

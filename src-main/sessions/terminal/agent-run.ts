@@ -33,6 +33,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
   readonly paneId: string
   readonly launch: AgentLaunch
   readonly cwd: string
+  readonly env: Environment
   readonly callerEnv: Environment | undefined
   readonly identity: Identity
   readonly watcher: AgentWatcher
@@ -55,6 +56,7 @@ export class AgentRun extends EventEmitter<{ end: [] }> implements FollowedRun {
     this.#start = start
     this.#terminal = terminal
     this.cwd = program.cwd
+    this.env = program.env
     this.callerEnv = callerEnv
     const identity = (this.identity = new Identity(scope, agent, program.env, learned?.identity))
     const untilAsked = (): Promise<void> | undefined => this.dialogs?.untilRead()

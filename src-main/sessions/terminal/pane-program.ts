@@ -28,6 +28,8 @@ export interface ProgramServices {
   worktreePorts: WorktreePorts
   /** Until it settles, a program that seems to be missing may only be on the login shell's PATH. */
   environmentKnown: Promise<unknown>
+  /** See `Hosting`. */
+  mcpPort: () => Promise<number | undefined>
 }
 
 export interface ProgramMemory {
@@ -125,9 +127,14 @@ export class PaneProgram {
       const intent = intentOf(records, pane, this.#services.settings.read(), this.#callerEnv, first?.args)
       if (!first) await requireRestartable(intent)
       const port = await this.#services.worktreePorts.portFor(intent.cwd)
+      const mcpPort = await this.#services.mcpPort()
       const above = !first && pane.content.type === 'shell' ? await this.#textAbove(restartNote(pane, intent)) : ''
       if (this.#hasEnded) return
-      const plan = planLaunch(this.#services.home, { ...intent, choices: chosen, port }, setup ?? state.unfinishedSetup)
+      const plan = planLaunch(
+        this.#services.home,
+        { ...intent, choices: chosen, port, mcpPort },
+        setup ?? state.unfinishedSetup,
+      )
       records.store.transact(() => records.panes.setExitCode(paneId, undefined))
       await this.#run(plan, above)
     } catch (error) {

@@ -200,7 +200,15 @@ export class TerminalSession extends SessionState implements Session {
   /** See the operation `announceAgent`. */
   async announceAgent(typed: InputOf<'announceAgent'>, signal: AbortSignal): Promise<OutputOf<'announceAgent'>> {
     const { home, settings } = this.#services
-    return { launch: await this.#program.typedAgents?.admit(home, settings.read(), typed, signal) }
+    return {
+      launch: await this.#program.typedAgents?.admit(
+        home,
+        settings.read(),
+        await this.#services.mcpPort(),
+        typed,
+        signal,
+      ),
+    }
   }
 
   async text(lines?: number): Promise<string> {

@@ -85,12 +85,13 @@ export class TypedAgents extends EventEmitter<{ front: [AgentRun | undefined] }>
   async admit(
     home: string,
     settings: SettingValues,
+    mcpPort: number | undefined,
     typed: InputOf<'announceAgent'>,
     gone: AbortSignal,
   ): Promise<OutputOf<'announceAgent'>['launch']> {
     const { pid, cwd } = typed
     if (!(await this.#withLock(() => this.#admits(pid)))) return undefined
-    const { content, launch, program, forShim } = await planTypedAgent(home, settings, typed, this.#shellEnv)
+    const { content, launch, program, forShim } = await planTypedAgent(home, settings, typed, this.#shellEnv, mcpPort)
     return this.#withLock(async () => {
       if (!(await this.#admits(pid)) || gone.aborted) return undefined
       this.#enter({ content, cwd })

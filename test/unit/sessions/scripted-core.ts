@@ -124,7 +124,12 @@ export class ScriptedCore {
     const own = { isInApp: false, status: () => ({ pid: 1, version: '', home: '', url: '' }), requestStop() {} }
     host.on('news', (news) => this.hostNews.push(news))
     return {
-      services: startServices(this.box.data, { host, events: host, start: () => host.start() }, own, cleanups),
+      services: startServices(
+        this.box.data,
+        { host, events: host, start: () => host.start(), mcpPort: async () => 1 },
+        own,
+        cleanups,
+      ),
       cleanups,
       host,
       ...line,

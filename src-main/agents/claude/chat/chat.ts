@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { readJsonc } from '../../../system/files.ts'
 import type { AgentChat } from '../../chat.ts'
 import { configFolder } from '../../config-folder.ts'
-import { longCalls, mcpFlags } from '../config.ts'
+import { mcpTools } from '../config.ts'
 import { ClaudeDriver } from './driver.ts'
 import { atStart, terminalChoices, withChoices } from './modes.ts'
 
@@ -17,11 +17,11 @@ const projects = z.record(z.string(), z.object({ hasTrustDialogAccepted: z.unkno
 
 export const claudeChat: AgentChat = {
   launch(start) {
-    const { args, resumeId, env, mcp } = start
-    const tools = mcpFlags(start)
+    const { args, resumeId } = start
+    const tools = mcpTools(start)
     return {
-      args: [...STREAM_JSON, ...tools, ...(resumeId === undefined ? [] : ['--resume', resumeId]), ...args],
-      env: { CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1', ...(mcp && tools.length > 0 && longCalls(mcp, env)) },
+      args: [...STREAM_JSON, ...tools.flags, ...(resumeId === undefined ? [] : ['--resume', resumeId]), ...args],
+      env: { CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1', ...tools.env },
     }
   },
   drive: (link, memory) => new ClaudeDriver(link, memory),

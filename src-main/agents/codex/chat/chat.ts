@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Environment } from '../../../system/environment.ts'
 import type { AgentChat } from '../../chat.ts'
 import { readConfig } from '../config.ts'
-import { mcpSetting } from '../mcp-setting.ts'
+import { mcpTools } from '../mcp-tools.ts'
 import { serverArguments } from './arguments.ts'
 import { CodexDriver } from './driver.ts'
 import { atStart, terminalChoices, withChoices } from './modes.ts'
@@ -15,10 +15,10 @@ function trustedFolders(env: Environment): string[] {
 }
 
 export const codexChat: AgentChat = {
-  launch: ({ args, mcp }) => ({
-    args: ['app-server', ...(mcp ? ['-c', mcpSetting(mcp)] : []), ...serverArguments(args)],
-    env: {},
-  }),
+  launch(start) {
+    const { flags, env } = mcpTools(start)
+    return { args: ['app-server', ...flags, ...serverArguments(start.args)], env }
+  },
   drive: (link, memory) => new CodexDriver(link, memory),
   atStart,
   withChoices,

@@ -1,8 +1,8 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server'
 import type { z } from 'zod'
+import { callerInput, type CallerPlace } from '../../src-client/caller-input.ts'
 import type { Entry, Tool } from '../../src-shared/contract/entry.ts'
 import { CONTRACT, type InputOf, type OperationName } from '../../src-shared/contract/operations.ts'
-import { callerInput } from '../caller-input.ts'
 
 export interface McpTool {
   op: OperationName
@@ -14,7 +14,7 @@ export interface McpTool {
     outputSchema: z.ZodType
     _meta?: Record<string, unknown>
   }
-  toInput: (args: Record<string, unknown>) => InputOf<OperationName>
+  toInput: (args: Record<string, unknown>, place: CallerPlace) => InputOf<OperationName>
 }
 
 /** In the order of an agent's work. The others follow. */
@@ -64,7 +64,7 @@ export function toolsFor(waitSeconds: number): McpTool[] {
         outputSchema: output,
         _meta: tool.seldomUsed && { 'anthropic/alwaysLoad': false },
       },
-      toInput: (args) => callerInput(op, { ...tool.defaults?.(args), ...args }),
+      toInput: (args, place) => callerInput(op, { ...tool.defaults?.(args), ...args }, place),
     }
   })
 }
