@@ -107,7 +107,7 @@ export function describeShown(shown: Pane | Conversation): string {
     Title: titleProblem,
     Kind: shown.mode === 'chat' ? `${shown.kind}, as a chat` : shown.kind,
     'Forked from': shown.forkedFrom,
-    State: shown.state,
+    State: shown.keepAwake ? `${shown.state} (kept awake)` : shown.state,
     ...usageFields(shown.usage),
     'Last turn': shown.lastTurn && [shown.lastTurn.outcome, shown.lastTurn.error].filter(Boolean).join('. '),
     Unsent: shown.unsent?.text,

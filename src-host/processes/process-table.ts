@@ -7,7 +7,7 @@ import pLimit from 'p-limit'
 import { isAlive } from '../../src-shared/node/signals.ts'
 
 const PS_LIMIT_MS = 2000
-const COLUMNS = ['lstart', 'pid', 'ppid', 'pgid', 'tpgid', 'tty', 'state', 'args']
+const COLUMNS = ['lstart', 'pid', 'ppid', 'pgid', 'tpgid', 'tty', 'stat', 'args']
 /** The start time is in the locale's own form, so it is all that comes before four numbers and a terminal. */
 const ROW = /^(.+?) +(\d+) +(\d+) +(\d+) +(-?\d+) +([^\d\s-]\S*) +(\S+) +(.+)$/gm
 
@@ -26,6 +26,7 @@ export interface ListedProcess extends JobStatus {
   /** With its start time, since an id alone may pass to another process. */
   key: string
   isSuspended: boolean
+  leadsSession: boolean
   /** Its command line, with no folder before the program. */
   words: string[]
 }
@@ -45,6 +46,7 @@ async function runPs(): Promise<ListedProcess[]> {
       frontGroup: Number(frontGroup),
       terminal: terminal.startsWith('?') ? undefined : terminal,
       isSuspended: state.startsWith('T'),
+      leadsSession: state.includes('s'),
       words: [basename(program), ...rest],
     }
   })

@@ -9,6 +9,7 @@ import type { AgentChat } from './chat.ts'
 import type { FlagRules } from './flags.ts'
 import type { AgentFork } from './fork.ts'
 import type { McpLaunch } from './mcp-launch.ts'
+import type { AgentSleep } from './sleep.ts'
 import type { AgentTitles } from './titles.ts'
 import type { AgentUsage } from './usage.ts'
 
@@ -149,4 +150,6 @@ export interface AgentAdapter {
   usage?: AgentUsage
   /** Without it its conversations can only be handed over. */
   fork?: AgentFork
+  /** Without it it is never put to sleep. It needs `chat`, which knows its choices. */
+  sleep?: AgentSleep
 }

@@ -75,6 +75,8 @@ export interface ChatLink {
 export interface ChatDriver {
   /** Any JSON. With it, and the lines that have come since, the next core's driver goes on where this one was. */
   readonly memory: unknown
+  /** For an agent that tells of its background tasks: whether any is running. */
+  readonly hasBackgroundTasks?: boolean
   /** Resolves once the agent takes messages. */
   open(): Promise<void>
   /** In place of `open`, in the next core, for an agent that says things by another road than its stdout. */

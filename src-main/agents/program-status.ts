@@ -7,6 +7,7 @@ export interface StatusMemory {
   blockedParts: string[]
   workingParts?: string[]
   message?: string
+  hasBackgroundTasks?: boolean
 }
 
 /** Claude Code goes on saying "working" at its prompt for as long as such a task lives, which may be a server. */
@@ -38,6 +39,7 @@ export class ProgramStatus {
   readonly #workingParts: Set<string>
   #main: Status
   #message: string | undefined
+  #hasBackgroundTasks: boolean | undefined
 
   constructor(app: string | undefined, memory?: StatusMemory) {
     this.#app = app
@@ -45,16 +47,28 @@ export class ProgramStatus {
     this.#blockedParts = new Set(memory?.blockedParts)
     this.#workingParts = new Set(memory?.workingParts)
     this.#message = memory?.message
+    this.#hasBackgroundTasks = memory?.hasBackgroundTasks
   }
 
   get memory(): StatusMemory {
     const [blockedParts, workingParts] = [[...this.#blockedParts], [...this.#workingParts]]
-    return { main: this.#main, blockedParts, workingParts, message: this.#message }
+    return {
+      main: this.#main,
+      blockedParts,
+      workingParts,
+      message: this.#message,
+      hasBackgroundTasks: this.#hasBackgroundTasks,
+    }
   }
 
   /** What it says that it waits for. */
   get message(): string | undefined {
     return this.#message
+  }
+
+  /** It is at its prompt, and says that a shell or a monitor still runs. */
+  get hasBackgroundTasks(): boolean {
+    return this.#hasBackgroundTasks ?? false
   }
 
   get hasWorkingParts(): boolean {
@@ -72,6 +86,7 @@ export class ProgramStatus {
     if (part === null) this.#message = status.state === 'blocked' ? message : undefined
     else if (status.state === 'working') this.#workingParts.add(part)
     else if (status.state !== 'blocked') this.#workingParts.delete(part)
+    if (part === null) this.#hasBackgroundTasks = fields.get('state') === 'working' && status.state === 'idle'
     if (part === null) this.#main = status
     else if (status.state === 'blocked') this.#blockedParts.add(part)
     else this.#blockedParts.delete(part)

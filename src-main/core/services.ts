@@ -20,6 +20,7 @@ import { adoptTerminals, requireAdoptable } from '../sessions/adoption.ts'
 import { AgentRuns } from '../sessions/agent-runs.ts'
 import { ChangesSession } from '../sessions/changes-session.ts'
 import { ChatSession } from '../sessions/chat/chat-session.ts'
+import { SleepTimer } from '../sessions/sleep/sleep-timer.ts'
 import { SavedScreens } from '../sessions/terminal/saved-screens.ts'
 import { followScreenSettings } from '../sessions/terminal/screen-options.ts'
 import { TerminalSession } from '../sessions/terminal/terminal-session.ts'
@@ -96,6 +97,8 @@ export async function startServices(
   await adoptTerminals({ home, host, records, sessions, agentRuns }, held).finally(adopted.resolve)
   const restore = new Restore(records, sessions)
   const views = new Views(records, sessions, restore, checkouts)
+  const sleepTimer = new SleepTimer({ ...shared, sessions, views })
+  cleanups.push(() => sleepTimer.close())
   resumeClearing({ records, checkouts, sessions, views })
   const pullRequests = new PullRequests(records, environmentKnown)
   cleanups.push(() => pullRequests.close())
@@ -113,6 +116,7 @@ export async function startServices(
     listeningPorts,
     restore,
     views,
+    sleepTimer,
     pullRequests,
     windows,
     agentPanes,

@@ -15,6 +15,7 @@ import type { Restore } from '../panes/restore.ts'
 import type { Targets } from '../panes/targets.ts'
 import type { Views } from '../panes/views.ts'
 import type { AgentRuns } from '../sessions/agent-runs.ts'
+import type { SleepTimer } from '../sessions/sleep/sleep-timer.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Checkouts } from '../worktrees/checkouts.ts'
 import type { PullRequests } from '../worktrees/pull-requests/pull-requests.ts'
@@ -34,6 +35,7 @@ export interface Services {
   agentPanes: AgentPanes
   restore: Restore
   views: Views
+  sleepTimer: SleepTimer
   pullRequests: PullRequests
   windows: OpenWindows
   hostEvents: Hosting['events']

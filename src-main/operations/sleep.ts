@@ -1,7 +1,8 @@
-import { CallsignError } from '../../src-shared/errors.ts'
+import { putToSleep, type SleepScope } from '../sessions/sleep/put-to-sleep.ts'
 import type { Operation } from './operation.ts'
 
-export const sleep: Operation<'sleep', 'targets'> = ({ targets }, { target }) => {
-  const { id: paneId, title } = targets.pane(target)
-  throw new CallsignError('UNSUPPORTED', `"${title}" cannot sleep.`, { paneId })
+export const sleep: Operation<'sleep', 'targets' | keyof SleepScope> = async (context, { target }) => {
+  const { id } = context.targets.pane(target)
+  await putToSleep(context, id)
+  return context.views.pane(id)
 }

@@ -27,7 +27,9 @@ export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets
     caller.refuseWaitOn(before.id)
     return { before, session: sessions.get(before.id) }
   })
-  if (!states?.includes('asleep')) await Promise.all(watched.map(({ before }) => sessions.awake(before.id)))
+  // One that was put to sleep has its screen, and would wake to be nothing but idle.
+  const waking = watched.filter(({ before }) => !before.asleep || states?.includes('idle'))
+  if (!states?.includes('asleep')) await Promise.all(waking.map(({ before }) => sessions.awake(before.id)))
 
   const explain = (): string => {
     const isOne = watched.length === 1

@@ -1,5 +1,6 @@
 import type { OutboxMessage } from '../../src-shared/chat.ts'
 import type { LastTurn, Unsent } from '../../src-shared/model.ts'
+import type { ChatChoices } from '../agents/chat.ts'
 import type { Setup } from '../worktrees/setup.ts'
 import { afterProcessEnded, type SavedQueue } from './saved-queue.ts'
 
@@ -31,6 +32,8 @@ export interface PaneProgress {
   outbox?: Outgoing[]
   queue?: SavedQueue
   keepAwake?: true
+  /** From when it is put to sleep until its agent is up again. A terminal is resumed with these `choices`. */
+  sleep?: { choices?: ChatChoices }
 }
 
 const CUT_OFF = 'Its process was ended before it had finished.'

@@ -50,6 +50,11 @@ export class PaneSessions extends EventEmitter<PaneSessionsEvents> {
     return this.opened.some(({ isRunning }) => isRunning)
   }
 
+  /** Only the host has the variables that a sleeping agent is to wake with. */
+  get needHost(): boolean {
+    return this.areAnyRunning || this.opened.some(({ status, callerEnv }) => status.sleep && callerEnv)
+  }
+
   get(paneId: string): Session {
     const known = this.#sessions.get(paneId)
     if (known) return known

@@ -29,6 +29,12 @@ export interface SessionStatus extends PaneProgress {
   error?: string
   notice?: string
   programTitle?: string
+  /** When its process was started. */
+  launchedAt?: number
+  /** When it was last given keys or text. */
+  usedAt?: number
+  /** Text is on its way to it. */
+  isInUse?: boolean
   /** Counts each time an agent began to work, so that a turn too short to be seen is not missed. */
   turns: number
   /** What `turns` was when its first prompt was typed. */
@@ -73,6 +79,12 @@ export interface StartOptions {
     /** The pane keeps it from the start, so that it is not lost with a host or a core. `submitFirstPrompt` delivers it. */
     prompt?: string
   }
+}
+
+/** What a terminal is to be resumed with. `later` is asked once its process has gone, and may know better. */
+export interface SleepChoices {
+  now: ChatChoices
+  later(): Promise<ChatChoices | undefined>
 }
 
 export interface Submission {
@@ -146,6 +158,12 @@ export interface Session extends EventEmitter<SessionEvents> {
   start(options?: StartOptions): Promise<void>
   /** Marks one that is asleep as failed if it could not be started now. */
   check(): Promise<void>
+  /** What only this kind of session can see that sleep would lose, as a sentence. */
+  whyAwake(): Promise<string | undefined>
+  /** Makes it asleep, and begins to end its agent. `requireUnused` comes just before, and may throw to keep it awake. */
+  sleep(choices: SleepChoices | undefined, requireUnused: () => void): Promise<void>
+  /** Resolves once no process of it is being ended for sleep. */
+  untilFallenAsleep(): Promise<void>
   /** Saves what is waiting to be saved. */
   flush(): Promise<void>
   /** Ends its processes, and changes nothing that is saved. */

@@ -162,6 +162,7 @@ export class Views extends EventEmitter<{ workspace: [Workspace]; renamed: [Conv
       cwdProvisional,
       pid,
       state,
+      asleep: (state === 'asleep' && status.sleep !== undefined) || undefined,
       keepAwake: status.keepAwake,
       mode: agentIn(record.content)?.chat ? 'chat' : 'terminal',
       asking: status.asking,

@@ -16,6 +16,8 @@ export class ChangesSession extends SessionState implements Session {
   readonly end = nothing
   readonly leave = nothing
   readonly lose = nothing
+  readonly whyAwake = nothing
+  readonly sleep = nothing
   readonly busyWith = nothing
   readonly folder = nothing
 

@@ -1,4 +1,5 @@
 import type { Settings } from '../settings/settings.ts'
+import type { Environment } from '../system/environment.ts'
 import { intentOf, requireRestartable } from './launch/launch-intent.ts'
 import type { SessionScope } from './session-scope.ts'
 
@@ -6,12 +7,13 @@ import type { SessionScope } from './session-scope.ts'
 export async function checkRestartable(
   { paneId, state, records }: SessionScope,
   { settings, environmentKnown }: { settings: Settings; environmentKnown: Promise<unknown> },
+  callerEnv: Environment | undefined,
   hasEnded: () => boolean,
 ): Promise<void> {
   const isAsleep = (): boolean => !hasEnded() && state.now.state === 'asleep'
   await environmentKnown
   try {
-    if (isAsleep()) await requireRestartable(intentOf(records, records.panes.get(paneId), settings.read()))
+    if (isAsleep()) await requireRestartable(intentOf(records, records.panes.get(paneId), settings.read(), callerEnv))
   } catch (error) {
     if (isAsleep()) state.failed(error)
   }

@@ -1,5 +1,6 @@
 import type { HeldTerminal } from '../../src-host/host.ts'
 import type { PaneRecord } from '../panes/pane-table.ts'
+import type { Environment } from '../system/environment.ts'
 import type { AgentLaunch } from './launch/agent-plans.ts'
 import type { KeptStatus } from './session-state.ts'
 
@@ -19,6 +20,8 @@ export interface SessionNote {
   /** The core had begun to end it, or no other could take it over. */
   isEnding: boolean
   status: KeptStatus
+  /** Of an agent that has been put to sleep: the variables to wake it with. */
+  sleepingEnv?: Environment
   /** Until its exit has been dealt with. `pane` is for a database that has lost it. */
   program?: { plan: { launch?: AgentLaunch; isShell?: boolean }; pane: Pick<PaneRecord, 'content' | 'cwd'> }
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { CallsignError, toFailure, type ErrorCode } from '../../src-shared/errors.ts'
 import { KIND_LABELS, type AgentKind } from '../../src-shared/kinds.ts'
 import { hasEnded, type LastTurn, type PaneState } from '../../src-shared/model.ts'
+import type { ChatChoices } from '../agents/chat.ts'
 import { afterRestart, type Outgoing, type PaneProgress, type Turn } from '../panes/pane-progress.ts'
 import type { PaneRecord } from '../panes/pane-table.ts'
 import type { Records } from '../panes/records.ts'
@@ -19,8 +20,8 @@ const SETUP_CUT_OFF = 'The set-up command was cut off before it had finished. A 
 export type KeptStatus = Omit<SessionStatus, keyof PaneProgress>
 
 function progressIn(status: SessionStatus): PaneProgress {
-  const { turn, firstPrompt, setup, ownVariables, draft, outbox, queue, keepAwake } = status
-  return { turn, firstPrompt, setup, ownVariables, draft, outbox, queue, keepAwake }
+  const { turn, firstPrompt, setup, ownVariables, draft, outbox, queue, keepAwake, sleep } = status
+  return { turn, firstPrompt, setup, ownVariables, draft, outbox, queue, keepAwake, sleep }
 }
 
 function endedTurn(last: LastTurn | undefined): Turn {
@@ -47,6 +48,8 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   #saved: PaneProgress | undefined
   #isSaving = true
   #textVersion = 0
+  #submissions = 0
+  #isFallingAsleep = false
   /** Why nobody can wait on it any more. */
   #gone: CallsignError | undefined
 
@@ -62,6 +65,7 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   }
 
   abstract readonly status: SessionStatus
+  abstract start(): Promise<void>
   abstract submit(submission: Submission, signal: AbortSignal): Promise<void>
 
   get now(): Readonly<SessionStatus> {
@@ -85,9 +89,20 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     return this.#isSaving
   }
 
+  get isInUse(): boolean {
+    return this.#submissions > 0
+  }
+
+  /** It is asleep, and its process has yet to go. */
+  get isFallingAsleep(): boolean {
+    return this.#isFallingAsleep
+  }
+
   get kept(): KeptStatus {
     const progress = progressIn(this.#now)
-    return Object.fromEntries(Object.entries(this.#now).filter(([key]) => !(key in progress))) as KeptStatus
+    // It would make a new note of each key.
+    const { usedAt: _usedAt, ...now } = this.#now
+    return Object.fromEntries(Object.entries(now).filter(([key]) => !(key in progress))) as KeptStatus
   }
 
   get owesFirstPrompt(): boolean {
@@ -101,7 +116,13 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   }
 
   starting(): void {
-    this.#update({ state: 'starting', exitCode: undefined, error: undefined, conversationIsGone: undefined })
+    this.#update({
+      state: 'starting',
+      exitCode: undefined,
+      error: undefined,
+      conversationIsGone: undefined,
+      launchedAt: Date.now(),
+    })
   }
 
   /** An agent is `starting` until it says otherwise, and so is a pane in its set-up. */
@@ -156,7 +177,43 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
     let { turn } = this.#now
     if (state === 'working' && !turn.underWay) turn = { underWay: true }
     else if (state === 'idle' && turn.underWay) turn = endedTurn(ended)
-    this.#update({ state, turn, ownVariables, ...(turn.underWay && { givenChoices: undefined }) })
+    // A dialog at its start may yet end it.
+    const sleep = state === 'blocked' ? this.#now.sleep : undefined
+    this.#update({ state, turn, ownVariables, sleep, ...(turn.underWay && { givenChoices: undefined }) })
+  }
+
+  /** `endProcess` may give what is known only afterwards. Nothing is started until it has settled. */
+  fallAsleep(choices: ChatChoices | undefined, endProcess: () => Promise<ChatChoices | void>): void {
+    this.#isFallingAsleep = true
+    this.#update({ state: 'asleep', sleep: { choices } })
+    void endProcess()
+      .then((last) => last && this.#update({ sleep: { choices: last } }))
+      .catch((error: unknown) => logError('putting an agent to sleep', error))
+      .finally(() => {
+        this.#isFallingAsleep = false
+        this.emit('change')
+      })
+  }
+
+  untilFallenAsleep(): Promise<void> {
+    return this.until(() => !this.#isFallingAsleep, new AbortController().signal).catch(() => undefined)
+  }
+
+  /** Nothing is told of it, since it comes with each key. */
+  noteUse(): void {
+    this.#now = { ...this.#now, usedAt: Date.now() }
+  }
+
+  /** Wakes it if it has been put to sleep, and keeps it awake meanwhile. */
+  async whileInUse(work: () => Promise<void>): Promise<void> {
+    this.#submissions++
+    try {
+      if (this.#now.sleep && this.#now.state === 'asleep') await this.start()
+      await work()
+    } finally {
+      this.#submissions--
+      this.noteUse()
+    }
   }
 
   /** The last turn was the other conversation's. */
@@ -250,6 +307,8 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
   protected takeUp(kept: KeptStatus): void {
     this.queue.catchUp()
     this.#now = { ...kept, ...(this.#saved ?? { turn: {} }) }
+    // That core died as it put the agent to sleep, before it had ended anything.
+    if (kept.state === 'idle') this.#update({ sleep: undefined })
     this.emit('change')
   }
 
@@ -294,6 +353,13 @@ export abstract class SessionState extends EventEmitter<SessionEvents> {
       if (hasEnded(this.#now.state)) throw this.endedError()
       return isMet(this.#now.state)
     }, signal)
+  }
+
+  protected stirredError(): CallsignError {
+    const { paneId } = this
+    return new CallsignError('WOULD_LOSE_WORK', `The pane ${paneId} stays awake. It has just begun something.`, {
+      paneId,
+    })
   }
 
   endedError(): CallsignError {

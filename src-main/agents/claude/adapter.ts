@@ -14,6 +14,7 @@ import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkClaude } from './fork.ts'
 import { claudeHistory } from './history.ts'
+import { claudeSleep } from './sleep.ts'
 import { claudeTitles } from './titles.ts'
 import { findTranscript } from './transcripts.ts'
 import { claudeUsage, writeUsageMod } from './usage.ts'
@@ -77,6 +78,7 @@ export const claude: AgentAdapter = {
   usage: claudeUsage,
   answers: claudeAnswers,
   fork: forkClaude,
+  sleep: claudeSleep,
   screen: {
     showsDraft,
     restoresStash: true,

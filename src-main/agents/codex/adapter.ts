@@ -9,6 +9,7 @@ import { codexHistory } from './history.ts'
 import { hookSettings, readReport, writeHook } from './hooks.ts'
 import { mcpTools } from './mcp-tools.ts'
 import { readRollout } from './rollouts.ts'
+import { codexSleep } from './sleep.ts'
 import { codexTitles } from './titles.ts'
 import { lastTurnError } from './turn-error.ts'
 import { codexUsage } from './usage.ts'
@@ -45,6 +46,7 @@ export const codex: AgentAdapter = {
   usage: codexUsage,
   answers: codexAnswers,
   fork: forkCodex,
+  sleep: codexSleep,
   screen: {
     showsDraft,
     startupDialog: /Press enter to (continue|confirm)|enter continue/i,

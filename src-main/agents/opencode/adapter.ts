@@ -10,6 +10,7 @@ import { showsDraft, showsLoading } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkOpenCode } from './fork.ts'
 import { opencodeHistory } from './history.ts'
+import { opencodeSleep } from './sleep.ts'
 import { opencodeTitles } from './titles.ts'
 import { writeTuiConfig } from './tui-config.ts'
 import { opencodeUsage } from './usage.ts'
@@ -50,6 +51,7 @@ export const opencode: AgentAdapter = {
   usage: opencodeUsage,
   answers: opencodeAnswers,
   fork: forkOpenCode,
+  sleep: opencodeSleep,
   screen: { showsDraft, showsLoading },
   identity: {
     obstacleIn,

@@ -10,21 +10,31 @@ import type { PluginEntry } from './usage.ts'
 
 /** The part of OpenCode's state that is used here. Reads of it are reactive. */
 export interface UsageState {
-  provider: readonly { id: string; models: Record<string, { limit?: { context?: number } } | undefined> }[]
+  provider: readonly {
+    id: string
+    name: string
+    models: Record<string, { name: string; limit?: { context?: number } } | undefined>
+  }[]
   session: {
     get(id: string): { cost?: number; revert?: { messageID: string } } | undefined
-    messages(id: string): readonly (CountedMessage & { id: string })[]
+    messages(id: string): readonly (CountedMessage & { id: string; model?: { providerID: string; modelID: string } })[]
   }
 }
 
-function entryOf({ provider, session }: UsageState, sessionId: string): PluginEntry | undefined {
+/** With what stands under its input box while the model is that of the last prompt. */
+type Entry = PluginEntry & { promptedModelLabel?: string }
+
+function entryOf({ provider, session }: UsageState, sessionId: string): Entry | undefined {
   const { cost, revert } = session.get(sessionId) ?? {}
   const loaded = session.messages(sessionId)
   if (loaded.length === 0) return undefined
   // Those that have been undone stay until the next prompt.
   const replies = loaded.filter(({ id, role }) => role === 'assistant' && (!revert || id < revert.messageID))
   const { providerID, modelID = '' } = replies.findLast(({ summary }) => summary !== true) ?? {}
+  const prompted = loaded.findLast(({ role }) => role === 'user')?.model
+  const maker = provider.find(({ id }) => id === prompted?.providerID)
   return {
+    promptedModelLabel: maker && `${maker.models[prompted?.modelID ?? '']?.name} ${maker.name}`,
     model: providerID && `${providerID}/${modelID}`,
     contextTokens: replies.map(contextTokensOf).findLast((tokens) => tokens !== undefined) ?? null,
     contextWindow: provider.find(({ id }) => id === providerID)?.models[modelID]?.limit?.context,
@@ -35,7 +45,7 @@ function entryOf({ provider, session }: UsageState, sessionId: string): PluginEn
 /** Keeps the figures of the conversation on screen in the launch's file. Call it inside a reactive root. */
 export function keepUsage(state: UsageState, shownId: () => string | undefined): void {
   const path = `${usageFolder(resolveHome())}/${usageFileName('opencode', process.env[LAUNCH_VARIABLE] ?? '')}`
-  const entries: Record<string, PluginEntry> = {}
+  const entries: Record<string, Entry> = {}
   let written = JSON.stringify(entries)
   let writing = Promise.resolve()
   createEffect(() => {

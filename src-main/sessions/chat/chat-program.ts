@@ -8,7 +8,7 @@ import type { AgentContent } from '../../panes/content.ts'
 import { holdPending } from '../../panes/holding.ts'
 import type { PaneRecord } from '../../panes/pane-table.ts'
 import type { StartOptions } from '../../panes/session.ts'
-import type { Environment } from '../../system/environment.ts'
+import { ownEnvironment, type Environment } from '../../system/environment.ts'
 import { newSecret, shortHash } from '../../system/ids.ts'
 import { log, logError } from '../../system/log.ts'
 import type { Setup } from '../../worktrees/setup.ts'
@@ -26,6 +26,8 @@ import { untrustedFolder } from './trust.ts'
 /** For twenty agents that start at once on a small machine. */
 const OPEN_LIMIT_SECONDS = 120
 const LAST_WORDS_LINES = 4
+
+type Ending = { toBeginAfresh: true } | { toSleep: true } | { failure: string }
 
 export interface ChatProgramMemory {
   /** With no `launch`, it is a set-up command. */
@@ -45,7 +47,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
   #callerEnv: Environment | undefined
   #exitHandled: Promise<void> = Promise.resolve()
   /** Why Callsign itself is ending the process. */
-  #ending: { toBeginAfresh: true } | { failure: string } | undefined
+  #ending: Ending | undefined
   #hasEnded = false
 
   constructor(scope: ChatScope, services: ProgramServices) {
@@ -97,8 +99,19 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     if (process) this.#awaitExit(process.exited)
   }
 
+  takeUpSleeping(env: Environment | undefined): void {
+    this.#callerEnv = env
+  }
+
+  endForSleep(): Promise<void> {
+    // All of them, since the next core may have others of its own.
+    this.#callerEnv = ownEnvironment(this.#started?.plan.command.env ?? {})
+    return this.#endProcess({ toSleep: true })
+  }
+
   async start({ setup, first, choices }: StartOptions = {}): Promise<void> {
     const { state, neighbours } = this.#scope
+    if (state.isFallingAsleep) await state.untilFallenAsleep()
     if (this.isRunning) return
     state.starting()
     if (first?.prompt) state.setFirstPrompt({ text: first.prompt, since: Date.now() })
@@ -115,7 +128,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
   }
 
   check(): Promise<void> {
-    return checkRestartable(this.#scope, this.#services, () => this.#hasEnded)
+    return checkRestartable(this.#scope, this.#services, this.#callerEnv, () => this.#hasEnded)
   }
 
   async answerTrust(folder: string, isTrusted: boolean): Promise<void> {
@@ -233,7 +246,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
     }
   }
 
-  async #endProcess(why: { toBeginAfresh: true } | { failure: string }): Promise<void> {
+  async #endProcess(why: Ending): Promise<void> {
     const [{ terminal }, exitHandled] = [this.#scope, this.#exitHandled]
     const { process } = terminal
     this.#ending = why
@@ -268,6 +281,7 @@ export class ChatProgram extends EventEmitter<{ run: [ChatRun] }> {
 
     requests.replaceAll([])
     transcript.items.settle()
+    if (ending && 'toSleep' in ending) return this.#services.agentRuns.settleContests()
     if (ending && 'toBeginAfresh' in ending) {
       records.store.transact(() => holdPending(records, records.panes.get(paneId)))
       state.starting()

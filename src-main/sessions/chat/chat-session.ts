@@ -67,7 +67,8 @@ export class ChatSession extends SessionState implements Session {
     return {
       ...now,
       state,
-      pid: terminal.shownPid,
+      pid: this.isFallingAsleep ? undefined : terminal.shownPid,
+      isInUse: this.isInUse,
       promptedAt: heard?.promptedAt,
       hasEndedTurn: heard?.lastEnded !== undefined,
       whyUntracked: now.conversationIsGone ? now.error : undefined,
@@ -92,9 +93,10 @@ export class ChatSession extends SessionState implements Session {
   /** Takes over what an earlier core left in the host. */
   adopt(held: Noted<ChatNote>): void {
     const { terminal, transcript, requests } = this.#scope
-    const { status, program, latestItems } = held.note
+    const { status, program, latestItems, sleepingEnv } = held.note
     terminal.adopt(held, program?.plan.command.cwd)
     if (program || hasEnded(status.state)) this.takeUp(status)
+    this.#program.takeUpSleeping(sleepingEnv)
     transcript.items.replaceAll(latestItems)
     if (!program) return
     requests.replaceAll(held.note.requests)
@@ -128,6 +130,21 @@ export class ChatSession extends SessionState implements Session {
 
   check(): Promise<void> {
     return this.#program.check()
+  }
+
+  async whyAwake(): Promise<string | undefined> {
+    return this.#program.run?.driver.hasBackgroundTasks ? 'It has work running in the background.' : undefined
+  }
+
+  async sleep(_choices: undefined, requireUnused: () => void): Promise<void> {
+    const { run } = this.#program
+    const published = run?.published
+    await published
+    requireUnused()
+    if (!run?.isOpen || run.heard.isInTurn || run.published !== published) throw this.stirredError()
+    // A change of permission mode is saved as it is made.
+    this.#program.saveChoices({ model: this.chat.choices.model })
+    this.fallAsleep(undefined, () => this.#program.endForSleep())
   }
 
   async flush(): Promise<void> {
@@ -164,7 +181,7 @@ export class ChatSession extends SessionState implements Session {
   }
 
   submit(submission: Submission, signal: AbortSignal): Promise<void> {
-    return this.#submitter.submit(submission, signal)
+    return this.whileInUse(() => this.#submitter.submit(submission, signal))
   }
 
   submitFirstPrompt(text: string): void {
@@ -225,6 +242,7 @@ export class ChatSession extends SessionState implements Session {
     const { transcript, requests } = this.#scope
     const [program, isEnding] = [this.#program.memory, this.#isEnding || this.#program.isInTransit]
     const own = { isChat: true, program, requests: requests.all, latestItems: transcript.memory } as const
-    return { format: NOTE_FORMAT, version, paneId, isEnding, status, ...own }
+    const sleepingEnv = this.now.sleep && this.callerEnv
+    return { format: NOTE_FORMAT, version, paneId, isEnding, status, sleepingEnv, ...own }
   }
 }

@@ -64,10 +64,19 @@ export class ChatControls implements Chat {
   }
 
   setDraft(text: string): void {
-    this.#scope.state.setDraft(text)
+    const { state } = this.#scope
+    state.setDraft(text)
+    state.noteUse()
+    if (text !== '' && state.now.state === 'asleep') void this.#program.start()
   }
 
-  async choose(choices: ChatChoices): Promise<void> {
+  choose(choices: ChatChoices): Promise<void> {
+    return this.#scope.state.whileInUse(() => this.#choose(choices))
+  }
+
+  async #choose(choices: ChatChoices): Promise<void> {
+    const { state } = this.#scope
+    if (state.now.sleep) await state.untilState((now) => now !== 'starting', new AbortController().signal)
     const { driver, heard } = this.#requireRun()
     const { permissionMode } = choices
     if (permissionMode !== undefined && !heard.offer.permissionModes.some(({ id }) => id === permissionMode))

@@ -25,7 +25,9 @@ async function sameAgent(settings: SettingValues, parent: Parent, wanted: Wanted
   const { agent } = parents
   const { model, permissionMode, mode = parents.chat ? 'chat' : 'terminal' } = wanted
   // A pane that was opened in the window has none, and must not take on those of whoever forks it.
-  const callerEnv = session?.isRunning ? session.callerEnv : wanted.env
+  const callerEnv = session?.isRunning
+    ? session.callerEnv
+    : ((session?.status.sleep && session.callerEnv) ?? wanted.env)
   const env = withConfig(userEnvironment(process.env, callerEnv), parents.env)
   const own = { kind: agent, args: withoutFolder(parents.args, ADAPTERS[agent].flagRules) }
   const { content, args } = newProgram(own, env, { chat: mode === 'chat', model, permissionMode })

@@ -178,9 +178,20 @@ export class AgentWatcher extends EventEmitter<WatcherEvents> {
   }
 
   /** As soon as the agent has said it. */
-  get said(): Pick<Heard, 'state' | 'shownId'> & { isInTurn: boolean; message?: string; hasSubAgents: boolean } {
+  get said(): Pick<Heard, 'state' | 'shownId'> & {
+    isInTurn: boolean
+    message?: string
+    hasSubAgents: boolean
+    hasBackgroundTasks: boolean
+  } {
     const { state, shownId, hasBegunTurn: isInTurn } = this.#heard
-    return { state, shownId, isInTurn, message: this.#status.message, hasSubAgents: this.#status.hasWorkingParts }
+    const { message, hasWorkingParts: hasSubAgents, hasBackgroundTasks } = this.#status
+    return { state, shownId, isInTurn, message, hasSubAgents, hasBackgroundTasks }
+  }
+
+  /** By its own last word, all of which has reached the pane. */
+  get isAtRest(): boolean {
+    return this.#heard.state === 'idle' && this.#states.waiting.length === 0
   }
 
   /** One that it opens after a turn, and counts as being idle, waits for a person all the same. */

@@ -13,7 +13,7 @@ export async function busyWith({ paneId, state: { now }, terminal, records }: Pa
   if (isInTurn(now.state)) return now.state === 'blocked' ? 'needs you' : 'working'
   // One that is still waiting for its agent to start counts too.
   if (unsentIn(now) || (terminal.process && now.firstPrompt)) return 'has an unsent prompt'
-  if (!terminal.process) return undefined
+  if (!terminal.process || now.state === 'asleep') return undefined
   if (now.setup) return 'running its set-up'
   const { content } = records.panes.get(paneId)
   const isAgent = agentIn(content) !== undefined

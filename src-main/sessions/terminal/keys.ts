@@ -2,12 +2,17 @@
 
 /** Focus reports, and mouse reports of movement or the wheel, which a terminal sends without anyone typing. */
 const PASSIVE_REPORT = /\x1b\[[IO]|\x1b\[<(?:3[2-9]|[4-9]\d);\d+;\d+[Mm]/g
+const MOUSE_REPORT = /\x1b\[<\d+;\d+;\d+[Mm]/g
 const KEY_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O?[^])?/g
 const MAX_LINE_LENGTH = 1024
 export const SUSPEND_KEY = '\x1a'
 
 export function withoutPassiveReports(input: string): string {
   return input.replace(PASSIVE_REPORT, '')
+}
+
+export function withoutMouseReports(input: string): string {
+  return input.replace(MOUSE_REPORT, '')
 }
 
 export function bracketed(text: string): string {

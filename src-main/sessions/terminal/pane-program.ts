@@ -6,7 +6,7 @@ import type { PaneRecord } from '../../panes/pane-table.ts'
 import type { StartOptions } from '../../panes/session.ts'
 import { leaveAgent } from '../../panes/shell-agents.ts'
 import type { Settings } from '../../settings/settings.ts'
-import type { Environment } from '../../system/environment.ts'
+import { ownEnvironment, type Environment } from '../../system/environment.ts'
 import { log, logError } from '../../system/log.ts'
 import type { WorktreePorts } from '../../worktrees/ports.ts'
 import { intentOf, requireRestartable, type LaunchIntent } from '../launch/launch-intent.ts'
@@ -74,7 +74,7 @@ export class PaneProgram {
   }
 
   get callerEnv(): Environment | undefined {
-    return this.#agent?.callerEnv ?? this.#callerEnv
+    return (this.#scope.state.now.sleep ? undefined : this.#agent?.callerEnv) ?? this.#callerEnv
   }
 
   get isRunning(): boolean {
@@ -111,8 +111,25 @@ export class PaneProgram {
     else if (state.now.state === 'starting') state.launched(agent !== undefined, plan.setup?.run)
   }
 
+  takeUpSleeping(env: Environment | undefined): void {
+    this.#callerEnv = env
+  }
+
+  /** Ends its agent, and puts back this picture of the screen over whatever that printed as it went. */
+  async endForSleep(picture: string): Promise<void> {
+    const [{ terminal }, exitHandled] = [this.#scope, this.#exitHandled]
+    // All of them, since the next core may have others of its own.
+    this.#callerEnv = ownEnvironment(this.#started?.plan.command.env ?? {})
+    await this.#agent?.stop()
+    await terminal.end(terminal.process ? [terminal.process.pid] : [], false)
+    await exitHandled
+    // With its modes, or the wheel would give arrow keys, and each line of a paste would be a prompt.
+    terminal.reset(picture)
+  }
+
   async start({ setup, first, choices }: StartOptions = {}): Promise<void> {
     const { paneId, state, records, neighbours } = this.#scope
+    if (state.isFallingAsleep) await state.untilFallenAsleep()
     if (this.isRunning) return
     state.starting()
     if (first?.prompt) state.setFirstPrompt({ text: first.prompt, since: Date.now() })
@@ -120,7 +137,7 @@ export class PaneProgram {
     try {
       // The last process's end may bind the pane to the conversation that is to be resumed.
       await Promise.all([this.#services.environmentKnown, neighbours.predecessorEnded])
-      const chosen = await choices?.()
+      const chosen = (await choices?.()) ?? state.now.sleep?.choices
       if (this.#hasEnded) return
       state.setGivenChoices(chosen)
       const pane = records.panes.get(paneId)
@@ -143,7 +160,7 @@ export class PaneProgram {
   }
 
   check(): Promise<void> {
-    return checkRestartable(this.#scope, this.#services, () => this.#hasEnded)
+    return checkRestartable(this.#scope, this.#services, this.#callerEnv, () => this.#hasEnded)
   }
 
   /** `before` is let finish first, since it may need the process. */
@@ -222,6 +239,7 @@ export class PaneProgram {
     const lastInputAt = terminal.process?.lastInputAt
     terminal.release()
     this.#typedAgents = undefined
+    if (state.isFallingAsleep) return this.#services.agentRuns.settleContests()
     if (plan.setup) return this.#afterSetup(plan.setup.next, exit)
 
     const watcher = this.#agent?.watcher

@@ -9,7 +9,7 @@ import { namesIn } from '../../system/files.ts'
 const savedScreen = z.object({
   cols: z.int().min(2).max(MAX_SIZE.cols),
   rows: z.int().min(1).max(MAX_SIZE.rows),
-  /** Lines with their colours, and no modes. An agent draws its own again, and has none. */
+  /** Lines with their colours, and no modes. An agent draws its own again, and has a picture only while it sleeps. */
   text: z.string(),
 })
 export type SavedScreen = z.infer<typeof savedScreen>

@@ -15,6 +15,8 @@ interface MemoryScope {
   savedScreens: SavedScreens
   /** An agent draws its own again. */
   keepsText: boolean
+  /** Its agent has been put to sleep, and its whole screen is kept until it wakes. */
+  isSleeping(): boolean
   /** Whether the terminal's process is a shell with no agent in front, whose folder is therefore the pane's. */
   isAtShell(): boolean
 }
@@ -38,6 +40,11 @@ export class ScreenMemory {
     return this.flush()
   }
 
+  saveNow(): Promise<void> {
+    this.#onChange()
+    return this.flush()
+  }
+
   flush(): Promise<void> {
     const timers = this.#timers
     this.#timers = undefined
@@ -55,7 +62,7 @@ export class ScreenMemory {
     const { paneId, terminal, records, savedScreens, keepsText } = this.#scope
     try {
       const [text, folder] = await Promise.all([
-        keepsText ? terminal.host.lastLines(terminal.id) : '',
+        keepsText ? terminal.host.lastLines(terminal.id) : this.#scope.isSleeping() ? terminal.picture() : '',
         this.#scope.isAtShell() ? terminal.host.folder(terminal.id) : undefined,
       ])
       if (terminal.isLetGo) return

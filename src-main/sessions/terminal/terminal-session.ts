@@ -11,7 +11,15 @@ import type { MissedReport } from '../../agents/embedded/missed-reports.ts'
 import { closedPaneIds } from '../../panes/closed-tabs.ts'
 import type { Neighbours } from '../../panes/pane-sessions.ts'
 import type { PaneRecord } from '../../panes/pane-table.ts'
-import type { Attachment, GivenAnswer, Session, SessionStatus, StartOptions, Submission } from '../../panes/session.ts'
+import type {
+  Attachment,
+  GivenAnswer,
+  Session,
+  SessionStatus,
+  SleepChoices,
+  StartOptions,
+  Submission,
+} from '../../panes/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { logError } from '../../system/log.ts'
 import { deliverFirstPrompt, takeUpFirstPrompt } from '../first-prompt.ts'
@@ -22,6 +30,7 @@ import { busyWith } from './busy.ts'
 import { catchUp } from './catch-up.ts'
 import { answer } from './dialogs/answer.ts'
 import { interrupt } from './dialogs/interrupt.ts'
+import { HeldKeys } from './held-keys.ts'
 import type { TerminalNote } from './note.ts'
 import { PaneProgram, type ProgramServices } from './pane-program.ts'
 import type { SavedScreens } from './saved-screens.ts'
@@ -29,6 +38,7 @@ import type { PaneScope } from './scope.ts'
 import { ScreenMemory } from './screen-memory.ts'
 import { cutOffError, submit } from './submit.ts'
 import { Terminal } from './terminal.ts'
+import { whyAwake } from './why-awake.ts'
 
 /** A command typed into a shell has most often done its work by then. */
 const COMMAND_MS = 700
@@ -47,6 +57,7 @@ export class TerminalSession extends SessionState implements Session {
   readonly #terminal: Terminal
   readonly #program: PaneProgram
   readonly #memory: ScreenMemory
+  readonly #heldKeys: HeldKeys | undefined
   #isEnding = false
 
   constructor(services: TerminalServices, pane: PaneRecord, neighbours: Neighbours) {
@@ -59,11 +70,24 @@ export class TerminalSession extends SessionState implements Session {
     const program = (this.#program = new PaneProgram(this.#scope, services))
     const isPlain = pane.content.type !== 'agent'
     const isAtShell = (): boolean => program.typedAgents !== undefined && !program.agent
-    this.#memory = new ScreenMemory({ paneId, terminal, records, savedScreens, keepsText: isPlain, isAtShell })
+    const isSleeping = (): boolean => this.now.sleep !== undefined && !terminal.process
+    this.#memory = new ScreenMemory({
+      paneId,
+      terminal,
+      records,
+      savedScreens,
+      keepsText: isPlain,
+      isSleeping,
+      isAtShell,
+    })
+    this.#heldKeys = isPlain ? undefined : new HeldKeys({ ...this.#scope, program })
 
     this.on('change', () => terminal.note.keepSoon())
     const rest = (): unknown => this.emit('rest')
     terminal.on('started', () => this.emit('change'))
+    // The picture that it slept with is out of date.
+    terminal.on('started', () => this.now.sleep && void this.#memory.saveNow())
+    terminal.on('keys', () => this.noteUse())
     terminal.on('drawn', () => this.noteText())
     // An agent that was typed into a shell may never report a state.
     const takesCommands = (): boolean => program.typedAgents !== undefined || !program.agent
@@ -78,7 +102,8 @@ export class TerminalSession extends SessionState implements Session {
     return {
       ...now,
       state,
-      pid: shownPid,
+      pid: this.isFallingAsleep ? undefined : shownPid,
+      isInUse: this.isInUse || this.#heldKeys?.isHolding,
       promptedAt: watcher?.promptedAt,
       hasEndedTurn: watcher?.hasEndedTurn,
       hasKeys: this.#terminal.drafts.typist !== undefined,
@@ -105,9 +130,10 @@ export class TerminalSession extends SessionState implements Session {
 
   /** Takes over what an earlier core left in the host. */
   adopt(held: Noted<TerminalNote>): void {
-    const { status, drafts, program } = held.note
+    const { status, drafts, program, sleepingEnv } = held.note
     this.#terminal.adopt(held, program?.plan.command.cwd)
     if (program || hasEnded(status.state)) this.takeUp(status)
+    this.#program.takeUpSleeping(sleepingEnv)
     this.#terminal.drafts.takeUp(drafts)
     if (program) this.#program.takeUp(program)
   }
@@ -126,6 +152,25 @@ export class TerminalSession extends SessionState implements Session {
     return this.#program.check()
   }
 
+  whyAwake(): Promise<string | undefined> {
+    return whyAwake({ ...this.#scope, program: this.#program })
+  }
+
+  sleep(choices: SleepChoices | undefined, requireUnused: () => void): Promise<void> {
+    const [terminal, program] = [this.#terminal, this.#program]
+    return this.#scope.withKeyboard(async () => {
+      const picture = await terminal.picture()
+      await program.agent?.watcher.settled()
+      requireUnused()
+      if (!program.agent?.watcher.isAtRest || this.#isEnding) throw this.stirredError()
+      this.fallAsleep(choices?.now, async () => {
+        await program.endForSleep(picture)
+        await this.#memory.saveNow()
+        return choices?.later()
+      })
+    })
+  }
+
   async flush(): Promise<void> {
     await Promise.all([this.#program.agent?.identity.look(), this.#memory.flush()])
   }
@@ -138,7 +183,7 @@ export class TerminalSession extends SessionState implements Session {
   }
 
   async leave(): Promise<void> {
-    const typed = this.#scope.withKeyboard(() => undefined)
+    const typed = Promise.all([this.#scope.withKeyboard(() => undefined), this.untilFallenAsleep()])
     await Promise.race([typed, sleep(FINISH_TYPING_MS, undefined, { ref: false })])
     await this.flush()
     void this.#terminal.note.keep()
@@ -163,7 +208,7 @@ export class TerminalSession extends SessionState implements Session {
   }
 
   submit(submission: Submission, signal: AbortSignal): Promise<void> {
-    return submit({ ...this.#scope, program: this.#program }, submission, signal)
+    return this.whileInUse(() => submit({ ...this.#scope, program: this.#program }, submission, signal))
   }
 
   submitFirstPrompt(text: string): void {
@@ -181,7 +226,7 @@ export class TerminalSession extends SessionState implements Session {
   async sendKeys(keys: string, wasAsleep: boolean, signal: AbortSignal): Promise<void> {
     const terminal = this.#terminal
     const isThere = (state: PaneState): boolean =>
-      state !== 'starting' || (!wasAsleep && terminal.process !== undefined)
+      state !== 'starting' || (!wasAsleep && !this.now.sleep && terminal.process !== undefined)
     await this.untilState(isThere, signal)
     await terminal.host.requireRoomFor(terminal.id, keys)
     if (!terminal.process) throw this.endedError()
@@ -212,11 +257,16 @@ export class TerminalSession extends SessionState implements Session {
   }
 
   async text(lines?: number): Promise<string> {
+    if (this.isFallingAsleep) await this.untilFallenAsleep()
     return (await this.#terminal.capture(lines)).text
   }
 
   attach(send: (event: ScreenEvent) => void): Attachment {
-    return this.#terminal.attach(send)
+    const attachment = this.#terminal.attach(send)
+    const press: Attachment['press'] = (keys, encoding) => {
+      if (!this.#heldKeys?.take(keys, encoding)) attachment.press(keys, encoding)
+    }
+    return { ...attachment, press }
   }
 
   busyWith(): Promise<string | undefined> {
@@ -237,6 +287,7 @@ export class TerminalSession extends SessionState implements Session {
   #note(): TerminalNote {
     const { paneId, kept: status } = this
     const [drafts, program] = [this.#terminal.drafts.memory, this.#program.memory]
-    return { format: NOTE_FORMAT, version, paneId, isEnding: this.#isEnding, status, drafts, program }
+    const [isEnding, sleepingEnv] = [this.#isEnding || this.isFallingAsleep, this.now.sleep && this.callerEnv]
+    return { format: NOTE_FORMAT, version, paneId, isEnding, status, drafts, program, sleepingEnv }
   }
 }

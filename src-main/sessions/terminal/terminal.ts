@@ -171,6 +171,19 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.host.capture(this.id, lines)
   }
 
+  /** What draws the screen as it is now, with its scrollback and modes. */
+  async picture(): Promise<string> {
+    let picture = ''
+    const view = this.host.attach(this.id, (event) => {
+      if (event.type === 'output') picture += event.data
+      if (event.type === 'snapshot') picture = event.data
+    })
+    // An answer comes after the snapshot, and after any frame that goes before that.
+    await this.capture(1)
+    view.detach()
+    return picture
+  }
+
   inputArea(): Promise<InputArea> {
     return this.host.inputArea(this.id)
   }

@@ -30,7 +30,8 @@ export type Answer =
   /** `pace` is awaited before each word but the first, which makes the text a stream. */
   | { text: string; thinking?: string; pace?: (word: number) => unknown }
   | { title: string }
-  | { command: string }
+  /** After `yieldMs` Codex leaves it running, and goes on. */
+  | { command: string; yieldMs?: number }
   | { retitle: { title: string; threadId?: string } }
   /** JavaScript that calls its tools, which is the only way that Codex's own models have. */
   | { code: string }
@@ -45,6 +46,8 @@ export type Answer =
   | { todos: string[] }
   | { plan: string }
   | { tool: string; input: object }
+  /** One of Claude Code's own tools. */
+  | { builtIn: string; input: object }
 
 /** One vendor's streaming API, as far as its CLI needs it. */
 export interface Dialect {

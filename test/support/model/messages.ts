@@ -2,6 +2,7 @@ import { countOf, namedEvent, questionsOf, textsOf, toolsUnder, wordsOf, type An
 
 function contentOf(answer: Answer): string | { name: string; input: object } {
   if ('atOnce' in answer) throw new Error('Each has a block of its own.')
+  if ('builtIn' in answer) return { name: answer.builtIn, input: answer.input }
   if ('command' in answer) return { name: 'Bash', input: { command: answer.command, description: 'Run it' } }
   if ('tool' in answer) return { name: `mcp__callsign__${answer.tool}`, input: answer.input }
   if ('read' in answer) return { name: 'Read', input: { file_path: answer.read } }

@@ -7,7 +7,7 @@ function itemOf(answer: Answer, id: string): any {
   if ('command' in answer) {
     const input = {
       cmd: answer.command,
-      yield_time_ms: 30_000,
+      yield_time_ms: answer.yieldMs ?? 30_000,
       sandbox_permissions: 'require_escalated',
       justification: 'Run it?',
     }

@@ -32,6 +32,7 @@ vi.mock('../../../src-main/conversations/history/thread.ts', async () => {
     follow() {},
     lookAgain() {},
     backUp() {},
+    ending: () => ({ last: { by: 'agent', text: 'On it.', at: Date.now() } }),
     titles({ agent, env }: { agent: AgentKind; env: Record<string, string> }, sessionId: string, since: number) {
       const reader = ADAPTERS[agent].history!.open({ env, checkpoints: new Map(), changed() {} })
       return reader.titles(sessionId, since).finally(() => reader.close())

@@ -46,6 +46,7 @@ const line = z.discriminatedUnion('type', [
     model: text,
     permissionMode: text,
     tool_use_id: text,
+    task_id: text,
     status: text.nullable(),
     summary: text,
     error: text.catch(undefined),
@@ -101,6 +102,8 @@ interface Memory {
   outcome?: LastTurn
   tasks?: Tasks
   tally?: Tally
+  /** The ids of the shells, monitors and sub-agents that it has begun, and has not said have ended. */
+  running?: string[]
 }
 
 /** `claude -p` with stream-json both ways. */
@@ -117,6 +120,10 @@ export class ClaudeDriver implements ChatDriver {
     this.#memory = memory as Memory
     this.#replies = new Replies(link.signal)
     this.#items = new ClaudeItems(link.items, this.#memory.tasks)
+  }
+
+  get hasBackgroundTasks(): boolean {
+    return Boolean(this.#memory.running?.length)
   }
 
   get memory(): Memory {
@@ -294,6 +301,9 @@ export class ClaudeDriver implements ChatDriver {
   #onSystem({ subtype, session_id, state, model, permissionMode, ...rest }: Line<'system'>): void {
     if (permissionMode !== undefined) this.#link.offers({ permissionMode })
     if (subtype === 'task_notification') this.#items.finish(rest.tool_use_id ?? '', rest.status ?? '', rest.summary)
+    const { running = [] } = this.#memory
+    if (subtype === 'task_started') this.#memory.running = [...running, rest.task_id ?? '']
+    if (subtype === 'task_notification') this.#memory.running = running.filter((id) => id !== rest.task_id)
     if (subtype === 'compact_boundary') this.#link.uses({ contextTokens: null })
     if (subtype === 'api_retry')
       this.#link.retries(['API error', rest.error_status, rest.error].filter(Boolean).join(' '))

@@ -58,6 +58,10 @@ function modeShown(screen: string[]): string | undefined {
   return FOOTERS[/^\s*(?:⏸|⏵⏵) ([a-z' ]+?) on\b/m.exec(footer)?.[1] ?? '']
 }
 
+export function lastModelIn(transcript: string): Promise<string | undefined> {
+  return lastIn(transcript, /"requestedModel"/, (line) => withModel.safeParse(line).data?.requestedModel)
+}
+
 export async function terminalChoices({ sessionId, env, args, screen, given }: TerminalTraces): Promise<ChatChoices> {
   const path = sessionId === undefined ? undefined : await locateTranscript(sessionId, env)
   if (path === undefined) return { ...given, permissionMode: modeShown(screen) ?? given?.permissionMode }
@@ -66,6 +70,5 @@ export async function terminalChoices({ sessionId, env, args, screen, given }: T
     (await lastIn(path, /"permissionMode"/, (line) => withMode.safeParse(line).data?.permissionMode))
   // A resume keeps the model by itself, unless an argument says otherwise.
   if (pickFlags(args, flagRules, ['--model']).length === 0) return { permissionMode }
-  const model = await lastIn(path, /"requestedModel"/, (line) => withModel.safeParse(line).data?.requestedModel)
-  return { permissionMode, model }
+  return { permissionMode, model: await lastModelIn(path) }
 }

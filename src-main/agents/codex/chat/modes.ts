@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Choice } from '../../../../src-shared/chat.ts'
+import type { Environment } from '../../../system/environment.ts'
 import type { ChatChoices, StartChoices, TerminalTraces } from '../../chat.ts'
 import { withFlag, withoutFlags } from '../../flags.ts'
 import { lastIn } from '../../logs/json-lines.ts'
@@ -70,6 +71,11 @@ export function policyOf(mode: string): Policy {
   return { sandbox, approval, reviewer }
 }
 
+/** Whether `withChoices` gives a terminal this very sandbox. */
+export function isSpeltInFull(mode: string): boolean {
+  return policyOf(mode).sandbox !== CUSTOM
+}
+
 export function withChoices(args: string[], { model, permissionMode }: ChatChoices): string[] {
   const rest = withFlag(args, flagRules, ['--model', '-m'], model)
   if (permissionMode === undefined) return rest
@@ -100,7 +106,7 @@ const settings = z.object({
 })
 const applied = z.object({ payload: z.object({ thread_settings: settings }) })
 
-function choicesIn(record: unknown): ChatChoices | undefined {
+function choicesIn(record: unknown, countsPlan: boolean): ChatChoices | undefined {
   const found = applied.safeParse(record).data?.payload.thread_settings
   if (!found) return undefined
   const { type, file_system: { entries } = {} } = found.permission_profile ?? {}
@@ -111,7 +117,7 @@ function choicesIn(record: unknown): ChatChoices | undefined {
     profile: found.active_permission_profile?.id,
     approval: found.approval_policy,
     reviewer: found.approvals_reviewer,
-    isPlanning: found.collaboration_mode?.mode === PLAN,
+    isPlanning: countsPlan && found.collaboration_mode?.mode === PLAN,
   })
   return { model: found.model, permissionMode }
 }
@@ -135,6 +141,12 @@ function modeShown(screen: string[]): string | undefined {
 
 export async function terminalChoices({ sessionId, env, screen, given }: TerminalTraces): Promise<ChatChoices> {
   if (sessionId === undefined) return { ...given, permissionMode: modeShown(screen) ?? given?.permissionMode }
+  return savedChoices(sessionId, env, true)
+}
+
+/** Without `countsPlan`, plan mode is passed over for the sandbox and policy beneath it. */
+export async function savedChoices(sessionId: string, env: Environment, countsPlan: boolean): Promise<ChatChoices> {
   const rollout = await readRollout(sessionId, env)
-  return (rollout && (await lastIn(rollout.path, /"thread_settings_applied"/, choicesIn))) ?? {}
+  const pick = (record: unknown): ChatChoices | undefined => choicesIn(record, countsPlan)
+  return (rollout && (await lastIn(rollout.path, /"thread_settings_applied"/, pick))) ?? {}
 }
