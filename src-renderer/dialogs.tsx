@@ -6,6 +6,7 @@ import { FinishDialog } from './landing/finish-dialog.tsx'
 import { ListDialog } from './landing/list-dialog.tsx'
 import { KeepDialog } from './launcher/keep-dialog.tsx'
 import { NamesFileDialog } from './history/names-file-dialog.tsx'
+import { MemoryDialog } from './memory/memory-dialog.tsx'
 import { RunDialog } from './running/run-dialog.tsx'
 import { Palette } from './palette/palette.tsx'
 import { ConfirmSwitch } from './panes/confirm-switch.tsx'
@@ -41,6 +42,8 @@ export function Dialogs(): ReactElement | null {
       return <LocateDialog {...dialog} onClose={dismiss} />
     case 'namesFile':
       return <NamesFileDialog onClose={dismiss} />
+    case 'memory':
+      return <MemoryDialog refusals={dialog.refusals} onClose={dismiss} />
     case 'fork':
     case 'continueIn':
       return <ForkDialog {...dialog} onClose={dismiss} />

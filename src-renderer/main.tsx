@@ -17,7 +17,9 @@ import { followCore } from './window/follow-core.ts'
 import { followHost } from './window/host-news.ts'
 import { restoreView } from './window/saved-view.ts'
 import { followSettings } from './window/settings.ts'
+import { followShownPanes } from './window/shown-panes.ts'
 import { followCoreVersion } from './window/version.ts'
+import { followWaking } from './window/waking.ts'
 import { followShownChanges } from './worktrees/shown-changes.ts'
 
 // xterm measures its cells once, so the font must be there first.
@@ -27,6 +29,7 @@ followTheme()
 refuseStrayDrops()
 
 const core = new CoreHandle()
+followWaking(core)
 // Before any is shown, since the core is to have this window's colours when a program asks.
 terminalsOf(core)
 followSettings(core)
@@ -35,6 +38,7 @@ followHost(core)
 if (!desktop) followCoreVersion(core)
 followAttention(core)
 followShownChanges(core)
+followShownPanes(core)
 listenForCommands(core)
 core.connect(localTransport)
 

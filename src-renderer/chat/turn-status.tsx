@@ -6,6 +6,7 @@ import { runCommand } from '../commands/actions.ts'
 import { useTooltip } from '../commands/keys.ts'
 import { useCore } from '../core/handle.ts'
 import { StateMark } from '../ui/state-mark.tsx'
+import { isWaking } from '../window/waking.ts'
 import type { Chat } from './chats.ts'
 
 interface Props {
@@ -19,7 +20,7 @@ interface Props {
 export function TurnStatus({ chat, pane, turnProblem }: Props): ReactNode {
   const { state } = pane
   const endsInError = useStore(chat.transcript.store, ({ items }) => items.at(-1)?.type === 'error')
-  if (state === 'working' || state === 'starting') {
+  if (state === 'working' || (state === 'starting' && !isWaking(pane))) {
     return (
       <p className="chat-note turn-status">
         <StateMark state={state} labelled />

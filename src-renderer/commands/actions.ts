@@ -1,6 +1,6 @@
 import { isOnScreen, turnProblemOf, WaitingRound } from '../../src-shared/attention.ts'
 import { forEachSuccessor, type AppCommand, type CommandId } from '../../src-shared/commands.ts'
-import type { AgentKind } from '../../src-shared/kinds.ts'
+import { isAgentKind, type AgentKind } from '../../src-shared/kinds.ts'
 import type { Direction, Side } from '../../src-shared/layout.ts'
 import { hasEnded, isInTurn, type Pane, type Tab } from '../../src-shared/model.ts'
 import { FONT_SIZES } from '../../src-shared/settings.ts'
@@ -20,6 +20,7 @@ import { showChangesOf } from '../actions/changes.ts'
 import { isCompared, openShellBeside } from '../actions/start-task.ts'
 import { openPortOf, portOf, runBeside } from '../actions/run.ts'
 import { copyAndSay } from '../actions/clipboard.ts'
+import { maySleep, putIdleAgentsToSleep } from '../actions/sleep.ts'
 import { showUsage } from '../usage/show-usage.ts'
 import { goToPane, selectPane, setZoom } from '../window/focus.ts'
 import { useSelection } from '../window/selection.ts'
@@ -191,6 +192,24 @@ const ACTIONS: Record<CommandId, Action> = {
     ({ pane }) => showUsage(pane.id),
     ({ pane }) => pane.usage !== undefined,
   ),
+  memory: show({ type: 'memory' }),
+  sleep: onPane(
+    ({ core, pane }) => core.call('sleep', { target: pane.id }),
+    ({ pane }) => maySleep(pane),
+  ),
+  wake: onPane(
+    ({ core, pane }) => core.call('start', { target: pane.id }),
+    ({ pane }) => pane.state === 'asleep',
+  ),
+  keepAwake: onPane(
+    ({ core, pane }) => core.call('keepAwake', { target: pane.id }),
+    ({ pane }) => isAgentKind(pane.kind) && !pane.keepAwake,
+  ),
+  allowSleep: onPane(
+    ({ core, pane }) => core.call('keepAwake', { target: pane.id, off: true }),
+    ({ pane }) => pane.keepAwake === true,
+  ),
+  sleepIdle: always(putIdleAgentsToSleep),
   fork: carryOn('fork'),
   continueIn: carryOn('continueIn'),
   ...forEachSuccessor((agent) => carryOn('continueIn', agent)),

@@ -10,11 +10,14 @@ import { keyHint } from './keys.ts'
 
 /** These seldom apply, so they are left out and not greyed. */
 const AFTER_A_STOP: CommandId[] = ['resumePane', 'retry', 'copyUnsent', 'discardUnsent', 'dismissNotice']
+/** So are these, which are an agent's, and of which half undo the rest. */
+const SLEEP: CommandId[] = ['sleep', 'wake', 'keepAwake', 'allowSleep']
 const PANE_GROUPS: CommandId[][] = [
   ['rename', 'queue', 'switchMode', 'fork', 'continueIn', 'copySessionId'],
   ['splitRight', 'splitDown', 'shellBeside', 'zoomPane', 'evenSplits'],
   ['swapWithNext', 'swapWith', 'moveBeside', 'moveToNewTab'],
   ['changes', 'run', 'commit', 'finish', 'worktrees', 'removeWorktree'],
+  SLEEP,
   AFTER_A_STOP,
   ['closePane'],
 ]
@@ -22,6 +25,7 @@ const TAB_GROUPS: CommandId[][] = [
   ['rename'],
   ['splitRight', 'splitDown', 'evenSplits'],
   ['moveTabLeft', 'moveTabRight'],
+  ['sleepIdle', 'memory'],
   ['closeTab', 'reopenTab'],
 ]
 
@@ -60,7 +64,7 @@ export function bodyGroups(core: CoreHandle, subject: Subject, own: CommandId[])
 function usualGroups(core: CoreHandle, subject: Subject | undefined): CommandId[][] {
   if (subject?.surface === 'tab') return TAB_GROUPS
   const groups = PANE_GROUPS.map((group) =>
-    group === AFTER_A_STOP ? group.filter((id) => canRun(core, id, subject)) : group,
+    group === AFTER_A_STOP || group === SLEEP ? group.filter((id) => canRun(core, id, subject)) : group,
   )
   return groups.filter((group) => group.length > 0)
 }

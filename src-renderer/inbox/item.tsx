@@ -12,6 +12,7 @@ import { KindIcon } from '../ui/kind-icon.tsx'
 import { StateMark } from '../ui/state-mark.tsx'
 import { PaneUsage } from '../usage/pane-usage.tsx'
 import { showError } from '../window/state.ts'
+import { isWaking } from '../window/waking.ts'
 import { BranchMark } from '../worktrees/branch-mark.tsx'
 import { Blocked } from './asked.tsx'
 import { ChangesSummary, type TaskCommand } from './changes-summary.tsx'
@@ -61,7 +62,7 @@ function Body({ row: { pane, isClosed }, triage, onAnswer, onGoToPane, onCommand
   const onDealtWith = (): void => moveOnUnlessWriting(triage, pane.id)
   if (isClosed) return <p className="chat-note">This agent has gone from its pane, or the pane has been closed.</p>
   if (pane.state === 'blocked') return <Blocked {...{ pane, onAnswer, onDealtWith, onGoToPane }} />
-  if (['working', 'starting', 'running'].includes(pane.state)) return <Screen pane={pane} />
+  if (['working', 'starting', 'running'].includes(pane.state) && !isWaking(pane)) return <Screen pane={pane} />
   return (
     <>
       <Trouble pane={pane} onDealtWith={onDealtWith} />
@@ -78,8 +79,9 @@ export function Item(props: Props): ReactElement {
   const { id, cwd, title, kind, worktree } = pane
   const core = useCore()
   const reading = useMemo(() => ({ target: id, folder: cwd, terms: [] }), [id, cwd])
-  const mark = markOf(pane)
-  const isFinished = !isClosed && (mark === 'unseen' || (section === 'finished' && mark === 'idle'))
+  const mark = isWaking(pane) ? 'waking' : markOf(pane)
+  const isFinished =
+    !isClosed && (mark === 'unseen' || (section === 'finished' && (mark === 'idle' || mark === 'asleep')))
   const onSent = (): void => {
     const { state, queuePaused } = core.pane(id) ?? {}
     // A follow-up leaves a question open, and in a paused queue it goes nowhere.

@@ -1,4 +1,4 @@
-import { Columns2, MessageSquare, Minimize2, Rows2, SquareTerminal, X } from 'lucide-react'
+import { Coffee, Columns2, MessageSquare, Minimize2, Rows2, SquareTerminal, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { markOf } from '../../src-shared/attention.ts'
 import { KIND_LABELS } from '../../src-shared/kinds.ts'
@@ -20,6 +20,7 @@ import { StateMark } from '../ui/state-mark.tsx'
 import { PaneUsage } from '../usage/pane-usage.tsx'
 import { goToPane } from '../window/focus.ts'
 import { useWindow } from '../window/state.ts'
+import { isWaking } from '../window/waking.ts'
 import { PaneBranch } from '../worktrees/branch-mark.tsx'
 import { SyncMark } from './sync-mark.tsx'
 
@@ -59,7 +60,7 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
               Not tracked
             </span>
           )}
-          {!pane.shows && <StateMark state={markOf(pane)} labelled />}
+          {!pane.shows && <StateMark state={isWaking(pane) ? 'waking' : markOf(pane)} labelled />}
         </div>
         <QueueMark pane={pane} />
         {pane.forkedFrom !== undefined && <ParentLink handle={pane.forkedFrom} kind={pane.kind} />}
@@ -67,6 +68,9 @@ export function PaneHeader({ pane }: { pane: Pane }): ReactElement {
         <PortLinks pane={pane} />
         <PullRequestMark pane={pane} />
         <KeepButton pane={pane} />
+        {pane.keepAwake && (
+          <CommandButton command="allowSleep" label="Kept Awake: Allow Sleep" icon={Coffee} subject={subject} />
+        )}
         {isZoomed && <CommandButton command="zoomPane" icon={Minimize2} subject={subject} />}
         {pane.mode === 'chat' && (
           <CommandButton command="switchMode" label="Show as Terminal" icon={SquareTerminal} subject={subject} />

@@ -11,7 +11,9 @@ import { EndedBar } from './ended-bar.tsx'
 import { NoticeBar } from './notice-bar.tsx'
 import { PaneHeader } from './pane-header.tsx'
 import './pane.css'
+import { SleepNote } from './sleep-note.tsx'
 import { TurnProblemBar, UnsentBar } from './unfinished-bars.tsx'
+import { useWakeWhenShown } from './use-wake-when-shown.ts'
 
 const ChatBody = onDemand(async () => (await import('../chat/chat-body.tsx')).ChatBody)
 
@@ -49,11 +51,7 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
   // Within the same commit, so that no key is lost when an agent opens a pane beside the one being typed in.
   useLayoutEffect(() => takeKeyboard(id, false), [id, isChat])
   useEffect(() => answerFocusRequest(id), [id, focusRequests])
-
-  // Looking at a sleeping pane wakes it. A failure shows on the pane itself.
-  useEffect(() => {
-    if (state === 'asleep') core.call('start', { target: id }).catch(() => undefined)
-  }, [core, id, state])
+  const isDue = useWakeWhenShown(pane)
 
   const terminal = <TerminalBody paneId={id} />
   const turnProblem = !hasEnded(state) && <TurnProblemBar pane={pane} />
@@ -73,6 +71,7 @@ function OpenPane({ pane }: { pane: Pane }): ReactElement {
       ) : (
         terminal
       )}
+      <SleepNote pane={pane} isDue={isDue} />
       <div className="pane-bars">
         <NoticeBar pane={pane} />
         <UnsentBar pane={pane} />

@@ -93,6 +93,13 @@ export function General({ values }: { values: SettingValues }): ReactElement {
         name="panes.outliveApp"
         value={panes.outliveApp}
       />
+      <Text
+        label="Put agents to sleep after"
+        help="Minutes idle and out of sight, or 0 for never. A sleeping agent frees its memory, and wakes when you return."
+        name="panes.sleepAfterMinutes"
+        value={String(panes.sleepAfterMinutes)}
+        parse={asNumber}
+      />
       {desktop && (
         <Toggle
           label="Check for updates"

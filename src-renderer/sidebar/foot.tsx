@@ -30,6 +30,7 @@ export function SelectionBar({ panes }: { panes: Pane[] }): ReactElement | null 
 
 export function Tally({ panes }: { panes: Pane[] }): ReactElement {
   const counts = tally(panes)
+  const asleep = panes.filter((pane) => pane.asleep).length
   const parts = [
     { show: 'needYou', words: counts.needYou === 1 ? 'needs you' : 'need you', className: 'state-blocked' },
     { show: 'failed', words: 'failed', className: 'state-failed' },
@@ -51,6 +52,15 @@ export function Tally({ panes }: { panes: Pane[] }): ReactElement {
             {counts[show]} {words}
           </button>
         ))}
+      {asleep > 0 && (
+        <button
+          type="button"
+          title="Show Memory Use"
+          onClick={() => useWindow.setState({ dialog: { type: 'memory' } })}
+        >
+          {asleep} asleep
+        </button>
+      )}
     </p>
   )
 }

@@ -41,7 +41,8 @@ function describeQueue({ queued = [], queuePaused }: Pane): string | undefined {
 export function describePane(pane: Pane): (string | false | undefined)[] {
   const { worktree, shows } = pane
   const state = !shows && stateLabel(markOf(pane))
-  return [kindLabelOf(pane), state, worktree && describeBranch(worktree), describeQueue(pane), problemOf(pane)]
+  const sleep = pane.keepAwake ? 'kept awake' : pane.asleep && markOf(pane) !== 'asleep' && 'asleep'
+  return [kindLabelOf(pane), state, sleep, worktree && describeBranch(worktree), describeQueue(pane), problemOf(pane)]
 }
 
 /** A project or a worktree is drawn from one of its panes, whose own state is nothing to it. */

@@ -8,6 +8,7 @@ import { openMenuBelow } from '../ui/menu.tsx'
 const GROUPS: CommandId[][] = [
   ['newTab', 'newWindow', 'reopenTab'],
   ['palette', 'overview', 'searchHistory', 'fullScreen'],
+  ['memory', 'sleepIdle'],
   ['settings', 'showKeys', 'namesFile', 'installCommand', 'checkForUpdates'],
   ['quit', 'quitAndEnd'],
 ]

@@ -22,6 +22,7 @@ import { Modes } from './modes.ts'
 import { ignoreQueries } from './queries.ts'
 import { routeRightClicks } from './right-click.ts'
 import { ScrollAnchor } from './scroll-anchor.ts'
+import { StillScreen } from './still-screen.ts'
 import { terminalOptions } from './theme.ts'
 
 /** A long paste goes in pieces, each far under the size limit of a message and none splitting a character. */
@@ -52,8 +53,9 @@ export class TerminalView implements PaneBody {
   readonly links: PointerLinks
   readonly #fileLinks: FileLinks
   readonly modes = new Modes(this.#terminal, this.#element, () => {
-    for (const event of this.#held.splice(0)) this.receive(event)
+    for (const event of this.#held.splice(0)) this.#draw(event)
   })
+  readonly still = new StillScreen((event) => this.#draw(event))
   /** What came during a mode. None of it is reported as drawn, so the core soon stops sending more. */
   #held: ScreenEvent[] = []
   /** The two renderers round a cell's width differently. */
@@ -100,6 +102,7 @@ export class TerminalView implements PaneBody {
   /** Asks the core for the screen as it is now, and all that follows. */
   attach(): void {
     this.#held = []
+    this.still.drop()
     this.modes.leave()
     this.stream = newStream()
     this.#unreported = 0
@@ -163,8 +166,12 @@ export class TerminalView implements PaneBody {
     this.#fit()
   }
 
-  /** The size comes from the core, in order with the output, so that every window wraps lines where the core does. */
   receive(event: ScreenEvent): void {
+    this.still.receive(event)
+  }
+
+  /** The size comes from the core, in order with the output, so that every window wraps lines where the core does. */
+  #draw(event: ScreenEvent): void {
     // Lines wrap anew at another size, so a mode's places would be wrong.
     const isResize =
       event.type !== 'output' && (event.cols !== this.#terminal.cols || event.rows !== this.#terminal.rows)
@@ -188,6 +195,7 @@ export class TerminalView implements PaneBody {
 
   dispose(): void {
     this.#core.send({ type: 'detach', stream: this.stream })
+    this.still.drop()
     this.hide()
     this.#gpu.release()
     this.#terminal.dispose()

@@ -2,11 +2,17 @@ import type { Pane } from '../../src-shared/model.ts'
 import { isChatEvent } from '../core/streams.ts'
 import type { CoreHandle } from '../core/handle.ts'
 import { perCore } from '../core/per-core.ts'
+import { isWaking } from '../window/waking.ts'
+import type { SleepPhase } from './still-screen.ts'
 import { TerminalView } from './terminal-view.ts'
 import { onLookChange, terminalColours } from './theme.ts'
 
 /** Hidden terminals that keep their scroll position and selection. The core holds the screens of the rest. */
 const KEPT_HIDDEN = 12
+
+function sleepPhaseOf(pane: Pane | undefined): SleepPhase {
+  return pane?.asleep ? 'asleep' : pane && isWaking(pane) ? 'waking' : 'awake'
+}
 
 /** This window's views of one core's terminals. */
 class Terminals {
@@ -16,7 +22,10 @@ class Terminals {
 
   constructor(core: CoreHandle) {
     this.#core = core
-    core.store.subscribe((_now, before) => this.#discardGone(before.workspace?.panes ?? []))
+    core.store.subscribe((_now, before) => {
+      this.#discardGone(before.workspace?.panes ?? [])
+      for (const [paneId, view] of this.#views) view.still.enter(sleepPhaseOf(core.pane(paneId)))
+    })
     core.listen((event) => {
       for (const view of this.#views.values()) {
         if (event.type === 'opened') view.attach()
@@ -38,6 +47,7 @@ class Terminals {
       this.#views.get(paneId) ?? new TerminalView(this.#core, paneId, () => this.#core.pane(paneId)?.kind ?? 'shell')
     this.#views.delete(paneId)
     this.#views.set(paneId, view)
+    view.still.enter(sleepPhaseOf(this.#core.pane(paneId)))
     view.show(host)
     const hidden = [...this.#views].filter(([, other]) => !other.isShown)
     for (const [id] of hidden.slice(0, -KEPT_HIDDEN)) this.discard(id)

@@ -48,6 +48,9 @@ export interface ForkRequest {
   agent?: AgentKind
 }
 
+/** By pane: why it was not put to sleep. */
+export type Refusals = Record<string, string | undefined>
+
 export type Dialog =
   | ForkRequest
   | { type: 'palette'; pick?: PanePick }
@@ -56,6 +59,7 @@ export type Dialog =
   | { type: 'settings'; page: SettingsPage }
   | { type: 'list'; project?: string }
   | { type: 'namesFile' }
+  | { type: 'memory'; refusals?: Refusals }
   | { type: 'run'; paneId: string }
   | { type: 'queue'; paneId: string }
   /** One prompt for several agents. Those given begin ticked. */

@@ -1,0 +1,44 @@
+import { countOf } from '../../src-shared/count-of.ts'
+import { messageOf } from '../../src-shared/errors.ts'
+import { isAgentKind } from '../../src-shared/kinds.ts'
+import { hasEnded, type Pane } from '../../src-shared/model.ts'
+import type { CoreHandle } from '../core/handle.ts'
+import { shownPaneIds } from '../window/shown-panes.ts'
+import { showBriefly, useWindow, type Refusals } from '../window/state.ts'
+
+/** Whether it is worth asking. The core decides, and gives its reason. */
+export function maySleep({ kind, state, keepAwake }: Pane): boolean {
+  return isAgentKind(kind) && state !== 'asleep' && !hasEnded(state) && !keepAwake
+}
+
+/** One that the window shows is in use. */
+export function idleAgents(core: CoreHandle): Pane[] {
+  const shown = shownPaneIds(core)
+  const isIdle = ({ id, state }: Pane): boolean => state === 'idle' && !shown.includes(id)
+  return core.workspace?.panes.filter((pane) => maySleep(pane) && isIdle(pane)) ?? []
+}
+
+export async function putToSleep(core: CoreHandle, panes: Pane[]): Promise<Refusals> {
+  const refusals: Refusals = {}
+  const ask = ({ id }: Pane): Promise<unknown> =>
+    core.call('sleep', { target: id }).catch((error: unknown) => (refusals[id] = messageOf(error)))
+  await Promise.all(panes.map(ask))
+  return refusals
+}
+
+export function describeSleeping(asked: Pane[], refusals: Refusals): string {
+  const refused = Object.keys(refusals).length
+  const slept = `Put ${countOf(asked.length - refused, 'agent')} to sleep.`
+  if (refused === 0) return slept
+  return refused === asked.length ? 'No agent could be put to sleep.' : `${slept} ${refused} stayed awake.`
+}
+
+export async function putIdleAgentsToSleep(core: CoreHandle): Promise<void> {
+  const idle = idleAgents(core)
+  if (idle.length === 0) return showBriefly('No agent that is out of sight is idle.')
+  const refusals = await putToSleep(core, idle)
+  const text = describeSleeping(idle, refusals)
+  const title = Object.keys(refusals).length > 0 ? 'Show Why' : 'Show Memory'
+  const run = (): void => useWindow.setState({ dialog: { type: 'memory', refusals } })
+  useWindow.setState({ notice: { text, action: { title, run } } })
+}
