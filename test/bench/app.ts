@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { launchApp } from './launch.ts'
-import { BenchBox, compared, mb, MB, procField, sumOver, type Row } from './measure.ts'
+import { BenchBox, compared, mb, MB, ofThreads, proportionalBytes, withDescendants, type Row } from './measure.ts'
 import { openDisplay } from './window.ts'
 
 /** V8 gives back what a start has used within a minute. An empty window has nothing to give back. */
@@ -14,16 +13,6 @@ const EMPTY_WINDOW = `
   const { app, BrowserWindow, Menu } = require('electron')
   Menu.setApplicationMenu(null)
   app.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadURL('data:text/html,<main>Claude Code'))`
-
-const ofThreads = (pid: number, file: string) =>
-  readdirSync(`/proc/${pid}/task`).map((task) => readFileSync(`/proc/${pid}/task/${task}/${file}`, 'utf8').trim())
-
-function withDescendants(pid: number): number[] {
-  const children = ofThreads(pid, 'children').join(' ').split(' ').filter(Boolean)
-  return [pid, ...children.map(Number).flatMap(withDescendants)]
-}
-
-const proportionalBytes = (pids: number[]) => sumOver(pids, (pid) => procField(pid, 'smaps_rollup', 'Pss') * 1024)
 
 /** Each runs alone, or they would share the program's pages. */
 async function sizesOf(box: BenchBox, settleMs: number, folder?: string) {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { cpus, totalmem } from 'node:os'
 import which from 'which'
 import { app } from './app.ts'
+import { asleep } from './asleep.ts'
 import { chat } from './chat.ts'
 import { commands } from './commands.ts'
 import { echo } from './echo.ts'
@@ -39,6 +40,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   scale,
   indexing,
   chat,
+  asleep,
   review,
   states,
 }

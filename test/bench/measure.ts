@@ -65,6 +65,17 @@ export const sumOver = (pids: number[], measure: (pid: number) => number) =>
 export const residentBytes = (...pids: number[]) => sumOver(pids, (pid) => procField(pid, 'status', 'VmRSS') * 1024)
 export const descriptors = (...pids: number[]) => sumOver(pids, (pid) => readdirSync(`/proc/${pid}/fd`).length)
 
+export const ofThreads = (pid: number, file: string) =>
+  readdirSync(`/proc/${pid}/task`).map((task) => readFileSync(`/proc/${pid}/task/${task}/${file}`, 'utf8').trim())
+
+export function withDescendants(pid: number): number[] {
+  const children = ofThreads(pid, 'children').join(' ').split(' ').filter(Boolean)
+  return [pid, ...children.map(Number).flatMap(withDescendants)]
+}
+
+export const proportionalBytes = (pids: number[]) =>
+  sumOver(pids, (pid) => procField(pid, 'smaps_rollup', 'Pss') * 1024)
+
 /** Of all its threads. */
 export function cpuMs(pid: number) {
   const nanoseconds = (task: string) => Number.parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'))
