@@ -17,8 +17,10 @@ async function savePanes(box: BenchBox, count: number) {
 
 export async function start(): Promise<Row[]> {
   await using empty = new BenchBox()
+  await using single = new BenchBox()
   await using full = new BenchBox()
   await savePanes(empty, 0)
+  await savePanes(single, 1)
   await savePanes(full, 20)
   await using display = await openDisplay()
   const untilUsable = (box: BenchBox, selector: string, text: string) => async () => {
@@ -27,12 +29,15 @@ export async function start(): Promise<Row[]> {
   }
   const contenders = {
     none: untilUsable(empty, 'main', 'Claude Code'),
+    one: untilUsable(single, '.xterm-rows', 'SAVED-1'),
     saved: untilUsable(full, '.xterm-rows', 'SAVED-1'),
   }
   // The first start makes the runtime's copy and the window's profile.
   await inTurns(1, contenders)
-  const times = await inTurns(9, contenders)
+  const times = await inTurns(7, contenders)
+  const work = 'Start to a usable window, 20 saved panes'
   return [
-    compared('Start to a usable window, 20 saved panes', median(times.saved), 'with none', median(times.none), 1.15),
+    compared(work, median(times.saved), 'with none', median(times.none), 1.15),
+    compared(work, median(times.saved), 'with one', median(times.one)),
   ]
 }
