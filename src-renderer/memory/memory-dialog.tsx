@@ -88,7 +88,8 @@ export function MemoryDialog(props: { refusals?: Refusals; onClose: () => void }
     const choice = [...ofPane, ...ofAll].find((one) => one.key.toLowerCase() === key.toLowerCase())
     if (step === undefined && !choice) return
     event.preventDefault()
-    if (step === undefined) return void (repeat || choice?.run?.())
+    if (!repeat) choice?.run?.()
+    if (step === undefined) return
     const place = current ? rows.indexOf(current) + step : 0
     setChosenId(rows[Math.max(0, Math.min(rows.length - 1, place))]?.pane.id)
     list.current?.focus()

@@ -13,13 +13,13 @@ test('each tool has schemas and says whether it reads or destroys, and none give
   expect(named('readOnlyHint')).toEqual([
     'list',
     'show',
-    'memory',
     'wait',
     'reply',
     'capture',
     'history',
     'preview',
     'brief',
+    'memory',
     'changes',
     'worktree_list',
   ])
