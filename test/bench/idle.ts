@@ -12,13 +12,15 @@ export async function idle(): Promise<Row[]> {
   await using box = new BenchBox()
   Checkout.init(box)
   await using window = await openWindow(box)
-  const { client, pids } = window.core
+  const { client } = window.core
   using tmux = new Tmux(box, ['bash'])
   for (let count = 0; count < 20; count++) {
     await client.call('spawn', { kind: 'shell', cwd: box.project, worktree: `task-${count % 10}` })
     if (count > 0) tmux.run('new-window', '-d', 'bash')
   }
   await whenDrawn(window.page, '.xterm-rows', '$')
+  // The host has started since the window did.
+  const { pids } = await box.core()
   await sleep(SETTLE_MS)
 
   const spent = () => [sumOver(pids, cpuMs), cpuMs(tmux.pid)]
