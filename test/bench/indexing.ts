@@ -8,6 +8,8 @@ import { prose } from './work.ts'
 
 const CONVERSATIONS = 3000
 const BYTES = { giant: 1500 * MB, giantLine: 50 * MB, eachOtherLog: 200_000 }
+/** Half of what it once took on the machine of docs/performance.md, and the logs' 2.1 GB with a tenth to spare. */
+const MOST = { searchableMs: 12_000, readBytes: 2300 * MB }
 
 function fill(box: BenchBox) {
   writeConversations(box, CONVERSATIONS - 1, {
@@ -29,32 +31,39 @@ function fill(box: BenchBox) {
 
 async function run(box: BenchBox, newest: string) {
   const began = performance.now()
-  const since = () => ms(performance.now() - began)
+  const since = () => performance.now() - began
   const { pid } = await box.serve()
   const client = await box.connect()
-  const figures: Record<string, string> = {}
+  const listed: { newest?: number; all?: number } = {}
   for (; ; await sleep(20)) {
     const { conversations, total, indexing } = await client.call('history', {})
     const hasNewest = conversations.length === 50 && conversations.some(({ sessionId }) => sessionId === newest)
-    if (hasNewest) figures['the newest 50 listed'] ??= since()
-    if (total === CONVERSATIONS) figures['all listed'] ??= since()
+    if (hasNewest) listed.newest ??= since()
+    if (total === CONVERSATIONS) listed.all ??= since()
     if (!indexing) break
   }
-  figures['all searchable'] = since()
-  figures['read, the program included'] = mb(procField(pid, 'io', 'rchar'))
-  figures['peak memory'] = mb(procField(pid, 'status', 'VmHWM') * 1024)
+  const [searchable, read, peak] = [since(), procField(pid, 'io', 'rchar'), procField(pid, 'status', 'VmHWM') * 1024]
   await box.json(['stop'])
-  figures['index on disk'] = mb(statSync(join(box.data, 'history.db')).size)
-  return figures
+  const { newest: newestListed = NaN, all: allListed = NaN } = listed
+  return { newestListed, allListed, searchable, read, peak, disk: statSync(join(box.data, 'history.db')).size }
 }
 
 export async function indexing(): Promise<Row[]> {
   await using box = new BenchBox()
   const { sessionId } = fill(box)
   const [first, again] = [await run(box, sessionId), await run(box, sessionId)]
-  return Object.entries(first).map(([what, callsign]) => ({
+  const row = (what: string, figure: keyof typeof first, show: typeof ms, most?: number): Row => ({
     work: `First index of 2 GB: ${what}`,
-    callsign,
-    against: `a restart: ${again[what]}`,
-  }))
+    callsign: show(first[figure]),
+    against: `a restart: ${show(again[figure])}`,
+    ...(most && { target: `≤ ${show(most)}`, isMet: first[figure] <= most }),
+  })
+  return [
+    row('the newest 50 listed', 'newestListed', ms),
+    row('all listed', 'allListed', ms),
+    row('all searchable', 'searchable', ms, MOST.searchableMs),
+    row('read, the program and its databases included', 'read', mb, MOST.readBytes),
+    row('peak memory', 'peak', mb),
+    row('index on disk', 'disk', mb),
+  ]
 }

@@ -137,7 +137,7 @@ test('a kill during indexing neither loses nor repeats a message', async ({ stop
 })
 
 test.skipIf(process.platform !== 'linux')(
-  "sub-agents' logs are never read, a restart reads only new bytes, and no log is written (needs /proc)",
+  "sub-agents' logs are never read, the others once, a restart reads only new bytes, and no log is written (needs /proc)",
   async ({ stopped: box }) => {
     const blob = linesOf([{ type: 'api-request-blob', data: 'x'.repeat(MIB / 16) }]).repeat(16 * 40)
     const claude = write.claude(box, { said: ['begun', 'yes'], title: 'Long' })
@@ -156,8 +156,7 @@ test.skipIf(process.platform !== 'linux')(
       globSync(`${box.home}/.{claude,codex}/**/*.jsonl`).map((path) => [path, readFileSync(path).length])
     const before = stores()
 
-    // Claude Code's log is read once for its messages and once for its titles.
-    expect(await bytesRead()).toBeLessThan(3.5 * blob.length)
+    expect(await bytesRead()).toBeLessThan(2.5 * blob.length)
     expect(stores()).toEqual(before)
     await box.stop()
     for (const { say } of [claude, codex, nested]) say('the zebra', 'yes')

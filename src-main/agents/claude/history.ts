@@ -52,7 +52,10 @@ export const claudeHistory: AgentHistory = {
     return {
       list: async (afresh) => tree.list(afresh),
       lookAgain: (sessionId) => tree.lookAgain(sessionId),
-      read: ({ key }, before) => readLog(formatOf(key), before),
+      read(entry, before) {
+        const format = formatOf(entry.key)
+        return readLog({ ...format, pieces: (from) => titles.overhear(entry, format.pieces(from), from) }, before)
+      },
       async readItems(entry, items, part) {
         const [format, reader] = [formatOf(entry.key), new TranscriptReader(new ClaudeItems(items))]
         await readLogItems(format, format.wanted, startOf(entry, part), items, reader.take)

@@ -2,12 +2,12 @@ import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJson } from '../../../src-shared/json.ts'
-import type { Checkpoints } from '../../conversations/history/agent-history.ts'
+import type { Checkpoints, LogEntry } from '../../conversations/history/agent-history.ts'
 import type { AgentTitle, TitleAuthor, TitleLog } from '../../conversations/titles.ts'
 import type { Environment } from '../../system/environment.ts'
 import { namesIn } from '../../system/files.ts'
-import { recordTime } from '../logs/json-lines.ts'
-import { LogTails } from '../logs/log-tail.ts'
+import { recordTime, type LogPiece, type LogPosition } from '../logs/json-lines.ts'
+import { LogTails, type Fold } from '../logs/log-tail.ts'
 import { claudeFolder, lastDirectoryIn, locateTranscript } from './transcripts.ts'
 
 const titleRecord = z.union([
@@ -54,6 +54,15 @@ function fold(recorded: Recorded, line: unknown, sessionId: string): void {
   if (record?.type === 'system') recorded.typed = record.commandRun.args
 }
 
+function titlesOf(sessionId: string): Fold<Recorded> {
+  return {
+    // A fork's copied messages keep their parent's id in `session_id`.
+    wanted: new RegExp(`-title"|"commandRun"|"session_id":"(?!${sessionId})`),
+    begin: () => ({ customs: [] }),
+    step: (recorded, line) => fold(recorded, line, sessionId),
+  }
+}
+
 function authorOf({ by, customTitle }: z.infer<typeof sidecar>): TitleAuthor {
   // `command` is a /rename given to a headless run.
   if (by === 'user' || by === 'command') return 'person'
@@ -80,19 +89,14 @@ export class ClaudeTitles {
     return { ...log, titles: log.titles.filter(({ by }) => by !== 'stranger') }
   }
 
+  /** Notes the titles in a transcript that is being read for its messages, which spares it a second reading. */
+  overhear({ key, sessionId }: LogEntry, pieces: AsyncIterable<LogPiece>, from?: LogPosition): AsyncIterable<LogPiece> {
+    return this.#tails.overhear(key, titlesOf(sessionId), pieces, from)
+  }
+
   async #readAt(path: string, sessionId: string): Promise<TitleLog> {
     const { mtimeMs } = await stat(path)
-    const {
-      automatic,
-      customs,
-      carried = [],
-      typed,
-    } = await this.#tails.read(path, {
-      // A fork's copied messages keep their parent's id in `session_id`.
-      wanted: new RegExp(`-title"|"commandRun"|"session_id":"(?!${sessionId})`),
-      begin: () => ({ customs: [] }),
-      step: (recorded, line) => fold(recorded, line, sessionId),
-    })
+    const { automatic, customs, carried = [], typed } = await this.#tails.read(path, titlesOf(sessionId))
     const latest = await readJson(sidecarOf(path), sidecar)
 
     const titles: AgentTitle[] =

@@ -1,10 +1,12 @@
-import { open, stat, type FileHandle } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
+import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { createZstdDecompress } from 'node:zlib'
 import { z } from 'zod'
 import { parseJson } from '../../../src-shared/json.ts'
 import { LineReader } from '../../../src-shared/node/line-reader.ts'
 import { shortHash } from '../../system/ids.ts'
+import { openLog, type LogFile } from './log-file.ts'
 
 /** Longer than any prompt; such a line holds an image or a tool's output. */
 export const MAX_LINE_BYTES = 16 * 1024 * 1024
@@ -36,24 +38,42 @@ function isCompressed(path: string): boolean {
   return path.endsWith('.zst')
 }
 
-async function bytesAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
-  return buffer.subarray(0, bytesRead)
-}
-
-async function fingerprintAt(file: FileHandle, offset: number): Promise<string> {
+async function fingerprintAt(file: LogFile, offset: number): Promise<string> {
   const length = Math.min(offset, FINGERPRINT_BYTES)
-  return shortHash(await bytesAt(file, offset - length, length))
+  return shortHash(await file.read(Buffer.allocUnsafe(length), offset - length))
 }
 
-async function* chunksOf(file: FileHandle, start: number): AsyncGenerator<Buffer> {
-  const { size } = await file.stat()
-  for (let at = start, length = CHUNK_BYTES.first; at < size; length = Math.min(length * 2, CHUNK_BYTES.most)) {
-    const chunk = await bytesAt(file, at, Math.min(length, size - at))
-    if (chunk.length === 0) return
-    at += chunk.length
-    yield chunk
+/** The memory of the last reading to end. New memory for each chunk costs more than filling it does. */
+let spareBuffer: Buffer | undefined
+
+/** A chunk is overwritten by the next. */
+async function* chunksOf(file: LogFile, start: number): AsyncGenerator<Buffer> {
+  const size = await file.size()
+  const buffer = spareBuffer ?? Buffer.allocUnsafe(CHUNK_BYTES.most)
+  spareBuffer = undefined
+  try {
+    for (let at = start, length = CHUNK_BYTES.first; at < size; length = Math.min(length * 2, CHUNK_BYTES.most)) {
+      // A read may not wait, and searches must get their turn.
+      if (at > start) await yieldToEvents()
+      const chunk = await file.read(buffer.subarray(0, Math.min(length, size - at)), at)
+      if (chunk.length === 0) return
+      at += chunk.length
+      yield chunk
+    }
+  } finally {
+    spareBuffer = buffer
   }
+}
+
+async function* copiesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) yield Buffer.from(chunk)
+}
+
+/** The reader holds on to a line that has not ended, so it is given a copy of that. */
+function linesIn(chunk: Buffer, reader: LineReader): string[] {
+  const ended = chunk.lastIndexOf('\n') + 1
+  const rest = Buffer.from(chunk.subarray(ended))
+  return [...reader.read(chunk.subarray(0, ended)), ...reader.read(rest)].filter((line) => line !== undefined)
 }
 
 /** The lines of a log that follow `from`. An oversized one is passed over, and a torn last one is left for later. */
@@ -63,14 +83,14 @@ export async function* logPieces(
   from?: LogPosition,
   untilByte: number = Infinity,
 ): AsyncGenerator<LogPiece> {
-  const file = await open(path)
+  const file = await openLog(path)
   try {
     const isSame =
       from !== undefined && (!from.fingerprint || (await fingerprintAt(file, from.offset)) === from.fingerprint)
     let end = isSame ? from.offset : 0
     const chunks: AsyncIterable<Buffer> = isCompressed(path)
       ? // A failure of either stream reaches the reader through the last.
-        pipeline(chunksOf(file, 0), createZstdDecompress({ chunkSize: CHUNK_BYTES.first }), () => undefined)
+        pipeline(copiesOf(chunksOf(file, 0)), createZstdDecompress({ chunkSize: CHUNK_BYTES.first }), () => undefined)
       : chunksOf(file, end)
     const reader = new LineReader(maxLineBytes)
     const positionAt = async (offset: number): Promise<LogPosition | undefined> =>
@@ -80,7 +100,7 @@ export async function* logPieces(
     for await (const whole of chunks) {
       const chunk = whole.subarray(0, untilByte - end)
       end += chunk.length
-      const lines = [...reader.read(chunk)].filter((line) => line !== undefined)
+      const lines = linesIn(chunk, reader)
       if (isStart && lines[0]) lines[0] = lines[0].replace(/^\uFEFF/, '')
       yield { lines, isStart, position: () => positionAt(end - reader.heldBytes) }
       isStart = false

@@ -13,6 +13,8 @@ const SETTLE_MS = 200
 /** The core's main thread commits this many updates at once, which takes it a few milliseconds. */
 const BATCH = 16
 const ANNOUNCE_EVERY_MS = 200
+/** FTS5 pays for each commit, and a kill costs only the reading since the last. */
+const COMMIT_EVERY_MS = 2000
 /** Nothing tells of a disk that has room again, so what could not be read or saved is tried again, ever more rarely. */
 const RETRY_MS = { first: 2000, most: 10 * 60_000 }
 /** For the progress shown: opening a log costs about as much as reading this many bytes. */
@@ -42,6 +44,8 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   /** The next job is the last. */
   #queue: Job[] = []
   #updates: LogUpdate[] = []
+  /** The core saves one batch while the next is being read. */
+  #taking: Promise<void> | undefined
   #weight = { done: 0, left: 0 }
   #isDue = false
   #afresh = false
@@ -51,6 +55,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   #retry: NodeJS.Timeout | undefined
   #retryMs = RETRY_MS.first
   #announcedAt = 0
+  #committedAt = 0
   #stopped = false
 
   constructor(scope: IndexerScope) {
@@ -122,11 +127,12 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   async #work(): Promise<void> {
-    this.#announcedAt = performance.now()
+    this.#announcedAt = this.#committedAt = performance.now()
     try {
       // Stores that are followed together are listed together, so that the newest of them all come first.
       await yieldToEvents()
       while (!this.#stopped && (this.#isDue || this.#queue.length > 0)) await this.#step()
+      await this.#taken()
       this.#scope.index.commit()
       this.#fault = undefined
     } catch (error) {
@@ -159,8 +165,11 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     // Before a long read too, so that a title is never older than the one that the core has since asked for.
     const isPause = (this.#queue.at(-1)?.unreadBytes ?? Infinity) > LONG_READ_BYTES
     if (isTime || isPause || this.#updates.length >= BATCH) await this.#deliver()
-    if (isTime) {
+    if (performance.now() - this.#committedAt > COMMIT_EVERY_MS) {
       this.#scope.index.commit()
+      this.#committedAt = performance.now()
+    }
+    if (isTime) {
       this.#announcedAt = performance.now()
       this.#scope.announce(this.state)
     }
@@ -169,7 +178,18 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
   }
 
   async #deliver(): Promise<void> {
-    while (this.#updates.length > 0) await this.#scope.take(this.#updates.splice(0, BATCH))
+    while (this.#updates.length > 0) {
+      await this.#taken()
+      this.#taking = this.#scope.take(this.#updates.splice(0, BATCH))
+      // A failure is met when it is next waited for.
+      this.#taking.catch(() => undefined)
+    }
+  }
+
+  async #taken(): Promise<void> {
+    const taking = this.#taking
+    this.#taking = undefined
+    await taking
   }
 
   async #plan(): Promise<void> {
@@ -178,6 +198,7 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
     this.#isDue = this.#afresh = false
     this.#stale.clear()
     await this.#deliver()
+    await this.#taken()
     let gone: LogUpdate[] = []
     for (const store of stores) gone = gone.concat(await store.refresh(afresh, this.#scope.stampsOf))
     this.#updates = gone

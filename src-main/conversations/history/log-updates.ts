@@ -17,6 +17,11 @@ interface Row {
   directory: string
 }
 
+const FILE_WITH_NEIGHBOURS = `
+  UPDATE conversations AS c SET repository = (
+    SELECT repository FROM conversations WHERE directory = c.directory AND repository IS NOT NULL
+  ) WHERE handle = ? AND repository IS NULL`
+
 /** Saves what a log holds, or that it has gone, and returns its conversation's handle. Call it inside a transaction. */
 export function saveLogUpdate(data: ConversationData, origin: StoreOrigin, update: LogUpdate): string | undefined {
   const { store, names } = data
@@ -43,6 +48,8 @@ export function saveLogUpdate(data: ConversationData, origin: StoreOrigin, updat
     directory,
   )
   summarize(data, handle, presence === 'gone' ? '' : undefined)
+  // Git has been asked about each folder since the core began, and only a later conversation is a reason to ask again.
+  if (activeAt < performance.timeOrigin) store.run(FILE_WITH_NEIGHBOURS, handle)
   return handle
 }
 
