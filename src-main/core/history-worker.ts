@@ -3,6 +3,7 @@ import { createBirpc } from 'birpc'
 import { parentPort, workerData } from 'node:worker_threads'
 import type { Project } from '../../src-shared/history.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
+import { Catalogue } from '../conversations/history/catalogue.ts'
 import { Indexer } from '../conversations/history/indexer.ts'
 import { projectsQuery } from '../conversations/history/listing.ts'
 import { previewOf } from '../conversations/history/preview.ts'
@@ -18,7 +19,7 @@ import { isDamage } from '../store/recovery.ts'
 const paths = workerData as ThreadData
 const names = new Database(paths.database, { readonly: true })
 const index = new TextIndex(paths.index)
-const search = new Search(index, names)
+const catalogue = new Catalogue(index, names)
 const savedItems = new SavedItems(index)
 const stamps = names.prepare<[string], [string, string]>('SELECT log, stamp FROM sightings WHERE store = ?').raw()
 
@@ -63,7 +64,8 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
       const [sql, ...values] = projectsQuery(filter)
       return names.prepare<unknown[], Project>(sql).all(...values)
     },
-    search: (query, scope) => guarded(() => search.run(query, scope)),
+    noteChanged: (sessionIds) => catalogue.noteChanged(sessionIds),
+    search: (query, scope) => guarded(() => new Search(index, names, catalogue, query).page(scope)),
     preview: (session, query, from) => guarded(() => previewOf(index, session, query, from)),
     backUp: () => backUp(names),
     async close() {

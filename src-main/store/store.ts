@@ -77,6 +77,18 @@ export class Store extends EventEmitter<{ commit: [tables: ReadonlySet<string>] 
     return result
   }
 
+  /** Gives `listener` the `column` of each row that is written in `table`, as it was and as it becomes, before any commit. */
+  watch(table: string, column: string, listener: (value: Value) => void): void {
+    const name = `watch_${table}_${column}`
+    this.#db.function(name, (value: Value) => {
+      listener(value)
+    })
+    for (const [verb, rows] of Object.entries({ INSERT: ['NEW'], UPDATE: ['OLD', 'NEW'], DELETE: ['OLD'] })) {
+      const calls = rows.map((row) => `${name}(${row}.${column})`).join(', ')
+      this.#db.exec(`CREATE TEMP TRIGGER ${name}_${verb} AFTER ${verb} ON main.${table} BEGIN SELECT ${calls}; END`)
+    }
+  }
+
   /** Until this is called, each later start gives `recovery` again. */
   noteRecoveryTold(): void {
     if (this.recovery !== undefined) forgetRecovery(this.#db.name)

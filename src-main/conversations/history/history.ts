@@ -12,6 +12,7 @@ import type { AgentSetup, ConversationRecord } from '../conversations.ts'
 import { TitleIntake } from '../title-intake.ts'
 import type { TitleLog } from '../titles.ts'
 import type { HistoryAgents } from './agent-history.ts'
+import { onSessionsChanged } from './changed-sessions.ts'
 import { projectsQuery, type Filter, type Scope } from './listing.ts'
 import { saveLogUpdate, type StoreOrigin } from './log-updates.ts'
 import type {
@@ -64,6 +65,8 @@ export class History extends EventEmitter<{ change: [] }> {
     )
     this.#thread.on('restart', () => this.#stores.forEach(({ address }) => this.#startFollowing(address)))
     store.on('commit', (tables) => tables.has('conversations') && this.#announce())
+    // A thread that takes a dead one's place reads them all anyway.
+    onSessionsChanged(store, (ids) => void this.#thread.ask((calls) => calls.noteChanged(ids)).catch(() => undefined))
 
     void environmentKnown.then(() => this.#followKnownStores())
   }

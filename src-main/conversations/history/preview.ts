@@ -42,8 +42,8 @@ export function previewOf(
   const log = logOf(index, session)
   if (!log) return { said: [], from: 0, total: 0 }
   const terms = termsOf(query)
-  const found = new TextSearch(index, log.id).find(terms).get(log.id)
-  const match = found && found.message % PLACES
+  const found = new TextSearch(index, terms, log.id).bestMessageOf([log.id])
+  const match = found && found % PLACES
   const last = log.total - PREVIEW_MESSAGES
   const from = Math.min(start ?? Math.max(0, Math.min(last, (match ?? Infinity) - BEFORE_MATCH)), log.total)
   const said = messagesOf(index, log.id, from, PREVIEW_MESSAGES).map(({ text, ...message }) => {

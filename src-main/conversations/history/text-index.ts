@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3'
+import { EventEmitter } from 'node:events'
 import { closeSync, openSync, rmSync } from 'node:fs'
 import type { TranscriptMessage } from '../../../src-shared/history.ts'
 import type { AgentKind } from '../../../src-shared/kinds.ts'
@@ -11,6 +12,9 @@ const VERSION = 3
 
 /** A message's id is its log's id and then its place, so that a hit names its log without a join. */
 export const PLACES = 2 ** 24
+
+/** FTS5 sorts and writes out its new words when they take this much. With its own 1 MB it spends a quarter of its time on that. */
+const FTS_BUFFER_BYTES = 4 * 1024 * 1024
 
 const SCHEMA = `
   CREATE TABLE logs (
@@ -29,6 +33,7 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE words USING fts5 (
     text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
   );
+  INSERT INTO words (words, rank) VALUES ('hashsize', ${FTS_BUFFER_BYTES});
   CREATE TABLE checkpoints (key TEXT PRIMARY KEY, value TEXT NOT NULL);
   PRAGMA user_version = ${VERSION};`
 
@@ -103,12 +108,13 @@ function open(path: string, isSecondTry: boolean = false): Database.Database {
 }
 
 /** What was said in every log, and how far each has been read. It holds nothing that cannot be read again. */
-export class TextIndex {
+export class TextIndex extends EventEmitter<{ logs: [sessionId: string]; close: [] }> {
   readonly #path: string
   readonly #statements = new Map<string, Database.Statement>()
   #db: Database.Database | undefined
 
   constructor(path: string) {
+    super()
     this.#path = path
   }
 
@@ -176,6 +182,8 @@ export class TextIndex {
     this.#transact(() => {
       const id = this.#idOf(store, key) ?? 0
       this.#deleteFrom(id, 0)
+      const [log] = this.all<{ sessionId: string }>('SELECT session_id AS sessionId FROM logs WHERE id = ?', id)
+      if (log) this.emit('logs', log.sessionId)
       this.#run('DELETE FROM logs WHERE id = ?', id)
       this.#run('DELETE FROM checkpoints WHERE key = ?', key)
     })
@@ -191,15 +199,17 @@ export class TextIndex {
     this.#statements.clear()
     this.#db?.close()
     this.#db = undefined
+    this.emit('close')
   }
 
   #idOf(store: string, key: string): number | undefined {
     return this.all<{ id: number }>('SELECT id FROM logs WHERE store = ? AND key = ?', store, key)[0]?.id
   }
 
-  #addLog(...values: string[]): number {
+  #addLog(store: string, key: string, agent: AgentKind, sessionId: string): number {
+    this.emit('logs', sessionId)
     const sql = "INSERT INTO logs (store, key, provider, session_id, progress) VALUES (?, ?, ?, ?, '{}')"
-    return Number(this.#prepare(sql).run(...values).lastInsertRowid)
+    return Number(this.#prepare(sql).run(store, key, agent, sessionId).lastInsertRowid)
   }
 
   #insert(id: number, { by, at, text }: TranscriptMessage): void {

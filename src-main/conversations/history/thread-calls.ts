@@ -70,6 +70,8 @@ export interface ThreadCalls {
   /** Takes in what has just changed, and answers when that is done or after `limitMs`. `retries` adds what failed. */
   catchUp(limitMs: number, retries: boolean): Promise<IndexState>
   projects(filter: Filter): Project[]
+  /** The core has committed a change to these conversations. */
+  noteChanged(sessionIds: string[]): void
   search(query: string, scope: Scope): SearchResult
   preview(session: SessionRef, query: string, from: number | undefined): PreviewPage
   /** Of the core's database. */
