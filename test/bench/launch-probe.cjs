@@ -2,5 +2,7 @@
 const { app } = require('electron')
 
 app.once('web-contents-created', (_event, contents) =>
-  contents.once('did-navigate', () => contents.mainFrame.executeJavaScript(process.env.PAGE_SCRIPT).then(console.log)),
+  contents.once('did-navigate', () => {
+    void contents.mainFrame.executeJavaScript(process.env.PAGE_SCRIPT).then(console.log)
+  }),
 )
