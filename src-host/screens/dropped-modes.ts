@@ -1,14 +1,9 @@
 import type { Terminal } from '@xterm/headless'
+import { internalsOf, type Internals } from './xterm-internals.ts'
 
 const MOUSE_ENCODINGS = [1006, 1016]
 const SCHEME_UPDATES = 2031
 const TAB_WIDTH = 8
-
-/** What xterm has no public way to read. Its version is pinned, and the snapshot tests fail if these move. */
-interface Internals {
-  buffer: { savedX: number; savedY: number; scrollTop: number; tabs: Record<number, boolean | undefined> }
-  _charsetService: { glevel: number; charsets: (Record<string, string> | undefined)[] }
-}
 
 /** The state that addon-serialize leaves out of a snapshot. */
 export class DroppedModes {
@@ -21,7 +16,7 @@ export class DroppedModes {
   /** Each handler returns false so that xterm's own still runs. */
   constructor(terminal: Terminal) {
     this.#terminal = terminal
-    this.#internals = Reflect.get(terminal, '_core') as Internals
+    this.#internals = internalsOf(terminal)
     const { parser } = terminal
     for (const final of ['h', 'l']) {
       parser.registerCsiHandler({ prefix: '?', final }, (params) => {

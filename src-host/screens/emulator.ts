@@ -9,7 +9,10 @@ import { windowsPtyOf } from '../platform.ts'
 import { indexedColour, toXColour } from './colours.ts'
 import { DroppedModes } from './dropped-modes.ts'
 import { inputAreaOf } from './input-area.ts'
+import { printPlainTextDirectly } from './plain-text.ts'
+import { Scrollback } from './scrollback.ts'
 import { unfinishedSequence } from './unfinished-sequence.ts'
+import { internalsOf } from './xterm-internals.ts'
 
 export type EmulatorEvent =
   /** An answer to the program's query. */
@@ -17,10 +20,6 @@ export type EmulatorEvent =
   | { type: 'title'; title: string }
   /** The body of an OSC 7501 program status report. */
   | { type: 'status'; report: string }
-
-interface Internals {
-  _writeBuffer: { writeSync(data: Uint8Array): void }
-}
 
 const SAVED_LINES = 2000
 const ON_WINDOWS = windowsPtyOf(process.platform)
@@ -43,6 +42,7 @@ const SCHEME_QUERY = 996
 export class Emulator {
   readonly #terminal: Terminal
   readonly #serializer = new SerializeAddon()
+  readonly #scrollback: Scrollback
   #unfinished = ''
   readonly #modes: DroppedModes
   readonly #reply: (data: string) => void
@@ -52,6 +52,8 @@ export class Emulator {
     this.#colours = colours
     this.#reply = (data) => emit({ type: 'reply', data })
     this.#terminal = new Terminal({ ...size, ...ON_WINDOWS, scrollback, allowProposedApi: true })
+    this.#scrollback = new Scrollback(this.#terminal)
+    printPlainTextDirectly(this.#terminal)
     this.#terminal.loadAddon(this.#serializer)
     boundedWidths(this.#terminal.unicode, new Unicode11Addon())
     this.#terminal.onData(this.#reply)
@@ -100,8 +102,7 @@ export class Emulator {
 
   /** xterm's public `write` waits for a timer between pieces, and decodes bytes faster than it does strings. */
   write(data: string): void {
-    const { _writeBuffer: parser } = Reflect.get(this.#terminal, '_core') as Internals
-    parser.writeSync(Buffer.from(data))
+    internalsOf(this.#terminal)._writeBuffer.writeSync(Buffer.from(data))
     this.#unfinished = unfinishedSequence(this.#unfinished, data)
   }
 
@@ -154,6 +155,11 @@ export class Emulator {
 
   inputArea(): InputArea {
     return inputAreaOf(this.#terminal.buffer.active, this.#terminal.rows)
+  }
+
+  /** In small steps, between which nothing may be written. */
+  compress(): Iterable<void> {
+    return this.#scrollback.compress()
   }
 
   dispose(): void {

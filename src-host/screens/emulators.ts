@@ -9,12 +9,21 @@ const PIECE_LENGTH = 1024
 /** Ordinary output gets through many pieces in this. */
 const TURN_MS = 2
 
-/** Output in pieces that split no character. */
-function* piecesOf(data: string): Generator<string> {
+/** In pieces that split no character. */
+function* writing(emulator: Emulator, data: string): Generator<void> {
   for (let start = 0, end = 0; start < data.length; start = end) {
     end = start + PIECE_LENGTH
     if ((data.codePointAt(end - 1) ?? 0) > 0xffff) end++
-    yield data.slice(start, end)
+    yield emulator.write(data.slice(start, end))
+  }
+}
+
+async function takingTurns(steps: Iterable<void>): Promise<void> {
+  let turnEndsAt = performance.now() + TURN_MS
+  for (const _ of steps) {
+    if (performance.now() < turnEndsAt) continue
+    await nextTurn()
+    turnEndsAt = performance.now() + TURN_MS
   }
 }
 
@@ -44,15 +53,13 @@ export class Emulators {
   }
 
   write(screen: number, data: string): Promise<void> {
-    return this.#enqueue(screen, async (emulator) => {
-      let turnEndsAt = performance.now() + TURN_MS
-      for (const piece of piecesOf(data)) {
-        emulator.write(piece)
-        if (performance.now() < turnEndsAt) continue
-        await nextTurn()
-        turnEndsAt = performance.now() + TURN_MS
-      }
-    })
+    return this.#enqueue(screen, (emulator) => takingTurns(writing(emulator, data)))
+  }
+
+  /** Of every screen, one after another. */
+  async compress(): Promise<void> {
+    for (const screen of this.#screens.keys())
+      await this.#enqueue(screen, (emulator) => takingTurns(emulator.compress()))
   }
 
   resize(screen: number, size: Size): Promise<void> {

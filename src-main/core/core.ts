@@ -3,6 +3,7 @@ import { version } from '../../package.json'
 import { readAddress } from '../../src-client/address.ts'
 import { CallsignError, messageOf } from '../../src-shared/errors.ts'
 import type { Parting, Status } from '../../src-shared/model.ts'
+import { collectWhenIdle } from '../../src-shared/node/idle-collector.ts'
 import type { CoreMessage } from '../../src-shared/protocol.ts'
 import { openHost } from '../hosting/open-host.ts'
 import { Connection } from '../server/connection.ts'
@@ -88,6 +89,8 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
       logError('removing an old runtime copy', error),
     )
     cleanups.push(() => tidied)
+
+    collectWhenIdle()
 
     const stop = (asked: Parting): Promise<void> =>
       cleanUp(hosting.outside && sessions.areAnyRunning ? asked : 'endPanes')

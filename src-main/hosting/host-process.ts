@@ -7,6 +7,7 @@ import { HOST_VERSION } from '../../src-host/host.ts'
 import { InProcessHost } from '../../src-host/in-process-host.ts'
 import { HostServer } from '../../src-host/remote/host-server.ts'
 import { sendLine } from '../../src-host/remote/wire.ts'
+import { collectWhenIdle } from '../../src-shared/node/idle-collector.ts'
 import { listenForMcp } from '../mcp/http.ts'
 import { BUNDLES } from '../system/bundles.ts'
 import { isFolder, writePrivateFile } from '../system/files.ts'
@@ -28,6 +29,7 @@ logTo(paths.log)
 // A fault in one handler is no reason to end every agent.
 process.on('uncaughtException', (error) => logError('holding panes', error))
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
+collectWhenIdle()
 
 const host = new InProcessHost({ screenWorker: BUNDLES.screenWorker, onFault: logError })
 const server = new HostServer(host)

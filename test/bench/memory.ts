@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BenchBox, compared, mb, MB, residentBytes, until, type Row } from './measure.ts'
+import { GIVE_BACK_MS } from './scale.ts'
 import { Tmux } from './tmux.ts'
 import { openWindow, whenDrawn } from './window.ts'
 import { colouredLog, endlessly, hiddenPane, LAST_LINE, printer, prose, SIZE, type } from './work.ts'
@@ -40,15 +41,13 @@ export async function memory(): Promise<Row[]> {
     await until(() => tmux.run('capture-pane', '-p').includes('ready'))
     await job.run(() => tmux.run('send-keys', 'Enter'))
   }
-  const perPane = async (pids: number[], fill: () => Promise<void>) => {
-    for (let count = 0; count < PANES.first; count++) await fill()
-    await sleep(SETTLE_MS)
-    const before = residentBytes(...pids)
-    for (let count = PANES.first; count < PANES.all; count++) await fill()
-    await sleep(SETTLE_MS)
-    return (residentBytes(...pids) - before) / (PANES.all - PANES.first)
+  const restingAfter = async (count: number) => {
+    while (panes.length < count) await fillPane().then(fillWindow)
+    await sleep(GIVE_BACK_MS)
+    return { own: residentBytes(...core.pids), other: residentBytes(tmux.pid) }
   }
-  const [own, other] = [await perPane(core.pids, fillPane), await perPane([tmux.pid], fillWindow)]
+  const [few, all] = [await restingAfter(PANES.first), await restingAfter(PANES.all)]
+  const perPane = (whose: 'own' | 'other') => (all[whose] - few[whose]) / (PANES.all - PANES.first)
 
   await using window = await openWindow(box)
   const { page } = window
@@ -61,11 +60,7 @@ export async function memory(): Promise<Row[]> {
     renderer.push(await window.rendererBytes())
   }
   return [
-    {
-      ...compared('A pane with 10,000 full lines', own, 'tmux', other, undefined, mb),
-      target: '≤ 25 MB',
-      isMet: own <= 25 * MB,
-    },
+    compared('A pane with 10,000 full lines, at rest', perPane('own'), 'tmux', perPane('other'), 0.25, mb),
     compared('The renderer after visiting 30 such panes', renderer[1]!, 'after 15', renderer[0]!, 1.15, mb),
     stalled,
   ]

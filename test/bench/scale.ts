@@ -4,6 +4,8 @@ import { BenchBox, compared, descriptors, mb, residentBytes, timed, type Core, t
 const TIMES = 10
 /** Ten times the work, and a tenth more for the machine's noise. */
 const MOST = 11
+/** By then an idle core and host have given back their garbage. */
+export const GIVE_BACK_MS = 25_000
 
 interface Cost {
   time: number
@@ -27,7 +29,7 @@ async function costOf(count: number, step: (core: Core) => Promise<unknown>): Pr
   const time = await timed(async () => {
     for (let index = 0; index < count; index++) await step(core)
   })
-  await sleep(2000)
+  await sleep(GIVE_BACK_MS)
   return {
     time,
     memory: residentBytes(...core.pids) - before.memory,
@@ -35,12 +37,17 @@ async function costOf(count: number, step: (core: Core) => Promise<unknown>): Pr
   }
 }
 
-async function growth(what: string, usual: number, step: (core: Core) => Promise<unknown>): Promise<Row[]> {
+async function growth(
+  what: string,
+  usual: number,
+  mostMemory: number,
+  step: (core: Core) => Promise<unknown>,
+): Promise<Row[]> {
   const [small, large] = [await costOf(usual, step), await costOf(usual * TIMES, step)]
   const [work, label] = [`${(usual * TIMES).toLocaleString('en')} ${what}`, String(usual)]
   return [
     compared(`${work}: time`, large.time, label, small.time, MOST),
-    compared(`${work}: memory added`, large.memory, label, small.memory, MOST, mb),
+    compared(`${work}: memory added, at rest`, large.memory, label, small.memory, mostMemory, mb),
     {
       work: `${work}: descriptors added`,
       callsign: String(large.descriptors),
@@ -53,7 +60,9 @@ async function growth(what: string, usual: number, step: (core: Core) => Promise
 
 export async function scale(): Promise<Row[]> {
   return [
-    ...(await growth('shell panes opened', 20, open)),
-    ...(await growth('opens and closes', 100, async (core) => core.client.call('close', { target: await open(core) }))),
+    ...(await growth('shell panes opened', 20, MOST, open)),
+    ...(await growth('opens and closes', 100, 2, async (core) =>
+      core.client.call('close', { target: await open(core) }),
+    )),
   ]
 }

@@ -113,6 +113,24 @@ function heapInUse() {
   return process.memoryUsage().heapUsed
 }
 
+test('10,000 full lines take about a byte for each character, and far less once compressed, even after a resize', async () => {
+  const bytesInUse = () => (heapInUse(), heapInUse() + process.memoryUsage().arrayBuffers)
+  const emulators = new Emulators({ colours: dark, scrollback: 10_000 }, { report: () => undefined })
+  const lines = Array.from({ length: 10_000 }, (_, index) => `line ${index} `.padEnd(120, 'of the log '))
+  const screens = [1, 2, 3, 4]
+  const before = bytesInUse()
+  for (const id of screens) {
+    await emulators.open(id, { cols: 120, rows: 40 })
+    await emulators.write(id, `${lines.join('\r\n')}\r\n`)
+    if (id % 2) await emulators.resize(id, { cols: 130, rows: 30 })
+  }
+  const packed = bytesInUse()
+  await emulators.compress()
+  expect((packed - before) / screens.length).toBeLessThan(3_500_000)
+  expect((packed - bytesInUse()) / screens.length).toBeGreaterThan(1_000_000)
+  expect((await emulators.capture(1, 10_000)).text).toBe(lines.map((line) => line.trimEnd()).join('\n'))
+})
+
 describe('what never ends is bounded:', () => {
   test.each([
     ['a line', '', 'x'],
