@@ -11,6 +11,14 @@ import { deviceOf, PtyInput, readToTheEnd } from './pty-streams.ts'
 /** Unparsed output at which reading stops, so that a flood waits in the kernel, where Ctrl+C can drop it. */
 const PAUSE_BACKLOG = 128 * 1024
 
+/**
+ * For this long after a key, the floods of other terminals are read at this pace. A key and its echo cross four processes,
+ * and with every core busy each would wait for its turn.
+ */
+const WHILE_TYPING = { forMs: 250, charactersPerMs: 1000 }
+
+const lastKey = { pid: 0, at: -Infinity }
+
 /** A program on a PTY, joined to a screen. */
 export class PtyProcess {
   /** Settles once the last output has been parsed. */
@@ -20,6 +28,7 @@ export class PtyProcess {
   readonly #input: PtyInput
   readonly #screen: Screen
   #isPaused = false
+  #givingWay: NodeJS.Timeout | undefined
   #gone = false
 
   constructor({ file, args, isVerbatim, cwd, env }: Command, screen: Screen) {
@@ -33,11 +42,7 @@ export class PtyProcess {
     })
     this.#input = new PtyInput(this.#pty)
     this.#screen = screen
-    readToTheEnd(this.#pty, (data) => {
-      this.lastOutputAt = performance.now()
-      screen.write(data)
-      if (screen.backlog > PAUSE_BACKLOG) this.#pause()
-    })
+    readToTheEnd(this.#pty, this.#onOutput)
     screen.on('reply', this.#reply).on('resize', this.#resize).on('parsed', this.#onParsed)
     this.exited = new Promise((resolve) => {
       const onExit = ({ exitCode, signal = 0 }: { exitCode: number; signal?: number }): void => {
@@ -78,11 +83,26 @@ export class PtyProcess {
   }
 
   write(data: string | Buffer): void {
-    if (!this.#gone) this.#input.write(data)
+    if (this.#gone) return
+    Object.assign(lastKey, { pid: this.pid, at: performance.now() })
+    this.#input.write(data)
+  }
+
+  readonly #onOutput = (data: string): void => {
+    this.lastOutputAt = performance.now()
+    this.#screen.write(data)
+    if (this.#screen.backlog > PAUSE_BACKLOG) this.#pause()
+    const waitMs = Math.floor(data.length / WHILE_TYPING.charactersPerMs)
+    if (waitMs === 0 || lastKey.pid === this.pid || this.lastOutputAt - lastKey.at > WHILE_TYPING.forMs) return
+    this.#pause()
+    this.#givingWay ??= setTimeout(() => {
+      this.#givingWay = undefined
+      this.#onParsed()
+    }, waitMs)
   }
 
   readonly #reply = (data: string): void => {
-    if (!this.#input.isClogged) this.write(data)
+    if (!this.#input.isClogged) this.#input.write(data)
   }
 
   readonly #resize = ({ cols, rows }: Size): void => {
@@ -94,7 +114,7 @@ export class PtyProcess {
   }
 
   readonly #onParsed = (): void => {
-    if (this.#screen.backlog <= PAUSE_BACKLOG / 2) this.#resume()
+    if (this.#screen.backlog <= PAUSE_BACKLOG / 2 && !this.#givingWay) this.#resume()
   }
 
   #pause(): void {

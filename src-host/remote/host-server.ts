@@ -7,6 +7,9 @@ import { PLAIN_CALLS, readLines, sendLine, type Calls, type ToCore, type ToHost 
 /** With this much unread, a core has stalled, and events wait in the journals, which are bounded. */
 const MAX_UNSENT_BYTES = 1024 * 1024
 
+/** The core is told of a flood's progress this often. Each word of it would wake the core, which keys must also cross. */
+const BETWEEN_DRAWN_MS = 16
+
 /** Offers a host to one core after another, and records what each has yet to account for. */
 export class HostServer {
   readonly #host: Host
@@ -48,7 +51,8 @@ export class HostServer {
         host.open(id, size)
         host.subscribe(id, (event) => {
           journal.add(event)
-          this.#core?.noteEventOn(id)
+          if (event.type === 'drawn') this.#core?.noteDrawingOn(id)
+          else this.#core?.noteEventOn(id)
         })
       },
       close(id) {
@@ -89,6 +93,7 @@ class CoreLine {
   /** By each terminal that it follows. */
   readonly #lastSent = new Map<string, number>()
   readonly #behind = new Set<string>()
+  #afterDrawing: NodeJS.Timeout | undefined
 
   constructor(stream: Duplex, journals: ReadonlyMap<string, Journal>) {
     this.#stream = stream.on('drain', () => this.#catchUp())
@@ -136,7 +141,25 @@ class CoreLine {
   noteEventOn(id: string): void {
     if (!this.follows(id)) return
     this.#behind.add(id)
-    if (this.#stream.writableLength < MAX_UNSENT_BYTES) this.#catchUp()
+    this.#catchUpUnlessStalled()
+  }
+
+  /** The first goes at once. Those that follow wait a moment, or until any other event or answer goes. */
+  noteDrawingOn(id: string): void {
+    if (!this.follows(id)) return
+    this.#behind.add(id)
+    if (!this.#afterDrawing) this.#sendDrawing()
+  }
+
+  #sendDrawing(): void {
+    const isSent = this.#behind.size > 0 && this.#catchUpUnlessStalled()
+    this.#afterDrawing = isSent ? setTimeout(() => this.#sendDrawing(), BETWEEN_DRAWN_MS) : undefined
+  }
+
+  #catchUpUnlessStalled(): boolean {
+    const isReading = this.#stream.writableLength < MAX_UNSENT_BYTES
+    if (isReading) this.#catchUp()
+    return isReading
   }
 
   #catchUp(): void {

@@ -71,7 +71,7 @@ export async function echo(): Promise<Row[]> {
   const { stops } = await inTurns(5, { stops: () => interrupt(core, log) })
   const work = `Key echo while ${FLOODS} panes flood`
   return [
-    compared(`${work}, p99`, percentile(times.callsign, 0.99), 'tmux', percentile(times.tmux, 0.99), 1),
+    compared(`${work}, p99`, percentile(times.callsign, 0.99), 'tmux', percentile(times.tmux, 0.99), 0.5),
     compared(`${work}, median`, median(times.callsign), 'tmux', median(times.tmux)),
     { work: 'Ctrl+C in a flood, until the screen shows it', callsign: ms(median(stops)) },
   ]

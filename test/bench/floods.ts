@@ -48,7 +48,7 @@ export async function hidden(): Promise<Row[]> {
   bare.kill()
   const work = '50 MB through a hidden pane'
   return [
-    compared(work, median(times.callsign), 'detached tmux', median(times.tmux), 0.8),
+    compared(work, median(times.callsign), 'detached tmux', median(times.tmux), 0.5),
     compared(work, median(times.callsign), 'a bare PTY read', median(times.bare)),
   ]
 }
@@ -92,7 +92,7 @@ export async function visible(): Promise<Row[]> {
       median(times.callsign),
       'attached tmux',
       median(times.tmux),
-      1,
+      0.6,
     ),
   ]
 }

@@ -229,6 +229,17 @@ describe.each<[string, (box: Sandbox) => Stage | Promise<Stage>]>([
     expect(await host.lastLines('one')).toContain('1\r\n2\r\n3\r\n4\r\n\x1b[31m5')
   })
 
+  test('keeps a long scrollback whole through a resize, for a capture and for a view', async () => {
+    const { host } = await setUp()
+    const lines = Array.from({ length: 300 }, (_, index) => `${index} 日本 e\u0301 is wider than the narrow view`)
+    const sent: ScreenEvent[] = []
+    host.print('one', lines.map((line) => `\x1b[4:3m${line}\x1b[m\r\n`).join(''))
+    host.attach('one', () => undefined).fit({ cols: 30, rows: 8 })
+    host.attach('one', (event) => sent.push(event))
+    expect((await host.capture('one', 300)).text).toBe(lines.join('\n'))
+    await expect.poll(() => sent).toMatchObject([{ data: expect.stringContaining(`4:3m${lines[0]}`) }])
+  })
+
   test('gives a view a snapshot and then what follows it, and the screen the size of the last view in use', async () => {
     const { host, events } = await setUp()
     const sent: ScreenEvent[] = []
@@ -326,6 +337,19 @@ describe('the in-process host alone', () => {
     onTestFinished(() => void vi.unstubAllEnvs())
     return () => readFileSync(runs, 'utf8').length
   }
+
+  test('a flood that gives way to the keys of another terminal loses nothing, and ends', async () => {
+    const [{ host }, box] = [realHost(), sandbox()]
+    const run = (id: string, script: string) => {
+      host.open(id, SIZE)
+      return host.spawn(id, { file: '/bin/sh', args: ['-c', script], cwd: box.project, env: box.env }, null)
+    }
+    const lines = Array.from({ length: 5000 }, (_, index) => `line ${index} of the flood`).join('\n')
+    await run('typed', 'exec cat')
+    await run('flood', `cat ${box.write('flood.txt', lines)}; exec cat`)
+    const typeAndRead = () => host.write('typed', 'x').then(() => host.capture('flood', 5000))
+    await expect.poll(async () => (await typeAndRead()).text).toBe(lines)
+  })
 
   test('asks the system once about the jobs of many terminals', async () => {
     const box = sandbox()
