@@ -34,18 +34,20 @@ async function collect(): Promise<void> {
  */
 export function collectWhenIdle(idleShare: number = 0.01): void {
   let afterLast = 0
-  let timer: NodeJS.Timeout | undefined
+  let isWaiting = false
+  const check = async (cpuBefore: number): Promise<void> => {
+    if (cpuMs() - cpuBefore < idleShare * IDLE_FOR_MS) {
+      await collect()
+      afterLast = heldBytes()
+    }
+    isWaiting = false
+    awaitIdleness()
+  }
   const awaitIdleness = (): void => {
-    if (timer || heldBytes() < afterLast + MIN_GROWTH_BYTES) return
-    const before = cpuMs()
-    timer = setTimeout(async () => {
-      if (cpuMs() - before < idleShare * IDLE_FOR_MS) {
-        await collect()
-        afterLast = heldBytes()
-      }
-      timer = undefined
-      awaitIdleness()
-    }, IDLE_FOR_MS).unref()
+    if (isWaiting || heldBytes() < afterLast + MIN_GROWTH_BYTES) return
+    isWaiting = true
+    const cpuBefore = cpuMs()
+    setTimeout(() => void check(cpuBefore), IDLE_FOR_MS).unref()
   }
   new PerformanceObserver(awaitIdleness).observe({ type: 'gc' })
 }

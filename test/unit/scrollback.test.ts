@@ -36,36 +36,27 @@ const stateOf = ({ terminal, serializer }: ReturnType<typeof terminalOf>) => ({
   snapshot: serializer.serialize(),
 })
 
-const text = fc.constantFrom(
-  ...['a', 'word ', 'a line that is longer than any screen here', 'lqk', '\t', '\b', '\r', '\n', '\r\n', '\r\n'],
-  ...['é', '\xad', '─', '日本語', '😀', 'e\u0301', '\u0301', '👩\u200d💻', '❤\ufe0f'],
+const piecesOf = (start: string, ...lists: string[]) =>
+  fc.constantFrom(...lists.flatMap((list) => list.split('|')).map((piece) => start + piece))
+const text = piecesOf(
+  '',
+  'a|word |a line that is longer than any screen here|lqk|\t|\b|\r|\n|\r\n|\r\n',
+  'é|\xad|─|日本語|😀|e\u0301|\u0301|👩\u200d💻|❤\ufe0f',
 )
-const csi = (...bodies: string[]) => bodies.map((body) => `\x1b[${body}`)
-const sequence = fc.constantFrom(
-  ...csi('m', '1;31m', '2;3;7;9m', '44m', '38;5;200m', '38;2;1;2;3;48;2;250;251;252m', '53m', '1"q'),
-  ...csi('4m', '4:3m', '4:5;58;5;9m', '58:2::9:8:7m', '24m'),
-  ...csi('H', '2;3H', '9;99H', 'A', 'D', '2D', '3C', 'K', '1K', 'J', '2J', '3J', '2G\x1b[1J', '2X', '2P', '2@', '3b'),
-  ...csi(
-    'L',
-    'M',
-    'S',
-    'T',
-    '1;2r',
-    '2;3r',
-    'r',
-    '4h',
-    '4l',
-    '?7l',
-    '?7h',
-    '?6h',
-    '?6l',
-    '?1049h',
-    '?1049l',
-    '!p',
-    '3',
+const sequence = fc.oneof(
+  piecesOf(
+    '\x1b[',
+    'm|1;31m|2;3;7;9m|44m|38;5;200m|38;2;1;2;3;48;2;250;251;252m|53m|1"q|4m|4:3m|4:5;58;5;9m|58:2::9:8:7m|24m',
   ),
-  ...['\x1b]8;;https://a.example\x07', '\x1b]8;id=b;https://b.example\x07', '\x1b]8;;\x07', '\x1b]0;cut', '\x1b'],
-  ...['\x1b7', '\x1b8', '\x1bM', '\x1bD', '\x1b(0', '\x1b(B', '\x1b[?6l\x1b#8', '\x1bc'],
+  piecesOf(
+    '\x1b[',
+    'H|2;3H|9;99H|A|D|2D|3C|K|1K|J|2J|3J|2G\x1b[1J|2X|2P|2@|3b',
+    'L|M|S|T|1;2r|2;3r|r|4h|4l|?7l|?7h|?6h|?6l|?1049h|?1049l|!p|3',
+  ),
+  piecesOf(
+    '\x1b',
+    ']8;;https://a.example\x07|]8;id=b;https://b.example\x07|]8;;\x07|]0;cut||7|8|M|D|(0|(B|[?6l\x1b#8|c',
+  ),
 )
 const output = fc.array(fc.oneof(text, text, sequence), { maxLength: 30, size: 'max' }).map((pieces) => pieces.join(''))
 const size = fc.record({ cols: fc.integer({ min: 4, max: 14 }), rows: fc.integer({ min: 1, max: 5 }) })
