@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { BenchBox, compared, descriptors, mb, residentBytes, timed, type Core, type Row } from './measure.ts'
+import { BenchBox, compared, descriptors, mb, MB, residentBytes, timed, type Core, type Row } from './measure.ts'
 
 const TIMES = 10
 /** Ten times the work, and a tenth more for the machine's noise. */
@@ -24,7 +24,7 @@ async function costOf(count: number, step: (core: Core) => Promise<unknown>): Pr
   await using box = new BenchBox()
   const core = await box.start()
   core.client.sendText('{"type":"watch"}')
-  await sleep(1000)
+  await sleep(GIVE_BACK_MS)
   const before = { memory: residentBytes(...core.pids), descriptors: descriptors(...core.pids) }
   const time = await timed(async () => {
     for (let index = 0; index < count; index++) await step(core)
@@ -40,14 +40,18 @@ async function costOf(count: number, step: (core: Core) => Promise<unknown>): Pr
 async function growth(
   what: string,
   usual: number,
-  mostMemory: number,
+  mostBytes: number,
   step: (core: Core) => Promise<unknown>,
 ): Promise<Row[]> {
   const [small, large] = [await costOf(usual, step), await costOf(usual * TIMES, step)]
   const [work, label] = [`${(usual * TIMES).toLocaleString('en')} ${what}`, String(usual)]
   return [
     compared(`${work}: time`, large.time, label, small.time, MOST),
-    compared(`${work}: memory added, at rest`, large.memory, label, small.memory, mostMemory, mb),
+    {
+      ...compared(`${work}: memory added, at rest`, large.memory, label, small.memory, undefined, mb),
+      target: `≤ ${mostBytes / MB} MB`,
+      isMet: large.memory <= mostBytes,
+    },
     {
       work: `${work}: descriptors added`,
       callsign: String(large.descriptors),
@@ -60,8 +64,8 @@ async function growth(
 
 export async function scale(): Promise<Row[]> {
   return [
-    ...(await growth('shell panes opened', 20, MOST, open)),
-    ...(await growth('opens and closes', 100, 2, async (core) =>
+    ...(await growth('shell panes opened', 20, 200 * MB, open)),
+    ...(await growth('opens and closes', 100, 30 * MB, async (core) =>
       core.client.call('close', { target: await open(core) }),
     )),
   ]
