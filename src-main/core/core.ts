@@ -93,7 +93,7 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
     collectWhenIdle()
 
     const stop = (asked: Parting): Promise<void> =>
-      cleanUp(hosting.outside && sessions.areAnyRunning ? asked : 'endPanes')
+      cleanUp(hosting.outside && sessions.needHost ? asked : 'endPanes')
     return { connect: (send) => new Connection(services, send), stop: (parting) => (stopped ??= stop(parting)) }
   } catch (error) {
     // A core that cannot start is no reason to end what it found.
