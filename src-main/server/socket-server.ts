@@ -6,13 +6,21 @@ import type { Services } from '../operations/operation.ts'
 import { homePaths } from '../system/home.ts'
 import { isToken, listenPrivately, type PrivateSocket } from '../system/private-socket.ts'
 import { Connection, MAX_UNSENT_BYTES } from './connection.ts'
+import { isHttp, serveHttp } from './socket-http.ts'
 
-/** JSON lines, of which the first is the token. */
 export function listenOnSocket(services: Services, token: string): Promise<PrivateSocket> {
-  return listenPrivately(homePaths(services.home).run, 'core.sock', (socket) => serve(socket, services, token))
+  return listenPrivately(homePaths(services.home).run, 'core.sock', (socket) => {
+    socket.once('data', (first: Buffer) => {
+      socket.pause().unshift(first)
+      const serve = isHttp(first) ? serveHttp : serveLines
+      serve(socket, services, token)
+      socket.resume()
+    })
+  })
 }
 
-function serve(socket: Socket, services: Services, token: string): void {
+/** JSON lines, of which the first is the token. */
+function serveLines(socket: Socket, services: Services, token: string): void {
   const send = (message: CoreMessage): void => {
     if (socket.writableLength > MAX_UNSENT_BYTES) socket.destroy()
     else socket.write(`${JSON.stringify(message)}\n`)

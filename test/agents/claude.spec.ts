@@ -25,10 +25,10 @@ test('claude: behind a wrapper script it is still followed, and a nested run wit
   box,
 }) => {
   rmSync(join(box.bin, 'claude'))
-  box.script('claude', `export PANE_FLAG="$1"; ${claude.executable} "$@"`)
+  box.script('claude', `export PANE_FLAGS="$1 $2 $3"; ${claude.executable} "$@"`)
   const pane = await rig.open('--', ...claude.askFirst)
   const { sessionId } = await rig.turn(pane, 'the real job')
-  rig.model.on('nest it', { command: `claude "$PANE_FLAG" -p 'the inner job'` })
+  rig.model.on('nest it', { command: `claude $PANE_FLAGS -p 'the inner job'` })
   await rig.send(pane, 'nest it', '--wait')
   expect(await rig.approve(pane)).toMatchObject({ sessionId, title: 'the real job' })
   expect(rig.model.turnsWith('the inner job')).toHaveLength(1)

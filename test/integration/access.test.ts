@@ -1,9 +1,10 @@
 import { on, once } from 'node:events'
 import { statSync } from 'node:fs'
-import { get, type IncomingMessage } from 'node:http'
+import { get, request as httpRequest, type IncomingMessage } from 'node:http'
 import { createConnection } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { json } from 'node:stream/consumers'
 import { expect } from 'vitest'
 import { WebSocket } from 'ws'
 import { readAddress } from '../../src-client/address.ts'
@@ -32,6 +33,21 @@ test('the socket runs nothing without the token', async ({ box }) => {
   const spawn = JSON.stringify({ type: 'request', id: 1, op: 'spawn', input: { kind: 'shell' } })
   expect(await exchange(spawn)).toMatchObject({ type: 'refused', error: { code: 'UNAUTHORIZED' } })
   expect((await box.list()).panes).toEqual([])
+})
+
+test('the socket takes one message by HTTP too, with the same token and the same checks', async ({ box }) => {
+  const { socket: socketPath, token } = readAddress(box.data)!
+  const post = async (bearer: string, body: string) => {
+    const posting = httpRequest({ socketPath, method: 'POST', headers: { authorization: `Bearer ${bearer}` } })
+    return json((await once(posting.end(body), 'response'))[0])
+  }
+  const spawn = (name: string) =>
+    JSON.stringify({ type: 'request', id: 1, op: 'spawn', input: { kind: 'shell', name } })
+  expect(await post('a guess', spawn('Guessed'))).toMatchObject({ error: { code: 'UNAUTHORIZED' } })
+  expect(await post(token, 'not json')).toMatchObject({ error: { code: 'INVALID_MESSAGE' } })
+  expect(await post(token, spawn('x'.repeat(MAX_MESSAGE_BYTES)))).toMatchObject({ error: { code: 'TOO_LARGE' } })
+  expect(await post(token, spawn('Posted'))).toMatchObject({ id: 1, result: { title: 'Posted' } })
+  expect((await box.list()).panes).toMatchObject([{ title: 'Posted' }])
 })
 
 test('a malformed or oversized message gets an error, changes nothing, and leaves the connection usable', async ({

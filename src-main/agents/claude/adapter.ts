@@ -1,11 +1,5 @@
-import { join } from 'node:path'
 import { z } from 'zod'
-import { embeddedBundle } from '../../system/bundles.ts'
-import { writePrivateFile } from '../../system/files.ts'
-import { pathForShell } from '../../system/platform/shells.ts'
-import { forAgent } from '../../system/runtime-copy.ts'
-import { writeShim } from '../../system/write-shim.ts'
-import type { AgentAdapter, LaunchRequest } from '../adapter.ts'
+import type { AgentAdapter } from '../adapter.ts'
 import { pickFlags } from '../flags.ts'
 import { claudeAnswers } from './answers.ts'
 import { claudeChat } from './chat/chat.ts'
@@ -14,12 +8,14 @@ import { showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkClaude } from './fork.ts'
 import { claudeHistory } from './history.ts'
+import type { PermissionReport, SessionReport } from './hooks.ts'
+import { pluginFlags, writeCommandHooks } from './plugins.ts'
 import { claudeSleep } from './sleep.ts'
 import { claudeTitles } from './titles.ts'
 import { findTranscript } from './transcripts.ts'
-import { claudeUsage, writeUsageMod } from './usage.ts'
+import { claudeUsage } from './usage.ts'
 
-const hookReport = z.object({
+const sessionReport: z.ZodType<SessionReport> = z.object({
   event: z.object({
     session_id: z.string(),
     hook_event_name: z.string(),
@@ -31,36 +27,12 @@ const hookReport = z.object({
   pid: z.int(),
   entrypoint: z.string().optional(),
 })
-export type HookReport = z.infer<typeof hookReport>
 
-const permissionReport = z.object({
+const permissionReport: z.ZodType<PermissionReport> = z.object({
   asks: z.object({ key: z.string(), call: z.unknown(), waits: z.boolean() }),
   pid: z.int(),
   entrypoint: z.string().optional(),
 })
-export type PermissionReport = z.infer<typeof permissionReport>
-
-/** The second waits for as long as a dialog may, which is nearly as long as a timer can. */
-const TIMEOUT_SECONDS = { hook: 10, 'permission-hook': 2_000_000 }
-
-/** Hooks come as a plugin because only the last `--settings` counts, and that one is the user's. */
-function writePlugin({ home, folder }: Pick<LaunchRequest, 'home' | 'folder'>): string {
-  const plugin = join(folder, 'plugin')
-  const handlersFor = (name: keyof typeof TIMEOUT_SECONDS): object[] => {
-    const command = pathForShell(process.platform, writeShim(folder, name, forAgent(home, embeddedBundle(name))))
-    return [{ hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS[name] }] }]
-  }
-  const handlers = handlersFor('hook')
-  const hooks = {
-    SessionStart: handlers,
-    UserPromptSubmit: handlers,
-    PermissionRequest: handlersFor('permission-hook'),
-  }
-  const manifest = { name: 'callsign', description: 'Tells Callsign which conversation this pane shows' }
-  writePrivateFile(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify(manifest))
-  writePrivateFile(join(plugin, 'hooks', 'hooks.json'), JSON.stringify({ hooks }))
-  return plugin
-}
 
 /** Hooks say which conversation is shown, and OSC 7501 gives the state. */
 export const claude: AgentAdapter = {
@@ -93,18 +65,14 @@ export const claude: AgentAdapter = {
     whySilent: 'Its hooks may be switched off (disableAllHooks), or it may be too old.',
     findSaved: findTranscript,
     resumeIn: () => [],
-    renewFiles: writePlugin,
+    renewFiles: writeCommandHooks,
 
     integrate(request) {
       const { args } = request
       const hookless = pickFlags(args, flagRules, ['--bare', '--safe-mode'])[0]
       const tools = mcpTools(request)
       return {
-        flags: [
-          `--plugin-dir=${writePlugin(request)}`,
-          `--plugin-dir=${writeUsageMod(request.folder)}`,
-          ...tools.flags,
-        ],
+        flags: [...pluginFlags(request), ...tools.flags],
         getsToolsLate: tools.flags.length > 0,
         // The agent view moves a conversation into a daemon that all panes share, under a new id.
         env: { CLAUDE_CODE_DISABLE_AGENT_VIEW: '1', ...tools.env },
@@ -119,7 +87,7 @@ export const claude: AgentAdapter = {
         const announces = waits ? { ...request, courier: 'hook' as const } : { ...request, isSubAgents: true }
         return { pid: asked.pid, headless: asked.entrypoint !== 'cli', announces }
       }
-      const { data } = hookReport.safeParse(payload)
+      const { data } = sessionReport.safeParse(payload)
       if (!data || data.event.agent_id !== undefined) return undefined
       const { event, pid, entrypoint } = data
       return {

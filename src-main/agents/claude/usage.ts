@@ -1,10 +1,6 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { z } from 'zod'
 import type { PlanLimit } from '../../../src-shared/usage.ts'
 import type { StatedUsage } from '../../conversations/usage.ts'
-import { embeddedBundle } from '../../system/bundles.ts'
-import { writePrivateFile } from '../../system/files.ts'
 import { planLimit, type AgentUsage } from '../usage.ts'
 import { locateTranscript } from './transcripts.ts'
 
@@ -44,16 +40,6 @@ const LIMIT_NAMES: Partial<Record<string, string>> = { five_hour: '5-hour', seve
 export function claudeLimit(kind: string, percent: number, resetsAt: number | string | undefined): PlanLimit {
   const name = LIMIT_NAMES[kind] ?? kind.replace(/^seven_day/, 'Weekly').replaceAll('_', ' ')
   return planLimit(name, percent, resetsAt)
-}
-
-/** It is a plugin of its own, so that whatever refuses a mod leaves the hooks alone. */
-export function writeUsageMod(folder: string): string {
-  const plugin = join(folder, 'usage')
-  const manifest = { name: 'callsign-usage', description: "Tells Callsign this conversation's context and cost" }
-  writePrivateFile(join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify(manifest))
-  writePrivateFile(join(plugin, 'hooks', 'mod.js'), readFileSync(embeddedBundle('usage-mod'), 'utf8'))
-  writePrivateFile(join(plugin, 'hooks', 'hooks.json'), JSON.stringify({ hooks: {}, modules: ['./mod.js'] }))
-  return plugin
 }
 
 function readEntry(raw: unknown): StatedUsage | undefined {

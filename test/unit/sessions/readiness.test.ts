@@ -116,8 +116,8 @@ test("an agent that will not start with Callsign's flags is started with fewer, 
   expect(core.pane(id)).toMatchObject({ untracked: true, sessionUnknown: expect.stringContaining('rejects the flags') })
   await failToStart()
   expect(core.host.programs.map(({ command }) => command.args.map((arg) => arg.replace(/=.*/, '')))).toEqual([
-    ['--plugin-dir', '--plugin-dir', '--mcp-config', '--model', 'opus'],
-    ['--plugin-dir', '--plugin-dir', '--model', 'opus'],
+    ['--plugin-dir', '--plugin-dir', '--plugin-dir', '--mcp-config', '--model', 'opus'],
+    ['--plugin-dir', '--plugin-dir', '--plugin-dir', '--model', 'opus'],
     ['--model', 'opus'],
   ])
   expect(core.pane(id)).toMatchObject({ state: 'exited', exitCode: 1, untracked: undefined })

@@ -23,6 +23,7 @@ interface Engine {
 interface HookEvent {
   source?: string
   session_id?: string
+  plugins?: string[]
 }
 
 type Next = (event: HookEvent) => Promise<unknown>
@@ -35,6 +36,8 @@ const entries: Record<string, ModEntry> = {}
 /** Any other conversation that begins with a cost is a fork, and that cost is its parent's. */
 const resumed = new Set<string>()
 const tallies = new Map<string, Tally>()
+/** A managed machine's guard keeps classic events from mods, and Claude Code tells the model of each hook that it passes by. */
+let isGuarded = false
 let lastCounted = ''
 let written = ''
 let writing = Promise.resolve()
@@ -84,7 +87,16 @@ export function register(on: On): void {
   on('session.state', lookAfter)
   on('session.measure', lookAfter)
   on('session.end', lookAfter)
-  on('classic.PostToolBatch', lookAfter)
   on('classic.SessionStart', lookLater)
-  on('classic.PostModelSwitch', lookLater)
+  on('engine.create', ($, event, next) => {
+    isGuarded = event.plugins?.includes('cc-plugin-sec-default') ?? false
+    return next(event)
+  })
+  on('session.start', ($, event, next) => {
+    if (!isGuarded) {
+      on('classic.PostToolBatch', lookAfter)
+      on('classic.PostModelSwitch', lookLater)
+    }
+    return next(event)
+  })
 }
