@@ -7,6 +7,7 @@ import { chat } from './chat.ts'
 import { commands } from './commands.ts'
 import { echo } from './echo.ts'
 import { hidden, visible } from './floods.ts'
+import { hooks } from './hooks.ts'
 import { host } from './host.ts'
 import { idle } from './idle.ts'
 import { indexing } from './indexing.ts'
@@ -34,6 +35,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   rename,
   search,
   commands,
+  hooks,
   start,
   app,
   host,
