@@ -23,6 +23,7 @@ export class ScreenThread {
   readonly #screens = new Map<number, Screen>()
   readonly #emulators: BirpcReturn<EmulatorCalls, EmulatorListener>
   #worker: Worker | undefined
+  #hasBooted: Promise<unknown> | undefined
   #lastId = 0
 
   constructor(setUp: ScreenThreadOptions) {
@@ -50,6 +51,8 @@ export class ScreenThread {
 
   async close(): Promise<void> {
     this.#emulators.$close()
+    // Electron logs an error for a thread that is ended while it boots.
+    await this.#hasBooted
     await this.#worker?.terminate()
   }
 
@@ -67,5 +70,6 @@ export class ScreenThread {
         this.#startWorker(receive)
         for (const screen of this.#screens.values()) screen.open()
       })
+    this.#hasBooted = new Promise((resolve) => this.#worker?.once('online', resolve).once('exit', resolve))
   }
 }

@@ -83,6 +83,7 @@ async function end(why: string): Promise<void> {
     await Promise.all((await host.list()).map(({ id }) => host.end(id, [], true)))
     if (readHostAddress(home)?.proof === proof) rmSync(paths.hostAddress)
     socket.close()
+    await host.shutDown()
     log('host stopped', { why })
   } finally {
     process.exit()
