@@ -1,6 +1,7 @@
 import type { Terminal } from '@xterm/headless'
 import { deserialize, serialize } from 'node:v8'
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
+import type { Size } from '../../src-shared/protocol.ts'
 import { LineSlab } from './line-slab.ts'
 import { packLine, unpackLine } from './packed-line.ts'
 import {
@@ -95,7 +96,7 @@ export class Scrollback {
     // An erase up to the last column asks this of a line of scrollback, by a slip of xterm's.
     buffer.setWrapped = (index, isWrapped) => index >= buffer.ybase && setWrapped(index, isWrapped)
     const resize = buffer.resize.bind(buffer)
-    buffer.resize = (cols, rows) => this.#whileUnpacked(cols, () => resize(cols, rows))
+    buffer.resize = (cols, rows) => this.#whileUnpacked({ cols, rows }, () => resize(cols, rows))
   }
 
   /** As xterm's own, for a region that begins at the top of the main screen. */
@@ -138,17 +139,23 @@ export class Scrollback {
     return this.#entryAt(index) as string
   }
 
-  /** xterm reflows lines in place, and moves them to and from the screen, so for that moment they are all unpacked. */
-  #whileUnpacked(cols: number, resize: () => void): void {
+  /** xterm reflows all lines in place at a new width, and otherwise only moves some to and from the screen. */
+  #whileUnpacked({ cols, rows }: Size, resize: () => void): void {
     const [buffer, entries, slab] = [this.#buffer, this.#entries, new LineSlab()]
-    for (let index = 0; index < buffer.ybase; index++)
-      entries.set(index, slab.copyOf(this.#lineAt(index) as Line, cols))
+    const reflows = cols !== buffer._cols
+    for (let index = reflows ? 0 : Math.max(buffer.ybase - rows - 1, 0); index < buffer.ybase; index++) {
+      const line = this.#lineAt(index) as Line
+      entries.set(index, reflows ? slab.copyOf(line, cols) : line.clone())
+    }
     resize()
     buffer._memoryCleanupQueue.clear()
     for (let index = 0; index < entries.length; index++) {
-      const line = this.#entryAt(index) as Line
+      const line = this.#entryAt(index) as Entry
+      if (typeof line === 'string' || line instanceof Block) continue
       entries.set(index, index < buffer.ybase - 1 ? packLine(line) : line.clone())
     }
+    // Narrowed with no scrollback, xterm counts lines that it has no room for, and leaves a hole once it is given some.
+    while (entries.length < buffer.ybase + rows && !entries.isFull) entries.push(buffer.getBlankLine(this.#attributes))
     this.#forgetTrimmed()
   }
 

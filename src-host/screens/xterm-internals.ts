@@ -61,6 +61,8 @@ export interface LineBuffer {
   savedX: number
   savedY: number
   tabs: Record<number, boolean | undefined>
+  /** Until its resize has ended, the old width. */
+  _cols: number
   _memoryCleanupQueue: { clear(): void }
   getBlankLine(attributes: Attributes): Line
   setWrapped(index: number, isWrapped: boolean): void

@@ -68,6 +68,7 @@ const step = fc.oneof(
     write: output.map((line) => Array.from({ length: 280 }, (_, index) => `${line.slice(0, 30)}${index}\r\n`).join('')),
   }),
   fc.record({ size }),
+  fc.record({ rows: fc.integer({ min: 1, max: 5 }) }),
   fc.record({ scrollback }),
   { weight: 2, arbitrary: fc.constant('compress' as const) },
   fc.constant('read' as const),
@@ -86,6 +87,7 @@ test('a terminal whose scrollback is packed and compressed has every cell that p
           for (const { terminal } of [plain, own]) {
             if ('write' in next) internalsOf(terminal)._writeBuffer.writeSync(Buffer.from(next.write))
             else if ('size' in next) terminal.resize(next.size.cols, next.size.rows)
+            else if ('rows' in next) terminal.resize(terminal.cols, next.rows)
             // Plain xterm can lose its own count of lines when it is narrowed with no scrollback, and then given some.
             else if (terminal.options.scrollback !== 0) terminal.options.scrollback = next.scrollback
           }
@@ -93,4 +95,30 @@ test('a terminal whose scrollback is packed and compressed has every cell that p
     }),
     { numRuns: 120 },
   )
+})
+
+function packedTerminal(firstSize: Size, lines: number) {
+  const { terminal } = terminalOf(firstSize, lines)
+  const write = (data: string) => internalsOf(terminal)._writeBuffer.writeSync(Buffer.from(data))
+  return { terminal, write, packed: new Scrollback(terminal) }
+}
+
+const numbered = (count: number) => Array.from({ length: count }, (_, index) => `${index}\r\n`).join('')
+
+test('a change of height leaves the scrollback compressed', () => {
+  const { terminal, write, packed } = packedTerminal({ cols: 80, rows: 24 }, 10_000)
+  write(numbered(10_000))
+  expect(Array.from(packed.compress()).length).toBeGreaterThan(30)
+  for (const rows of [30, 50, 10]) terminal.resize(80, rows)
+  expect(Array.from(packed.compress()).length).toBeLessThanOrEqual(1)
+})
+
+test('a terminal that was narrowed with no scrollback takes output once it is given some', () => {
+  const { terminal, write } = packedTerminal({ cols: 10, rows: 4 }, 0)
+  write('aaaaaaaaaa\r\nbbbbbbbbbb\r\nc')
+  terminal.resize(4, 4)
+  terminal.options.scrollback = 100
+  write(`\r\n${numbered(20)}`)
+  const lines = cellsOf(terminal.buffer.normal).lines.map((line) => line.split(' ')[1])
+  expect(lines.slice(-21).join('\r\n')).toBe(numbered(20))
 })
