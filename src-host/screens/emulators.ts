@@ -35,11 +35,13 @@ export interface EmulatorListener {
 export class Emulators {
   readonly #screens = new Map<number, { emulator: Emulator; queue: LimitFunction }>()
   readonly #listener: EmulatorListener
+  readonly #onClose: (() => void) | undefined
   #options: ScreenOptions
 
-  constructor(options: ScreenOptions, listener: EmulatorListener) {
+  constructor(options: ScreenOptions, listener: EmulatorListener, onClose?: () => void) {
     this.#options = options
     this.#listener = listener
+    this.#onClose = onClose
   }
 
   async configure(options: ScreenOptions): Promise<void> {
@@ -91,6 +93,7 @@ export class Emulators {
     return this.#enqueue(screen, (emulator) => {
       this.#screens.delete(screen)
       emulator.dispose()
+      this.#onClose?.()
     })
   }
 

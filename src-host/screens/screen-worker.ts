@@ -11,7 +11,11 @@ const COMPRESS_AFTER_MS = 5000
 /** Of a core. Some panes may be at work, and an echo does not wait for this thread. */
 const IDLE_SHARE = 0.2
 
-const emulators = new Emulators(workerData as ScreenOptions, { report: (screen, event) => host.report(screen, event) })
+const emulators = new Emulators(
+  workerData as ScreenOptions,
+  { report: (screen, event) => host.report(screen, event) },
+  collectWhenIdle(IDLE_SHARE),
+)
 
 const host: EmulatorListener = createBirpc<EmulatorListener, EmulatorCalls>(emulators, {
   post: (data) => parentPort?.postMessage(data),
@@ -32,4 +36,3 @@ parentPort?.on('message', () => {
     void emulators.compress()
   }, COMPRESS_AFTER_MS)
 })
-collectWhenIdle(IDLE_SHARE)

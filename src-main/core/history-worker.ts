@@ -2,6 +2,7 @@ import Database from 'better-sqlite3'
 import { createBirpc } from 'birpc'
 import { parentPort, workerData } from 'node:worker_threads'
 import type { Project } from '../../src-shared/history.ts'
+import { collectWhenIdle } from '../../src-shared/node/idle-collector.ts'
 import { ADAPTERS } from '../agents/adapters.ts'
 import { Catalogue } from '../conversations/history/catalogue.ts'
 import { Indexer } from '../conversations/history/indexer.ts'
@@ -80,3 +81,4 @@ const core = createBirpc<CoreCalls, ThreadCalls>(
     timeout: -1,
   },
 )
+collectWhenIdle()

@@ -31,8 +31,9 @@ async function collect(): Promise<void> {
  * Gives this thread's garbage back to the system after a spell of work. V8 collects only as it allocates, so an idle
  * thread would keep the heap of its busiest moment. Only V8's own collections start the timer, so nothing runs at rest.
  * The thread is idle while it uses less than `idleShare` of a core. The default suits one that keys cross, since it pauses.
+ * Returns what to call when live data has been let go, which grows nothing.
  */
-export function collectWhenIdle(idleShare: number = 0.01): void {
+export function collectWhenIdle(idleShare: number = 0.01): () => void {
   let afterLast = 0
   let isWaiting = false
   const check = async (cpuBefore: number): Promise<void> => {
@@ -44,10 +45,16 @@ export function collectWhenIdle(idleShare: number = 0.01): void {
     awaitIdleness()
   }
   const awaitIdleness = (): void => {
-    if (isWaiting || heldBytes() < afterLast + MIN_GROWTH_BYTES) return
+    const held = heldBytes()
+    afterLast = Math.min(afterLast, held)
+    if (isWaiting || held < afterLast + MIN_GROWTH_BYTES) return
     isWaiting = true
     const cpuBefore = cpuMs()
     setTimeout(() => void check(cpuBefore), IDLE_FOR_MS).unref()
   }
   new PerformanceObserver(awaitIdleness).observe({ type: 'gc' })
+  return () => {
+    afterLast = 0
+    awaitIdleness()
+  }
 }
