@@ -136,6 +136,8 @@ export class Indexer extends EventEmitter<{ idle: [] }> {
       this.#scope.index.commit()
       this.#fault = undefined
     } catch (error) {
+      // Or its failure would be the next round's too.
+      await this.#taken().catch(() => undefined)
       this.#fault = { path: this.#scope.indexPath, problem: `History is not up to date. ${messageOf(error)}` }
       // What is remembered may be ahead of what was saved.
       this.#afresh = true
