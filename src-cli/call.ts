@@ -11,7 +11,7 @@ const NOT_UNDERSTOOD: ErrorCode[] = ['INVALID_MESSAGE', 'INVALID_INPUT']
 
 function remedyFor(core: Status): string {
   if (isOlder(version, core.version)) return `Use the \`callsign\` command of ${core.version}.`
-  return core.host
+  return (core.host ?? core.hostPending)
     ? 'Run `callsign restart`, which leaves your agents running.'
     : 'Your agents are still running. Once they are done, run `callsign stop` and start Callsign again.'
 }

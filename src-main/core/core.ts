@@ -73,6 +73,7 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
       home,
       url: `http://127.0.0.1:${page.port}/?token=${pageToken}`,
       host: hosting.outside && { pid: hosting.outside.pid, version: hosting.outside.version },
+      hostPending: hosting.isPending,
       hostProblem: hosting.problem,
     })
     const own = { isInApp, status, requestStop: onStopRequest }
@@ -92,8 +93,7 @@ export async function startCore({ home, port, isInApp, onStopRequest }: CoreOpti
 
     collectWhenIdle()
 
-    const stop = (asked: Parting): Promise<void> =>
-      cleanUp(hosting.outside && sessions.needHost ? asked : 'endPanes')
+    const stop = (asked: Parting): Promise<void> => cleanUp(hosting.outside && sessions.needHost ? asked : 'endPanes')
     return { connect: (send) => new Connection(services, send), stop: (parting) => (stopped ??= stop(parting)) }
   } catch (error) {
     // A core that cannot start is no reason to end what it found.

@@ -29,8 +29,8 @@ export class CoreWatch extends EventEmitter<{ change: [] }> {
 
   /** Whether the panes are to run on when the core goes. It asks afresh, since a host can die. */
   async canLeavePanes(): Promise<boolean> {
-    const { host } = await this.#core.call('status', {})
-    return host !== undefined && this.settings.panes.outliveApp
+    const { host, hostPending } = await this.#core.call('status', {})
+    return (host ?? hostPending) !== undefined && this.settings.panes.outliveApp
   }
 
   async busyPanes(): Promise<BusyPane[]> {

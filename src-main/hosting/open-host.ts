@@ -23,6 +23,8 @@ export interface Hosting {
   readonly host: Host
   /** Of the process that holds the panes, once it has started, unless that is the core's own. */
   outside?: Greeting
+  /** There is to be such a process, and none has been tried yet. */
+  isPending?: true
   /** Why they are in the core's own, though the settings say otherwise. */
   problem?: string
   /** After `lost`, `host` goes on with another. */
@@ -65,6 +67,8 @@ export async function openHost(home: string, outliveApp: boolean): Promise<Hosti
       hosting.problem = `Panes will end with the core, since their host did not start. ${messageOf(error)}`
       port.resolve(listenForMcp(home))
       return lineToHostInside()
+    } finally {
+      hosting.isPending = undefined
     }
   })
   host.on('news', (news) => {
@@ -74,6 +78,7 @@ export async function openHost(home: string, outliveApp: boolean): Promise<Hosti
   const hosting: Hosting = {
     host,
     outside: found?.greeting,
+    isPending: found ? undefined : true,
     events: host.setMaxListeners(0),
     start: () => host.start(),
     mcpPort: () => port.promise,

@@ -32,9 +32,11 @@ export const CORE = {
       version: z.string(),
       home: z.string(),
       url: z.string(),
-      /** Absent when the panes are in the core's own process, and so end with it. */
+      /** Absent when it is pending, or the panes are in the core's own process, and so end with it. */
       host: host.optional(),
-      /** Why they are, though the settings say otherwise. */
+      /** The app starts its host with the first pane. */
+      hostPending: z.literal(true).optional(),
+      /** Why they are in the core's, though the settings say otherwise. */
       hostProblem: optionalText,
       /** The database was lost, and this says what took its place. */
       recovery: optionalText,

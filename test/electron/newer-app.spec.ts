@@ -11,11 +11,12 @@ test('the running app makes way for a newer one that is opened, on one click, an
   desktop,
 }) => {
   await desktop.window()
-  const { pid } = await agentIn(box, 'Migrate', 'working')
   expect(await launchToEnd(box, display)).toBe(0)
   const newer = installApp(box, NEWER_VERSION)
   expect((await box.exec(newer, [], desktopEnvironment(box, display))).code).toBe(0)
   expect(await desktop.question()).toMatchObject({ detail: expect.stringContaining('Your agents keep running.') })
+  // There was no pane, and so no host, when it asked.
+  const { pid } = await agentIn(box, 'Migrate', 'working')
   await desktop.answer('Restart')
   expect(await desktop.exited).toEqual([0, null])
   await expectCoreOf(box, NEWER_VERSION)
