@@ -48,12 +48,13 @@ export function mcpLaunch(home: string, port: number | undefined): McpLaunch {
 
 /**
  * Each agent sends even loopback requests to a proxy, which its config or a wrapper may set. Programs differ in which
- * spelling they prefer, so none is added beside the user's own, which it could hide. `*` counts only when it is alone.
+ * spelling they prefer, so none is added beside the user's own, which it could hide. `*` counts only when it is alone,
+ * and to Codex only a comma separates.
  */
 function pastAnyProxy(env: Environment): Environment {
   const spellings = NO_PROXY_VARIABLES.filter((key) => key in env)
   const extended = (list: string = ''): string =>
-    list === '*' || list.split(/[\s,]+/).includes(MCP_ADDRESS) ? list : [list, MCP_ADDRESS].filter(Boolean).join()
+    list === '*' || list.split(/\s*,\s*/).includes(MCP_ADDRESS) ? list : [list, MCP_ADDRESS].filter(Boolean).join()
   if (spellings.length === 0) return { NO_PROXY: MCP_ADDRESS }
   return Object.fromEntries(spellings.map((key) => [key, extended(env[key] || env['NO_PROXY'] || env['no_proxy'])]))
 }

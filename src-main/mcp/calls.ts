@@ -14,11 +14,17 @@ export interface Progress {
   params: { progressToken: ProgressToken; progress: number }
 }
 
-/** Returns what stops it. A client that gave no token has asked for none. */
-export function reportProgress(progressToken: ProgressToken | undefined, send: (note: Progress) => void): () => void {
-  if (progressToken === undefined) return () => undefined
+/** Returns what stops it. A client that gave no token has asked for none, and gets only `keepAlive`. */
+export function reportProgress(
+  progressToken: ProgressToken | undefined,
+  send: (note: Progress) => void,
+  keepAlive?: () => void,
+): () => void {
   let progress = 0
-  const tick = (): void => send({ method: 'notifications/progress', params: { progressToken, progress: ++progress } })
+  const tick = (): void =>
+    progressToken === undefined
+      ? keepAlive?.()
+      : send({ method: 'notifications/progress', params: { progressToken, progress: ++progress } })
   const ticker = setInterval(tick, PROGRESS_EVERY_MS)
   return () => clearInterval(ticker)
 }

@@ -82,8 +82,10 @@ async function serve(home: string, request: IncomingMessage, response: ServerRes
   const gone = new AbortController()
   const stream = (): ServerResponse =>
     response.headersSent ? response : response.writeHead(200, { 'Content-Type': 'text/event-stream' })
-  const stopProgress = reportProgress(params?._meta?.progressToken, (progress) =>
-    stream().write(asEvent({ jsonrpc: '2.0', ...progress })),
+  const stopProgress = reportProgress(
+    params?._meta?.progressToken,
+    (progress) => stream().write(asEvent({ jsonrpc: '2.0', ...progress })),
+    () => stream().write(':\n\n'),
   )
   response.once('close', () => gone.abort())
   underWay.set(keyOf(id), () => gone.abort())

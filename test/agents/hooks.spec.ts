@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { appendFileSync, existsSync, globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Pane } from '../../src-shared/model.ts'
 import { testWith, type Rig } from './fixtures.ts'
@@ -47,6 +47,19 @@ test('claude: its hooks start no process, and pass by a proxy', async ({ rig, bo
   const { id } = await box.json(['spawn', 'claude', '--', ...claude.askFirst], env)
   await useEachHook(rig, await box.waitForState(id, 'idle'))
   expect(ran()).toEqual([])
+})
+
+test('claude: its hooks go on after an upgrade has rewritten the mod, and after /reload-plugins', async ({
+  rig,
+  box,
+}) => {
+  const pane = await rig.open('--', ...claude.askFirst)
+  const mods = globSync(`${box.data}/run/claude/hooks/**/mod.js`)
+  expect(mods).toHaveLength(1)
+  appendFileSync(mods[0]!, '\n// newer\n')
+  await rig.send(pane, '/reload-plugins')
+  await box.waitForText(pane.id, 'Reloaded')
+  await useEachHook(rig, pane)
 })
 
 test('claude: where another mod refuses that one, each hook runs once, as a command', async ({ rig, box }) => {

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test'
+import { readFileSync } from 'node:fs'
 import type { Pane } from '../../src-shared/model.ts'
 import type { Sandbox } from '../support/sandbox.ts'
 import { testWith } from './fixtures.ts'
@@ -198,3 +199,27 @@ testOpenCode('opencode in a small pane has a draft only when it does', async ({ 
     await rig.turn(pane, prompt)
   }
 })
+
+testCodex("codex's commands find its secret in no variable and no file", async ({ rig, box }) => {
+  rig.model.on('look', { command: 'echo "got [$CALLSIGN_MCP]"' })
+  const pane = await rig.open()
+  await rig.approveAll(await rig.send(pane, 'look', '--wait'))
+  expect(rig.model.asked('afterTool')[0]?.result).toContain('got []')
+  const variables = readFileSync(`/proc/${(await box.show(pane.id)).pid}/environ`, 'utf8')
+  const secret = /\0CALLSIGN_MCP=(\w+)/.exec(variables)![1]!
+  expect((await box.exec('grep', ['-rlF', secret, box.home])).stdout).toBe('')
+})
+
+for (const [agent, file, own] of [
+  [claude, 'home/shop/.mcp.json', { mcpServers: { callsign: { command: 'callsign', args: ['mcp'] } } }],
+  [opencode, 'home/shop/opencode.json', { mcp: { callsign: { type: 'local', command: ['callsign', 'mcp'] } } }],
+] as const) {
+  testWith(agent)(`${agent.kind} has the tools beside the user's own server of that name`, async ({ rig, box }) => {
+    box.write(file, own)
+    box.write('home/shop/.claude/settings.local.json', { enableAllProjectMcpServers: true })
+    rig.model.on('name yourself', { tool: 'rename', input: { target: '.', name: 'Suggested' } })
+    const pane = await rig.open('--', ...agent.askFirst)
+    await rig.approveAll(await rig.send(pane, 'name yourself', '--wait'))
+    expect((await box.show(pane.id)).title).toBe('Suggested')
+  })
+}

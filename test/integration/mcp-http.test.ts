@@ -24,6 +24,15 @@ async function post({ url, secret }: { url: string; secret: string }, body: stri
   return (await once(sent, 'response'))[0] as IncomingMessage
 }
 
+/** Its server is in this process, so that ten seconds need not pass. */
+async function agentOnFakeClock(box: Sandbox) {
+  const { secret } = await launchAgent(box)
+  const url = `http://127.0.0.1:${await listenForMcp(box.data)}/mcp`
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  onTestFinished(() => void vi.useRealTimers())
+  return { secret, url }
+}
+
 const endlessWait = async (box: Sandbox) => ({ target: [(await box.spawn('shell', 'cat')).id], text: 'never' })
 
 const LIST = { id: 1, method: 'tools/call', params: { name: 'list' } }
@@ -107,11 +116,7 @@ test('an agent has the tools after its host has been replaced, and with no host 
 test("a long call shows progress, and ends when its own client cancels it and not at another's word", async ({
   box,
 }) => {
-  const { secret } = await launchAgent(box)
-  // In this process, so that its ten seconds need not pass.
-  const agent = { secret, url: `http://127.0.0.1:${await listenForMcp(box.data)}/mcp` }
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
-  onTestFinished(() => void vi.useRealTimers())
+  const agent = await agentOnFakeClock(box)
   const params = { name: 'wait', arguments: await endlessWait(box), _meta: { progressToken: 'p' } }
   const cancel = { method: 'notifications/cancelled', params: { requestId: 1 } }
   const asked = post(agent, { id: 1, method: 'tools/call', params }, { 'mcp-session-id': 'own' })
@@ -131,4 +136,16 @@ test("a long call shows progress, and ends when its own client cancels it and no
     { progressToken: 'p', progress: 1 },
     { progressToken: 'p', progress: 2 },
   ])
+})
+
+test('a long call that asks for no progress is kept alive, and its result ends the stream', async ({ box }) => {
+  const [wait, agent] = [await endlessWait(box), await agentOnFakeClock(box)]
+  const asked = post(agent, { id: 1, method: 'tools/call', params: { name: 'wait', arguments: wait } })
+  await expect.poll(() => vi.getTimerCount()).toBeGreaterThan(0)
+  vi.advanceTimersByTime(10_000)
+  const events = text(await asked)
+  await box.call('send', { target: wait.target[0]!, text: wait.text })
+  const [comment, last = ''] = (await events).trim().split('\n\n')
+  expect(comment).toBe(':')
+  expect(JSON.parse(JSON.parse(last.slice('data: '.length)).result.content[0].text).id).toBe(wait.target[0])
 })

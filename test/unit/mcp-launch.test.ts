@@ -41,6 +41,7 @@ test.for<[Record<string, string>, (string | undefined)[]]>([
   [{ no_proxy: 'corp' }, [undefined, 'corp,127.0.0.1']],
   [{ NO_PROXY: 'a', no_proxy: 'b, 127.0.0.1' }, ['a,127.0.0.1', 'b, 127.0.0.1']],
   [{ NO_PROXY: '', no_proxy: 'corp' }, ['corp,127.0.0.1', 'corp,127.0.0.1']],
+  [{ NO_PROXY: 'localhost 127.0.0.1' }, ['localhost 127.0.0.1,127.0.0.1', undefined]],
   [{ NO_PROXY: '*' }, ['*', undefined]],
 ])("the user's %j is kept, and covers loopback", ([env, expected]) => {
   const { added } = launch('claude', { env })
