@@ -108,6 +108,8 @@ export interface AgentIdentity {
 export interface AgentScreen {
   /** Whether its input box holds anything, or is in a mode where a prompt would be run as a command. */
   showsDraft(screen: InputArea): boolean
+  /** For an agent whose `showsDraft` is false with no input box in sight, as under an editor that it has opened. */
+  hidesBox?(screen: InputArea): boolean
   /** Ctrl+S puts its draft aside, and that comes back by itself once a prompt has been submitted. */
   restoresStash?: true
   /** Matches a dialog that it can show before it reports any state. */

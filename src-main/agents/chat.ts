@@ -6,7 +6,10 @@ import type { Environment } from '../system/environment.ts'
 import type { McpLaunch } from './mcp-launch.ts'
 
 /** By the ids of a chat's pickers. What is absent is left to the agent and the user's arguments. */
-export type ChatChoices = Pick<ChatOffer, 'model' | 'permissionMode'>
+export type ChatChoices = Pick<ChatOffer, 'model' | 'permissionMode'> & {
+  /** No picker sets it. Codex forgets it in a resume that names a model. */
+  effort?: string
+}
 
 export interface ChatStart {
   /** The user's own, as for a terminal, with `choices` among them. */

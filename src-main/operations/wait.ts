@@ -28,8 +28,10 @@ export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets
     return { before, session: sessions.get(before.id) }
   })
   // One that was put to sleep has its screen, and would wake to be nothing but idle.
-  const waking = watched.filter(({ before }) => !before.asleep || states?.includes('idle'))
-  if (!states?.includes('asleep')) await Promise.all(waking.map(({ before }) => sessions.awake(before.id)))
+  const restored = watched.filter(({ before }) => !before.asleep)
+  if (!states?.includes('asleep')) await Promise.all(restored.map(({ before }) => sessions.awake(before.id)))
+  const wakesToIt = ({ state }: Session): boolean =>
+    state === 'asleep' && states?.includes('idle') === true && !states.includes('asleep')
 
   const explain = (): string => {
     const isOne = watched.length === 1
@@ -40,7 +42,12 @@ export const wait: Operation<'wait', 'caller' | 'sessions' | 'signal' | 'targets
   const condition: Condition = pattern
     ? { holds: (session) => shows(session, pattern), until: (session, signal) => untilText(session, pattern, signal) }
     : inState(states ?? [])
-  const first = (limited: AbortSignal): Promise<(typeof watched)[number]> => firstOf(watched, condition, limited)
+  const first = async (limited: AbortSignal): Promise<(typeof watched)[number]> => {
+    const holds = (session: Session): boolean | Promise<boolean> => wakesToIt(session) || condition.holds(session)
+    const found = await firstOf(watched, { ...condition, holds }, limited)
+    if (wakesToIt(found.session)) await condition.until(await sessions.awake(found.before.id), limited)
+    return found
+  }
   const { before, session } = await withTimeout(timeout, signal, first, explain)
   return views.paneAfter(before, session)
 }

@@ -12,9 +12,9 @@ export async function traceChoices(
   session: Session | undefined,
   started: Pick<TerminalTraces, 'env' | 'args'>,
 ): Promise<(sessionId: string | undefined) => Promise<ChatChoices>> {
-  const known = session?.chat?.choices ?? session?.status.sleep?.choices
+  const known = session?.chat?.choices
   const showsInputBox = !known && session !== undefined && ['idle', 'working'].includes(session.status.state)
   const screen = showsInputBox ? (await session.text()).split('\n') : []
-  const given = session?.status.givenChoices
+  const given = session?.status.sleep?.choices ?? session?.status.givenChoices
   return async (sessionId) => known ?? chatOf(agent).terminalChoices({ ...started, screen, given, sessionId })
 }

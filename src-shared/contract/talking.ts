@@ -173,7 +173,7 @@ export const TALKING = {
     tool: {
       effect: 'reads',
       description:
-        'Waits for one pane, or the first of several, to be in one of the states or to show the text, and returns that pane. One with `queued` prompts counts as idle only once they have run, or with `queuePaused`. One that is so already counts, so leave out those that you have dealt with. With neither `state` nor `text` it waits until an agent has finished (idle), needs an answer (blocked) or has ended: then check its `lastTurn` and `unsent`. A shell, or an agent that gives no state, is only ever "running": wait for its text. It wakes a sleeping pane. It gives EXITED if a pane ends while you wait for something else; after TIMEOUT, call it again.',
+        'Waits for one pane, or the first of several, to be in one of the states or to show the text, and returns that pane. One with `queued` prompts counts as idle only once they have run, or with `queuePaused`. One that is so already counts, so leave out those that you have dealt with. With neither `state` nor `text` it waits until an agent has finished (idle), needs an answer (blocked) or has ended: then check its `lastTurn` and `unsent`. A shell, or an agent that gives no state, is only ever "running": wait for its text. A sleeping agent counts as idle, and is woken if it is the one returned. It gives EXITED if a pane ends while you wait for something else; after TIMEOUT, call it again.',
       defaults: ({ text }) => (text === undefined ? { state: [...AT_REST] } : {}),
     },
     command: {

@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test'
+import { readFileSync } from 'node:fs'
 import type { Pane } from '../../src-shared/model.ts'
 import { isAlive } from '../../src-shared/node/signals.ts'
+import { followChat } from '../support/chat-follower.ts'
 import type { Answer } from '../support/model/dialect.ts'
 import { testWith, type Rig } from './fixtures.ts'
 import { claude, codex, opencode, type RealAgent } from './real-agents.ts'
@@ -59,7 +61,69 @@ for (const { agent, inBackground, mode } of CASES) {
     expect(rig.model.turnsWith('and then')[0]?.sent).toContain('serve it')
     await box.waitForText(pane.id, mode.shown)
   })
+
+  for (const options of [[], ['--chat']]) {
+    testWith(agent)(
+      `${[agent.kind, ...options].join(' ')}: it sleeps after an interrupted turn, and again if woken and not prompted, and keeps its model`,
+      async ({ rig, box }) => {
+        const pane = await rig.open(...options, '--', ...agent.otherModel)
+        const { sessionId } = await rig.turn(pane, 'first prompt')
+        rig.model.hold('slow prompt')
+        await rig.send(pane, 'slow prompt')
+        await expect.poll(() => rig.model.turnsWith('slow prompt')).toHaveLength(1)
+        await box.json(['interrupt', pane.id])
+        for (const _ of ['interrupted', 'not prompted']) {
+          // The second time, this wakes it.
+          await box.waitForState(pane.id, 'idle')
+          await expect.poll(() => trySleep(rig, pane)).toBe('asleep')
+        }
+        await rig.send(pane, 'and then', '--wait')
+        expect(rig.model.turnsWith('and then')).toMatchObject([{ sessionId, model: 'other' }])
+      },
+    )
+  }
 }
+
+for (const [agent, keys] of [
+  [claude, '\x07'],
+  [codex, '\x07'],
+  [opencode, '\x18e'],
+] as const) {
+  testWith(agent)(`${agent.kind}: it stays awake while its draft is in an editor`, async ({ rig, box }) => {
+    const editor = box.script('editor', `printf '\\033[?1049h\\033[H\\033[2JEditing'; ${UNTIL_STOPPED}`)
+    const pane = await box.waitForState((await box.json(['spawn', agent.kind], { EDITOR: editor })).id, 'idle')
+    await rig.turn(pane, 'first prompt')
+    await rig.keys(pane, 'half a thought')
+    await box.waitForText(pane.id, 'half a thought')
+    await rig.keys(pane, keys)
+    await box.waitForText(pane.id, 'Editing')
+    expect(await trySleep(rig, pane)).toContain('stays awake')
+  })
+}
+
+testWith(codex)(
+  'codex: it wakes with its reasoning effort, and as a chat is still in plan mode',
+  async ({ rig, box }) => {
+    const config = readFileSync(`${box.home}/.codex/config.toml`, 'utf8')
+    const effortOf = (prompt: string) => /"effort":"(\w+)"/.exec(rig.model.turnsWith(prompt)[0]?.sent ?? '')?.[1]
+    // As its own /model does, in this pane and then in another.
+    box.write('home/.codex/config.toml', `model_reasoning_effort = "high"\n${config}`)
+    const pane = await rig.open()
+    await rig.turn(pane, 'first prompt')
+    box.write('home/.codex/config.toml', config)
+    await expect.poll(() => trySleep(rig, pane)).toBe('asleep')
+    await rig.turn(pane, 'and then')
+    expect([effortOf('first prompt'), effortOf('and then')]).toEqual(['high', 'high'])
+
+    await rig.keys(pane, SHIFT_TAB)
+    await box.waitForText(pane.id, 'Plan mode .shift')
+    await expect.poll(() => trySleep(rig, pane)).toBe('asleep')
+    await box.json(['mode', pane.id, 'chat'])
+    const shown = await followChat(box, pane.id)
+    await expect.poll(() => shown.state).toMatchObject({ permissionMode: 'plan' })
+    shown.close()
+  },
+)
 
 testWith(claude)(
   'claude: a chat sleeps once its cron has been deleted, and a message wakes it',

@@ -4,7 +4,7 @@ import { pickFlags } from '../flags.ts'
 import { claudeAnswers } from './answers.ts'
 import { claudeChat } from './chat/chat.ts'
 import { configBehind, mcpTools, obstacleIn } from './config.ts'
-import { showsDraft, showsPicker } from './draft.ts'
+import { hidesBox, showsDraft, showsPicker } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkClaude } from './fork.ts'
 import { claudeHistory } from './history.ts'
@@ -53,6 +53,7 @@ export const claude: AgentAdapter = {
   sleep: claudeSleep,
   screen: {
     showsDraft,
+    hidesBox,
     restoresStash: true,
     showsPicker,
     startupDialog: /Enter to confirm|Press Enter to continue|Choose the text style|Select login method/i,

@@ -6,7 +6,7 @@ import { opencodeAnswers } from './answers.ts'
 import { opencodeChat } from './chat/chat.ts'
 import { mcpVariables, obstacleIn } from './config.ts'
 import { findSession } from './database.ts'
-import { showsDraft, showsLoading } from './draft.ts'
+import { hidesBox, showsDraft, showsLoading } from './draft.ts'
 import { flagRules } from './flags.ts'
 import { forkOpenCode } from './fork.ts'
 import { opencodeHistory } from './history.ts'
@@ -52,7 +52,7 @@ export const opencode: AgentAdapter = {
   answers: opencodeAnswers,
   fork: forkOpenCode,
   sleep: opencodeSleep,
-  screen: { showsDraft, showsLoading },
+  screen: { showsDraft, hidesBox, showsLoading },
   identity: {
     obstacleIn,
     whySilent: 'Its "callsign" plugin may be switched off, or it may be too old to load one.',

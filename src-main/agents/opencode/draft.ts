@@ -12,6 +12,10 @@ export function showsLoading({ rows }: InputArea): boolean {
   return rows.filter((row) => row !== '').length <= 1
 }
 
+export function hidesBox({ rows, row }: InputArea): boolean {
+  return rows[row]?.includes(BAR) !== true
+}
+
 /**
  * The input box is a bar beside a blank row, the text, another blank row and the name of the mode. In a narrow pane the
  * placeholder and the mode each take several rows.

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { SUB_AGENT_AT_WORK, type AgentSleep } from '../sleep.ts'
+import { atStart } from './chat/choices.ts'
 import { choicesOf, queryDatabases } from './database.ts'
 
 /** Its last message is a prompt, or a step that is not finished. */
@@ -20,11 +21,16 @@ export const opencodeSleep: AgentSleep = {
 
   /** A resume takes the model of the last prompt, whatever its arguments say. The screen gives only a label. */
   async choicesToResume({ sessionId, env, usageEntry }, { model: shown, permissionMode }) {
-    const { model } = await choicesOf(sessionId, env)
+    const { model, permissionMode: savedAgent } = await choicesOf(sessionId, env)
     const label = prompted.safeParse(usageEntry).data?.promptedModelLabel
     if (shown !== model && shown !== label)
       return { whyNot: 'Its model may have been changed, and OpenCode saves that only with a prompt.' }
-    // With `--auto` that word follows its agent's label.
-    return { model, permissionMode: permissionMode?.replace(/ auto$/, '') }
+    // With `--auto` that word follows its agent's label. The label does not tell which letters of the id are capitals.
+    const agentLabel = permissionMode?.replace(/ auto$/, '').toLowerCase()
+    const agents = [savedAgent, ...atStart.permissionModes.map(({ id }) => id)]
+    const agent = agents.find((id) => id?.toLowerCase() === agentLabel)
+    if (agent === undefined && agentLabel !== undefined)
+      return { whyNot: 'Its agent has been changed, and OpenCode saves that only with a prompt.' }
+    return { model, permissionMode: agent }
   },
 }

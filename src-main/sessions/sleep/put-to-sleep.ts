@@ -49,7 +49,7 @@ function refusal({ id: paneId, title }: Pane, why: string, code: ErrorCode = 'WO
 }
 
 /**
- * Ends an idle agent's process, and resolves once that has gone. It throws the reason unless it is sure that nothing
+ * Begins to end an idle agent's process. It throws the reason unless it is sure that nothing
  * would be lost. `isWanted` is asked at the last moment.
  */
 export async function putToSleep(
@@ -87,7 +87,6 @@ export async function putToSleep(
     // It was already, or another request has got there first.
     if (!isAsleep()) throw error
   }
-  await session.untilFallenAsleep()
 }
 
 function whyNotAtRest({ state, isInUse, queue, firstPrompt, outbox, draft, ports }: SessionStatus): string | undefined {

@@ -16,6 +16,7 @@ export async function whyAwake({ state, terminal, program }: TypingScope): Promi
   for (; state.now.usedAt === usedAt; await sleep(LOOK_AGAIN_MS)) {
     const [{ text: footer }, area] = await Promise.all([terminal.capture(FOOTER_LINES), terminal.inputArea()])
     if (watcher.showsMenu(footer, area)) return 'It has a menu open.'
+    if (watcher.screen.hidesBox?.(area)) return 'Its input box is out of sight, as under an editor.'
     const hasDraft = drafts.isIn(area, '', watcher.screen)
     if (hasDraft !== undefined) return hasDraft ? DRAFT : undefined
   }

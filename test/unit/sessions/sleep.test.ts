@@ -105,6 +105,11 @@ const OBSTACLES: Record<string, (core: ScriptedCore, agent: ScriptedAgent) => un
   'has a draft': (core, { id }) => core.press(id, 'Half a thought'),
   'put aside': (core, { id }) => core.press(id, 'Half a thought\x13'),
   'menu open': (_core, agent) => Object.assign(agent, { footer: 'Esc to cancel' }).draw(),
+  async 'out of sight'(core, agent) {
+    core.press(agent.id, 'Half a thought\x07')
+    await pass(5000)
+    agent.program.print('\x1b[?1049hHalf a thought, in an editor')
+  },
   'not saved': (_core, agent) => agent.turnTo(),
   'in the background': (_core, agent) => agent.become('working', '1 monitor still running'),
   'still running: npm test': () => vi.mocked(runningCommands).mockResolvedValue(['npm test']),
@@ -217,4 +222,55 @@ test('a crash as its process ends leaves it asleep, with no process', async () =
   await core.crash()
   await core.start()
   expect([agent.program.isRunning, agent.pane.asleep]).toEqual([false, true])
+})
+
+test('a process that will not go keeps no other from sleeping', async () => {
+  const { core } = await prompted()
+  const other = await core.agent('claude')
+  await other.takeTurn('Fix the tests')
+  slowEnd(core, 100 * MINUTE)
+  await pass(32 * MINUTE)
+  expect(other.program.isRunning).toBe(false)
+})
+
+test('keys that woke it wait for a menu to go, and those typed meanwhile go to the menu', async () => {
+  const { core, agent, target } = await prompted()
+  await core.call('sleep', target)
+  core.press(agent.id, 'Go on\r')
+  await pass(100)
+  const woken = Object.assign(core.agentLastLaunched('claude', agent.id), { footer: 'Esc to cancel' })
+  await woken.start(agent.conversation)
+  core.press(agent.id, '2')
+  await pass(MINUTE)
+  expect([woken.input, woken.submitted]).toEqual(['2', []])
+  Object.assign(woken, { footer: '', input: '' }).draw()
+  await pass(2000)
+  expect(woken.submitted).toEqual(['Go on'])
+})
+
+test("a wrapper's question at a wake gets its answer, and not the keys that woke it", async () => {
+  const { core, agent, target } = await prompted()
+  await core.call('sleep', target)
+  core.press(agent.id, 'Go on\r')
+  await pass(100)
+  const woken = core.agentLastLaunched('claude', agent.id)
+  let answer = ''
+  woken.program.onKeys = (keys) => (answer += keys)
+  woken.program.print('Continue? ')
+  await pass(11_000)
+  core.press(agent.id, 'y\r')
+  await pass(MINUTE)
+  expect(answer).toBe('y\r')
+  expect((await woken.start(agent.conversation)).submitted).toEqual(['Go on'])
+})
+
+test('a wait on several that sleep wakes only the one that it returns', async () => {
+  const { core, agent } = await prompted()
+  const later = await core.agent('claude')
+  await later.takeTurn('Fix the tests')
+  await pass(31 * MINUTE)
+  const waited = core.call('wait', { target: [later.id, agent.id], state: ['idle', 'blocked'] })
+  await resumed(core, agent)
+  expect(await waited).toMatchObject({ id: agent.id, state: 'idle' })
+  expect(later.pane.asleep).toBe(true)
 })

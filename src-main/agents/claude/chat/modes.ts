@@ -63,6 +63,8 @@ export function lastModelIn(transcript: string): Promise<string | undefined> {
 }
 
 export async function terminalChoices({ sessionId, env, args, screen, given }: TerminalTraces): Promise<ChatChoices> {
+  // Such as what it went to sleep with, which its transcript may lack.
+  if (given && screen.length === 0) return given
   const path = sessionId === undefined ? undefined : await locateTranscript(sessionId, env)
   if (path === undefined) return { ...given, permissionMode: modeShown(screen) ?? given?.permissionMode }
   const permissionMode =

@@ -76,11 +76,15 @@ export function isSpeltInFull(mode: string): boolean {
   return policyOf(mode).sandbox !== CUSTOM
 }
 
-export function withChoices(args: string[], { model, permissionMode }: ChatChoices): string[] {
-  const rest = withFlag(args, flagRules, ['--model', '-m'], model)
+const setting = (key: string, value: string): string => `--config=${key}=${JSON.stringify(value)}`
+
+export function withChoices(args: string[], { model, effort, permissionMode }: ChatChoices): string[] {
+  const rest = [
+    ...withFlag(args, flagRules, ['--model', '-m'], model),
+    ...(effort === undefined ? [] : [setting('model_reasoning_effort', effort)]),
+  ]
   if (permissionMode === undefined) return rest
   const { sandbox, approval, reviewer } = policyOf(permissionMode)
-  const setting = (key: string, value: string): string => `--config=${key}=${JSON.stringify(value)}`
   const others = [...BYPASS_FLAGS, '--full-auto', '--approve-for-me', '--sandbox', '-s', '--ask-for-approval', '-a']
   const own = [setting('approvals_reviewer', reviewer)]
   if (sandbox.startsWith('@')) own.push(setting('default_permissions', decodeURIComponent(sandbox.slice(1))))
@@ -93,6 +97,7 @@ export function withChoices(args: string[], { model, permissionMode }: ChatChoic
 
 const settings = z.object({
   model: z.string(),
+  reasoning_effort: z.string().nullish(),
   approval_policy: z.unknown(),
   approvals_reviewer: z.string().default(BY_USER),
   collaboration_mode: z.object({ mode: z.string() }).nullish(),
@@ -119,7 +124,7 @@ function choicesIn(record: unknown, countsPlan: boolean): ChatChoices | undefine
     reviewer: found.approvals_reviewer,
     isPlanning: countsPlan && found.collaboration_mode?.mode === PLAN,
   })
-  return { model: found.model, permissionMode }
+  return { model: found.model, effort: found.reasoning_effort ?? undefined, permissionMode }
 }
 
 /** By what `/permissions` calls them. */
