@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { BenchBox, compared, mb, MB, residentBytes, until, type Row } from './measure.ts'
+import { BenchBox, compared, mb, MB, median, ms, residentBytes, timed, until, type Row } from './measure.ts'
 import { GIVE_BACK_MS } from './scale.ts'
 import { Tmux } from './tmux.ts'
 import { openWindow, whenDrawn } from './window.ts'
@@ -21,6 +21,35 @@ async function stalledWindow(): Promise<Row> {
   }
   const [early, late] = [await after(5), await after(15)]
   return compared('The core and its host after 20 s of flood to a stalled window', late, 'after 5 s', early, 1.15, mb)
+}
+
+/** Each pane is at rest, and is used once. */
+async function comingBack(box: BenchBox, panes: string[]): Promise<Row[]> {
+  const view = await box.connect()
+  const send = (message: object) => view.sendText(JSON.stringify(message))
+  const times = { capture: [] as number[], attach: [] as number[], resize: [] as number[] }
+  const time = async (what: keyof typeof times, work: () => unknown) => times[what].push(await timed(work))
+  for (const [stream, paneId] of panes.entries()) {
+    if (stream % 2 === 0) {
+      await time('capture', () => view.call('capture', { target: paneId, lines: 10_000 }))
+      continue
+    }
+    await time('attach', async () => {
+      const drawn = new Promise((resolve) => view.on('message', ({ type }) => type === 'snapshot' && resolve(type)))
+      send({ type: 'attach', stream, paneId })
+      await drawn
+    })
+    await time('resize', () => {
+      send({ type: 'fit', stream, ...SIZE, cols: SIZE.cols + 1 })
+      return view.call('capture', { target: paneId })
+    })
+  }
+  view.close()
+  return [
+    { work: 'Such a pane: `capture` of all its lines', callsign: ms(median(times.capture)) },
+    { work: 'Such a pane: all its lines to a window', callsign: ms(median(times.attach)) },
+    { work: 'Such a pane: a new width', callsign: ms(median(times.resize)) },
+  ]
 }
 
 export async function memory(): Promise<Row[]> {
@@ -48,6 +77,7 @@ export async function memory(): Promise<Row[]> {
   }
   const [few, all] = [await restingAfter(PANES.first), await restingAfter(PANES.all)]
   const perPane = (whose: 'own' | 'other') => (all[whose] - few[whose]) / (PANES.all - PANES.first)
+  const back = await comingBack(box, panes.slice(0, PANES.first))
 
   await using window = await openWindow(box)
   const { page } = window
@@ -61,6 +91,7 @@ export async function memory(): Promise<Row[]> {
   }
   return [
     compared('A pane with 10,000 full lines, at rest', perPane('own'), 'tmux', perPane('other'), 0.25, mb),
+    ...back,
     compared('The renderer after visiting 30 such panes', renderer[1]!, 'after 15', renderer[0]!, 1.15, mb),
     stalled,
   ]
